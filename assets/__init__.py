@@ -1,0 +1,1 @@
+"""Rule sets, translations and the JSON Schema of the map file."""

@@ -1,0 +1,1 @@
+"""Everything that needs no window: the model, the rules, editing and file formats."""

@@ -1,0 +1,1 @@
+"""Plain, immutable data: the grid, its layers, walls, tokens and the map that holds them."""

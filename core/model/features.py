@@ -1,0 +1,89 @@
+"""What lies on a map without changing a ruling: labels, notes, props, lights and the picture."""
+
+import hashlib
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Any, Literal, get_args
+
+from masume.core.model.grid import Rect, Spot, Square
+
+FeatureKind = Literal["label", "note", "prop"]
+Prop = Literal[
+    "stairs-up",
+    "stairs-down",
+    "ladder",
+    "trapdoor",
+    "trap",
+    "chest",
+    "table",
+    "chair",
+    "bed",
+    "shelf",
+    "altar",
+    "statue",
+    "well",
+    "campfire",
+    "bones",
+    "rug",
+]
+PROPS: tuple[Prop, ...] = get_args(Prop)
+
+
+@dataclass(frozen=True)
+class Feature:
+    """A label, a note or a prop. A note is always the GM's alone; the others are if `secret`."""
+
+    id: str
+    kind: FeatureKind
+    at: Square
+    text: str = ""
+    prop: Prop | None = None
+    size: tuple[int, int] = (1, 1)
+    """The squares that it covers, as it lies on the map."""
+    turn: int = 0
+    """Quarter turns clockwise."""
+    secret: bool = False
+    extra: Mapping[str, Any] = field(default_factory=dict)
+
+    @property
+    def footprint(self) -> Rect:
+        return Rect(*self.at, *self.size)
+
+    @property
+    def gm_only(self) -> bool:
+        return self.secret or self.kind == "note"
+
+
+@dataclass(frozen=True)
+class Light:
+    """A placed light. Radii are in squares."""
+
+    id: str
+    at: Spot
+    bright: float
+    dim: float
+    colour: str = "#ffffff"
+    extra: Mapping[str, Any] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class Picture:
+    """An encoded PNG, JPEG or WebP, known by the hash of its bytes."""
+
+    id: str
+    data: bytes = field(repr=False, compare=False)
+    pixels: tuple[int, int]
+
+    @staticmethod
+    def of(data: bytes, pixels: tuple[int, int]) -> "Picture":
+        return Picture(hashlib.sha256(data).hexdigest(), data, pixels)
+
+
+@dataclass(frozen=True)
+class Background:
+    """The picture that stands in for the drawn art, and where it lies, in squares."""
+
+    picture: str
+    at: Spot
+    size: tuple[float, float]
+    extra: Mapping[str, Any] = field(default_factory=dict)

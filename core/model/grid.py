@@ -1,0 +1,116 @@
+"""Squares, blocks, points and rectangles. x runs right and y down, from 0."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
+
+Square = tuple[int, int]
+Point = tuple[int, int]
+"""A place in units, `UNIT` to a square. Whole numbers keep every side test exact."""
+Spot = tuple[float, float]
+"""A place in squares, as a pointer gives it."""
+
+UNIT = 1024
+BLOCK = 2
+FEET_PER_SQUARE = 5
+MAX_SIDE = 2000
+
+
+class Rect(NamedTuple):
+    """A rectangle of squares."""
+
+    x: int
+    y: int
+    width: int
+    height: int
+
+    @staticmethod
+    def around(squares: Iterable[Square]) -> Rect:
+        xs, ys = zip(*squares, strict=True)
+        return Rect(min(xs), min(ys), max(xs) - min(xs) + 1, max(ys) - min(ys) + 1)
+
+    @property
+    def right(self) -> int:
+        """The first column beyond the rectangle."""
+        return self.x + self.width
+
+    @property
+    def bottom(self) -> int:
+        """The first row beyond the rectangle."""
+        return self.y + self.height
+
+    @property
+    def empty(self) -> bool:
+        return self.width <= 0 or self.height <= 0
+
+    @property
+    def slices(self) -> tuple[slice, slice]:
+        """Its index into a layer's array. The rectangle must lie on the map."""
+        return slice(self.y, self.bottom), slice(self.x, self.right)
+
+    @property
+    def centre(self) -> Point:
+        return (2 * self.x + self.width) * UNIT // 2, (2 * self.y + self.height) * UNIT // 2
+
+    def squares(self) -> Iterator[Square]:
+        return ((x, y) for y in range(self.y, self.bottom) for x in range(self.x, self.right))
+
+    def holds(self, square: Square) -> bool:
+        return self.x <= square[0] < self.x + self.width and self.y <= square[1] < self.y + self.height
+
+    def encloses(self, other: Rect) -> bool:
+        return self.clip(other) == other
+
+    def overlaps(self, other: Rect) -> bool:
+        return not self.clip(other).empty
+
+    def grown(self, squares: int) -> Rect:
+        return Rect(self.x - squares, self.y - squares, self.width + 2 * squares, self.height + 2 * squares)
+
+    def moved(self, dx: int, dy: int) -> Rect:
+        return Rect(self.x + dx, self.y + dy, self.width, self.height)
+
+    def clip(self, other: Rect) -> Rect:
+        """The squares in both; empty if there are none."""
+        x, y = max(self.x, other.x), max(self.y, other.y)
+        right, bottom = min(self.right, other.right), min(self.bottom, other.bottom)
+        return Rect(x, y, max(0, right - x), max(0, bottom - y))
+
+    def union(self, other: Rect) -> Rect:
+        x, y = min(self.x, other.x), min(self.y, other.y)
+        return Rect(x, y, max(self.right, other.right) - x, max(self.bottom, other.bottom) - y)
+
+    def tiles(self, side: int) -> Iterator[tuple[int, int]]:
+        """The column and row of each tile, `side` squares wide, that the rectangle reaches."""
+        if not self.empty:
+            for row in range(self.y // side, (self.bottom - 1) // side + 1):
+                for column in range(self.x // side, (self.right - 1) // side + 1):
+                    yield column, row
+
+
+def to_point(spot: Spot) -> Point:
+    return round(spot[0] * UNIT), round(spot[1] * UNIT)
+
+
+def to_spot(point: Point) -> Spot:
+    return point[0] / UNIT, point[1] / UNIT
+
+
+def square_at(spot: Spot) -> Square:
+    return int(spot[0] // 1), int(spot[1] // 1)
+
+
+def column_name(x: int) -> str:
+    """A, B, ... Z, AA, AB, as in a spreadsheet."""
+    name = ""
+    while x >= 0:
+        x, letter = divmod(x, 26)
+        name = chr(ord("A") + letter) + name
+        x -= 1
+    return name
+
+
+def square_name(square: Square) -> str:
+    """The name that rulers, the status bar and the log use: (20, 11) is U12."""
+    return f"{column_name(square[0])}{square[1] + 1}"

@@ -1,0 +1,189 @@
+"""The four layers that are stored per square, and their values. Walls are the fifth layer."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, replace
+from enum import IntEnum
+from typing import Any, Literal, get_args
+
+import numpy as np
+from numpy.typing import NDArray
+
+from masume.core.model.grid import Rect
+
+Layer = Literal["surface", "obstacle", "ceiling", "height"]
+LAYERS: tuple[Layer, ...] = get_args(Layer)
+Axis = Literal["ns", "ew"]
+Grid = NDArray[Any]
+"""One value a square, indexed `[y, x]`."""
+Mask = NDArray[np.bool_]
+
+MAX_LEVEL = 999
+
+
+class Value(IntEnum):
+    """A layer's value. The number is private to a run; files hold the slug. Zero is the default."""
+
+    @property
+    def slug(self) -> str:
+        return self.name.lower().replace("_", "-")
+
+
+class Surface(Value):
+    FLAT = 0
+    PAVED = 1
+    UNEVEN = 2
+    ROUGH = 3
+    WATER_1 = 4
+    WATER_2 = 5
+    WATER_3 = 6
+    VOID = 7
+
+    @property
+    def is_water(self) -> bool:
+        return Surface.WATER_1 <= self <= Surface.WATER_3
+
+
+class Obstacle(Value):
+    NONE = 0
+    SMALL_SOFT = 1
+    SMALL_HARD = 2
+    LARGE_SOFT = 3
+    LARGE_HARD = 4
+    FULL_SOFT = 5
+    FULL_HARD = 6
+    IMPASSABLE = 7
+    NARROW_NS = 8
+    NARROW_EW = 9
+    BRIDGE_PAVED_NS = 10
+    BRIDGE_PAVED_EW = 11
+    BRIDGE_FLAT_NS = 12
+    BRIDGE_FLAT_EW = 13
+    BRIDGE_UNEVEN_NS = 14
+    BRIDGE_UNEVEN_EW = 15
+    BRIDGE_NARROW_NS = 16
+    BRIDGE_NARROW_EW = 17
+
+    @property
+    def is_hard(self) -> bool:
+        return self is Obstacle.IMPASSABLE or self.name.endswith("HARD")
+
+    @property
+    def is_bridge(self) -> bool:
+        return self >= Obstacle.BRIDGE_PAVED_NS
+
+    @property
+    def axis(self) -> Axis | None:
+        """The way that a bridge or a narrow runs."""
+        if self < Obstacle.NARROW_NS:
+            return None
+        return "ew" if self % 2 else "ns"
+
+    @property
+    def deck(self) -> Surface | None:
+        """The surface that a bridge puts in place of the square's own."""
+        if not self.is_bridge:
+            return None
+        return Surface.__members__.get(self.name.split("_")[1], Surface.FLAT)
+
+    @property
+    def family(self) -> str:
+        """The slug without its axis."""
+        return self.slug[:-3] if self.axis else self.slug
+
+    def along(self, axis: Axis) -> Obstacle:
+        """The same bridge or narrow on the given axis. Other obstacles stay as they are."""
+        return Obstacle(self // 2 * 2 + (axis == "ew")) if self.axis else self
+
+
+class Ceiling(Value):
+    NONE = 0
+    PARTIAL = 1
+    FULL = 2
+
+
+VALUES: dict[Layer, type[Value]] = {"surface": Surface, "obstacle": Obstacle, "ceiling": Ceiling}
+
+
+def frozen(grid: Grid) -> Grid:
+    grid.flags.writeable = False
+    return grid
+
+
+def window(grid: Grid, area: Rect, outside: int | None = None) -> Grid:
+    """A copy of `area`. Squares off the map take `outside`, or else repeat the nearest one on it."""
+    ys, xs = np.arange(area.y, area.bottom), np.arange(area.x, area.right)
+    near_ys, near_xs = ys.clip(0, grid.shape[0] - 1), xs.clip(0, grid.shape[1] - 1)
+    part: Grid = grid[np.ix_(near_ys, near_xs)]
+    if outside is not None:
+        part[ys != near_ys, :] = outside
+        part[:, xs != near_xs] = outside
+    return part
+
+
+def extent(mask: Mask) -> Rect | None:
+    """The smallest rectangle round the true squares."""
+    rows = np.flatnonzero(mask.any(axis=1))
+    if not len(rows):
+        return None
+    top, bottom = int(rows[0]), int(rows[-1]) + 1
+    columns = np.flatnonzero(mask[top:bottom].any(axis=0))
+    return Rect(int(columns[0]), top, int(columns[-1] - columns[0]) + 1, bottom - top)
+
+
+def dilated(mask: Mask) -> Mask:
+    """The true squares and their eight neighbours."""
+    wide = mask.copy()
+    wide[:, 1:] |= mask[:, :-1]
+    wide[:, :-1] |= mask[:, 1:]
+    tall = wide.copy()
+    tall[1:] |= wide[:-1]
+    tall[:-1] |= wide[1:]
+    return tall
+
+
+@dataclass(frozen=True, eq=False)
+class Terrain:
+    """Read-only arrays of one shape. An edit makes a new array, so `is` tells what has not changed."""
+
+    surface: Grid
+    obstacle: Grid
+    ceiling: Grid
+    height: Grid
+
+    def __post_init__(self) -> None:
+        for layer in LAYERS:
+            frozen(self[layer])
+
+    @staticmethod
+    def blank(width: int, height: int) -> Terrain:
+        shape = (height, width)
+        surface, obstacle, ceiling = (np.zeros(shape, np.uint8) for _ in range(3))
+        return Terrain(surface, obstacle, ceiling, np.zeros(shape, np.int16))
+
+    def __getitem__(self, layer: Layer) -> Grid:
+        grid: Grid = getattr(self, layer)
+        return grid
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Terrain) and all(
+            self[layer] is other[layer] or np.array_equal(self[layer], other[layer]) for layer in LAYERS
+        )
+
+    @property
+    def bounds(self) -> Rect:
+        return Rect(0, 0, self.surface.shape[1], self.surface.shape[0])
+
+    def with_layer(self, layer: Layer, grid: Grid) -> Terrain:
+        return replace(self, **{str(layer): grid.astype(self[layer].dtype, copy=False)})
+
+    def window(self, area: Rect, outside: int | None = None) -> Terrain:
+        return Terrain(*(window(self[layer], area, outside) for layer in LAYERS))
+
+    def changed_area(self, other: Terrain, layers: tuple[Layer, ...] = LAYERS) -> Rect | None:
+        """The rectangle in which two terrains of one size differ."""
+        found = None
+        for layer in layers:
+            if self[layer] is not other[layer] and (area := extent(self[layer] != other[layer])):
+                found = area.union(found or area)
+        return found

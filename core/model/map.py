@@ -1,0 +1,199 @@
+"""The map: one immutable value that holds the terrain and the state of the fight on it."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass, field, replace
+from itertools import count
+from typing import Any, Literal, Protocol, TypeVar, get_args
+
+import numpy as np
+
+from masume.core.model.features import Background, Feature, Light, Picture
+from masume.core.model.grid import Rect
+from masume.core.model.layers import Grid, Layer, Mask, Terrain, frozen
+from masume.core.model.message import LogEntry, Message
+from masume.core.model.tokens import Token
+from masume.core.model.walls import Wall
+
+Diagonal = Literal["1.5", "1", "alternating"]
+FogMode = Literal["off", "manual", "sight"]
+Style = Literal["illustrated", "ink", "symbols"]
+Setting = Literal["wilderness", "dungeon", "cave"]
+Cover = Literal["none", "half", "three-quarters", "total"]
+DIAGONALS: tuple[Diagonal, ...] = get_args(Diagonal)
+FOG_MODES: tuple[FogMode, ...] = get_args(FogMode)
+STYLES: tuple[Style, ...] = get_args(Style)
+SETTINGS: tuple[Setting, ...] = get_args(Setting)
+COVERS: tuple[Cover, ...] = get_args(Cover)
+
+
+@dataclass(frozen=True)
+class Options:
+    diagonal: Diagonal | None = None
+    """None leaves it to the rule set."""
+    hostiles_block: bool = False
+    fog: FogMode = "off"
+    style: Style = "illustrated"
+    setting: Setting = "wilderness"
+    extra: Mapping[str, Any] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class Overrule:
+    """The GM's word on the cover of one token from another. It lapses when either moves."""
+
+    id: str
+    viewer: str
+    target: str
+    cover: Cover
+    extra: Mapping[str, Any] = field(default_factory=dict)
+
+
+@dataclass(frozen=True, eq=False)
+class Memory:
+    """The ground as the party last saw it. Where `known` is false the terrain is blank."""
+
+    known: Mask
+    terrain: Terrain
+    walls: Mapping[str, Wall] = field(default_factory=dict)
+    features: Mapping[str, Feature] = field(default_factory=dict)
+
+    def __post_init__(self) -> None:
+        frozen(self.known)
+
+    @staticmethod
+    def blank(width: int, height: int) -> Memory:
+        return Memory(np.zeros((height, width), bool), Terrain.blank(width, height))
+
+    def __eq__(self, other: object) -> bool:
+        return (
+            isinstance(other, Memory)
+            and np.array_equal(self.known, other.known)
+            and (self.terrain, self.walls, self.features) == (other.terrain, other.walls, other.features)
+        )
+
+
+@dataclass(frozen=True, eq=False)
+class Fog:
+    """Which squares of the players' copy are known at all, and which are in view now."""
+
+    known: Mask
+    in_view: Mask
+
+    def __eq__(self, other: object) -> bool:
+        return (
+            isinstance(other, Fog)
+            and np.array_equal(self.known, other.known)
+            and np.array_equal(self.in_view, other.in_view)
+        )
+
+
+class Item(Protocol):
+    @property
+    def id(self) -> str: ...
+
+
+ItemT = TypeVar("ItemT", bound=Item)
+
+COLLECTIONS: dict[type, str] = {
+    Wall: "walls",
+    Token: "tokens",
+    Feature: "features",
+    Light: "lights",
+    Overrule: "overrules",
+    LogEntry: "log",
+    Picture: "pictures",
+}
+
+
+@dataclass(frozen=True)
+class Map:
+    """Never changed in place: a change makes a new map that shares whatever it did not touch.
+
+    So any map is a snapshot that a worker may read. Collections go by id, and their order means
+    nothing; `in_order` gives the one order that files and lists use.
+    """
+
+    terrain: Terrain
+    name: str = ""
+    rules: str = "dnd5e"
+    options: Options = field(default_factory=Options)
+    walls: Mapping[str, Wall] = field(default_factory=dict)
+    tokens: Mapping[str, Token] = field(default_factory=dict)
+    features: Mapping[str, Feature] = field(default_factory=dict)
+    lights: Mapping[str, Light] = field(default_factory=dict)
+    overrules: Mapping[str, Overrule] = field(default_factory=dict)
+    log: Mapping[str, LogEntry] = field(default_factory=dict)
+    background: Background | None = None
+    pictures: Mapping[str, Picture] = field(default_factory=dict)
+    memory: Memory | None = None
+    fog: Fog | None = None
+    """Set only on the players' copy."""
+    extra: Mapping[str, Any] = field(default_factory=dict)
+    """Fields of the file that this version does not know. They are written back as they came."""
+
+    @staticmethod
+    def blank(width: int, height: int, name: str = "") -> Map:
+        return Map(Terrain.blank(width, height), name)
+
+    @property
+    def bounds(self) -> Rect:
+        return self.terrain.bounds
+
+    @property
+    def width(self) -> int:
+        return self.bounds.width
+
+    @property
+    def height(self) -> int:
+        return self.bounds.height
+
+    def with_layer(self, layer: Layer, grid: Grid) -> Map:
+        return replace(self, terrain=self.terrain.with_layer(layer, grid))
+
+    def with_items(self, add: Iterable[Item] = (), remove: Iterable[Item] = ()) -> Map:
+        """Take out `remove`, then put in `add`, each replacing any item of its kind and id."""
+        changed: dict[str, Any] = {}
+
+        def collection(item: Item) -> Any:
+            name = COLLECTIONS[type(item)]
+            if name not in changed:
+                changed[name] = dict(getattr(self, name))
+            return changed[name]
+
+        for item in remove:
+            collection(item).pop(item.id, None)
+        for item in add:
+            collection(item)[item.id] = item
+        return replace(self, **changed)
+
+    def put(self, *items: Item) -> Map:
+        return self.with_items(add=items)
+
+    def logged(self, message: Message, *details: Message) -> Map:
+        return self.put(LogEntry(next(fresh_ids("", self.log)), message, details))
+
+
+def fresh_ids(prefix: str, taken: Mapping[str, object]) -> Iterator[str]:
+    """Ids that `taken` does not hold."""
+    return (name for number in count(len(taken) + 1) if (name := f"{prefix}{number}") not in taken)
+
+
+def in_order(items: Mapping[str, ItemT]) -> list[ItemT]:
+    """By id, with a trailing number counted as a number: t2 comes before t10."""
+
+    def key(name: str) -> tuple[str, int, str]:
+        stem = re.sub(r"[0-9]+\Z", "", name)
+        return stem, len(name) - len(stem), name
+
+    return [items[name] for name in sorted(items, key=key)]
+
+
+def changed_ids(before: Mapping[str, ItemT], after: Mapping[str, ItemT]) -> list[str]:
+    """The ids that were added, removed or changed."""
+    if before is after:
+        return []
+    changed = [key for key, item in after.items() if (old := before.get(key)) is not item and old != item]
+    return changed + [key for key in before if key not in after]

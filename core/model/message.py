@@ -1,0 +1,62 @@
+"""Reasons and log lines: a code, its arguments and its audience, put into words only when shown."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Any, Literal
+
+from masume.core.i18n import pgettext
+from masume.core.model.tokens import Token
+
+Audience = Literal["all", "gm"]
+
+_templates: dict[str, str] = {}
+
+
+@dataclass(frozen=True)
+class Message:
+    """`args` holds JSON values only, so that a message can be saved and shown later in any language."""
+
+    code: str
+    args: Mapping[str, Any] = field(default_factory=dict)
+    audience: Audience = "all"
+
+    @property
+    def template(self) -> str | None:
+        """The translated wording, or None for a code that this version does not know."""
+        return pgettext(self.code, _templates[self.code]) if self.code in _templates else None
+
+
+class Phrase:
+    """Declares a message. A field's format says what it holds: `{who:token}`, `{at:square}`.
+
+    Calling it makes the `Message`. One that names a hidden token is for the GM alone.
+    """
+
+    def __init__(self, code: str, template: str) -> None:
+        if _templates.setdefault(code, template) != template:
+            raise ValueError(f"message code {code!r} is declared twice")
+        self.code = code
+
+    def __call__(self, *, secret: bool = False, **args: Any) -> Message:
+        secret = secret or any(isinstance(value, Token) and value.hidden for value in args.values())
+        return Message(
+            self.code, {key: _plain(value) for key, value in args.items()}, "gm" if secret else "all"
+        )
+
+
+def _plain(value: Any) -> Any:
+    if isinstance(value, Token):
+        return {"id": value.id, "name": value.label}
+    if isinstance(value, Message):
+        return {"code": value.code, "args": dict(value.args)}
+    if isinstance(value, tuple | list):
+        return [_plain(item) for item in value]
+    return value
+
+
+@dataclass(frozen=True)
+class LogEntry:
+    id: str
+    message: Message
+    details: tuple[Message, ...] = ()
+    extra: Mapping[str, Any] = field(default_factory=dict)

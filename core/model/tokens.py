@@ -1,0 +1,78 @@
+"""Creatures on the map."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Any, Literal, get_args
+
+from masume.core.model.grid import Rect, Square
+
+Size = Literal["tiny", "small", "medium", "large", "huge", "gargantuan"]
+Side = Literal["party", "enemy", "neutral"]
+Mode = Literal["walk", "swim", "fly"]
+SIZES: tuple[Size, ...] = get_args(Size)
+SIDES: tuple[Side, ...] = get_args(Side)
+MODES: tuple[Mode, ...] = get_args(Mode)
+SPANS: dict[Size, int] = dict(zip(SIZES, (1, 1, 1, 2, 3, 4), strict=True))
+MAX_TOKENS = 5000
+
+
+@dataclass(frozen=True)
+class Speeds:
+    """Speeds in feet."""
+
+    walk: float = 30
+    swim: float = 0
+    climb: float = 0
+    fly: float = 0
+    extra: Mapping[str, Any] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class Condition:
+    """A condition that was put on a token. Those that it implies are derived, never stored."""
+
+    name: str
+    source: str | None = None
+    level: int = 1
+    extra: Mapping[str, Any] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class Token:
+    id: str
+    at: Square
+    name: str = ""
+    size: Size = "medium"
+    side: Side = "neutral"
+    speed_ft: Speeds = field(default_factory=Speeds)
+    mode: Mode = "walk"
+    reach_ft: float = 5
+    elevation: int = 0
+    vehicle: bool = False
+    hidden: bool = False
+    beneath: bool = False
+    """Beneath any bridge on its squares, not on it."""
+    squeezing: bool = False
+    mount: str | None = None
+    """The token that this one rides."""
+    facing: int | None = None
+    """A marker, in degrees clockwise from north. It changes no rule."""
+    icon: str = ""
+    conditions: tuple[Condition, ...] = ()
+    extra: Mapping[str, Any] = field(default_factory=dict)
+
+    @property
+    def label(self) -> str:
+        return self.name or self.id
+
+    @property
+    def span(self) -> int:
+        """The side of its footprint in squares: one less while it squeezes."""
+        return max(1, SPANS[self.size] - self.squeezing)
+
+    @property
+    def footprint(self) -> Rect:
+        return Rect(*self.at, self.span, self.span)
+
+    def is_hostile_to(self, other: "Token") -> bool:
+        return {self.side, other.side} == {"party", "enemy"}

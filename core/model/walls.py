@@ -1,0 +1,50 @@
+"""Walls, doors and windows: polylines at any angle."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
+from itertools import pairwise
+from typing import Any, Literal, NamedTuple, get_args
+
+from masume.core.model.grid import UNIT, Point, Rect
+
+WallKind = Literal["wall", "door", "secret-door", "window"]
+WALL_KINDS: tuple[WallKind, ...] = get_args(WallKind)
+MAX_SEGMENTS = 200_000
+
+
+class Segment(NamedTuple):
+    """One straight piece of a wall."""
+
+    a: Point
+    b: Point
+    wall: "Wall"
+
+
+@dataclass(frozen=True)
+class Wall:
+    id: str
+    points: tuple[Point, ...]
+    kind: WallKind = "wall"
+    open: bool = False
+    locked: bool = False
+    extra: Mapping[str, Any] = field(default_factory=dict)
+
+    @property
+    def opens(self) -> bool:
+        return self.kind != "wall"
+
+    @property
+    def stops_movement(self) -> bool:
+        return not (self.opens and self.open)
+
+    @property
+    def stops_sight(self) -> bool:
+        return self.stops_movement and self.kind != "window"
+
+    @property
+    def area(self) -> Rect:
+        """A rectangle that holds every square that the wall touches."""
+        return Rect.around((x // UNIT, y // UNIT) for x, y in self.points).grown(1)
+
+    def segments(self) -> Iterator[Segment]:
+        return (Segment(a, b, self) for a, b in pairwise(self.points) if a != b)

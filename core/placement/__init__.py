@@ -1,0 +1,1 @@
+"""The rules that hold under every rule set: distance, sight, cover and movement."""

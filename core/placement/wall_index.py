@@ -1,0 +1,119 @@
+"""Finds the wall segments near a line or in an area, and keeps up with edits region by region."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Mapping
+from functools import cached_property
+
+import numpy as np
+import shapely
+from numpy.typing import NDArray
+
+from masume.core.model.grid import UNIT, Point, Rect
+from masume.core.model.map import changed_ids
+from masume.core.model.walls import Segment, Wall
+
+Ends = NDArray[np.int64]
+"""One row a segment: x and y of one end, then of the other, in units."""
+
+REGION = 32
+
+
+def as_lines(ends: Ends) -> NDArray[np.object_]:
+    return np.asarray(shapely.linestrings(ends.reshape(-1, 2, 2).astype(float)))
+
+
+class _Region:
+    """An STRtree cannot be edited, so an edit drops the regions that it touches and no others."""
+
+    def __init__(self, segments: list[Segment]) -> None:
+        self.segments = segments
+        self.ends: Ends = np.array([(*s.a, *s.b) for s in segments], np.int64).reshape(-1, 4)
+        self.stops_sight = np.array([s.wall.stops_sight for s in segments], bool)
+        self.stops_movement = np.array([s.wall.stops_movement for s in segments], bool)
+
+    @cached_property
+    def tree(self) -> shapely.STRtree:
+        return shapely.STRtree(as_lines(self.ends))
+
+    def within(self, area: Rect) -> NDArray[np.bool_]:
+        """The segments whose bounding boxes touch `area`."""
+        xs, ys = self.ends[:, 0::2], self.ends[:, 1::2]
+        across = (xs.max(axis=1) >= area.x * UNIT) & (xs.min(axis=1) <= area.right * UNIT)
+        return np.asarray(across & (ys.max(axis=1) >= area.y * UNIT) & (ys.min(axis=1) <= area.bottom * UNIT))
+
+
+_Key = tuple[int, int, bool]
+"""A region's column and row, and whether it holds what opens. Doors are kept apart from plain walls."""
+
+
+def _reach(a: Point, b: Point) -> Rect:
+    x, y = (min(a[0], b[0]) - 1) // UNIT, (min(a[1], b[1]) - 1) // UNIT
+    return Rect(x, y, max(a[0], b[0]) // UNIT - x + 1, max(a[1], b[1]) // UNIT - y + 1)
+
+
+class WallIndex:
+    """A segment that lies in several regions may be reported more than once, unless said otherwise."""
+
+    def __init__(self, walls: Mapping[str, Wall]) -> None:
+        self._walls: Mapping[str, Wall] = {}
+        self._members: dict[_Key, dict[str, list[Segment]]] = defaultdict(dict)
+        self._regions: dict[_Key, _Region] = {}
+        self.update(walls)
+
+    def update(self, walls: Mapping[str, Wall]) -> list[Rect]:
+        """Follow an edit, and return the areas that it touched."""
+        touched = []
+        for name in changed_ids(self._walls, walls):
+            if old := self._walls.get(name):
+                touched.append(old.area)
+                for key, _segment in self._places(old):
+                    self._members[key].pop(name, None)
+                    self._regions.pop(key, None)
+            if new := walls.get(name):
+                touched.append(new.area)
+                for key, segment in self._places(new):
+                    self._members[key].setdefault(name, []).append(segment)
+                    self._regions.pop(key, None)
+        self._walls = walls
+        return touched
+
+    @staticmethod
+    def _places(wall: Wall) -> Iterator[tuple[_Key, Segment]]:
+        for segment in wall.segments():
+            for column, row in _reach(segment.a, segment.b).tiles(REGION):
+                yield (column, row, wall.opens), segment
+
+    def _near(self, area: Rect) -> Iterator[_Region]:
+        for column, row in area.tiles(REGION):
+            for key in ((column, row, False), (column, row, True)):
+                if members := self._members.get(key):
+                    if key not in self._regions:
+                        self._regions[key] = _Region([s for part in members.values() for s in part])
+                    yield self._regions[key]
+
+    def touching(self, a: Point, b: Point) -> list[Segment]:
+        """Every segment, open or shut, that has a point in common with the line from `a` to `b`."""
+        regions = list(self._near(_reach(a, b)))
+        if not regions:
+            return []
+        line = shapely.linestrings([a, b]) if a != b else shapely.points(a)
+        return [r.segments[i] for r in regions for i in r.tree.query(line, predicate="intersects").tolist()]
+
+    def segments_in(self, area: Rect) -> list[Segment]:
+        """Each segment whose bounding box touches `area`, once, in an order that ignores ids."""
+        found = {
+            (s.a, s.b, s.wall.kind, s.wall.open, s.wall.locked, s.wall.id): s
+            for region in self._near(area)
+            for s in map(region.segments.__getitem__, np.flatnonzero(region.within(area)).tolist())
+        }
+        return [found[key] for key in sorted(found)]
+
+    def sight_blockers(self, area: Rect) -> Ends:
+        return _joined([r.ends[r.stops_sight & r.within(area)] for r in self._near(area)])
+
+    def movement_blockers(self, area: Rect) -> Ends:
+        return _joined([r.ends[r.stops_movement & r.within(area)] for r in self._near(area)])
+
+
+def _joined(parts: list[Ends]) -> Ends:
+    return np.concatenate(parts) if parts else np.empty((0, 4), np.int64)

@@ -1,0 +1,1 @@
+"""Rule sets, conditions and the rulings that follow from them."""

@@ -1,0 +1,1 @@
+"""The one renderer, for the canvas, the player view and pictures."""

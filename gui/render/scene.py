@@ -1,0 +1,79 @@
+"""What the art is drawn from: an immutable cut of a map, which a worker thread may read."""
+
+import hashlib
+from dataclasses import dataclass
+from typing import Literal, NamedTuple
+
+from masume.core.model.features import Feature
+from masume.core.model.grid import Rect, Spot, to_spot
+from masume.core.model.layers import LAYERS, Terrain
+from masume.core.model.map import Map, Setting, Style, in_order
+from masume.core.model.walls import WallKind
+from masume.core.placement.wall_index import WallIndex
+
+MARGIN = 4
+"""How far, in squares, anything may change the art round it."""
+
+
+@dataclass(frozen=True)
+class Look:
+    """Every choice that changes the art and no rule."""
+
+    style: Style | Literal["overlay", "doors"] = "illustrated"
+    """Over a picture, `overlay` shows the rules lightly, and `doors` only doors, windows and props."""
+    setting: Setting = "wilderness"
+    grid: bool = True
+    marks: bool = True
+    """Cover pips and height numbers."""
+    hidden: frozenset[str] = frozenset()
+    """The layers to leave out: any of `LAYERS`, `walls`, `features` and `tokens`."""
+
+
+class Stroke(NamedTuple):
+    """One straight piece of wall, in squares. It is whole even where it leaves the scene."""
+
+    a: Spot
+    b: Spot
+    kind: WallKind
+    open: bool
+    locked: bool
+
+
+@dataclass(frozen=True)
+class Scene:
+    area: Rect
+    """The squares to draw."""
+    terrain: Terrain
+    """`area` grown by `MARGIN`. Beyond the map's edge the nearest square repeats."""
+    strokes: tuple[Stroke, ...]
+    props: tuple[Feature, ...]
+    look: Look
+    inside: Rect
+    """The part of the grown area that lies on the map."""
+
+    @property
+    def key(self) -> bytes:
+        """Equal for scenes that draw the same, whichever map or window they come from."""
+        look = (self.look.style, self.look.setting, self.look.grid, self.look.marks)
+        props = [(prop.prop, prop.at, prop.size, prop.turn, prop.secret) for prop in self.props]
+        digest = hashlib.blake2b(repr((self.area, self.inside, look, self.strokes, props)).encode())
+        for layer in LAYERS:
+            digest.update(self.terrain[layer].tobytes())
+        return digest.digest()[:16]
+
+
+def cut_scene(map_: Map, walls: WallIndex, area: Rect, look: Look) -> Scene:
+    """Hidden layers are blanked here, so the art never has to ask about them."""
+    grown = area.grown(MARGIN)
+    terrain = map_.terrain.window(grown)
+    for layer in LAYERS:
+        if layer in look.hidden:
+            terrain = terrain.with_layer(layer, terrain[layer] * 0)
+    segments = [] if "walls" in look.hidden else walls.segments_in(grown)
+    strokes = tuple(Stroke(to_spot(a), to_spot(b), w.kind, w.open, w.locked) for a, b, w in segments)
+    near = {
+        name: feature
+        for name, feature in map_.features.items()
+        if feature.kind == "prop" and "features" not in look.hidden and feature.footprint.overlaps(grown)
+    }
+    return Scene(area, terrain, strokes, tuple(in_order(near)), look, grown.clip(map_.bounds))

@@ -1,0 +1,180 @@
+"""Sets up a local environment and runs Masume or its checks in it. Needs only Python 3.11 or newer.
+
+python packaging/dev.py run [FILE...]     open the app, on a sample map if no file is given
+python packaging/dev.py test [ARG...]     run the tests; arguments go to pytest
+python packaging/dev.py lint              run ruff, mypy and import-linter
+python packaging/dev.py messages          bring the translation catalogue up to date, and compile it
+python packaging/dev.py schema            write the JSON Schema of the map file
+"""
+
+import ctypes
+import hashlib
+import os
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parent.parent
+ENVIRONMENT = ROOT / ".venv"
+SCRIPTS = ENVIRONMENT / ("Scripts" if os.name == "nt" else "bin")
+PYTHON = SCRIPTS / ("python.exe" if os.name == "nt" else "python")
+CONSTRAINTS = ROOT / "packaging" / "constraints.txt"
+SAMPLE = ROOT / "maps" / "mill-crossing.masume"
+PACKAGES = ("core", "gui", "assets", "maps")
+
+# What Qt's wheels load from the system, and the Debian or Ubuntu package of each.
+LIBRARIES = {
+    "libEGL.so.1": "libegl1",
+    "libGL.so.1": "libgl1",
+    "libX11-xcb.so.1": "libx11-xcb1",
+    "libdbus-1.so.3": "libdbus-1-3",
+    "libfontconfig.so.1": "libfontconfig1",
+    "libglib-2.0.so.0": "libglib2.0-0",
+    "libxcb-cursor.so.0": "libxcb-cursor0",
+    "libxcb-icccm.so.4": "libxcb-icccm4",
+    "libxcb-image.so.0": "libxcb-image0",
+    "libxcb-keysyms.so.1": "libxcb-keysyms1",
+    "libxcb-randr.so.0": "libxcb-randr0",
+    "libxcb-render-util.so.0": "libxcb-render-util0",
+    "libxcb-shape.so.0": "libxcb-shape0",
+    "libxcb-xkb.so.1": "libxcb-xkb1",
+    "libxkbcommon-x11.so.0": "libxkbcommon-x11-0",
+    "libxkbcommon.so.0": "libxkbcommon0",
+}
+FONT_PACKAGES = ["fontconfig", "fonts-noto-cjk"]
+
+
+def call(*command: object) -> int:
+    return subprocess.call([str(part) for part in command])
+
+
+def require(*command: object) -> None:
+    if status := call(*command):
+        print(f"Failed: {' '.join(map(str, command))}", file=sys.stderr)
+        sys.exit(status)
+
+
+def loads(library: str) -> bool:
+    try:
+        ctypes.CDLL(library)
+    except OSError:
+        return False
+    return True
+
+
+def has_japanese_font() -> bool:
+    if not shutil.which("fc-list"):
+        return False
+    return bool(subprocess.run(["fc-list", ":lang=ja"], capture_output=True, check=False).stdout.strip())
+
+
+def missing_packages() -> list[str]:
+    missing = [package for library, package in LIBRARIES.items() if not loads(library)]
+    if not has_japanese_font():
+        missing += FONT_PACKAGES
+    if (
+        not PYTHON.exists()
+        and subprocess.run(
+            [sys.executable, "-c", "import ensurepip"], capture_output=True, check=False
+        ).returncode
+    ):
+        missing.append("python{}.{}-venv".format(*sys.version_info))
+    return missing
+
+
+def administrator_prefix() -> list[str] | None:
+    """What to put before a command to run it as root without asking, or None if we may not."""
+    if sys.platform != "win32" and os.geteuid() == 0:
+        return []
+    if shutil.which("sudo") and not subprocess.run(["sudo", "-n", "true"], capture_output=True).returncode:
+        return ["sudo", "-n"]
+    return None
+
+
+def install_system_packages() -> None:
+    if not sys.platform.startswith("linux") or not (missing := missing_packages()):
+        return
+    if not shutil.which("apt-get"):
+        print(f"Install your system's equivalents of: {' '.join(missing)}", file=sys.stderr)
+        return
+    install = ["apt-get", "install", "-y", "--no-install-recommends", *missing]
+    if (prefix := administrator_prefix()) is not None:
+        call(*prefix, "apt-get", "update", "-qq")
+        if call(*prefix, "env", "DEBIAN_FRONTEND=noninteractive", *install, "-qq") == 0:
+            return
+    print(
+        f"System packages are missing. Run:\n  sudo apt-get update && sudo {' '.join(install)}",
+        file=sys.stderr,
+    )
+    # Without the font only Japanese text suffers.
+    if missing != FONT_PACKAGES:
+        sys.exit(1)
+
+
+def install_environment(with_tools: bool) -> None:
+    """Install again only when the requirements, or the checkout's place, have changed."""
+    wanted = (ROOT / "pyproject.toml").read_bytes() + CONSTRAINTS.read_bytes() + os.fsencode(ROOT)
+    digest = hashlib.sha256(wanted).hexdigest()
+    stamp = ENVIRONMENT / "masume-installed"
+    have = stamp.read_text() if stamp.exists() and PYTHON.exists() else ""
+    if have == f"{digest} dev" or (have == digest and not with_tools):
+        return
+    print("Installing into .venv; the first time takes a minute or two.", flush=True)
+    require(sys.executable, "-m", "venv", ENVIRONMENT)
+    target = f"{ROOT}[dev]" if with_tools else ROOT
+    pip = [PYTHON, "-m", "pip", "install", "--quiet", "--disable-pip-version-check"]
+    require(*pip, "--constraint", CONSTRAINTS, "--editable", target)
+    stamp.write_text(f"{digest} dev" if with_tools else digest)
+
+
+def lay_out_for_mypy() -> None:
+    """mypy does not follow setuptools' package-dir, so it is shown the folders under `masume/`."""
+    folder = ROOT / "build" / "typing" / "masume"
+    folder.mkdir(parents=True, exist_ok=True)
+    for name in PACKAGES:
+        link = folder / name
+        if link.is_symlink():
+            continue
+        shutil.rmtree(link, ignore_errors=True)
+        try:
+            link.symlink_to(Path("..", "..", "..", name), target_is_directory=True)
+        except OSError:  # Windows allows links only in developer mode.
+            shutil.copytree(ROOT / name, link)
+
+
+def lint() -> int:
+    lay_out_for_mypy()
+    statuses = [
+        call(PYTHON, "-m", "ruff", "check", "."),
+        call(PYTHON, "-m", "ruff", "format", "--check", "."),
+        call(PYTHON, "-m", "mypy", "--strict", "-p", "masume"),
+        call(PYTHON, "-m", "mypy", "--strict", "packaging/dev.py"),
+        call(SCRIPTS / "lint-imports", "--no-logo"),
+    ]
+    return int(any(statuses))
+
+
+def main(arguments: list[str]) -> int:
+    if sys.version_info < (3, 11):  # noqa: UP036 - this script is what an older Python meets first
+        sys.exit("Masume needs Python 3.11 or newer.")
+    if not arguments or arguments[0] not in ("run", "test", "lint", "messages", "schema"):
+        print(__doc__, file=sys.stderr)
+        return 2
+    command, *rest = arguments
+    install_system_packages()
+    install_environment(with_tools=command != "run")
+    if command == "run":
+        return call(SCRIPTS / "masume", *(rest or [str(SAMPLE)]))
+    os.chdir(ROOT)
+    if command == "test":
+        return call(PYTHON, "-m", "pytest", *rest)
+    if command == "messages":
+        return call(PYTHON, "packaging/messages.py")
+    if command == "schema":
+        return call(PYTHON, "-m", "masume.core.formats.schema", "assets/masume.schema.json")
+    return lint()
+
+
+if __name__ == "__main__":
+    sys.exit(main(sys.argv[1:]))
