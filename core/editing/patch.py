@@ -1,0 +1,110 @@
+"""The difference between two states of a map: only what changed, and enough to go either way."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, fields, replace
+from typing import Any
+
+from masume.core.model.grid import Rect
+from masume.core.model.layers import Grid, Terrain, extent
+from masume.core.model.map import COLLECTIONS, Map, Memory, changed_ids
+
+Path = tuple[str, ...]
+"""The attribute names that lead from the map to the part that changed."""
+
+_COLLECTIONS = frozenset(COLLECTIONS.values())
+
+
+@dataclass(frozen=True, eq=False)
+class Squares:
+    """A rectangle of one array."""
+
+    path: Path
+    area: Rect
+    before: Grid
+    after: Grid
+
+    def applied(self, grid: Grid) -> Grid:
+        grid = grid.copy()
+        grid[self.area.slices] = self.after
+        return grid
+
+
+@dataclass(frozen=True)
+class Items:
+    """Some items of one collection, by id. None stands for one that is not there."""
+
+    path: Path
+    before: Mapping[str, Any]
+    after: Mapping[str, Any]
+
+    def applied(self, items: Mapping[str, Any]) -> Mapping[str, Any]:
+        return {key: item for key, item in {**items, **self.after}.items() if item is not None}
+
+
+@dataclass(frozen=True)
+class Whole:
+    """A value that is replaced outright: the name, the options, or the terrain when it is resized."""
+
+    path: Path
+    before: Any
+    after: Any
+
+    def applied(self, _value: Any) -> Any:
+        return self.after
+
+
+Change = Squares | Items | Whole
+
+
+@dataclass(frozen=True)
+class Patch:
+    changes: tuple[Change, ...] = ()
+
+    def __bool__(self) -> bool:
+        return bool(self.changes)
+
+    @staticmethod
+    def between(before: Map, after: Map) -> "Patch":
+        """Quick, since whatever the two maps share is passed over unread."""
+        return Patch(tuple(_differences((), before, after)))
+
+    def applied(self, map_: Map) -> Map:
+        for change in self.changes:
+            map_ = _with_change(map_, change.path, change)
+        return map_
+
+    def reversed(self) -> "Patch":
+        return Patch(tuple(replace(c, before=c.after, after=c.before) for c in reversed(self.changes)))
+
+    def touches(self, *names: str) -> bool:
+        """Whether any of these fields of the map changed."""
+        return any(change.path[0] in names for change in self.changes)
+
+
+def _differences(path: Path, before: Any, after: Any) -> Iterator[Change]:
+    for field in fields(before):
+        old, new, here = getattr(before, field.name), getattr(after, field.name), (*path, field.name)
+        if old is new:
+            continue
+        if field.name in _COLLECTIONS:
+            if keys := changed_ids(old, new):
+                yield Items(here, {key: old.get(key) for key in keys}, {key: new.get(key) for key in keys})
+        elif _same_shape(old, new):
+            yield from _differences(here, old, new)
+        elif hasattr(old, "shape"):
+            if area := extent(old != new):
+                yield Squares(here, area, old[area.slices].copy(), new[area.slices].copy())
+        elif old != new:
+            yield Whole(here, old, new)
+
+
+def _same_shape(old: Any, new: Any) -> bool:
+    if isinstance(old, Memory) and isinstance(new, Memory):
+        old, new = old.terrain, new.terrain
+    return isinstance(old, Terrain) and isinstance(new, Terrain) and old.bounds == new.bounds
+
+
+def _with_change(holder: Any, path: Path, change: Change) -> Any:
+    if not path:
+        return change.applied(holder)
+    return replace(holder, **{path[0]: _with_change(getattr(holder, path[0]), path[1:], change)})

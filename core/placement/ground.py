@@ -1,0 +1,89 @@
+"""What a kind of mover meets on each square: how hard it is to enter, its axis and its height."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from masume.core.model.grid import Rect, Square
+from masume.core.model.layers import Grid, Obstacle, Surface, Terrain
+from masume.core.model.tokens import SPANS, Mode, Size
+from masume.core.placement.tables import Going, Tables
+
+NORTH_SOUTH, EAST_WEST = 1, 2
+
+IS_BRIDGE = np.array([obstacle.is_bridge for obstacle in Obstacle])
+_AXES = np.array([{None: 0, "ns": NORTH_SOUTH, "ew": EAST_WEST}[o.axis] for o in Obstacle], np.uint8)
+_DECKS = np.array([obstacle.deck or 0 for obstacle in Obstacle], np.uint8)
+_IS_WATER = np.array([surface.is_water for surface in Surface])
+
+
+@dataclass(frozen=True)
+class Mover:
+    """All that a step's price depends on, so that creatures of one kind share their step costs."""
+
+    size: Size = "medium"
+    mode: Mode = "walk"
+    swims: bool = False
+    climbs: bool = False
+    vehicle: bool = False
+    beneath: bool = False
+    squeezing: bool = False
+    crawling: bool = False
+    drops: bool = False
+    """The GM lets it fall down a cliff, where it would otherwise climb."""
+
+    @property
+    def span(self) -> int:
+        return max(1, SPANS[self.size] - self.squeezing)
+
+
+class Ground(NamedTuple):
+    surface: Grid
+    """With a bridge's deck in place of what lies beneath it."""
+    obstacle: Grid
+    surface_going: Grid
+    obstacle_going: Grid
+    axis: Grid
+    height: Grid
+
+
+def survey(terrain: Terrain, tables: Tables, mover: Mover, area: Rect) -> Ground:
+    cut = terrain.window(area, outside=0)
+    obstacle, height = cut.obstacle.copy(), cut.height.astype(np.int32)
+    if mover.mode == "fly":
+        obstacle[_AXES[obstacle] > 0] = Obstacle.NONE
+        height[:] = 0
+    elif mover.beneath:
+        obstacle[IS_BRIDGE[obstacle]] = Obstacle.NONE
+    on_bridge = IS_BRIDGE[obstacle]
+    surface = np.where(on_bridge, _DECKS[obstacle], cut.surface)
+    for y, x in np.argwhere(on_bridge).tolist():
+        height[y, x] = deck_height(terrain, (area.x + x, area.y + y))
+    surface_going, obstacle_going = _surface_goings(tables, mover), tables.obstacle[mover.size]
+    return Ground(surface, obstacle, surface_going[surface], obstacle_going[obstacle], _AXES[obstacle], height)
+
+
+def _surface_goings(tables: Tables, mover: Mover) -> Grid:
+    if mover.mode == "fly":
+        return np.zeros(len(Surface), np.uint8)
+    if mover.mode == "swim":
+        return np.where(_IS_WATER, Going.NORMAL, Going.BARRED).astype(np.uint8)
+    goings: Grid = np.maximum(tables.surface[mover.size], tables.vehicle * mover.vehicle)
+    if mover.swims:
+        goings[goings == Going.SWIM] = Going.NORMAL
+    return goings
+
+
+def banks(terrain: Terrain, square: Square) -> list[Square]:
+    """The first square that is no bridge, each way along a bridge's axis, if it lies on the map."""
+    x, y = square
+    across = _AXES[terrain.obstacle[y, x]] == EAST_WEST
+    line, here = (terrain.obstacle[y], x) if across else (terrain.obstacle[:, x], y)
+    land = np.flatnonzero(~IS_BRIDGE[line])
+    after = int(np.searchsorted(land, here))
+    return [(at, y) if across else (x, at) for at in land[max(0, after - 1) : after + 1].tolist()]
+
+
+def deck_height(terrain: Terrain, square: Square) -> int:
+    return max(int(terrain.height[y, x]) for x, y in banks(terrain, square) or [square])

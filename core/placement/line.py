@@ -1,0 +1,108 @@
+"""The side test: whether walls and squares block one line. All arithmetic is on whole numbers."""
+
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
+
+import numpy as np
+
+from masume.core.model.grid import UNIT, Point, Rect, Square
+from masume.core.model.layers import Grid
+from masume.core.model.walls import Segment, Wall
+
+LEFT, RIGHT, BOTH = 1, 2, 3
+
+
+class Contact(NamedTuple):
+    """Where a blocker touches a line, as the dot product with the line, and on which sides it lies."""
+
+    start: float
+    end: float
+    sides: int
+    blocker: Wall | Square
+
+
+class Block(NamedTuple):
+    blockers: tuple[Wall | Square, ...]
+    """The one blocker that the line passes through, or those that pinch it between them."""
+    fraction: float
+    """How far along the line, from 0 to 1."""
+
+
+class Line:
+    def __init__(self, start: Point, end: Point) -> None:
+        self.start, self.end = start, end
+        self._dx, self._dy = end[0] - start[0], end[1] - start[1]
+        self._length = self._dx**2 + self._dy**2
+
+    def _locate(self, x: int, y: int) -> tuple[int, int]:
+        """How far a point is to the right of the line, and along it."""
+        x, y = x - self.start[0], y - self.start[1]
+        return self._dx * y - self._dy * x, self._dx * x + self._dy * y
+
+    def _contact(self, corners: list[tuple[int, int]], blocker: Wall | Square) -> Contact | None:
+        """The contact of a convex blocker, given its located corners in order round it."""
+        sides = 0
+        along: list[float] = []
+        for (side, at), (next_side, next_at) in zip(corners, corners[1:] + corners[:1], strict=True):
+            if side == 0:
+                along.append(at)
+                continue
+            sides |= RIGHT if side > 0 else LEFT
+            if side * next_side < 0:
+                # Division of whole numbers rounds correctly, so a crossing at an end gives that end exactly.
+                along.append((side * next_at - next_side * at) / (side - next_side))
+        if not along or max(along) <= 0 or min(along) >= self._length:
+            return None
+        return Contact(max(min(along), 0), min(max(along), self._length), sides, blocker)
+
+    def wall_contacts(self, segments: Iterable[Segment]) -> list[Contact]:
+        found = (
+            self._contact([self._locate(*a), self._locate(*b)], wall)
+            for a, b, wall in segments
+            if wall.stops_sight
+        )
+        return [contact for contact in found if contact]
+
+    def square_contact(self, square: Square) -> Contact | None:
+        x, y = square[0] * UNIT, square[1] * UNIT
+        corners = ((x, y), (x + UNIT, y), (x + UNIT, y + UNIT), (x, y + UNIT))
+        return self._contact([self._locate(*corner) for corner in corners], square)
+
+    def obstacles_near(self, obstacle: Grid) -> Iterator[tuple[Square, int]]:
+        """Each square with an obstacle that the line may touch: three a step along its longer axis."""
+        if not self._length:
+            return
+        steep = abs(self._dy) > abs(self._dx)
+        (u0, v0), (u1, v1) = (self.start[::-1], self.end[::-1]) if steep else (self.start, self.end)
+        us = np.arange(min(u0, u1) // UNIT, (max(u0, u1) - 1) // UNIT + 1)
+        middles = (v0 + ((us * UNIT + UNIT // 2 - u0) * (v1 - v0)) // (u1 - u0)) // UNIT
+        us, vs = np.repeat(us, 3), (middles[:, None] + (-1, 0, 1)).ravel()
+        xs, ys = (vs, us) if steep else (us, vs)
+        on_map = (xs >= 0) & (ys >= 0) & (xs < obstacle.shape[1]) & (ys < obstacle.shape[0])
+        xs, ys = xs[on_map], ys[on_map]
+        values = obstacle[ys, xs]
+        for index in np.flatnonzero(values).tolist():
+            yield (int(xs[index]), int(ys[index])), int(values[index])
+
+    def obstacle_contacts(self, obstacle: Grid, *spared: Rect) -> list[tuple[Contact, int]]:
+        """The contact and value of each obstacle on the line, outside the spared footprints."""
+        return [
+            (contact, value)
+            for square, value in self.obstacles_near(obstacle)
+            if not any(footprint.holds(square) for footprint in spared)
+            and (contact := self.square_contact(square))
+        ]
+
+    def block(self, contacts: Iterable[Contact]) -> Block | None:
+        """The first unbroken stretch of contact that has blockers on both sides of the line."""
+        stretch: list[Contact] = []
+        reach, sides = -1.0, 0
+        for contact in sorted(contacts, key=lambda c: (c.start, -c.sides)):
+            if contact.start > reach:
+                stretch, sides = [], 0
+            stretch.append(contact)
+            reach, sides = max(reach, contact.end), sides | contact.sides
+            if sides == BOTH:
+                blockers = [contact] if contact.sides == BOTH else [c for c in stretch if c.sides]
+                return Block(tuple(c.blocker for c in blockers), contact.start / self._length)
+        return None

@@ -1,0 +1,116 @@
+"""Puts a step's price, or what bars it, into reasons."""
+
+import numpy as np
+
+from masume.core.model.grid import Rect, Square
+from masume.core.model.layers import Obstacle, Surface
+from masume.core.model.message import Message, Phrase
+from masume.core.placement.ground import survey
+from masume.core.placement.steps import DIRECTIONS, DOUBLES, Why
+from masume.core.placement.tables import Going
+from masume.core.placement.travel import Travel
+
+STRAIGHT = Phrase("step.straight", "Straight")
+DIAGONAL = Phrase("step.diagonal", "Diagonal")
+DIFFICULT_SURFACE = Phrase("step.difficult-surface", "{surface:surface} is difficult: doubled")
+DIFFICULT_OBSTACLE = Phrase("step.difficult-obstacle", "{obstacle:obstacle} is difficult: doubled")
+SWIMMING = Phrase("step.swim", "Swimming in {surface:surface}: doubled")
+SQUEEZING = Phrase("step.squeeze", "Squeezing: doubled")
+CROWDED = Phrase("step.creature", "Through {who:token}: doubled")
+CRAWLING = Phrase("step.crawl", "Crawling: the plain price once more")
+CLIMB_UP = Phrase("step.climb-up", "Climbing, {levels:signed} in height: {cost:distance} more")
+CLIMB_DOWN = Phrase("step.climb-down", "Climbing down, {levels:signed} in height: {cost:distance} more")
+DROP = Phrase("step.drop", "Dropping, {levels:signed} in height: free")
+FLIGHT = Phrase("step.flight", "Flying, {levels:signed} in elevation: {cost:distance}")
+
+OFF_MAP = Phrase("stop.edge", "That is off the map")
+WALL = Phrase("stop.wall", "{kind:wall} in the way at {at:square}")
+STRADDLE = Phrase("stop.straddle", "It would stand astride a wall at {at:square}")
+CORNER = Phrase("stop.corner", "A diagonal step to {at:square} would cut a corner")
+AXIS = Phrase("stop.axis", "A bridge or narrow is entered and left only at its ends")
+VOID = Phrase("stop.void", "It would fall into the void at {at:square}")
+DRY = Phrase("stop.dry", "A swimmer stays in water, and {at:square} has none")
+BARRED_SURFACE = Phrase("stop.surface", "It cannot enter {at:square}: {surface:surface}")
+BARRED_OBSTACLE = Phrase("stop.obstacle", "It cannot enter {at:square}: {obstacle:obstacle}")
+HOSTILE = Phrase("stop.hostile", "{who:token} bars the way")
+SHUNNED = Phrase("stop.shunned", "It will take no step toward {who:token}")
+OCCUPIED = Phrase("stop.occupied", "{who:token} is already there")
+
+
+def _terrain_reason(travel: Travel, at: Square, going: Going, left: Square | None = None) -> Message | None:
+    """Names the terrain of that going which a footprint enters at `at`, coming from `left`."""
+    area = travel.footprint(at)
+    ground = survey(travel.board.map.terrain, travel.board.tables, travel.mover, area)
+    for y, x in np.argwhere((ground.obstacle_going == going) | (ground.surface_going == going)).tolist():
+        square = (area.x + x, area.y + y)
+        if left is not None and travel.footprint(left).holds(square):
+            continue
+        surface = Surface(ground.surface[y, x])
+        if ground.obstacle_going[y, x] == going:
+            family = Obstacle(ground.obstacle[y, x]).family
+            if going == Going.BARRED:
+                return BARRED_OBSTACLE(obstacle=family, at=square)
+            return DIFFICULT_OBSTACLE(obstacle=family)
+        if going != Going.BARRED:
+            return (SWIMMING if going == Going.SWIM else DIFFICULT_SURFACE)(surface=surface.slug)
+        if travel.mover.mode == "swim":
+            return DRY(at=square)
+        return VOID(at=square) if surface is Surface.VOID else BARRED_SURFACE(surface=surface.slug, at=square)
+    return None
+
+
+def rise_reason(travel: Travel, rise: int) -> Message:
+    cost = travel.climb(rise) / 2
+    if travel.mover.mode == "fly":
+        return FLIGHT(levels=rise, cost=cost)
+    return (CLIMB_UP if rise > 0 else CLIMB_DOWN)(levels=rise, cost=cost) if cost else DROP(levels=rise)
+
+
+def price_reasons(travel: Travel, at: Square, direction: int) -> tuple[Message, ...]:
+    """Why an allowed step costs what it does. The first reason is always its direction."""
+    dx, dy = DIRECTIONS[direction]
+    to, why = (at[0] + dx, at[1] + dy), travel.why(at, direction)
+    reasons = [DIAGONAL() if dx and dy else STRAIGHT()]
+    if why & DOUBLES:
+        going = Going.DIFFICULT if why & Why.DIFFICULT else Going.SWIM
+        reasons.append(_terrain_reason(travel, to, going, at) or SQUEEZING())
+    elif met := travel.met(at, to):
+        reasons.append(CROWDED(who=met[0]))
+    if travel.mover.crawling:
+        reasons.append(CRAWLING())
+    if rise := travel.level(to) - travel.level(at) - travel.perch(at):
+        reasons.append(rise_reason(travel, rise))
+    return tuple(reasons)
+
+
+def bar_reason(travel: Travel, at: Square, direction: int) -> Message | None:
+    """What bars a step, if anything does."""
+    dx, dy = DIRECTIONS[direction]
+    to, why = (at[0] + dx, at[1] + dy), travel.why(at, direction)
+    if why & Why.EDGE:
+        return OFF_MAP()
+    if why & Why.WALL:
+        for square in travel.footprint(at).squares():
+            old = Rect(*square, 1, 1)
+            for segment in travel.board.walls.touching(old.centre, old.moved(dx, dy).centre):
+                if (wall := segment.wall).stops_movement:
+                    return WALL(kind=wall.kind, at=square, secret=wall.kind == "secret-door")
+    if why & Why.TERRAIN:
+        return _terrain_reason(travel, to, Going.BARRED, at)
+    if why & Why.STRADDLE:
+        return STRADDLE(at=to)
+    if why & Why.CORNER:
+        return CORNER(at=to)
+    if why & Why.AXIS:
+        return AXIS()
+    if other := travel.approached(at, to):
+        return SHUNNED(who=other)
+    hostile = travel.blocker(travel.met(at, to))
+    return HOSTILE(who=hostile) if hostile else None
+
+
+def footing_reason(travel: Travel, at: Square) -> Message | None:
+    """Why the ground or the walls do not let it stand at `at`, if they do not."""
+    if not travel.board.map.bounds.encloses(travel.footprint(at)):
+        return OFF_MAP()
+    return None if travel.fits(at) else _terrain_reason(travel, at, Going.BARRED) or STRADDLE(at=at)

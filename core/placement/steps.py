@@ -1,0 +1,172 @@
+"""The price of every step, in half-points, for each kind of mover.
+
+The arrays are worked out a tile at a time when a search first reaches them, and an edit drops only
+the tiles that it touches, so neither depends on the size of the map.
+"""
+
+from enum import IntFlag
+from functools import cache
+from typing import NamedTuple
+
+import numpy as np
+import shapely
+
+from masume.core.model.grid import UNIT, Rect
+from masume.core.model.layers import Grid, Mask, Obstacle, window
+from masume.core.model.map import Diagonal, Map
+from masume.core.placement.ground import EAST_WEST, IS_BRIDGE, NORTH_SOUTH, Mover, survey
+from masume.core.placement.tables import Going, Tables
+from masume.core.placement.wall_index import WallIndex, as_lines
+
+DIRECTIONS = ((1, 0), (0, 1), (1, 1), (-1, 1), (-1, 0), (0, -1), (-1, -1), (1, -1))
+"""The second four are the first four reversed."""
+TILE = 32
+FREE_DROP_LEVELS = 3
+
+_SIDE = TILE + 5
+"""A tile's steps reach one square before it, and the widest footprint and one step beyond it."""
+_MOST_MOVERS = 16
+
+
+class Why(IntFlag):
+    """What a step meets."""
+
+    EDGE = 1
+    WALL = 2
+    STRADDLE = 4
+    CORNER = 8
+    AXIS = 16
+    TERRAIN = 32
+    DIFFICULT = 64
+    SWIM = 128
+
+
+BARS = Why.EDGE | Why.WALL | Why.STRADDLE | Why.CORNER | Why.AXIS | Why.TERRAIN
+DOUBLES = Why.DIFFICULT | Why.SWIM
+_GOING_FLAGS = np.array([0, Why.SWIM, Why.DIFFICULT, Why.TERRAIN], np.uint8)
+
+
+class Tile(NamedTuple):
+    """Indexed `[y, x]` by the footprint's top-left square, then by direction."""
+
+    cost: Grid
+    """0 where the step is barred."""
+    why: Grid
+    fits: Mask
+    """Whether the footprint may stand here."""
+    level: Grid
+    has_bridge: bool
+
+
+def plain_price(direction: int, diagonal: Diagonal) -> int:
+    return 3 if direction & 2 and diagonal != "1" else 2
+
+
+def climb_price(mover: Mover, rise: Grid) -> Grid:
+    """What a change of level adds to a step."""
+    if mover.mode == "fly":
+        return np.asarray(np.abs(rise))
+    climbed = (rise > 0) | ((rise < -FREE_DROP_LEVELS) & (not mover.drops))
+    return np.asarray(np.abs(rise) * climbed * (1 if mover.climbs else 2))
+
+
+@cache
+def _link_tree() -> shapely.STRtree:
+    """The lines from each square's centre to four of its neighbours, for a tile at the origin."""
+    ys, xs = np.indices((_SIDE, _SIDE))
+    ends = np.stack([np.stack([xs, ys, xs + dx, ys + dy], axis=-1) for dx, dy in DIRECTIONS[:4]])
+    return shapely.STRtree(as_lines(ends.reshape(-1, 4) * UNIT + UNIT // 2))
+
+
+def _reach(column: int, row: int) -> Rect:
+    return Rect(column * TILE - 1, row * TILE - 1, _SIDE, _SIDE)
+
+
+def _shifted(grid: Grid, dx: int, dy: int) -> Grid:
+    """For each place in a tile, the value that lies `dx` and `dy` from it."""
+    return grid[1 + dy : 1 + dy + TILE, 1 + dx : 1 + dx + TILE]
+
+
+class StepCosts:
+    def __init__(self, map_: Map, walls: WallIndex, tables: Tables, diagonal: Diagonal) -> None:
+        self._map, self._walls, self._tables, self._diagonal = map_, walls, tables, diagonal
+        self._tiles: dict[Mover, dict[tuple[int, int], Tile]] = {}
+        self._links: dict[tuple[int, int], Mask] = {}
+
+    def update(self, map_: Map, ground: list[Rect], walls: list[Rect]) -> None:
+        """Follow an edit that changed the ground, or the walls, in these areas."""
+        self._map = map_
+        for key in {key for area in walls for key in area.grown(_SIDE - TILE).tiles(TILE)}:
+            self._links.pop(key, None)
+        stale = {key for area in ground + walls for key in area.grown(_SIDE - TILE).tiles(TILE)}
+        if stale:
+            for tiles in self._tiles.values():
+                # A deck takes its height from banks that may lie any way off.
+                for key in [k for k, tile in tiles.items() if k in stale or (ground and tile.has_bridge)]:
+                    del tiles[key]
+
+    def tiles_of(self, mover: Mover) -> dict[tuple[int, int], Tile]:
+        """The tiles worked out so far. The least recently used kind of mover is forgotten."""
+        tiles = self._tiles[mover] = self._tiles.pop(mover, {})
+        if len(self._tiles) > _MOST_MOVERS:
+            del self._tiles[next(iter(self._tiles))]
+        return tiles
+
+    def tile(self, mover: Mover, column: int, row: int) -> Tile:
+        tiles = self.tiles_of(mover)
+        if (column, row) not in tiles:
+            tiles[column, row] = self._work_out(mover, column, row)
+        return tiles[column, row]
+
+    def _walled_links(self, column: int, row: int) -> Mask:
+        """Indexed by one of the first four directions, then by square: whether a wall touches that line."""
+        if (column, row) not in self._links:
+            area = _reach(column, row)
+            links = np.zeros((4, _SIDE, _SIDE), bool)
+            ends = self._walls.movement_blockers(area) - np.array(area[:2] * 2) * UNIT
+            if len(ends):
+                links.flat[_link_tree().query(as_lines(ends), predicate="intersects")[1]] = True
+            self._links[column, row] = links
+        return self._links[column, row]
+
+    def _work_out(self, mover: Mover, column: int, row: int) -> Tile:
+        area, map_, span = _reach(column, row), self._map, mover.span
+        ground = survey(map_.terrain, self._tables, mover, area)
+        links = self._walled_links(column, row)
+        going = np.maximum(ground.surface_going, ground.obstacle_going)
+        known = map_.fog.known if map_.fog else np.broadcast_to(True, map_.terrain.surface.shape)
+        outside, rock = ~window(known, area, outside=0), ground.obstacle == Obstacle.IMPASSABLE
+        footprint = list(Rect(0, 0, span, span).squares())
+
+        def worst(grid: Grid, offsets: list[tuple[int, int]], dx: int = 0, dy: int = 0) -> Grid:
+            parts = [_shifted(grid, x + dx, y + dy) for x, y in offsets]
+            return np.asarray(np.maximum.reduce(parts)) if parts else np.zeros((TILE, TILE), grid.dtype)
+
+        def straddles(dx: int, dy: int) -> Grid:
+            across = worst(links[0], [(x, y) for x, y in footprint if x < span - 1], dx, dy)
+            return across | worst(links[1], [(x, y) for x, y in footprint if y < span - 1], dx, dy)
+
+        level = worst(ground.height, footprint)
+        costs, whys = np.zeros((TILE, TILE, 8), np.int16), np.zeros((TILE, TILE, 8), np.uint8)
+        for direction, (dx, dy) in enumerate(DIRECTIONS):
+            entered = [(x + dx, y + dy) for x, y in footprint if (x + dx, y + dy) not in footprint]
+            hardest = worst(going, entered)
+            why = _GOING_FLAGS[np.maximum(hardest, Going.DIFFICULT) if mover.squeezing else hardest]
+            why[worst(outside, entered)] |= Why.EDGE.value
+            start = (0, 0) if direction < 4 else (dx, dy)
+            why[worst(links[direction % 4], footprint, *start)] |= Why.WALL.value
+            why[straddles(dx, dy)] |= Why.STRADDLE.value
+            if dx and dy:
+                why[worst(rock, footprint, dx, 0) | worst(rock, footprint, 0, dy)] |= Why.CORNER.value
+            if ground.axis.any():
+                along = 0 if dx and dy else EAST_WEST if dx else NORTH_SOUTH
+                for x, y in footprint:
+                    old, new = _shifted(ground.axis, x, y), _shifted(ground.axis, x + dx, y + dy)
+                    askew = ((old != 0) & (old != along)) | ((new != 0) & (new != along))
+                    why[askew & (old != new)] |= Why.AXIS.value
+            plain = plain_price(direction, self._diagonal)
+            cost = plain * (1 + mover.crawling + (why & DOUBLES.value > 0))
+            cost += climb_price(mover, worst(ground.height, footprint, dx, dy) - level)
+            costs[:, :, direction], whys[:, :, direction] = np.where(why & BARS.value, 0, cost), why
+        fits = ~(worst(outside | (going == Going.BARRED), footprint) | straddles(0, 0))
+        return Tile(costs, whys, fits, level, bool(IS_BRIDGE[ground.obstacle].any()))

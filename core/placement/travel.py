@@ -1,0 +1,157 @@
+"""One token's steps: the cached step costs, with other creatures and its own conditions laid over them."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from masume.core.model.grid import Rect, Square
+from masume.core.model.tokens import SIZES, SPANS, Token
+from masume.core.placement.board import Board
+from masume.core.placement.distance import distance
+from masume.core.placement.ground import Mover
+from masume.core.placement.steps import DIRECTIONS, DOUBLES, TILE, Tile, Why, climb_price, plain_price
+
+TINY_TO_A_SQUARE = 4
+
+
+@dataclass(frozen=True)
+class Traveller:
+    """A token, and what its rule set or the GM says about how it moves."""
+
+    token: Token
+    crawling: bool = False
+    shuns: tuple[Token, ...] = ()
+    """It takes no step toward these."""
+    yielding: frozenset[str] = frozenset()
+    """The ids of the tokens, itself included, that may share a square with any other."""
+    squeezing: bool = False
+    drops: bool = False
+
+
+def mover_of(board: Board, traveller: Traveller) -> Mover:
+    token = traveller.token
+    ridden = any(other.mount == token.id for other in board.overlaps(token.span).get(token.at, ()))
+    return Mover(
+        size=token.size,
+        mode=token.mode,
+        swims=token.speed_ft.swim > 0,
+        climbs=token.speed_ft.climb > 0,
+        vehicle=token.vehicle or ridden,
+        beneath=token.beneath,
+        squeezing=traveller.squeezing,
+        crawling=traveller.crawling,
+        drops=traveller.drops,
+    )
+
+
+class Travel:
+    """Lives for one question about one state of the board. Prices are in half-points."""
+
+    def __init__(self, board: Board, traveller: Traveller) -> None:
+        self.board, self.traveller, self.token = board, traveller, traveller.token
+        self.mover = mover_of(board, traveller)
+        self._tiles = board.steps.tiles_of(self.mover)
+        self._overlaps = board.overlaps(self.mover.span)
+        self.starts = self._starts()
+
+    def _starts(self) -> list[Square]:
+        """Where it sets out from: any corner of its footprint, if it starts or stops squeezing."""
+        (x, y), growth = self.token.at, self.mover.span - self.token.span
+        corners = [(x - dx * growth, y - dy * growth) for dy in (0, 1) for dx in (0, 1)]
+        return [at for at in corners if growth < 0 or self.fits(at)] if growth else [(x, y)]
+
+    def footprint(self, at: Square) -> Rect:
+        return Rect(*at, self.mover.span, self.mover.span)
+
+    def _tile(self, at: Square) -> Tile:
+        key = (at[0] // TILE, at[1] // TILE)
+        return self._tiles.get(key) or self.board.steps.tile(self.mover, *key)
+
+    def fits(self, at: Square) -> bool:
+        return bool(self._tile(at).fits[at[1] % TILE, at[0] % TILE])
+
+    def level(self, at: Square) -> int:
+        """The level of the ground that it stands on."""
+        return int(self._tile(at).level[at[1] % TILE, at[0] % TILE])
+
+    def why(self, at: Square, direction: int) -> Why:
+        return Why(int(self._tile(at).why[at[1] % TILE, at[0] % TILE, direction]))
+
+    def perch(self, at: Square) -> int:
+        """How far up a cliff it has already climbed, when it steps from here."""
+        return self.token.elevation if self.mover.mode != "fly" and at in self.starts else 0
+
+    def climb(self, rise: int) -> int:
+        return int(climb_price(self.mover, np.array(rise)))
+
+    def steps_from(self, at: Square) -> list[tuple[Square, int, int]]:
+        """Each allowed step: where it leads, its direction and its price."""
+        x, y = at
+        prices = self._tile(at).cost[y % TILE, x % TILE].tolist()
+        perch, overlaps, shuns = self.perch(at), self._overlaps, self.traveller.shuns
+        steps = []
+        for direction, (dx, dy) in enumerate(DIRECTIONS):
+            if not (price := prices[direction]):
+                continue
+            to = (x + dx, y + dy)
+            if shuns and self.approached(at, to):
+                continue
+            if to in overlaps and (met := self.met(at, to)):
+                if self.blocker(met):
+                    continue
+                if not self.why(at, direction) & DOUBLES:
+                    price += plain_price(direction, self.board.diagonal)
+            if perch:
+                rise = self.level(to) - self.level(at)
+                price += self.climb(rise - perch) - self.climb(rise)
+            steps.append((to, direction, price))
+        return steps
+
+    def _others(self, at: Square) -> list[Token]:
+        """The creatures under its footprint, but for itself, its rider and its mount."""
+        me = self.token
+        return [
+            other
+            for other in self._overlaps.get(at, ())
+            if other.id not in (me.id, me.mount) and other.mount != me.id
+        ]
+
+    def met(self, at: Square, to: Square) -> list[Token]:
+        """The creatures on the squares that a step newly occupies."""
+        old, new = self.footprint(at), self.footprint(to)
+        return [other for other in self._others(to) if not old.encloses(new.clip(other.footprint))]
+
+    def blocker(self, met: list[Token]) -> Token | None:
+        """The hostile that bars its square, where the map has that option."""
+        if not self.board.map.options.hostiles_block:
+            return None
+        rank = SIZES.index(self.token.size)
+        near_in_size = (other for other in met if abs(SIZES.index(other.size) - rank) < 2)
+        return next((other for other in near_in_size if other.is_hostile_to(self.token)), None)
+
+    def approached(self, at: Square, to: Square) -> Token | None:
+        """The shunned creature that this step would bring nearer."""
+        old, new, rule = self.footprint(at), self.footprint(to), self.board.diagonal
+        for other in self.traveller.shuns:
+            if distance(new, other.footprint, rule) < distance(old, other.footprint, rule):
+                return other
+        return None
+
+    def occupant(self, at: Square) -> Token | None:
+        """The creature that keeps it from ending a move here."""
+        yielding = self.traveller.yielding
+        if at not in self._overlaps or self.token.id in yielding or self.footprint(at) == self.token.footprint:
+            return None
+        others = [other for other in self._others(at) if other.id not in yielding]
+        all_tiny = all(token.size == "tiny" for token in (self.token, *others))
+        return None if not others or (all_tiny and len(others) < TINY_TO_A_SQUARE) else others[0]
+
+    def squeezed(self) -> "Travel | None":
+        """The same creature with the next smaller footprint, if it has one."""
+        if SPANS[self.token.size] == 1 or self.mover.squeezing:
+            return None
+        return Travel(self.board, replace(self.traveller, squeezing=True))
+
+    def points(self, half_points: int) -> float:
+        """A move's total in movement points. Alternating diagonals round it down."""
+        return half_points // 2 if self.board.diagonal == "alternating" else half_points / 2
