@@ -29,7 +29,11 @@ class Board:
         walls = self.walls.update(map_.walls)
         if old.tokens is not map_.tokens:
             self._overlaps = {}
-        if old.bounds != map_.bounds or diagonal not in (None, self.diagonal) or bool(old.fog) != bool(map_.fog):
+        if (
+            old.bounds != map_.bounds
+            or diagonal not in (None, self.diagonal)
+            or bool(old.fog) != bool(map_.fog)
+        ):
             self.diagonal = diagonal or self.diagonal
             self.steps = StepCosts(map_, self.walls, self.tables, self.diagonal)
             self.revision += 1

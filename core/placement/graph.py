@@ -84,11 +84,15 @@ def is_sealed(travel: Travel, goal: Square, limit: int) -> bool:
 
     def leading_to(to: Square) -> dict[Square, int]:
         around = [at for dx, dy in DIRECTIONS if bounds.holds(at := (to[0] - dx, to[1] - dy))]
-        standing = (at for at in around if travel.fits(at) or travel.token.footprint.overlaps(travel.footprint(at)))
+        standing = (
+            at for at in around if travel.fits(at) or travel.token.footprint.overlaps(travel.footprint(at))
+        )
         return {at: 1 for at in standing if any(step[0] == to for step in travel.steps_from(at))}
 
     try:
-        reached = nx.single_source_dijkstra_path_length(_lazy_graph(_Edges(leading_to, limit)), goal, None, weight)
+        reached = nx.single_source_dijkstra_path_length(
+            _lazy_graph(_Edges(leading_to, limit)), goal, None, weight
+        )
     except TooFar:
         return False
     return not any(start in reached for start in travel.starts)

@@ -61,7 +61,9 @@ def survey(terrain: Terrain, tables: Tables, mover: Mover, area: Rect) -> Ground
     for y, x in np.argwhere(on_bridge).tolist():
         height[y, x] = deck_height(terrain, (area.x + x, area.y + y))
     surface_going, obstacle_going = _surface_goings(tables, mover), tables.obstacle[mover.size]
-    return Ground(surface, obstacle, surface_going[surface], obstacle_going[obstacle], _AXES[obstacle], height)
+    return Ground(
+        surface, obstacle, surface_going[surface], obstacle_going[obstacle], _AXES[obstacle], height
+    )
 
 
 def _surface_goings(tables: Tables, mover: Mover) -> Grid:

@@ -140,7 +140,11 @@ class Travel:
     def occupant(self, at: Square) -> Token | None:
         """The creature that keeps it from ending a move here."""
         yielding = self.traveller.yielding
-        if at not in self._overlaps or self.token.id in yielding or self.footprint(at) == self.token.footprint:
+        if (
+            at not in self._overlaps
+            or self.token.id in yielding
+            or self.footprint(at) == self.token.footprint
+        ):
             return None
         others = [other for other in self._others(at) if other.id not in yielding]
         all_tiny = all(token.size == "tiny" for token in (self.token, *others))

@@ -1,0 +1,70 @@
+"""Opening a file of any known format, and writing one so that a failure loses nothing."""
+
+import contextlib
+import os
+import secrets
+import shutil
+from collections.abc import Iterator
+from pathlib import Path
+
+from masume.core.errors import Refusal
+from masume.core.formats import masume_file, picture, uvtt
+from masume.core.formats.reading import Loaded, decode, parse_json
+from masume.core.i18n import _
+from masume.core.model.map import Map
+
+MAX_BYTES = 512 * 1024 * 1024
+PICTURE_SUFFIXES = (".png", ".jpg", ".jpeg", ".webp")
+SUFFIXES = (masume_file.SUFFIX, ".dd2vtt", ".df2vtt", ".uvtt", *PICTURE_SUFFIXES)
+"""For file dialogs. A format is recognised by its content."""
+
+
+@contextlib.contextmanager
+def reading(path: Path) -> Iterator[bytes]:
+    """Gives a file's bytes, and puts the file's name on any refusal of them."""
+    try:
+        if path.stat().st_size > MAX_BYTES:
+            raise Refusal(_("It is larger than the limit of 512 MB."))
+        yield path.read_bytes()
+    except (Refusal, OSError) as error:
+        cause = error.strerror if isinstance(error, OSError) else error
+        raise Refusal(_("Cannot open {file}: {cause}").format(file=path, cause=cause)) from error
+
+
+def open_map(path: Path) -> Loaded:
+    with reading(path) as data:
+        if picture.is_picture(data):
+            return picture.read(data, path.stem)
+        content = parse_json(decode(data))
+        if isinstance(content, dict):
+            if not masume_file.recognises(content) and uvtt.recognises(content):
+                return uvtt.read(content, path.stem)
+            if masume_file.recognises(content) or {"width", "height", "version"} <= content.keys():
+                return masume_file.read(content)
+        raise Refusal(_("It is not a Masume map, a Universal VTT file or a picture."))
+
+
+def save_map(map_: Map, path: Path) -> None:
+    # Half of a surrogate pair can come in through a JSON escape, and goes out as one again.
+    write_atomically(path, masume_file.dumps(map_).encode("utf-8", "backslashreplace"))
+
+
+def write_atomically(path: Path, data: bytes) -> None:
+    """The file is either wholly the old one or wholly the new one, whatever happens."""
+    target = Path(os.path.realpath(path))
+    draft = target.with_name(f".masume-{secrets.token_hex(4)}.tmp")
+    try:
+        if target.exists() and not os.access(target, os.W_OK):
+            raise PermissionError(0, _("The file is read-only."))
+        with draft.open("xb") as file:
+            file.write(data)
+            file.flush()
+            os.fsync(file.fileno())
+        if target.is_file():
+            shutil.copymode(target, draft)
+        draft.replace(target)
+    except OSError as error:
+        raise Refusal(_("Cannot save {file}: {cause}").format(file=path, cause=error.strerror)) from error
+    finally:
+        with contextlib.suppress(OSError):
+            draft.unlink()

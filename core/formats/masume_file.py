@@ -1,0 +1,179 @@
+"""The `.masume` file."""
+
+import base64
+import json
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import Any
+
+from masume.core.errors import Refusal
+from masume.core.formats import items, rows
+from masume.core.formats.file_model import VERSION, MapFile, MemoryPart, Part
+from masume.core.formats.picture import read_base64
+from masume.core.formats.reading import Loaded, parse_json, place_name, slug, validate
+from masume.core.i18n import _
+from masume.core.model.features import Picture
+from masume.core.model.map import Map, Memory, in_order
+from masume.core.model.walls import MAX_SEGMENTS
+from masume.core.rules.ruleset import load_ruleset
+
+SUFFIX = ".masume"
+
+_ID_PREFIXES = {"walls": "w", "tokens": "t", "features": "f", "lights": "l", "overrules": "o", "log": ""}
+_KNOWN = {".": 0, "#": 1}
+_MOST_WARNINGS = 20
+
+
+def recognises(data: dict[str, Any]) -> bool:
+    return bool(slug(data.get("format")) == "masume")
+
+
+def loads(text: str) -> Loaded:
+    return read(parse_json(text))
+
+
+def read(data: Any) -> Loaded:
+    version = data.get("version") if isinstance(data, dict) else None
+    if isinstance(version, int | float) and version > VERSION:
+        text = _(
+            "It was saved by a newer Masume (format {found}; this one reads up to {known}). Update Masume."
+        )
+        raise Refusal(text.format(found=version, known=VERSION))
+    file = validate(MapFile, data)
+    check_segments(sum(len(wall.points) - 1 for wall in file.walls))
+    pictures = {key: read_base64(text) for key, text in file.pictures.items()}
+    unknown = dict(file.model_extra or {})
+    if layers := rows.unknown_in_layers(file.layers):
+        unknown["layers"] = layers
+    collections = {name: items.collection(name, getattr(file, name), p) for name, p in _ID_PREFIXES.items()}
+    map_ = Map(
+        terrain=rows.read_layers(file.layers, file.width, file.height),
+        name=file.name,
+        rules=load_ruleset(file.rules).name,
+        options=items.from_part(file.options),
+        background=items.from_part(file.background),
+        memory=read_memory(file.memory, file.width, file.height) if file.memory else None,
+        extra=unknown,
+    )
+    map_ = _with_pictures(replace(map_, **collections), pictures)  # type: ignore[arg-type]
+    warnings = [*_token_problems(map_), *_unknown_fields(file, ())]
+    return Loaded(map_, tuple(list(dict.fromkeys(warnings))[:_MOST_WARNINGS]), native=True)
+
+
+def check_segments(count: int) -> None:
+    if count > MAX_SEGMENTS:
+        text = _("It has {count} wall segments; the limit is {limit}.")
+        raise Refusal(text.format(count=count, limit=MAX_SEGMENTS))
+
+
+def read_memory(part: MemoryPart, width: int, height: int) -> Memory:
+    return Memory(
+        rows.from_rows("memory.known", part.known, _KNOWN, width, height).astype(bool),
+        rows.read_layers(part.layers, width, height),
+        items.collection("memory.walls", part.walls, "w"),
+        items.collection("memory.features", part.features, "f"),
+    )
+
+
+def write_memory(memory: Memory) -> dict[str, Any]:
+    return {
+        "known": rows.to_rows(memory.known, {value: key for key, value in _KNOWN.items()}),
+        "layers": rows.write_layers(memory.terrain, {}),
+        "walls": items.listed(memory.walls),
+        "features": items.listed(memory.features),
+    }
+
+
+def _with_pictures(map_: Map, pictures: dict[str, Picture]) -> Map:
+    """A hand-written file may give its pictures any keys; they are known by hash from here on."""
+
+    def by_hash(key: str) -> str:
+        if key not in pictures:
+            raise Refusal(_("The picture “{key}” is named but is not in the file.").format(key=key))
+        return pictures[key].id
+
+    if map_.background:
+        map_ = replace(map_, background=replace(map_.background, picture=by_hash(map_.background.picture)))
+    return map_.put(*pictures.values())
+
+
+def _token_problems(map_: Map) -> Iterator[str]:
+    rules = load_ruleset(map_.rules)
+    for token in in_order(map_.tokens):
+        if not map_.bounds.holds(token.at):
+            text = _("Token “{name}” is at {at}, outside the {width} × {height} map.")
+            raise Refusal(
+                text.format(name=token.label, at=list(token.at), width=map_.width, height=map_.height)
+            )
+        if not map_.bounds.encloses(token.footprint):
+            yield _("Token “{name}” reaches over the edge of the map.").format(name=token.label)
+        for other in (token.mount, *(condition.source for condition in token.conditions)):
+            if other is not None and other not in map_.tokens:
+                yield _("Token “{name}” refers to “{id}”, which is no token.").format(
+                    name=token.label, id=other
+                )
+        for condition in token.conditions:
+            if condition.name not in rules.conditions:
+                text = _("The condition “{name}” has no effect under {rules}; it is kept.")
+                yield text.format(name=condition.name, rules=rules.name)
+
+
+def _unknown_fields(value: Any, path: tuple[str, ...]) -> Iterator[str]:
+    if isinstance(value, Part):
+        for key in value.model_extra or ():
+            if key != "$schema":
+                yield _("The field {place} is not understood; it is kept.").format(
+                    place=place_name((*path, key))
+                )
+        for name, field in type(value).model_fields.items():
+            yield from _unknown_fields(getattr(value, name), (*path, field.alias or name))
+    elif isinstance(value, list) and value and isinstance(value[0], Part):
+        for each in value:
+            yield from _unknown_fields(each, path)
+
+
+def dumps(map_: Map) -> str:
+    data = {
+        "format": "masume",
+        "version": VERSION,
+        "name": map_.name,
+        "rules": map_.rules,
+        "options": items.to_json(map_.options),
+        "width": map_.width,
+        "height": map_.height,
+        "layers": rows.write_layers(map_.terrain, map_.extra.get("layers", {})),
+        **{name: items.listed(getattr(map_, name)) for name in _ID_PREFIXES},
+        "memory": map_.memory and write_memory(map_.memory),
+        "background": items.to_json(map_.background),
+    }
+    data = {key: value for key, value in data.items() if value}
+    data |= {key: value for key, value in map_.extra.items() if key != "layers"}
+    if map_.pictures:
+        data["pictures"] = {p.id: base64.b64encode(p.data).decode("ascii") for p in in_order(map_.pictures)}
+    return _lay_out(data, "") + "\n"
+
+
+_ONE_A_LINE = {
+    "",
+    "layers",
+    "surface",
+    "obstacle",
+    "ceiling",
+    "height",
+    "rows",
+    "memory",
+    "known",
+    "pictures",
+}
+
+
+def _lay_out(value: Any, key: str, indent: str = "") -> str:
+    """One map row, wall or token a line, so that the file diffs well."""
+    if not value or not isinstance(value, dict | list) or not (key in _ONE_A_LINE or key in _ID_PREFIXES):
+        return json.dumps(value, ensure_ascii=False)
+    inner = indent + "  "
+    if isinstance(value, list):
+        lines = [inner + json.dumps(each, ensure_ascii=False) for each in value]
+        return "[\n" + ",\n".join(lines) + f"\n{indent}]"
+    lines = [f"{inner}{json.dumps(k, ensure_ascii=False)}: {_lay_out(v, k, inner)}" for k, v in value.items()]
+    return "{\n" + ",\n".join(lines) + f"\n{indent}}}"

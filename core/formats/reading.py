@@ -1,0 +1,143 @@
+"""What every reader shares: text decoding, JSON, and errors in plain words."""
+
+import codecs
+import json
+import math
+import unicodedata
+from typing import Any, NamedTuple, NoReturn, TypeVar
+
+from pydantic import BaseModel, ValidationError
+from pydantic_core import ErrorDetails
+
+from masume.core.errors import Refusal
+from masume.core.i18n import _
+from masume.core.model.map import Map
+
+ModelT = TypeVar("ModelT", bound=BaseModel)
+
+_MARKS = (
+    (codecs.BOM_UTF32_LE, "utf-32"),
+    (codecs.BOM_UTF32_BE, "utf-32"),
+    (codecs.BOM_UTF8, "utf-8-sig"),
+    (codecs.BOM_UTF16_LE, "utf-16"),
+    (codecs.BOM_UTF16_BE, "utf-16"),
+)
+_MOST_ERRORS = 3
+
+
+class Loaded(NamedTuple):
+    map: Map
+    warnings: tuple[str, ...] = ()
+    """What the file held that was changed, left out or not understood."""
+    native: bool = False
+    """Whether it came from a `.masume` file, which Save may write over."""
+
+
+def decode(data: bytes) -> str:
+    """As its byte-order mark says; else UTF-8, else cp932."""
+    marked = [encoding for mark, encoding in _MARKS if data.startswith(mark)]
+    if not marked and b"\0" in data[:2] and data[:2] != b"\0\0":
+        marked = ["utf-16-be" if data[0] == 0 else "utf-16-le"]
+    for encoding in marked[:1] or ["utf-8", "cp932"]:
+        try:
+            return data.decode(encoding)
+        except UnicodeDecodeError:
+            continue
+    raise Refusal(_("It is not text in UTF-8, UTF-16 or Shift JIS."))
+
+
+def _not_finite(text: str) -> NoReturn:
+    raise Refusal(_("{value} is not a number that can be used.").format(value=text[:20]))
+
+
+def _finite(text: str) -> float:
+    return number if math.isfinite(number := float(text)) else _not_finite(text)
+
+
+def _unique_keys(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    found = dict(pairs)
+    if len(found) < len(pairs):
+        for key, value in pairs:
+            if found[key] != value:
+                raise Refusal(_("“{key}” is given twice, with different values.").format(key=key))
+    return found
+
+
+def parse_json(text: str) -> Any:
+    try:
+        return json.loads(
+            text.lstrip("\ufeff").rstrip("\x1a\0 \t\r\n"),
+            parse_constant=_not_finite,
+            parse_float=_finite,
+            object_pairs_hook=_unique_keys,
+        )
+    except json.JSONDecodeError as error:
+        if not text.strip():
+            raise Refusal(_("It is empty.")) from error
+        where = _("It is not valid JSON: line {line}, column {column}: {cause}.")
+        raise Refusal(where.format(line=error.lineno, column=error.colno, cause=error.msg)) from error
+    except RecursionError as error:
+        raise Refusal(_("It is nested too deeply.")) from error
+    except ValueError as error:
+        raise Refusal(_("It holds a number with too many digits.")) from error
+
+
+def slug(value: Any) -> Any:
+    """`Water 2`, `WATER_2` and `ｗａｔｅｒ－２` all mean `water-2`."""
+    if not isinstance(value, str):
+        return value
+    return "-".join(unicodedata.normalize("NFKC", value).lower().replace("_", " ").split())
+
+
+def number(value: Any) -> Any:
+    """Lets a number be typed as text, in full-width digits too, and keeps true from passing as 1."""
+    if isinstance(value, bool):
+        raise ValueError(_("must be a number"))
+    return unicodedata.normalize("NFKC", value).replace("−", "-") if isinstance(value, str) else value
+
+
+def validate(model: type[ModelT], data: Any) -> ModelT:
+    try:
+        return model.model_validate(data)
+    except ValidationError as error:
+        problems = list(dict.fromkeys(_describe(details) for details in error.errors()))
+        raise Refusal(" ".join(problems[:_MOST_ERRORS])) from error
+
+
+def place_name(path: tuple[int | str, ...]) -> str:
+    """As a script would write it: tokens[2].size."""
+    return "".join(f"[{part}]" if isinstance(part, int) else f".{part}" for part in path).lstrip(".")
+
+
+def _describe(error: ErrorDetails) -> str:
+    kind, context, place = error["type"], error.get("ctx", {}), place_name(error["loc"]) or _("The content")
+    if kind == "missing":
+        return _("{place} is missing.").format(place=place)
+    causes = {
+        "literal": _("must be one of {expected}"),
+        "int": _("must be a whole number"),
+        "float": _("must be a number"),
+        "finite": _("must be a number"),
+        "bool": _("must be true or false"),
+        "string": _("must be text"),
+        "list": _("must be a list"),
+        "tuple": _("must be a list"),
+        "dict": _("must be an object"),
+        "model": _("must be an object"),
+        "greater_than_equal": _("must be at least {ge}"),
+        "greater_than": _("must be more than {gt}"),
+        "less_than_equal": _("must be at most {le}"),
+        "too_short": _("needs at least {min_length} items"),
+        "too_long": _("may have at most {max_length} items"),
+        "string_too_short": _("must not be empty"),
+        "string_pattern_mismatch": _("must match {pattern}"),
+        "extra_forbidden": _("is not a known key"),
+        "value": "{error}",
+    }
+    cause = causes.get(kind) or causes.get(kind.split("_")[0])
+    found = json.dumps(error["input"], ensure_ascii=False, default=str)
+    return _("{place} {cause}; found {found}.").format(
+        place=place,
+        cause=cause.format(**context) if cause else error["msg"],
+        found=found if len(found) <= 40 else found[:39] + "…",
+    )

@@ -1,0 +1,112 @@
+"""Rule sets as data: TOML over a small, closed set of effects."""
+
+import tomllib
+from functools import cache
+from importlib import resources
+from typing import Annotated, Literal
+
+from pydantic import BaseModel, ConfigDict, Field
+
+from masume.core.errors import Refusal
+from masume.core.i18n import _
+from masume.core.model.grid import FEET_PER_SQUARE
+from masume.core.model.map import Cover, Diagonal
+
+RULESETS = ("dnd5e", "dnd4e-house", "arianrhod", "kijin")
+METRES_PER_SQUARE = 1.5
+
+Trait = Literal[
+    "blind",
+    "crawls",
+    "dead",
+    "falls",
+    "half-max-hp",
+    "held-by-source",
+    "no-actions",
+    "resists-all",
+    "shares-square",
+    "shuns-source",
+    "spares-source",
+    "unseen",
+]
+Occasion = Literal["attack", "attacked", "save", "check"]
+
+
+class _Data(BaseModel):
+    model_config = ConfigDict(frozen=True, extra="forbid", defer_build=True)
+
+
+class _Effect(_Data):
+    level: int = 1
+    """It applies from this level of the condition."""
+
+
+class RollEffect(_Effect):
+    type: Literal["roll"]
+    on: tuple[Occasion, ...]
+    gives: Literal["advantage", "disadvantage", "failure", "critical"]
+    when: frozenset[str] = frozenset()
+    """Tags that must all hold: `near`, `far`, `source-in-sight`, a kind of attack or an ability."""
+
+
+class SpeedEffect(_Effect):
+    type: Literal["speed"]
+    times: float
+
+
+class TraitEffect(_Effect):
+    type: Literal["trait"]
+    trait: Trait
+
+
+class ImmunityEffect(_Effect):
+    type: Literal["immunity"]
+    to: tuple[str, ...]
+
+
+Effect = RollEffect | SpeedEffect | TraitEffect | ImmunityEffect
+
+
+class ConditionRule(_Data):
+    label: str
+    text: str
+    icon: str
+    implies: tuple[str, ...] = ()
+    leaves: tuple[str, ...] = ()
+    """Conditions that stay behind when this one ends."""
+    levels: int = 1
+    sourced: bool = False
+    """Whether its effects depend on who caused it."""
+    effects: tuple[Annotated[Effect, Field(discriminator="type")], ...] = ()
+
+
+class RuleSet(_Data):
+    name: str
+    label: str
+    unit: Literal["feet", "metres", "squares"]
+    diagonal: Diagonal
+    dice: Literal["plain", "dnd5e", "arianrhod"]
+    engine: str | None = None
+    """The module for what data cannot say. A set without one has movement, sight and cover only."""
+    cover_defence: dict[Cover, int] = Field(default_factory=dict)
+    conditions: dict[str, ConditionRule] = Field(default_factory=dict)
+
+    def length(self, squares: float) -> str:
+        """A distance or a movement cost, in this set's unit."""
+        if self.unit == "feet":
+            return _("{number} ft").format(number=f"{squares * FEET_PER_SQUARE:g}")
+        if self.unit == "metres":
+            return _("{number} m").format(number=f"{squares * METRES_PER_SQUARE:g}")
+        return _("{number} sq").format(number=f"{squares:g}")
+
+    def condition_label(self, name: str) -> str:
+        return _(self.conditions[name].label) if name in self.conditions else name
+
+
+@cache
+def load_ruleset(name: str) -> RuleSet:
+    if name not in RULESETS:
+        text = _("There is no rule set “{name}”. The rule sets are {known}.")
+        raise Refusal(text.format(name=name, known=", ".join(RULESETS)))
+    text = resources.files("masume.assets").joinpath(f"rules/{name}.toml").read_text("utf-8")
+    return RuleSet.model_validate({"name": name, **tomllib.loads(text)})
