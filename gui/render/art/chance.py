@@ -1,0 +1,35 @@
+"""Chance that depends only on a place in the world, so that a map always draws the same."""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+
+def rolls(xs: ArrayLike, ys: ArrayLike, salt: int) -> NDArray[np.int64]:
+    """A well-mixed number below 2**31 for each place. Each use has a `salt` of its own."""
+    return np.asarray(_mixed(np.asarray(xs, np.int64), np.asarray(ys, np.int64), salt))
+
+
+def roll(x: int, y: int, salt: int) -> int:
+    """What `rolls` gives for one place."""
+    return int(_mixed(x, y, salt))
+
+
+def _mixed(x: Any, y: Any, salt: int) -> Any:
+    # Every product stays below 2**63, so that arrays and plain numbers agree.
+    value = (x * 0x2C1B3C6D + y * 0x297A2D39 + (salt + 1) * 0x5BD1E995) & 0x7FFFFFFF
+    value = ((value ^ (value >> 15)) * 0x45D9F3B1) & 0x7FFFFFFF
+    value = ((value ^ (value >> 13)) * 0x6C8E9CF5) & 0x7FFFFFFF
+    return value ^ (value >> 16)
+
+
+def static(side: int, salt: int) -> NDArray[np.float64]:
+    """A square of white noise between -1 and 1."""
+    steps = np.arange(side)
+    return rolls(steps[None, :], steps[:, None], salt) / 2**30 - 1
+
+
+def share(number: int, part: int) -> float:
+    """One of four independent fractions between -0.5 and 0.5 that a roll holds."""
+    return (number >> (7 + 6 * part) & 63) / 63 - 0.5

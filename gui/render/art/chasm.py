@@ -1,0 +1,72 @@
+"""The void: rows of stones that fade into the dark below a pale lip."""
+
+from math import tau
+from random import Random
+
+import numpy as np
+
+from masume.core.model.layers import Surface
+from masume.gui.render.art.chance import share
+from masume.gui.render.art.cliffs import hachure
+from masume.gui.render.art.colours import BLACK, WHITE, faded, mix
+from masume.gui.render.art.contours import Band, Edge, outline
+from masume.gui.render.art.marks import grid_lines
+from masume.gui.render.art.pad import Pad, figure
+from masume.gui.render.art.shapes import polar, spokes, turned
+from masume.gui.render.art.sheet import HEADINGS, Region, Sheet
+from masume.gui.render.art.stones import facets
+
+_EDGE = Edge(0.35, 0.09, 1.0, 65)
+_ROWS = ((-0.68, 0.92), (-0.5, 0.82), (-0.34, 0.66), (-0.19, 0.42), (-0.03, 0.1))
+"""From the deepest: how far inside the edge a row lies, and how dark it is."""
+
+
+def paint_chasm(sheet: Sheet) -> None:
+    void = sheet.terrain.surface == Surface.VOID
+    if not sheet.shows(void):
+        return
+    region = Region.of(void, _EDGE)
+    palette = sheet.palette
+    with sheet.within(region):
+        sheet.flood(WHITE if sheet.ink else palette.void)
+        if sheet.ink:
+            sheet.strew(_cross_hatching, np.ones_like(void), 1)
+            sheet.coat(region, Band(WHITE, -0.3, 0))
+            for point in sheet.rim(region, 9):
+                sheet.put(
+                    hachure, point.x, point.y, (point.heading + HEADINGS // 2) % HEADINGS, 0.5, point.roll % 3
+                )
+        else:
+            for at, dark in _ROWS:
+                for number, x, y, heading in sheet.rim(region, 4, at):
+                    x, y = x + 0.1 * share(number, 0), y + 0.1 * share(number, 1)
+                    sheet.put(_ledge, x, y, heading % (HEADINGS // 2) // 2 * 2, dark, number % 3)
+            grid_lines(sheet, void, "#8c96b4", 0.3)
+    if sheet.ink:
+        sheet.coat(region, outline(BLACK, 3.6))
+    else:
+        sheet.coat(
+            region,
+            Band(faded(palette.cliff[1], 0.6), 0, 0.2, 0, 0.25),
+            Band(faded(palette.void, 0.4), -0.07, 0),
+            Band(faded(palette.cliff[3], 0.7), 0, 0.075),
+            outline(palette.line, 2.7),
+        )
+
+
+@figure(0.3)
+def _ledge(pad: Pad, heading: int, dark: float, variant: int) -> None:
+    dice = Random(heading * 5 + variant)
+    palette = pad.palette
+    points = [polar(angle, dice.uniform(0.13, 0.18)) for angle in spokes(5, dice)]
+    corners = turned([(x * 1.4, y) for x, y in points], heading * tau / HEADINGS)
+    ramp = tuple(mix(colour, palette.void, dark) for colour in palette.cliff)
+    facets(
+        pad, corners, dice, ramp, 1.0, light=-0.12, line=mix(palette.line, palette.void, min(1, dark + 0.3))
+    )
+
+
+@figure(0.5)
+def _cross_hatching(pad: Pad, _variant: int) -> None:
+    for lean in (-1, 1):
+        pad.hatch(((-1.5 - lean, -1), (1.5 - lean, -1)), ((-1.5 + lean, 1), (1.5 + lean, 1)), 27, 1.4)

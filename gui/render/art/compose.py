@@ -1,0 +1,135 @@
+"""Puts the layers of a scene together, in order."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from math import ceil, hypot
+
+from PySide6.QtCore import QRect, QRectF
+from PySide6.QtGui import QImage, QPainter
+
+from masume.core.model.grid import Rect
+from masume.core.model.layers import Surface
+from masume.gui.render.art.bridges import paint_crossings
+from masume.gui.render.art.ceilings import paint_ceilings
+from masume.gui.render.art.chasm import paint_chasm
+from masume.gui.render.art.cliffs import paint_cliffs, paint_height_tints
+from masume.gui.render.art.cover import find_cover, paint_cover, paint_pips
+from masume.gui.render.art.ground import paint_ground
+from masume.gui.render.art.marks import grid_lines, paint_height_numbers
+from masume.gui.render.art.pad import blank_image
+from masume.gui.render.art.plain import draw_plain, paint_plain_walls
+from masume.gui.render.art.props import paint_props
+from masume.gui.render.art.rock import paint_rock
+from masume.gui.render.art.sheet import Sheet
+from masume.gui.render.art.symbols import paint_symbols
+from masume.gui.render.art.walls import paint_walls
+from masume.gui.render.art.water import paint_water
+from masume.gui.render.scene import MARGIN, Scene, Stroke
+
+SMALLEST = 8
+"""Below this many pixels a square there is no room for art, and the plain colours are drawn."""
+
+_LARGEST = 512
+_PART = 1024
+"""The most pixels across that are drawn at once, which bounds both memory and the longest call."""
+
+
+def draw_scene(scene: Scene, pixels: int) -> QImage:
+    """The scene's area, `pixels` to a square."""
+    image = blank_image(scene.area.width * pixels, scene.area.height * pixels)
+    if scene.area.empty:
+        return image
+    with QPainter(image) as painter:
+        if pixels < SMALLEST:
+            _paint_small(Sheet(scene, pixels, painter))
+        elif max(image.width(), image.height()) <= _PART:
+            _paint(Sheet(scene, pixels, painter))
+        else:
+            for part in _parts(scene, max(1, _PART // pixels)):
+                at = part.area.moved(-scene.area.x, -scene.area.y)
+                painter.drawImage(at.x * pixels, at.y * pixels, draw_scene(part, pixels))
+    return image
+
+
+def paint_scene(painter: QPainter, scene: Scene, pixels: float) -> None:
+    """Draw the scene's area and nothing beyond it, with its top-left corner at the painter's origin.
+
+    The art is drawn as finely as the painter's device will show it.
+    """
+    device = painter.deviceTransform()
+    shown = pixels * hypot(device.m11(), device.m12())
+    image = draw_scene(scene, min(max(1, ceil(shown - 1e-6)), max(_LARGEST, ceil(pixels))))
+    painter.save()
+    painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
+    # A smoothed border would show as a seam between chunks.
+    painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
+    painter.drawImage(QRectF(0, 0, scene.area.width * pixels, scene.area.height * pixels), image)
+    painter.restore()
+
+
+def _parts(scene: Scene, side: int) -> Iterator[Scene]:
+    area = scene.area
+    for y in range(area.y, area.bottom, side):
+        band = tuple(stroke for stroke in scene.strokes if _reaches(stroke, 1, y, side))
+        for x in range(area.x, area.right, side):
+            part = Rect(x, y, side, side).clip(area)
+            grown = part.grown(MARGIN)
+            yield replace(
+                scene,
+                area=part,
+                terrain=scene.terrain.window(grown.moved(MARGIN - area.x, MARGIN - area.y)),
+                strokes=tuple(stroke for stroke in band if _reaches(stroke, 0, x, side)),
+                props=tuple(prop for prop in scene.props if prop.footprint.overlaps(grown)),
+                inside=grown.clip(scene.inside),
+            )
+
+
+def _reaches(stroke: Stroke, axis: int, start: int, length: int) -> bool:
+    low, high = sorted((stroke.a[axis], stroke.b[axis]))
+    return high >= start - MARGIN and low <= start + length + MARGIN
+
+
+def _paint_small(sheet: Sheet) -> None:
+    scene, painter = sheet.scene, sheet.painter
+    source = QRect(MARGIN, MARGIN, scene.area.width, scene.area.height)
+    painter.drawImage(QRect(0, 0, sheet.width, sheet.height), draw_plain(scene.terrain, scene.look), source)
+    paint_props(sheet)
+    painter.translate(-sheet.left, -sheet.top)
+    paint_plain_walls(painter, scene.strokes, scene.look, sheet.pixels)
+
+
+def _paint(sheet: Sheet) -> None:
+    look = sheet.scene.look
+    if look.style in ("illustrated", "ink"):
+        _paint_pictured(sheet)
+        return
+    if look.style != "doors":
+        paint_symbols(sheet)
+    paint_props(sheet)
+    paint_walls(sheet)
+
+
+def _paint_pictured(sheet: Sheet) -> None:
+    surface = sheet.terrain.surface
+    paint_ground(sheet)
+    paint_water(sheet)
+    paint_height_tints(sheet)
+    # Stones have lines of their own, which the grid must outweigh.
+    stony = (surface == Surface.PAVED) | (surface == Surface.ROUGH)
+    if sheet.palette.setting == "dungeon":
+        stony |= surface == Surface.FLAT
+    line = sheet.palette.line
+    grid_lines(sheet, ~stony, line, 1.5 if sheet.ink else 1.0)
+    grid_lines(sheet, stony, line, 1.7)
+    paint_cliffs(sheet)
+    paint_chasm(sheet)
+    paint_rock(sheet)
+    paint_crossings(sheet)
+    paint_ceilings(sheet)
+    paint_props(sheet)
+    cover = find_cover(sheet)
+    paint_cover(sheet, cover)
+    paint_walls(sheet)
+    if sheet.scene.look.marks:
+        paint_pips(sheet, cover)
+        paint_height_numbers(sheet)

@@ -1,0 +1,174 @@
+"""Draws one figure into a stamp. The same calls give colour or ink, as the palette says."""
+
+from collections.abc import Callable, Hashable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+from math import degrees
+
+from PySide6.QtCore import QPointF, Qt
+from PySide6.QtGui import (
+    QBrush,
+    QColor,
+    QImage,
+    QLinearGradient,
+    QPainter,
+    QPainterPath,
+    QPen,
+    QRadialGradient,
+    QTransform,
+)
+
+from masume.core.model.grid import Spot
+from masume.gui.render.art.colours import BLACK, SHADOW, WHITE, channels, faded
+from masume.gui.render.art.palette import Palette
+from masume.gui.render.art.shapes import Outline, closed, oval, polyline
+
+FORMAT = QImage.Format.Format_ARGB32_Premultiplied
+WEIGHT = 1 / 60
+"""The width in squares of a line of weight 1."""
+
+Paint = str | QBrush
+
+
+def blank_image(width: int, height: int) -> QImage:
+    image = QImage(width, height, FORMAT)
+    image.fill(0)
+    return image
+
+
+def gradient(start: Spot, end: Spot, first: str, last: str) -> QBrush:
+    blend = QLinearGradient(*start, *end)
+    blend.setColorAt(0, QColor(first))
+    blend.setColorAt(1, QColor(last))
+    return QBrush(blend)
+
+
+class Pad:
+    """A painter whose unit is the square."""
+
+    def __init__(self, painter: QPainter, palette: Palette, pixels: int) -> None:
+        self.painter = painter
+        self.palette = palette
+        self.ink = palette.ink
+        self.pixels = pixels
+        self._weight = WEIGHT
+
+    def fill(self, outline: Outline, paint: Paint) -> None:
+        """Exactly this paint, in ink too."""
+        self.painter.fillPath(closed(outline), QColor(paint) if isinstance(paint, str) else paint)
+
+    def stroke(self, line: Outline, colour: str, weight: float = 1.0, dash: float = 0) -> None:
+        """Exactly this colour, in ink too. A list of points is left open."""
+        pen = QPen(QColor(colour), weight * self._weight)
+        pen.setCapStyle(Qt.PenCapStyle.RoundCap)
+        pen.setJoinStyle(Qt.PenJoinStyle.RoundJoin)
+        if dash:
+            pen.setDashPattern([dash / weight, dash / weight + 1])
+        self.painter.strokePath(line if isinstance(line, QPainterPath) else polyline(line), pen)
+
+    def shape(self, outline: Outline, paint: Paint, weight: float = 1.6, line: str | None = None) -> None:
+        """An outlined thing, which is white in ink."""
+        path = closed(outline)
+        self.fill(path, WHITE if self.ink else paint)
+        self.line(path, line, weight)
+
+    def line(self, line: Outline, colour: str | None = None, weight: float = 1.0) -> None:
+        """A line, which is black in ink."""
+        self.stroke(line, BLACK if self.ink else colour or self.palette.line, weight)
+
+    def cased(self, line: Outline, colour: str, weight: float, dash: float = 0) -> None:
+        """A light line with a dark edge, such as a rope."""
+        self.stroke(line, self.palette.line, weight + 2.2)
+        self.stroke(line, WHITE if self.ink else colour, weight, dash)
+
+    def tint(self, outline: Outline, paint: Paint) -> None:
+        """Colour that ink leaves out."""
+        if not self.ink:
+            self.fill(outline, paint)
+
+    def sheen(self, line: Outline, colour: str, weight: float = 1.0) -> None:
+        """A line that ink leaves out."""
+        if not self.ink:
+            self.stroke(line, colour, weight)
+
+    def glow(self, centre: Spot, radius: float, colour: str, core: float = 0.55) -> None:
+        """A disc that fades away outside its `core`. Ink leaves it out."""
+        blend = QRadialGradient(QPointF(*centre), radius)
+        blend.setColorAt(core, QColor(colour))
+        blend.setColorAt(core + (1 - core) * 0.6, QColor(faded(colour, channels(colour)[3] / 255 * 0.25)))
+        blend.setColorAt(1, QColor(faded(colour, 0)))
+        self.tint(oval(centre, radius), QBrush(blend))
+
+    def shadow(self, outline: Outline, height: float = 0.06) -> None:
+        """The shadow that a thing of this outline casts, whichever way the pad is turned."""
+        if self.ink:
+            return
+        path, frame = closed(outline), self.painter.transform()
+        for part in (0.45, 0.9, 1.35):
+            reach = height * part * self.pixels
+            self.painter.setTransform(frame * QTransform.fromTranslate(0.75 * reach, reach))
+            self.fill(path, faded(SHADOW, 0.17))
+        self.painter.setTransform(frame)
+
+    def hatch(self, first: Sequence[Spot], second: Sequence[Spot], count: int, weight: float = 0.8) -> None:
+        """Lines from even steps along one edge to the same steps along another."""
+        (ax, ay), (bx, by) = first
+        (cx, cy), (dx, dy) = second
+        path = QPainterPath()
+        for step in range(count):
+            part = (step + 0.5) / count
+            path.moveTo(ax + (bx - ax) * part, ay + (by - ay) * part)
+            path.lineTo(cx + (dx - cx) * part, cy + (dy - cy) * part)
+        self.line(path, None, weight)
+
+    @contextmanager
+    def frame(
+        self, at: Spot = (0, 0), angle: float = 0, scale: float = 1, swap: bool = False
+    ) -> Iterator[None]:
+        """Moved, turned and scaled, with line weights kept. `swap` exchanges x and y, keeping the light."""
+        weight = self._weight
+        self.painter.save()
+        self.painter.translate(*at)
+        self.painter.rotate(degrees(angle))
+        self.painter.scale(scale, scale)
+        if swap:
+            self.painter.setTransform(QTransform(0, 1, 1, 0, 0, 0), True)
+        self._weight /= scale
+        try:
+            yield
+        finally:
+            self._weight = weight
+            self.painter.restore()
+
+
+Draw = Callable[..., None]
+"""Draws on a pad, about its origin, from hashable arguments alone."""
+
+
+@dataclass(frozen=True, eq=False)
+class Figure:
+    draw: Draw
+    reach: float
+    """How far from its origin it may draw. At 0.5 it is a tile, cut off at its square's edges."""
+
+
+def figure(reach: float) -> Callable[[Draw], Figure]:
+    return lambda draw: Figure(draw, reach)
+
+
+def render(
+    draw: Draw,
+    arguments: tuple[Hashable, ...],
+    palette: Palette,
+    pixels: int,
+    origin: Spot,
+    size: tuple[int, int],
+) -> QImage:
+    """A stamp of `size` pixels, with the figure's origin at the pixel `origin`."""
+    image = blank_image(*size)
+    with QPainter(image) as painter:
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        painter.translate(*origin)
+        painter.scale(pixels, pixels)
+        draw(Pad(painter, palette, pixels), *arguments)
+    return image

@@ -1,0 +1,154 @@
+"""The map from far away: one pixel a square, and walls as bare lines."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+from functools import cache
+from itertools import product
+
+import numpy as np
+from numpy.typing import NDArray
+from PySide6.QtCore import QLineF, Qt
+from PySide6.QtGui import QColor, QImage, QPainter, QPen
+
+from masume.core.model.layers import Ceiling, Obstacle, Surface, Terrain
+from masume.core.model.map import Setting
+from masume.gui.render.art.ceilings import CANOPY_OPACITY, ROOF
+from masume.gui.render.art.cliffs import HIGH, LOW, TINTED_LEVELS
+from masume.gui.render.art.colours import BLACK, CREAM, channels, faded, mix, shade
+from masume.gui.render.art.contours import image_of, packed
+from masume.gui.render.art.doors import LEAF, PANE, SECRET
+from masume.gui.render.art.pad import blank_image
+from masume.gui.render.art.palette import WOOD, Palette, palette_of
+from masume.gui.render.art.symbols import block_colour, sheer_colour
+from masume.gui.render.scene import Look, Stroke
+
+_SOFT: dict[Setting, tuple[str, str, str]] = {
+    "wilderness": ("#44682e", "#436a2c", "#446a2e"),
+    "dungeon": ("#8a7552", "#9c8040", "#b4b3b0"),
+    "cave": ("#66607c", "#66587c", "#685480"),
+}
+_INK_SURFACES = (0.0, 0.1, 0.05, 0.13, 0.07, 0.14, 0.22, 0.5)
+"""How much of the paper the ink covers."""
+
+
+def paper_colour(look: Look) -> QColor:
+    """The colour of a blank sheet in this look."""
+    return QColor(palette_of(look).paper)
+
+
+def _illustrated(palette: Palette, surface: Surface, obstacle: Obstacle) -> str:
+    if obstacle is Obstacle.IMPASSABLE:
+        return shade(palette.rock, 0.36 if palette.setting == "wilderness" else 0.24)
+    paved = mix(shade(palette.paving, 0.5), palette.mortar.dark, 0.25)
+    if obstacle.is_bridge:
+        return paved if obstacle.deck is Surface.PAVED else shade(WOOD, 0.48)
+    waters = (wash.mean for wash in palette.waters)
+    ground = (palette.flat.mean, paved, palette.uneven.mean, palette.rough.mean, *waters, palette.void)[
+        surface
+    ]
+    if obstacle.axis:
+        return mix(ground, palette.stone[0], 0.45)
+    if not obstacle:
+        return ground
+    grade = (obstacle - 1) // 2
+    made = surface is Surface.PAVED or palette.setting == "dungeon"
+    hard = WOOD[1] if made and grade < 2 else shade(palette.stone, 0.25)
+    return mix(ground, hard if obstacle.is_hard else _SOFT[palette.setting][grade], (0.35, 0.65, 0.95)[grade])
+
+
+def _coats(look: Look, surface: Surface, obstacle: Obstacle, ceiling: Ceiling) -> list[str]:
+    """The colours that lie on a square at level 0, from the bottom up."""
+    palette = palette_of(look)
+    if look.style == "illustrated":
+        roof = ([], [faded(palette.canopy, CANOPY_OPACITY * 0.9)], [ROOF])[ceiling]
+        return [_illustrated(palette, surface, obstacle), *roof]
+    if look.style == "overlay":
+        return [sheer_colour(surface, obstacle, ceiling, raised=False)]
+    thing = 0.0 if not obstacle else 0.25 if obstacle >= Obstacle.IMPASSABLE else 0.06 + 0.035 * obstacle
+    if look.style == "ink":
+        under = 0 if obstacle is Obstacle.IMPASSABLE or obstacle.is_bridge else _INK_SURFACES[surface]
+        return [palette.paper, *(faded(BLACK, part) for part in (under, thing, 0.05 * ceiling))]
+    thing *= obstacle < Obstacle.IMPASSABLE or not (obstacle.is_bridge or obstacle.is_hard)
+    return [block_colour(surface, obstacle), faded(BLACK, thing), faded(BLACK, 0.06 * ceiling)]
+
+
+@cache
+def _table(look: Look) -> NDArray[np.uint32]:
+    """The pixel for each level, surface, obstacle and ceiling, in that order."""
+    kinds = list(product(Surface, Obstacle, Ceiling))
+    flat = np.zeros((len(kinds), 4))
+    for colour, kind in zip(flat, kinds, strict=True):
+        for coat in _coats(look, *kind):
+            *rgb, alpha = channels(coat)
+            colour += (np.array([*rgb, 255]) - colour) * alpha / 255
+    shaded = np.array(
+        [
+            obstacle is not Obstacle.IMPASSABLE and surface is not Surface.VOID
+            for surface, obstacle, _ in kinds
+        ]
+    )
+    high = (
+        HIGH
+        if look.style in ("illustrated", "overlay")
+        else "#0c000000"
+        if look.style == "ink"
+        else "#0e7a5230"
+    )
+    levels = []
+    for level in TINTED_LEVELS:
+        *rgb, alpha = channels(high if level > 0 else "#12000000" if look.style == "ink" else LOW)
+        cover = (1 - (1 - alpha / 255) ** abs(level)) * shaded[:, None]
+        levels.append(flat + (np.array([*rgb, 255]) - flat) * cover)
+    return packed(np.concatenate(levels))
+
+
+def draw_plain(terrain: Terrain, look: Look) -> QImage:
+    """One pixel a square, in about the average colour of its art."""
+    if look.style == "doors" or terrain.bounds.empty:
+        return blank_image(terrain.bounds.width, terrain.bounds.height)
+    index = np.full(terrain.surface.shape, -TINTED_LEVELS[0], np.int16)
+    if "height" not in look.hidden:
+        index += terrain.height.clip(TINTED_LEVELS[0], TINTED_LEVELS[-1])
+    for name, grid, count in (
+        ("surface", terrain.surface, len(Surface)),
+        ("obstacle", terrain.obstacle, len(Obstacle)),
+        ("ceiling", terrain.ceiling, len(Ceiling)),
+    ):
+        index *= count
+        if name not in look.hidden:
+            index += grid
+    return image_of(_table(Look(look.style, look.setting)).take(index))
+
+
+def paint_plain_walls(painter: QPainter, strokes: Iterable[Stroke], look: Look, pixels: float) -> None:
+    """Walls, doors and windows as lines, `pixels` a square, with square (0, 0) at the painter's origin."""
+    if "walls" in look.hidden:
+        return
+    palette = palette_of(look)
+    groups: dict[tuple[str, bool], list[QLineF]] = defaultdict(list)
+    for (ax, ay), (bx, by), kind, open_, _locked in strokes:
+        if kind != "wall" or look.style != "doors":
+            groups[kind, open_ and kind != "wall"].append(
+                QLineF(ax * pixels, ay * pixels, bx * pixels, by * pixels)
+            )
+    lit = CREAM if palette.sheer else palette.line if palette.ink else palette.masonry[1]
+    colours = {"wall": lit, "door": LEAF, "secret-door": SECRET, "window": PANE}
+    if look.style == "ink":
+        colours |= {"door": "#ffffff", "secret-door": "#808080", "window": "#c8c8c8"}
+    width = max(1.0, pixels * (0.14 if palette.sheer else 0.32))
+    painter.save()
+    painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
+    for kind, colour in colours.items():
+        cap = Qt.PenCapStyle.SquareCap if kind == "wall" else Qt.PenCapStyle.FlatCap
+        for open_ in (False, True):
+            if not (lines := groups.get((kind, open_))):
+                continue
+            coats = [(faded(colour, 0.5), width)] if open_ else [(palette.line, width)]
+            if not open_ and colour != palette.line and (width >= 3 or kind != "wall" or palette.sheer):
+                coats.append((colour, max(1.0, width - 2)))
+            for coat, wide in coats:
+                painter.setPen(QPen(QColor(coat), wide, Qt.PenStyle.SolidLine, cap))
+                # In batches, so that other threads get their turn.
+                for start in range(0, len(lines), 2000):
+                    painter.drawLines(lines[start : start + 2000])
+    painter.restore()

@@ -1,0 +1,122 @@
+"""Outlines that figures are made of, in squares."""
+
+from collections.abc import Iterator, Sequence
+from math import cos, hypot, sin, tau
+from random import Random
+
+from PySide6.QtCore import QPointF, QRectF
+from PySide6.QtGui import QFont, QPainterPath, QPolygonF, QTransform
+
+from masume.core.model.grid import Spot
+
+Outline = QPainterPath | Sequence[Spot]
+
+
+def polyline(points: Sequence[Spot]) -> QPainterPath:
+    path = QPainterPath()
+    path.addPolygon(QPolygonF([QPointF(x, y) for x, y in points]))
+    return path
+
+
+def closed(outline: Outline) -> QPainterPath:
+    if isinstance(outline, QPainterPath):
+        return outline
+    path = polyline(outline)
+    path.closeSubpath()
+    return path
+
+
+def polar(angle: float, radius: float, centre: Spot = (0, 0)) -> Spot:
+    return centre[0] + radius * cos(angle), centre[1] + radius * sin(angle)
+
+
+def between(a: Spot, b: Spot, part: float) -> Spot:
+    return a[0] + (b[0] - a[0]) * part, a[1] + (b[1] - a[1]) * part
+
+
+def turned(points: Sequence[Spot], angle: float, centre: Spot = (0, 0)) -> list[Spot]:
+    """The points turned clockwise about the origin, and then moved to `centre`."""
+    c, s = cos(angle), sin(angle)
+    return [(centre[0] + x * c - y * s, centre[1] + x * s + y * c) for x, y in points]
+
+
+def lit(dx: float, dy: float) -> float:
+    """From 1 for a face that looks at the light, which is at the top left, to -1 for one that looks away."""
+    return -(0.6 * dx + 0.8 * dy) / (hypot(dx, dy) or 1)
+
+
+def spokes(count: int, dice: Random, slack: float = 0.25) -> Iterator[float]:
+    """Nearly even angles round a circle."""
+    start = dice.random() * tau
+    return (start + (step + dice.uniform(-slack, slack)) * tau / count for step in range(count))
+
+
+def anywhere(dice: Random, reach: float = 0.42, centre: Spot = (0, 0)) -> Spot:
+    return centre[0] + dice.uniform(-reach, reach), centre[1] + dice.uniform(-reach, reach)
+
+
+def oval(centre: Spot, radius: float, down: float | None = None) -> QPainterPath:
+    path = QPainterPath()
+    path.addEllipse(QPointF(*centre), radius, down or radius)
+    return path
+
+
+def box(x: float, y: float, width: float, height: float, radius: float = 0) -> QPainterPath:
+    path = QPainterPath()
+    path.addRoundedRect(QRectF(x, y, width, height), radius, radius)
+    return path
+
+
+def slab(width: float, height: float, radius: float = 0, centre: Spot = (0, 0)) -> QPainterPath:
+    """A box given by its centre."""
+    return box(centre[0] - width / 2, centre[1] - height / 2, width, height, radius)
+
+
+def arch(a: Spot, pull: Spot, b: Spot) -> QPainterPath:
+    path = QPainterPath(QPointF(*a))
+    path.quadTo(*pull, *b)
+    return path
+
+
+def shard(centre: Spot, radius: float, corners: int, dice: Random, stretch: float = 1.0) -> list[Spot]:
+    """An irregular polygon, clockwise."""
+    points = [polar(angle, radius * dice.uniform(0.84, 1.12)) for angle in spokes(corners, dice, 0.28)]
+    return turned([(x * stretch, y) for x, y in points], dice.random() * tau, centre)
+
+
+def cloud(centre: Spot, radius: float, lobes: int, dice: Random) -> QPainterPath:
+    """A scalloped disc."""
+    angles = list(spokes(lobes, dice))
+    notches = [polar(angle, radius * dice.uniform(0.78, 0.92), centre) for angle in angles]
+    path = QPainterPath(QPointF(*notches[-1]))
+    for angle, notch in zip(angles, notches, strict=True):
+        path.quadTo(*polar(angle - tau / lobes / 2, radius * 1.16, centre), *notch)
+    return path
+
+
+def leaf(root: Spot, angle: float, length: float, width: float = 0.4) -> QPainterPath:
+    left, tip, right = turned(
+        [(length / 2, -length * width), (length, 0), (length / 2, length * width)], angle, root
+    )
+    path = arch(root, left, tip)
+    path.quadTo(*right, *root)
+    return path
+
+
+def wave(centre: Spot, width: float, crests: float, height: float) -> list[Spot]:
+    steps = round(crests * 8)
+    return [
+        (centre[0] + width * (step / steps - 0.5), centre[1] + height * sin(step * tau / 8))
+        for step in range(steps + 1)
+    ]
+
+
+def lettering(text: str, height: float) -> QPainterPath:
+    """Bold text as an outline, centred on the origin. `height` is the size of the type."""
+    font = QFont()
+    font.setPixelSize(64)
+    font.setBold(True)
+    path = QPainterPath()
+    path.addText(0, 0, font, text)
+    path.translate(-path.boundingRect().center())
+    return QTransform.fromScale(height / 64, height / 64).map(path)

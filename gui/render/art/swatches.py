@@ -1,0 +1,87 @@
+"""Small pictures of single values, drawn by the real art."""
+
+from dataclasses import replace
+from typing import cast
+
+import numpy as np
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QImage, QPainter
+
+from masume.core.model.features import Feature, Prop
+from masume.core.model.grid import Rect
+from masume.core.model.layers import LAYERS, VALUES, Layer, Obstacle, Surface, Terrain
+from masume.core.model.walls import WallKind
+from masume.gui.render.art.compose import draw_scene
+from masume.gui.render.art.pad import blank_image
+from masume.gui.render.scene import MARGIN, Look, Scene, Stroke
+
+_AREA = Rect(1, 1, 3, 3)
+_MIDDLE = MARGIN + 1
+"""The index of the square that shows the value. On the map it is (2, 2), which carries a wave."""
+_BACKDROP = 0xFF6F7A70
+
+
+def draw_swatch(kind: str, slug: str, look: Look, pixels: int) -> QImage:
+    """A square picture of one value, `pixels` wide. `kind` and `slug` are those of `name_of`.
+
+    A height's slug is its level. A wall's may end in `-open` or `-locked`, and a prop's in `-secret`.
+    """
+    look = Look("overlay" if look.style == "doors" else look.style, look.setting, grid=False)
+    grown = _AREA.grown(MARGIN)
+    scene = Scene(_AREA, Terrain.blank(grown.width, grown.height), (), (), look, grown)
+    span = 1.2
+    if kind == "wall":
+        scene, span = replace(scene, strokes=_wall(slug)), 1.5
+    elif kind == "prop":
+        prop = cast(Prop, slug.removesuffix("-secret"))
+        scene = replace(scene, props=(Feature("", "prop", (2, 2), prop=prop, secret=prop != slug),))
+    elif kind in LAYERS:
+        terrain, span = _terrain(kind, slug, look)
+        scene = replace(scene, terrain=terrain)
+    else:
+        raise ValueError(f"no swatch for {kind!r}")
+    # Small swatches are drawn at twice their size, where thin lines keep their weight.
+    side = 2 * pixels if pixels < 32 else pixels
+    art = draw_scene(scene, round(side / span))
+    image = blank_image(side, side)
+    image.fill(_BACKDROP)
+    with QPainter(image) as painter:
+        offset = (side - art.width()) // 2
+        painter.drawImage(offset, offset, art)
+    return image.scaled(pixels, pixels, mode=Qt.TransformationMode.SmoothTransformation)
+
+
+def _wall(slug: str) -> tuple[Stroke, ...]:
+    kind = cast(WallKind, slug.removesuffix("-open").removesuffix("-locked"))
+    open_ = slug.endswith("-open")
+    y = 2.25 if open_ else 2.5
+    return (
+        Stroke((0, y), (2, y), "wall", False, False),
+        Stroke((2, y), (3, y), kind, open_, slug.endswith("-locked")),
+        Stroke((3, y), (5, y), "wall", False, False),
+    )
+
+
+def _terrain(layer: Layer, slug: str, look: Look) -> tuple[Terrain, float]:
+    """Ground that shows the value in its middle square, and how many squares across to show."""
+    terrain = Terrain.blank(*_AREA.grown(MARGIN)[2:])
+    if layer == "height":
+        value = int(slug.replace("−", "-"))
+    else:
+        value = VALUES[layer][slug.upper().replace("-", "_")]
+    grid = np.zeros_like(terrain[layer])
+    grid[_MIDDLE, _MIDDLE] = value
+    if look.style not in ("illustrated", "ink"):
+        return terrain.with_layer(layer, grid), 1.0
+    span = 1.2
+    if layer == "height":
+        span = 1.5
+    elif value is Surface.VOID:
+        grid[_MIDDLE:] = value
+        span = 1.5
+    elif layer == "surface" or value is Obstacle.IMPASSABLE:
+        grid[:], span = value, 1.0
+    elif isinstance(value, Obstacle) and value.is_bridge:
+        grid[(slice(None), _MIDDLE) if value.axis == "ns" else _MIDDLE] = value
+        terrain, span = terrain.with_layer("surface", np.full_like(grid, Surface.WATER_1)), 1.4
+    return terrain.with_layer(layer, grid), span

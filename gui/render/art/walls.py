@@ -1,0 +1,154 @@
+"""Walls, coloured by each pixel's distance from the nearest one.
+
+That makes clean joints at any angle, and draws a straight wall the same however it is split.
+"""
+
+from collections.abc import Iterator, Sequence
+from math import atan2, ceil, dist, floor, pi
+from random import Random
+
+import numpy as np
+from PySide6.QtGui import QImage, QPainter
+
+from masume.core.model.grid import Rect, Spot
+from masume.gui.render.art.chance import roll, share
+from masume.gui.render.art.colours import BLACK, CREAM, SHADOW, WHITE, faded
+from masume.gui.render.art.contours import STEPS, Band, Coat, Field, colour_table, haze, image_of
+from masume.gui.render.art.doors import paint_opening
+from masume.gui.render.art.pad import Pad, figure
+from masume.gui.render.art.shapes import anywhere, between, box, oval
+from masume.gui.render.art.sheet import Sheet
+from masume.gui.render.scene import Stroke
+
+_HALF = 0.165
+_FACE = 0.115
+_REACH = 0.3
+_SHADOW_SHIFT = (0.07, 0.1)
+_STONES = 2.5
+"""To a square of wall."""
+_ANGLES = 48
+
+
+def is_masonry(stroke: Stroke) -> bool:
+    return stroke.kind == "wall" or (stroke.kind == "secret-door" and not stroke.open)
+
+
+def paint_walls(sheet: Sheet) -> None:
+    """Walls, and then the doors and windows in them."""
+    strokes = sheet.scene.strokes
+    if sheet.scene.look.style != "doors":
+        _paint_masonry(sheet, [stroke for stroke in strokes if is_masonry(stroke)])
+    for stroke in strokes:
+        if stroke.kind != "wall":
+            paint_opening(sheet, stroke)
+
+
+def _paint_masonry(sheet: Sheet, strokes: list[Stroke]) -> None:
+    pieces = [(stroke, *ends) for stroke in strokes if (ends := _part_within(stroke, sheet.area.grown(1)))]
+    if not pieces:
+        return
+    palette, pixels = sheet.palette, sheet.pixels
+    dx, dy = (round(shift * pixels) for shift in _SHADOW_SHIFT)
+    frame = Rect(sheet.left - dx, sheet.top - dy, sheet.width + dx, sheet.height + dy)
+    slanted = {end for stroke in strokes if not _on_axis(stroke) for end in stroke[:2]}
+    field = np.full((frame.height, frame.width), 0.5, np.float32)
+    for stroke, start, end in pieces:
+        _measure(field, frame, pixels, stroke, (start, end), not (stroke.a in slanted or stroke.b in slanted))
+    steps = (field * STEPS + (STEPS / 2 + 0.5)).astype(np.intp)
+
+    def coloured(*coat: Band) -> QImage:
+        return image_of(colour_table(coat, pixels).take(steps, mode="clip"))
+
+    if palette.sheer or palette.ink:
+        coat: Coat = (Band(BLACK, end=0.09 if sheet.scene.look.style == "symbols" else 0.14),)
+        if palette.sheer:
+            coat = (Band(faded(palette.line, 0.85), end=0.062), Band(CREAM, end=0.03))
+        sheet.painter.drawImage(-dx, -dy, coloured(*coat))
+        return
+    sheet.painter.drawImage(0, 0, coloured(haze(faded(SHADOW, 0.45), 0.19, 0.2)))
+    sheet.painter.drawImage(-dx, -dy, coloured(Band(palette.line, end=_HALF)))
+    with sheet.layer():
+        face = coloured(Band(palette.masonry[0], end=_FACE), haze(palette.masonry[1], _FACE - 0.025, 0.03))
+        sheet.painter.drawImage(-dx, -dy, face)
+        sheet.painter.setCompositionMode(QPainter.CompositionMode.CompositionMode_SourceAtop)
+        for x, y, angle, variant in sorted({joint for piece in pieces for joint in _joints(*piece)}):
+            sheet.put(_stone, x, y, angle, variant)
+
+
+def _on_axis(stroke: Stroke) -> bool:
+    return stroke.a[0] == stroke.b[0] or stroke.a[1] == stroke.b[1]
+
+
+def _part_within(stroke: Stroke, area: Rect) -> tuple[Spot, Spot] | None:
+    first, last = 0.0, 1.0
+    for a, b, low, high in zip(stroke.a, stroke.b, area[:2], (area.right, area.bottom), strict=True):
+        if a != b:
+            enter, leave = sorted(((low - a) / (b - a), (high - a) / (b - a)))
+            first, last = max(first, enter), min(last, leave)
+        elif not low <= a <= high:
+            return None
+    if first >= last or stroke.a == stroke.b:
+        return None
+    return between(stroke.a, stroke.b, first), between(stroke.a, stroke.b, last)
+
+
+def _measure(
+    field: Field, frame: Rect, pixels: int, stroke: Stroke, part: Sequence[Spot], free: bool
+) -> None:
+    """Lower `field` to the distance from a stroke, near the given part of it.
+
+    A stroke on an axis ends square if it is `free` of slanted ones, so that rooms have sharp corners.
+    """
+    (ax, ay), (bx, by) = sorted(stroke[:2])
+    length = dist(stroke.a, stroke.b)
+    ux, uy = (bx - ax) / length, (by - ay) / length
+    on_axis = _on_axis(stroke)
+    count = 1 if on_axis else max(1, ceil(dist(*part) / 1.5))
+    for step in range(count):
+        (x0, y0), (x1, y1) = (between(part[0], part[1], (step + end) / count) for end in (0, 1))
+        left, top = floor((min(x0, x1) - _REACH) * pixels), floor((min(y0, y1) - _REACH) * pixels)
+        right, bottom = ceil((max(x0, x1) + _REACH) * pixels), ceil((max(y0, y1) + _REACH) * pixels)
+        window = Rect(left, top, right - left, bottom - top).clip(frame)
+        if window.empty:
+            continue
+        x = (np.arange(window.x, window.right) + 0.5) / pixels - ax
+        y = (np.arange(window.y, window.bottom)[:, None] + 0.5) / pixels - ay
+        if on_axis:
+            across, down = np.maximum(-x, x - (bx - ax)), np.maximum(-y, y - (by - ay))
+            found = np.maximum(across, down) if free else np.hypot(across.clip(0), down.clip(0))
+        else:
+            along, aside = x * ux + y * uy, x * uy - y * ux
+            beyond = np.maximum(np.maximum(-along, along - length), 0)
+            found = np.sqrt(beyond * beyond + aside * aside)
+        seen = field[window.moved(-frame.x, -frame.y).slices]
+        np.minimum(seen, found, out=seen, casting="same_kind")
+
+
+def _joints(stroke: Stroke, start: Spot, end: Spot) -> Iterator[tuple[float, float, int, int]]:
+    """Where a wall crosses lines that are fixed in the world, with its angle and a variant of stone."""
+    (ax, ay), (bx, by) = stroke.a, stroke.b
+    # The odd factor keeps diagonals, which are common, away from the point where the choice flips.
+    steep = abs(by - ay) > 1.07 * abs(bx - ax)
+    (u0, v0), (u1, v1) = sorted(((ay, ax), (by, bx)) if steep else ((ax, ay), (bx, by)))
+    slope = (v1 - v0) / (u1 - u0)
+    angle = round((atan2(1, slope) if steep else atan2(slope, 1)) / pi * _ANGLES)
+    low, high = sorted((start[steep], end[steep]))
+    for index in range(floor(low * _STONES) - 1, ceil(high * _STONES) + 1):
+        u = (index + 0.5 + 0.3 * share(roll(index, steep, 40), 0)) / _STONES
+        if u0 <= u < u1:
+            v = v0 + (u - u0) * slope
+            variant = roll(index, floor(v + 0.37), 41) % 6
+            yield (v, u, angle, variant) if steep else (u, v, angle, variant)
+
+
+@figure(0.5)
+def _stone(pad: Pad, angle: int, variant: int) -> None:
+    """A joint, and the tint of the stone that follows it."""
+    dice = Random(variant)
+    with pad.frame(angle=angle * pi / _ANGLES):
+        cast = (WHITE, "#fff0c8", "#4a4650", WHITE, "#fff0c8", "#6a7480")[variant]
+        pad.tint(box(0, -0.13, 0.38, 0.26), faded(cast, dice.uniform(0.1, 0.34)))
+        for _ in range(3):
+            pad.tint(oval(anywhere(dice, 0.07, (0.18, 0)), dice.uniform(0.008, 0.018)), "#302a221c")
+        pad.line([(0.028, -0.12), (0.028, 0.12)], "#70fffaf0", 1.2)
+        pad.line([(0, -0.13), (0, 0.13)], faded(pad.palette.line, 0.9), 1.5)

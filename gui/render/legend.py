@@ -1,0 +1,174 @@
+"""The key to a map's art: swatches with their names, grouped by layer."""
+
+from collections.abc import Iterable
+from math import ceil
+from typing import NamedTuple
+
+import numpy as np
+from PySide6.QtCore import QRect, Qt
+from PySide6.QtGui import QColor, QFont, QFontMetrics, QImage, QPainter
+
+from masume.core.i18n import _
+from masume.core.model.features import PROPS
+from masume.core.model.layers import VALUES, Layer, Obstacle, Value
+from masume.core.model.map import Map
+from masume.core.model.names import name_of, signed
+from masume.core.model.walls import Wall
+from masume.gui.render.art import draw_swatch, paper_colour
+from masume.gui.render.scene import Look
+
+_SWATCH = 44
+_COLUMN = 230
+_GAP = 8
+_PADDING = 16
+_TEXT = "#2a221c"
+_WRAPPED = Qt.AlignmentFlag.AlignVCenter.value | Qt.TextFlag.TextWordWrap.value
+
+
+class Entry(NamedTuple):
+    kind: str
+    slug: str
+    name: str
+
+
+class Group(NamedTuple):
+    title: str
+    entries: list[Entry]
+    notes: list[str]
+
+
+def legend_groups(map_: Map | None, look: Look) -> list[Group]:
+    """What the legend says: the values that the map uses and the look shows, or all for no map."""
+    groups = {"walls": _walls(map_, look), "features": _props(map_)}
+    if look.style != "doors":
+        groups = {
+            "surface": _group("surface", _used(map_, "surface"), []),
+            "obstacle": _obstacles(map_, look),
+            "ceiling": _group("ceiling", [value for value in _used(map_, "ceiling") if value], []),
+            "height": _heights(map_, look),
+            **groups,
+        }
+    return [group for layer, group in groups.items() if group.entries and layer not in look.hidden]
+
+
+def _used(map_: Map | None, layer: Layer) -> list[Value]:
+    values = list(VALUES[layer])
+    if map_ is None:
+        return values
+    counts = np.bincount(map_.terrain[layer].ravel(), minlength=len(values))
+    return [value for value in values if counts[value]]
+
+
+def _group(layer: Layer, values: Iterable[Value], notes: list[str]) -> Group:
+    entries = [Entry(layer, value.slug, name_of(layer, value.slug)) for value in values]
+    return Group(name_of("layer", layer), entries, notes)
+
+
+def _obstacles(map_: Map | None, look: Look) -> Group:
+    used = [Obstacle(value) for value in _used(map_, "obstacle") if value]
+    notes = []
+    if any(value < Obstacle.IMPASSABLE for value in used):
+        if look.style not in ("illustrated", "ink"):
+            notes.append(_("Outlined icons are soft cover; filled icons are hard cover."))
+        elif look.marks:
+            notes.append(
+                _("One, two or three pips: small, large or full cover. Round is soft, square is hard.")
+            )
+    if any(value.axis for value in used):
+        notes.append(
+            _("Bridges and narrows are entered and left only along their axis, between their sides.")
+        )
+    return _group("obstacle", used, notes)
+
+
+def _heights(map_: Map | None, look: Look) -> Group:
+    lowest, highest = (-1, 2) if map_ is None else (map_.terrain.height.min(), map_.terrain.height.max())
+    entries = [
+        Entry("height", str(level), _("Level {level}").format(level=signed(int(level))))
+        for level in sorted({highest, lowest} - {0}, reverse=True)
+    ]
+    notes = [_("Numbers give levels above or below 0. Two levels are 5 ft.")] if look.marks else []
+    return Group(name_of("layer", "height"), entries, notes)
+
+
+def _state(wall: Wall) -> str:
+    return wall.kind + ("" if not wall.opens else "-open" if wall.open else "-locked" if wall.locked else "")
+
+
+def _walls(map_: Map | None, look: Look) -> Group:
+    names = {
+        "wall": name_of("wall", "wall"),
+        "door": name_of("wall", "door"),
+        "door-open": _("Open door"),
+        "door-locked": _("Locked door"),
+        "secret-door": name_of("wall", "secret-door"),
+        "secret-door-open": _("Open secret door"),
+        "secret-door-locked": _("Locked secret door"),
+        "window": name_of("wall", "window"),
+        "window-open": _("Open window"),
+        "window-locked": _("Locked window"),
+    }
+    used = set(names) if map_ is None else set(map(_state, map_.walls.values()))
+    if look.style == "doors":
+        used.discard("wall")
+    entries = [Entry("wall", slug, name) for slug, name in names.items() if slug in used]
+    return Group(name_of("layer", "walls"), entries, [])
+
+
+def _props(map_: Map | None) -> Group:
+    placed = [] if map_ is None else [item for item in map_.features.values() if item.kind == "prop"]
+    used = set(PROPS) if map_ is None else {item.prop for item in placed}
+    entries = [Entry("prop", prop, name_of("prop", prop)) for prop in PROPS if prop in used]
+    secret = ["trap"] if map_ is None else sorted(item.prop for item in placed if item.secret and item.prop)
+    entries += [Entry("prop", f"{prop}-secret", _("Hidden from players")) for prop in secret[:1]]
+    return Group(_("Props"), entries, [])
+
+
+def draw_legend(map_: Map | None, look: Look, width: int, scale: float = 1.0) -> QImage:
+    """The legend on paper, `width` pixels wide and as tall as it needs. `scale` sizes swatches and text."""
+    swatch, gap, padding = (max(1, round(size * scale)) for size in (_SWATCH, _GAP, _PADDING))
+    inner = max(1, width - 2 * padding)
+    columns = max(1, int(inner / (_COLUMN * scale)))
+    heading, body, small = _font(15 * scale, bold=True), _font(13 * scale), _font(12 * scale)
+    texts: list[tuple[QRect, QFont, str]] = []
+    swatches: list[tuple[QRect, Entry]] = []
+
+    def paragraph(text: str, font: QFont, top: int) -> int:
+        height = QFontMetrics(font).boundingRect(QRect(0, 0, inner, 0), _WRAPPED, text).height()
+        texts.append((QRect(padding, top, inner, height), font, text))
+        return top + height + gap
+
+    y = padding
+    for group in legend_groups(map_, look):
+        y = paragraph(group.title, heading, y)
+        for index, entry in enumerate(group.entries):
+            row, column = divmod(index, columns)
+            left, top = padding + column * inner // columns, y + row * (swatch + gap)
+            swatches.append((QRect(left, top, swatch, swatch), entry))
+            room = inner // columns - swatch - 2 * gap
+            texts.append((QRect(left + swatch + gap, top, room, swatch), body, entry.name))
+        y += ceil(len(group.entries) / columns) * (swatch + gap)
+        for note in group.notes:
+            y = paragraph(note, small, y)
+        y += gap
+
+    image = QImage(max(1, width), max(y, 2 * padding), QImage.Format.Format_ARGB32_Premultiplied)
+    image.fill(paper_colour(look))
+    with QPainter(image) as painter:
+        painter.setPen(QColor(Qt.GlobalColor.black if look.style == "ink" else _TEXT))
+        for place, entry in swatches:
+            painter.drawImage(place.topLeft(), draw_swatch(entry.kind, entry.slug, look, swatch))
+            painter.drawRect(place.adjusted(0, 0, -1, -1))
+        for place, font, text in texts:
+            painter.setFont(font)
+            painter.drawText(place, _WRAPPED, text)
+    return image
+
+
+def _font(pixels: float, bold: bool = False) -> QFont:
+    font = QFont()
+    font.setPixelSize(max(1, round(pixels)))
+    font.setBold(bold)
+    # Coloured fringes suit one screen only, and a legend is exported.
+    font.setStyleStrategy(QFont.StyleStrategy.NoSubpixelAntialias)
+    return font
