@@ -1,0 +1,160 @@
+"""The kinds of roll, and the verdict that each gives."""
+
+import operator
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+
+from masume.core.rules.dice.limits import bounded
+from masume.core.rules.dice.result import Roll
+from masume.core.rules.dice.terms import Brackets, Chain, Handful, Negative, Term, Tray, listed
+
+_RELATIONS: dict[str, Callable[[int, int], bool]] = {
+    ">=": operator.ge,
+    "<=": operator.le,
+    ">": operator.gt,
+    "<": operator.lt,
+    "=": operator.eq,
+    "<>": operator.ne,
+}
+_HIGHEST_REROLLED = 2
+NATURAL_CRITICAL = 20
+
+
+@dataclass(frozen=True)
+class Comparison:
+    relation: str
+    target: int | None
+    """None for `?`, a target that the GM keeps back."""
+
+    def __str__(self) -> str:
+        return f"{self.relation}{'?' if self.target is None else self.target}"
+
+    def verdict(self, value: int) -> bool | None:
+        return None if self.target is None else _RELATIONS[self.relation](value, self.target)
+
+
+@dataclass(frozen=True)
+class Total:
+    """`2D6+3>=10`."""
+
+    term: Term
+    comparison: Comparison | None
+    sixes_are_critical: bool
+    """Arianrhod's rule, for a check made with d6 alone."""
+
+    def roll(self, tray: Tray) -> Roll:
+        total, detail = self.term.work(tray)
+        if isinstance(self.term, Handful) and self.term.count == 1:
+            detail = str(total)
+        if self.comparison is None:
+            return Roll(str(self.term), total, detail)
+        result = Roll(f"{self.term}{self.comparison}", total, detail, success=self.comparison.verdict(total))
+        if self.sixes_are_critical and tray.kinds == {6}:
+            return _decided(result, critical=tray.faces.count(6) >= 2, fumble=set(tray.faces) == {1})
+        return result
+
+
+@dataclass(frozen=True)
+class Count:
+    """`2B6+1B8>=4`: each die is compared by itself."""
+
+    pools: tuple[Handful, ...]
+    comparison: Comparison | None
+
+    def roll(self, tray: Tray) -> Roll:
+        thrown = [tray.throw(pool.count, pool.sides) for pool in self.pools]
+        faces = [face for pool in thrown for face in (sorted(pool) if tray.sort else pool)]
+        command = "+".join(f"{pool.count}B{pool.sides}" for pool in self.pools)
+        if self.comparison is None:
+            return Roll(command, *listed(sum(faces), faces))
+        successes = sum(bool(self.comparison.verdict(face)) for face in faces)
+        return Roll(f"{command}{self.comparison}", *listed(successes, faces))
+
+
+@dataclass(frozen=True)
+class TableRoll:
+    """`D66`, with the letter that orders its digits."""
+
+    order: str
+
+    def roll(self, tray: Tray) -> Roll:
+        total = tray.throw_d66(self.order)
+        return Roll(f"D66{self.order}", total, str(total))
+
+
+@dataclass(frozen=True)
+class Calculation:
+    """`C(1+2)`."""
+
+    term: Term
+
+    def roll(self, tray: Tray) -> Roll:
+        return Roll(f"C{self.term}", *self.term.work(tray))
+
+
+@dataclass(frozen=True)
+class D20Test:
+    """`AT+5@19>=15AB`, or `AR` with the same parts."""
+
+    modifier: int
+    critical_from: int | None
+    """None for `AR`, which has no critical or fumble."""
+    comparison: Comparison | None
+    edge: str
+    """`A` for advantage, `D` for disadvantage, or nothing."""
+    bonus: Term | None
+
+    def __str__(self) -> str:
+        name = "AR" if self.critical_from is None else "AT"
+        critical = "" if self.critical_from in (None, NATURAL_CRITICAL) else f"@{self.critical_from}"
+        bonus = "" if self.bonus is None else f"B[{self.bonus}]"
+        return f"{name}{_signed(self.modifier)}{critical}{self.comparison or ''}{self.edge}{bonus}"
+
+    def roll(self, tray: Tray) -> Roll:
+        faces = tray.throw(2 if self.edge else 1, 20)
+        natural = min(faces) if self.edge == "D" else max(faces)
+        total = natural + self.modifier
+        detail = (listed(natural, faces).detail if self.edge else str(natural)) + _signed(self.modifier)
+        if self.bonus is not None:
+            bonus = Brackets(self.bonus) if isinstance(self.bonus, Chain | Negative) else self.bonus
+            worked = bonus.work(tray)
+            total += worked.value
+            detail += f"+{worked.detail}"
+        success = self.comparison.verdict(total) if self.comparison else None
+        result = Roll(str(self), bounded(total), detail, success=success, natural=natural)
+        if self.critical_from is None:
+            return result
+        return _decided(result, critical=natural >= self.critical_from, fumble=natural == 1)
+
+
+@dataclass(frozen=True)
+class TwoHanded:
+    """`2H2D6+3`: after all are thrown, each 1 or 2 is thrown once more."""
+
+    handful: Handful
+    modifier: int
+
+    def roll(self, tray: Tray) -> Roll:
+        total, shown = 0, []
+        for face in tray.throw(self.handful.count, self.handful.sides):
+            again = tray.throw(1, self.handful.sides) if face <= _HIGHEST_REROLLED else []
+            total += again[0] if again else face
+            shown.append("→".join(map(str, [face, *again])))
+        modifier = _signed(self.modifier)
+        detail = listed(total, shown).detail + modifier
+        return Roll(f"2H{self.handful}{modifier}", bounded(total + self.modifier), detail)
+
+
+Command = Total | Count | TableRoll | Calculation | D20Test | TwoHanded
+
+
+def _signed(modifier: int) -> str:
+    return f"{modifier:+}" if modifier else ""
+
+
+def _decided(result: Roll, *, critical: bool, fumble: bool) -> Roll:
+    if critical:
+        return replace(result, success=True, critical=True)
+    if fumble:
+        return replace(result, success=False, fumble=True)
+    return result

@@ -1,0 +1,177 @@
+"""From a parse tree to a command, refusing before any die is thrown what cannot be rolled."""
+
+from typing import Any
+
+from masume.core.errors import Refusal
+from masume.core.i18n import _
+from masume.core.rules.dice.commands import (
+    NATURAL_CRITICAL,
+    Calculation,
+    Command,
+    Comparison,
+    Count,
+    D20Test,
+    TableRoll,
+    Total,
+    TwoHanded,
+)
+from masume.core.rules.dice.grammar import parse
+from masume.core.rules.dice.limits import MAX_DICE, MAX_DICE_IN_TERM, MAX_SIDES, bounded, excerpt
+from masume.core.rules.dice.line import Line
+from masume.core.rules.dice.result import Dialect
+from masume.core.rules.dice.sources import ThrownDice
+from masume.core.rules.dice.terms import D66, Brackets, Chain, Handful, Negative, Number, Step, Term, Tray
+
+# A lark tree. The grammar fixes what each child is (a tree, a token or None), which types cannot say.
+Node = Any
+
+_SPELLINGS = {"=>": ">=", "=<": "<=", "==": "=", "!=": "<>", "MAX": "KH", "MIN": "KL", "C": "U"}
+_DND5E_COMMANDS = {"attack": "AT", "check": "AR", "two_handed": "2H"}
+_DEFAULT_SIDES = 6
+
+
+def read_command(line: Line, dialect: Dialect, *, double_dice: bool, constant: bool) -> Command:
+    tree = parse(line)
+    reader = _Reader(excerpt(line.typed), dialect, 2 if double_dice else 1)
+    command = reader.command(tree)
+    if isinstance(command, Total) and not constant and not _has_dice(tree):
+        raise Refusal(_("“{roll}” has no dice. Type dice, such as 2D6+3.").format(roll=reader.roll))
+    count = reader.dice * (line.times or 1)
+    if count > MAX_DICE:
+        message = _("One roll can have at most {limit} dice; this one has {count}.")
+        raise Refusal(message.format(limit=f"{MAX_DICE:,}", count=f"{count:,}"))
+    return command
+
+
+def _has_dice(node: Node) -> bool:
+    return any(part.data in ("dice", "die") for part in node.iter_subtrees())
+
+
+def _spelling(token: str | None) -> str:
+    text = str(token or "")
+    return _SPELLINGS.get(text, text)
+
+
+class _Reader:
+    def __init__(self, roll: str, dialect: Dialect, multiple: int) -> None:
+        self.roll = roll
+        self.dice = 0
+        """The most dice that what has been read can throw."""
+        self._dialect = dialect
+        self._multiple = multiple
+
+    def command(self, node: Node) -> Command:
+        if node.data in _DND5E_COMMANDS and self._dialect != "dnd5e":
+            message = _("{command} can be rolled only with the dnd5e rule set.")
+            raise Refusal(message.format(command=_DND5E_COMMANDS[node.data]))
+        match node.data, node.children:
+            case "total", [term, comparison]:
+                return Total(self._term(term), self._comparison(comparison), self._dialect == "arianrhod")
+            case "count", [pools, comparison]:
+                return self._count(pools, self._comparison(comparison))
+            case "d66", [name]:
+                self.dice += 2
+                return TableRoll(name.removeprefix("D66"))
+            case "calculation", [term]:
+                return self._calculation(term)
+            case "attack", [modifier, critical, *rest]:
+                critical_from = self._number(critical) if critical else NATURAL_CRITICAL
+                return self._d20_test(modifier, critical_from, *rest)
+            case "check", [modifier, *rest]:
+                return self._d20_test(modifier, None, *rest)
+        count, sides, modifier = node.children
+        handful = self._handful(self._number(count), self._number(sides), throws_each=2)
+        return TwoHanded(handful, self._modifier(modifier))
+
+    def _count(self, pools: Node, comparison: Comparison | None) -> Count:
+        if comparison and comparison.target is None:
+            message = _("“{roll}” counts successes, so its target must be a number.")
+            raise Refusal(message.format(roll=self.roll))
+        sizes = [(self._number(pool.children[0]), self._number(pool.children[1])) for pool in pools.children]
+        return Count(tuple(self._handful(count, sides) for count, sides in sizes), comparison)
+
+    def _calculation(self, node: Node) -> Calculation:
+        self._number(node)
+        # Only in a roll does BCDice let a division by zero come to 1.
+        if any(self._number(step.children[0]) == 0 for step in node.find_data("divide")):
+            raise Refusal(_("“{roll}” divides by zero.").format(roll=self.roll))
+        return Calculation(self._term(node))
+
+    def _d20_test(self, modifier: Node, critical: int | None, goal: Node, edge: Node, bonus: Node) -> D20Test:
+        if critical is not None and critical < 1:
+            message = _("In “{roll}”, the lowest critical roll after @ must be 1 or more.")
+            raise Refusal(message.format(roll=self.roll))
+        self.dice += 2 if edge else 1
+        comparison = Comparison(">=", self._modifier(goal.children[0])) if goal else None
+        extra: Term | None = None
+        if bonus:
+            extra = self._term(bonus.children[0]) if bonus.children[0] else self._handful(1, 4)
+        return D20Test(self._modifier(modifier), critical, comparison, str(edge or ""), extra)
+
+    def _comparison(self, node: Node) -> Comparison | None:
+        if node is None:
+            return None
+        relation, target = node.children
+        return Comparison(_spelling(relation), None if target == "?" else self._number(target))
+
+    def _modifier(self, node: Node) -> int:
+        total = 0
+        for part in node.children if node else ():
+            *signs, atom = part.children if part.data == "offset" else [part]
+            total += self._number(atom) * (-1) ** signs.count("-")
+        return bounded(total)
+
+    def _number(self, node: Node) -> int:
+        """The value of arithmetic in a place where dice may not stand."""
+        if _has_dice(node):
+            message = _("“{roll}” has dice where only a number can stand, such as in a target or a count.")
+            raise Refusal(message.format(roll=self.roll))
+        return self._term(node).work(Tray(ThrownDice(()))).value
+
+    def _term(self, node: Node) -> Term:
+        match node.data, node.children:
+            case "number", [digits]:
+                return Number(bounded(int(digits)))
+            case "brackets", [inner]:
+                return Brackets(self._term(inner))
+            case "signs", [*signs, inner]:
+                return Negative(self._term(inner)) if signs.count("-") % 2 else self._term(inner)
+            case "dice", [count, sides, selection]:
+                return self._dice(self._number(count), sides, selection)
+            case "die", [sides, selection]:
+                return self._dice(1, sides, selection)
+            case "sum", [first, *rest]:
+                return Chain(self._term(first), tuple(map(self._addition, rest[::2], rest[1::2])))
+        first, *factors = node.children
+        return Chain(self._term(first), tuple(map(self._factor, factors)))
+
+    def _addition(self, sign: str, node: Node) -> Step:
+        term = self._term(node)
+        if isinstance(term, Negative):
+            return Step("+" if sign == "-" else "-", term.term)
+        return Step(str(sign), term)
+
+    def _factor(self, node: Node) -> Step:
+        term = self._term(node.children[0])
+        return Step("*", term) if node.data == "times" else Step("/", term, _spelling(node.children[1]))
+
+    def _dice(self, count: int, sides_node: Node, selection: Node) -> Handful:
+        sides = self._number(sides_node) if sides_node else _DEFAULT_SIDES
+        handful = self._handful(count, sides, throws_each=2 if sides == D66 else 1)
+        if selection is None:
+            return handful
+        kind, *amount = selection.children
+        selected = self._number(amount[0]) if amount and amount[0] else 1
+        if selected < 0:
+            raise Refusal(_("“{roll}” keeps or drops a negative number of dice.").format(roll=self.roll))
+        return Handful(handful.count, sides, _spelling(kind), selected * self._multiple)
+
+    def _handful(self, count: int, sides: int, *, throws_each: int = 1) -> Handful:
+        if not 0 <= count <= MAX_DICE_IN_TERM:
+            message = _("“{roll}” has a term of {count} dice. A term can have from 0 to {limit}.")
+            raise Refusal(message.format(roll=self.roll, count=f"{count:,}", limit=MAX_DICE_IN_TERM))
+        if not 1 <= sides <= MAX_SIDES:
+            message = _("“{roll}” has a die of {sides} sides. A die can have from 1 to {limit}.")
+            raise Refusal(message.format(roll=self.roll, sides=f"{sides:,}", limit=f"{MAX_SIDES:,}"))
+        self.dice += count * self._multiple * throws_each
+        return Handful(count * self._multiple, sides)

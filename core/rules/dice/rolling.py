@@ -1,0 +1,51 @@
+"""Rolling a line of dice notation."""
+
+from dataclasses import replace
+
+from masume.core.errors import Refusal
+from masume.core.rules.dice.limits import bounded
+from masume.core.rules.dice.line import split_line
+from masume.core.rules.dice.reading import read_command
+from masume.core.rules.dice.result import Dialect, Roll
+from masume.core.rules.dice.sources import Dice
+from masume.core.rules.dice.terms import Tray
+
+
+def roll(
+    text: str, dice: Dice, dialect: Dialect = "plain", *, double_dice: bool = False, constant: bool = False
+) -> Roll:
+    """Rolls `text`, or raises `Refusal`.
+
+    `double_dice` is for a critical hit's damage: every term has twice its dice, and keeps or drops twice
+    as many. The d20 of `AT` and `AR` and a lone `D66` are not damage, and stay as they are.
+    `constant` also takes a sum without dice, such as "7".
+    """
+    line = split_line(text)
+    command = read_command(line, dialect, double_dice=double_dice, constant=constant)
+
+    def once() -> Roll:
+        tray = Tray(dice, sort=dialect == "arianrhod")
+        result = command.roll(tray)
+        return replace(result, comment=line.comment, secret=line.secret, faces=tuple(tray.faces))
+
+    if line.times is None:
+        return once()
+    repeats = tuple(once() for _time in range(line.times))
+    return Roll(
+        command=f"x{line.times} {repeats[0].command}",
+        total=bounded(sum(each.total for each in repeats)),
+        detail=", ".join(each.detail for each in repeats),
+        comment=line.comment,
+        secret=line.secret,
+        faces=tuple(face for each in repeats for face in each.faces),
+        repeats=repeats,
+    )
+
+
+def is_roll(text: str, dialect: Dialect = "plain", *, constant: bool = False) -> bool:
+    """Whether `text` is in the notation and within the limits on dice. No die is thrown."""
+    try:
+        read_command(split_line(text), dialect, double_dice=False, constant=constant)
+    except Refusal:
+        return False
+    return True

@@ -1,0 +1,61 @@
+"""`masume roll`."""
+
+import json
+from dataclasses import asdict
+
+import click
+
+from masume.core.i18n import N_, _
+from masume.core.rules import dice
+from masume.core.rules.ruleset import load_ruleset
+
+
+@click.command(
+    help=N_('Roll DICE, such as "2D6+3>=10", or work out dice that were really thrown.'),
+    # A roll may begin with a minus sign.
+    context_settings={"ignore_unknown_options": True},
+)
+@click.argument("text", metavar="DICE")
+@click.option("--rules", default="dnd5e", metavar="SET", help=N_("The rule set; dnd5e if not given."))
+@click.option("--faces", metavar="3,4", help=N_("The faces that were thrown, in rolling order."))
+@click.option("--seed", type=int, metavar="N", help=N_("Give the same faces every time."))
+@click.option("--json", "as_json", is_flag=True, help=N_("Print the result as JSON."))
+def roll(text: str, rules: str, faces: str | None, seed: int | None, as_json: bool) -> None:
+    if text.startswith("--"):
+        raise click.NoSuchOption(text)
+    if faces is not None and seed is not None:
+        raise click.UsageError(_("Give --faces or --seed, not both."))
+    dialect = load_ruleset(rules).dice
+    if faces is None:
+        result = dice.roll(text, dice.RandomDice(seed), dialect)
+    else:
+        thrown = dice.ThrownDice(dice.parse_faces(faces))
+        result = dice.roll(text, thrown, dialect)
+        thrown.finish()
+
+    if as_json:
+        click.echo(json.dumps(asdict(result)))
+    elif result.repeats:
+        for number, each in enumerate(result.repeats, 1):
+            click.echo(f"#{number} {_line(each)}")
+    else:
+        click.echo(_line(result))
+
+
+def _line(result: dice.Roll) -> str:
+    parts = [f"{result.command} {result.comment}".strip()]
+    if result.detail != str(result.total):
+        parts.append(result.detail)
+    parts.append(str(result.total))
+    if result.success is not None:
+        parts.append(_verdict(result))
+    line = " → ".join(parts)
+    return _("Secret: {roll}").format(roll=line) if result.secret else line
+
+
+def _verdict(result: dice.Roll) -> str:
+    if result.critical:
+        return _("Critical")
+    if result.fumble:
+        return _("Fumble")
+    return _("Success") if result.success else _("Failure")
