@@ -53,18 +53,18 @@ def paint_crossings(sheet: Sheet) -> None:
             deck == "narrow" or sheet.value(obstacle, x + way * dy, y + way * dx) != value for way in (-1, 1)
         )
         span = Span(deck, upright, (not before.is_bridge, not after.is_bridge), (left, right))
-        spans.append((x + 0.5, y + 0.5, span, y if upright else x))
+        spans.append((x, y, span, y if upright else x))
     if not spans:
         return
     for x, y, span, _along in [] if sheet.ink else spans:
-        sheet.put(_shadow, x + 0.12, y + 0.26, span.deck == "narrow", span.north_south)
+        sheet.put(_shadow, x + 0.62, y + 0.76, span.deck == "narrow", span.north_south)
     for x, y, span, along in spans:
         # The variant is the same right across, so that planks run from rail to rail.
-        sheet.put(_deck, x, y, span, roll(along, 0, 31) % 4)
+        sheet.put(_deck, x + 0.5, y + 0.5, span, roll(along, 0, 31) % 4)
     grid_lines(sheet, bridged & (obstacle < Obstacle.BRIDGE_NARROW_NS), sheet.palette.line)
     for x, y, span, along in spans:
         if any(span.sides):
-            sheet.put(_rails, x, y, span, along % 2 == 0)
+            sheet.put(_rails, x + 0.5, y + 0.5, span, along % 2 == 0)
 
 
 @figure(0.5)

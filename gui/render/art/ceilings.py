@@ -58,4 +58,4 @@ def _dapples(pad: Pad, variant: int) -> None:
 def _ruling(pad: Pad, _variant: int) -> None:
     for step in range(-3, 4):
         x = step / 3
-        pad.line([(x - 1, 1), (x + 1, -1)], faded(SHADOW, 0.3), 0.55 if pad.ink else 1.0)
+        pad.line([(x - 1, 1), (x + 1, -1)], faded(SHADOW, 0.42), 0.55 if pad.ink else 1.0)

@@ -17,6 +17,7 @@ from masume.gui.render.art.sheet import HEADINGS, Region, Sheet
 from masume.gui.render.art.stones import facets
 
 _EDGE = Edge(0.35, 0.09, 1.0, 65)
+_PIT = Edge(0.12, 0.04, 1.0, 65)
 _ROWS = ((-0.68, 0.92), (-0.5, 0.82), (-0.34, 0.66), (-0.19, 0.42), (-0.03, 0.1))
 """From the deepest: how far inside the edge a row lies, and how dark it is."""
 
@@ -25,7 +26,7 @@ def paint_chasm(sheet: Sheet) -> None:
     void = sheet.terrain.surface == Surface.VOID
     if not sheet.shows(void):
         return
-    region = Region.of(void, _EDGE)
+    region = Region.of(void, _PIT if sheet.palette.setting == "dungeon" else _EDGE)
     palette = sheet.palette
     with sheet.within(region):
         sheet.flood(WHITE if sheet.ink else palette.void)

@@ -18,6 +18,7 @@ TINTED_LEVELS = range(-4, 7)
 """Each level within these adds one coat of `HIGH` or `LOW`."""
 
 _EDGE = Edge(0.48, 0.1, 0.8, 71)
+_BUILT = Edge(0.2)
 _LIP = -0.14
 _UNKNOWN = -30000
 
@@ -35,14 +36,18 @@ def _levels(sheet: Sheet) -> Grid:
     return np.where(corners == _UNKNOWN, 0, corners)
 
 
+def _edge(sheet: Sheet) -> Edge:
+    return _BUILT if sheet.palette.setting == "dungeon" else _EDGE
+
+
 def paint_height_tints(sheet: Sheet) -> None:
     if sheet.ink or not sheet.terrain.height.any():
         return
     corners = _levels(sheet)
     for level in range(max(corners.min(), TINTED_LEVELS[0]), 0):
-        sheet.coat(Region(cases_of(corners <= level), _EDGE), Band(LOW))
+        sheet.coat(Region(cases_of(corners <= level), _edge(sheet)), Band(LOW))
     for level in range(1, min(corners.max(), TINTED_LEVELS[-1]) + 1):
-        sheet.coat(Region(cases_of(corners >= level), _EDGE), Band(HIGH))
+        sheet.coat(Region(cases_of(corners >= level), _edge(sheet)), Band(HIGH))
 
 
 def paint_cliffs(sheet: Sheet) -> None:
@@ -55,7 +60,7 @@ def paint_cliffs(sheet: Sheet) -> None:
         drops = (ordered[rank] - ordered[rank - 1]).clip(0, 3)
         cases = cases_of(corners >= ordered[rank])
         for drop in np.unique(drops[drops > 0]).tolist():
-            steps.append((Region(np.where(drops == drop, cases, FULL), _EDGE), drop))
+            steps.append((Region(np.where(drops == drop, cases, FULL), _edge(sheet)), drop))
     if sheet.ink:
         for region, drop in steps:
             for point in sheet.rim(region, 7 if drop == 1 else 10, _LIP):
@@ -65,6 +70,37 @@ def paint_cliffs(sheet: Sheet) -> None:
     for region, drop in steps:
         for point in sheet.rim(region, 3, _LIP, reach=2):
             sheet.put(_cliff_shadow, point.x, point.y, point.heading // 2 * 2, drop)
+    if _edge(sheet) is _BUILT:
+        _terraces(sheet, steps)
+    else:
+        _crags(sheet, steps)
+
+
+def _terraces(sheet: Sheet, steps: list[tuple[Region, int]]) -> None:
+    """A pale coping, and below it a course of masonry for each level of the drop."""
+    ramp, line = sheet.palette.cliff, sheet.palette.line
+    for region, drop in steps:
+        course = (0.24, 0.17, 0.14)[drop - 1]
+        bands = [Band(shade(ramp, 0.95), _LIP - 0.09, _LIP), outline(faded(line, 0.4), 0.9, _LIP - 0.09)]
+        for row in range(drop):
+            top = _LIP + row * course
+            bands += [
+                Band(shade(ramp, 0.42 - 0.12 * row), top, top + course),
+                Band(shade(ramp, 0.62 - 0.12 * row), top, top + course / 2, 0, course / 2),
+                outline(line, 1.2, top + course),
+            ]
+        sheet.coat(region, *bands, outline(line, 2.3, _LIP))
+        for row in range(drop):
+            for point in sheet.rim(region, 2 + 2 * (row % 2), _LIP + (row + 0.5) * course):
+                sheet.put(_joint, point.x, point.y, point.heading, course)
+
+
+@figure(0.2)
+def _joint(pad: Pad, heading: int, length: float) -> None:
+    pad.line(turned([(-length / 2, 0), (length / 2, 0)], heading * tau / HEADINGS), weight=1.1)
+
+
+def _crags(sheet: Sheet, steps: list[tuple[Region, int]]) -> None:
     for region, _drop in steps:
         sheet.coat(region, Band(sheet.palette.cliff[1], _LIP, 0.04))
     for count, length in ((4, 1.0), (3, 0.6)):

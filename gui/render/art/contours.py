@@ -140,7 +140,10 @@ def _rounded(case: int) -> tuple[int, list[tuple[int, int]]]:
 @lru_cache(maxsize=96)
 def _distances(radius: float, case: int, pixels: int) -> Field:
     x, y = np.meshgrid(_across(pixels), _across(pixels))
-    if case in _SIDES:
+    found: Grid
+    if case == 0:
+        found = np.full_like(x, 0.5)
+    elif case in _SIDES:
         found = -(x * _SIDES[case][0] + y * _SIDES[case][1])
     else:
         sign, corners = _rounded(case)

@@ -87,7 +87,7 @@ def icon_of(value: Value) -> QPainterPath:
     if isinstance(value, Obstacle):
         return _obstacle(value)
     if value is Ceiling.FULL:
-        return closed([(-0.42, 0.26), (-0.42, 0.04), (0, -0.28), (0.42, 0.04), (0.42, 0.26), (0, -0.06)])
+        return _together(*(polyline([(-0.4, y), (0, y - 0.3), (0.4, y)]) for y in (0.06, 0.26)))
     return _lines(
         (-0.42, 0.16, -0.3, 0.05), (-0.13, -0.1, 0, -0.22), (0, -0.22, 0.13, -0.1), (0.3, 0.05, 0.42, 0.16)
     )

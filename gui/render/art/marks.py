@@ -63,10 +63,10 @@ def paint_height_numbers(sheet: Sheet) -> None:
     for x, y, _roll in sheet.squares(sheet.on_map(shown), 2):
         blocks.setdefault((x // 2, y // 2, sheet.value(terrain.height, x, y)), []).append((x, y))
     for (_column, _row, level), squares in sorted(blocks.items()):
-        for x, y in _tag_places(squares):
-            if x % 1 and y % 1 and sheet.value(terrain.obstacle, int(x), int(y)):
-                y -= 0.3
-            sheet.put(_tag, x, y, level, 0.28)
+        for across, down in _tag_places(squares):
+            centred = across % 1 and down % 1
+            lift = 0.3 if centred and sheet.value(terrain.obstacle, int(across), int(down)) else 0
+            sheet.put(_tag, across, down - lift, level, 0.28)
 
 
 def _tag_places(squares: list[tuple[int, int]]) -> Iterator[tuple[float, float]]:

@@ -12,6 +12,7 @@ from PySide6.QtGui import QColor, QImage, QPainter, QPen
 
 from masume.core.model.layers import Ceiling, Obstacle, Surface, Terrain
 from masume.core.model.map import Setting
+from masume.core.model.walls import WallKind
 from masume.gui.render.art.ceilings import CANOPY_OPACITY, ROOF
 from masume.gui.render.art.cliffs import HIGH, LOW, TINTED_LEVELS
 from masume.gui.render.art.colours import BLACK, CREAM, channels, faded, mix, shade
@@ -125,14 +126,14 @@ def paint_plain_walls(painter: QPainter, strokes: Iterable[Stroke], look: Look, 
     if "walls" in look.hidden:
         return
     palette = palette_of(look)
-    groups: dict[tuple[str, bool], list[QLineF]] = defaultdict(list)
+    groups: dict[tuple[WallKind, bool], list[QLineF]] = defaultdict(list)
     for (ax, ay), (bx, by), kind, open_, _locked in strokes:
         if kind != "wall" or look.style != "doors":
             groups[kind, open_ and kind != "wall"].append(
                 QLineF(ax * pixels, ay * pixels, bx * pixels, by * pixels)
             )
     lit = CREAM if palette.sheer else palette.line if palette.ink else palette.masonry[1]
-    colours = {"wall": lit, "door": LEAF, "secret-door": SECRET, "window": PANE}
+    colours: dict[WallKind, str] = {"wall": lit, "door": LEAF, "secret-door": SECRET, "window": PANE}
     if look.style == "ink":
         colours |= {"door": "#ffffff", "secret-door": "#808080", "window": "#c8c8c8"}
     width = max(1.0, pixels * (0.14 if palette.sheer else 0.32))

@@ -1,6 +1,6 @@
 """Soft cover that grows: ferns, bushes and trees, and fungi below ground."""
 
-from math import tau
+from math import dist, tau
 from random import Random
 
 from PySide6.QtGui import QPainterPath
@@ -55,7 +55,8 @@ def _crown(pad: Pad, radius: float, ramp: Ramp, dice: Random) -> None:
 
 
 def _inked_clump(pad: Pad, centre: Spot, wide: float, body: QPainterPath, light: float, dice: Random) -> None:
-    pad.fill(body.translated(0.012, 0.018), BLACK)
+    if light < 0.4 or dist(centre, (0, 0)) < 2 * wide:
+        pad.fill(body.translated(0.017, 0.024), BLACK)
     pad.fill(body, WHITE)
     for _ in range(round(max(0, 0.6 - light) * wide * 60)):
         x, y = anywhere(dice, wide * 0.55, centre)

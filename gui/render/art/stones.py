@@ -7,7 +7,18 @@ from random import Random
 from masume.core.model.grid import Spot
 from masume.gui.render.art.colours import SHADOW, Ramp, faded, shade
 from masume.gui.render.art.pad import Pad, figure, gradient
-from masume.gui.render.art.shapes import anywhere, between, closed, cloud, lit, polar, shard, spokes
+from masume.gui.render.art.shapes import (
+    anywhere,
+    between,
+    closed,
+    cloud,
+    leaf,
+    lit,
+    oval,
+    polar,
+    shard,
+    spokes,
+)
 
 
 def facets(
@@ -106,26 +117,24 @@ def monolith(pad: Pad, variant: int) -> None:
 
 
 def _spire(pad: Pad, centre: Spot, radius: float, dice: Random) -> None:
+    """A ribbed cone from above, in tiers, with its pale tip towards the light."""
     ramp = pad.palette.stone
-    rings = 2 + int(radius * 7)
-    for ring in range(rings):
-        size = radius * (1 - ring / rings)
-        x, y = centre[0] - (radius - size) * 0.24, centre[1] - (radius - size) * 0.32
-        body = cloud((x, y), size * 1.08, max(5, 11 - 2 * ring), dice)
-        if not ring:
-            pad.shadow(body, radius * 0.36)
-        light = 0.5 * ring / rings
-        paint = gradient(
-            (x - size * 0.6, y - size * 0.8),
-            (x + size * 0.6, y + size * 0.8),
-            shade(ramp, 0.72 + light),
-            shade(ramp, 0.08 + light),
-        )
-        pad.shape(body, paint, 0.8 if ring else 1.9, faded(pad.palette.line, 0.5 if ring else 1))
-        if pad.ink and not ring:
-            for step in range(9):
-                angle = -0.3 + step * 0.3
-                pad.line([polar(angle, size * 0.62, centre), polar(angle, size * 0.92, centre)], weight=0.8)
+    tip = (centre[0] - radius * 0.14, centre[1] - radius * 0.2)
+    angles = list(spokes(7 + round(radius * 14), dice))
+    foot = [polar(angle, radius * dice.uniform(0.88, 1.1), centre) for angle in angles]
+    pad.shadow(foot, radius * 0.2)
+    pad.shadow(leaf(centre, 0.93, radius * 1.5, 0.7), radius * 0.1)
+    for tier, part in enumerate((1, 0.64, 0.34) if radius > 0.25 else (1, 0.5)):
+        ring = [between(tip, corner, part * dice.uniform(0.94, 1.06)) for corner in foot]
+        pad.fill(ring, pad.palette.paper if pad.ink else ramp[1])
+        for index, corner in enumerate(ring):
+            facing = lit(*polar(angles[index] - 0.3, 1))
+            light = 0.45 + 0.16 * tier + 0.38 * facing + dice.uniform(-0.07, 0.07)
+            pad.tint([tip, ring[index - 1], corner], shade(ramp, light))
+            if pad.ink and facing < 0.2:
+                pad.line([between(tip, corner, 0.4), corner], weight=0.8)
+        pad.line(ring, faded(pad.palette.line, 0.5 if tier else 1), 0.8 if tier else 1.9)
+    pad.tint(oval(tip, 0.015 + radius * 0.05), ramp[3])
 
 
 @figure(0.9)

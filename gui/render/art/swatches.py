@@ -75,10 +75,12 @@ def _terrain(layer: Layer, slug: str, look: Look) -> tuple[Terrain, float]:
         return terrain.with_layer(layer, grid), 1.0
     span = 1.2
     if layer == "height":
-        span = 1.5
+        # The corner of a plateau or a hollow. The middle square is alone in its block, and so is numbered.
+        grid[: _MIDDLE + 1, : _MIDDLE + 1] = value
+        span = 1.3
     elif value is Surface.VOID:
         grid[_MIDDLE:] = value
-        span = 1.5
+        span = 1.7
     elif layer == "surface" or value is Obstacle.IMPASSABLE:
         grid[:], span = value, 1.0
     elif isinstance(value, Obstacle) and value.is_bridge:

@@ -105,13 +105,14 @@ def _cell(pad: Pad, side: float, surface: int, obstacle: int, ceiling: int, leve
             if isinstance(value, Value):
                 _icon(pad, value, size, dark)
             else:
-                height_tag(pad, value, min(size * 0.46, side * 0.22 + 0.06))
+                height_tag(pad, value, min(size * 0.52, side * 0.18 + 0.12))
 
 
 def _icon(pad: Pad, value: Value, size: float, dark: bool) -> None:
     path, sheer = icon_of(value), pad.palette.sheer
-    colour = "#e8e8ec" if dark else _LINE
-    weight = 1.2 + 2.0 * size
+    # The ground is drawn more faintly than what stands on it.
+    colour = "#e8e8ec" if dark else _LINE if isinstance(value, Obstacle) else "#505660"
+    weight = (1.7 if isinstance(value, Obstacle) else 1.0) + 2.0 * size
     if value is Obstacle.IMPASSABLE:
         colour = "#9a9da5"
     cover = isinstance(value, Obstacle) and value < Obstacle.IMPASSABLE
@@ -119,7 +120,7 @@ def _icon(pad: Pad, value: Value, size: float, dark: bool) -> None:
         if sheer:
             pad.stroke(path, faded(_LINE, 0.8), weight + 2.2)
             colour = CREAM
-        if value is Ceiling.FULL or (cover and Obstacle(value).is_hard):
+        if cover and Obstacle(value).is_hard:
             pad.fill(path, colour)
         pad.stroke(path, colour, weight)
 

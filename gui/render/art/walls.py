@@ -20,8 +20,8 @@ from masume.gui.render.art.shapes import anywhere, between, box, oval
 from masume.gui.render.art.sheet import Sheet
 from masume.gui.render.scene import Stroke
 
-_HALF = 0.165
-_FACE = 0.115
+_HALF = 0.178
+_FACE = 0.118
 _REACH = 0.3
 _SHADOW_SHIFT = (0.07, 0.1)
 _STONES = 2.5
@@ -53,7 +53,7 @@ def _paint_masonry(sheet: Sheet, strokes: list[Stroke]) -> None:
     slanted = {end for stroke in strokes if not _on_axis(stroke) for end in stroke[:2]}
     field = np.full((frame.height, frame.width), 0.5, np.float32)
     for stroke, start, end in pieces:
-        _measure(field, frame, pixels, stroke, (start, end), not (stroke.a in slanted or stroke.b in slanted))
+        _measure(field, frame, pixels, stroke, (start, end), slanted)
     steps = (field * STEPS + (STEPS / 2 + 0.5)).astype(np.intp)
 
     def coloured(*coat: Band) -> QImage:
@@ -93,11 +93,11 @@ def _part_within(stroke: Stroke, area: Rect) -> tuple[Spot, Spot] | None:
 
 
 def _measure(
-    field: Field, frame: Rect, pixels: int, stroke: Stroke, part: Sequence[Spot], free: bool
+    field: Field, frame: Rect, pixels: int, stroke: Stroke, part: Sequence[Spot], slanted: set[Spot]
 ) -> None:
     """Lower `field` to the distance from a stroke, near the given part of it.
 
-    A stroke on an axis ends square if it is `free` of slanted ones, so that rooms have sharp corners.
+    A stroke on an axis ends square, so that rooms have sharp corners, unless a `slanted` one ends there too.
     """
     (ax, ay), (bx, by) = sorted(stroke[:2])
     length = dist(stroke.a, stroke.b)
@@ -115,7 +115,12 @@ def _measure(
         y = (np.arange(window.y, window.bottom)[:, None] + 0.5) / pixels - ay
         if on_axis:
             across, down = np.maximum(-x, x - (bx - ax)), np.maximum(-y, y - (by - ay))
-            found = np.maximum(across, down) if free else np.hypot(across.clip(0), down.clip(0))
+            found = np.maximum(across, down)
+            for end, past in (
+                (((ax, ay), -x * ux - y * uy), ((bx, by), x * ux + y * uy - length)) if slanted else ()
+            ):
+                if end in slanted:
+                    found = np.where(past > 0, np.hypot(across, down), found)
         else:
             along, aside = x * ux + y * uy, x * uy - y * ux
             beyond = np.maximum(np.maximum(-along, along - length), 0)
