@@ -7,14 +7,16 @@ from typing import NamedTuple
 from masume.core.model.layers import Obstacle
 from masume.gui.render.art.chance import roll
 from masume.gui.render.art.colours import CREAM, SHADOW, WHITE, faded, shade
+from masume.gui.render.art.contours import Edge, haze
 from masume.gui.render.art.marks import grid_lines
 from masume.gui.render.art.pad import Pad, figure, gradient
 from masume.gui.render.art.palette import WOOD
 from masume.gui.render.art.shapes import arch, box, oval, shard, slab
-from masume.gui.render.art.sheet import Sheet
+from masume.gui.render.art.sheet import Region, Sheet
 from masume.gui.render.art.stones import facets
 
 _ROPE = "#d9c08a"
+_DECK = Edge(0.1)
 _LANDING = 0.25
 """How far a deck runs on to its bank."""
 
@@ -56,8 +58,8 @@ def paint_crossings(sheet: Sheet) -> None:
         spans.append((x, y, span, y if upright else x))
     if not spans:
         return
-    for x, y, span, _along in [] if sheet.ink else spans:
-        sheet.put(_shadow, x + 0.62, y + 0.76, span.deck == "narrow", span.north_south)
+    if not sheet.ink:
+        sheet.coat(Region.of(bridged, _DECK), haze(faded(SHADOW, 0.48), -0.03, 0.16), shift=(0.16, 0.3))
     for x, y, span, along in spans:
         # The variant is the same right across, so that planks run from rail to rail.
         sheet.put(_deck, x + 0.5, y + 0.5, span, roll(along, 0, 31) % 4)
@@ -65,12 +67,6 @@ def paint_crossings(sheet: Sheet) -> None:
     for x, y, span, along in spans:
         if any(span.sides):
             sheet.put(_rails, x + 0.5, y + 0.5, span, along % 2 == 0)
-
-
-@figure(0.5)
-def _shadow(pad: Pad, narrow: bool, north_south: bool) -> None:
-    with pad.frame(swap=north_south):
-        pad.tint(slab(2, 0.6 if narrow else 2), faded(SHADOW, 0.4))
 
 
 @figure(0.85)

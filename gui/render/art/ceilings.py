@@ -5,10 +5,10 @@ from random import Random
 
 from masume.core.model.layers import Ceiling
 from masume.gui.render.art.colours import BLACK, SHADOW, faded
-from masume.gui.render.art.contours import Band, Edge, haze, outline
+from masume.gui.render.art.contours import HEADINGS, Band, Edge, haze, outline
 from masume.gui.render.art.pad import Pad, figure
 from masume.gui.render.art.shapes import anywhere, arch, cloud, leaf, oval, shard, turned
-from masume.gui.render.art.sheet import HEADINGS, Region, Sheet
+from masume.gui.render.art.sheet import Region, Sheet
 
 CANOPY_OPACITY = 0.34
 ROOF = faded(SHADOW, 0.17)

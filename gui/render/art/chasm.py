@@ -5,20 +5,20 @@ from random import Random
 
 import numpy as np
 
-from masume.core.model.layers import Surface
+from masume.core.model.layers import Mask, Surface
 from masume.gui.render.art.chance import share
 from masume.gui.render.art.cliffs import hachure
 from masume.gui.render.art.colours import BLACK, WHITE, faded, mix
-from masume.gui.render.art.contours import Band, Edge, outline
+from masume.gui.render.art.contours import HEADINGS, Band, Edge, haze, outline
 from masume.gui.render.art.marks import grid_lines
 from masume.gui.render.art.pad import Pad, figure
 from masume.gui.render.art.shapes import polar, spokes, turned
-from masume.gui.render.art.sheet import HEADINGS, Region, Sheet
+from masume.gui.render.art.sheet import Region, Sheet
 from masume.gui.render.art.stones import facets
 
-_EDGE = Edge(0.35, 0.09, 1.0, 65)
+_EDGE = Edge(0.35, 0.07, 0.85, 65)
 _PIT = Edge(0.12, 0.04, 1.0, 65)
-_ROWS = ((-0.68, 0.92), (-0.5, 0.82), (-0.34, 0.66), (-0.19, 0.42), (-0.03, 0.1))
+_ROWS = ((-0.78, 0.9), (-0.58, 0.78), (-0.4, 0.6), (-0.22, 0.36), (-0.04, 0.06))
 """From the deepest: how far inside the edge a row lies, and how dark it is."""
 
 
@@ -38,11 +38,14 @@ def paint_chasm(sheet: Sheet) -> None:
                     hachure, point.x, point.y, (point.heading + HEADINGS // 2) % HEADINGS, 0.5, point.roll % 3
                 )
         else:
-            for at, dark in _ROWS:
-                for number, x, y, heading in sheet.rim(region, 4, at):
-                    x, y = x + 0.1 * share(number, 0), y + 0.1 * share(number, 1)
+            for at, dark in _ROWS if sheet.fine else _ROWS[2::2]:
+                for number, x, y, heading in sheet.rim(region, 3 + (at > -0.1), at):
+                    x, y = x + 0.14 * share(number, 0), y + 0.14 * share(number, 1)
                     sheet.put(_ledge, x, y, heading % (HEADINGS // 2) // 2 * 2, dark, number % 3)
+            if sheet.shows(slim := _slim(void)):
+                sheet.coat(Region.of(slim, _EDGE), haze(palette.void, -0.29, 0.36))
             grid_lines(sheet, void, "#8c96b4", 0.3)
+
     if sheet.ink:
         sheet.coat(region, outline(BLACK, 3.6))
     else:
@@ -55,11 +58,17 @@ def paint_chasm(sheet: Sheet) -> None:
         )
 
 
-@figure(0.3)
+def _slim(void: Mask) -> Mask:
+    """The squares of cracks and small pits, whose sides would otherwise meet and hide the drop."""
+    across, down = (np.roll(void, 1, axis) | np.roll(void, -1, axis) for axis in (1, 0))
+    return np.asarray(void & ~(across & down))
+
+
+@figure(0.33)
 def _ledge(pad: Pad, heading: int, dark: float, variant: int) -> None:
     dice = Random(heading * 5 + variant)
     palette = pad.palette
-    points = [polar(angle, dice.uniform(0.13, 0.18)) for angle in spokes(5, dice)]
+    points = [polar(angle, dice.uniform(0.15, 0.21)) for angle in spokes(5, dice)]
     corners = turned([(x * 1.4, y) for x, y in points], heading * tau / HEADINGS)
     ramp = tuple(mix(colour, palette.void, dark) for colour in palette.cliff)
     facets(

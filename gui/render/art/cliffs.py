@@ -7,17 +7,17 @@ import numpy as np
 
 from masume.core.model.layers import Grid, Surface
 from masume.gui.render.art.colours import BLACK, SHADOW, faded, shade
-from masume.gui.render.art.contours import FULL, Band, Edge, cases_of, corners_of, outline
+from masume.gui.render.art.contours import FULL, HEADINGS, Band, Edge, cases_of, corners_of, outline
 from masume.gui.render.art.pad import Pad, figure, gradient
 from masume.gui.render.art.shapes import lit, polar, turned
-from masume.gui.render.art.sheet import HEADINGS, Region, Sheet
+from masume.gui.render.art.sheet import Region, Sheet
 from masume.gui.render.art.stones import pebble
 
 HIGH, LOW = "#14fff2b8", "#26262430"
 TINTED_LEVELS = range(-4, 7)
 """Each level within these adds one coat of `HIGH` or `LOW`."""
 
-_EDGE = Edge(0.48, 0.1, 0.8, 71)
+_EDGE = Edge(0.48, 0.085, 0.75, 71)
 _BUILT = Edge(0.2)
 _LIP = -0.14
 _UNKNOWN = -30000
@@ -59,15 +59,16 @@ def paint_cliffs(sheet: Sheet) -> None:
     for rank in (1, 2, 3):
         drops = (ordered[rank] - ordered[rank - 1]).clip(0, 3)
         cases = cases_of(corners >= ordered[rank])
-        for drop in np.unique(drops[drops > 0]).tolist():
-            steps.append((Region(np.where(drops == drop, cases, FULL), _edge(sheet)), drop))
+        for drop in (1, 2, 3):
+            if sheet.shows(here := drops == drop, 2):
+                steps.append((Region(np.where(here, cases, FULL), _edge(sheet)), drop))
     if sheet.ink:
         for region, drop in steps:
             for point in sheet.rim(region, 7 if drop == 1 else 10, _LIP):
                 sheet.put(hachure, point.x, point.y, point.heading, 0.12 + 0.13 * drop, point.roll % 3)
             sheet.coat(region, outline(BLACK, 2.2, _LIP))
         return
-    for region, drop in steps:
+    for region, drop in steps if sheet.fine else ():
         for point in sheet.rim(region, 3, _LIP, reach=2):
             sheet.put(_cliff_shadow, point.x, point.y, point.heading // 2 * 2, drop)
     if _edge(sheet) is _BUILT:
@@ -103,10 +104,10 @@ def _joint(pad: Pad, heading: int, length: float) -> None:
 def _crags(sheet: Sheet, steps: list[tuple[Region, int]]) -> None:
     for region, _drop in steps:
         sheet.coat(region, Band(sheet.palette.cliff[1], _LIP, 0.04))
-    for count, length in ((4, 1.0), (3, 0.6)):
+    for count, length in ((4, 1.0), (3, 0.6)) if sheet.fine else ((3, 1.0),):
         for region, drop in steps:
             for point in sheet.rim(region, count, _LIP):
-                size = length * (0.4, 0.56, 0.64)[drop - 1]
+                size = length * (0.4, 0.52, 0.58)[drop - 1]
                 sheet.put(_wedge, point.x, point.y, point.heading, size, point.roll % 3)
     for region, _drop in steps:
         sheet.coat(region, Band("#80f3ecc0", _LIP - 0.07, _LIP, 0.04), outline(sheet.palette.line, 2.3, _LIP))

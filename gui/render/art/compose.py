@@ -30,6 +30,7 @@ SMALLEST = 8
 """Below this many pixels a square there is no room for art, and the plain colours are drawn."""
 
 _LARGEST = 512
+_LINE_TILE = 512
 _PART = 1024
 """The most pixels across that are drawn at once, which bounds both memory and the longest call."""
 
@@ -40,10 +41,8 @@ def draw_scene(scene: Scene, pixels: int) -> QImage:
     if scene.area.empty:
         return image
     with QPainter(image) as painter:
-        if pixels < SMALLEST:
-            _paint_small(Sheet(scene, pixels, painter))
-        elif max(image.width(), image.height()) <= _PART:
-            _paint(Sheet(scene, pixels, painter))
+        if max(image.width(), image.height()) <= max(_PART, pixels):
+            (_paint_small if pixels < SMALLEST else _paint)(Sheet(scene, pixels, painter))
         else:
             for part in _parts(scene, max(1, _PART // pixels)):
                 at = part.area.moved(-scene.area.x, -scene.area.y)
@@ -58,12 +57,14 @@ def paint_scene(painter: QPainter, scene: Scene, pixels: float) -> None:
     """
     device = painter.deviceTransform()
     shown = pixels * hypot(device.m11(), device.m12())
-    image = draw_scene(scene, min(max(1, ceil(shown - 1e-6)), max(_LARGEST, ceil(pixels))))
+    fineness = min(max(1, ceil(shown - 1e-6)), _LARGEST)
     painter.save()
     painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
     # A smoothed border would show as a seam between chunks.
     painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
-    painter.drawImage(QRectF(0, 0, scene.area.width * pixels, scene.area.height * pixels), image)
+    for part in _parts(scene, 4 * _PART // fineness):
+        at = part.area.moved(-scene.area.x, -scene.area.y)
+        painter.drawImage(QRectF(*(side * pixels for side in at)), draw_scene(part, fineness))
     painter.restore()
 
 
@@ -94,8 +95,14 @@ def _paint_small(sheet: Sheet) -> None:
     source = QRect(MARGIN, MARGIN, scene.area.width, scene.area.height)
     painter.drawImage(QRect(0, 0, sheet.width, sheet.height), draw_plain(scene.terrain, scene.look), source)
     paint_props(sheet)
-    painter.translate(-sheet.left, -sheet.top)
-    paint_plain_walls(painter, scene.strokes, scene.look, sheet.pixels)
+    # Qt draws a slanted line differently where it clips it, so it is always clipped at the same places.
+    tiles = Rect(sheet.left, sheet.top, sheet.width, sheet.height).tiles(_LINE_TILE)
+    for column, row in tiles if scene.strokes else ():
+        tile = blank_image(_LINE_TILE, _LINE_TILE)
+        with QPainter(tile) as lines:
+            lines.translate(-column * _LINE_TILE, -row * _LINE_TILE)
+            paint_plain_walls(lines, scene.strokes, scene.look, sheet.pixels)
+        painter.drawImage(column * _LINE_TILE - sheet.left, row * _LINE_TILE - sheet.top, tile)
 
 
 def _paint(sheet: Sheet) -> None:

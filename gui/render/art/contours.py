@@ -8,7 +8,7 @@ distance from the edge, which is negative inside the region and known up to half
 
 from dataclasses import dataclass
 from functools import lru_cache
-from math import atan2, pi, tau
+from math import atan2, cos, pi, sin, tau
 from typing import NamedTuple
 
 import numpy as np
@@ -24,6 +24,8 @@ Field = NDArray[np.float32]
 
 PERIOD = 6
 FULL = 15
+HEADINGS = 24
+"""How many directions a figure that follows an edge is drawn in."""
 STEPS = 2048
 """Entries in a colour table for each square of distance."""
 
@@ -137,7 +139,7 @@ def _rounded(case: int) -> tuple[int, list[tuple[int, int]]]:
     return sign, [corner for bit, corner in _CORNERS.items() if odd & bit]
 
 
-@lru_cache(maxsize=96)
+@lru_cache(maxsize=48)
 def _distances(radius: float, case: int, pixels: int) -> Field:
     x, y = np.meshgrid(_across(pixels), _across(pixels))
     found: Grid
@@ -156,15 +158,24 @@ def _distances(radius: float, case: int, pixels: int) -> Field:
     return np.asarray(found.clip(-0.5, 0.5), np.float32)
 
 
+@lru_cache(maxsize=64)
+def _steps(edge: Edge, case: int, pixels: int) -> tuple[Field, Field]:
+    """Each pixel's place in a colour table, and how far the wobble may move it."""
+    distance = _distances(edge.radius, case, pixels)
+    # The wobble dies away towards the squares' centres, where plain tiles take over.
+    sway = edge.wobble * STEPS * (1 - 4 * distance * distance)
+    return np.asarray((distance + 0.5) * STEPS + 0.5, np.float32), np.asarray(sway, np.float32)
+
+
 def edge_tile(edge: Edge, coat: Coat, case: int, x: int, y: int, pixels: int) -> QImage:
     """The tile for a grid point; `x` and `y` are taken modulo `PERIOD`."""
-    distance = _distances(edge.radius, case, pixels)
+    steps, sway = _steps(edge, case, pixels)
     if edge.wobble:
         noise = np.tanh(_tile_basis(y, pixels) @ _spectrum(edge) @ _tile_basis(x, pixels).T)
-        # The wobble dies away towards the squares' centres, where plain tiles take over.
-        distance = distance + noise * (edge.wobble - 4 * edge.wobble * distance * distance)
-    steps = (distance * STEPS + (STEPS / 2 + 0.5)).astype(np.intp)
-    return image_of(colour_table(coat, pixels).take(steps, mode="clip"))
+        noise *= sway
+        noise += steps
+        steps = noise
+    return image_of(colour_table(coat, pixels).take(steps.astype(np.intp), mode="clip"))
 
 
 def _course(radius: float, case: int, count: int) -> list[tuple[float, float, float, float]]:
@@ -179,7 +190,7 @@ def _course(radius: float, case: int, count: int) -> list[tuple[float, float, fl
     for part in parts:
         gone = part * (2 * straight + bend)
         angle = min(max((gone - straight) / max(radius, 1e-6), 0), pi / 2)
-        c, s = float(np.cos(angle)), float(np.sin(angle))
+        c, s = cos(angle), sin(angle)
         x = radius * (1 - c) + max(gone - straight - bend, 0)
         y = radius * (1 - s) + max(straight - gone, 0)
         found += [(sx * x, sy * y, -sign * sx * c, -sign * sy * s) for sx, sy in corners]
@@ -189,12 +200,15 @@ def _course(radius: float, case: int, count: int) -> list[tuple[float, float, fl
 @lru_cache(maxsize=8192)
 def rim_points(
     edge: Edge, case: int, x: int, y: int, count: int, at: float
-) -> tuple[tuple[float, float, float], ...]:
-    """Places at the distance `at` from a tile's edge, from its grid point, each with its outward angle."""
+) -> tuple[tuple[float, float, int], ...]:
+    """Places at the distance `at` from a tile's edge, from its grid point, each with its outward heading."""
     course = np.array(_course(edge.radius, case, count))
     outward = course[:, 2:]
     places = start = course[:, :2] + at * outward
     for _attempt in range(2):
         noise = ((_basis(y + places[:, 1]) @ _spectrum(edge)) * _basis(x + places[:, 0])).sum(axis=1)
         places = start - outward * (np.tanh(noise) * edge.wobble * max(0.0, 1 - 4 * at * at))[:, None]
-    return tuple((px, py, atan2(dy, dx)) for px, py, dx, dy in np.hstack([places, outward]).tolist())
+    return tuple(
+        (px, py, round(atan2(dy, dx) / tau * HEADINGS) % HEADINGS)
+        for px, py, dx, dy in np.hstack([places, outward]).tolist()
+    )

@@ -16,7 +16,7 @@ from masume.gui.render.art.shapes import anywhere, arch, cloud, oval, shard, sla
 from masume.gui.render.art.sheet import Region, Sheet
 from masume.gui.render.art.stones import crack, moss, pebble
 
-_SOIL = Edge(0.42, 0.13, 0.9, 21)
+_SOIL = Edge(0.42, 0.11, 0.85, 21)
 _PAVING = Edge(0.16, 0.035, 1.0, 25)
 
 Slab = tuple[float, float, float, float]
@@ -26,6 +26,7 @@ Slab = tuple[float, float, float, float]
 def paint_ground(sheet: Sheet) -> None:
     palette, surface, open_ = sheet.palette, sheet.terrain.surface, ~sheet.solid
     wild = palette.setting == "wilderness"
+    # Soil and rock are rounded, so the ground shows a little way in beneath them.
     sheet.wash(palette.flat, open_)
     flat = (surface == Surface.FLAT) & open_
     sheet.strew({"wilderness": _grass, "dungeon": _flags, "cave": _cave_floor}[palette.setting], flat, 24)
@@ -58,11 +59,12 @@ def _patch(sheet: Sheet, mask: Mask, wash: Wash, fringed: bool) -> None:
         for point in sheet.rim(region, 7):
             sheet.put(_dot, point.x, point.y)
         return
-    sheet.coat(region, haze(faded(mix(wash.dark, sheet.palette.flat.dark, 0.7), 0.6), 0.12, 0.3))
+    if sheet.fine:
+        sheet.coat(region, haze(faded(mix(wash.dark, sheet.palette.flat.dark, 0.7), 0.6), 0.12, 0.3))
     with sheet.within(region):
         sheet.wash(wash, mask)
     sheet.coat(region, outline(faded(wash.dark, 0.5), 6, -0.05), outline("#b4403824", 1.4))
-    if fringed:
+    if fringed and sheet.fine:
         for point in sheet.rim(region, 3, 0.04):
             x, y = point.x + 0.2 * share(point.roll, 0), point.y + 0.1 * share(point.roll, 1)
             if sheet.value(sheet.terrain.surface, int(x // 1), int(y // 1)) == Surface.FLAT:
@@ -113,16 +115,22 @@ def _grass(pad: Pad, variant: int) -> None:
 
 @figure(0.5)
 def _cave_floor(pad: Pad, variant: int) -> None:
+    """Worn rock, with thin plates flaking from it."""
     dice = Random(variant)
-    for patch in range(0 if pad.ink else 3):
-        plate = shard(anywhere(dice, 0.24), dice.uniform(0.1, 0.2), 7, dice, 1.15)
-        pad.tint([(x + 0.012, y + 0.016) for x, y in plate], faded(SHADOW, 0.07))
-        pad.tint(plate, ("#1cf5e8cc", "#0c2a221c")[patch % 2])
-    _specks(pad, dice, variant % 3 if pad.ink else 9, "#48302620")
+    for _ in range(0 if pad.ink else variant % 3):
+        plate = shard(anywhere(dice, 0.17), dice.uniform(0.12, 0.24), 7, dice, 1.2)
+        lower = plate.index(max(plate, key=sum))
+        pad.tint(plate, "#1efbeed0")
+        pad.sheen([plate[(lower + step) % 7] for step in (-2, -1, 0, 1)], "#48302420", 1.1)
+        pad.sheen([plate[(lower + step) % 7] for step in (2, 3, 4)], "#40fff4dc", 1.1)
+    _specks(pad, dice, variant % 3 if pad.ink else 9, "#50302620")
+    _specks(pad, dice, 0 if pad.ink else 6, "#58f4e8cc")
     if variant % 4 == 0:
-        crack(pad, anywhere(dice, 0.12), dice.random() * tau, 0.4, dice, 0.45)
+        crack(pad, anywhere(dice, 0.1), dice.random() * tau, 0.42, dice, 0.55)
+    if variant % 6 == 3 and not pad.ink:
+        pebble(pad, anywhere(dice, 0.38), 0.028, dice)
     if variant == 1:
-        moss(pad, anywhere(dice, 0.25), dice, 0.1)
+        moss(pad, anywhere(dice, 0.25), dice, 0.11)
 
 
 @figure(0.5)

@@ -13,8 +13,7 @@ from masume.gui.render.art.sheet import Sheet
 def grid_lines(sheet: Sheet, mask: Mask, colour: str, strength: float = 1.0) -> None:
     """Rule the mask's squares, if the look has a grid. Block lines are heavier."""
     if sheet.scene.look.grid:
-        for x, y, _roll in sheet.squares(mask):
-            sheet.put(_ruled, x + 0.5, y + 0.5, x % 2, y % 2, colour, strength)
+        sheet.chequer(_ruled, mask, colour, strength)
 
 
 @figure(0.5)
@@ -24,9 +23,9 @@ def _ruled(pad: Pad, column: int, row: int, colour: str, strength: float) -> Non
     strength *= min(1.0, 0.4 + 0.6 * WEIGHT / width)
     for odd, swap in ((column, False), (row, True)):
         with pad.frame(swap=swap):
-            pad.fill(box(-0.5, -0.5, width, 1), faded(colour, strength * (0.26 if odd else 0.38)))
+            pad.fill(box(-0.5, -0.5, width, 1), faded(colour, strength * (0.28 if odd else 0.42)))
             if odd:
-                pad.fill(box(0.5 - width, -0.5, width, 1), faded(colour, strength * 0.26))
+                pad.fill(box(0.5 - width, -0.5, width, 1), faded(colour, strength * 0.28))
 
 
 @figure(0.5)
@@ -51,7 +50,7 @@ def height_tag(pad: Pad, level: int, size: float) -> None:
     pad.fill(words, pad.palette.line)
 
 
-_tag = figure(0.5)(height_tag)
+_tag = figure(0.7)(height_tag)
 
 
 def paint_height_numbers(sheet: Sheet) -> None:
@@ -66,7 +65,7 @@ def paint_height_numbers(sheet: Sheet) -> None:
         for across, down in _tag_places(squares):
             centred = across % 1 and down % 1
             lift = 0.3 if centred and sheet.value(terrain.obstacle, int(across), int(down)) else 0
-            sheet.put(_tag, across, down - lift, level, 0.28)
+            sheet.put(_tag, across, down - lift, level, 0.28 if sheet.fine else 0.42)
 
 
 def _tag_places(squares: list[tuple[int, int]]) -> Iterator[tuple[float, float]]:

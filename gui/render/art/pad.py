@@ -61,7 +61,9 @@ class Pad:
         """Exactly this colour, in ink too. A list of points is left open."""
         pen = QPen(QColor(colour), weight * self._weight)
         pen.setCapStyle(Qt.PenCapStyle.RoundCap)
-        pen.setJoinStyle(Qt.PenJoinStyle.RoundJoin)
+        # Round joins are slow, and show only on a wide line.
+        if weight * WEIGHT * self.pixels > 2.5:
+            pen.setJoinStyle(Qt.PenJoinStyle.RoundJoin)
         if dash:
             pen.setDashPattern([dash / weight, dash / weight + 1])
         self.painter.strokePath(line if isinstance(line, QPainterPath) else polyline(line), pen)

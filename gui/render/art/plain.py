@@ -28,8 +28,12 @@ _SOFT: dict[Setting, tuple[str, str, str]] = {
     "dungeon": ("#8a7552", "#9c8040", "#b4b3b0"),
     "cave": ("#66607c", "#66587c", "#685480"),
 }
-_INK_SURFACES = (0.0, 0.1, 0.05, 0.13, 0.07, 0.14, 0.22, 0.5)
+_INK_SURFACES = (0.0, 0.07, 0.04, 0.12, 0.03, 0.09, 0.17, 0.4)
 """How much of the paper the ink covers."""
+_THINNEST = 1.01
+"""Qt draws a line of one pixel differently depending on the line before it."""
+_PAPER_STEP = "#06000000"
+"""Paper styles do not tint heights, but from afar, without their lines and numbers, they need to."""
 
 
 def paper_colour(look: Look) -> QColor:
@@ -40,7 +44,9 @@ def paper_colour(look: Look) -> QColor:
 def _illustrated(palette: Palette, surface: Surface, obstacle: Obstacle) -> str:
     if obstacle is Obstacle.IMPASSABLE:
         return shade(palette.rock, 0.36 if palette.setting == "wilderness" else 0.24)
-    paved = mix(shade(palette.paving, 0.5), palette.mortar.dark, 0.25)
+    paved = mix(
+        shade(palette.paving, 0.5), palette.mortar.dark, 0.05 if palette.setting == "dungeon" else 0.25
+    )
     if obstacle.is_bridge:
         return paved if obstacle.deck is Surface.PAVED else shade(WOOD, 0.48)
     waters = (wash.mean for wash in palette.waters)
@@ -88,16 +94,10 @@ def _table(look: Look) -> NDArray[np.uint32]:
             for surface, obstacle, _ in kinds
         ]
     )
-    high = (
-        HIGH
-        if look.style in ("illustrated", "overlay")
-        else "#0c000000"
-        if look.style == "ink"
-        else "#0e7a5230"
-    )
+    high, low = (_PAPER_STEP, _PAPER_STEP) if palette_of(look).ink else (HIGH, LOW)
     levels = []
     for level in TINTED_LEVELS:
-        *rgb, alpha = channels(high if level > 0 else "#12000000" if look.style == "ink" else LOW)
+        *rgb, alpha = channels(high if level > 0 else low)
         cover = (1 - (1 - alpha / 255) ** abs(level)) * shaded[:, None]
         levels.append(flat + (np.array([*rgb, 255]) - flat) * cover)
     return packed(np.concatenate(levels))
@@ -136,7 +136,7 @@ def paint_plain_walls(painter: QPainter, strokes: Iterable[Stroke], look: Look, 
     colours: dict[WallKind, str] = {"wall": lit, "door": LEAF, "secret-door": SECRET, "window": PANE}
     if look.style == "ink":
         colours |= {"door": "#ffffff", "secret-door": "#808080", "window": "#c8c8c8"}
-    width = max(1.0, pixels * (0.14 if palette.sheer else 0.32))
+    width = max(_THINNEST, pixels * (0.14 if palette.sheer else 0.32))
     painter.save()
     painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
     for kind, colour in colours.items():
@@ -146,7 +146,7 @@ def paint_plain_walls(painter: QPainter, strokes: Iterable[Stroke], look: Look, 
                 continue
             coats = [(faded(colour, 0.5), width)] if open_ else [(palette.line, width)]
             if not open_ and colour != palette.line and (width >= 3 or kind != "wall" or palette.sheer):
-                coats.append((colour, max(1.0, width - 2)))
+                coats.append((colour, max(_THINNEST, width - 2)))
             for coat, wide in coats:
                 painter.setPen(QPen(QColor(coat), wide, Qt.PenStyle.SolidLine, cap))
                 # In batches, so that other threads get their turn.

@@ -35,9 +35,11 @@ def _crown(pad: Pad, radius: float, ramp: Ramp, dice: Random) -> None:
             wide = radius * size * dice.uniform(0.9, 1.15)
             clumps.append((centre, wide, away, cloud(centre, wide, 8, dice)))
     pad.glow((radius * 0.2, radius * 0.27), radius * 1.2, faded(SHADOW, 0.45), 0.68)
-    for _centre, _wide, away, body in clumps:
+    for (x, y), wide, away, body in clumps:
         if away > 0.5:
-            pad.stroke(body, pad.palette.line, 4.2 if radius > 0.5 else 3.4)
+            # A larger copy beneath is much quicker to draw than a wide line.
+            with pad.frame((x, y), scale=1 + (0.038 if radius > 0.5 else 0.03) / wide):
+                pad.fill(body.translated(-x, -y), pad.palette.line)
     pad.fill(oval((0, 0), radius * 0.7), WHITE if pad.ink else ramp[0])
     for (x, y), wide, away, body in clumps:
         light = 0.63 + (0.3 * lit(x, y) - 0.28) * away + dice.uniform(-0.04, 0.04)
@@ -49,7 +51,7 @@ def _crown(pad: Pad, radius: float, ramp: Ramp, dice: Random) -> None:
         pad.fill(body, shade(ramp, light - 0.17))
         pad.fill(cloud((x - wide * 0.12, y - wide * 0.16), wide * 0.78, 8, dice), shade(ramp, light))
         pad.fill(cloud((x - wide * 0.26, y - wide * 0.32), wide * 0.44, 6, dice), shade(ramp, light + 0.14))
-        for index in range(6 if radius > 0.7 else 3):
+        for index in range(round(min(6, radius * pad.pixels / 8))):
             blade = leaf(anywhere(dice, wide * 0.6, (x, y)), dice.random() * tau, 0.075)
             pad.fill(blade, shade(ramp, light + (0.3, -0.22, 0.22)[index % 3]))
 

@@ -8,16 +8,16 @@ import numpy as np
 from masume.core.model.layers import Mask, dilated
 from masume.gui.render.art.chance import roll, share
 from masume.gui.render.art.colours import BLACK, SHADOW, WHITE, faded, shade
-from masume.gui.render.art.contours import Band, Edge, haze, outline
+from masume.gui.render.art.contours import HEADINGS, Band, Edge, haze, outline
 from masume.gui.render.art.pad import Pad, figure
 from masume.gui.render.art.shapes import anywhere, closed, oval, polar, shard, spokes, turned
-from masume.gui.render.art.sheet import HEADINGS, Region, Sheet
+from masume.gui.render.art.sheet import Region, Sheet
 from masume.gui.render.art.stones import crack, facets, moss
 
 _EDGES = {
     "wilderness": Edge(0.26, 0.09, 0.9, 61),
     "dungeon": Edge(0.06, 0.018, 1.0, 62),
-    "cave": Edge(0.46, 0.14, 0.75, 63),
+    "cave": Edge(0.46, 0.13, 0.6, 63),
 }
 _DEPTH = Edge(0.5)
 
@@ -34,13 +34,13 @@ def paint_rock(sheet: Sheet) -> None:
             _hatch(sheet, near)
         sheet.coat(region, outline(BLACK, 3.8))
         return
-    sheet.coat(region, Band(faded(SHADOW, 0.3), -0.1, 0.16, 0, 0.5))
+    if sheet.fine:
+        sheet.coat(region, Band(faded(SHADOW, 0.3), -0.1, 0.16, 0, 0.5))
     sheet.coat(region, haze(faded(SHADOW, 0.36), 0, 0.26), shift=(0.17, 0.22))
     with sheet.within(region):
         sheet.wash(palette.bedrock, solid)
         if palette.setting == "dungeon":
-            for x, y, number in sheet.squares(near, 1, 9):
-                sheet.put(_ashlar, x + 0.5, y + 0.5, number % 14)
+            sheet.strew(_ashlar, near, 14, salt=9)
         else:
             _slabs(sheet, near)
         gloom = 0.3 if palette.setting == "wilderness" else 0.45
@@ -50,9 +50,10 @@ def paint_rock(sheet: Sheet) -> None:
 
 
 def _slabs(sheet: Sheet, near: Mask) -> None:
-    for size, salt in ((0.72, 9), (0.36, 10), (0.2, 11)):
+    for size, salt in ((0.72, 9), (0.36, 10), (0.2, 11))[: 2 + sheet.fine]:
         for x, y, number in sorted(
-            sheet.squares(near, 2 if size > 0.5 else 1, salt), key=lambda s: s[2] % 997
+            sheet.squares(near if size > 0.5 else sheet.solid, 2 if size > 0.5 else 1, salt),
+            key=lambda s: s[2] % 997,
         ):
             if size > 0.5 or number >> 27 < 11:
                 at = x + 0.5 + 0.8 * share(number, 0), y + 0.5 + 0.8 * share(number, 1)
@@ -70,7 +71,7 @@ def _rim(sheet: Sheet, region: Region) -> None:
         for point in sheet.rim(region, 2, -0.13):
             sheet.put(_kerb, point.x, point.y, point.heading % (HEADINGS // 2), point.roll % 6)
         return
-    for count, at, light in ((2, -0.36, -0.06), (3, -0.12, 0.14)):
+    for count, at, light in ((2, -0.36, -0.06), (3, -0.12, 0.14))[not sheet.fine :]:
         for number, x, y, _heading in sheet.rim(region, count, at):
             sheet.put(_rim_stone, x + 0.1 * share(number, 0), y + 0.1 * share(number, 1), number % 10, light)
 
@@ -140,7 +141,7 @@ def _dressed(width: float, height: float, dice: Random) -> list[tuple[float, flo
     return corners
 
 
-@figure(1.0)
+@figure(0.78)
 def _ashlar(pad: Pad, variant: int) -> None:
     """Two courses of great blocks, the lower one half a block further along."""
     dice = Random(variant)

@@ -2,14 +2,16 @@
 
 from collections.abc import Hashable, Iterator
 from contextlib import contextmanager
-from math import ceil, floor, tau
+from functools import cached_property
+from math import ceil, floor
 from typing import NamedTuple
 
 import numpy as np
+from PySide6.QtCore import QPoint
 from PySide6.QtGui import QColor, QImage, QPainter
 
 from masume.core.model.grid import Rect, Spot
-from masume.core.model.layers import Grid, Mask, Obstacle, dilated
+from masume.core.model.layers import Grid, Mask, Obstacle, dilated, extent
 from masume.gui.render.art.chance import roll, rolls
 from masume.gui.render.art.colours import BLACK
 from masume.gui.render.art.contours import (
@@ -24,16 +26,14 @@ from masume.gui.render.art.contours import (
     edge_tile,
     rim_points,
 )
-from masume.gui.render.art.pad import Draw, Figure, blank_image, render
+from masume.gui.render.art.pad import FORMAT, Draw, Figure, render
 from masume.gui.render.art.palette import Palette, Wash, palette_of
-from masume.gui.render.art.store import STORE
-from masume.gui.render.art.washes import SPAN, wash_block
+from masume.gui.render.art.store import STAMPS, TILES
+from masume.gui.render.art.washes import wash_block
 from masume.gui.render.scene import MARGIN, Scene
 
-HEADINGS = 24
-"""How many directions a figure that follows an edge is drawn in."""
-
 _PIECE = 512
+_FINE = 28
 
 
 class Region(NamedTuple):
@@ -55,8 +55,16 @@ class RimPoint(NamedTuple):
 
 
 def _stamp(figure: Figure, arguments: tuple[Hashable, ...], palette: Palette, pixels: int) -> QImage:
+    """Trimmed to what was drawn. The image's offset says how much was cut from its left and top."""
     side = pixels + 2 * ceil((figure.reach - 0.5) * pixels)
-    return render(figure.draw, arguments, palette, pixels, (side / 2, side / 2), (side, side))
+    image = render(figure.draw, arguments, palette, pixels, (side / 2, side / 2), (side, side))
+    if figure.reach > 0.5:
+        drawn = extent(np.frombuffer(image.constBits(), np.uint32).reshape(side, side) > 0) or Rect(
+            0, 0, 1, 1
+        )
+        image = image.copy(*drawn)
+        image.setOffset(QPoint(drawn.x, drawn.y))
+    return image
 
 
 class Sheet:
@@ -70,6 +78,9 @@ class Sheet:
         self.painter = painter
         self.palette = palette_of(scene.look)
         self.ink = self.palette.ink
+        self.fine = pixels >= _FINE
+        """Whether the smallest details would show. A screen holds many more squares where they would not."""
+
         self.solid: Mask = self.terrain.obstacle == Obstacle.IMPASSABLE
         self.left, self.top = self.area.x * pixels, self.area.y * pixels
         self.width, self.height = self.area.width * pixels, self.area.height * pixels
@@ -92,7 +103,7 @@ class Sheet:
     def squares(self, mask: Mask, reach: int = 0, salt: int = 0) -> list[tuple[int, int, int]]:
         """x, y and a roll for each of the mask's squares within `reach` of the area, row by row."""
         skip = MARGIN - reach
-        rows, columns = np.nonzero(mask[skip:-skip, skip:-skip])
+        rows, columns = mask[skip:-skip, skip:-skip].nonzero()
         if not len(rows):
             return []
         xs, ys = columns + (self.area.x - reach), rows + (self.area.y - reach)
@@ -105,12 +116,32 @@ class Sheet:
         left = floor(x * pixels - half + 0.501) - self.left
         top = floor(y * pixels - half + 0.501) - self.top
         if -2 * half < left < self.width and -2 * half < top < self.height:
-            self.painter.drawImage(left, top, STORE.get(_stamp, figure, arguments, self.palette, pixels))
+            stamp = STAMPS.get(_stamp, figure, arguments, self.palette, pixels)
+            cut = stamp.offset()
+            self.painter.drawImage(left + cut.x(), top + cut.y(), stamp)
 
     def strew(self, figure: Figure, mask: Mask, variants: int, *arguments: Hashable, salt: int = 0) -> None:
         """Stamp a figure on each of the mask's squares. Its first argument is one of `variants` numbers."""
+        pixels, stamps = self.pixels, {}
+        bleed = ceil((figure.reach - 0.5) * pixels)
+        left, top = self.left + bleed, self.top + bleed
         for x, y, number in self.squares(mask, ceil(figure.reach - 0.5), salt):
-            self.put(figure, x + 0.5, y + 0.5, number % variants, *arguments)
+            if (variant := number % variants) not in stamps:
+                stamp = STAMPS.get(_stamp, figure, (variant, *arguments), self.palette, pixels)
+                stamps[variant] = stamp, left - stamp.offset().x(), top - stamp.offset().y()
+            stamp, dx, dy = stamps[variant]
+            self.painter.drawImage(x * pixels - dx, y * pixels - dy, stamp)
+
+    def chequer(self, tile: Figure, mask: Mask, *arguments: Hashable) -> None:
+        """Stamp a tile on each of the mask's squares. It is first given its place in its block."""
+        pixels, shown = self.pixels, mask[MARGIN:-MARGIN, MARGIN:-MARGIN]
+        if not shown.any():
+            return
+        stamps = [
+            STAMPS.get(_stamp, tile, (n % 2, n // 2, *arguments), self.palette, pixels) for n in range(4)
+        ]
+        for x, y, _true in self._points(shown, shown, 0):
+            self.painter.drawImage(x * pixels - self.left, y * pixels - self.top, stamps[x % 2 + y % 2 * 2])
 
     def place(self, draw: Draw, at: Spot, reach: Spot, *arguments: Hashable) -> None:
         """Stamp a figure of any size, which reaches so far across and down from `at`, piece by piece."""
@@ -121,7 +152,7 @@ class Sheet:
         for column, row in seen.tiles(_PIECE):
             piece = whole.clip(Rect(column * _PIECE, row * _PIECE, _PIECE, _PIECE))
             origin = (across - piece.x, down - piece.y)
-            stamp = STORE.get(render, draw, arguments, self.palette, self.pixels, origin, piece[2:])
+            stamp = STAMPS.get(render, draw, arguments, self.palette, self.pixels, origin, piece[2:])
             self.painter.drawImage(x - origin[0], y - origin[1], stamp)
 
     def flood(self, colour: str) -> None:
@@ -132,8 +163,9 @@ class Sheet:
         if self.ink:
             self.flood(self.palette.paper)
             return
-        for x, y in {(x & ~1, y & ~1) for x, y, _roll in self.squares(dilated(mask))}:
-            block = STORE.get(wash_block, wash, x % SPAN, y % SPAN, self.pixels)
+        wanted = dilated(mask)[MARGIN:-MARGIN, MARGIN:-MARGIN]
+        for x, y in {(x & ~1, y & ~1) for x, y, _true in self._points(wanted, wanted, 0)}:
+            block = wash_block(wash, x, y, self.pixels)
             self.painter.drawImage(x * self.pixels - self.left, y * self.pixels - self.top, block)
 
     def _near(self, region: Region, reach: int) -> Grid:
@@ -141,7 +173,7 @@ class Sheet:
         return region.cases[skip:-skip, skip:-skip]
 
     def _points(self, cases: Grid, chosen: Mask, reach: int) -> Iterator[tuple[int, int, int]]:
-        rows, columns = np.nonzero(chosen)
+        rows, columns = chosen.nonzero()
         xs, ys = columns + (self.area.x - reach), rows + (self.area.y - reach)
         return zip(xs.tolist(), ys.tolist(), cases[chosen].tolist(), strict=True)
 
@@ -158,18 +190,26 @@ class Sheet:
         pixels = self.pixels
         left = self.left + pixels // 2 - round(shift[0] * pixels)
         top = self.top + pixels // 2 - round(shift[1] * pixels)
-        plain = {case: STORE.get(edge_tile, edge, coat, case, 0, 0, pixels) for case in (0, FULL)}
+        plain = {case: TILES.get(edge_tile, edge, coat, case, 0, 0, pixels) for case in (0, FULL)}
         period = PERIOD if edge.wobble else 1
         for x, y, case in points:
+            across, down = x * pixels - left, y * pixels - top
+            if not (-pixels < across < self.width and -pixels < down < self.height):
+                continue
             tile = plain.get(case)
             if tile is None:
-                tile = STORE.get(edge_tile, edge, coat, case, x % period, y % period, pixels)
-            self.painter.drawImage(x * pixels - left, y * pixels - top, tile)
+                tile = TILES.get(edge_tile, edge, coat, case, x % period, y % period, pixels)
+            self.painter.drawImage(across, down, tile)
+
+    @cached_property
+    def _spare(self) -> QImage:
+        return QImage(self.width, self.height, FORMAT)
 
     @contextmanager
     def layer(self) -> Iterator[None]:
-        """Draw on a clear sheet, which is then laid over this one."""
-        image, below = blank_image(self.width, self.height), self.painter
+        """Draw on a clear sheet, which is then laid over this one. Layers do not nest."""
+        image, below = self._spare, self.painter
+        image.fill(0)
         try:
             with QPainter(image) as self.painter:
                 yield
@@ -192,7 +232,8 @@ class Sheet:
         found = []
         for x, y, case in self._points(cases, (cases > 0) & (cases < FULL), reach):
             points = rim_points(region.edge, case, x % PERIOD, y % PERIOD, count, at)
-            for step, (dx, dy, angle) in enumerate(points):
-                number = roll(x * 32 + step, y, round(at * 100))
-                found.append(RimPoint(number, x + dx, y + dy, round(angle / tau * HEADINGS) % HEADINGS))
+            number = roll(x, y, round(at * 100) + count)
+            for dx, dy, heading in points:
+                number = number * 48271 % 0x7FFFFFFF
+                found.append(RimPoint(number, x + dx, y + dy, heading))
         return sorted(found)

@@ -141,8 +141,8 @@ def _spire(pad: Pad, centre: Spot, radius: float, dice: Random) -> None:
 def stalagmites(pad: Pad, variant: int, grade: int) -> None:
     dice = Random(variant)
     groups = (
-        ((0.17, 0.12), (0.18, 0.14), (0.14, 0.19)),
-        ((0.3, 0.13), (0.3, 0.16), (0.06, 0.32)),
+        ((0.21, 0.12), (0.21, 0.15), (0.15, 0.2)),
+        ((0.32, 0.13), (0.3, 0.17), (0.06, 0.34)),
         ((0.4, 0.13), (0.4, 0.15), (0.0, 0.5)),
     )
     for angle, (away, radius) in zip(spokes(3, dice), groups[grade - 1], strict=True):

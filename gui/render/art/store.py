@@ -39,4 +39,7 @@ class Store:
         return image
 
 
-STORE = Store(160 * 2**20)
+STAMPS = Store(128 * 2**20)
+"""Figures and textures, which are slow to draw."""
+TILES = Store(96 * 2**20)
+"""Edges and washes. They are many and quick to make, and must not push the stamps out."""

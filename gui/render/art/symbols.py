@@ -118,8 +118,10 @@ def _icon(pad: Pad, value: Value, size: float, dark: bool) -> None:
     cover = isinstance(value, Obstacle) and value < Obstacle.IMPASSABLE
     with pad.frame(scale=size, swap=isinstance(value, Obstacle) and value.axis == "ns"):
         if sheer:
-            pad.stroke(path, faded(_LINE, 0.8), weight + 2.2)
-            colour = CREAM
+            # Rock comes in wide fields, where bold icons would smother the picture.
+            opacity = 0.5 if value is Obstacle.IMPASSABLE else 1.0
+            pad.stroke(path, faded(_LINE, 0.8 * opacity), weight + 2.2)
+            colour = faded(CREAM, opacity)
         if cover and Obstacle(value).is_hard:
             pad.fill(path, colour)
         pad.stroke(path, colour, weight)

@@ -11,11 +11,12 @@ import numpy as np
 from PySide6.QtGui import QImage, QPainter
 
 from masume.core.model.grid import Rect, Spot
+from masume.core.model.layers import Grid
 from masume.gui.render.art.chance import roll, share
 from masume.gui.render.art.colours import BLACK, CREAM, SHADOW, WHITE, faded
-from masume.gui.render.art.contours import STEPS, Band, Coat, Field, colour_table, haze, image_of
+from masume.gui.render.art.contours import STEPS, Band, colour_table, haze
 from masume.gui.render.art.doors import paint_opening
-from masume.gui.render.art.pad import Pad, figure
+from masume.gui.render.art.pad import FORMAT, Pad, figure
 from masume.gui.render.art.shapes import anywhere, between, box, oval
 from masume.gui.render.art.sheet import Sheet
 from masume.gui.render.scene import Stroke
@@ -29,7 +30,7 @@ _STONES = 2.5
 _ANGLES = 48
 
 
-def is_masonry(stroke: Stroke) -> bool:
+def _is_masonry(stroke: Stroke) -> bool:
     return stroke.kind == "wall" or (stroke.kind == "secret-door" and not stroke.open)
 
 
@@ -37,7 +38,7 @@ def paint_walls(sheet: Sheet) -> None:
     """Walls, and then the doors and windows in them."""
     strokes = sheet.scene.strokes
     if sheet.scene.look.style != "doors":
-        _paint_masonry(sheet, [stroke for stroke in strokes if is_masonry(stroke)])
+        _paint_masonry(sheet, [stroke for stroke in strokes if _is_masonry(stroke)])
     for stroke in strokes:
         if stroke.kind != "wall":
             paint_opening(sheet, stroke)
@@ -50,26 +51,30 @@ def _paint_masonry(sheet: Sheet, strokes: list[Stroke]) -> None:
     palette, pixels = sheet.palette, sheet.pixels
     dx, dy = (round(shift * pixels) for shift in _SHADOW_SHIFT)
     frame = Rect(sheet.left - dx, sheet.top - dy, sheet.width + dx, sheet.height + dy)
+    frame = frame.clip(_pixels_near([end for piece in pieces for end in piece[1:]], pixels))
+    if frame.empty:
+        return
     slanted = {end for stroke in strokes if not _on_axis(stroke) for end in stroke[:2]}
-    field = np.full((frame.height, frame.width), 0.5, np.float32)
+    field = np.full((frame.height, frame.width), STEPS, np.intp)
     for stroke, start, end in pieces:
         _measure(field, frame, pixels, stroke, (start, end), slanted)
-    steps = (field * STEPS + (STEPS / 2 + 0.5)).astype(np.intp)
+    canvas = np.empty(field.shape, np.uint32)
 
-    def coloured(*coat: Band) -> QImage:
-        return image_of(colour_table(coat, pixels).take(steps, mode="clip"))
+    def lay(*coat: Band, shift: tuple[int, int] = (0, 0)) -> None:
+        colour_table(coat, pixels).take(field, mode="clip", out=canvas)
+        image = QImage(canvas.data, frame.width, frame.height, 4 * frame.width, FORMAT)
+        sheet.painter.drawImage(frame.x - sheet.left + shift[0], frame.y - sheet.top + shift[1], image)
 
-    if palette.sheer or palette.ink:
-        coat: Coat = (Band(BLACK, end=0.09 if sheet.scene.look.style == "symbols" else 0.14),)
-        if palette.sheer:
-            coat = (Band(faded(palette.line, 0.85), end=0.062), Band(CREAM, end=0.03))
-        sheet.painter.drawImage(-dx, -dy, coloured(*coat))
+    if palette.sheer:
+        lay(Band(faded(palette.line, 0.85), end=0.062), Band(CREAM, end=0.03))
         return
-    sheet.painter.drawImage(0, 0, coloured(haze(faded(SHADOW, 0.45), 0.19, 0.2)))
-    sheet.painter.drawImage(-dx, -dy, coloured(Band(palette.line, end=_HALF)))
+    if palette.ink:
+        lay(Band(BLACK, end=0.09 if sheet.scene.look.style == "symbols" else 0.14))
+        return
+    lay(haze(faded(SHADOW, 0.45), 0.19, 0.2), shift=(dx, dy))
+    lay(Band(palette.line, end=_HALF))
     with sheet.layer():
-        face = coloured(Band(palette.masonry[0], end=_FACE), haze(palette.masonry[1], _FACE - 0.025, 0.03))
-        sheet.painter.drawImage(-dx, -dy, face)
+        lay(Band(palette.masonry[0], end=_FACE), haze(palette.masonry[1], _FACE - 0.025, 0.03))
         sheet.painter.setCompositionMode(QPainter.CompositionMode.CompositionMode_SourceAtop)
         for x, y, angle, variant in sorted({joint for piece in pieces for joint in _joints(*piece)}):
             sheet.put(_stone, x, y, angle, variant)
@@ -92,10 +97,16 @@ def _part_within(stroke: Stroke, area: Rect) -> tuple[Spot, Spot] | None:
     return between(stroke.a, stroke.b, first), between(stroke.a, stroke.b, last)
 
 
+def _pixels_near(spots: Sequence[Spot], pixels: int) -> Rect:
+    xs, ys = zip(*spots, strict=True)
+    left, top = floor((min(xs) - _REACH) * pixels), floor((min(ys) - _REACH) * pixels)
+    return Rect(left, top, ceil((max(xs) + _REACH) * pixels) - left, ceil((max(ys) + _REACH) * pixels) - top)
+
+
 def _measure(
-    field: Field, frame: Rect, pixels: int, stroke: Stroke, part: Sequence[Spot], slanted: set[Spot]
+    field: Grid, frame: Rect, pixels: int, stroke: Stroke, part: Sequence[Spot], slanted: set[Spot]
 ) -> None:
-    """Lower `field` to the distance from a stroke, near the given part of it.
+    """Lower `field`, which indexes a colour table, to the distance from a stroke, near the given part of it.
 
     A stroke on an axis ends square, so that rooms have sharp corners, unless a `slanted` one ends there too.
     """
@@ -105,10 +116,8 @@ def _measure(
     on_axis = _on_axis(stroke)
     count = 1 if on_axis else max(1, ceil(dist(*part) / 1.5))
     for step in range(count):
-        (x0, y0), (x1, y1) = (between(part[0], part[1], (step + end) / count) for end in (0, 1))
-        left, top = floor((min(x0, x1) - _REACH) * pixels), floor((min(y0, y1) - _REACH) * pixels)
-        right, bottom = ceil((max(x0, x1) + _REACH) * pixels), ceil((max(y0, y1) + _REACH) * pixels)
-        window = Rect(left, top, right - left, bottom - top).clip(frame)
+        ends = [between(part[0], part[1], (step + end) / count) for end in (0, 1)]
+        window = _pixels_near(ends, pixels).clip(frame)
         if window.empty:
             continue
         x = (np.arange(window.x, window.right) + 0.5) / pixels - ax
@@ -126,7 +135,7 @@ def _measure(
             beyond = np.maximum(np.maximum(-along, along - length), 0)
             found = np.sqrt(beyond * beyond + aside * aside)
         seen = field[window.moved(-frame.x, -frame.y).slices]
-        np.minimum(seen, found, out=seen, casting="same_kind")
+        np.minimum(seen, (found * STEPS + (STEPS / 2 + 0.5)).astype(np.intp), out=seen)
 
 
 def _joints(stroke: Stroke, start: Spot, end: Spot) -> Iterator[tuple[float, float, int, int]]:

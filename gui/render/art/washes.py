@@ -1,9 +1,9 @@
-"""Mottled ground colours, which repeat every `SPAN` squares and are anchored to the world."""
+"""Mottled ground colours, which repeat every `_SPAN` squares and are anchored to the world."""
 
 from functools import cache
 
 import numpy as np
-from PySide6.QtGui import QBrush, QImage, QPainter, QTransform
+from PySide6.QtGui import QImage, QPainter
 
 from masume.core.model.layers import Grid
 from masume.gui.render.art.chance import static
@@ -11,12 +11,15 @@ from masume.gui.render.art.colours import channels
 from masume.gui.render.art.contours import image_of, packed
 from masume.gui.render.art.pad import blank_image
 from masume.gui.render.art.palette import Wash
-from masume.gui.render.art.store import STORE
+from masume.gui.render.art.store import STAMPS, TILES
 
-SPAN = 16
+_SPAN = 16
 _SAMPLES = 24
-_SIDE = SPAN * _SAMPLES
+_SIDE = _SPAN * _SAMPLES
+_FINEST = 64
 _GLINTS = 16
+_BORDER = 2
+"""Samples repeated round a texture, so that it is smoothed across its own edge."""
 
 
 def _clouds(size: float, salt: int, falloff: float = 1.15) -> Grid:
@@ -39,25 +42,31 @@ def _mottle() -> Grid:
 @cache
 def _glints() -> Grid:
     """Thin winding lines, from 0 to just under `_GLINTS`."""
-    noise = _clouds(0.8, 3, 2.4)
+    noise = _clouds(0.62, 3, 2.4)
     return np.asarray(np.exp(-((noise * 5.5) ** 2)) * _mottle() / 256 * _GLINTS, np.intp)
 
 
 def _texture(wash: Wash) -> QImage:
     table = np.linspace(channels(wash.dark), channels(wash.light), 256)
-    if not wash.glint:
-        return image_of(packed(table).take(_mottle()))
-    bright = table + np.linspace(0, 1.5 * wash.glint, _GLINTS)[:, None, None]
-    return image_of(packed(bright.clip(0, 255)).take(_glints() * 256 + _mottle()))
+    index = _mottle()
+    if wash.glint:
+        table = (table + np.linspace(0, 1.5 * wash.glint, _GLINTS)[:, None, None]).clip(0, 255)
+        index = _glints() * 256 + index
+    return image_of(packed(table).take(np.pad(index, _BORDER, mode="wrap")))
 
 
 def wash_block(wash: Wash, x: int, y: int, pixels: int) -> QImage:
-    """The two by two squares from (x, y), taken modulo `SPAN`."""
-    brush = QBrush(STORE.get(_texture, wash))
-    scale = pixels / _SAMPLES
-    brush.setTransform(QTransform(scale, 0, 0, scale, -x * pixels, -y * pixels))
+    """The block whose top-left square is (x, y)."""
+    # A wash is so smooth that, close up, plain enlargement shows no steps.
+    block = TILES.get(_smoothed, wash, x % _SPAN, y % _SPAN, min(pixels, _FINEST))
+    return block if pixels <= _FINEST else block.scaled(2 * pixels, 2 * pixels)
+
+
+def _smoothed(wash: Wash, x: int, y: int, pixels: int) -> QImage:
     image = blank_image(2 * pixels, 2 * pixels)
     with QPainter(image) as painter:
         painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
-        painter.fillRect(image.rect(), brush)
+        painter.translate(-x * pixels, -y * pixels)
+        painter.scale(pixels / _SAMPLES, pixels / _SAMPLES)
+        painter.drawImage(-_BORDER, -_BORDER, STAMPS.get(_texture, wash))
     return image

@@ -12,7 +12,7 @@ from masume.gui.render.art.pad import Pad, figure
 from masume.gui.render.art.shapes import anywhere, leaf, shard, slab, wave
 from masume.gui.render.art.sheet import Region, Sheet
 
-_DEPTHS = tuple(Edge(0.5, 0.11, 0.2, 5 + depth) for depth in range(3))
+_DEPTHS = tuple(Edge(0.5, 0.095, 0.1, 5 + depth) for depth in range(3))
 _POOL = Edge(0.3, 0.04, 0.5, 5)
 _BANK = Edge(0.5, 0.1, 0.55, 41)
 
@@ -26,16 +26,18 @@ def paint_water(sheet: Sheet) -> None:
     shore = Region.of(wet, _POOL if built else _DEPTHS[0])
     if not sheet.ink:
         bank, width = (shore, 0.12) if built else (Region(shore.cases, _BANK), 0.2)
-        sheet.coat(bank, haze(faded(palette.flat.dark, 0.6), width + 0.1, 0.2))
+        if sheet.fine:
+            sheet.coat(bank, haze(faded(palette.flat.dark, 0.6), width + 0.1, 0.2))
         with sheet.within(bank, width):
             sheet.wash(palette.bank, wet)
-        sheet.coat(bank, outline("#70484228", 1, width))
+        if sheet.fine:
+            sheet.coat(bank, outline("#70484228", 1, width))
     for depth, wash in enumerate(palette.waters):
         mask = wet & (surface >= Surface.WATER_1 + depth)
         if not sheet.shows(mask):
             break
         region = Region.of(mask, _DEPTHS[depth]) if depth else shore
-        if depth and not sheet.ink:
+        if depth and sheet.fine and not sheet.ink:
             sheet.coat(region, Band(faded(wash.dark, 0.45), -0.1, 0.1, 0, 0.3))
         with sheet.within(region):
             sheet.wash(wash, mask)
@@ -61,7 +63,7 @@ def _shore(sheet: Sheet, shore: Region) -> None:
             outline("#d0f4fbf2", 1.5, -0.075),
             outline("#e82c3a34", 1.7),
         )
-    if sheet.palette.setting == "wilderness":
+    if sheet.palette.setting == "wilderness" and sheet.fine:
         for point in sheet.rim(shore, 1, 0.03):
             if point.roll % 4 == 0:
                 sheet.put(_reeds, point.x, point.y + 0.08, point.roll // 4 % 4)
