@@ -1,0 +1,205 @@
+"""Finds a map's likely mistakes."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from itertools import islice
+
+import numpy as np
+import shapely
+
+from masume.core.editing.drawing.parts import label_parts, largest_part, regions
+from masume.core.editing.drawing.region import Region
+from masume.core.editing.drawing.stretches import SLACK, stretches_of
+from masume.core.model.grid import UNIT, Rect, Square
+from masume.core.model.layers import Grid, Mask, Obstacle, Surface, dilated, window
+from masume.core.model.map import Map, in_order
+from masume.core.model.message import Message, Phrase
+from masume.core.model.tokens import SPANS, Size
+from masume.core.placement.board import Board
+from masume.core.placement.ground import IS_BRIDGE, Mover, banks
+from masume.core.placement.step_reasons import footing_reason
+from masume.core.placement.steps import DIRECTIONS, TILE
+from masume.core.placement.travel import Travel, Traveller
+from masume.core.rules.referee import Referee
+
+CUT_OFF = Phrase("check.cut-off", "An area at {at:square} cannot be reached on foot (squares: {count})")
+TOO_TIGHT = Phrase(
+    "check.too-tight", "A {size:size} creature cannot follow at {at:square} (squares: {count})"
+)
+SQUEEZE = Phrase(
+    "check.squeeze", "A {size:size} creature must squeeze to follow at {at:square} (squares: {count})"
+)
+GAP = Phrase("check.gap", "A wall at {at:square} just misses another, and sight leaks through the gap")
+LOOSE_BRIDGE = Phrase("check.loose-bridge", "The bridge at {at:square} joins nothing at one end")
+UNEQUAL_BANKS = Phrase(
+    "check.unequal-banks", "The bridge at {at:square} joins banks at {low:signed} and {high:signed}"
+)
+BAD_FOOTING = Phrase("check.bad-footing", "{who:token} cannot stand at {at:square}")
+SHARED_SQUARE = Phrase("check.shared-square", "{who:token} and {other:token} share {at:square}")
+MORE = Phrase("check.more", "There are more like that; only the first {count} are listed")
+
+MOST_OF_A_KIND = 50
+NEAR_MISS = 0.45
+"""In squares. A wider gap between walls is taken to be meant."""
+
+
+@dataclass(frozen=True, eq=False)
+class Finding:
+    message: Message
+    at: Square
+    region: Region
+    """All the squares that it is about."""
+
+
+def check(map_: Map, size: Size = "large") -> list[Finding]:
+    """Everything that looks wrong, and where a creature of `size` cannot follow a medium one.
+
+    Doors count as passable, locked and secret ones too. The way in is where the party stands, or else
+    the largest area.
+    """
+    board = board_with_open_doors(map_)
+    parts = walkable_parts(board, Mover())
+    home = _home(map_, parts)
+    findings: list[Finding] = []
+    for kind in (
+        _misplaced_tokens(Referee(map_)),
+        _cut_off(np.where(home, 0, parts)),
+        _wall_gaps(map_),
+        _bad_bridges(map_),
+        _tight_places(board, home, size),
+    ):
+        findings += islice(kind, MOST_OF_A_KIND)
+        if further := next(kind, None):
+            findings.append(replace(further, message=MORE(count=MOST_OF_A_KIND)))
+    return findings
+
+
+def board_with_open_doors(map_: Map) -> Board:
+    doors = [wall for wall in map_.walls.values() if wall.kind in ("door", "secret-door")]
+    return Board(map_.with_items(remove=doors))
+
+
+def walkable_parts(board: Board, mover: Mover) -> Grid:
+    """For each place where the mover fits, a number shared by all the places that it can get to."""
+    map_ = board.map
+    padded = (-(-map_.height // TILE) * TILE, -(-map_.width // TILE) * TILE)
+    fits, steps = np.zeros(padded, bool), np.zeros((*padded, 4), bool)
+    for column, row in map_.bounds.tiles(TILE):
+        tile, place = board.steps.tile(mover, column, row), Rect(column * TILE, row * TILE, TILE, TILE).slices
+        fits[place], steps[place] = tile.fits, tile.cost[:, :, :4] > 0
+    # Between two places where it fits, a step is open both ways or neither, so four directions will do.
+    links = {direction: steps[:, :, index] for index, direction in enumerate(DIRECTIONS[:4])}
+    return label_parts(fits, links)[map_.bounds.slices]
+
+
+def _home(map_: Map, parts: Grid) -> Mask:
+    party = [t.at for t in in_order(map_.tokens) if t.side == "party" and map_.bounds.holds(t.at)]
+    under = [part for x, y in party if (part := int(parts[y, x]))]
+    return np.asarray(parts == max(under, key=under.count)) if under else largest_part(parts)
+
+
+def _place_in(region: Region, among: Mask | None = None) -> Square:
+    """The square nearest to the middle of the region, or of a part of it."""
+    squares = np.argwhere(region.mask if among is None else region.mask & among)
+    y, x = squares[((squares - squares.mean(axis=0)) ** 2).sum(axis=1).argmin()].tolist()
+    return region.area.x + x, region.area.y + y
+
+
+def _cut_off(parts: Grid) -> Iterator[Finding]:
+    for region in regions(parts):
+        at = _place_in(region)
+        yield Finding(CUT_OFF(at=at, count=len(region)), at, region)
+
+
+def _covered(places: Mask, span: int) -> Mask:
+    """The squares under a footprint at any of these places."""
+    height, width = places.shape
+    shifts = Rect(1 - span, 1 - span, span, span).squares()
+    return np.asarray(np.logical_or.reduce([window(places, Rect(x, y, width, height), 0) for x, y in shifts]))
+
+
+def _tight_places(board: Board, home: Mask, size: Size) -> Iterator[Finding]:
+    span = SPANS[size]
+    if span == 1 or not home.any():
+        return
+    parts = walkable_parts(board, Mover(size))
+    start = largest_part(parts * home)
+    reached = _covered(start, span)
+    # A nook smaller than the creature is nowhere to follow anyone to.
+    tight = list(islice(regions(label_parts(home & ~reached), span * span), MOST_OF_A_KIND + 1))
+    if not tight:
+        return
+    squeezed = walkable_parts(board, Mover(size, squeezing=True))
+    if not start.any():
+        start = largest_part(squeezed * home)
+    squeezed_into = _covered(np.isin(squeezed, np.unique(squeezed[start])) & (squeezed > 0), span - 1)
+    beside = dilated(reached)
+    for region in tight:
+        mouth = region.mask & beside[region.area.slices]
+        at = _place_in(region, mouth if mouth.any() else None)
+        gets_in = squeezed_into[region.area.slices][region.mask].mean() > 0.5
+        yield Finding((SQUEEZE if gets_in else TOO_TIGHT)(size=size, at=at, count=len(region)), at, region)
+
+
+def _wall_gaps(map_: Map) -> Iterator[Finding]:
+    stretches = stretches_of(in_order(map_.walls))
+    if not stretches:
+        return
+    ends = sorted({end for wall in map_.walls.values() for end in (wall.points[0], wall.points[-1])})
+    points, lines = np.asarray(shapely.points(ends)), np.asarray(shapely.linestrings(stretches))
+    tree = shapely.STRtree(lines)
+    touching = np.bincount(tree.query(points, "dwithin", SLACK)[0], minlength=len(ends))
+    near = np.bincount(tree.query(points, "dwithin", NEAR_MISS * UNIT)[0], minlength=len(ends))
+    told: set[Square] = set()
+    for index in np.flatnonzero((touching == 1) & (near > 1)).tolist():
+        at = (
+            min(max(ends[index][0] // UNIT, 0), map_.width - 1),
+            min(max(ends[index][1] // UNIT, 0), map_.height - 1),
+        )
+        around = Rect(*at, 1, 1).grown(1)
+        nearby = lines[tree.query(points[index], "dwithin", NEAR_MISS * UNIT)]
+        # A wall that overshoots its neighbour, or curls back along itself, is in one piece with it.
+        pieces = shapely.get_num_geometries(shapely.union_all(shapely.buffer(nearby, SLACK / 2, quad_segs=1)))
+        if pieces > 1 and told.isdisjoint(around.squares()):
+            told.add(at)
+            yield Finding(GAP(at=at), at, Region.of(around).clip(map_.bounds))
+
+
+def _bad_bridges(map_: Map) -> Iterator[Finding]:
+    terrain = map_.terrain
+    for axis in ("ns", "ew"):
+        running = np.array([obstacle.axis == axis for obstacle in Obstacle])
+        for bridge in regions(label_parts((IS_BRIDGE & running)[terrain.obstacle])):
+            at = _place_in(bridge)
+            before = window(bridge.mask, Rect(-(axis == "ew"), -(axis == "ns"), *bridge.area[2:]), outside=0)
+            lanes = [
+                banks(terrain, (bridge.area.x + x, bridge.area.y + y))
+                for y, x in np.argwhere(bridge.mask & ~before).tolist()
+            ]
+            levels = [sorted(int(terrain.height[y, x]) for x, y in lane) for lane in lanes if lane]
+            if not any(all(_is_landing(map_, bank, axis) for bank in lane) for lane in lanes):
+                yield Finding(LOOSE_BRIDGE(at=at), at, bridge)
+            elif unequal := next((lane for lane in levels if lane[0] != lane[-1]), None):
+                yield Finding(UNEQUAL_BANKS(at=at, low=unequal[0], high=unequal[-1]), at, bridge)
+
+
+def _is_landing(map_: Map, square: Square, axis: str) -> bool:
+    x, y = square
+    surface, obstacle = Surface(map_.terrain.surface[y, x]), Obstacle(map_.terrain.obstacle[y, x])
+    dry = not (surface.is_water or surface is Surface.VOID)
+    return dry and obstacle is not Obstacle.IMPASSABLE and obstacle.axis in (None, axis)
+
+
+def _misplaced_tokens(referee: Referee) -> Iterator[Finding]:
+    board, told = referee.board, set()
+    for token in in_order(board.map.tokens):
+        travel = Travel(board, Traveller(token, squeezing=token.squeezing))
+        region = Region.of(token.footprint).clip(board.map.bounds)
+        if not token.mount and footing_reason(travel, token.at):
+            yield Finding(BAD_FOOTING(who=token, at=token.at), token.at, region)
+        elif len(board.overlaps(token.span)[token.at]) > 1 and token.id not in told:
+            # A token may always stay where it is, so ask whether it could end a move here from elsewhere.
+            arriving = referee.travel(replace(token, at=(-1, -1)))
+            if other := arriving.occupant(token.at):
+                told.add(other.id)
+                yield Finding(SHARED_SQUARE(who=token, other=other, at=token.at), token.at, region)

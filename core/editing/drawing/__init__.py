@@ -1,0 +1,1 @@
+"""What the drawing tools do. Each edit is a pure function from one map to the next."""

@@ -1,0 +1,49 @@
+"""Placing labels, notes and props."""
+
+from collections.abc import Collection
+from dataclasses import replace
+
+from masume.core.model.features import Feature, FeatureKind, Prop
+from masume.core.model.grid import Rect, Square
+from masume.core.model.map import Map, fresh_ids, in_order
+
+_USUAL_SIZES: dict[Prop, tuple[int, int]] = {
+    "stairs-up": (2, 2),
+    "stairs-down": (2, 2),
+    "table": (2, 1),
+    "bed": (1, 2),
+    "shelf": (2, 1),
+    "altar": (2, 1),
+    "rug": (3, 2),
+}
+
+
+def usual_size(prop: Prop, turn: int = 0) -> tuple[int, int]:
+    width, height = _USUAL_SIZES.get(prop, (1, 1))
+    return (height, width) if turn % 2 else (width, height)
+
+
+def feature_at(map_: Map, square: Square, kinds: Collection[FeatureKind]) -> Feature | None:
+    """The smallest such feature on the square, so that a chest can be picked off its rug."""
+    here = {key: f for key, f in map_.features.items() if f.kind in kinds and f.footprint.holds(square)}
+    return min(reversed(in_order(here)), key=lambda feature: feature.size[0] * feature.size[1], default=None)
+
+
+def place(map_: Map, feature: Feature) -> Map:
+    """Add a feature that has no id, or replace the one that has its id, keeping it on the map.
+
+    A label or a note with no text is removed.
+    """
+    if feature.kind != "prop" and not feature.text.strip():
+        return map_.with_items(remove=[feature])
+    area = kept_within(feature.footprint, map_.bounds)
+    name = feature.id or next(fresh_ids("f", map_.features))
+    return map_.put(replace(feature, id=name, at=(area.x, area.y), size=(area.width, area.height)))
+
+
+def kept_within(area: Rect, bounds: Rect) -> Rect:
+    """Pushed back onto the map, and cut down only if it is larger than the map."""
+    width, height = min(area.width, bounds.width), min(area.height, bounds.height)
+    return Rect(
+        min(max(area.x, 0), bounds.width - width), min(max(area.y, 0), bounds.height - height), width, height
+    )

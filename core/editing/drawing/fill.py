@@ -1,0 +1,61 @@
+"""What the paint bucket reaches."""
+
+import numpy as np
+
+from masume.core.editing.drawing.parts import EAST, SOUTH, label_parts
+from masume.core.editing.drawing.region import Region
+from masume.core.model.grid import UNIT, Rect, Square
+from masume.core.model.layers import Grid, Layer, Mask, Obstacle, extent
+from masume.core.model.map import Map
+from masume.core.placement.wall_index import WallIndex
+
+_FIRST_REACH = 24
+_OFF_CENTRE = np.array([0.5 + 0.31 / UNIT, 0.5 + 0.17 / UNIT] * 2)
+"""Just beside a square's centre, so that a square which a wall halves belongs to one side of it."""
+
+
+def flood(map_: Map, walls: WallIndex, start: Square, layer: Layer, limit: int | None = None) -> Region:
+    """The squares that join `start` and have its value on `layer`.
+
+    Walls, doors and windows stop it, open or shut, and so does the edge of impassable rock.
+    It goes no more than `limit` squares from `start`. The work grows with the answer, not with the map.
+    """
+    x, y = start
+    grid, obstacle, reach = map_.terrain[layer], map_.terrain.obstacle, _FIRST_REACH
+    while True:
+        reach = min(reach, limit or reach)
+        area = Rect(x, y, 1, 1).grown(reach).clip(map_.bounds)
+        rock = obstacle[area.slices] == Obstacle.IMPASSABLE
+        here = (y - area.y, x - area.x)
+        labels = label_parts(
+            (grid[area.slices] == grid[y, x]) & (rock == rock[here]), _open_links(walls, area)
+        )
+        found = Region(area, labels == labels[here])
+        used = (extent(found.mask) or area).moved(area.x, area.y)
+        if reach == limit or area.encloses(used.grown(1).clip(map_.bounds)):
+            return found.clip(used)
+        reach *= 4
+
+
+def _open_links(walls: WallIndex, area: Rect) -> dict[Square, Mask]:
+    ends = np.array([(*s.a, *s.b) for s in walls.segments_in(area)], float).reshape(-1, 4)
+    ends = ends / UNIT - np.array(area[:2] * 2) - _OFF_CENTRE
+    return {
+        EAST: ~_crossed(ends, area.height, area.width),
+        SOUTH: ~_crossed(ends[:, [1, 0, 3, 2]], area.width, area.height).T,
+    }
+
+
+def _crossed(ends: Grid, height: int, width: int) -> Mask:
+    """Whether a segment crosses the line from each whole-numbered place to the next in its row."""
+    first, last = (
+        np.ceil(pick(ends[:, 1::2], axis=1)).clip(0, height).astype(int) for pick in (np.min, np.max)
+    )
+    counts = last - first
+    x0, y0, x1, y1 = ends.repeat(counts, axis=0).T
+    rows = np.arange(counts.sum()) + (first - (counts.cumsum() - counts)).repeat(counts)
+    columns = np.floor(x0 + (rows - y0) * (x1 - x0) / (y1 - y0)).astype(int)
+    crossed = np.zeros((height, width), bool)
+    within = (columns >= 0) & (columns < width)
+    crossed[rows[within], columns[within]] = True
+    return crossed

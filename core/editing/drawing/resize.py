@@ -1,0 +1,88 @@
+"""Growing and cropping a map from any side, and fitting its grid to a picture."""
+
+import math
+from dataclasses import replace
+
+import numpy as np
+
+from masume.core.editing.drawing.clips import copy, without_strays
+from masume.core.errors import Refusal
+from masume.core.i18n import _
+from masume.core.model.grid import MAX_SIDE, Rect, Spot
+from masume.core.model.layers import Obstacle, Terrain, window
+from masume.core.model.map import Map, Memory
+
+_SLIVER = 0.25
+"""A picture that reaches no further than this into a square at its edge does not get that square."""
+_LEAST_PIXELS_A_SQUARE = 4
+
+
+def resized(map_: Map, frame: Rect, continued: bool = False) -> Map:
+    """The map as seen through `frame`, which may reach beyond it. What falls outside is dropped.
+
+    New squares are blank, or if `continued` carry on the ground and the rock at the old edge.
+    """
+    if not (1 <= frame.width <= MAX_SIDE and 1 <= frame.height <= MAX_SIDE):
+        text = _("The map would be {width} × {height} squares; each side must be from 1 to {limit}.")
+        raise Refusal(text.format(width=frame.width, height=frame.height, limit=MAX_SIDE))
+    if frame == map_.bounds:
+        return map_
+    kept = copy(map_, frame)
+    map_ = replace(
+        map_,
+        terrain=_continued(map_.terrain, frame) if continued else kept.terrain,
+        walls=kept.walls,
+        tokens=kept.tokens,
+        features=kept.features,
+        lights=kept.lights,
+        memory=map_.memory and _remembered(map_.memory, frame),
+    )
+    return without_strays(_with_background_shifted(map_, frame))
+
+
+def fit_grid(map_: Map, one: Spot, other: Spot, across: int, down: int) -> Map:
+    """Scale and shift the picture so that two spots on it become grid points, and size the map to it.
+
+    They lie `across` and `down` squares apart. If either is 0, the picture keeps its proportions.
+    """
+    if not map_.background:
+        raise Refusal(_("This map has no picture to fit the grid to."))
+    background = map_.background
+    pixels = map_.pictures[background.picture].pixels
+    first, second = (
+        [(spot[i] - background.at[i]) / background.size[i] * pixels[i] for i in (0, 1)]
+        for spot in (one, other)
+    )
+    pitches = [abs(second[i] - first[i]) / count for i, count in enumerate((across, down)) if count > 0]
+    if not pitches:
+        raise Refusal(_("Give the number of squares between the two points, across or down."))
+    if min(pitches) < _LEAST_PIXELS_A_SQUARE:
+        raise Refusal(_("The two points are too close together for that many squares."))
+    pitch = (pitches[0], pitches[-1])
+    x, y = (math.ceil(first[i] / pitch[i] - _SLIVER) - first[i] / pitch[i] for i in (0, 1))
+    size = (pixels[0] / pitch[0], pixels[1] / pitch[1])
+    frame = Rect(0, 0, max(1, math.ceil(x + size[0] - _SLIVER)), max(1, math.ceil(y + size[1] - _SLIVER)))
+    return resized(replace(map_, background=replace(background, at=(x, y), size=size)), frame)
+
+
+def _continued(terrain: Terrain, frame: Rect) -> Terrain:
+    repeated = terrain.window(frame)
+    # A tree or a bridge at the edge would become a stripe.
+    own = window(terrain.obstacle, frame, outside=0)
+    return repeated.with_layer(
+        "obstacle", np.where(repeated.obstacle == Obstacle.IMPASSABLE, repeated.obstacle, own)
+    )
+
+
+def _remembered(memory: Memory, frame: Rect) -> Memory:
+    kept = copy(Map(memory.terrain, walls=memory.walls, features=memory.features), frame)
+    return Memory(window(memory.known, frame, outside=0), kept.terrain, kept.walls, kept.features)
+
+
+def _with_background_shifted(map_: Map, frame: Rect) -> Map:
+    if not (background := map_.background):
+        return map_
+    x, y = background.at[0] - frame.x, background.at[1] - frame.y
+    if -background.size[0] < x < frame.width and -background.size[1] < y < frame.height:
+        return replace(map_, background=replace(background, at=(x, y)))
+    return replace(map_, background=None).with_items(remove=[map_.pictures[background.picture]])

@@ -1,0 +1,81 @@
+"""One drag makes a room: its floor and its walls."""
+
+from collections import Counter
+
+import numpy as np
+import shapely
+from shapely.geometry.base import BaseGeometry
+from shapely.ops import polygonize
+
+from masume.core.editing.drawing.paint import paint
+from masume.core.editing.drawing.region import Region
+from masume.core.editing.drawing.stretches import (
+    Stretch,
+    cut,
+    inside,
+    outline,
+    split,
+    stretches_of,
+    walls_near,
+)
+from masume.core.editing.drawing.walls import add_walls
+from masume.core.model.grid import UNIT, Rect
+from masume.core.model.layers import Ceiling, Obstacle, Surface
+from masume.core.model.map import Map
+
+_CLEARED = (Obstacle.IMPASSABLE, Obstacle.SMALL_SOFT, Obstacle.LARGE_SOFT, Obstacle.FULL_SOFT)
+_ROOM_REACH = 80
+"""How far off, in squares, the walls of an overlapped room are looked for."""
+_ARCHWAY = 4
+"""A gap of up to this many squares between two loose ends still closes a room."""
+_HAIR = 0.25
+
+
+def add_room(map_: Map, area: Rect, floor: Surface = Surface.PAVED, roofed: bool = False) -> Map:
+    """Lay the floor, clear rock and plants from it, and wall it in.
+
+    It merges with each room that it overlaps, and the doors on their common outline stay. Drawn wholly
+    within a room, or only side by side with one, it is a room of its own.
+    """
+    area = area.clip(map_.bounds)
+    if area.empty:
+        return map_
+    shape = outline(area)
+    ring = tuple((round(x), round(y)) for x, y in shape.exterior.coords)
+    open_sides = _overlapped_floor(map_, area).buffer(-_HAIR, join_style="mitre")
+    map_ = cut(map_, walls_near(map_, area), inside(outline(area, _HAIR)))
+    map_ = add_walls(map_, split(ring, inside(open_sides))[1])
+    map_ = paint(map_, Region(area, np.isin(map_.terrain.obstacle[area.slices], _CLEARED)), "obstacle", 0)
+    map_ = paint(map_, Region.of(area), "surface", floor)
+    return paint(map_, Region.of(area), "ceiling", Ceiling.FULL) if roofed else map_
+
+
+def _overlapped_floor(map_: Map, area: Rect) -> BaseGeometry:
+    """The floor of the rooms that `area` is to merge with, in units."""
+    stretches = stretches_of(walls_near(map_, area.grown(_ROOM_REACH)))
+    if not stretches:
+        return shapely.Polygon()
+    lines = shapely.union_all(shapely.linestrings(stretches + _archways(stretches)), grid_size=1)
+    shape, interior = outline(area), outline(area, _HAIR)
+    rooms = [
+        face
+        for face in polygonize(lines)
+        if face.intersects(interior) and not shapely.Polygon(face.exterior).covers(shape)
+    ]
+    # Passages that run in a loop enclose rock, which is no room.
+    near = area.grown(1).clip(map_.bounds)
+    rock = Region(near, map_.terrain.obstacle[near.slices] == Obstacle.IMPASSABLE)
+    return shapely.union_all([shapely.Polygon(), *rooms]).difference(rock.shape(UNIT))
+
+
+def _archways(stretches: list[Stretch]) -> list[Stretch]:
+    ends = [
+        end for end, count in Counter(end for stretch in stretches for end in stretch).items() if count == 1
+    ]
+    if not ends:
+        return []
+    points = np.asarray(shapely.points(ends))
+    touched = shapely.STRtree(np.asarray(shapely.linestrings(stretches))).query(points, "dwithin", 1)[0]
+    loose = np.flatnonzero(np.bincount(touched, minlength=len(ends)) == 1)
+    pairs = shapely.STRtree(points[loose]).query(points[loose], "dwithin", _ARCHWAY * UNIT)
+    return [(ends[one], ends[other]) for one, other in loose[pairs].T.tolist() if one < other]

@@ -1,0 +1,71 @@
+"""Shifting, turning and mirroring a whole map, or a clip, with all that lies on it."""
+
+from collections.abc import Callable
+from dataclasses import replace
+
+import numpy as np
+
+from masume.core.model.grid import Rect, Spot, Square, to_point, to_spot
+from masume.core.model.layers import LAYERS, Grid, Obstacle, Terrain
+from masume.core.model.map import Map
+
+_OTHER_AXIS = np.array([o.along("ns" if o.axis == "ew" else "ew") for o in Obstacle], np.uint8)
+
+
+def shifted(map_: Map, dx: int, dy: int) -> Map:
+    """Moves the walls, features, tokens and lights, and leaves the terrain where it is."""
+    return _carried(map_, lambda x, y: (x + dx, y + dy), lambda degrees: degrees)
+
+
+def turned(clip: Map, quarters: int = 1) -> Map:
+    """Turned clockwise."""
+    for _quarter in range(quarters % 4):
+        clip = mirrored(transposed(clip), left_right=True)
+    return clip
+
+
+def mirrored(clip: Map, left_right: bool) -> Map:
+    """Left for right, or else top for bottom."""
+    width, height = clip.width, clip.height
+    if left_right:
+        return _carried(_rearranged(clip, np.fliplr), lambda x, y: (width - x, y), lambda degrees: -degrees)
+    return _carried(_rearranged(clip, np.flipud), lambda x, y: (x, height - y), lambda degrees: 180 - degrees)
+
+
+def transposed(clip: Map) -> Map:
+    """Rows for columns. Unlike a turn, it keeps the blocks whole whatever the size."""
+    clip = _rearranged(clip, np.transpose)
+    clip = clip.with_layer("obstacle", _OTHER_AXIS[clip.terrain.obstacle])
+    return _carried(clip, lambda x, y: (y, x), lambda degrees: 270 - degrees)
+
+
+def _rearranged(clip: Map, change: Callable[[Grid], Grid]) -> Map:
+    return replace(clip, terrain=Terrain(*(change(clip.terrain[layer]).copy() for layer in LAYERS)))
+
+
+def _carried(map_: Map, place: Callable[[float, float], Spot], face: Callable[[int], int]) -> Map:
+    def corner(area: Rect) -> Square:
+        (x, y), (to_x, to_y) = place(area.x, area.y), place(area.right, area.bottom)
+        return round(min(x, to_x)), round(min(y, to_y))
+
+    on_its_side = face(0) % 180 != 0
+    return map_.put(
+        *(
+            replace(w, points=tuple(to_point(place(*to_spot(p))) for p in w.points))
+            for w in map_.walls.values()
+        ),
+        *(
+            replace(
+                feature,
+                at=corner(feature.footprint),
+                size=feature.size[::-1] if on_its_side else feature.size,
+                turn=face(feature.turn * 90) // 90 % 4 if feature.kind == "prop" else feature.turn,
+            )
+            for feature in map_.features.values()
+        ),
+        *(
+            replace(t, at=corner(t.footprint), facing=None if t.facing is None else face(t.facing) % 360)
+            for t in map_.tokens.values()
+        ),
+        *(replace(light, at=place(*light.at)) for light in map_.lights.values()),
+    )

@@ -1,0 +1,103 @@
+"""Walled rooms and passages, a block wide, cut into rock."""
+
+from itertools import pairwise
+
+import numpy as np
+import shapely
+
+from masume.core.editing.generate.furnish import corners, furnish
+from masume.core.editing.generate.site import Site, divided, routes
+from masume.core.model.grid import BLOCK, Rect, Square
+from masume.core.model.layers import Grid, Obstacle, Surface
+
+_ROCK, _PASSAGE, _FIRST_ROOM = 0, 1, 2
+_Edge = tuple[Square, Square]
+"""From one grid point to the next, left to right or top to bottom."""
+
+
+def dungeon(site: Site) -> None:
+    # The plan is made in blocks. It never touches the map's edge, so that the outer walls show.
+    plan = Rect(1, 1, site.bounds.width // BLOCK - 1, site.bounds.height // BLOCK - 1)
+    rooms = [_room_in(site, plot) for plot in divided(site, plan, 4 if min(plan[2:]) >= 8 else 3)]
+    zones = np.zeros((plan.bottom + 1, plan.right + 1), np.int32)
+    for number, room in enumerate(rooms, _FIRST_ROOM):
+        zones[room.slices] = number
+    middles = [(room.x + room.width / 2, room.y + room.height / 2) for room in rooms]
+    pairs = routes(site, middles, loops=0.5)
+    doorways: dict[_Edge, bool] = {}
+    for count, (one, other) in enumerate(pairs):
+        for doorway in _dig(site, zones, rooms[one], rooms[other]):
+            # Only a way that closes a loop may be secret, so that nobody is stuck for want of a search.
+            doorways.setdefault(doorway, count >= len(rooms) - 1)
+    zones = zones.repeat(BLOCK, axis=0).repeat(BLOCK, axis=1)[site.bounds.slices]
+    rooms = [Rect(*(value * BLOCK for value in room)) for room in rooms]
+    for room in rooms:
+        if min(room[2:]) >= 6 and site.chance(0.55):
+            _notch_corners(zones, room)
+    site.obstacle[zones == _ROCK] = Obstacle.IMPASSABLE
+    site.surface[zones != _ROCK] = Surface.PAVED
+    _build_walls(site, zones, doorways)
+    furnish(site, rooms)
+    passages = zones == _PASSAGE
+    site.surface[passages & (site.noise(3) > 0.9)] = Surface.ROUGH
+    site.scatter(passages, 0.03, [Obstacle.SMALL_HARD])
+    for _trap in range(len(rooms) // 4):
+        site.prop("trap", site.squares(passages), secret=True)
+
+
+def _room_in(site: Site, plot: Rect) -> Rect:
+    """It leaves the plot's last column and row for the passages."""
+    width, height = (site.roll(max(2, side - 3), side - 1) for side in plot[2:])
+    x, y = site.roll(plot.x, plot.right - 1 - width), site.roll(plot.y, plot.bottom - 1 - height)
+    return Rect(x, y, width, height)
+
+
+def _dig(site: Site, zones: Grid, one: Rect, other: Rect) -> list[_Edge]:
+    """Dig a passage, straight if the rooms face each other, and return where it passes between zones."""
+    ends = []
+    for axis in (0, 1):
+        low = max(one[axis], other[axis])
+        high = min(one[axis] + one[axis + 2], other[axis] + other[axis + 2]) - 1
+        own = [site.roll(room[axis], room[axis] + room[axis + 2] - 1) for room in (one, other)]
+        ends.append([site.roll(low, high)] * 2 if low <= high else own)
+    (x, to_x), (y, to_y) = ends
+    corners = [(to_x, y), (x, to_y)]
+    paths = [_straight((x, y), corner) + _straight(corner, (to_x, to_y))[1:] for corner in corners]
+    path = min(paths, key=lambda blocks: len({int(zones[row, column]) for column, row in blocks}))
+    for column, row in path:
+        zones[row, column] = zones[row, column] or _PASSAGE
+    doorways = []
+    for a, b in pairwise(path):
+        if zones[a[::-1]] != zones[b[::-1]]:
+            column, row = (value * BLOCK for value in max(a, b))
+            doorways.append(((column, row), (column + BLOCK * (a[0] == b[0]), row + BLOCK * (a[1] == b[1]))))
+    return doorways
+
+
+def _notch_corners(zones: Grid, room: Rect) -> None:
+    """Give back to the rock each corner square that no passage touches."""
+    for x, y in corners(room):
+        if np.count_nonzero(zones[Rect(x, y, 1, 1).grown(1).slices]) == 4:
+            zones[y, x] = _ROCK
+
+
+def _straight(start: Square, end: Square) -> list[Square]:
+    blocks = list(Rect.around([start, end]).squares())
+    return blocks if blocks[0] == start else blocks[::-1]
+
+
+def _build_walls(site: Site, zones: Grid, doorways: dict[_Edge, bool]) -> None:
+    edges = {((x + 1, y), (x + 1, y + 1)) for y, x in np.argwhere(np.diff(zones, axis=1)).tolist()}
+    edges |= {((x, y + 1), (x + 1, y + 1)) for y, x in np.argwhere(np.diff(zones, axis=0)).tolist()}
+    for (a, b), optional in doorways.items():
+        middle = ((a[0] + b[0]) // 2, (a[1] + b[1]) // 2)
+        site.taken[Rect(*middle, 0, 0).grown(1).slices] = True
+        secret = optional and site.chance(0.3)
+        leaf = site.pick([(a, middle), (middle, b)]) if secret or site.chance(0.35) else (a, b)
+        edges -= {(a, middle), (middle, b)} if leaf == (a, b) else {leaf}
+        if secret:
+            site.wall(leaf, "secret-door")
+        elif leaf != (a, b) or site.chance(0.7):
+            site.wall(leaf, "door", locked=site.chance(0.12))
+    for line in shapely.get_parts(shapely.line_merge(shapely.MultiLineString(sorted(edges))).simplify(0)):
+        site.wall(line.coords)

@@ -1,0 +1,162 @@
+"""A map under construction, and the strokes that all the generators share."""
+
+from collections.abc import Iterable, Sequence
+from typing import TypeVar
+
+import networkx as nx
+import numpy as np
+import shapely
+from PIL import Image
+
+from masume.core.editing.check import board_with_open_doors, walkable_parts
+from masume.core.editing.drawing.features import usual_size
+from masume.core.editing.drawing.parts import largest_part
+from masume.core.model.features import Feature, Prop
+from masume.core.model.grid import Rect, Spot, Square, to_point
+from masume.core.model.layers import Grid, Mask, Obstacle, Surface, Terrain, dilated, window
+from masume.core.model.map import Map
+from masume.core.model.walls import Wall, WallKind
+from masume.core.placement.ground import Mover
+
+T = TypeVar("T")
+_HANDFUL = 80
+
+
+class Site:
+    """Writable layers. `taken` marks the squares that are furnished already, or are to be kept clear."""
+
+    def __init__(self, width: int, height: int, random: np.random.Generator) -> None:
+        self.bounds, self.random = Rect(0, 0, width, height), random
+        self.surface, self.obstacle, self.ceiling = (np.zeros((height, width), np.uint8) for _ in range(3))
+        self.height = np.zeros((height, width), np.int16)
+        self.taken: Mask = np.zeros((height, width), bool)
+        self.ys, self.xs = np.indices((height, width))
+        self._walls: list[Wall] = []
+        self._props: list[Feature] = []
+
+    def map(self) -> Map:
+        layers = (self.surface, self.obstacle, self.ceiling, self.height)
+        return Map(Terrain(*(layer.copy() for layer in layers))).put(*self._walls, *self._props)
+
+    def roll(self, least: int, most: int) -> int:
+        return int(self.random.integers(least, most + 1))
+
+    def chance(self, share: float) -> bool:
+        return self.random.random() < share
+
+    def pick(self, choices: Sequence[T]) -> T:
+        return choices[self.roll(0, len(choices) - 1)]
+
+    def shuffled(self, items: Sequence[T]) -> list[T]:
+        return [items[index] for index in self.random.permutation(len(items)).tolist()]
+
+    def squares(self, where: Mask) -> list[Square]:
+        """A random handful of the true squares, enough to find room for something among them."""
+        found = np.flatnonzero(where)
+        chosen = self.random.choice(found, min(len(found), _HANDFUL), replace=False)
+        return [(index % self.bounds.width, index // self.bounds.width) for index in chosen.tolist()]
+
+    def noise(self, grain: float) -> Grid:
+        """Smooth, in lumps about `grain` squares wide, and spread evenly from 0 to 1."""
+        width, height = self.bounds.width, self.bounds.height
+        knots = self.random.random((int(height / grain) + 3, int(width / grain) + 3), np.float32)
+        frame = (1, 1, 1 + width / grain, 1 + height / grain)
+        smooth = np.asarray(Image.fromarray(knots).resize((width, height), Image.Resampling.BICUBIC, frame))
+        ranks = smooth.argsort(axis=None, kind="stable").argsort(kind="stable")
+        return ranks.reshape(height, width) / smooth.size
+
+    def within(self, area: Rect) -> Mask:
+        mask = np.zeros_like(self.taken)
+        mask[area.clip(self.bounds).slices] = True
+        return mask
+
+    def distance_to(self, spot: Spot) -> Grid:
+        return np.asarray(np.hypot(self.xs + 0.5 - spot[0], self.ys + 0.5 - spot[1]))
+
+    @property
+    def free(self) -> Mask:
+        """Dry ground with nothing on it."""
+        return np.asarray(~self.taken & (self.obstacle == 0) & (self.surface < Surface.WATER_1))
+
+    def flood(self, water: Mask) -> None:
+        """Water that deepens away from its shore."""
+        for depth in (Surface.WATER_1, Surface.WATER_2, Surface.WATER_3):
+            self.surface[water] = depth
+            water = shrunk(water)
+
+    def scatter(self, where: Mask, share: float, choices: Sequence[Obstacle]) -> None:
+        """Put cover on about that share of the squares that are still bare."""
+        chosen = where & ~self.taken & (self.obstacle == 0) & (self.random.random(where.shape) < share)
+        self.obstacle[chosen] = self.random.choice(np.array(choices), np.count_nonzero(chosen))
+
+    def wall(self, points: Iterable[Spot], kind: WallKind = "wall", locked: bool = False) -> None:
+        name = f"w{len(self._walls) + 1}"
+        self._walls.append(Wall(name, tuple(to_point(point) for point in points), kind, locked=locked))
+
+    def prop(self, prop: Prop, places: Iterable[Square], turn: int = 0, secret: bool = False) -> Rect | None:
+        """Put it at the first of these places that has level room for it."""
+        free = self.free
+        for at in places:
+            area = Rect(*at, *usual_size(prop, turn))
+            if (
+                self.bounds.encloses(area)
+                and free[area.slices].all()
+                and not np.ptp(self.height[area.slices])
+            ):
+                name = f"f{len(self._props) + 1}"
+                self._props.append(Feature(name, "prop", at, "", prop, area[2:], turn, secret))
+                self.taken[area.slices] = True
+                return area
+        return None
+
+    def has_props(self, area: Rect) -> bool:
+        return any(prop.footprint.overlaps(area) for prop in self._props)
+
+    def parts(self) -> Grid:
+        """The areas between which a medium creature cannot walk, by the real rules."""
+        return walkable_parts(board_with_open_doors(self.map()), Mover())
+
+    def seal_pockets(self) -> None:
+        """Turn to rock any ground that cannot be reached from the main area."""
+        while (pockets := ((parts := self.parts()) > 0) & ~largest_part(parts)).any():
+            self.obstacle[pockets] = Obstacle.IMPASSABLE
+
+
+def shrunk(mask: Mask) -> Mask:
+    """The true squares whose four neighbours are true. The map's edge does not count against them."""
+    height, width = mask.shape
+    sides = [window(mask, Rect(x, y, width, height)) for x, y in ((1, 0), (-1, 0), (0, 1), (0, -1))]
+    return np.asarray(np.logical_and.reduce([mask, *sides]))
+
+
+def rounded(mask: Mask) -> Mask:
+    """Without the slivers and single squares that a threshold leaves."""
+    return dilated(shrunk(mask)) & mask
+
+
+def routes(site: Site, places: Sequence[Spot], loops: float) -> list[tuple[int, int]]:
+    """Pairs of neighbouring places that join them all, and that share of the other short pairs."""
+    index = {place: number for number, place in enumerate(places)}
+    graph: nx.Graph[int] = nx.path_graph(len(places))
+    for edge in shapely.delaunay_triangles(shapely.MultiPoint(places), only_edges=True).geoms:
+        graph.add_edge(*(index[x, y] for x, y in edge.coords))
+    for one, other, data in graph.edges(data=True):
+        data["weight"] = float(np.hypot(*np.subtract(places[one], places[other])))
+    tree = nx.minimum_spanning_tree(graph)
+    spare = sorted((data["weight"], a, b) for a, b, data in graph.edges(data=True) if not tree.has_edge(a, b))
+    short = site.shuffled(spare[: (len(spare) + 1) // 2])
+    return [*tree.edges, *((a, b) for _length, a, b in short[: int(np.ceil(len(short) * loops))])]
+
+
+def divided(site: Site, area: Rect, least: int) -> list[Rect]:
+    """The area cut into plots whose sides are at least `least`, and under twice that."""
+    across = area.width >= area.height
+    side = max(area.width, area.height)
+    if side < 2 * least:
+        return [area]
+    at = site.roll(least, side - least)
+    if across:
+        halves = area._replace(width=at), area._replace(x=area.x + at, width=side - at)
+    else:
+        halves = area._replace(height=at), area._replace(y=area.y + at, height=side - at)
+    return [plot for half in halves for plot in divided(site, half, least)]

@@ -1,0 +1,105 @@
+from importlib import resources
+
+import pytest
+
+from masume.core.editing.check import MOST_OF_A_KIND, check
+from masume.core.formats.masume_file import loads
+from masume.core.model.map import Map
+from masume.core.model.tokens import Condition, Token
+from support.sketch import sketch, wall
+
+
+def found(map_, size="medium"):
+    return [(finding.message.code.removeprefix("check."), finding.at) for finding in check(map_, size)]
+
+
+def test_the_smaller_area_is_cut_off_unless_the_party_is_in_it():
+    map_ = sketch(".....#...")
+    assert found(map_) == [("cut-off", (7, 0))]
+    assert len(check(map_)[0].region) == 3
+    assert found(map_.put(Token("t", (8, 0), side="party"))) == [("cut-off", (2, 0))]
+
+
+@pytest.mark.parametrize(("kind", "count"), [("door", 0), ("secret-door", 0), ("window", 1), ("wall", 1)])
+def test_only_doors_count_as_passable(kind, count):
+    assert len(found(sketch("....").put(wall("w", (3, 0), (3, 1), kind=kind, locked=True)))) == count
+
+
+def test_a_corner_between_rocks_is_no_way_through():
+    assert found(sketch("..#", "..#", "##.")) == [("cut-off", (2, 2))]
+
+
+def test_areas_join_across_the_tiles_of_a_large_map():
+    assert found(Map.blank(70, 70), "huge") == []
+
+
+def test_a_size_is_told_where_it_must_squeeze_and_where_it_cannot_follow():
+    map_ = sketch(".....##...", "..........", ".....##...", ".....#####")
+    assert found(map_, "large") == [("squeeze", (5, 1))]
+    assert found(map_, "huge") == [("too-tight", (5, 1))]
+    assert found(map_, "small") == []
+
+
+def test_a_nook_is_not_worth_a_finding():
+    assert found(sketch("...#", "....", "...#"), "large") == []
+
+
+@pytest.mark.parametrize(("end", "count"), [(3.8, 1), (4, 0), (4.2, 0), (3, 0)])
+def test_a_wall_that_just_misses_another_is_found(end, count):
+    map_ = Map.blank(8, 8).put(wall("a", (4, 1), (4, 6)), wall("b", (1, 3), (end, 3)))
+    assert found(map_) == [("gap", (3, 3))] * count
+
+
+def test_a_ring_that_does_not_quite_close_is_one_finding():
+    map_ = Map.blank(8, 8).put(wall("w", (2.2, 2), (6, 2), (6, 6), (2, 6), (2, 2.2)))
+    assert [code for code, _at in found(map_)].count("gap") == 1
+
+
+@pytest.mark.parametrize(
+    ("row", "codes"),
+    [
+        (".--.", []),
+        ("---.", []),
+        (".--v", ["loose-bridge"]),
+        (".--#", ["loose-bridge"]),
+        (".--~", ["loose-bridge"]),
+        ("1--3", ["unequal-banks"]),
+    ],
+)
+def test_a_bridge_needs_two_level_banks(row, codes):
+    assert [code for code, _at in found(sketch(row, "...."))] == codes
+
+
+def test_a_bridge_on_the_wrong_axis_joins_nothing():
+    assert ("loose-bridge", (1, 1)) in found(sketch(".v.", ".|.", ".v."))
+
+
+def test_tokens_on_illegal_squares_are_found():
+    map_ = sketch("#v....", "......").put(
+        Token("a", (0, 0)), Token("b", (1, 0)), Token("c", (5, 0), size="large"), Token("d", (3, 0))
+    )
+    assert found(map_) == [("bad-footing", at) for at in ((0, 0), (1, 0), (5, 0))]
+    assert ("bad-footing", (1, 0)) not in found(map_.put(Token("b", (1, 0), mode="fly")))
+
+
+def test_two_tokens_on_a_square_are_one_finding_unless_the_rules_allow_it():
+    map_ = Map.blank(3, 3).put(Token("a", (1, 1)), Token("b", (1, 1)))
+    assert found(map_) == [("shared-square", (1, 1))]
+    assert found(map_.put(Token("b", (1, 1), mount="a"))) == []
+    assert found(map_.put(Token("b", (1, 1), conditions=(Condition("unconscious"),)))) == []
+    assert found(map_.put(Token("a", (1, 1), size="tiny"), Token("b", (1, 1), size="tiny"))) == []
+
+
+def test_a_long_list_is_cut_short():
+    codes = [code for code, _at in found(sketch(".#" * 70))]
+    assert codes == ["cut-off"] * MOST_OF_A_KIND + ["more"]
+
+
+def test_a_map_of_solid_rock_has_nothing_to_find():
+    assert found(sketch("##", "##"), "large") == []
+
+
+@pytest.mark.parametrize("name", ["mill-crossing", "drowned-chapel", "glowcap-hollow"])
+def test_the_sample_maps_have_no_mistakes(name):
+    loaded = loads(resources.files("masume.maps").joinpath(f"{name}.masume").read_text("utf-8"))
+    assert not loaded.warnings and found(loaded.map) == []

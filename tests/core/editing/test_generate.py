@@ -1,0 +1,45 @@
+import numpy as np
+import pytest
+
+from masume.core.editing.check import board_with_open_doors, check
+from masume.core.editing.generate import generate
+from masume.core.errors import Refusal
+from masume.core.formats.masume_file import dumps, loads
+from masume.core.model.layers import Obstacle, Surface
+from masume.core.model.map import SETTINGS
+from masume.core.model.tokens import Token
+from masume.core.placement.movement import reachable
+from masume.core.placement.travel import Travel, Traveller
+
+SIZES = [(16, 16), (36, 24), (23, 41), (60, 17)]
+
+
+@pytest.mark.parametrize("setting", SETTINGS)
+@pytest.mark.parametrize("seed", range(16))
+def test_a_walker_can_reach_all_of_a_map_that_has_cover_water_and_height(setting, seed):
+    size = SIZES[seed % len(SIZES)]
+    map_ = generate(setting, seed, *size)
+    terrain = map_.terrain
+    assert (map_.width, map_.height, map_.options.setting) == (*size, setting)
+    decks = terrain.obstacle >= Obstacle.BRIDGE_PAVED_NS
+    floor = (terrain.obstacle != Obstacle.IMPASSABLE) & ((terrain.surface != Surface.VOID) | decks)
+    squares = [(x, y) for y, x in np.argwhere(floor).tolist()]
+    travel = Travel(board_with_open_doors(map_), Traveller(Token("t", squares[0])))
+    assert set(reachable(travel, 10_000)) == set(squares)
+    assert check(map_, "medium") == []
+    assert np.isin(terrain.obstacle[floor], range(Obstacle.SMALL_SOFT, Obstacle.IMPASSABLE)).any()
+    assert (terrain.surface[floor] == Surface.WATER_1).any() and terrain.height[floor].any()
+    assert all(floor[prop.footprint.slices].all() for prop in map_.features.values())
+
+
+@pytest.mark.parametrize("setting", SETTINGS)
+def test_the_seed_alone_decides_the_map_and_it_can_be_saved(setting):
+    map_ = generate(setting, 7, 36, 24)
+    assert loads(dumps(generate(setting, 7, 36, 24))).map == map_
+    assert generate(setting, 8, 36, 24).terrain != map_.terrain
+
+
+@pytest.mark.parametrize(("seed", "width"), [(1, 15), (1, 201), (-1, 20)])
+def test_a_size_or_seed_out_of_range_is_refused(seed, width):
+    with pytest.raises(Refusal, match="must be from"):
+        generate("cave", seed, width, 20)
