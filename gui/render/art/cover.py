@@ -6,6 +6,7 @@ from typing import NamedTuple
 from masume.core.model.layers import Ceiling, Obstacle, Surface
 from masume.core.model.map import Setting
 from masume.gui.render.art import plants, stones, stores
+from masume.gui.render.art.chance import share
 from masume.gui.render.art.marks import pips
 from masume.gui.render.art.pad import Figure, Pad, figure
 from masume.gui.render.art.shapes import oval
@@ -66,7 +67,10 @@ def paint_cover(sheet: Sheet, things: list[Thing]) -> None:
         chosen, arguments = choices[grade + side - 2]
         if surface.is_water and side == 1:
             sheet.put(_ripples, x + 0.5, y + 0.5, grade)
-        sheet.put(chosen, x + side / 2, y + side / 2, number % plants.TREES, *arguments)
+        # Crowns stand a little off centre, so that a wood does not look like an orchard.
+        stray = 0.0 if hard else 0.08 * side
+        at = x + side / 2 + stray * share(number, 0), y + side / 2 + stray * share(number, 1)
+        sheet.put(chosen, *at, number % plants.TREES, *arguments)
 
 
 def paint_pips(sheet: Sheet, things: list[Thing]) -> None:

@@ -117,11 +117,11 @@ def _grass(pad: Pad, variant: int) -> None:
 def _cave_floor(pad: Pad, variant: int) -> None:
     """Worn rock, with thin plates flaking from it."""
     dice = Random(variant)
-    for _ in range(0 if pad.ink else variant % 3):
-        plate = shard(anywhere(dice, 0.17), dice.uniform(0.12, 0.24), 7, dice, 1.2)
+    for _ in range(0 if pad.ink or variant % 3 != 2 else 3):
+        plate = shard(anywhere(dice, 0.29), dice.uniform(0.07, 0.16), 7, dice, 1.15)
         lower = plate.index(max(plate, key=sum))
         pad.tint(plate, "#1efbeed0")
-        pad.sheen([plate[(lower + step) % 7] for step in (-2, -1, 0, 1)], "#48302420", 1.1)
+        pad.sheen([plate[(lower + step) % 7] for step in (-2, -1, 0, 1)], "#38302420", 1.1)
         pad.sheen([plate[(lower + step) % 7] for step in (2, 3, 4)], "#40fff4dc", 1.1)
     _specks(pad, dice, variant % 3 if pad.ink else 9, "#50302620")
     _specks(pad, dice, 0 if pad.ink else 6, "#58f4e8cc")

@@ -71,7 +71,7 @@ def _coats(look: Look, surface: Surface, obstacle: Obstacle, ceiling: Ceiling) -
         return [_illustrated(palette, surface, obstacle), *roof]
     if look.style == "overlay":
         return [sheer_colour(surface, obstacle, ceiling, raised=False)]
-    thing = 0.0 if not obstacle else 0.25 if obstacle >= Obstacle.IMPASSABLE else 0.06 + 0.035 * obstacle
+    thing = 0.0 if not obstacle else 0.17 if obstacle >= Obstacle.IMPASSABLE else 0.06 + 0.035 * obstacle
     if look.style == "ink":
         under = 0 if obstacle is Obstacle.IMPASSABLE or obstacle.is_bridge else _INK_SURFACES[surface]
         return [palette.paper, *(faded(BLACK, part) for part in (under, thing, 0.05 * ceiling))]

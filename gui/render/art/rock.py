@@ -89,7 +89,7 @@ def _hatch(sheet: Sheet, near: Mask) -> None:
             at = x + 0.25 + column / 2 + 0.16 * share(number, 0), y + 0.25 + row / 2 + 0.16 * share(number, 1)
             clusters.append((roll(number, 0, 0), at, number % 16, sheet.value(quarter, x, y)))
     for _order, at, variant, close in sorted(clusters):
-        sheet.put(_cluster, *at, variant, (0.5, 0.9, 1.5)[close])
+        sheet.put(_cluster, *at, variant, ((0.5, 0.9, 1.5) if sheet.fine else (0.9, 1.5, 2.2))[close])
 
 
 @figure(0.45)
