@@ -57,12 +57,14 @@ def check(map_: Map, size: Size = "large") -> list[Finding]:
     Doors count as passable, locked and secret ones too. The way in is where the party stands, or else
     the largest area.
     """
-    board = board_with_open_doors(map_)
+    referee = Referee(map_)
+    misplaced = list(_misplaced_tokens(referee))
+    board = referee.at(without_doors(map_)).board
     parts = walkable_parts(board, Mover())
     home = _home(map_, parts)
     findings: list[Finding] = []
     for kind in (
-        _misplaced_tokens(Referee(map_)),
+        iter(misplaced),
         _cut_off(np.where(home, 0, parts)),
         _wall_gaps(map_),
         _bad_bridges(map_),
@@ -74,9 +76,9 @@ def check(map_: Map, size: Size = "large") -> list[Finding]:
     return findings
 
 
-def board_with_open_doors(map_: Map) -> Board:
+def without_doors(map_: Map) -> Map:
     doors = [wall for wall in map_.walls.values() if wall.kind in ("door", "secret-door")]
-    return Board(map_.with_items(remove=doors))
+    return map_.with_items(remove=doors)
 
 
 def walkable_parts(board: Board, mover: Mover) -> Grid:

@@ -85,7 +85,7 @@ def _chasm(site: Site, depth: Grid, middle: Spot) -> None:
     crack = abs(across + 0.5 + np.sin(along / 2.5 + site.random.uniform(0, math.tau))) < 1.6
     site.surface[crack & (depth < 1.3) & (site.surface < Surface.WATER_1) & (site.height == 0)] = Surface.VOID
     gap = site.surface == Surface.VOID
-    if (lane := _shortest_lane(site, gap & (depth < 1.3), depth)) is not None:
+    if lane := _shortest_lane(site, gap & (depth < 1.3), depth):
         _lay_bridge(site, *lane)
 
 
@@ -107,13 +107,15 @@ def _camp(site: Site, depth: Grid, middle: Spot) -> None:
 
 def _bridge_gaps(site: Site) -> None:
     """Bridge the chasms to whatever they cut off, for as long as a short bridge will do it."""
-    while True:
-        parts = site.parts()
-        main = largest_part(parts)
-        lane = _shortest_lane(site, site.surface == Surface.VOID, np.zeros(parts.shape), main)
-        if lane is None:
-            return
+    parts = site.parts()
+    main = largest_part(parts)
+    while lane := _shortest_lane(site, site.surface == Surface.VOID, np.zeros(parts.shape), main):
         _lay_bridge(site, *lane)
+        deck, east_west = lane
+        dx, dy = (1, 0) if east_west else (0, 1)
+        main |= np.isin(
+            parts, [parts[deck.y - dy, deck.x - dx], parts[deck.bottom - 1 + dy, deck.right - 1 + dx]]
+        )
 
 
 def _shortest_lane(

@@ -8,7 +8,7 @@ import numpy as np
 import shapely
 from PIL import Image
 
-from masume.core.editing.check import board_with_open_doors, walkable_parts
+from masume.core.editing.check import walkable_parts, without_doors
 from masume.core.editing.drawing.features import usual_size
 from masume.core.editing.drawing.parts import largest_part
 from masume.core.model.features import Feature, Prop
@@ -16,6 +16,7 @@ from masume.core.model.grid import Rect, Spot, Square, to_point
 from masume.core.model.layers import Grid, Mask, Obstacle, Surface, Terrain, dilated, window
 from masume.core.model.map import Map
 from masume.core.model.walls import Wall, WallKind
+from masume.core.placement.board import Board
 from masume.core.placement.ground import Mover
 
 T = TypeVar("T")
@@ -62,8 +63,8 @@ class Site:
         knots = self.random.random((int(height / grain) + 3, int(width / grain) + 3), np.float32)
         frame = (1, 1, 1 + width / grain, 1 + height / grain)
         smooth = np.asarray(Image.fromarray(knots).resize((width, height), Image.Resampling.BICUBIC, frame))
-        ranks = smooth.argsort(axis=None, kind="stable").argsort(kind="stable")
-        return ranks.reshape(height, width) / smooth.size
+        shares = np.linspace(0, 1, 11)
+        return np.asarray(np.interp(smooth, np.quantile(smooth[::2, ::2], shares), shares))
 
     def within(self, area: Rect) -> Mask:
         mask = np.zeros_like(self.taken)
@@ -114,7 +115,7 @@ class Site:
 
     def parts(self) -> Grid:
         """The areas between which a medium creature cannot walk, by the real rules."""
-        return walkable_parts(board_with_open_doors(self.map()), Mover())
+        return walkable_parts(Board(without_doors(self.map())), Mover())
 
     def seal_pockets(self) -> None:
         """Turn to rock any ground that cannot be reached from the main area."""

@@ -77,9 +77,7 @@ def _build(site: Site, water: Mask, road: Mask) -> None:
     """A hut or a ruin with its door to the road, on the dry plot nearest to the road that is found."""
     width, height = site.pick([(6, 4), (6, 4), (8, 6), (4, 4)])
     barred = dilated(water) | site.taken
-    plots = [
-        Rect(x // BLOCK * BLOCK, y // BLOCK * BLOCK, width, height) for x, y in site.squares(~barred)
-    ]
+    plots = [Rect(x // BLOCK * BLOCK, y // BLOCK * BLOCK, width, height) for x, y in site.squares(~barred)]
     plots = [p for p in plots if site.bounds.encloses(p.grown(1)) and not barred[p.grown(1).slices].any()]
     if not plots:
         return
