@@ -12,6 +12,8 @@ from masume.core.model.grid import Rect, Spot
 from masume.core.model.layers import Grid, Mask, Obstacle, Surface, dilated
 
 _LONGEST_BRIDGE = 6
+_WORTH_A_BRIDGE = 10
+"""In squares. A smaller ledge beyond a chasm is left to the rock."""
 _STONES = [Obstacle.SMALL_HARD, Obstacle.SMALL_HARD, Obstacle.LARGE_HARD, Obstacle.FULL_HARD]
 _FUNGI = [Obstacle.SMALL_SOFT, Obstacle.SMALL_SOFT, Obstacle.LARGE_SOFT]
 
@@ -109,6 +111,7 @@ def _bridge_gaps(site: Site) -> None:
     """Bridge the chasms to whatever they cut off, for as long as a short bridge will do it."""
     parts = site.parts()
     main = largest_part(parts)
+    site.obstacle[(parts > 0) & (np.bincount(parts.ravel())[parts] < _WORTH_A_BRIDGE)] = Obstacle.IMPASSABLE
     while lane := _shortest_lane(site, site.surface == Surface.VOID, np.zeros(parts.shape), main):
         _lay_bridge(site, *lane)
         deck, east_west = lane
