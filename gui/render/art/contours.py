@@ -167,11 +167,20 @@ def _steps(edge: Edge, case: int, pixels: int) -> tuple[Field, Field]:
     return np.asarray((distance + 0.5) * STEPS + 0.5, np.float32), np.asarray(sway, np.float32)
 
 
+def _noise(edge: Edge, x: int, y: int, pixels: int) -> Field:
+    """A tile's wobble, between -1 and 1."""
+    down, across = _tile_basis(y, pixels), _tile_basis(x, pixels).T
+    # numpy shares a larger product among threads, which is ten times slower when the cores are busy.
+    rows = max(1, 200_000 // (len(across) * max(pixels, len(across))))
+    strips = [down[top : top + rows] @ _spectrum(edge) @ across for top in range(0, pixels, rows)]
+    return np.asarray(np.tanh(np.concatenate(strips)), np.float32)
+
+
 def edge_tile(edge: Edge, coat: Coat, case: int, x: int, y: int, pixels: int) -> QImage:
     """The tile for a grid point; `x` and `y` are taken modulo `PERIOD`."""
     steps, sway = _steps(edge, case, pixels)
     if edge.wobble:
-        noise = np.tanh(_tile_basis(y, pixels) @ _spectrum(edge) @ _tile_basis(x, pixels).T)
+        noise = _noise(edge, x, y, pixels)
         noise *= sway
         noise += steps
         steps = noise

@@ -81,7 +81,10 @@ def _terrain(layer: Layer, slug: str, look: Look) -> tuple[Terrain, float]:
     elif value is Surface.VOID:
         grid[_MIDDLE:] = value
         span = 1.7
-    elif layer == "surface" or value is Obstacle.IMPASSABLE:
+    elif value is Obstacle.IMPASSABLE:
+        grid[: _MIDDLE + 1] = value
+        span = 1.5
+    elif layer == "surface":
         grid[:], span = value, 1.0
     elif isinstance(value, Obstacle) and value.is_bridge:
         grid[(slice(None), _MIDDLE) if value.axis == "ns" else _MIDDLE] = value
