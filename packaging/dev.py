@@ -42,7 +42,7 @@ LIBRARIES = {
     "libxkbcommon-x11.so.0": "libxkbcommon-x11-0",
     "libxkbcommon.so.0": "libxkbcommon0",
 }
-FONT_PACKAGES = ["fontconfig", "fonts-noto-cjk"]
+FONT_PACKAGES = ["fontconfig", "fonts-noto-cjk", "fonts-inter"]
 
 
 def call(*command: object) -> int:

@@ -74,7 +74,8 @@ class Patch:
         return map_
 
     def reversed(self) -> "Patch":
-        return Patch(tuple(replace(c, before=c.after, after=c.before) for c in reversed(self.changes)))
+        changes: tuple[Any, ...] = self.changes[::-1]
+        return Patch(tuple(replace(change, before=change.after, after=change.before) for change in changes))
 
     def touches(self, *names: str) -> bool:
         """Whether any of these fields of the map changed."""

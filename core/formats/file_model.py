@@ -2,12 +2,35 @@
 
 from typing import Annotated, Any, Literal
 
-from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, model_validator
+from pydantic import BeforeValidator, ConfigDict, Field
 
-from masume.core.formats.reading import number, slug
+from masume.core.formats.fight_parts import (
+    AreaPart,
+    AttackPart,
+    ConditionPart,
+    FightPart,
+    HealthPart,
+    OutcomePart,
+    QuestionPart,
+    SpentPart,
+)
+from masume.core.formats.part import (
+    Coordinate,
+    Extent,
+    Id,
+    Length,
+    Level,
+    Numeric,
+    Part,
+    Slug,
+    Span,
+    Whole,
+    Word,
+)
+from masume.core.formats.reading import slug
 from masume.core.model.features import FeatureKind, Prop
-from masume.core.model.grid import MAX_SIDE
-from masume.core.model.layers import MAX_LEVEL, Ceiling, Obstacle, Surface, Value
+from masume.core.model.fight import Automation
+from masume.core.model.layers import Ceiling, Obstacle, Surface, Value
 from masume.core.model.map import Cover, Diagonal, FogMode, Setting, Style
 from masume.core.model.message import Audience
 from masume.core.model.tokens import MAX_TOKENS, Mode, Side, Size
@@ -15,52 +38,29 @@ from masume.core.model.walls import WallKind
 
 VERSION = 1
 
-Slug = BeforeValidator(slug)
-Numeric = BeforeValidator(number)
-Whole = Annotated[int, Field(ge=-1_000_000, le=1_000_000), Numeric]
-Count = Annotated[int, Field(ge=0, le=1_000_000), Numeric]
-Span = Annotated[int, Field(ge=1, le=MAX_SIDE), Numeric]
-Level = Annotated[int, Field(ge=-MAX_LEVEL, le=MAX_LEVEL), Numeric]
-Length = Annotated[float, Field(ge=0, le=100_000), Numeric]
-Extent = Annotated[float, Field(gt=0, le=2 * MAX_SIDE), Numeric]
-Coordinate = Annotated[float, Field(ge=-MAX_SIDE, le=2 * MAX_SIDE), Numeric]
-Id = Annotated[str, Field(min_length=1)]
-Word = Annotated[str, Slug]
-
 
 def _diagonal(value: Any) -> Any:
     return f"{value:g}" if isinstance(value, int | float) and abs(value) < 10 else slug(value)
 
 
-class Part(BaseModel):
-    """Unknown fields are allowed everywhere, and are written back on saving."""
-
-    model_config = ConfigDict(
-        extra="allow", coerce_numbers_to_str=True, allow_inf_nan=False, defer_build=True
-    )
-
-    @model_validator(mode="before")
-    @classmethod
-    def _null_means_default(cls, data: Any) -> Any:
-        if isinstance(data, dict) and None in data.values():
-            known = {field.alias or name for name, field in cls.__pydantic_fields__.items()}
-            return {key: value for key, value in data.items() if value is not None or key not in known}
-        return data
-
-
 class OptionsPart(Part):
     diagonal: Annotated[Diagonal | None, BeforeValidator(_diagonal)] = Field(
-        None, description="What a diagonal step costs. Left out, the rule set decides."
+        default=None, description="What a diagonal step costs. Left out, the rule set decides."
     )
-    hostiles_block: bool = Field(False, description="A hostile bars its square unless two sizes apart.")
-    fog: Annotated[FogMode, Slug] = Field("off", description="What the players are shown.")
+    hostiles_block: bool = Field(
+        default=False, description="A hostile bars its square unless two sizes apart."
+    )
+    height_sight: bool = Field(default=False, description="Sight, cover and distance count height.")
+    manual: list[Annotated[Automation, Slug]] = Field(default=[], description="Automations switched off.")
+    seed: Whole | None = Field(default=None, description="Makes the board's rolls repeatable.")
+    fog: Annotated[FogMode, Slug] = Field(default="off", description="What the players are shown.")
     style: Annotated[Style, Slug] = "illustrated"
-    setting: Annotated[Setting, Slug] = Field("wilderness", description="Changes only the art.")
+    setting: Annotated[Setting, Slug] = Field(default="wilderness", description="Changes only the art.")
 
 
 def _legend(values: type[Value]) -> Any:
-    names = {"additionalProperties": {"enum": [value.slug for value in values]}}
-    return Field(description="One character, and the value that it stands for.", json_schema_extra=names)  # type: ignore[call-overload]
+    names: dict[str, Any] = {"additionalProperties": {"enum": [value.slug for value in values]}}
+    return Field(description="One character, and the value that it stands for.", json_schema_extra=names)
 
 
 class SurfacePart(Part):
@@ -111,17 +111,6 @@ class SpeedsPart(Part):
     fly: Length = 0
 
 
-class ConditionPart(Part):
-    name: Word
-    source: Id | None = Field(None, description="The id of the token that caused it.")
-    level: Annotated[int, Field(ge=1, le=99), Numeric] = 1
-
-    @model_validator(mode="before")
-    @classmethod
-    def _bare_name(cls, data: Any) -> Any:
-        return {"name": data} if isinstance(data, str) else data
-
-
 class TokenPart(Part):
     id: Id | None = None
     name: str = ""
@@ -130,16 +119,30 @@ class TokenPart(Part):
     side: Annotated[Side, Slug] = "neutral"
     speed_ft: SpeedsPart = Field(default_factory=SpeedsPart, alias="speed")
     mode: Annotated[Mode, Slug] = "walk"
-    reach_ft: Length = Field(5, alias="reach", description="In feet.")
-    elevation: Level = Field(0, description="Levels above its square.")
-    vehicle: bool = Field(False, description="A cart or a ridden mount.")
-    hidden: bool = Field(False, description="Kept from the players.")
-    beneath: bool = Field(False, description="Beneath any bridge on its squares.")
-    squeezing: bool = Field(False, description="It has the next smaller footprint.")
-    mount: Id | None = Field(None, description="The id of the token that it rides.")
-    facing: Whole | None = Field(None, description="A marker, in degrees clockwise from north.")
+    reach_ft: Length = Field(default=5, alias="reach", description="In feet.")
+    elevation: Level = Field(default=0, description="Levels above its square.")
+    vehicle: bool = Field(default=False, description="A cart or a ridden mount.")
+    hidden: bool = Field(default=False, description="Kept from the players.")
+    beneath: bool = Field(default=False, description="Beneath any bridge on its squares.")
+    squeezing: bool = Field(default=False, description="It has the next smaller footprint.")
+    mount: Id | None = Field(default=None, description="The id of the token that it rides.")
+    facing: Whole | None = Field(default=None, description="A marker, in degrees clockwise from north.")
     icon: str = ""
+    picture: Id | None = Field(default=None, description="A key of `pictures`.")
+    hovers: bool = False
+    group: str = Field(default="", description="Tokens of one group share a turn.")
+    health: HealthPart = Field(default_factory=HealthPart)
+    stats: dict[Word, Whole] = Field(
+        default={}, description="Under dnd5e: ac, initiative, and the six saves."
+    )
+    attacks: list[AttackPart] = []
+    senses_ft: dict[Word, Length] = Field(default={}, alias="senses", description="In feet.")
+    resistances: list[Word] = []
+    vulnerabilities: list[Word] = []
+    immunities: list[Word] = Field(default=[], description="Types of damage, and conditions.")
+    notes: str = ""
     conditions: list[ConditionPart] = []
+    spent: SpentPart = Field(default_factory=SpentPart)
 
 
 class FeaturePart(Part):
@@ -149,7 +152,9 @@ class FeaturePart(Part):
     text: str = ""
     prop: Annotated[Prop | None, Slug] = None
     size: tuple[Span, Span] = (1, 1)
-    turn: Annotated[int, Field(ge=0, le=3), Numeric] = Field(0, description="Quarter turns clockwise.")
+    turn: Annotated[int, Field(ge=0, le=3), Numeric] = Field(
+        default=0, description="Quarter turns clockwise."
+    )
     secret: bool = False
 
 
@@ -158,7 +163,7 @@ class LightPart(Part):
     at: tuple[Coordinate, Coordinate]
     bright: Length = Field(description="A radius in squares.")
     dim: Length = Field(description="A radius in squares.")
-    colour: str = Field("#ffffff", pattern="^#[0-9a-fA-F]{6}$")
+    colour: str = Field(default="#ffffff", pattern="^#[0-9a-fA-F]{6}$")
 
 
 class OverrulePart(Part):
@@ -180,6 +185,9 @@ class LogPart(Part):
     id: Id | None = None
     message: MessagePart
     details: list[MessagePart] = []
+    figure: int | None = None
+    outcome: OutcomePart | None = None
+    reversed: bool = False
 
 
 class BackgroundPart(Part):
@@ -211,11 +219,16 @@ class MapFile(Part):
     height: Span
     layers: LayersPart = Field(default_factory=LayersPart)
     walls: list[WallPart] = []
-    tokens: list[TokenPart] = Field([], max_length=MAX_TOKENS)
+    tokens: list[TokenPart] = Field(default=[], max_length=MAX_TOKENS)
     features: list[FeaturePart] = []
     lights: list[LightPart] = []
     overrules: list[OverrulePart] = []
+    areas: list[AreaPart] = []
+    fight: FightPart | None = None
+    questions: list[QuestionPart] = []
     log: list[LogPart] = []
     memory: MemoryPart | None = None
     background: BackgroundPart | None = None
-    pictures: dict[str, str] = Field({}, description="PNG, JPEG or WebP in base64, by SHA-256 of the bytes.")
+    pictures: dict[str, str] = Field(
+        default={}, description="PNG, JPEG or WebP in base64, by SHA-256 of the bytes."
+    )

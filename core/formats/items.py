@@ -6,18 +6,33 @@ from functools import cache
 from typing import Any
 
 from masume.core.errors import Refusal
+from masume.core.formats import fight_parts
 from masume.core.formats import file_model as parts
+from masume.core.formats.part import Part
 from masume.core.i18n import _
 from masume.core.model.features import Background, Feature, Light
+from masume.core.model.fight import Area, Caught, Fight, Place, Question
 from masume.core.model.grid import UNIT, to_point
 from masume.core.model.map import Options, Overrule, fresh_ids, in_order
-from masume.core.model.message import LogEntry, Message
-from masume.core.model.tokens import Condition, Speeds, Token
+from masume.core.model.message import LogEntry, Message, Outcome
+from masume.core.model.sheet import Attack, Condition, Damage, End, Health, Spent
+from masume.core.model.tokens import Speeds, Token
 from masume.core.model.walls import Wall
 
-PARTS: dict[type, type[parts.Part]] = {
+PARTS: dict[type, type[Part]] = {
     Background: parts.BackgroundPart,
-    Condition: parts.ConditionPart,
+    Area: fight_parts.AreaPart,
+    Attack: fight_parts.AttackPart,
+    Caught: fight_parts.CaughtPart,
+    Condition: fight_parts.ConditionPart,
+    Damage: fight_parts.DamagePart,
+    End: fight_parts.EndPart,
+    Fight: fight_parts.FightPart,
+    Health: fight_parts.HealthPart,
+    Outcome: fight_parts.OutcomePart,
+    Place: fight_parts.PlacePart,
+    Question: fight_parts.QuestionPart,
+    Spent: fight_parts.SpentPart,
     Feature: parts.FeaturePart,
     Light: parts.LightPart,
     LogEntry: parts.LogPart,
@@ -34,11 +49,13 @@ _ITEMS = {part: item for item, part in PARTS.items()}
 def from_part(value: Any, **given: Any) -> Any:
     if isinstance(value, list):
         return tuple(from_part(each) for each in value)
-    if not isinstance(value, parts.Part):
+    if not isinstance(value, Part):
         return value
     kind = _ITEMS[type(value)]
     if isinstance(value, parts.WallPart):
         given["points"] = tuple(to_point(spot) for spot in value.points)
+    if isinstance(value, fight_parts.AreaPart):
+        given["origin"] = to_point(value.origin)
     if "extra" in kind.__annotations__:
         given["extra"] = value.model_extra or {}
     found = {
@@ -73,14 +90,19 @@ def to_json(value: Any) -> Any:
     """An item as the file holds it, without the fields that have their default."""
     if isinstance(value, tuple | list):
         return [to_json(each) for each in value]
+    if isinstance(value, dict):
+        return {key: to_json(each) for key, each in value.items()}
     if isinstance(value, float) and value.is_integer():
         return int(value)
     if not is_dataclass(value):
         return value
     data = {}
-    for name, key, default in _layout(type(value)):
+    kind: type = type(value)
+    for name, key, default in _layout(kind):
         if isinstance(value, Wall) and name == "points":
             data[key] = [[_in_squares(x), _in_squares(y)] for x, y in value.points]
+        elif isinstance(value, Area) and name == "origin":
+            data[key] = [_in_squares(units) for units in value.origin]
         elif (held := getattr(value, name)) != default:
             data[key] = to_json(held)
     return data | dict(getattr(value, "extra", {}))

@@ -1,6 +1,7 @@
 """The `.masume` file."""
 
 import base64
+import difflib
 import json
 from collections.abc import Iterator
 from dataclasses import replace
@@ -8,18 +9,29 @@ from typing import Any
 
 from masume.core.errors import Refusal
 from masume.core.formats import items, rows
-from masume.core.formats.file_model import VERSION, MapFile, MemoryPart, Part
+from masume.core.formats.file_model import VERSION, MapFile, MemoryPart
+from masume.core.formats.part import Part
 from masume.core.formats.picture import read_base64
 from masume.core.formats.reading import Loaded, parse_json, place_name, slug, validate
 from masume.core.i18n import _
 from masume.core.model.features import Picture
 from masume.core.model.map import Map, Memory, in_order
+from masume.core.model.tokens import Token
 from masume.core.model.walls import MAX_SEGMENTS
 from masume.core.rules.ruleset import load_ruleset
 
 SUFFIX = ".masume"
 
-_ID_PREFIXES = {"walls": "w", "tokens": "t", "features": "f", "lights": "l", "overrules": "o", "log": ""}
+_ID_PREFIXES = {
+    "walls": "w",
+    "tokens": "t",
+    "features": "f",
+    "lights": "l",
+    "overrules": "o",
+    "areas": "a",
+    "questions": "q",
+    "log": "",
+}
 _KNOWN = {".": 0, "#": 1}
 _MOST_WARNINGS = 20
 
@@ -51,11 +63,13 @@ def read(data: Any) -> Loaded:
         name=file.name,
         rules=load_ruleset(file.rules).name,
         options=items.from_part(file.options),
+        fight=items.from_part(file.fight),
         background=items.from_part(file.background),
         memory=read_memory(file.memory, file.width, file.height) if file.memory else None,
         extra=unknown,
     )
     map_ = _with_pictures(replace(map_, **collections), pictures)  # type: ignore[arg-type]
+    map_ = map_.put(*_with_known_conditions(map_))
     warnings = [*_token_problems(map_), *_unknown_fields(file, ())]
     return Loaded(map_, tuple(list(dict.fromkeys(warnings))[:_MOST_WARNINGS]), native=True)
 
@@ -94,7 +108,18 @@ def _with_pictures(map_: Map, pictures: dict[str, Picture]) -> Map:
 
     if map_.background:
         map_ = replace(map_, background=replace(map_.background, picture=by_hash(map_.background.picture)))
-    return map_.put(*pictures.values())
+    portrayed = (replace(t, picture=by_hash(t.picture)) for t in map_.tokens.values() if t.picture)
+    return map_.put(*pictures.values(), *portrayed)
+
+
+def _with_known_conditions(map_: Map) -> Iterator[Token]:
+    """`Prone` means `prone`, but free text stays as it was typed."""
+    rules = load_ruleset(map_.rules)
+    for token in map_.tokens.values():
+        named = (
+            replace(c, name=slug(c.name)) if slug(c.name) in rules.conditions else c for c in token.conditions
+        )
+        yield replace(token, conditions=tuple(named))
 
 
 def _token_problems(map_: Map) -> Iterator[str]:
@@ -113,9 +138,12 @@ def _token_problems(map_: Map) -> Iterator[str]:
                     name=token.label, id=other
                 )
         for condition in token.conditions:
-            if condition.name not in rules.conditions:
-                text = _("The condition “{name}” has no effect under {rules}; it is kept.")
-                yield text.format(name=condition.name, rules=rules.name)
+            for meant in difflib.get_close_matches(slug(condition.name), rules.conditions, 1, 0.85):
+                if meant != condition.name:
+                    text = _(
+                        "“{name}” is taken as a free-text condition, with no effect. Was “{meant}” meant?"
+                    )
+                    yield text.format(name=condition.name, meant=meant)
 
 
 def _unknown_fields(value: Any, path: tuple[str, ...]) -> Iterator[str]:
@@ -143,6 +171,7 @@ def dumps(map_: Map) -> str:
         "height": map_.height,
         "layers": rows.write_layers(map_.terrain, map_.extra.get("layers", {})),
         **{name: items.listed(getattr(map_, name)) for name in _ID_PREFIXES},
+        "fight": map_.fight and {"round": map_.fight.round, **items.to_json(map_.fight)},
         "memory": map_.memory and write_memory(map_.memory),
         "background": items.to_json(map_.background),
     }
@@ -163,6 +192,8 @@ _ONE_A_LINE = {
     "rows",
     "memory",
     "known",
+    "fight",
+    "order",
     "pictures",
 }
 

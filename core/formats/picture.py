@@ -54,4 +54,4 @@ def read(data: bytes, name: str) -> Loaded:
     blank = Map.blank(math.ceil(size[0]), math.ceil(size[1]), name)
     guess = _("A picture does not say where its grid lies: {pixels} pixels a square is assumed.")
     map_ = replace(blank, background=Background(picture.id, (0, 0), size)).put(picture)
-    return Loaded(map_, (guess.format(pixels=scale),))
+    return Loaded(map_, (guess.format(pixels=scale),), needs_grid=True)

@@ -31,6 +31,8 @@ class Loaded(NamedTuple):
     """What the file held that was changed, left out or not understood."""
     native: bool = False
     """Whether it came from a `.masume` file, which Save may write over."""
+    needs_grid: bool = False
+    """Whether it is a bare picture, whose grid is only a guess."""
 
 
 def decode(data: bytes) -> str:
@@ -51,7 +53,7 @@ def _not_finite(text: str) -> NoReturn:
 
 
 def _finite(text: str) -> float:
-    return number if math.isfinite(number := float(text)) else _not_finite(text)
+    return value if math.isfinite(value := float(text)) else _not_finite(text)
 
 
 def _unique_keys(pairs: list[tuple[str, Any]]) -> dict[str, Any]:

@@ -11,8 +11,8 @@ import shapely
 from pydantic import Field
 
 from masume.core.errors import Refusal
-from masume.core.formats.file_model import Length, Numeric, Part
 from masume.core.formats.masume_file import check_segments
+from masume.core.formats.part import Length, Numeric, Part
 from masume.core.formats.picture import read_base64
 from masume.core.formats.reading import Loaded, validate
 from masume.core.formats.weld import weld

@@ -11,9 +11,10 @@ from typing import Any, Literal, Protocol, TypeVar, get_args
 import numpy as np
 
 from masume.core.model.features import Background, Feature, Light, Picture
+from masume.core.model.fight import Area, Automation, Fight, Question
 from masume.core.model.grid import Rect
 from masume.core.model.layers import Grid, Layer, Mask, Terrain, frozen
-from masume.core.model.message import LogEntry, Message
+from masume.core.model.message import LogEntry
 from masume.core.model.tokens import Token
 from masume.core.model.walls import Wall
 
@@ -34,6 +35,11 @@ class Options:
     diagonal: Diagonal | None = None
     """None leaves it to the rule set."""
     hostiles_block: bool = False
+    height_sight: bool = False
+    manual: tuple[Automation, ...] = ()
+    """The automations that are switched off."""
+    seed: int | None = None
+    """Makes the board's rolls repeatable."""
     fog: FogMode = "off"
     style: Style = "illustrated"
     setting: Setting = "wilderness"
@@ -103,6 +109,8 @@ COLLECTIONS: dict[type, str] = {
     Feature: "features",
     Light: "lights",
     Overrule: "overrules",
+    Area: "areas",
+    Question: "questions",
     LogEntry: "log",
     Picture: "pictures",
 }
@@ -125,6 +133,9 @@ class Map:
     features: Mapping[str, Feature] = field(default_factory=dict)
     lights: Mapping[str, Light] = field(default_factory=dict)
     overrules: Mapping[str, Overrule] = field(default_factory=dict)
+    areas: Mapping[str, Area] = field(default_factory=dict)
+    fight: Fight | None = None
+    questions: Mapping[str, Question] = field(default_factory=dict)
     log: Mapping[str, LogEntry] = field(default_factory=dict)
     background: Background | None = None
     pictures: Mapping[str, Picture] = field(default_factory=dict)
@@ -150,6 +161,9 @@ class Map:
     def height(self) -> int:
         return self.bounds.height
 
+    def overrule(self, viewer: str, target: str) -> Overrule | None:
+        return next((o for o in self.overrules.values() if (o.viewer, o.target) == (viewer, target)), None)
+
     def with_layer(self, layer: Layer, grid: Grid) -> Map:
         return replace(self, terrain=self.terrain.with_layer(layer, grid))
 
@@ -171,9 +185,6 @@ class Map:
 
     def put(self, *items: Item) -> Map:
         return self.with_items(add=items)
-
-    def logged(self, message: Message, *details: Message) -> Map:
-        return self.put(LogEntry(next(fresh_ids("", self.log)), message, details))
 
 
 def fresh_ids(prefix: str, taken: Mapping[str, object]) -> Iterator[str]:

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from typing import Any, Literal
 
 from masume.core.i18n import pgettext
+from masume.core.model.sheet import Condition, Health
 from masume.core.model.tokens import Token
 
 Audience = Literal["all", "gm"]
@@ -55,8 +56,24 @@ def _plain(value: Any) -> Any:
 
 
 @dataclass(frozen=True)
+class Outcome:
+    """What one log line did to a token, so that it can be reversed later, out of order."""
+
+    token: str
+    before: Health | None = None
+    after: Health | None = None
+    added: tuple[Condition, ...] = ()
+    removed: tuple[Condition, ...] = ()
+    extra: Mapping[str, Any] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
 class LogEntry:
     id: str
     message: Message
     details: tuple[Message, ...] = ()
+    figure: int | None = None
+    """The total or the damage, shown large."""
+    outcome: Outcome | None = None
+    reversed: bool = False
     extra: Mapping[str, Any] = field(default_factory=dict)

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from typing import Any, Literal, get_args
 
 from masume.core.model.grid import Rect, Square
+from masume.core.model.sheet import Attack, Condition, Health, Spent
 
 Size = Literal["tiny", "small", "medium", "large", "huge", "gargantuan"]
 Side = Literal["party", "enemy", "neutral"]
@@ -24,16 +25,6 @@ class Speeds:
     swim: float = 0
     climb: float = 0
     fly: float = 0
-    extra: Mapping[str, Any] = field(default_factory=dict)
-
-
-@dataclass(frozen=True)
-class Condition:
-    """A condition that was put on a token. Those that it implies are derived, never stored."""
-
-    name: str
-    source: str | None = None
-    level: int = 1
     extra: Mapping[str, Any] = field(default_factory=dict)
 
 
@@ -58,7 +49,22 @@ class Token:
     facing: int | None = None
     """A marker, in degrees clockwise from north. It changes no rule."""
     icon: str = ""
+    picture: str | None = None
+    hovers: bool = False
+    group: str = ""
+    """Tokens of one group are revealed together and share a turn."""
+    health: Health = field(default_factory=Health)
+    stats: Mapping[str, int] = field(default_factory=dict)
+    """Defences, saves and the like, by the keys that the rule set names."""
+    attacks: tuple[Attack, ...] = ()
+    senses_ft: Mapping[str, float] = field(default_factory=dict)
+    resistances: tuple[str, ...] = ()
+    vulnerabilities: tuple[str, ...] = ()
+    immunities: tuple[str, ...] = ()
+    """Types of damage, and conditions."""
+    notes: str = ""
     conditions: tuple[Condition, ...] = ()
+    spent: Spent = field(default_factory=Spent)
     extra: Mapping[str, Any] = field(default_factory=dict)
 
     @property

@@ -1,20 +1,19 @@
 """Sight and cover between two creatures, by geometry alone."""
 
 from dataclasses import dataclass
-from typing import Literal, NamedTuple, get_args
+from typing import NamedTuple
 
 from masume.core.model.grid import Rect, Square
 from masume.core.model.layers import Ceiling, Obstacle
 from masume.core.model.map import COVERS, Cover
 from masume.core.model.message import Message, Phrase
+from masume.core.model.sheet import AttackKind
 from masume.core.model.tokens import Token
 from masume.core.model.walls import Wall
 from masume.core.placement.board import Board
 from masume.core.placement.distance import distance
 from masume.core.placement.line import Block, Line
 
-AttackKind = Literal["ranged", "melee", "sky"]
-ATTACK_KINDS: tuple[AttackKind, ...] = get_args(AttackKind)
 _TOTAL = COVERS.index("total")
 
 WALL_BLOCKS = Phrase("sight.wall", "{kind:wall} blocks the line")

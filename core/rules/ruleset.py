@@ -17,6 +17,7 @@ METRES_PER_SQUARE = 1.5
 
 Trait = Literal[
     "blind",
+    "concentrates",
     "crawls",
     "dead",
     "falls",
@@ -46,7 +47,7 @@ class RollEffect(_Effect):
     on: tuple[Occasion, ...]
     gives: Literal["advantage", "disadvantage", "failure", "critical"]
     when: frozenset[str] = frozenset()
-    """Tags that must all hold: `near`, `far`, `source-in-sight`, a kind of attack or an ability."""
+    """Tags that must all hold. `core/rules/factors.py` says which there are."""
 
 
 class SpeedEffect(_Effect):
@@ -74,10 +75,31 @@ class ConditionRule(_Data):
     implies: tuple[str, ...] = ()
     leaves: tuple[str, ...] = ()
     """Conditions that stay behind when this one ends."""
+    follows: Literal["squeezing"] | None = None
+    """It is in force exactly while this is true of the token, and is never put on by hand."""
     levels: int = 1
     sourced: bool = False
     """Whether its effects depend on who caused it."""
     effects: tuple[Annotated[Effect, Field(discriminator="type")], ...] = ()
+
+
+class Manoeuvre(_Data):
+    """Something that a kind of action is spent on, beside attacking."""
+
+    label: str
+    spends: str
+    moves: int = 0
+    """How many more moves it gives."""
+    safe: bool = False
+    """Whether moving then provokes nothing."""
+    condition: str | None = None
+    """Held until the start of the token's next turn."""
+
+
+class Sense(_Data):
+    label: str
+    pierces: frozenset[Trait] = frozenset()
+    """Within its range, these traits hide nothing."""
 
 
 class RuleSet(_Data):
@@ -89,6 +111,15 @@ class RuleSet(_Data):
     engine: str | None = None
     """The module for what data cannot say. A set without one has movement, sight and cover only."""
     cover_defence: dict[Cover, int] = Field(default_factory=dict)
+    stats: dict[str, str] = Field(default_factory=dict)
+    """The figures on a token's sheet beside its saves: keys of `Token.stats`, and their labels."""
+    abilities: dict[str, str] = Field(default_factory=dict)
+    """The saves. These too are keys of `Token.stats`."""
+    damage_types: dict[str, str] = Field(default_factory=dict)
+    senses: dict[str, Sense] = Field(default_factory=dict)
+    actions: dict[str, str] = Field(default_factory=dict)
+    """The kinds of action that a turn has one of."""
+    manoeuvres: dict[str, Manoeuvre] = Field(default_factory=dict)
     conditions: dict[str, ConditionRule] = Field(default_factory=dict)
 
     def length(self, squares: float) -> str:
@@ -99,8 +130,13 @@ class RuleSet(_Data):
             return _("{number} m").format(number=f"{squares * METRES_PER_SQUARE:g}")
         return _("{number} sq").format(number=f"{squares:g}")
 
-    def condition_label(self, name: str) -> str:
-        return _(self.conditions[name].label) if name in self.conditions else name
+    def term(self, name: str) -> str:
+        """What a condition, an ability, a type of damage or the like is called. Free text stays as it is."""
+        for table in (self.conditions, self.manoeuvres, self.senses):
+            if name in table:
+                return _(table[name].label)
+        labels = self.stats | self.abilities | self.damage_types | self.actions
+        return _(labels[name]) if name in labels else name
 
 
 @cache

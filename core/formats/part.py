@@ -1,0 +1,37 @@
+"""What all the models of a file share."""
+
+from typing import Annotated, Any
+
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, model_validator
+
+from masume.core.formats.reading import number, slug
+from masume.core.model.grid import MAX_SIDE
+from masume.core.model.layers import MAX_LEVEL
+
+Slug = BeforeValidator(slug)
+Numeric = BeforeValidator(number)
+Whole = Annotated[int, Field(ge=-1_000_000, le=1_000_000), Numeric]
+Count = Annotated[int, Field(ge=0, le=1_000_000), Numeric]
+Span = Annotated[int, Field(ge=1, le=MAX_SIDE), Numeric]
+Level = Annotated[int, Field(ge=-MAX_LEVEL, le=MAX_LEVEL), Numeric]
+Length = Annotated[float, Field(ge=0, le=100_000), Numeric]
+Extent = Annotated[float, Field(gt=0, le=2 * MAX_SIDE), Numeric]
+Coordinate = Annotated[float, Field(ge=-MAX_SIDE, le=2 * MAX_SIDE), Numeric]
+Id = Annotated[str, Field(min_length=1)]
+Word = Annotated[str, Slug]
+
+
+class Part(BaseModel):
+    """Unknown fields are allowed everywhere, and are written back on saving."""
+
+    model_config = ConfigDict(
+        extra="allow", coerce_numbers_to_str=True, allow_inf_nan=False, defer_build=True
+    )
+
+    @model_validator(mode="before")
+    @classmethod
+    def _null_means_default(cls, data: Any) -> Any:
+        if isinstance(data, dict) and None in data.values():
+            known = {field.alias or name for name, field in cls.__pydantic_fields__.items()}
+            return {key: value for key, value in data.items() if value is not None or key not in known}
+        return data

@@ -1,0 +1,122 @@
+"""The state of a fight: its order, the areas on the ground, and the questions that wait for an answer."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Any, Literal, get_args
+
+from masume.core.model.grid import Point
+from masume.core.model.sheet import Attack, Condition, Damage, End
+
+Shape = Literal["sphere", "cube", "cone", "line", "burst", "blast"]
+SHAPES: tuple[Shape, ...] = get_args(Shape)
+QuestionKind = Literal[
+    "attack", "miss", "damage", "save", "concentration", "death-save", "opportunity", "area"
+]
+Automation = Literal[
+    "rolls",
+    "spending",
+    "opportunity",
+    "modifiers",
+    "resistance",
+    "expiry",
+    "reminders",
+    "concentration",
+    "dying",
+    "falling",
+    "grapples",
+]
+AUTOMATIONS: tuple[Automation, ...] = get_args(Automation)
+
+
+@dataclass(frozen=True)
+class Place:
+    """One turn in the order: a token, or a group that acts together."""
+
+    id: str
+    tokens: tuple[str, ...]
+    initiative: float | None = None
+    surprised: bool = False
+    delayed: bool = False
+    extra: Mapping[str, Any] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class Fight:
+    order: tuple[Place, ...] = ()
+    round: int = 0
+    """0 while initiative is being settled."""
+    active: str | None = None
+    """The id of the place whose turn it is."""
+    extra: Mapping[str, Any] = field(default_factory=dict)
+
+    @property
+    def current(self) -> Place | None:
+        return next((place for place in self.order if place.id == self.active), None)
+
+    def place_of(self, token: str) -> Place | None:
+        return next((place for place in self.order if token in place.tokens), None)
+
+
+@dataclass(frozen=True)
+class Area:
+    """An area of effect."""
+
+    id: str
+    shape: Shape
+    origin: Point
+    size: float
+    """In squares: the radius of a sphere or a burst, the side of a cube or a blast, else the length."""
+    angle: float = 0
+    """Where it points, in degrees clockwise from east."""
+    width: float = 1
+    """Of a line."""
+    source: str | None = None
+    """The token that it comes from. A burst, blast, cube, cone or line then starts at its footprint."""
+    name: str = ""
+    stays: bool = False
+    follows: str | None = None
+    difficult: bool = False
+    secret: bool = False
+    end: End = field(default_factory=End)
+    extra: Mapping[str, Any] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class Caught:
+    """A creature in an area, and how its save went."""
+
+    token: str
+    total: int | None = None
+    saved: bool | None = None
+    spared: bool = False
+    extra: Mapping[str, Any] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class Question:
+    """An action that has paused for the GM. It is saved with the map, and never blocks anything."""
+
+    id: str
+    kind: QuestionKind
+    token: str | None = None
+    """Whom it befalls: the target, or the one who must save."""
+    other: str | None = None
+    """The attacker."""
+    attack: Attack | None = None
+    ability: str = ""
+    dc: int | None = None
+    condition: Condition | None = None
+    """The one that a save would end, that deals the damage, or that the damage or the area brings."""
+    damage: tuple[Damage, ...] = ()
+    amounts: tuple[int, ...] = ()
+    """One for each part of the damage, once it is rolled."""
+    flat: int = 0
+    """Added to the damage, as hard cover's −3 is."""
+    critical: bool = False
+    cause: str = ""
+    """`ongoing`, `fall` or `opportunity`."""
+    area: str | None = None
+    caught: tuple[Caught, ...] = ()
+    half: bool = True
+    """Whether a save leaves half of an area's damage."""
+    extra: Mapping[str, Any] = field(default_factory=dict)

@@ -1,0 +1,92 @@
+"""The parts of a token that a fight reads and changes. A figure that nobody gave is None, never a guess."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Any, Literal, get_args
+
+AttackKind = Literal["ranged", "melee", "sky"]
+EndKind = Literal["never", "turn-start", "turn-end", "rounds", "save", "encounter", "concentration"]
+ATTACK_KINDS: tuple[AttackKind, ...] = get_args(AttackKind)
+END_KINDS: tuple[EndKind, ...] = get_args(EndKind)
+
+
+@dataclass(frozen=True)
+class Damage:
+    dice: str = ""
+    """Dice notation or a plain number. Empty where the table will say how much."""
+    type: str = ""
+    extra: Mapping[str, Any] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class Attack:
+    name: str = ""
+    kind: AttackKind = "melee"
+    bonus: int | None = None
+    damage: tuple[Damage, ...] = ()
+    reach_ft: float | None = None
+    """None is the token's own reach."""
+    range_ft: float | None = None
+    long_range_ft: float | None = None
+    extra: Mapping[str, Any] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class End:
+    """When a condition or an area ends."""
+
+    kind: EndKind = "never"
+    token: str | None = None
+    """Whose turn counts, or who concentrates."""
+    rounds: int = 1
+    """Those that are left."""
+    ability: str = ""
+    dc: int | None = None
+    armed: bool = False
+    """The turn at whose end it ends has begun."""
+    extra: Mapping[str, Any] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class Condition:
+    """A condition that was put on a token. Those that it implies are derived, never stored.
+
+    A name that the rule set does not know is free text.
+    """
+
+    name: str
+    source: str | None = None
+    level: int = 1
+    end: End = field(default_factory=End)
+    ongoing: Damage | None = None
+    """Due as each of the bearer's turns starts."""
+    extra: Mapping[str, Any] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class Health:
+    hp: int | None = None
+    max_hp: int | None = None
+    temp_hp: int = 0
+    wounds: int = 0
+    """The damage that it has taken, where its hit points are not known."""
+    dead: bool = False
+    stable: bool = False
+    successes: int = 0
+    failures: int = 0
+    extra: Mapping[str, Any] = field(default_factory=dict)
+
+    @property
+    def fraction(self) -> float | None:
+        return max(0, min(1, self.hp / self.max_hp)) if self.hp is not None and self.max_hp else None
+
+
+@dataclass(frozen=True)
+class Spent:
+    """What a token has used since its turn last began."""
+
+    movement: float = 0
+    """In movement points, before alternating diagonals round them down."""
+    actions: tuple[str, ...] = ()
+    """The rule set's kinds of action, and the manoeuvres that they were spent on."""
+    extra: Mapping[str, Any] = field(default_factory=dict)

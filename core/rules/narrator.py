@@ -1,0 +1,66 @@
+"""Puts messages into words, in the user's language and the map's units."""
+
+from string import Formatter
+from typing import Any, NamedTuple
+
+from masume.core.i18n import _
+from masume.core.model.grid import square_name
+from masume.core.model.map import Map
+from masume.core.model.message import Message
+from masume.core.model.names import KINDS, name_of, signed
+from masume.core.rules.ruleset import load_ruleset
+
+
+class Words(NamedTuple):
+    text: str
+    token: str | None = None
+    """The id of the token that the text names."""
+
+
+class Narrator:
+    """For the players, give it their copy of the map: a token that is not on it goes unnamed."""
+
+    def __init__(self, map_: Map, for_players: bool = False) -> None:
+        self._map, self._for_players = map_, for_players
+        self._rules = load_ruleset(map_.rules)
+
+    def say(self, message: Message) -> str:
+        return "".join(words.text for words in self.words(message))
+
+    def words(self, message: Message) -> list[Words]:
+        if self._for_players and message.audience == "gm":
+            return []
+        if template := message.template:
+            try:
+                return [
+                    words
+                    for literal, name, kind, _conversion in Formatter().parse(template)
+                    for words in (Words(literal), *(self._field(message.args[name], kind) if name else ()))
+                    if words.text
+                ]
+            except (KeyError, TypeError, ValueError, IndexError, OverflowError):
+                pass  # A log line from a file may hold anything.
+        return [Words(" ".join([message.code, *(f"{key}={value}" for key, value in message.args.items())]))]
+
+    def _field(self, value: Any, kind: str | None) -> list[Words]:
+        if kind == "token":
+            if self._for_players and value["id"] not in self._map.tokens:
+                return [Words(_("Someone"))]
+            return [Words(str(value["name"]), str(value["id"]))]
+        if kind == "message":
+            return self.words(Message(value["code"], dict(value["args"])))
+        return [Words(self._text(value, kind))]
+
+    def _text(self, value: Any, kind: str | None) -> str:
+        match kind:
+            case "square":
+                return square_name((int(value[0]), int(value[1])))
+            case "distance":
+                return self._rules.length(value)
+            case "signed":
+                return signed(value)
+            case "term":
+                return self._rules.term(str(value))
+            case str() if kind in KINDS:
+                return name_of(kind, str(value))
+        return f"{value:g}" if isinstance(value, float) else str(value)

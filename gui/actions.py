@@ -1,0 +1,91 @@
+"""Each action is declared once. Menus, the toolbar, the command palette and the shortcut list read these."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+
+from PySide6.QtGui import QAction, QKeySequence
+from PySide6.QtWidgets import QWidget
+
+from masume.gui import theme
+from masume.gui.tool import Tool
+from masume.gui.widgets import tip
+
+
+@dataclass(frozen=True)
+class Action:
+    name: str
+    menu: str
+    """`file`, `edit`, `view`, `map`, `tools`, `fight` or `help`; `view/theme` is a submenu."""
+    label: str
+    run: Callable[[], object]
+    shortcut: str = ""
+    """Several are parted by a semicolon and a space."""
+    icon: str = ""
+    group: str = ""
+    """A line parts the groups of a menu."""
+    checked: Callable[[], bool] | None = None
+    enabled: Callable[[], bool] | None = None
+    needs_map: bool = True
+    mode: str = ""
+    """It is there only in this mode."""
+
+
+@dataclass(frozen=True)
+class Mode:
+    """Draw or Play: its tools, the panel beside the map, and its other actions."""
+
+    name: str
+    label: str
+    icon: str
+    tools: Sequence[Tool]
+    panel: QWidget
+    actions: Sequence[Action] = field(default_factory=tuple)
+
+
+def shortcut_text(action: QAction) -> str:
+    return action.shortcut().toString(QKeySequence.SequenceFormat.NativeText)
+
+
+class Actions:
+    """The table, and the Qt action made from each row."""
+
+    def __init__(self, window: QWidget, table: Sequence[Action], after: Callable[[], None]) -> None:
+        self.table = table
+        self._after = after
+        self._made: dict[str, QAction] = {}
+        for action in table:
+            if action.name in self._made:
+                raise ValueError(f"action {action.name!r} is declared twice")
+            made = self._made[action.name] = QAction(
+                action.label, window, checkable=action.checked is not None
+            )
+            made.setShortcuts(QKeySequence.listFromString(action.shortcut) if action.shortcut else [])
+            made.setMenuRole(_ROLES.get(action.name, QAction.MenuRole.NoRole))
+            if action.icon:
+                made.setIcon(theme.icon(action.icon))
+                made.setIconVisibleInMenu(action.checked is None or action.menu == "tools")
+            keys = shortcut_text(made)
+            made.setToolTip(tip(f"{action.label} ({keys})" if keys else action.label))
+            made.triggered.connect(lambda _checked=False, action=action: self._run(action))
+            window.addAction(made)
+
+    def __getitem__(self, name: str) -> QAction:
+        return self._made[name]
+
+    def _run(self, action: Action) -> None:
+        try:
+            action.run()
+        finally:
+            self._after()
+
+    def refresh(self, has_map: bool, mode: str) -> None:
+        for action in self.table:
+            made = self._made[action.name]
+            made.setVisible(action.mode in ("", mode))
+            usable = made.isVisible() and (has_map or not action.needs_map)
+            made.setEnabled(usable and (action.enabled is None or action.enabled()))
+            if action.checked:
+                made.setChecked(action.checked())
+
+
+_ROLES = {"quit": QAction.MenuRole.QuitRole, "about": QAction.MenuRole.AboutRole}

@@ -1,0 +1,77 @@
+"""Starts Qt, with a window or without one."""
+
+import os
+import sys
+import traceback
+from collections.abc import Sequence
+from functools import partial
+from importlib import import_module, resources
+from pathlib import Path
+from types import TracebackType
+
+from PySide6.QtCore import QLibraryInfo, QTimer, QTranslator
+from PySide6.QtGui import QIcon
+from PySide6.QtWidgets import QApplication
+
+from masume.core import i18n
+from masume.core.errors import Refusal
+from masume.core.i18n import _
+from masume.gui import theme
+from masume.gui.settings import Settings
+from masume.gui.workspace import Workspace
+
+
+def _application(*arguments: str) -> QApplication:
+    running = QApplication.instance()
+    return running if isinstance(running, QApplication) else QApplication(["masume", *arguments])
+
+
+def start_without_display() -> None:
+    """Windows' offscreen platform finds no fonts, and Windows always has a display."""
+    theme.apply(_application(*([] if sys.platform == "win32" else ["-platform", "offscreen"])), "dark")
+
+
+def _report(
+    workspace: Workspace, kind: type[BaseException], error: BaseException, trace: TracebackType | None
+) -> None:
+    """A command that raises has changed nothing, so the work can go on."""
+    if isinstance(error, Refusal):
+        workspace.notify(str(error))
+        return
+    traceback.print_exception(kind, error, trace)
+    workspace.notify(_("Something went wrong, and that was not done: {error}").format(error=repr(error)))
+
+
+def run(paths: Sequence[Path]) -> int:
+    from masume.gui.window.main_window import MainWindow
+
+    if sys.platform == "linux" and not any(
+        map(os.environ.get, ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM"))
+    ):
+        raise Refusal(_("There is no display to open a window on."))
+    settings = Settings.load()
+    if settings.language:
+        i18n.set_language(settings.language)
+    if settings.scale != 100:
+        os.environ.setdefault("QT_SCALE_FACTOR", str(settings.scale / 100))
+    # The art is drawn on a thread, which must hand the interpreter back quickly when the pointer moves.
+    sys.setswitchinterval(0.001)
+    application = _application()
+    application.setApplicationName("Masume")
+    application.setWindowIcon(QIcon(str(resources.files("masume.assets").joinpath("icon.svg"))))
+    translator = QTranslator(application)
+    if translator.load(
+        f"qtbase_{i18n.language()}", QLibraryInfo.path(QLibraryInfo.LibraryPath.TranslationsPath)
+    ):
+        application.installTranslator(translator)
+    theme.apply(application, settings.theme)
+    window = MainWindow(settings)
+    sys.excepthook = partial(_report, window.workspace)
+    for path in paths:
+        window.filing.open(path)
+    window.show()
+    if settings.problem:
+        window.workspace.notify(settings.problem)
+    # networkx is slow to load, so it comes after the first paint and before the first route.
+    QTimer.singleShot(500, lambda: import_module("masume.core.placement.graph"))
+    return application.exec()

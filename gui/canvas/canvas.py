@@ -1,0 +1,188 @@
+"""The GM's canvas: it shows the map in front, and hands the pointer to the tool in hand."""
+
+from dataclasses import replace
+
+from PySide6.QtCore import QEvent, QPointF, Qt, Signal
+from PySide6.QtGui import QEnterEvent, QFocusEvent, QKeyEvent, QMouseEvent, QPainter
+from PySide6.QtWidgets import QApplication, QMenu
+
+from masume.core.model.grid import Rect
+from masume.gui import theme
+from masume.gui.canvas.map_view import MapView
+from masume.gui.canvas.rulers import paint_rulers
+from masume.gui.render.camera import FULL_SIZE, Camera
+from masume.gui.tool import Pointer, Tool
+from masume.gui.workspace import Workspace
+
+_Button, _Modifier = Qt.MouseButton, Qt.KeyboardModifier
+_MODIFIER_KEYS: dict[int, Qt.KeyboardModifier] = {
+    Qt.Key.Key_Shift: _Modifier.ShiftModifier,
+    Qt.Key.Key_Control: _Modifier.ControlModifier,
+    Qt.Key.Key_Alt: _Modifier.AltModifier,
+}
+_ARROWS: dict[int, tuple[int, int]] = {
+    Qt.Key.Key_Left: (1, 0),
+    Qt.Key.Key_Right: (-1, 0),
+    Qt.Key.Key_Up: (0, 1),
+    Qt.Key.Key_Down: (0, -1),
+}
+
+
+class Canvas(MapView):
+    pointed = Signal(object)
+    """The square under the pointer, or None."""
+    fit_margin = 26.0
+    fit_largest = 96.0
+
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__(workspace.studios, workspace.map, theme.colour("surround"))
+        self._workspace = workspace
+        self.tool = Tool(workspace)
+        self._position: QPointF | None = None
+        self._right_press: QPointF | None = None
+        self._pressed = self._space = False
+        self.setMouseTracking(True)
+        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+        workspace.changed.connect(self._show)
+        workspace.viewing_changed.connect(self._show)
+        workspace.switched.connect(self._switch)
+        workspace.selection_changed.connect(self.update)
+        workspace.repaint_wanted.connect(self.update)
+        workspace.place_wanted.connect(self._go_to)
+        self.camera_changed.connect(self._keep_camera)
+
+    def _show(self) -> None:
+        self.renderer.show(self._workspace.map, self._workspace.look)
+        self.update()
+
+    def _switch(self) -> None:
+        self._show()
+        self.aim(self._workspace.tab.camera)
+        self.use(self.tool)
+
+    def _keep_camera(self) -> None:
+        self._workspace.tab.camera = self._camera
+
+    def _go_to(self, area: Rect) -> None:
+        camera = self.camera
+        self.aim(camera.fitted(area.grown(2), largest=max(camera.scale, FULL_SIZE / 2)))
+
+    def use(self, tool: Tool) -> None:
+        self._cancel()
+        self.tool.deactivate()
+        self.tool, self._pressed = tool, False
+        tool.activate()
+        self._refresh()
+
+    def _cancel(self) -> bool:
+        return self._workspace.document.cancel_gesture() | self.tool.cancel()
+
+    def pointer_at(self, position: QPointF, modifiers: Qt.KeyboardModifier) -> Pointer:
+        camera = self.camera
+        shift, ctrl, alt = (bool(modifiers & modifier) for modifier in _MODIFIER_KEYS.values())
+        return Pointer(camera.spot(position), self._pressed, shift, ctrl, alt, camera.scale)
+
+    def _refresh(self) -> None:
+        shapes = Qt.CursorShape
+        panning = shapes.ClosedHandCursor if self._grip else shapes.OpenHandCursor if self._space else None
+        self.setCursor(panning or self.tool.cursor)
+        self.update()
+
+    def paint_pieces(self, painter: QPainter, camera: Camera) -> None:
+        for paint in (self.tool.paint_under, self.renderer.paint_tokens, self.tool.paint):
+            painter.save()
+            paint(painter, camera)
+            painter.restore()
+        if self._workspace.settings.rulers:
+            bounds = self.renderer.map.bounds
+            square = self._position and self.pointer_at(self._position, _Modifier.NoModifier).square
+            paint_rulers(painter, camera, bounds, square if square and bounds.holds(square) else None)
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        self._position = event.position()
+        if event.button() == _Button.LeftButton and not self._space:
+            self._pressed = True
+            double = event.type() == QEvent.Type.MouseButtonDblClick
+            (self.tool.double_click if double else self.tool.press)(
+                self.pointer_at(event.position(), event.modifiers())
+            )
+        else:
+            self._right_press = event.position() if event.button() == _Button.RightButton else None
+            super().mousePressEvent(event)
+        self._refresh()
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        self._position = event.position()
+        if self._right_press is not None:
+            if (event.position() - self._right_press).manhattanLength() < QApplication.startDragDistance():
+                return
+            self._right_press = None
+        if self._grip is not None:
+            super().mouseMoveEvent(event)
+        else:
+            self._point(event.modifiers())
+
+    def _point(self, modifiers: Qt.KeyboardModifier) -> None:
+        if self._position is not None:
+            pointer = self.pointer_at(self._position, modifiers)
+            self.tool.move(pointer)
+            self.pointed.emit(pointer.square)
+            self._refresh()
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        pointer = replace(self.pointer_at(event.position(), event.modifiers()), pressed=False)
+        if event.button() == _Button.LeftButton and self._pressed:
+            self._pressed = False
+            self.tool.release(pointer)
+        else:
+            super().mouseReleaseEvent(event)
+            if self._right_press is not None and not self._pressed:
+                menu = QMenu(self, toolTipsVisible=True)
+                menu.aboutToHide.connect(menu.deleteLater)
+                self.tool.fill_menu(menu, pointer)
+                if menu.isEmpty():
+                    menu.deleteLater()
+                else:
+                    menu.popup(event.globalPosition().toPoint())
+            self._right_press = None
+        self._refresh()
+
+    def enterEvent(self, event: QEnterEvent) -> None:
+        """Keys go to the map as soon as it is pointed at, unless the GM is typing."""
+        focused = QApplication.focusWidget()
+        typing = focused and focused.testAttribute(Qt.WidgetAttribute.WA_InputMethodEnabled)
+        if self.isActiveWindow() and not typing and not (focused and focused.inherits("QAbstractSpinBox")):
+            self.setFocus()
+
+    def leaveEvent(self, event: QEvent) -> None:
+        self._position = None
+        self.tool.leave()
+        self.pointed.emit(None)
+        self.update()
+
+    def focusOutEvent(self, event: QFocusEvent) -> None:
+        self._space = False
+        self._refresh()
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        key = event.key()
+        if key in _MODIFIER_KEYS:
+            self._point(event.modifiers() | _MODIFIER_KEYS[key])
+        elif key == Qt.Key.Key_Escape:
+            self._cancel()
+        elif self.tool.key(event):
+            pass
+        elif key == Qt.Key.Key_Space:
+            self._space = True
+        elif key in _ARROWS:
+            self.aim(self.camera.panned(QPointF(*_ARROWS[key]) * 80))
+        else:
+            event.ignore()
+        self._refresh()
+
+    def keyReleaseEvent(self, event: QKeyEvent) -> None:
+        if event.key() == Qt.Key.Key_Space and not event.isAutoRepeat():
+            self._space = False
+            self._refresh()
+        elif event.key() in _MODIFIER_KEYS:
+            self._point(event.modifiers() & ~_MODIFIER_KEYS[event.key()])

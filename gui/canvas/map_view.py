@@ -1,0 +1,121 @@
+"""A widget that shows a map, and pans and zooms."""
+
+from dataclasses import replace
+
+from PySide6.QtCore import QEvent, QPointF, Qt, Signal
+from PySide6.QtGui import (
+    QColor,
+    QInputDevice,
+    QMouseEvent,
+    QNativeGestureEvent,
+    QPainter,
+    QPaintEvent,
+    QResizeEvent,
+    QWheelEvent,
+)
+from PySide6.QtWidgets import QGestureEvent, QPinchGesture, QWidget
+
+from masume.core.model.map import Map
+from masume.gui.render.camera import Camera
+from masume.gui.render.renderer import Renderer
+from masume.gui.render.studio import Studios
+
+ZOOM_STEP = 1.2
+_WHEEL_NOTCH = 120
+
+
+class MapView(QWidget):
+    """Until it is panned or zoomed, it keeps the whole map in view."""
+
+    camera_changed = Signal()
+    fit_margin = 0.0
+    fit_largest = 256.0
+
+    def __init__(self, studios: Studios, map_: Map, surround: QColor) -> None:
+        super().__init__()
+        self.renderer = Renderer(studios, map_)
+        self._surround = surround
+        self._camera: Camera | None = None
+        self._grip: QPointF | None = None
+        self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
+        self.grabGesture(Qt.GestureType.PinchGesture)
+        studios.finished.connect(self._art_arrived)
+
+    def _art_arrived(self) -> None:
+        if self.renderer.art_arrived():
+            self.update()
+
+    @property
+    def camera(self) -> Camera:
+        size = {"width": self.width(), "height": self.height()}
+        camera = replace(self._camera or Camera(), density=self.devicePixelRatioF(), **size)  # type: ignore[arg-type]
+        return (
+            camera
+            if self._camera
+            else camera.fitted(self.renderer.map.bounds, self.fit_margin, self.fit_largest)
+        )
+
+    def aim(self, camera: Camera | None) -> None:
+        """None fits the map."""
+        self._camera = camera and camera.kept_on(self.renderer.map.bounds)
+        self.camera_changed.emit()
+        self.update()
+
+    def zoom(self, factor: float, about: QPointF | None = None) -> None:
+        self.aim(self.camera.zoomed(factor, about or QPointF(self.width() / 2, self.height() / 2)))
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self.camera_changed.emit()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        camera = self.camera
+        with QPainter(self) as painter:
+            self.renderer.paint_ground(painter, camera, self._surround)
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            self.paint_pieces(painter, camera)
+
+    def paint_pieces(self, painter: QPainter, camera: Camera) -> None:
+        self.renderer.paint_tokens(painter, camera)
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        """A wheel zooms. Two fingers on a trackpad pan; a pinch that arrives as Ctrl and the wheel zooms."""
+        trackpad = (
+            event.deviceType() == QInputDevice.DeviceType.TouchPad
+            or event.phase() != Qt.ScrollPhase.NoScrollPhase
+        )
+        if (
+            trackpad or not event.angleDelta().y()
+        ) and not event.modifiers() & Qt.KeyboardModifier.ControlModifier:
+            moved = (
+                QPointF(event.angleDelta()) / 2
+                if event.pixelDelta().isNull()
+                else QPointF(event.pixelDelta())
+            )
+            self.aim(self.camera.panned(moved))
+        else:
+            self.zoom(ZOOM_STEP ** (event.angleDelta().y() / _WHEEL_NOTCH), event.position())
+
+    def event(self, event: QEvent) -> bool:
+        if (
+            isinstance(event, QNativeGestureEvent)
+            and event.gestureType() == Qt.NativeGestureType.ZoomNativeGesture
+        ):
+            self.zoom(1 + event.value(), event.position())
+            return True
+        if isinstance(event, QGestureEvent):
+            pinch = event.gesture(Qt.GestureType.PinchGesture)
+            if isinstance(pinch, QPinchGesture):
+                self.zoom(pinch.scaleFactor(), self.mapFromGlobal(pinch.centerPoint()))
+                return True
+        return super().event(event)
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        self._grip = event.position()
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        if self._grip is not None:
+            moved, self._grip = event.position() - self._grip, event.position()
+            self.aim(self.camera.panned(moved))
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        self._grip = None

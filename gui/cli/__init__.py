@@ -1,0 +1,67 @@
+"""The `masume` command. Only opening the window and drawing a picture import Qt."""
+
+import io
+import sys
+from importlib import import_module
+from typing import Any
+
+import click
+
+from masume.core import i18n
+from masume.core.errors import Refusal
+from masume.core.i18n import N_, _
+
+_COMMANDS = ("info", "convert", "query", "roll", "check")
+_OWN_OPTIONS = ("--help", "-h", "--version")
+
+
+class _Masume(click.Group):
+    """Loads a command only when it is called, and takes anything that is no command for files to open."""
+
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(_COMMANDS)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in (*_COMMANDS, "window"):
+            return None
+        command: click.Command = getattr(import_module(f"masume.gui.cli.{cmd_name}"), cmd_name)
+        return _translated(command)
+
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        _translated(self)
+        is_command = bool(args) and args[0] in (*_COMMANDS, *_OWN_OPTIONS)
+        return super().parse_args(ctx, args if is_command else ["window", *args])
+
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            return super().invoke(ctx)
+        except Refusal as refusal:
+            click.echo(f"masume: {refusal}", err=True)
+            ctx.exit(1)
+
+
+def _translated(command: click.Command) -> click.Command:
+    command.help = command.help and _(command.help)
+    for option in command.params:
+        if isinstance(option, click.Option):
+            option.help = option.help and _(option.help)
+    return command
+
+
+@click.group(
+    cls=_Masume,
+    help=N_("A map editor and battle board. With files or with nothing, it opens the window."),
+    subcommand_metavar="[FILE...] | COMMAND [ARGS]...",
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+@click.version_option(package_name="masume")
+def masume() -> None:
+    pass
+
+
+def main() -> None:
+    i18n.set_language(i18n.system_language())
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="backslashreplace")
+    masume(prog_name="masume")

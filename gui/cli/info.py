@@ -1,0 +1,37 @@
+"""`masume info`."""
+
+from pathlib import Path
+
+import click
+
+from masume.core.i18n import N_, _
+from masume.gui.cli.common import FILE, open_with_warnings, print_json
+
+
+@click.command(help=N_("Describe any readable file."))
+@click.argument("file", type=FILE)
+@click.option("--json", "as_json", is_flag=True, help=N_("Print the result as JSON."))
+def info(file: Path, as_json: bool) -> None:
+    map_, warnings, *_rest = open_with_warnings(file)
+    walls = map_.walls.values()
+    facts = [
+        ("name", _("Name"), map_.name),
+        ("rules", _("Rule set"), map_.rules),
+        ("width", _("Width in squares"), map_.width),
+        ("height", _("Height in squares"), map_.height),
+        ("tokens", _("Tokens"), len(map_.tokens)),
+        (
+            "wall_segments",
+            _("Wall segments"),
+            sum(len(wall.points) - 1 for wall in walls if wall.kind == "wall"),
+        ),
+        ("doors", _("Doors"), sum(wall.kind in ("door", "secret-door") for wall in walls)),
+        ("windows", _("Windows"), sum(wall.kind == "window" for wall in walls)),
+        ("lights", _("Lights"), len(map_.lights)),
+        ("picture", _("Picture"), map_.background is not None),
+    ]
+    if as_json:
+        print_json({key: value for key, _label, value in facts} | {"warnings": warnings})
+        return
+    for _key, label, value in facts:
+        click.echo(f"{label}: {(_('yes') if value else _('no')) if isinstance(value, bool) else value}")

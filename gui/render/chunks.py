@@ -1,0 +1,186 @@
+"""A view's terrain, drawn in cached chunks at several levels of detail."""
+
+from collections.abc import Hashable
+from dataclasses import dataclass
+from functools import partial
+
+import numpy as np
+from PySide6.QtCore import QRect, Qt
+from PySide6.QtGui import QImage, QPainter
+
+from masume.core.model.grid import Rect
+from masume.core.model.layers import LAYERS
+from masume.core.model.map import Map, changed_ids
+from masume.core.placement.wall_index import WallIndex
+from masume.gui.render import art
+from masume.gui.render.camera import Camera
+from masume.gui.render.scene import MARGIN, Look, Scene, cut_scene
+from masume.gui.render.studio import Job, Studio
+
+LEVELS = (1, 2, 4, 8, 16, 24, 32, 48, 64, 96, 128, 192, 256)
+"""The sizes of a square, in pixels, at which chunks are drawn."""
+FIRST_ART_LEVEL = 16
+_MOST_SLOTS = 600
+
+
+def level_for(pixels: float) -> int:
+    """The next level up, so that a chunk is only ever shrunk; but plain colours may stretch."""
+    if pixels < 13:
+        return max([LEVELS[0], *(level for level in LEVELS[:4] if level <= pixels * 1.4)])
+    return next((level for level in LEVELS if level >= pixels * 0.97), LEVELS[-1])
+
+
+def chunk_side(level: int) -> int:
+    return 512 // level if level < FIRST_ART_LEVEL else 8 if level <= 64 else 4
+
+
+def draw_chunk(scene: Scene, level: int) -> QImage:
+    if level >= FIRST_ART_LEVEL:
+        return art.draw_scene(scene, level)
+    area = scene.area
+    image = _plain(scene).scaled(area.width * level, area.height * level)
+    with QPainter(image) as painter:
+        painter.translate(-area.x * level, -area.y * level)
+        art.paint_plain_walls(painter, scene.strokes, scene.look, level)
+    return image
+
+
+def _plain(scene: Scene) -> QImage:
+    image = art.draw_plain(scene.terrain, scene.look).copy(
+        MARGIN, MARGIN, scene.area.width, scene.area.height
+    )
+    return image.convertToFormat(QImage.Format.Format_ARGB32_Premultiplied)
+
+
+@dataclass
+class _Slot:
+    """One chunk's place at one level."""
+
+    area: Rect
+    scene: Scene | None = None
+    """What should be there; None after an edit nearby."""
+    key: Hashable = None
+    shown: tuple[Scene, Hashable] | None = None
+    """The last finished art that was there."""
+
+
+class Chunks:
+    def __init__(self, studio: Studio, map_: Map, look: Look) -> None:
+        self._studio, self._map, self._look = studio, map_, look
+        self._walls = WallIndex(map_.walls)
+        self._slots: dict[tuple[int, int, int], _Slot] = {}
+        self._scaled: dict[Hashable, QImage] = {}
+        self.complete = False
+        """Whether the last paint showed finished art everywhere."""
+
+    def show(self, map_: Map, look: Look) -> bool:
+        """Returns whether anything that is drawn here changed."""
+        old, self._map = self._map, map_
+        touched = self._walls.update(map_.walls)
+        if look != self._look or old.bounds != map_.bounds:
+            self._look, self._slots = look, {}
+            return True
+        if area := old.terrain.changed_area(map_.terrain):
+            touched.append(area)
+        for name in changed_ids(old.features, map_.features):
+            touched += [side.features[name].footprint for side in (old, map_) if name in side.features]
+        if len(touched) > 16:
+            touched = [Rect.around(corner for a in touched for corner in (a[:2], (a.right, a.bottom)))]
+        for area in touched:
+            reach = area.grown(MARGIN)
+            for slot in self._slots.values():
+                if slot.area.overlaps(reach):
+                    slot.scene = None
+        return bool(touched)
+
+    def paint(self, painter: QPainter, camera: Camera) -> None:
+        """In device pixels. Chunks that are not ready are asked for, and something coarser stands in."""
+        level = level_for(camera.scale * camera.density)
+        visible = camera.visible.clip(self._map.bounds)
+        slots = [self._slot(level, *place) for place in visible.tiles(chunk_side(level))]
+        waiting: list[tuple[float, Hashable, Job]] = []
+        scaled: dict[Hashable, QImage] = {}
+        for slot in slots:
+            if slot.scene is None:
+                slot.scene = cut_scene(self._map, self._walls, slot.area, self._look)
+                slot.key = (slot.scene.key, level)
+            if self._studio.get(slot.key) is not None:
+                slot.shown = slot.scene, slot.key
+            else:
+                waiting.append(
+                    (self._urgency(slot, camera), slot.key, partial(draw_chunk, slot.scene, level))
+                )
+            place = _place(slot.area, camera)
+            if slot.shown and (image := self._studio.get(slot.shown[1])) is not None and not place.isEmpty():
+                sized = (slot.shown[1], place.width(), place.height())
+                scaled[sized] = self._scaled.get(sized) or image.scaled(
+                    place.size(), mode=Qt.TransformationMode.SmoothTransformation
+                )
+                painter.drawImage(place.topLeft(), scaled[sized])
+                if slot.shown[1] != slot.key:
+                    _paint_edits(painter, slot.shown[0], slot.scene, camera)
+            else:
+                self._stand_in(painter, slot.scene, level, camera)
+        self._scaled, self.complete = scaled, not waiting
+        self._studio.wish(self, {key: job for _urgency, key, job in sorted(waiting, key=lambda w: w[0])})
+        for stale in list(self._slots)[: max(0, len(self._slots) - len(slots) - _MOST_SLOTS)]:
+            del self._slots[stale]
+
+    def _slot(self, level: int, column: int, row: int) -> _Slot:
+        side, key = chunk_side(level), (level, column, row)
+        slot = self._slots.pop(key, None) or _Slot(
+            Rect(column * side, row * side, side, side).clip(self._map.bounds)
+        )
+        self._slots[key] = slot
+        return slot
+
+    @staticmethod
+    def _urgency(slot: _Slot, camera: Camera) -> float:
+        """Chunks whose own squares were edited come first, then the rest from the middle outward."""
+        if slot.shown and slot.scene and _edited(slot.shown[0], slot.scene).any():
+            return -1
+        return abs(slot.area.x + slot.area.width / 2 - camera.centre[0]) + abs(
+            slot.area.y + slot.area.height / 2 - camera.centre[1]
+        )
+
+    def _stand_in(self, painter: QPainter, scene: Scene, level: int, camera: Camera) -> None:
+        painter.save()
+        painter.setClipRect(_place(scene.area, camera))
+        painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform, False)
+        for other in sorted(LEVELS, key=lambda other: abs(LEVELS.index(other) - LEVELS.index(level)))[1:6]:
+            slots = [self._slots.get((other, *place)) for place in scene.area.tiles(chunk_side(other))]
+            ready = [(s.area, image) for s in slots if s and s.scene and (image := self._studio.get(s.key))]
+            if len(ready) == len(slots):
+                for area, image in ready:
+                    painter.drawImage(_place(area, camera), image)
+                break
+        else:
+            painter.drawImage(_place(scene.area, camera), _plain(scene))
+        painter.restore()
+
+
+def _place(area: Rect, camera: Camera) -> QRect:
+    """Neighbours round their shared edge alike, so no seam opens at any zoom."""
+    pixels, (x, y) = camera.scale * camera.density, camera.origin
+    left, top = round(area.x * pixels), round(area.y * pixels)
+    return QRect(x + left, y + top, round(area.right * pixels) - left, round(area.bottom * pixels) - top)
+
+
+def _edited(old: Scene, new: Scene) -> np.ndarray:
+    differs = np.logical_or.reduce([old.terrain[layer] != new.terrain[layer] for layer in LAYERS])
+    return np.asarray(differs[MARGIN:-MARGIN, MARGIN:-MARGIN])
+
+
+def _paint_edits(painter: QPainter, old: Scene, new: Scene, camera: Camera) -> None:
+    """An edit shows at once in plain colours, over the old art, until its own art is ready."""
+    painter.save()
+    painter.setClipRect(_place(new.area, camera))
+    if (edited := _edited(old, new)).any():
+        plain = _plain(new)
+        np.frombuffer(plain.bits(), np.uint32).reshape(edited.shape)[~edited] = 0
+        painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform, False)
+        painter.drawImage(_place(new.area, camera), plain)
+    if added := set(new.strokes) - set(old.strokes):
+        painter.translate(*camera.origin)
+        art.paint_plain_walls(painter, tuple(added), new.look, camera.scale * camera.density)
+    painter.restore()

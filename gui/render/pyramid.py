@@ -1,0 +1,87 @@
+"""A picture decoded into tiles at halving sizes."""
+
+import math
+import tempfile
+from pathlib import Path
+
+from PySide6.QtCore import QPoint, QRect, QRectF, Qt
+from PySide6.QtGui import QImage, QImageReader, QPainter
+
+from masume.core.model.features import Picture
+
+_TILE = 512
+_FORMAT = QImage.Format.Format_ARGB32_Premultiplied
+
+
+def decode(picture: Picture) -> QImage:
+    """A null image if the bytes are damaged."""
+    QImageReader.setAllocationLimit(0)
+    # Reading from memory holds the GIL for the whole decoding; reading from a file does not.
+    with tempfile.TemporaryDirectory(prefix="masume-") as folder:
+        path = Path(folder, "picture")
+        path.write_bytes(picture.data)
+        reader = QImageReader(str(path))
+        reader.setAutoTransform(False)
+        image = reader.read()
+        del reader
+    return image
+
+
+class Pyramid:
+    """Every call in building it is short, so that it can be built on a worker without stalling the window."""
+
+    def __init__(self, picture: Picture) -> None:
+        image = decode(picture)
+        self.damaged = image.isNull()
+        self._width, self._height = image.width(), image.height()
+        tiles = {
+            (x // _TILE, y // _TILE): image.copy(QRect(x, y, _TILE, _TILE) & image.rect()).convertToFormat(
+                _FORMAT
+            )
+            for y in range(0, self._height, _TILE)
+            for x in range(0, self._width, _TILE)
+        }
+        del image
+        self._levels = [tiles]
+        while len(self._levels[-1]) > 1:
+            self._levels.append(_halved(self._levels[-1]))
+
+    def sizeInBytes(self) -> int:
+        return sum(tile.sizeInBytes() for level in self._levels for tile in level.values())
+
+    def paint(self, painter: QPainter, target: QRectF, visible: QRect) -> None:
+        """Both rectangles are in device pixels."""
+        if self.damaged:
+            return
+        level = int(min(len(self._levels) - 1, max(0, math.log2(self._width / target.width()))))
+        across, down, side = target.width() / self._width, target.height() / self._height, _TILE << level
+        painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
+        for (column, row), tile in self._levels[level].items():
+            left, right = (
+                round(target.x() + min(c * side, self._width) * across) for c in (column, column + 1)
+            )
+            top, bottom = (round(target.y() + min(r * side, self._height) * down) for r in (row, row + 1))
+            if (place := QRect(left, top, right - left, bottom - top)).intersects(visible):
+                painter.drawImage(place, tile)
+
+
+def _halved(tiles: dict[tuple[int, int], QImage]) -> dict[tuple[int, int], QImage]:
+    halved = {}
+    for column, row in {(column // 2, row // 2) for column, row in tiles}:
+        four = {
+            (i, j): tiles[k] for i in (0, 1) for j in (0, 1) if (k := (2 * column + i, 2 * row + j)) in tiles
+        }
+        width = sum(tile.width() for (_i, j), tile in four.items() if j == 0)
+        height = sum(tile.height() for (i, _j), tile in four.items() if i == 0)
+        joined = QImage(width, height, _FORMAT)
+        joined.fill(0)
+        with QPainter(joined) as painter:
+            for (i, j), tile in four.items():
+                painter.drawImage(QPoint(i * _TILE, j * _TILE), tile)
+        halved[column, row] = joined.scaled(
+            (width + 1) // 2,
+            (height + 1) // 2,
+            Qt.AspectRatioMode.IgnoreAspectRatio,
+            Qt.TransformationMode.SmoothTransformation,
+        )
+    return halved

@@ -1,0 +1,79 @@
+"""The user's settings, kept as JSON in their own folder."""
+
+import contextlib
+import json
+import os
+from dataclasses import asdict, dataclass, field, fields
+from pathlib import Path
+from typing import Any
+
+import platformdirs
+
+from masume.core.errors import Refusal
+from masume.core.formats.files import reading, write_atomically
+from masume.core.formats.reading import decode, parse_json
+from masume.core.i18n import LANGUAGES, _
+
+SCALES = (80, 90, 100, 110, 125, 150, 175, 200)
+_MOST_RECENT = 12
+_CHOICES: dict[str, tuple[object, ...]] = {
+    "theme": ("dark", "light"),
+    "scale": SCALES,
+    "language": ("", *LANGUAGES),
+}
+
+
+def user_folder() -> Path:
+    return Path(os.environ.get("MASUME_HOME") or platformdirs.user_config_dir("Masume", appauthor=False))
+
+
+@dataclass
+class Settings:
+    version: int = 1
+    theme: str = "dark"
+    scale: int = 100
+    """Of the whole interface, in percent."""
+    language: str = ""
+    """Empty follows the system."""
+    rulers: bool = True
+    geometry: str = ""
+    layout: str = ""
+    recent: list[str] = field(default_factory=list)
+
+    def __post_init__(self) -> None:
+        self._unknown: dict[str, Any] = {}
+        self.problem = ""
+        """Why the stored settings could not be read, if they could not."""
+
+    @staticmethod
+    def load() -> "Settings":
+        """A value that makes no sense takes its default. An unreadable file is set aside, not overwritten."""
+        settings, path = Settings(), user_folder() / "settings.json"
+        if not path.exists():
+            return settings
+        try:
+            with reading(path) as data:
+                if not isinstance(stored := parse_json(decode(data)), dict):
+                    raise Refusal(_("It does not hold settings."))
+        except Refusal as refusal:
+            settings.problem = str(refusal)
+            with contextlib.suppress(OSError):
+                path.replace(path.with_suffix(".unreadable.json"))
+            return settings
+        for name in (each.name for each in fields(settings) if each.name in stored):
+            value = stored.pop(name)
+            if type(value) is type(getattr(settings, name)) and value in _CHOICES.get(name, [value]):
+                setattr(settings, name, value)
+        settings.recent = [each for each in settings.recent if isinstance(each, str)]
+        settings._unknown = stored
+        return settings
+
+    def save(self) -> None:
+        with contextlib.suppress(OSError):  # Writing then names the cause.
+            user_folder().mkdir(parents=True, exist_ok=True)
+        write_atomically(
+            user_folder() / "settings.json", json.dumps(asdict(self) | self._unknown, indent=1).encode()
+        )
+
+    def remember(self, path: Path) -> None:
+        self.recent = list(dict.fromkeys([str(path), *self.recent]))[:_MOST_RECENT]

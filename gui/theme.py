@@ -1,0 +1,95 @@
+"""Dark and light colours, the style sheet, and icons that follow them."""
+
+from importlib import resources
+from string import Template
+
+from PySide6.QtGui import QColor, QFont, QIcon, QPalette
+from PySide6.QtWidgets import QApplication
+
+_THEMES = {
+    "dark": {
+        "chrome": "#16181C",
+        "panel": "#1E2126",
+        "control": "#2A2E35",
+        "hover": "#373C45",
+        "line": "#30343C",
+        "text": "#E6E4DF",
+        "secondary": "#9AA0A8",
+        "disabled": "#5C616A",
+        "accent": "#E8B85A",
+        "accent_text": "#E8B85A",
+        "accent_wash": "#3A3428",
+        "on_accent": "#1B1710",
+        "surround": "#0F1013",
+        "party": "#5CB3F0",
+        "enemy": "#F0705A",
+        "neutral": "#D8D2C2",
+        "good": "#7CC47F",
+    },
+    "light": {
+        "chrome": "#ECEAE4",
+        "panel": "#F8F7F3",
+        "control": "#E2DFD7",
+        "hover": "#D3CFC4",
+        "line": "#CFCBC0",
+        "text": "#23252A",
+        "secondary": "#5E636B",
+        "disabled": "#A5A49F",
+        "accent": "#E8B85A",
+        "accent_text": "#875A00",
+        "accent_wash": "#F5E6C2",
+        "on_accent": "#1B1710",
+        "surround": "#C4C1B8",
+        "party": "#14649E",
+        "enemy": "#B93520",
+        "neutral": "#665D47",
+        "good": "#35853B",
+    },
+}
+_FAMILIES = ["Inter", "Segoe UI", "Noto Sans", "Noto Sans CJK JP", "Yu Gothic UI", "Hiragino Sans"]
+
+_colours = {name: QColor(value) for name, value in _THEMES["dark"].items()}
+
+
+def colour(name: str) -> QColor:
+    """The object is the same in every theme and changes with it, so whatever holds it follows."""
+    return _colours[name]
+
+
+def icon(name: str, tone: str = "text", checked: str | None = "accent_text") -> QIcon:
+    import qtawesome
+
+    normal, on = colour(tone), colour(checked or tone)
+    tones = {"color": normal, "color_active": normal, "color_on": on, "color_on_active": on}
+    return QIcon(qtawesome.icon(name, color_disabled=colour("disabled"), **tones))
+
+
+def apply(application: QApplication, name: str) -> None:
+    theme = _THEMES[name]
+    for key, value in theme.items():
+        _colours[key].setRgb(QColor(value).rgb())
+    palette, role = QPalette(colour("control"), colour("panel")), QPalette.ColorRole
+    roles = {
+        "text": (role.WindowText, role.Text, role.ButtonText, role.ToolTipText),
+        "chrome": (role.Base, role.ToolTipBase),
+        "panel": (role.AlternateBase,),
+        "accent": (role.Highlight, role.Accent),
+        "on_accent": (role.HighlightedText,),
+        "secondary": (role.PlaceholderText,),
+        "accent_text": (role.Link,),
+    }
+    for key, parts in roles.items():
+        for part in parts:
+            palette.setColor(part, colour(key))
+    for part in roles["text"]:
+        palette.setColor(QPalette.ColorGroup.Disabled, part, colour("disabled"))
+    font = QFont(application.font())
+    font.setFamilies([*_FAMILIES, font.family()])
+    font.setPixelSize(13)
+    folder = resources.files("masume.assets").joinpath("theme")
+    sheet = Template(folder.joinpath("window.qss").read_text("utf-8"))
+    if not application.styleSheet():
+        application.setStyle("Fusion")
+        application.setFont(font)
+    application.setPalette(palette)
+    application.setStyleSheet(sheet.substitute(theme, folder=str(folder).replace("\\", "/")))

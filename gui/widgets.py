@@ -1,0 +1,177 @@
+"""Small widgets that every panel and dialog uses. None of them reads users' text as markup."""
+
+import html
+from collections.abc import Callable, Iterable
+from typing import TypeVar
+
+from PySide6.QtCore import QSize, Qt
+from PySide6.QtGui import QPainter, QPaintEvent
+from PySide6.QtWidgets import (
+    QBoxLayout,
+    QComboBox,
+    QDialog,
+    QDialogButtonBox,
+    QFrame,
+    QHBoxLayout,
+    QLabel,
+    QLayout,
+    QPushButton,
+    QToolButton,
+    QVBoxLayout,
+    QWidget,
+)
+
+from masume.core.errors import Refusal
+from masume.core.model.names import name_of
+from masume.gui import theme
+
+WidgetT = TypeVar("WidgetT", bound=QWidget)
+Child = QWidget | QLayout | None
+"""None is stretch."""
+
+
+def configured(widget: WidgetT, **properties: object) -> WidgetT:
+    """Sets Qt properties; PySide's constructors take inherited ones too, but its type stubs do not."""
+    for name, value in properties.items():
+        widget.setProperty(name, value)
+    return widget
+
+
+def label(text: str = "", role: str = "", wrap: bool = False) -> QLabel:
+    """`role` is `heading`, `secondary`, `title`, `headline` or `warning`."""
+    made = QLabel(
+        text.upper() if role == "heading" else text, textFormat=Qt.TextFormat.PlainText, wordWrap=wrap
+    )
+    made.setProperty("role", role)
+    return made
+
+
+def tip(text: str) -> str:
+    """Tooltips guess at markup, so text is escaped for them."""
+    return f"<p style='white-space:pre-wrap'>{html.escape(text)}</p>" if text else ""
+
+
+def literal(text: str) -> str:
+    """Buttons, menus and tabs take an ampersand for a mnemonic."""
+    return text.replace("&", "&&")
+
+
+def button(text: str, run: Callable[[], object], role: str = "", small: bool = False) -> QPushButton:
+    """`role` is `primary` or `chip`."""
+    made = QPushButton(literal(text), autoDefault=False)
+    made.setProperty("role", role)
+    made.setProperty("small", small)
+    made.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+    made.clicked.connect(lambda: run())
+    return made
+
+
+def icon_button(icon: str, text: str, run: Callable[[], object] | None = None) -> QToolButton:
+    made = configured(QToolButton(), toolTip=tip(text), accessibleName=text)
+    made.setIcon(theme.icon(icon))
+    made.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+    if run:
+        made.clicked.connect(lambda: run())
+    return made
+
+
+def choice(options: Iterable[tuple[object, str]], current: object = None) -> QComboBox:
+    """Read it with `currentData`."""
+    made = QComboBox(maxVisibleItems=20)
+    for value, text in options:
+        made.addItem(text, value)
+    choose(made, current)
+    return made
+
+
+def named_choice(kind: str, slugs: Iterable[str], current: object = None) -> QComboBox:
+    return choice(((slug, name_of(kind, slug)) for slug in slugs), current)
+
+
+def choose(box: QComboBox, value: object) -> None:
+    box.setCurrentIndex(next((i for i in range(box.count()) if box.itemData(i) == value), 0))
+
+
+def rule() -> QFrame:
+    line = QFrame()
+    line.setProperty("role", "rule")
+    line.setFixedHeight(1)
+    return line
+
+
+def _filled(layout: QBoxLayout, children: Iterable[Child], margin: int, spacing: int) -> QBoxLayout:
+    layout.setContentsMargins(margin, margin, margin, margin)
+    layout.setSpacing(spacing)
+    for child in children:
+        if child is None:
+            layout.addStretch(1)
+        elif isinstance(child, QLayout):
+            layout.addLayout(child)
+        else:
+            layout.addWidget(child)
+    return layout
+
+
+def row(*children: Child, margin: int = 0, spacing: int = 6) -> QBoxLayout:
+    return _filled(QHBoxLayout(), children, margin, spacing)
+
+
+def column(*children: Child, margin: int = 0, spacing: int = 6) -> QBoxLayout:
+    return _filled(QVBoxLayout(), children, margin, spacing)
+
+
+def clear(layout: QLayout) -> None:
+    while item := layout.takeAt(0):
+        if widget := item.widget():
+            widget.hide()
+            widget.deleteLater()
+        elif inner := item.layout():
+            clear(inner)
+
+
+class Dialog(QDialog):
+    """A dialog with OK and Cancel. Show it with `open`, which does not block; `on_accept` does its work."""
+
+    def __init__(self, parent: QWidget | None, title: str) -> None:
+        super().__init__(parent)
+        self.setWindowTitle(title)
+        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        standard = QDialogButtonBox.StandardButton
+        self.buttons = QDialogButtonBox(standard.Ok | standard.Cancel)
+        self.buttons.accepted.connect(self._try)
+        self.buttons.rejected.connect(self.reject)
+        self.problem = label(role="warning", wrap=True)
+        self.problem.hide()
+
+    def lay_out(self, *children: Child) -> None:
+        self.setLayout(column(*children, self.problem, self.buttons, margin=16, spacing=10))
+
+    def on_accept(self) -> None:
+        """A `Refusal` raised here is shown, and the dialog stays open."""
+        raise NotImplementedError
+
+    def _try(self) -> None:
+        try:
+            self.on_accept()
+        except Refusal as refusal:
+            self.problem.setText(str(refusal))
+            self.problem.show()
+        else:
+            self.accept()
+
+
+class ElidedLabel(QLabel):
+    """Takes whatever width is left, and ends in an ellipsis if that is too little."""
+
+    def __init__(self, role: str = "") -> None:
+        super().__init__(textFormat=Qt.TextFormat.PlainText)
+        self.setProperty("role", role)
+
+    def minimumSizeHint(self) -> QSize:
+        return QSize(20, super().minimumSizeHint().height())
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        box = self.contentsRect()
+        text = self.fontMetrics().elidedText(self.text(), Qt.TextElideMode.ElideRight, box.width())
+        with QPainter(self) as painter:
+            painter.drawText(box, int(self.alignment()), text)

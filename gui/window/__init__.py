@@ -1,0 +1,1 @@
+"""The GM's window: menus, tabs, the start page and its dialogs."""

@@ -1,0 +1,235 @@
+"""The actions that belong to the window itself. Each mode brings its own."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+from functools import partial
+from importlib import metadata
+from typing import Any
+
+from PySide6.QtWidgets import QApplication, QMessageBox
+
+from masume.core.i18n import LANGUAGES, _
+from masume.core.model.map import SETTINGS, STYLES
+from masume.core.model.names import name_of
+from masume.gui import theme
+from masume.gui.actions import Action
+from masume.gui.canvas.canvas import Canvas
+from masume.gui.canvas.map_view import ZOOM_STEP
+from masume.gui.render.camera import FULL_SIZE
+from masume.gui.settings import SCALES
+from masume.gui.window.filing import Filing, message_box
+from masume.gui.window.map_dialogs import ExportDialog, LegendWindow, MapSettingsDialog, NewMapDialog
+from masume.gui.workspace import Workspace
+
+SRD_NOTICE = (
+    'This work includes material taken from the System Reference Document 5.1 ("SRD 5.1") by Wizards of the '
+    "Coast LLC and available at https://dnd.wizards.com/resources/systems-reference-document. The SRD 5.1 is "
+    "licensed under the Creative Commons Attribution 4.0 International License available at "
+    "https://creativecommons.org/licenses/by/4.0/legalcode."
+)
+
+
+def file_actions(workspace: Workspace, filing: Filing, quit_: Callable[[], object]) -> Iterator[Action]:
+    begin = partial(Action, menu="file", group="open", needs_map=False)
+    keep = partial(Action, menu="file", group="save")
+    leave = partial(Action, menu="file", group="close")
+    yield begin(
+        "new",
+        label=_("New map…"),
+        run=lambda: NewMapDialog(workspace).open(),
+        shortcut="Ctrl+N",
+        icon="mdi6.plus",
+    )
+    yield begin(
+        "open",
+        label=_("Open…"),
+        run=filing.choose_and_open,
+        shortcut="Ctrl+O",
+        icon="mdi6.folder-open-outline",
+    )
+    yield keep(
+        "save",
+        label=_("Save"),
+        run=lambda: filing.save(workspace.tab),
+        shortcut="Ctrl+S",
+        icon="mdi6.content-save-outline",
+    )
+    yield keep(
+        "save-as",
+        label=_("Save as…"),
+        run=lambda: filing.save(workspace.tab, ask=True),
+        shortcut="Ctrl+Shift+S",
+    )
+    yield keep(
+        "export",
+        label=_("Export a picture…"),
+        run=lambda: ExportDialog(workspace).open(),
+        shortcut="Ctrl+E",
+        icon="mdi6.image-outline",
+    )
+    yield leave("close", label=_("Close map"), run=lambda: filing.close(workspace.tab), shortcut="Ctrl+W")
+    yield leave("quit", label=_("Quit"), run=quit_, shortcut="Ctrl+Q", needs_map=False)
+
+
+def history_actions(workspace: Workspace) -> Iterator[Action]:
+    def undo() -> None:
+        if step := workspace.document.undo():
+            workspace.notify(_("Undid: {step}").format(step=step))
+
+    def redo() -> None:
+        if step := workspace.document.redo():
+            workspace.notify(_("Redid: {step}").format(step=step))
+
+    yield Action(
+        "undo",
+        "edit",
+        _("Undo"),
+        undo,
+        "Ctrl+Z",
+        "mdi6.undo",
+        "history",
+        enabled=lambda: bool(workspace.document.undo_label),
+    )
+    yield Action(
+        "redo",
+        "edit",
+        _("Redo"),
+        redo,
+        "Ctrl+Shift+Z; Ctrl+Y",
+        "mdi6.redo",
+        "history",
+        enabled=lambda: bool(workspace.document.redo_label),
+    )
+
+
+def view_actions(workspace: Workspace, canvas: Canvas) -> Iterator[Action]:
+    def switch(name: str, text: str, shortcut: str = "", enabled: Callable[[], bool] | None = None) -> Action:
+        def flip() -> None:
+            change: dict[str, Any] = {name: not getattr(workspace.viewing, name)}
+            workspace.view(replace(workspace.viewing, **change))
+
+        return Action(
+            f"show-{name}",
+            "view",
+            text,
+            flip,
+            shortcut,
+            "",
+            "show",
+            lambda: getattr(workspace.viewing, name),
+            enabled,
+        )
+
+    def flip_rulers() -> None:
+        workspace.settings.rulers = not workspace.settings.rulers
+        workspace.repaint()
+
+    def next_tab(step: int) -> None:
+        workspace.switch_to(
+            workspace.tabs[(workspace.tabs.index(workspace.tab) + step) % len(workspace.tabs)]
+        )
+
+    zoom = partial(Action, menu="view", group="zoom")
+    yield zoom("zoom-in", label=_("Zoom in"), run=lambda: canvas.zoom(ZOOM_STEP), shortcut="Ctrl++; Ctrl+=")
+    yield zoom("zoom-out", label=_("Zoom out"), run=lambda: canvas.zoom(1 / ZOOM_STEP), shortcut="Ctrl+-")
+    yield zoom("full-size", label=_("Zoom to 100%"), run=lambda: canvas.zoom(FULL_SIZE / canvas.camera.scale))
+    yield zoom(
+        "fit",
+        label=_("Fit the map"),
+        run=lambda: canvas.aim(None),
+        shortcut="Ctrl+0",
+        icon="mdi6.fit-to-screen-outline",
+    )
+    yield switch("grid", _("Grid"), "Ctrl+'")
+    yield switch("marks", _("Cover pips and heights"))
+    yield switch(
+        "rules_overlay", _("Rules over the picture"), "Ctrl+L", lambda: workspace.map.background is not None
+    )
+    yield Action(
+        "rulers", "view", _("Rulers"), flip_rulers, group="show", checked=lambda: workspace.settings.rulers
+    )
+    yield Action(
+        "legend", "view", _("Legend"), lambda: LegendWindow(workspace).show(), "F2", "mdi6.map-legend", "show"
+    )
+    yield Action(
+        "next-map", "view", _("Next map"), lambda: next_tab(1), "Ctrl+Tab; Ctrl+PgDown", group="tabs"
+    )
+    yield Action(
+        "previous-map",
+        "view",
+        _("Previous map"),
+        lambda: next_tab(-1),
+        "Ctrl+Shift+Tab; Ctrl+PgUp",
+        group="tabs",
+    )
+
+
+def preference_actions(workspace: Workspace) -> Iterator[Action]:
+    settings = workspace.settings
+
+    def prefer(name: str, value: object, text: str) -> Action:
+        def run() -> None:
+            setattr(settings, name, value)
+            workspace.save_settings()
+            application = QApplication.instance()
+            if name == "theme" and isinstance(application, QApplication):
+                theme.apply(application, settings.theme)
+                workspace.viewing_changed.emit()
+            else:
+                workspace.notify(_("This takes effect when Masume next starts."))
+
+        return Action(
+            f"{name}-{value}",
+            f"view/{name}",
+            text,
+            run,
+            group="preferences",
+            checked=lambda: getattr(settings, name) == value,
+            needs_map=False,
+        )
+
+    yield prefer("theme", "dark", _("Dark"))
+    yield prefer("theme", "light", _("Light"))
+    yield from (prefer("scale", scale, f"{scale}%") for scale in SCALES)
+    yield from (
+        prefer("language", code, text) for code, text in {"": _("As the system"), **LANGUAGES}.items()
+    )
+
+
+def map_actions(workspace: Workspace) -> Iterator[Action]:
+    def art(name: str, value: str) -> Action:
+        change: dict[str, Any] = {name: value}
+        text = name_of(name, value)
+        return Action(
+            f"{name}-{value}",
+            f"map/{name}",
+            text,
+            lambda: workspace.do(text, lambda map_: replace(map_, options=replace(map_.options, **change))),
+            group="settings",
+            checked=lambda: getattr(workspace.map.options, name) == value,
+            enabled=lambda: workspace.map.background is None,
+        )
+
+    yield Action(
+        "map-settings",
+        "map",
+        _("Map settings…"),
+        lambda: MapSettingsDialog(workspace).open(),
+        "Ctrl+,",
+        "mdi6.tune",
+        "settings",
+    )
+    yield from (art("style", style) for style in STYLES)
+    yield from (art("setting", setting) for setting in SETTINGS)
+
+
+def about_action(workspace: Workspace) -> Action:
+    def run() -> None:
+        lines = (
+            f"Masume {metadata.version('masume')}",
+            _("A map editor and battle board for game masters."),
+            SRD_NOTICE,
+        )
+        message_box(workspace.dialog_parent, "\n\n".join(lines), QMessageBox.Icon.NoIcon).open()
+
+    return Action("about", "help", _("About Masume"), run, group="about", needs_map=False)

@@ -1,0 +1,122 @@
+"""Opening, saving and closing maps, with the questions that go with them."""
+
+from importlib import resources
+from pathlib import Path
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QFileDialog, QMessageBox, QWidget
+
+from masume.core.editing.document import Document
+from masume.core.errors import Refusal
+from masume.core.formats import files
+from masume.core.formats.masume_file import SUFFIX
+from masume.core.i18n import _
+from masume.gui.workspace import Tab, Workspace
+
+_Answer = QMessageBox.StandardButton
+
+
+def sample_paths() -> list[Path]:
+    return sorted(Path(str(resources.files("masume.maps"))).resolve().glob(f"*{SUFFIX}"))
+
+
+def message_box(
+    parent: QWidget | None, text: str, icon: QMessageBox.Icon = QMessageBox.Icon.Warning
+) -> QMessageBox:
+    box = QMessageBox(icon, "Masume", text, parent=parent)
+    box.setTextFormat(Qt.TextFormat.PlainText)
+    box.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+    return box
+
+
+def ask_save_path(workspace: Workspace, tab: Tab, title: str, kind: str, suffix: str) -> Path | None:
+    """Suggests a place beside the map's file. The suffix is added before overwriting is asked about."""
+    beside = tab.path or (tab.source if tab.source not in sample_paths() else None)
+    stem = beside.stem if beside else "".join(c for c in tab.title if c not in '/\\:*?"<>|')
+    start = (beside.parent if beside else last_folder(workspace)) / f"{stem}{suffix}"
+    dialog = QFileDialog(workspace.dialog_parent, title, str(start), f"{kind} (*{suffix})")
+    dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
+    dialog.setDefaultSuffix(suffix[1:])
+    chosen = Path(dialog.selectedFiles()[0]) if dialog.exec() else None
+    dialog.deleteLater()
+    return chosen
+
+
+def last_folder(workspace: Workspace) -> Path:
+    recent = workspace.settings.recent
+    return Path(recent[0]).parent if recent else Path.home()
+
+
+class Filing:
+    def __init__(self, workspace: Workspace) -> None:
+        self._workspace = workspace
+
+    def _remember(self, path: Path) -> None:
+        self._workspace.settings.remember(path)
+        self._workspace.save_settings()
+
+    def choose_and_open(self) -> None:
+        patterns = " ".join(f"*{suffix}" for suffix in files.SUFFIXES)
+        kinds = f"{_('Maps and pictures')} ({patterns});;{_('All files')} (*)"
+        start = str(last_folder(self._workspace))
+        for name in QFileDialog.getOpenFileNames(self._workspace.dialog_parent, _("Open"), start, kinds)[0]:
+            self.open(Path(name))
+
+    def open(self, path: Path) -> bool:
+        """A sample or an imported file opens as a new map, so that Save never writes over it."""
+        workspace, path = self._workspace, path.resolve()
+        if already := next((tab for tab in workspace.tabs if tab.path == path), None):
+            workspace.switch_to(already)
+            return True
+        try:
+            loaded = files.open_map(path)
+        except Refusal as refusal:
+            message_box(workspace.dialog_parent, str(refusal)).open()
+            return False
+        is_sample = path in sample_paths()
+        if not is_sample:
+            self._remember(path)
+        workspace.add(Tab(Document(loaded.map), path if loaded.native and not is_sample else None, path))
+        if loaded.warnings:
+            workspace.notify("\n".join(loaded.warnings))
+        if loaded.needs_grid:
+            workspace.use_tool("fit-grid")
+        return True
+
+    def save(self, tab: Tab, ask: bool = False) -> bool:
+        """After a failure it says why, and offers another place."""
+        tab.document.cancel_gesture()
+        path = None if ask else tab.path
+        while path := path or ask_save_path(self._workspace, tab, _("Save map"), _("Masume map"), SUFFIX):
+            try:
+                files.save_map(tab.document.map, path)
+            except Refusal as refusal:
+                box = message_box(
+                    self._workspace.dialog_parent, f"{refusal}\n\n{_('Save it somewhere else?')}"
+                )
+                box.setStandardButtons(_Answer.Yes | _Answer.Cancel)
+                if box.exec() != _Answer.Yes:
+                    return False
+                path = None
+                continue
+            tab.path = path.resolve()
+            tab.document.mark_saved()
+            self._remember(tab.path)
+            self._workspace.saved.emit()
+            return True
+        return False
+
+    def may_close(self, tab: Tab) -> bool:
+        if not tab.document.unsaved:
+            return True
+        self._workspace.switch_to(tab)
+        question = _("Save the changes to “{name}”?").format(name=tab.title)
+        box = message_box(self._workspace.dialog_parent, question, QMessageBox.Icon.Question)
+        box.setStandardButtons(_Answer.Save | _Answer.Discard | _Answer.Cancel)
+        box.setDefaultButton(_Answer.Save)
+        answer = box.exec()
+        return answer == _Answer.Discard or (answer == _Answer.Save and self.save(tab))
+
+    def close(self, tab: Tab) -> None:
+        if self.may_close(tab):
+            self._workspace.close(tab)

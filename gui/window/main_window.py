@@ -1,0 +1,231 @@
+"""The GM's window: it puts the parts together, and keeps them in step with the workspace."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtCore import QByteArray, QPointF, QSize, Qt
+from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
+from PySide6.QtWidgets import QDockWidget, QMainWindow, QMenu, QStackedWidget, QWidget
+
+from masume.core.formats.files import PICTURE_SUFFIXES
+from masume.core.i18n import _
+from masume.gui.actions import Action, Actions, Mode
+from masume.gui.board.link import BoardLink
+from masume.gui.canvas.canvas import Canvas
+from masume.gui.canvas.notice import Notice
+from masume.gui.draw import draw_mode
+from masume.gui.play import play_mode
+from masume.gui.settings import Settings
+from masume.gui.tool import Tool
+from masume.gui.widgets import column, configured, literal
+from masume.gui.window import action_table
+from masume.gui.window.command_palette import CommandPalette
+from masume.gui.window.filing import Filing
+from masume.gui.window.menus import build_menus
+from masume.gui.window.start_page import StartPage
+from masume.gui.window.status_bar import StatusBar
+from masume.gui.window.tab_strip import TabStrip
+from masume.gui.window.toolbar import Toolbar
+from masume.gui.workspace import Workspace
+
+PANEL_WIDTH = 292
+
+
+class MainWindow(QMainWindow):
+    def __init__(self, settings: Settings) -> None:
+        super().__init__()
+        self.setAcceptDrops(True)
+        self.workspace = workspace = Workspace(settings, self)
+        self.filing = Filing(workspace)
+        self.canvas = Canvas(workspace)
+        self.board = BoardLink(workspace, self, self._refresh)
+        self.modes = {mode.name: mode for mode in (draw_mode(workspace), play_mode(workspace, self.canvas))}
+        self.mode = self.modes["play"]
+        self._in_hand = {name: mode.tools[0] for name, mode in self.modes.items()}
+        self.commands = Actions(self, list(self._table()), self._refresh)
+        self._add_recent_menu(build_menus(self.menuBar(), self.commands)["file"])
+        self.toolbar = Toolbar(self.commands, list(self.modes.values()))
+        self.addToolBar(self.toolbar)
+        self.status = StatusBar(workspace)
+        self.setStatusBar(self.status)
+        self.tabs = TabStrip(workspace, self.filing)
+        self.start_page = StartPage(workspace, self.filing, self.commands)
+        self._lay_out()
+        for signal in (workspace.changed, workspace.switched, workspace.saved, workspace.selection_changed):
+            signal.connect(self._refresh)
+        workspace.viewing_changed.connect(self._refresh)
+        workspace.switched.connect(self.canvas.setFocus)
+        workspace.noticed.connect(self.notice.tell)
+        workspace.tool_wanted.connect(self._trigger)
+        self.canvas.pointed.connect(self.status.point_at)
+        self.canvas.camera_changed.connect(lambda: self.status.show_zoom(self.canvas.camera.scale))
+        self._use(self.mode, self._in_hand[self.mode.name])
+
+    def _lay_out(self) -> None:
+        self._pages, self._panels, centre = (
+            QStackedWidget(),
+            configured(QStackedWidget(), objectName="panel"),
+            QWidget(),
+        )
+        self._pages.addWidget(self.start_page)
+        self._pages.addWidget(self.canvas)
+        centre.setLayout(column(self.tabs, self._pages, spacing=0))
+        self.setCentralWidget(centre)
+        self.notice = Notice(centre)
+        for mode in self.modes.values():
+            self._panels.addWidget(mode.panel)
+        self._panels.setMinimumWidth(PANEL_WIDTH)
+        self.dock = QDockWidget(features=QDockWidget.DockWidgetFeature.NoDockWidgetFeatures)
+        self.dock.setObjectName("side")
+        self.dock.setTitleBarWidget(QWidget())
+        self.dock.setWidget(self._panels)
+        self.addDockWidget(Qt.DockWidgetArea.RightDockWidgetArea, self.dock)
+        self.resize(self.screen().availableSize().boundedTo(QSize(1600, 950)))
+        self.resizeDocks([self.dock], [PANEL_WIDTH], Qt.Orientation.Horizontal)
+        settings = self.workspace.settings
+        self.restoreGeometry(QByteArray.fromBase64(settings.geometry.encode()))
+        self.restoreState(QByteArray.fromBase64(settings.layout.encode()))
+
+    def _table(self) -> Iterator[Action]:
+        workspace = self.workspace
+        yield from action_table.file_actions(workspace, self.filing, self.close)
+        yield from action_table.history_actions(workspace)
+        for number, mode in enumerate(self.modes.values(), 1):
+            yield Action(
+                mode.name,
+                "view",
+                mode.label,
+                partial(self._enter, mode),
+                f"Ctrl+{number}",
+                mode.icon,
+                "modes",
+                checked=partial(lambda mode: self.mode is mode, mode),
+            )
+        yield Action(
+            "player-view",
+            "view",
+            _("Player view"),
+            self.board.toggle,
+            "F5",
+            "mdi6.monitor",
+            "modes",
+            lambda: self.board.showing_this_map,
+        )
+        yield from action_table.view_actions(workspace, self.canvas)
+        yield Action(
+            "panel-side", "view", _("Move the panel to the other side"), self._swap_panel, group="preferences"
+        )
+        yield from action_table.preference_actions(workspace)
+        yield from action_table.map_actions(workspace)
+        for mode in self.modes.values():
+            for tool in mode.tools:
+                in_hand = partial(lambda tool: self.canvas.tool is tool, tool)
+                use = partial(self._use, mode, tool)
+                action = Action(
+                    tool.name, "tools", _(tool.label), use, tool.shortcut, tool.icon, "tools", in_hand
+                )
+                yield replace(action, mode=mode.name)
+            yield from mode.actions
+        yield Action(
+            "commands",
+            "help",
+            _("Find a command…"),
+            self._find_command,
+            "Ctrl+K; Ctrl+Shift+P",
+            "mdi6.magnify",
+            needs_map=False,
+        )
+        yield Action(
+            "shortcuts",
+            "help",
+            _("Keyboard shortcuts"),
+            partial(self._find_command, True),
+            "F1",
+            needs_map=False,
+        )
+        yield action_table.about_action(workspace)
+
+    def _find_command(self, shortcuts_only: bool = False) -> None:
+        CommandPalette(self, self.commands, self.workspace.has_map, shortcuts_only).open()
+
+    def _swap_panel(self) -> None:
+        left, right = Qt.DockWidgetArea.LeftDockWidgetArea, Qt.DockWidgetArea.RightDockWidgetArea
+        self.addDockWidget(left if self.dockWidgetArea(self.dock) == right else right, self.dock)
+
+    def _add_recent_menu(self, file_menu: QMenu) -> None:
+        self.recent_menu = menu = QMenu(_("Open recent"), file_menu)
+        file_menu.insertMenu(file_menu.actions()[file_menu.actions().index(self.commands["open"]) + 1], menu)
+
+        def fill() -> None:
+            menu.clear()
+            for name in self.workspace.settings.recent:
+                menu.addAction(literal(name), partial(self.filing.open, Path(name)))
+            menu.setEnabled(not menu.isEmpty())
+
+        file_menu.aboutToShow.connect(fill)
+
+    def _trigger(self, name: str) -> None:
+        """Take up a tool, or enter a mode, by name."""
+        for mode in self.modes.values():
+            if name == mode.name:
+                self._enter(mode)
+            for tool in mode.tools:
+                if name == tool.name:
+                    self._use(mode, tool)
+
+    def _enter(self, mode: Mode) -> None:
+        self._use(mode, self._in_hand[mode.name])
+
+    def _use(self, mode: Mode, tool: Tool) -> None:
+        self.mode, self._in_hand[mode.name] = mode, tool
+        self._panels.setCurrentWidget(mode.panel)
+        self.status.show_tool_hint(_(tool.hint))
+        self.canvas.use(tool)
+        self._refresh()
+
+    def _refresh(self) -> None:
+        workspace, document = self.workspace, self.workspace.document
+        self.commands.refresh(workspace.has_map, self.mode.name)
+        undo, redo = document.undo_label, document.redo_label
+        self.commands["undo"].setText(literal(_("Undo: {step}").format(step=undo)) if undo else _("Undo"))
+        self.commands["redo"].setText(literal(_("Redo: {step}").format(step=redo)) if redo else _("Redo"))
+        self._pages.setCurrentWidget(self.canvas if workspace.has_map else self.start_page)
+        self.dock.setVisible(workspace.has_map)
+        self.toolbar.setVisible(workspace.has_map)
+        self.toolbar.refresh()
+        self.tabs.refresh(self.board.tab)
+        self.status.refresh()
+        self.setWindowTitle(
+            f"{workspace.tab.title.replace('[*]', '')}[*] — Masume" if workspace.has_map else "Masume[*]"
+        )
+        self.setWindowModified(document.unsaved)
+
+    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
+        if any(url.isLocalFile() for url in event.mimeData().urls()):
+            event.acceptProposedAction()
+
+    def dropEvent(self, event: QDropEvent) -> None:
+        event.acceptProposedAction()
+        place = QPointF(self.canvas.mapFrom(self, event.position().toPoint()))
+        for path in (Path(url.toLocalFile()) for url in event.mimeData().urls() if url.isLocalFile()):
+            on_map = self.workspace.has_map and self.canvas.rect().contains(place.toPoint())
+            pointer = self.canvas.pointer_at(place, event.modifiers())
+            if not (
+                on_map
+                and path.suffix.lower() in PICTURE_SUFFIXES
+                and self.canvas.tool.drop_picture(path, pointer)
+            ):
+                self.filing.open(path)
+
+    def closeEvent(self, event: QCloseEvent) -> None:
+        if not all(self.filing.may_close(tab) for tab in list(self.workspace.tabs)):
+            event.ignore()
+            return
+        settings = self.workspace.settings
+        settings.geometry = bytes(self.saveGeometry().toBase64().data()).decode()
+        settings.layout = bytes(self.saveState().toBase64().data()).decode()
+        self.workspace.save_settings()
+        self.board.close()
+        self.workspace.studios.stop()

@@ -1,0 +1,164 @@
+"""The dialogs about a whole map: a new one, its settings, its picture and its legend."""
+
+from dataclasses import replace
+
+import numpy as np
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QPixmap
+from PySide6.QtWidgets import QCheckBox, QDialog, QFormLayout, QLabel, QLineEdit, QScrollArea, QSpinBox
+
+from masume.core.editing.document import Document
+from masume.core.i18n import _
+from masume.core.model.grid import MAX_SIDE
+from masume.core.model.layers import Obstacle
+from masume.core.model.map import DIAGONALS, FOG_MODES, SETTINGS, STYLES, Map, Options
+from masume.core.model.names import name_of
+from masume.gui.render.export import Export, save_png
+from masume.gui.render.legend import draw_legend
+from masume.gui.widgets import Dialog, choice, column, label, named_choice
+from masume.gui.window.filing import ask_save_path
+from masume.gui.workspace import Tab, Workspace
+
+
+def form(*rows: tuple[str, object]) -> QFormLayout:
+    layout = QFormLayout()
+    for text, field in rows:
+        layout.addRow(text, field)  # type: ignore[call-overload]
+    return layout
+
+
+class NewMapDialog(Dialog):
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__(workspace.dialog_parent, _("New map"))
+        self._workspace = workspace
+        self.name = QLineEdit(placeholderText=_("Untitled map"))
+        self.name.setMinimumWidth(220)
+        self.across = QSpinBox(minimum=1, maximum=MAX_SIDE, singleStep=2, value=32)
+        self.down = QSpinBox(minimum=1, maximum=MAX_SIDE, singleStep=2, value=20)
+        self.setting = named_choice("setting", SETTINGS)
+        self.solid = QCheckBox(_("Start as solid rock, to carve rooms from"))
+        self.setting.currentIndexChanged.connect(lambda index: self.solid.setChecked(index > 0))
+        self.lay_out(
+            form(
+                (_("Name"), self.name),
+                (_("Width in squares"), self.across),
+                (_("Height in squares"), self.down),
+                (_("Setting"), self.setting),
+            ),
+            self.solid,
+        )
+
+    def on_accept(self) -> None:
+        map_ = Map.blank(self.across.value(), self.down.value(), self.name.text().strip())
+        if self.solid.isChecked():
+            map_ = map_.with_layer("obstacle", np.full_like(map_.terrain.obstacle, Obstacle.IMPASSABLE))
+        self._workspace.add(Tab(Document(replace(map_, options=Options(setting=self.setting.currentData())))))
+        self._workspace.use_tool("draw")
+
+
+class MapSettingsDialog(Dialog):
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__(workspace.dialog_parent, _("Map settings"))
+        self._workspace = workspace
+        options, rules = workspace.map.options, workspace.referee.rules
+        usual = _("As the rule set says: {rule}").format(rule=name_of("diagonal", rules.diagonal))
+        self.name = QLineEdit(workspace.map.name)
+        self.diagonal = choice(
+            [(None, usual), *((d, name_of("diagonal", d)) for d in DIAGONALS)], options.diagonal
+        )
+        self.fog = named_choice("fog", FOG_MODES, options.fog)
+        self.switches = {
+            "hostiles_block": QCheckBox(_("A hostile creature bars its square")),
+            "height_sight": QCheckBox(_("Height counts for sight, cover and distance")),
+        }
+        for name, box in self.switches.items():
+            box.setChecked(getattr(options, name))
+        self.lay_out(
+            form(
+                (_("Name"), self.name),
+                (_("Rule set"), label(_(rules.label))),
+                (_("A diagonal step is"), self.diagonal),
+                (_("Fog for the players"), self.fog),
+            ),
+            *self.switches.values(),
+        )
+
+    def on_accept(self) -> None:
+        chosen = {"diagonal": self.diagonal.currentData(), "fog": self.fog.currentData()}
+        chosen |= {name: box.isChecked() for name, box in self.switches.items()}
+        self._workspace.do(
+            _("Map settings"),
+            lambda map_: replace(
+                map_, name=self.name.text().strip(), options=replace(map_.options, **chosen)
+            ),
+        )
+
+
+class ExportDialog(Dialog):
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__(workspace.dialog_parent, _("Export a picture"))
+        self._workspace, map_ = workspace, workspace.map
+        self.audience = choice([(False, _("The GM's view")), (True, _("The players' view"))])
+        self.art = named_choice("style", STYLES, map_.options.style)
+        self.pixels = QSpinBox(minimum=4, maximum=512, value=64)
+        self.grid, self.tokens = QCheckBox(_("Grid")), QCheckBox(_("Tokens"))
+        self.legend, size = QCheckBox(_("Legend beneath the map")), label(role="secondary")
+        self.grid.setChecked(True)
+        self.tokens.setChecked(True)
+
+        def show_size(pixels: int) -> None:
+            size.setText(
+                _("{width} × {height} pixels").format(width=map_.width * pixels, height=map_.height * pixels)
+            )
+
+        self.pixels.valueChanged.connect(show_size)
+        show_size(self.pixels.value())
+        rows = (
+            (_("Shows"), self.audience),
+            (_("Style"), self.art),
+            (_("Pixels a square"), self.pixels),
+            ("", size),
+        )
+        self.lay_out(form(*rows), self.grid, self.tokens, self.legend)
+
+    def on_accept(self) -> None:
+        workspace = self._workspace
+        if path := ask_save_path(workspace, workspace.tab, _("Export a picture"), _("PNG picture"), ".png"):
+            switches = (box.isChecked() for box in (self.grid, self.tokens, self.legend))
+            export = Export(
+                self.audience.currentData(), self.art.currentData(), self.pixels.value(), *switches
+            )
+            save_png(workspace.map, export, path)
+            workspace.notify(_("Exported {file}").format(file=path))
+
+
+class LegendWindow(QDialog):
+    """Every value of every layer, as the map in front draws it. It stays open beside the work."""
+
+    _WIDTH = 740
+
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__(workspace.dialog_parent)
+        self._workspace = workspace
+        self.setWindowTitle(_("Legend"))
+        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        self.picture, scroll = QLabel(), QScrollArea(widgetResizable=True)
+        scroll.setWidget(self.picture)
+        self.setLayout(column(scroll))
+        self.resize(self._WIDTH + 12, 600)
+        self._drawn: object = None
+        self._draw()
+        workspace.changed.connect(self._draw)
+        workspace.switched.connect(self._draw)
+
+    def _draw(self) -> None:
+        look, density = (
+            replace(self._workspace.look, hidden=frozenset(), marks=True),
+            self.devicePixelRatioF(),
+        )
+        look = replace(look, style="overlay") if look.style == "doors" else look
+        if look != self._drawn:
+            self._drawn = look
+            image = draw_legend(None, look, round(self._WIDTH * density), density)
+            image.setDevicePixelRatio(density)
+            self.picture.setPixmap(QPixmap.fromImage(image))

@@ -1,0 +1,125 @@
+"""What shows when no map does: ways to begin, the samples, and recent maps."""
+
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtCore import QSize, Qt
+from PySide6.QtGui import QIcon, QImage, QPixmap, QShowEvent
+from PySide6.QtWidgets import (
+    QFrame,
+    QListWidget,
+    QListWidgetItem,
+    QPushButton,
+    QScrollArea,
+    QToolButton,
+    QWidget,
+)
+
+from masume.core.formats.files import open_map
+from masume.core.i18n import _
+from masume.core.model.map import Map
+from masume.core.placement.wall_index import WallIndex
+from masume.gui import theme
+from masume.gui.actions import Actions
+from masume.gui.render import art
+from masume.gui.render.renderer import look_of
+from masume.gui.render.scene import cut_scene
+from masume.gui.widgets import button, column, configured, label, literal, row
+from masume.gui.window.filing import Filing, sample_paths
+from masume.gui.workspace import Workspace
+
+_THUMBNAIL = QSize(264, 165)
+_STARTS = ("new", "open", "generate")
+
+
+def _thumbnail(map_: Map) -> QImage:
+    image = art.draw_scene(cut_scene(map_, WallIndex(map_.walls), map_.bounds, look_of(map_)), 16)
+    size = _THUMBNAIL * 2
+    image = image.scaled(
+        size, Qt.AspectRatioMode.KeepAspectRatioByExpanding, Qt.TransformationMode.SmoothTransformation
+    )
+    return image.copy(
+        (image.width() - size.width()) // 2,
+        (image.height() - size.height()) // 2,
+        size.width(),
+        size.height(),
+    )
+
+
+class StartPage(QFrame):
+    def __init__(self, workspace: Workspace, filing: Filing, actions: Actions) -> None:
+        super().__init__()
+        self.setObjectName("start")
+        self._workspace, self._filing = workspace, filing
+        starts: list[QPushButton] = []
+        for action in (action for name in _STARTS for action in actions.table if action.name == name):
+            starts.append(button(action.label, actions[action.name].trigger, "" if starts else "primary"))
+            starts[-1].setIcon(theme.icon(action.icon, "text" if starts[1:] else "on_accent"))
+        self.samples: dict[Path, QToolButton] = {}
+        self._waiting: set[Path] = set()
+        self._sample_row = row(spacing=12)
+        self.recent, self._recent_heading = (
+            configured(QListWidget(), minimumHeight=130),
+            label(_("Recent"), "heading"),
+        )
+        self.recent.itemClicked.connect(self._open_recent)
+        self.recent.itemActivated.connect(self._open_recent)
+        content = column(
+            label("Masume", "headline"),
+            label(_("Paint the rules, and get a map. Or drop a picture or a map file here."), "secondary"),
+            row(*starts, None, spacing=8),
+            label(),
+            label(_("Samples"), "heading"),
+            self._sample_row,
+            label(),
+            self._recent_heading,
+            self.recent,
+            None,
+            margin=28,
+            spacing=8,
+        )
+        page, scroll = QWidget(), QScrollArea(widgetResizable=True)
+        page.setLayout(row(None, content, None))
+        scroll.setWidget(page)
+        self.setLayout(column(scroll))
+        workspace.studios.finished.connect(self._show_thumbnails)
+
+    def _open_recent(self, item: QListWidgetItem) -> None:
+        if self.isVisible():
+            self._filing.open(Path(item.data(Qt.ItemDataRole.UserRole)))
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self.recent.clear()
+        for name in self._workspace.settings.recent:
+            item = QListWidgetItem(
+                theme.icon("mdi6.map-outline", "secondary"), f"{Path(name).name}  —  {Path(name).parent}"
+            )
+            item.setData(Qt.ItemDataRole.UserRole, name)
+            self.recent.addItem(item)
+        for widget in (self.recent, self._recent_heading):
+            widget.setVisible(self.recent.count() > 0)
+        if not self.samples:
+            self._add_samples()
+
+    def _add_samples(self) -> None:
+        maps, blank = {path: open_map(path).map for path in sample_paths()}, QPixmap(_THUMBNAIL)
+        blank.fill(theme.colour("hover"))
+        for path, map_ in maps.items():
+            tile = self.samples[path] = configured(
+                QToolButton(), text=literal(map_.name), iconSize=_THUMBNAIL
+            )
+            tile.setIcon(QIcon(blank))
+            tile.setProperty("role", "tile")
+            tile.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextUnderIcon)
+            tile.clicked.connect(lambda _checked=False, path=path: self._filing.open(path))
+            self._sample_row.addWidget(tile)
+        self._waiting = set(maps)
+        self._workspace.studios.art.wish(
+            self, {path: partial(_thumbnail, map_) for path, map_ in maps.items()}
+        )
+
+    def _show_thumbnails(self) -> None:
+        for path in list(self._waiting):
+            if image := self._workspace.studios.art.get(path):
+                self.samples[path].setIcon(QIcon(QPixmap.fromImage(image)))
+                self._waiting.remove(path)

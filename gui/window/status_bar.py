@@ -1,0 +1,70 @@
+"""The square under the pointer, the tool's hint, the zoom, and whether the map is saved."""
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QStatusBar
+
+from masume.core.i18n import _
+from masume.core.model.grid import Square, square_name
+from masume.core.model.layers import VALUES
+from masume.core.model.map import Map
+from masume.core.model.names import name_of, signed
+from masume.gui.render.camera import FULL_SIZE
+from masume.gui.widgets import ElidedLabel, label, tip
+from masume.gui.workspace import Workspace
+
+
+def describe_square(map_: Map, square: Square) -> str:
+    """Its surface, and whatever else is not the default."""
+    x, y = square
+    parts = [
+        name_of(layer, values(map_.terrain[layer][y, x]).slug)
+        for layer, values in VALUES.items()
+        if layer == "surface" or map_.terrain[layer][y, x]
+    ]
+    if level := int(map_.terrain.height[y, x]):
+        parts.append(_("height {level}").format(level=signed(level)))
+    notes = (f for f in map_.features.values() if f.kind != "label" and f.footprint.holds(square))
+    parts += [" ".join(f.text.split()) or name_of("prop", f.prop or "") for f in notes]
+    return "  ·  ".join(parts)
+
+
+class StatusBar(QStatusBar):
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__(sizeGripEnabled=False)
+        self._workspace = workspace
+        self._tool_hint = ""
+        self.square, self.terrain, self.hint = label(), ElidedLabel(), ElidedLabel("secondary")
+        self.square.setStyleSheet("font-weight: 600")
+        self.square.setMinimumWidth(46)
+        self.hint.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
+        self.scale, self.zoom, self.state = (label(role="secondary") for _each in range(3))
+        for widget, stretch in ((self.square, 0), (self.terrain, 0), (self.hint, 1)):
+            self.addPermanentWidget(widget, stretch)
+        for widget in (self.scale, self.zoom, self.state):
+            self.addPermanentWidget(widget)
+        workspace.hinted.connect(self._show_hint)
+
+    def show_tool_hint(self, text: str) -> None:
+        self._tool_hint = text
+        self._show_hint("")
+
+    def _show_hint(self, text: str) -> None:
+        self.hint.setText(text or self._tool_hint)
+        self.hint.setToolTip(tip(self.hint.text()))
+
+    def point_at(self, square: Square | None) -> None:
+        map_ = self._workspace.map
+        square = square if square and map_.bounds.holds(square) else None
+        self.square.setText(square_name(square) if square else "")
+        self.terrain.setText(describe_square(map_, square) if square else "")
+
+    def show_zoom(self, scale: float) -> None:
+        self.zoom.setText(f"{scale / FULL_SIZE:.0%}")
+
+    def refresh(self) -> None:
+        workspace = self._workspace
+        self.setVisible(workspace.has_map)
+        self.scale.setText(_("1 square = {length}").format(length=workspace.referee.rules.length(1)))
+        self.state.setText(
+            _("Unsaved") if workspace.document.unsaved else _("Saved") if workspace.tab.path else ""
+        )

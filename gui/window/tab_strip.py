@@ -1,0 +1,50 @@
+"""One tab for each open map, after the button for the start page."""
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QIcon
+from PySide6.QtWidgets import QFrame, QTabBar
+
+from masume.core.i18n import _
+from masume.gui import theme
+from masume.gui.widgets import icon_button, literal, row, tip
+from masume.gui.window.filing import Filing
+from masume.gui.workspace import Tab, Workspace
+
+
+class TabStrip(QFrame):
+    def __init__(self, workspace: Workspace, filing: Filing) -> None:
+        super().__init__()
+        self.setObjectName("tabs")
+        self._workspace = workspace
+        self.home = icon_button("mdi6.home-outline", _("Start page"), lambda: workspace.switch_to(None))
+        self.home.setCheckable(True)
+        self.bar = QTabBar(tabsClosable=True, movable=True, expanding=False, drawBase=False)
+        self.bar.setElideMode(Qt.TextElideMode.ElideRight)
+        self.bar.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self.bar.tabBarClicked.connect(self._choose)
+        self.bar.currentChanged.connect(self._choose)
+        self.bar.tabCloseRequested.connect(lambda index: filing.close(workspace.tabs[index]))
+        self.bar.tabMoved.connect(lambda old, new: workspace.tabs.insert(new, workspace.tabs.pop(old)))
+        self._on_board = theme.icon("mdi6.monitor-eye", "accent_text")
+        self.setLayout(row(self.home, self.bar, None, spacing=2))
+
+    def _choose(self, index: int) -> None:
+        if index >= 0 and self._workspace.tabs[index] is not self._workspace.tab:
+            self._workspace.switch_to(self._workspace.tabs[index])
+
+    def refresh(self, on_board: Tab | None) -> None:
+        tabs, bar = self._workspace.tabs, self.bar
+        self.setVisible(bool(tabs))
+        self.home.setChecked(not self._workspace.has_map)
+        bar.blockSignals(True)
+        while bar.count() > len(tabs):
+            bar.removeTab(bar.count() - 1)
+        for index, tab in enumerate(tabs):
+            if index == bar.count():
+                bar.addTab("")
+            bar.setTabText(index, literal(tab.title) + (" •" if tab.document.unsaved else ""))
+            bar.setTabToolTip(index, tip(str(tab.path or "")))
+            bar.setTabIcon(index, self._on_board if tab is on_board else QIcon())
+            if tab is self._workspace.tab:
+                bar.setCurrentIndex(index)
+        bar.blockSignals(False)

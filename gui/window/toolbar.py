@@ -1,0 +1,68 @@
+"""The strip over the map: the modes, the tools of the one in use, and the player view."""
+
+from collections.abc import Sequence
+
+from PySide6.QtCore import QSize, Qt
+from PySide6.QtGui import QResizeEvent
+from PySide6.QtWidgets import QFrame, QSizePolicy, QToolBar, QToolButton, QWidget
+
+from masume.core.i18n import _
+from masume.gui import theme
+from masume.gui.actions import Actions, Mode
+from masume.gui.widgets import configured, row
+
+_WITH_TEXT, _ICON_ONLY = Qt.ToolButtonStyle.ToolButtonTextBesideIcon, Qt.ToolButtonStyle.ToolButtonIconOnly
+
+
+class Toolbar(QToolBar):
+    """Where the tools' names do not all fit, only the tool in hand shows its name."""
+
+    def __init__(self, actions: Actions, modes: Sequence[Mode]) -> None:
+        super().__init__(_("Tools"), movable=False, iconSize=QSize(18, 18))
+        self.setObjectName("toolbar")
+        self.toggleViewAction().setVisible(False)
+        self.setContextMenuPolicy(Qt.ContextMenuPolicy.PreventContextMenu)
+        self._actions = actions
+        switch = configured(QFrame(), objectName="modes")
+        switch.setLayout(row(*(self._mode_button(mode) for mode in modes), margin=2, spacing=0))
+        self.addWidget(switch)
+        self.addSeparator()
+        self._tools = [self._add(tool.name) for mode in modes for tool in mode.tools]
+        self.addSeparator()
+        self._add("undo")
+        self._add("redo")
+        gap = QWidget()
+        gap.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Preferred)
+        self.addWidget(gap)
+        self._add("commands")
+        self._add("fit")
+        board = self._add("player-view")
+        board.setToolButtonStyle(_WITH_TEXT)
+        board.setProperty("role", "outlined")
+
+    def _mode_button(self, mode: Mode) -> QToolButton:
+        made = QToolButton(toolButtonStyle=_WITH_TEXT)
+        made.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self._actions[mode.name].setIcon(theme.icon(mode.icon, checked="on_accent"))
+        made.setDefaultAction(self._actions[mode.name])
+        return made
+
+    def _add(self, name: str) -> QToolButton:
+        self.addAction(self._actions[name])
+        made = self.widgetForAction(self._actions[name])
+        assert isinstance(made, QToolButton)
+        return made
+
+    def refresh(self) -> None:
+        shown = [tool for tool in self._tools if tool.defaultAction().isVisible()]
+        widgets = [self.widgetForAction(action) for action in self.actions()]
+        rest = sum(widget.sizeHint().width() + 4 for widget in widgets if widget not in self._tools)
+        named = sum(tool.fontMetrics().horizontalAdvance(tool.text()) + 46 for tool in shown)
+        for tool in shown:
+            tool.setToolButtonStyle(
+                _WITH_TEXT if rest + named + 30 < self.width() or tool.isChecked() else _ICON_ONLY
+            )
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        self.refresh()

@@ -1,0 +1,176 @@
+"""What tools and panels work on: the open maps, the one in front, and how the GM is viewing it."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+
+from PySide6.QtCore import QObject, Signal
+from PySide6.QtWidgets import QWidget
+
+from masume.core.editing.document import Command, Document
+from masume.core.editing.patch import Patch
+from masume.core.errors import Refusal
+from masume.core.i18n import _
+from masume.core.model.grid import Rect
+from masume.core.model.map import Map
+from masume.core.model.message import Message
+from masume.core.model.tokens import Token
+from masume.core.rules.narrator import Narrator
+from masume.core.rules.referee import Referee
+from masume.gui.render.camera import Camera
+from masume.gui.render.renderer import look_of
+from masume.gui.render.scene import Look
+from masume.gui.render.studio import Studios
+from masume.gui.settings import Settings
+
+
+@dataclass(frozen=True)
+class Viewing:
+    """The GM's choices about one open map. They are outside its history and its file."""
+
+    hidden: frozenset[str] = frozenset()
+    locked: frozenset[str] = frozenset()
+    rules_overlay: bool = True
+    grid: bool = True
+    marks: bool = True
+
+
+@dataclass(eq=False)
+class Tab:
+    document: Document
+    path: Path | None = None
+    """Where Save writes. A new, imported or sample map has none yet."""
+    source: Path | None = None
+    camera: Camera | None = None
+    viewing: Viewing = field(default_factory=Viewing)
+    selection: tuple[str, ...] = ()
+
+    @property
+    def title(self) -> str:
+        file = self.path or self.source
+        return self.document.map.name or (file.stem if file else _("Untitled map"))
+
+
+class Workspace(QObject):
+    """Holds no window, so a tool or a panel can be tested with this alone."""
+
+    changed = Signal(object)
+    """The map in front changed by this `Patch`, perhaps inside a drag."""
+    switched = Signal()
+    """Another map came to the front, or none did."""
+    viewing_changed = Signal()
+    selection_changed = Signal()
+    saved = Signal()
+    noticed = Signal(str)
+    hinted = Signal(str)
+    repaint_wanted = Signal()
+    place_wanted = Signal(object)
+    tool_wanted = Signal(str)
+
+    def __init__(self, settings: Settings, parent: QWidget | None = None) -> None:
+        super().__init__(parent)
+        self.settings = settings
+        self.dialog_parent = parent
+        self.studios = Studios(self)
+        self.tabs: list[Tab] = []
+        # Stands in while no map is open, so that nothing has to ask whether there is one.
+        self._nothing = Tab(Document(Map.blank(1, 1)))
+        self.tab = self._nothing
+
+    @property
+    def has_map(self) -> bool:
+        return self.tab is not self._nothing
+
+    @property
+    def document(self) -> Document:
+        return self.tab.document
+
+    @property
+    def map(self) -> Map:
+        return self.document.map
+
+    @property
+    def referee(self) -> Referee:
+        return self.document.referee
+
+    def add(self, tab: Tab) -> None:
+        self.tabs.append(tab)
+        self.switch_to(tab)
+
+    def add_new(self, map_: Map) -> None:
+        self.add(Tab(Document(map_, saved=False)))
+
+    def switch_to(self, tab: Tab | None) -> None:
+        self.document.cancel_gesture()
+        self.document.listeners.clear()
+        self.tab = tab or self._nothing
+        self.document.listeners.append(self._on_change)
+        self.switched.emit()
+
+    def close(self, tab: Tab) -> None:
+        index = self.tabs.index(tab)
+        self.tabs.remove(tab)
+        neighbour = self.tabs[min(index, len(self.tabs) - 1)] if self.tabs else None
+        self.switch_to(neighbour if tab is self.tab else self.tab)
+
+    def _on_change(self, patch: Patch) -> None:
+        if any(name not in self.map.tokens for name in self.tab.selection):
+            self.select(name for name in self.tab.selection if name in self.map.tokens)
+        self.changed.emit(patch)
+
+    def do(self, label: str, command: Command, merge: str | None = None) -> bool:
+        """One undo step. A refusal is shown as a notice. Returns whether the map changed."""
+        try:
+            return self.document.do(label, command, merge)
+        except Refusal as refusal:
+            self.notify(str(refusal))
+            return False
+
+    def say(self, message: Message) -> str:
+        return Narrator(self.map).say(message)
+
+    @property
+    def viewing(self) -> Viewing:
+        return self.tab.viewing
+
+    def view(self, viewing: Viewing) -> None:
+        self.tab.viewing = viewing
+        self.viewing_changed.emit()
+
+    @property
+    def look(self) -> Look:
+        viewing = self.viewing
+        look = look_of(self.map, viewing.rules_overlay)
+        return replace(look, grid=viewing.grid, marks=viewing.marks, hidden=viewing.hidden)
+
+    @property
+    def selected(self) -> list[Token]:
+        return [self.map.tokens[name] for name in self.tab.selection if name in self.map.tokens]
+
+    def select(self, ids: Iterable[str]) -> None:
+        if (selection := tuple(dict.fromkeys(ids))) != self.tab.selection:
+            self.tab.selection = selection
+            self.selection_changed.emit()
+
+    def notify(self, text: str) -> None:
+        """A short notice over the map. It never blocks."""
+        self.noticed.emit(text)
+
+    def hint(self, text: str) -> None:
+        """Replace the tool's hint in the status bar; empty text restores it."""
+        self.hinted.emit(text)
+
+    def repaint(self) -> None:
+        self.repaint_wanted.emit()
+
+    def go_to(self, area: Rect) -> None:
+        self.place_wanted.emit(area)
+
+    def use_tool(self, name: str) -> None:
+        self.tool_wanted.emit(name)
+
+    def save_settings(self) -> None:
+        try:
+            self.settings.save()
+        except Refusal as refusal:
+            self.notify(str(refusal))

@@ -1,0 +1,150 @@
+"""Works the real window with mouse and key events, in map coordinates."""
+
+from PySide6.QtCore import QPointF, Qt
+from PySide6.QtGui import QKeySequence, QMouseEvent
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QAbstractButton, QApplication, QDialogButtonBox, QFileDialog, QMenu
+
+from masume.core.editing.document import Document
+from masume.gui.workspace import Tab
+
+NONE, SHIFT = Qt.KeyboardModifier.NoModifier, Qt.KeyboardModifier.ShiftModifier
+CTRL, ALT = Qt.KeyboardModifier.ControlModifier, Qt.KeyboardModifier.AltModifier
+LEFT, RIGHT, MIDDLE = Qt.MouseButton.LeftButton, Qt.MouseButton.RightButton, Qt.MouseButton.MiddleButton
+
+
+def mid(x, y):
+    """The centre of a square."""
+    return x + 0.5, y + 0.5
+
+
+class Driver:
+    def __init__(self, window, qtbot):
+        self.window, self.qtbot = window, qtbot
+        self.workspace, self.canvas = window.workspace, window.canvas
+        self._held = Qt.MouseButton.NoButton
+
+    @property
+    def map(self):
+        return self.workspace.map
+
+    def open(self, map_, mode="play"):
+        self.workspace.add(Tab(Document(map_)))
+        self.keys("Ctrl+1" if mode == "draw" else "Ctrl+2")
+        return self
+
+    def _mouse(self, kind, spot, button, modifiers):
+        at = self.canvas.camera.point(spot)
+        event = QMouseEvent(kind, at, QPointF(self.canvas.mapToGlobal(at)), button, self._held, modifiers)
+        QApplication.sendEvent(self.canvas, event)
+        QApplication.processEvents()
+
+    def hover(self, spot, modifiers=NONE):
+        self._mouse(QMouseEvent.Type.MouseMove, spot, Qt.MouseButton.NoButton, modifiers)
+
+    def press(self, spot, modifiers=NONE, button=LEFT, double=False):
+        self.hover(spot, modifiers)
+        self.canvas.setFocus()
+        self._held |= button
+        kind = QMouseEvent.Type.MouseButtonDblClick if double else QMouseEvent.Type.MouseButtonPress
+        self._mouse(kind, spot, button, modifiers)
+
+    def release(self, spot, modifiers=NONE, button=LEFT):
+        self._held &= ~button
+        self._mouse(QMouseEvent.Type.MouseButtonRelease, spot, button, modifiers)
+
+    def click(self, spot, modifiers=NONE, button=LEFT):
+        self.press(spot, modifiers, button)
+        self.release(spot, modifiers, button)
+
+    def double_click(self, spot):
+        self.click(spot)
+        self.press(spot, double=True)
+        self.release(spot)
+
+    def drag(self, *spots, modifiers=NONE, button=LEFT):
+        self.press(spots[0], modifiers, button)
+        for spot in spots[1:]:
+            self.hover(spot, modifiers)
+        self.release(spots[-1], modifiers, button)
+
+    def keys(self, *sequences):
+        """Each such as "Ctrl+Z", sent to whatever has the keyboard."""
+        for sequence in sequences:
+            QApplication.processEvents()
+            QTest.keySequence(self._focused(), QKeySequence(sequence))
+        QApplication.processEvents()
+
+    def type(self, text):
+        for character in text:
+            QTest.keyClicks(self._focused(), character)
+        QApplication.processEvents()
+
+    def _focused(self):
+        if not QApplication.activeModalWidget() and not QApplication.focusWidget():
+            self.window.activateWindow()
+            self.qtbot.waitUntil(self.window.isActiveWindow)
+        return QApplication.focusWidget() or QApplication.activeModalWidget() or self.window
+
+    def find_button(self, text, within=None):
+        """The one visible button whose text or accessible name begins so."""
+        QApplication.processEvents()
+        found = [
+            button
+            for button in (within or self.window).findChildren(QAbstractButton)
+            if button.isVisible()
+            and (button.text().startswith(text) or button.accessibleName().startswith(text))
+        ]
+        exact = [button for button in found if text in (button.text(), button.accessibleName())] or found
+        assert len(exact) == 1, f"{text!r} matches {[button.text() for button in exact]}"
+        return exact[0]
+
+    def push(self, text, within=None):
+        self.click_widget(self.find_button(text, within))
+
+    def click_widget(self, widget):
+        QTest.mouseClick(widget, LEFT)
+        QApplication.processEvents()
+
+    def choose(self, *path):
+        """Picks from the open menu, through its submenus."""
+        root = menu = QApplication.activePopupWidget()
+        assert isinstance(menu, QMenu), "no menu is open"
+        for text in path:
+            menu.aboutToShow.emit()
+            matching = [action for action in menu.actions() if action.text().startswith(text)]
+            assert matching, f"{text!r} is not among {[action.text() for action in menu.actions()]}"
+            action = matching[0]
+            menu = action.menu()
+        assert action.isEnabled()
+        action.trigger()
+        root.close()
+        QApplication.processEvents()
+
+    def dialog(self):
+        QApplication.processEvents()
+        assert QApplication.activeModalWidget(), "no dialog is open"
+        return QApplication.activeModalWidget()
+
+    def accept(self):
+        self.click_widget(
+            self.dialog().findChild(QDialogButtonBox).button(QDialogButtonBox.StandardButton.Ok)
+        )
+
+    def answer_file_dialogs(self, monkeypatch, path):
+        """The platform's file dialogs cannot be driven, so they are answered for."""
+        monkeypatch.setattr(QFileDialog, "exec", lambda dialog: 1)
+        monkeypatch.setattr(QFileDialog, "selectedFiles", lambda dialog: [str(path)])
+        monkeypatch.setattr(QFileDialog, "getOpenFileNames", lambda *arguments: ([str(path)], ""))
+        monkeypatch.setattr(QFileDialog, "getOpenFileName", lambda *arguments: (str(path), ""))
+
+    def finished(self, view=None):
+        """The view's pixels, once its art is all there."""
+        view = view or self.canvas
+
+        def complete():
+            view.grab()
+            return view.renderer.complete
+
+        self.qtbot.waitUntil(complete, timeout=60_000)
+        return view.grab().toImage()
