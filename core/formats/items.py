@@ -96,7 +96,7 @@ def to_json(value: Any) -> Any:
         return int(value)
     if not is_dataclass(value):
         return value
-    data = {}
+    data: dict[str, Any] = {}
     kind: type = type(value)
     for name, key, default in _layout(kind):
         if isinstance(value, Wall) and name == "points":
