@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 
+from masume.core.model.fight import Area
 from masume.core.model.grid import Square
 from masume.core.model.layers import extent
 from masume.core.model.map import Diagonal, Map
@@ -22,6 +23,8 @@ class Board:
         self.steps = StepCosts(map_, self.walls, self.tables, diagonal)
         self.revision = 0
         """Goes up whenever something that sight depends on changes."""
+        self.difficult: tuple[object, dict[Square, Area]] = None, {}
+        """What `areas.difficult_squares` last found, after what that depended on."""
         self._overlaps: dict[int, dict[Square, list[Token]]] = {}
 
     def update(self, map_: Map, diagonal: Diagonal | None = None) -> None:
@@ -43,7 +46,7 @@ class Board:
             changes.append(extent(old.fog.known != map_.fog.known))
         ground = [area for area in changes if area]
         self.steps.update(map_, ground, walls)
-        self.revision += bool(ground or walls)
+        self.revision += bool(ground or walls) or old.options.height_sight != map_.options.height_sight
 
     def overlaps(self, span: int = 1) -> dict[Square, list[Token]]:
         """For each place where a footprint `span` wide would lie on tokens, those tokens."""

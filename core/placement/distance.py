@@ -8,7 +8,12 @@ def distance(one: Rect, other: Rect, diagonal: Diagonal) -> float:
     """The steps between the nearest squares of two footprints."""
     across = max(0, one.x - other.right + 1, other.x - one.right + 1)
     down = max(0, one.y - other.bottom + 1, other.y - one.bottom + 1)
-    longer, shorter = max(across, down), min(across, down)
+    return combined(across, down, diagonal)
+
+
+def combined(one: float, other: float, diagonal: Diagonal) -> float:
+    """The longer of two distances at right angles, plus what the diagonal rule adds for the shorter."""
+    longer, shorter = max(one, other), min(one, other)
     if diagonal == "1":
         return longer
     return longer + (shorter // 2 if diagonal == "alternating" else shorter / 2)

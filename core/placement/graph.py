@@ -21,10 +21,10 @@ class TooFar(Exception):
 
 class _Edges(dict[Square, dict[Square, int]]):
     def __init__(self, read: Callable[[Square], dict[Square, int]], limit: int | None) -> None:
-        self._read, self._limit = read, limit
+        self._read, self.limit = read, limit
 
     def __missing__(self, node: Square) -> dict[Square, int]:
-        if self._limit is not None and len(self) >= self._limit:
+        if self.limit is not None and len(self) >= self.limit:
             raise TooFar
         edges = self[node] = self._read(node)
         return edges
@@ -50,6 +50,10 @@ class Search:
             return dict.fromkeys(self._travel.starts, 0)
         return {to: price * SCALE + (way >> 1 & 1) for to, way, price in self._travel.steps_from(at)}
 
+    def allow(self, limit: int | None) -> None:
+        """Set another limit, and keep what has been looked at."""
+        self._edges.limit = limit
+
     @property
     def visited(self) -> list[Square]:
         return [at for at in self._edges if at != START]
@@ -61,6 +65,13 @@ class Search:
         return {at: int(length) // SCALE for at, length in lengths.items() if at != START}
 
     def path_to(self, goal: Square) -> list[Square] | None:
+        return self._path(self.graph, goal)
+
+    def known_path_to(self, goal: Square) -> list[Square] | None:
+        """The cheapest way to a visited square. It looks at no new one."""
+        return self._path(_lazy_graph(_Edges(lambda at: self._edges.get(at, {}), None)), goal)
+
+    def _path(self, graph: "nx.DiGraph[Square]", goal: Square) -> list[Square] | None:
         mover = self._travel.mover
         times = 1 + mover.crawling + mover.squeezing
         straight = 2 * times * SCALE
@@ -73,7 +84,7 @@ class Search:
             return straight * max(across, down) + diagonal_extra * min(across, down)
 
         try:
-            return list(nx.astar_path(self.graph, START, goal, estimate, weight))[1:]
+            return list(nx.astar_path(graph, START, goal, estimate, weight))[1:]
         except nx.NetworkXNoPath:
             return None
 

@@ -1,6 +1,6 @@
 """The side test: whether walls and squares block one line. All arithmetic is on whole numbers."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from typing import NamedTuple
 
 import numpy as np
@@ -55,11 +55,12 @@ class Line:
             return None
         return Contact(max(min(along), 0), min(max(along), self._length), sides, blocker)
 
-    def wall_contacts(self, segments: Iterable[Segment]) -> list[Contact]:
+    def wall_contacts(self, segments: Iterable[Segment], windows: bool = False) -> list[Contact]:
+        """Of what stops sight, and with `windows` of closed windows too."""
         found = (
             self._contact([self._locate(*a), self._locate(*b)], wall)
             for a, b, wall in segments
-            if wall.stops_sight
+            if (wall.stops_movement if windows else wall.stops_sight)
         )
         return [contact for contact in found if contact]
 
@@ -68,30 +69,18 @@ class Line:
         corners = ((x, y), (x + UNIT, y), (x + UNIT, y + UNIT), (x, y + UNIT))
         return self._contact([self._locate(*corner) for corner in corners], square)
 
-    def obstacles_near(self, obstacle: Grid) -> Iterator[tuple[Square, int]]:
-        """Each square with an obstacle that the line may touch: three a step along its longer axis."""
+    def squares_near(self, bounds: Rect) -> tuple[Grid, Grid]:
+        """The x and y of each square of a map that the line may touch: three a step along its longer axis."""
         if not self._length:
-            return
+            return np.zeros(0, np.int64), np.zeros(0, np.int64)
         steep = abs(self._dy) > abs(self._dx)
         (u0, v0), (u1, v1) = (self.start[::-1], self.end[::-1]) if steep else (self.start, self.end)
         us = np.arange(min(u0, u1) // UNIT, (max(u0, u1) - 1) // UNIT + 1)
         middles = (v0 + ((us * UNIT + UNIT // 2 - u0) * (v1 - v0)) // (u1 - u0)) // UNIT
         us, vs = np.repeat(us, 3), (middles[:, None] + (-1, 0, 1)).ravel()
         xs, ys = (vs, us) if steep else (us, vs)
-        on_map = (xs >= 0) & (ys >= 0) & (xs < obstacle.shape[1]) & (ys < obstacle.shape[0])
-        xs, ys = xs[on_map], ys[on_map]
-        values = obstacle[ys, xs]
-        for index in np.flatnonzero(values).tolist():
-            yield (int(xs[index]), int(ys[index])), int(values[index])
-
-    def obstacle_contacts(self, obstacle: Grid, *spared: Rect) -> list[tuple[Contact, int]]:
-        """The contact and value of each obstacle on the line, outside the spared footprints."""
-        return [
-            (contact, value)
-            for square, value in self.obstacles_near(obstacle)
-            if not any(footprint.holds(square) for footprint in spared)
-            and (contact := self.square_contact(square))
-        ]
+        on_map = (xs >= 0) & (ys >= 0) & (xs < bounds.width) & (ys < bounds.height)
+        return xs[on_map], ys[on_map]
 
     def block(self, contacts: Iterable[Contact]) -> Block | None:
         """The first unbroken stretch of contact that has blockers on both sides of the line."""

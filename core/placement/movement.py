@@ -1,7 +1,9 @@
 """Routes and range. networkx is imported by the first search, since it is slow to load."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import pairwise
+from typing import NamedTuple
 
 from masume.core.model.grid import Square
 from masume.core.model.message import Message, Phrase
@@ -28,6 +30,8 @@ class Step:
     to: Square
     cost: float
     reasons: tuple[Message, ...]
+    fall: int = 0
+    """The levels that it falls on this step."""
 
 
 @dataclass(frozen=True)
@@ -41,6 +45,8 @@ class Route:
     stop: Message | None = None
     barred: Square | None = None
     """Where the failing step would lead."""
+    exact: float = 0
+    """The unrounded points of the steps, to add to `Traveller.spent`."""
 
     @property
     def cost(self) -> float | None:
@@ -53,69 +59,98 @@ class Route:
         return [self.start, *(step.to for step in self.steps)]
 
 
+class _Leg(NamedTuple):
+    path: list[Square]
+    stop: Message | None = None
+    barred: Square | None = None
+
+
 def reachable(travel: Travel, points: float) -> dict[Square, float]:
-    """Each place where it can end one move of this many points, and the cost."""
+    """Each place where it can end a move with this many points left, and the cost."""
     from masume.core.placement.graph import Search
 
-    half_points = int(points) * 2 + 1 if travel.board.diagonal == "alternating" else int(points * 2)
-    prices = Search(travel).within(half_points if points > 0 else 0)
+    alternating = travel.board.diagonal == "alternating"
+    half_points = int(points) * 2 + 1 - travel.carried if alternating else int(points * 2)
+    prices = Search(travel).within(max(0, half_points))
     return {at: travel.points(price) for at, price in prices.items() if not travel.occupant(at)}
 
 
 def route(travel: Travel, goal: Square, limit: int | None = None) -> Route:
     """`limit` bounds the squares looked at; a search that runs into it says "too far"."""
+    return route_via(travel, [goal], limit)
+
+
+def route_via(travel: Travel, waypoints: Sequence[Square], limit: int | None = None) -> Route:
+    """Through each waypoint in turn. Only the last, the goal, must be free. `limit` holds for each leg."""
+    start, steps, total = travel.token.at, list[Step](), 0
+    leg = _Leg([start])
+    for number, waypoint in enumerate(waypoints, 1):
+        leg = _leg(travel, waypoint, limit, ends=number == len(waypoints))
+        if number == 1:
+            start = leg.path[0]
+        for at, to in pairwise(leg.path):
+            direction, price = next(step[1:] for step in travel.steps_from(at) if step[0] == to)
+            cost = travel.points(total + price) - travel.points(total)
+            steps.append(
+                Step(to, cost, price_reasons(travel, at, direction), travel.fall(travel.rise(at, to)))
+            )
+            total += price
+        if leg.stop:
+            break
+        travel = travel.onward(waypoint, moved=bool(steps))
+    mover = travel.mover
+    return Route(start, tuple(steps), mover.span, mover.squeezing, leg.stop, leg.barred, total / 2)
+
+
+def _leg(travel: Travel, goal: Square, limit: int | None, ends: bool) -> _Leg:
+    if not travel.starts:
+        return _Leg([travel.token.at], NO_ROOM())
+    here = min(travel.starts, key=lambda start: _apart(start, goal))
+    # A token that the GM put on barred ground may keep a part of its footprint there.
+    leaving_bad_ground = (
+        not travel.fits(here)
+        and travel.footprint(goal).overlaps(travel.token.footprint)
+        and travel.board.map.bounds.encloses(travel.footprint(goal))
+    )
+    if goal != here and not leaving_bad_ground and (reason := footing_reason(travel, goal)):
+        return _Leg([here], reason, goal)
+    if ends and (other := travel.occupant(goal)):
+        return _Leg([here], OCCUPIED(who=other), goal)
+    return _Leg([goal]) if goal == here else _searched(travel, here, goal, limit)
+
+
+def _searched(travel: Travel, here: Square, goal: Square, limit: int | None) -> _Leg:
     from masume.core.placement.graph import Search, TooFar, is_sealed
 
-    if not travel.starts:
-        return _itemised(travel, [travel.token.at], NO_ROOM())
-    here = min(travel.starts, key=lambda start: _apart(start, goal))
-    if goal in travel.starts:
-        return _itemised(travel, [goal])
-    # A token that the GM put on barred ground may keep a part of its footprint there.
-    leaving_bad_ground = not travel.fits(here) and travel.footprint(goal).overlaps(travel.footprint(here))
-    on_map = travel.board.map.bounds.encloses(travel.footprint(goal))
-    if (reason := footing_reason(travel, goal)) and not (leaving_bad_ground and on_map):
-        return _itemised(travel, [here], reason, goal)
-    if other := travel.occupant(goal):
-        return _itemised(travel, [here], OCCUPIED(who=other), goal)
-    search = Search(travel, min(_FIRST_LOOK, limit or _FIRST_LOOK))
+    def at_most(squares: int) -> int:
+        return squares if limit is None else min(squares, limit)
+
+    search = Search(travel, at_most(_FIRST_LOOK))
     try:
         path = search.path_to(goal)
     except TooFar:
         path = None
-        if not is_sealed(travel, goal, _SEALED_ROOM):
-            search = Search(travel, limit)
+        if not is_sealed(travel, goal, at_most(_SEALED_ROOM)):
+            search.allow(limit)
             try:
                 path = search.path_to(goal)
             except TooFar:
-                return _itemised(travel, [here], TOO_FAR(), goal)
+                return _Leg([here], TOO_FAR(), goal)
     if path:
-        return _itemised(travel, path)
-    nearest = min(search.visited, key=lambda at: (_apart(at, goal), _apart(at, here)))
+        return _Leg(path)
+    nearest = min(search.visited, key=lambda at: (_apart(at, goal), _apart(at, here)), default=here)
     toward = tuple((b > a) - (b < a) for a, b in zip(nearest, goal, strict=True))
-    direction = DIRECTIONS.index(toward)
-    barred = (nearest[0] + toward[0], nearest[1] + toward[1])
-    approach = Search(travel).path_to(nearest) or [here]
-    return _itemised(travel, approach, bar_reason(travel, nearest, direction) or SEALED(), barred)
+    stop = bar_reason(travel, nearest, DIRECTIONS.index(toward)) or SEALED()
+    return _Leg(
+        search.known_path_to(nearest) or [here], stop, (nearest[0] + toward[0], nearest[1] + toward[1])
+    )
 
 
 def change_elevation(travel: Travel, elevation: int) -> Step:
     """Flying up or down, or climbing part of a cliff, without leaving the square."""
     rise = elevation - travel.token.elevation
-    return Step(travel.token.at, travel.climb(rise) / 2, (rise_reason(travel, rise),))
+    return Step(travel.token.at, travel.climb(rise) / 2, (rise_reason(travel, rise),), travel.fall(rise))
 
 
 def _apart(one: Square, other: Square) -> int:
     return (one[0] - other[0]) ** 2 + (one[1] - other[1]) ** 2
-
-
-def _itemised(
-    travel: Travel, path: list[Square], stop: Message | None = None, barred: Square | None = None
-) -> Route:
-    steps, total = [], 0
-    for at, to in pairwise(path):
-        direction, price = next(step[1:] for step in travel.steps_from(at) if step[0] == to)
-        cost = travel.points(total + price) - travel.points(total)
-        steps.append(Step(to, cost, price_reasons(travel, at, direction)))
-        total += price
-    return Route(path[0], tuple(steps), travel.mover.span, travel.mover.squeezing, stop, barred)

@@ -1,9 +1,10 @@
 """Sight and cover between two creatures, by geometry alone."""
 
+from collections.abc import Container
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from masume.core.model.grid import Rect, Square
+from masume.core.model.grid import FEET_PER_SQUARE, Rect, Square
 from masume.core.model.layers import Ceiling, Obstacle
 from masume.core.model.map import COVERS, Cover
 from masume.core.model.message import Message, Phrase
@@ -11,13 +12,27 @@ from masume.core.model.sheet import AttackKind
 from masume.core.model.tokens import Token
 from masume.core.model.walls import Wall
 from masume.core.placement.board import Board
-from masume.core.placement.distance import distance
+from masume.core.placement.distance import combined, distance, within
+from masume.core.placement.heights import (
+    HIGH_GROUND,
+    Slope,
+    body_levels,
+    contacts_between,
+    squares_above,
+    standing_level,
+    top_level,
+)
 from masume.core.placement.line import Block, Line
+from masume.core.placement.sweep import Eye
+from masume.core.placement.view import eye_of
 
 _TOTAL = COVERS.index("total")
+_IS_HARD = [*(obstacle.is_hard for obstacle in Obstacle), True]
+"""By obstacle, then for `HIGH_GROUND`."""
 
 WALL_BLOCKS = Phrase("sight.wall", "{kind:wall} blocks the line")
 SQUARE_BLOCKS = Phrase("sight.square", "{obstacle:obstacle} at {at:square} blocks the line")
+GROUND_BLOCKS = Phrase("sight.ground", "High ground at {at:square} blocks the line")
 COVER_BETWEEN = Phrase("cover.between", "{obstacle:obstacle} at {at:square} lies between")
 COVER_OWN = Phrase("cover.own", "{obstacle:obstacle} at {at:square}, where the target stands")
 COVER_HARD = Phrase("cover.hard", "Hard because of: {cause:message}")
@@ -43,13 +58,49 @@ class _Finding(NamedTuple):
     blind: bool = False
 
 
-def sight(board: Board, viewer: Token, target: Token, attack: AttackKind = "ranged") -> Sight:
-    """An attack from the sky needs sight, and takes no other cover."""
-    mine, theirs = viewer.footprint, target.footprint
-    line = Line(mine.centre, theirs.centre)
-    layer, grades = board.map.terrain.obstacle, board.tables.cover[target.size].tolist()
+def _height_apart(board: Board, one: Token, other: Token, prone: Container[str]) -> float:
+    """In squares, between the nearest squares of the two bodies; 0 unless the map counts height."""
+    if not board.map.options.height_sight:
+        return 0
+    mine, theirs = standing_level(board, one), standing_level(board, other)
+    lower = one if mine < theirs else other
+    return squares_above(max(mine, theirs), min(mine, theirs), body_levels(lower.size, lower.id in prone))
+
+
+def apart(board: Board, one: Token, other: Token, prone: Container[str] = ()) -> float:
+    """The distance in squares. `prone` holds the ids of the prone tokens."""
+    level = distance(one.footprint, other.footprint, board.diagonal)
+    height = _height_apart(board, one, other, prone)
+    return combined(level, height, board.diagonal) if height else level
+
+
+def in_reach(board: Board, one: Token, other: Token, reach_ft: float, prone: Container[str] = ()) -> bool:
+    """Reach counts every diagonal as 1, upward ones too. Walls play no part."""
+    return (
+        within(one.footprint, other.footprint, reach_ft)
+        and _height_apart(board, one, other, prone) * FEET_PER_SQUARE <= reach_ft
+    )
+
+
+def sight(
+    board: Board, viewer: Token, target: Token, attack: AttackKind = "ranged", prone: Container[str] = ()
+) -> Sight:
+    """An attack from the sky needs sight, and takes no other cover. `prone` holds the ids of prone tokens."""
+    eye = eye_of(board, viewer.footprint, viewer, viewer.id in prone)
+    return sight_from(board, eye, target, apart(board, viewer, target, prone), attack, target.id in prone)
+
+
+def sight_from(
+    board: Board, eye: Eye, target: Token, away: float, attack: AttackKind = "ranged", prone: bool = False
+) -> Sight:
+    """The same from any point. `away` is the distance to report, and `prone` is said of the target."""
+    mine, theirs = eye.spared, target.footprint
+    line, slope = Line(eye.point, theirs.centre), None
+    if eye.level is not None:
+        slope = Slope(eye.level, top_level(board, target, prone), eye.decks and not target.beneath)
+    layer, grades = board.map.terrain.obstacle, [*board.tables.cover[target.size].tolist(), _TOTAL]
     walls = line.wall_contacts(board.walls.touching(line.start, line.end))
-    between = line.obstacle_contacts(layer, mine, theirs)
+    between = contacts_between(board.map.terrain, line, slope, mine, theirs)
     own = [(s, int(layer[s[1], s[0]])) for s in theirs.clip(board.map.bounds).squares() if not mine.holds(s)]
 
     def find(grade_of: list[int]) -> _Finding:
@@ -68,23 +119,25 @@ def sight(board: Board, viewer: Token, target: Token, attack: AttackKind = "rang
         return _Finding(best, Block((square,), 1) if best else None, own=True)
 
     found = find(grades)
-    apart = distance(mine, theirs, board.diagonal)
     if not found.block:
-        return Sight(True, "none", False, apart)
-    hard = find([grade * obstacle.is_hard for grade, obstacle in zip(grades, Obstacle, strict=True)])
-    reasons = _explain(board, found)
+        return Sight(True, "none", False, away)
+    hard = find([grade * is_hard for grade, is_hard in zip(grades, _IS_HARD, strict=True)])
+    high = [contact.blocker for contact, value in between if value == HIGH_GROUND]
+    reasons = _explain(board, found, high)
     if hard.block and not set(map(str, hard.block.blockers)) <= set(map(str, found.block.blockers)):
-        reasons += [COVER_HARD(cause=cause) for cause in _explain(board, hard)]
+        reasons += [COVER_HARD(cause=cause) for cause in _explain(board, hard, high)]
     squares = tuple(blocker for blocker in found.block.blockers if not isinstance(blocker, Wall))
     cover = COVERS[found.grade]
-    return Sight(not found.blind, cover, hard.grade > 0, apart, squares, found.block.fraction, tuple(reasons))
+    return Sight(not found.blind, cover, hard.grade > 0, away, squares, found.block.fraction, tuple(reasons))
 
 
-def _explain(board: Board, found: _Finding) -> list[Message]:
+def _explain(board: Board, found: _Finding, high_ground: Container[object]) -> list[Message]:
     reasons: list[Message] = []
     for blocker in found.block.blockers if found.block else ():
         if isinstance(blocker, Wall):
             reason = WALL_BLOCKS(kind=blocker.kind, secret=blocker.kind == "secret-door")
+        elif blocker in high_ground:
+            reason = GROUND_BLOCKS(at=blocker)
         else:
             phrase = COVER_OWN if found.own else SQUARE_BLOCKS if found.blind else COVER_BETWEEN
             reason = phrase(obstacle=Obstacle(board.map.terrain.obstacle[blocker[::-1]]).slug, at=blocker)

@@ -17,10 +17,13 @@ DIFFICULT_OBSTACLE = Phrase("step.difficult-obstacle", "{obstacle:obstacle} is d
 SWIMMING = Phrase("step.swim", "Swimming in {surface:surface}: doubled")
 SQUEEZING = Phrase("step.squeeze", "Squeezing: doubled")
 CROWDED = Phrase("step.creature", "Through {who:token}: doubled")
+NAMED_AREA = Phrase("step.named-area", "{name} makes the ground difficult: doubled")
+AREA = Phrase("step.area", "An area ({shape:shape}) makes the ground difficult: doubled")
 CRAWLING = Phrase("step.crawl", "Crawling: the plain price once more")
 CLIMB_UP = Phrase("step.climb-up", "Climbing, {levels:signed} in height: {cost:distance} more")
 CLIMB_DOWN = Phrase("step.climb-down", "Climbing down, {levels:signed} in height: {cost:distance} more")
 DROP = Phrase("step.drop", "Dropping, {levels:signed} in height: free")
+FALL = Phrase("step.fall", "Falling, {levels:signed} in height")
 FLIGHT = Phrase("step.flight", "Flying, {levels:signed} in elevation: {cost:distance}")
 
 OFF_MAP = Phrase("stop.edge", "That is off the map")
@@ -37,8 +40,13 @@ SHUNNED = Phrase("stop.shunned", "It will take no step toward {who:token}")
 OCCUPIED = Phrase("stop.occupied", "{who:token} is already there")
 
 
-def _terrain_reason(travel: Travel, at: Square, going: Going, left: Square | None = None) -> Message | None:
-    """Names the terrain of that going which a footprint enters at `at`, coming from `left`."""
+def _terrain_reason(
+    travel: Travel, at: Square, going: Going, left: Square | None = None, forced: bool = False
+) -> Message | None:
+    """Names the terrain of that going which a footprint enters at `at`, coming from `left`.
+
+    The void does not keep out one that is `forced`.
+    """
     area = travel.footprint(at)
     ground = survey(travel.board.map.terrain, travel.board.tables, travel.mover, area)
     for y, x in np.argwhere((ground.obstacle_going == going) | (ground.surface_going == going)).tolist():
@@ -51,6 +59,8 @@ def _terrain_reason(travel: Travel, at: Square, going: Going, left: Square | Non
             if going == Going.BARRED:
                 return BARRED_OBSTACLE(obstacle=family, at=square)
             return DIFFICULT_OBSTACLE(obstacle=family)
+        if forced and surface is Surface.VOID:
+            continue
         if going != Going.BARRED:
             return (SWIMMING if going == Going.SWIM else DIFFICULT_SURFACE)(surface=surface.slug)
         if travel.mover.mode == "swim":
@@ -63,6 +73,8 @@ def rise_reason(travel: Travel, rise: int) -> Message:
     cost = travel.climb(rise) / 2
     if travel.mover.mode == "fly":
         return FLIGHT(levels=rise, cost=cost)
+    if travel.fall(rise):
+        return FALL(levels=rise)
     return (CLIMB_UP if rise > 0 else CLIMB_DOWN)(levels=rise, cost=cost) if cost else DROP(levels=rise)
 
 
@@ -74,17 +86,22 @@ def price_reasons(travel: Travel, at: Square, direction: int) -> tuple[Message, 
     if why & DOUBLES:
         going = Going.DIFFICULT if why & Why.DIFFICULT else Going.SWIM
         reasons.append(_terrain_reason(travel, to, going, at) or SQUEEZING())
+    elif area := travel.hindrance(at, to):
+        secret = area.secret
+        reasons.append(
+            NAMED_AREA(name=area.name, secret=secret) if area.name else AREA(shape=area.shape, secret=secret)
+        )
     elif met := travel.met(at, to):
         reasons.append(CROWDED(who=met[0]))
     if travel.mover.crawling:
         reasons.append(CRAWLING())
-    if rise := travel.level(to) - travel.level(at) - travel.perch(at):
+    if rise := travel.rise(at, to):
         reasons.append(rise_reason(travel, rise))
     return tuple(reasons)
 
 
-def bar_reason(travel: Travel, at: Square, direction: int) -> Message | None:
-    """What bars a step, if anything does."""
+def ground_bar_reason(travel: Travel, at: Square, direction: int, forced: bool = False) -> Message | None:
+    """What bars a step, creatures aside. A `forced` one may enter the void, and leave a bridge anywhere."""
     dx, dy = DIRECTIONS[direction]
     to, why = (at[0] + dx, at[1] + dy), travel.why(at, direction)
     if why & Why.EDGE:
@@ -95,14 +112,20 @@ def bar_reason(travel: Travel, at: Square, direction: int) -> Message | None:
             for segment in travel.board.walls.touching(old.centre, old.moved(dx, dy).centre):
                 if (wall := segment.wall).stops_movement:
                     return WALL(kind=wall.kind, at=square, secret=wall.kind == "secret-door")
-    if why & Why.TERRAIN:
-        return _terrain_reason(travel, to, Going.BARRED, at)
+    if why & Why.TERRAIN and (reason := _terrain_reason(travel, to, Going.BARRED, at, forced)):
+        return reason
     if why & Why.STRADDLE:
         return STRADDLE(at=to)
     if why & Why.CORNER:
         return CORNER(at=to)
-    if why & Why.AXIS:
-        return AXIS()
+    return AXIS() if why & Why.AXIS and not forced else None
+
+
+def bar_reason(travel: Travel, at: Square, direction: int) -> Message | None:
+    """What bars a step, if anything does."""
+    if reason := ground_bar_reason(travel, at, direction):
+        return reason
+    to = (at[0] + DIRECTIONS[direction][0], at[1] + DIRECTIONS[direction][1])
     if other := travel.approached(at, to):
         return SHUNNED(who=other)
     hostile = travel.blocker(travel.met(at, to))

@@ -1,15 +1,27 @@
 """One token's steps: the cached step costs, with other creatures and its own conditions laid over them."""
 
+from copy import copy
 from dataclasses import dataclass, replace
 
 import numpy as np
 
+from masume.core.model.fight import Area
 from masume.core.model.grid import Rect, Square
 from masume.core.model.tokens import SIZES, SPANS, Token
+from masume.core.placement.areas import difficult_squares
 from masume.core.placement.board import Board
 from masume.core.placement.distance import distance
 from masume.core.placement.ground import Mover
-from masume.core.placement.steps import DIRECTIONS, DOUBLES, TILE, Tile, Why, climb_price, plain_price
+from masume.core.placement.steps import (
+    DIRECTIONS,
+    DOUBLES,
+    FREE_DROP_LEVELS,
+    TILE,
+    Tile,
+    Why,
+    climb_price,
+    plain_price,
+)
 
 TINY_TO_A_SQUARE = 4
 
@@ -26,6 +38,8 @@ class Traveller:
     """The ids of the tokens, itself included, that may share a square with any other."""
     squeezing: bool = False
     drops: bool = False
+    spent: float = 0
+    """The unrounded points that it has moved this turn. Alternating diagonals carry their odd half."""
 
 
 def mover_of(board: Board, traveller: Traveller) -> Mover:
@@ -53,12 +67,23 @@ class Travel:
         self._tiles = board.steps.tiles_of(self.mover)
         self._overlaps = board.overlaps(self.mover.span)
         self.starts = self._starts()
+        flying = self.mover.mode == "fly"
+        self._difficult = {} if flying else difficult_squares(board)
+        self._perch = 0 if flying else self.token.elevation
+        self.carried = round(traveller.spent * 2) % 2 if board.diagonal == "alternating" else 0
+        """The half-point that earlier moves of this turn have not yet been charged."""
 
     def _starts(self) -> list[Square]:
         """Where it sets out from: any corner of its footprint, if it starts or stops squeezing."""
         (x, y), growth = self.token.at, self.mover.span - self.token.span
         corners = [(x - dx * growth, y - dy * growth) for dy in (0, 1) for dx in (0, 1)]
         return [at for at in corners if growth < 0 or self.fits(at)] if growth else [(x, y)]
+
+    def onward(self, at: Square, moved: bool) -> "Travel":
+        """The same journey, taken up again at `at`. Once it has `moved`, it is off any cliff face."""
+        rest = copy(self)
+        rest.starts, rest._perch = [at], 0 if moved else self._perch
+        return rest
 
     def footprint(self, at: Square) -> Rect:
         return Rect(*at, self.mover.span, self.mover.span)
@@ -79,7 +104,14 @@ class Travel:
 
     def perch(self, at: Square) -> int:
         """How far up a cliff it has already climbed, when it steps from here."""
-        return self.token.elevation if self.mover.mode != "fly" and at in self.starts else 0
+        return self._perch if at in self.starts else 0
+
+    def rise(self, at: Square, to: Square) -> int:
+        return self.level(to) - self.level(at) - self.perch(at)
+
+    def fall(self, rise: int) -> int:
+        """The levels that it falls, rather than climbs or drops unhurt, in this change of level."""
+        return -rise if self.mover.drops and self.mover.mode != "fly" and rise < -FREE_DROP_LEVELS else 0
 
     def climb(self, rise: int) -> int:
         return int(climb_price(self.mover, np.array(rise)))
@@ -96,11 +128,13 @@ class Travel:
             to = (x + dx, y + dy)
             if shuns and self.approached(at, to):
                 continue
-            if to in overlaps and (met := self.met(at, to)):
-                if self.blocker(met):
-                    continue
-                if not self.why(at, direction) & DOUBLES:
-                    price += plain_price(direction, self.board.diagonal)
+            met = self.met(at, to) if to in overlaps else None
+            if met and self.blocker(met):
+                continue
+            if (met or (self._difficult and self.hindrance(at, to))) and not self.why(
+                at, direction
+            ) & DOUBLES:
+                price += plain_price(direction, self.board.diagonal)
             if perch:
                 rise = self.level(to) - self.level(at)
                 price += self.climb(rise - perch) - self.climb(rise)
@@ -121,6 +155,13 @@ class Travel:
         old, new = self.footprint(at), self.footprint(to)
         return [other for other in self._others(to) if not old.encloses(new.clip(other.footprint))]
 
+    def hindrance(self, at: Square, to: Square) -> Area | None:
+        """The area that makes difficult a square which this step newly occupies."""
+        if self.mover.span == 1:
+            return self._difficult.get(to)
+        inside = (square for square in self.footprint(to).squares() if square in self._difficult)
+        return next((self._difficult[s] for s in inside if not self.footprint(at).holds(s)), None)
+
     def blocker(self, met: list[Token]) -> Token | None:
         """The hostile that bars its square, where the map has that option."""
         if not self.board.map.options.hostiles_block:
@@ -138,13 +179,15 @@ class Travel:
         return None
 
     def occupant(self, at: Square) -> Token | None:
-        """The creature that keeps it from ending a move here."""
+        """The creature that keeps it from ending a move here. It may always stay where it is."""
+        if at not in self._overlaps or self.footprint(at) == self.token.footprint:
+            return None
+        return self.crowded_by(at)
+
+    def crowded_by(self, at: Square) -> Token | None:
+        """The creature that keeps it from being put here, wherever it is now."""
         yielding = self.traveller.yielding
-        if (
-            at not in self._overlaps
-            or self.token.id in yielding
-            or self.footprint(at) == self.token.footprint
-        ):
+        if self.token.id in yielding:
             return None
         others = [other for other in self._others(at) if other.id not in yielding]
         all_tiny = all(token.size == "tiny" for token in (self.token, *others))
@@ -158,4 +201,4 @@ class Travel:
 
     def points(self, half_points: int) -> float:
         """A move's total in movement points. Alternating diagonals round it down."""
-        return half_points // 2 if self.board.diagonal == "alternating" else half_points / 2
+        return (self.carried + half_points) // 2 if self.board.diagonal == "alternating" else half_points / 2

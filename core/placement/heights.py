@@ -1,0 +1,104 @@
+"""How high the ground, bodies and obstacles stand, and where a sloping line of sight meets them."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from masume.core.model.grid import UNIT, Rect
+from masume.core.model.layers import Grid, Obstacle, Terrain
+from masume.core.model.tokens import SIZES, Size, Token
+from masume.core.placement.board import Board
+from masume.core.placement.ground import IS_BRIDGE, deck_height
+from masume.core.placement.line import Contact, Line
+
+LEVELS_PER_SQUARE = 2
+BODY_LEVELS: dict[Size, int] = dict(zip(SIZES, (1, 1, 2, 4, 6, 8), strict=True))
+HIGH_GROUND = len(Obstacle)
+"""Stands in for an obstacle's value where the ground itself is above a line."""
+
+_GRAZE = 1e-9
+"""A line level with an obstacle's top does not clear it. No line passes over one by as little as this."""
+_OBSTACLE_LEVELS = {"small": 1 + _GRAZE, "large": 2 + _GRAZE, "full": 4 + _GRAZE, "impassable": np.inf}
+CRESTS = np.array([_OBSTACLE_LEVELS.get(obstacle.slug.split("-")[0], 0) for obstacle in Obstacle])
+"""By obstacle: a line that is less than this above the ground meets it."""
+
+
+class Slope(NamedTuple):
+    """The levels of a line's two ends."""
+
+    start: int
+    end: int
+    decks: bool
+    """Whether bridge decks count as ground."""
+
+
+def ground_levels(terrain: Terrain, xs: Grid, ys: Grid, decks: bool = True) -> Grid:
+    """The level of each of these squares, which must lie on the map."""
+    levels: Grid = terrain.height[ys, xs].astype(np.int64)
+    if decks:
+        for index in np.flatnonzero(IS_BRIDGE[terrain.obstacle[ys, xs]]).tolist():
+            levels[index] = deck_height(terrain, (int(xs[index]), int(ys[index])))
+    return levels
+
+
+def level_under(board: Board, footprint: Rect, decks: bool = True) -> int:
+    area = footprint.clip(board.map.bounds)
+    if area.empty:
+        return 0
+    ys, xs = np.mgrid[area.slices].reshape(2, -1)
+    return int(ground_levels(board.map.terrain, xs, ys, decks).max())
+
+
+def standing_level(board: Board, token: Token) -> int:
+    """The level of its feet: the highest ground or deck under it, plus its elevation."""
+    return level_under(board, token.footprint, not token.beneath) + token.elevation
+
+
+def body_levels(size: Size, prone: bool) -> int:
+    return 1 if prone else BODY_LEVELS[size]
+
+
+def top_level(board: Board, token: Token, prone: bool) -> int:
+    return standing_level(board, token) + body_levels(token.size, prone)
+
+
+def squares_above(feet: int, other_feet: int, other_body: int) -> float:
+    """How far one creature is above the highest square of another's body, or 0."""
+    return max(0, feet - other_feet - max(0, other_body - LEVELS_PER_SQUARE)) / LEVELS_PER_SQUARE
+
+
+def lowest_over(dx: Grid, dy: Grid, rise: Grid, left: Grid, top: Grid) -> Grid:
+    """The lowest level of each line over a square that it touches, all measured from the line's start.
+
+    Each figure is one division of whole numbers, so comparing it with a whole level is exact.
+    """
+    lowest: Grid = np.minimum(rise, 0).astype(float)
+    for run, edge in ((dx, left), (dy, top)):
+        climb = rise * np.sign(run)
+        lower = np.minimum(climb * edge, climb * (edge + UNIT))
+        lowest = np.where(run == 0, lowest, np.maximum(lowest, lower / np.maximum(np.abs(run), 1)))
+    return lowest
+
+
+def contacts_between(
+    terrain: Terrain, line: Line, slope: Slope | None, *spared: Rect
+) -> list[tuple[Contact, int]]:
+    """The contact and value of each obstacle on the line, outside the spared footprints.
+
+    With a slope, those that the line clears are left out, and ground above it is `HIGH_GROUND`.
+    """
+    xs, ys = line.squares_near(terrain.bounds)
+    values = terrain.obstacle[ys, xs]
+    if slope:
+        (x0, y0), (x1, y1) = line.start, line.end
+        dx, dy, rise = np.array([[x1 - x0], [y1 - y0], [slope.end - slope.start]])
+        lowest = lowest_over(dx, dy, rise, xs * UNIT - x0, ys * UNIT - y0)
+        ground = ground_levels(terrain, xs, ys, slope.decks) - slope.start
+        values = np.where(lowest < ground, HIGH_GROUND, values * (lowest < ground + CRESTS[values]))
+    found = np.flatnonzero(values)
+    return [
+        (contact, value)
+        for x, y, value in zip(xs[found].tolist(), ys[found].tolist(), values[found].tolist(), strict=True)
+        if not any(footprint.holds((x, y)) for footprint in spared)
+        and (contact := line.square_contact((x, y)))
+    ]

@@ -1,0 +1,145 @@
+"""The side test from one point to the centre of every square round it, at once.
+
+The targets are sorted by angle, and the blockers, nearest first, strike out those behind them. Only a
+line that brushes ends on both of its sides needs the one-line test.
+"""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from masume.core.model.grid import UNIT, Point, Rect
+from masume.core.model.layers import Mask, dilated
+from masume.core.placement.board import Board
+from masume.core.placement.heights import (
+    BODY_LEVELS,
+    CRESTS,
+    HIGH_GROUND,
+    Slope,
+    contacts_between,
+    ground_levels,
+    lowest_over,
+)
+from masume.core.placement.line import Line
+from masume.core.placement.wall_index import Ends
+
+_Indexes = NDArray[np.int64]
+_Counts = Callable[[_Indexes, _Indexes], Mask]
+"""For pairs of a target and a segment that its line touches: whether the segment is high enough to count."""
+
+_SLACK = 1e-9
+"""Angles only choose which pairs to test exactly, so they err on the wide side."""
+_FIRST_BATCH = 48
+_MOST_PAIRS = 200_000
+
+
+class Eye(NamedTuple):
+    point: Point
+    spared: Rect
+    """Its own squares, which never block."""
+    level: int | None = None
+    """None if height plays no part."""
+    decks: bool = True
+
+
+def unblocked(
+    board: Board,
+    eye: Eye,
+    area: Rect,
+    wanted: Mask,
+    blocking: Mask,
+    body: int = BODY_LEVELS["medium"],
+    windows: bool = False,
+) -> Mask:
+    """Those of the wanted squares of `area` to whose centre the line is open.
+
+    `area` lies on the map and reaches the eye. `blocking` says, by obstacle, what blocks besides walls;
+    `body` is how tall the targets are, and `windows` whether closed ones block.
+    """
+    terrain, (eye_x, eye_y) = board.map.terrain, eye.point
+    ys, xs = np.nonzero(wanted)
+    xs, ys = xs + area.x, ys + area.y
+    dx, dy = xs * UNIT + UNIT // 2 - eye_x, ys * UNIT + UNIT // 2 - eye_y
+    around = area.union(Rect(eye_x // UNIT, eye_y // UNIT, 1, 1))
+    walls = board.walls.movement_blockers(around) if windows else board.walls.sight_blockers(around)
+    obstacle = terrain.obstacle[area.slices]
+    solid = blocking[obstacle]
+    if eye.level is not None:
+        rows, columns = np.mgrid[area.slices].reshape(2, -1)
+        ground = ground_levels(terrain, columns, rows, eye.decks).reshape(solid.shape)
+        crests = ground - eye.level + CRESTS[obstacle] * solid
+        rises = ground_levels(terrain, xs, ys) + body - eye.level
+        solid = crests > rises.min(initial=0)
+    solid[eye.spared.clip(area).moved(-area.x, -area.y).slices] = False
+    # Where all blockers are endlessly tall, a line meets one at the rim of a mass before any inside it.
+    rows, columns = np.nonzero(solid & dilated(~solid) if eye.level is None else solid)
+    left, top = (columns + area.x) * UNIT - eye_x, (rows + area.y) * UNIT - eye_y
+
+    def counts(target: _Indexes, segment: _Indexes) -> Mask:
+        result = segment >= 2 * len(left)
+        target, square = target[~result], segment[~result] // 2
+        lowest = lowest_over(dx[target], dy[target], rises[target], left[square], top[square])
+        result[~result] = lowest < crests[rows[square], columns[square]]
+        return result
+
+    ends = np.concatenate([_diagonals(left, top), walls - eye.point * 2])
+    survivors, pinched = _sweep(dx, dy, ends, None if eye.level is None else counts)
+    clear = np.zeros(len(xs), bool)
+    clear[survivors] = True
+    for index in pinched.tolist():
+        target = Rect(int(xs[index]), int(ys[index]), 1, 1)
+        line = Line(eye.point, target.centre)
+        slope = None if eye.level is None else Slope(eye.level, eye.level + int(rises[index]), eye.decks)
+        contacts = line.wall_contacts(board.walls.touching(line.start, line.end), windows)
+        for contact, value in contacts_between(terrain, line, slope, eye.spared, target):
+            if value == HIGH_GROUND or blocking[value]:
+                contacts.append(contact)
+        clear[index] = not line.block(contacts)
+    seen = np.zeros(wanted.shape, bool)
+    seen[wanted] = clear
+    return seen
+
+
+def _diagonals(left: _Indexes, top: _Indexes) -> Ends:
+    """A line passes through a square if it crosses a diagonal, and one that ends there crosses neither."""
+    right, bottom = left + UNIT, top + UNIT
+    return np.stack([left, top, right, bottom, right, top, left, bottom], axis=1).reshape(-1, 4)
+
+
+def _sweep(dx: _Indexes, dy: _Indexes, ends: Ends, counts: _Counts | None) -> tuple[_Indexes, _Indexes]:
+    """The targets that no segment crosses, and those of them that are brushed on both sides."""
+    turn = ends[:, 0] * ends[:, 3] - ends[:, 1] * ends[:, 2]
+    # A segment in line with the eye lies on neither side of any line that it touches elsewhere.
+    order = np.flatnonzero(turn)
+    order = order[np.argsort(np.abs(ends[order]).sum(axis=1))]
+    ends = np.where((turn < 0)[:, None], ends[:, [2, 3, 0, 1]], ends)[order]
+    first = np.arctan2(ends[:, 1], ends[:, 0]) - _SLACK
+    last = np.arctan2(ends[:, 3], ends[:, 2]) + _SLACK
+    first[first < -np.pi] += 2 * np.pi
+    last[last < first] += 2 * np.pi
+    angles = np.arctan2(dy, dx)
+    alive = np.argsort(angles)
+    hidden, left, right = (np.zeros(len(dx), bool) for _ in range(3))
+    done, batch = 0, _FIRST_BATCH
+    while done < len(ends) and len(alive):
+        twice_round = np.concatenate([angles[alive], angles[alive] + 2 * np.pi])
+        low = np.searchsorted(twice_round, first[done : done + batch])
+        spans = np.searchsorted(twice_round, last[done : done + batch]) - low
+        taken = max(1, int(np.searchsorted(np.cumsum(spans), _MOST_PAIRS)))
+        low, spans = low[:taken], spans[:taken]
+        places = np.arange(spans.sum()) + np.repeat(low - np.cumsum(spans) + spans, spans)
+        target = alive[places % len(alive)]
+        ax, ay, bx, by = np.repeat(ends[done : done + taken].T, spans, axis=1)
+        x, y = dx[target], dy[target]
+        beyond = (bx - ax) * (y - ay) - (by - ay) * (x - ax) < 0
+        if counts:
+            beyond[beyond] = counts(target[beyond], np.repeat(order[done : done + taken], spans)[beyond])
+        side_a, side_b = x * ay - y * ax, x * by - y * bx
+        hidden[target[beyond & (side_a < 0) & (side_b > 0)]] = True
+        right[target[beyond & (side_a == 0)]] = True
+        left[target[beyond & (side_b == 0)]] = True
+        alive = alive[~hidden[alive]]
+        done, batch = done + taken, min(batch * 3, len(ends))
+    return alive, alive[left[alive] & right[alive]]
