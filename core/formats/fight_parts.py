@@ -82,6 +82,7 @@ class PlacePart(Part):
     initiative: Annotated[float, Numeric] | None = None
     surprised: bool = False
     delayed: bool = False
+    begun: bool = Field(default=False, description="Its turn has started and has not ended.")
 
 
 class FightPart(Part):

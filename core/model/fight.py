@@ -37,6 +37,8 @@ class Place:
     initiative: float | None = None
     surprised: bool = False
     delayed: bool = False
+    begun: bool = False
+    """Its turn has started and not ended: it is active, delayed, or was stepped in front of."""
     extra: Mapping[str, Any] = field(default_factory=dict)
 
 
