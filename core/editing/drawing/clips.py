@@ -1,8 +1,7 @@
 """Copying, clearing and pasting a rectangle across all layers. A clip is a small map."""
 
-from collections.abc import Collection
+from collections.abc import Callable, Collection, Iterator, Mapping
 from dataclasses import replace
-from typing import Any
 
 import numpy as np
 
@@ -15,7 +14,7 @@ from masume.core.i18n import _
 from masume.core.model.grid import Rect, Square, square_at
 from masume.core.model.layers import LAYERS, Obstacle, window
 from masume.core.model.map import Item, Map, fresh_ids, in_order
-from masume.core.model.tokens import MAX_TOKENS
+from masume.core.model.tokens import MAX_TOKENS, Token
 
 ALL_LAYERS = (*LAYERS, "walls", "features", "tokens")
 """What can be shown, hidden and locked. Lights go with the features."""
@@ -33,7 +32,9 @@ def copy(map_: Map, area: Rect, layers: Collection[str] = ALL_LAYERS) -> Map:
         for wall in (walls_near(map_, area) if "walls" in layers else ())
         for index, piece in enumerate(split(wall.points, within)[0])
     ]
-    return shifted(clip.put(*walls, *_lying_in(map_, area, layers)), -area.x, -area.y)
+    clip = clip.put(*walls, *_lying_in(map_, area, layers))
+    portraits = [map_.pictures[t.picture] for t in clip.tokens.values() if t.picture]
+    return shifted(clip.put(*portraits), -area.x, -area.y)
 
 
 def clear(map_: Map, area: Rect, layers: Collection[str] = ALL_LAYERS) -> Map:
@@ -69,25 +70,34 @@ def paste(map_: Map, clip: Map, at: Square, layers: Collection[str] = ALL_LAYERS
     if "walls" in layers:
         map_ = cut(map_, walls_near(map_, area), inside(outline(area, 0.25)))
         map_ = cut(map_, walls_near(map_, area), along(stretches_of(clip.walls.values())))
-    return map_.put(*_renamed(clip, map_))
+    return map_.put(*_renamed(clip, map_), *clip.pictures.values())
 
 
 def without_strays(map_: Map) -> Map:
-    """Drop the mounts, the sources of conditions and the overrules that name tokens which are gone."""
+    """Drop each mention of a token that is gone, and each picture that nothing shows."""
 
     def known(name: str | None) -> str | None:
         return name if name in map_.tokens else None
 
-    tokens = [
-        replace(
-            t,
-            mount=known(t.mount),
-            conditions=tuple(replace(c, source=known(c.source)) for c in t.conditions),
-        )
-        for t in map_.tokens.values()
-    ]
-    lapsed = [rule for rule in map_.overrules.values() if not (known(rule.viewer) and known(rule.target))]
-    return map_.with_items(add=[t for t in tokens if t != map_.tokens[t.id]], remove=lapsed)
+    shown = {map_.background and map_.background.picture, *(token.picture for token in map_.tokens.values())}
+    return map_.with_items(
+        add=[
+            *(_referring(token, known) for token in map_.tokens.values()),
+            *(replace(a, source=known(a.source), follows=known(a.follows)) for a in map_.areas.values()),
+        ],
+        remove=[
+            *(rule for rule in map_.overrules.values() if not (known(rule.viewer) and known(rule.target))),
+            *(picture for picture in map_.pictures.values() if picture.id not in shown),
+        ],
+    )
+
+
+def _referring(token: Token, rename: Callable[[str | None], str | None]) -> Token:
+    conditions = tuple(
+        replace(each, source=rename(each.source), end=replace(each.end, token=rename(each.end.token)))
+        for each in token.conditions
+    )
+    return replace(token, mount=rename(token.mount), conditions=conditions)
 
 
 def _lying_in(map_: Map, area: Rect, layers: Collection[str]) -> list[Item]:
@@ -100,16 +110,16 @@ def _lying_in(map_: Map, area: Rect, layers: Collection[str]) -> list[Item]:
     return found
 
 
-def _renamed(clip: Map, map_: Map) -> list[Item]:
-    found: list[Any] = []
-    for collection in ("walls", "features", "lights", "tokens"):
-        own, taken = getattr(clip, collection), getattr(map_, collection)
-        ids = fresh_ids(collection[0], {**taken, **own})
-        names = {item.id: next(ids) if item.id in taken else item.id for item in in_order(own)}
-        for item in in_order(own):
-            item = replace(item, id=names[item.id])
-            if collection == "tokens":
-                conditions = tuple(replace(c, source=names.get(c.source, c.source)) for c in item.conditions)
-                item = replace(item, mount=names.get(item.mount, item.mount), conditions=conditions)
-            found.append(item)
-    return found
+def _renamed(clip: Map, map_: Map) -> Iterator[Item]:
+    for collection in ("walls", "features", "lights"):
+        own = getattr(clip, collection)
+        names = _free_names(collection[0], own, getattr(map_, collection))
+        yield from (replace(item, id=names[key]) for key, item in own.items())
+    names = _free_names("t", clip.tokens, map_.tokens)
+    for key, token in clip.tokens.items():
+        yield _referring(replace(token, id=names[key]), lambda name: name and names.get(name, name))
+
+
+def _free_names(prefix: str, own: Mapping[str, Item], taken: Mapping[str, Item]) -> dict[str, str]:
+    ids = fresh_ids(prefix, {**taken, **own})
+    return {item.id: next(ids) if item.id in taken else item.id for item in in_order(own)}

@@ -47,3 +47,8 @@ def kept_within(area: Rect, bounds: Rect) -> Rect:
     return Rect(
         min(max(area.x, 0), bounds.width - width), min(max(area.y, 0), bounds.height - height), width, height
     )
+
+
+def turned_prop(prop: Feature, quarters: int) -> Feature:
+    size = prop.size[::-1] if quarters % 2 else prop.size
+    return replace(prop, size=size, turn=(prop.turn + quarters) % 4)

@@ -18,6 +18,13 @@ def paint(map_: Map, region: Region, layer: Layer, value: int) -> Map:
     return _written(map_, region.clip(map_.bounds), layer, value)
 
 
+def carve(map_: Map, region: Region) -> Map:
+    """Take away the impassable rock, and leave any other obstacle."""
+    region = region.clip(map_.bounds)
+    rock = map_.terrain.obstacle[region.area.slices] == Obstacle.IMPASSABLE
+    return _written(map_, Region(region.area, region.mask & rock), "obstacle", Obstacle.NONE)
+
+
 def erase(map_: Map, walls: WallIndex, region: Region, layers: Collection[str]) -> Map:
     """Blank the named layers: any of `LAYERS`, `walls` and `features`. `walls` must index this map."""
     if "walls" in layers:

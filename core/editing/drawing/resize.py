@@ -8,7 +8,9 @@ import numpy as np
 from masume.core.editing.drawing.clips import copy, without_strays
 from masume.core.errors import Refusal
 from masume.core.i18n import _
-from masume.core.model.grid import MAX_SIDE, Rect, Spot
+from masume.core.model.features import Background, Picture
+from masume.core.model.fight import Area
+from masume.core.model.grid import MAX_SIDE, UNIT, Rect, Spot
 from masume.core.model.layers import Obstacle, Terrain, window
 from masume.core.model.map import Map, Memory
 
@@ -35,9 +37,19 @@ def resized(map_: Map, frame: Rect, continued: bool = False) -> Map:
         tokens=kept.tokens,
         features=kept.features,
         lights=kept.lights,
+        areas=_areas_within(map_, frame),
         memory=map_.memory and _remembered(map_.memory, frame),
     )
     return without_strays(_with_background_shifted(map_, frame))
+
+
+def with_picture(map_: Map, picture: Picture | None) -> Map:
+    """The picture in place of the drawn art, as large as fits on the map; None brings the art back."""
+    if picture is None:
+        return without_strays(replace(map_, background=None))
+    scale = min(map_.width / picture.pixels[0], map_.height / picture.pixels[1])
+    background = Background(picture.id, (0, 0), (picture.pixels[0] * scale, picture.pixels[1] * scale))
+    return without_strays(replace(map_, background=background).put(picture))
 
 
 def fit_grid(map_: Map, one: Spot, other: Spot, across: int, down: int) -> Map:
@@ -74,6 +86,15 @@ def _continued(terrain: Terrain, frame: Rect) -> Terrain:
     )
 
 
+def _areas_within(map_: Map, frame: Rect) -> dict[str, Area]:
+    kept = {}
+    for name, area in map_.areas.items():
+        x, y = area.origin[0] - frame.x * UNIT, area.origin[1] - frame.y * UNIT
+        if 0 <= x <= frame.width * UNIT and 0 <= y <= frame.height * UNIT:
+            kept[name] = replace(area, origin=(x, y))
+    return kept
+
+
 def _remembered(memory: Memory, frame: Rect) -> Memory:
     kept = copy(Map(memory.terrain, walls=memory.walls, features=memory.features), frame)
     return Memory(window(memory.known, frame, outside=0), kept.terrain, kept.walls, kept.features)
@@ -85,4 +106,4 @@ def _with_background_shifted(map_: Map, frame: Rect) -> Map:
     x, y = background.at[0] - frame.x, background.at[1] - frame.y
     if -background.size[0] < x < frame.width and -background.size[1] < y < frame.height:
         return replace(map_, background=replace(background, at=(x, y)))
-    return replace(map_, background=None).with_items(remove=[map_.pictures[background.picture]])
+    return replace(map_, background=None)

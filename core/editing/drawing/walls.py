@@ -95,30 +95,40 @@ def move_point(map_: Map, old: Point, new: Point) -> Map:
     return map_.with_items(add=moved, remove=gone) if gone else map_
 
 
-def stretch_at(bounds: Rect, near: Segment | None, spot: Spot, squares: int) -> Stretch:
-    """Where a click puts a door `squares` wide: in the wall `near` it, or else on the nearest bare edge."""
+def stretch_at(bounds: Rect, near: Segment | None, start: Spot, end: Spot) -> Stretch:
+    """The whole squares of wall that a click or a drag takes: of the segment `near` it, or of a bare edge.
+
+    A slanted wall is divided evenly into pieces about a square long. A door is taken whole.
+    """
     if near and near.wall.opens:
         return near.a, near.b
-    if near and not _on_grid(near):
-        pieces = max(1, round(math.dist(near.a, near.b) / UNIT))
-        first = round(share(near.a, near.b, to_point(spot)) * pieces - squares / 2)
-        first = max(0, min(first, pieces - squares))
-        return between(near.a, near.b, first / pieces), between(
-            near.a, near.b, min(1, (first + squares) / pieces)
-        )
-    level = near.a[1] == near.b[1] if near else abs(spot[1] - round(spot[1])) <= abs(spot[0] - round(spot[0]))
-    run, side = (0, 1) if level else (1, 0)
-    line = near.a[side] // UNIT if near else min(max(round(spot[side]), 0), bounds[2 + side])
-    low, high = sorted(end[run] // UNIT for end in near[:2]) if near else (0, bounds[2 + run])
-    start = max(low, min(math.floor(spot[run] - squares / 2 + 0.5), high - squares))
-    a, b = (to_point((at, line) if level else (line, at)) for at in (start, min(start + squares, high)))
-    return a, b
+    a, b = near[:2] if near else _grid_line(bounds, start)
+    pieces = max(1, round(math.dist(a, b) / UNIT))
+    first, last = sorted(
+        min(max(math.floor(share(a, b, to_point(spot)) * pieces), 0), pieces - 1) for spot in (start, end)
+    )
+    return between(a, b, first / pieces), between(a, b, (last + 1) / pieces)
 
 
 def put_opening(map_: Map, stretch: Stretch, kind: WallKind, locked: bool = False) -> Map:
-    """Put a door, a window or plain wall in place of whatever runs along the stretch."""
+    """Put a door, a window or plain wall in place of whatever runs along the stretch.
+
+    It becomes one with its like on either side, unless a third wall meets them there: so a second click
+    makes a double door.
+    """
     map_ = remove_stretch(map_, stretch)
-    return map_.put(Wall(next(fresh_ids("w", map_.walls)), stretch, kind, locked=locked and kind != "wall"))
+    near = [segment for wall in walls_near(map_, _area_of(stretch)) for segment in wall.segments()]
+    ends = list(stretch)
+    for index, end in enumerate(stretch):
+        met = [segment for segment in near if lies_on(segment.a, segment.b, end)]
+        if len(met) == 1 and met[0].wall.kind == kind != "wall" and len(met[0].wall.points) == 2:
+            far = max(met[0].wall.points, key=lambda point: math.dist(point, end))
+            if lies_on(far, stretch[1 - index], end):
+                ends[index] = far
+                map_ = map_.with_items(remove=[met[0].wall])
+    return map_.put(
+        Wall(next(fresh_ids("w", map_.walls)), tuple(ends), kind, locked=locked and kind != "wall")
+    )
 
 
 def toggle_lock(map_: Map, door: Wall) -> Map:
@@ -126,9 +136,12 @@ def toggle_lock(map_: Map, door: Wall) -> Map:
     return map_.put(replace(door, locked=not door.locked, open=door.open and door.locked))
 
 
-def _on_grid(segment: Segment) -> bool:
-    a, b, _wall = segment
-    return (a[0] == b[0] or a[1] == b[1]) and not any(value % UNIT for value in (*a, *b))
+def _grid_line(bounds: Rect, spot: Spot) -> Stretch:
+    """The nearest line of the grid, from one side of the map to the other."""
+    x, y = min(max(round(spot[0]), 0), bounds.width), min(max(round(spot[1]), 0), bounds.height)
+    if abs(spot[1] - y) <= abs(spot[0] - x):
+        return to_point((0, y)), to_point((bounds.width, y))
+    return to_point((x, 0)), to_point((x, bounds.height))
 
 
 def _area_of(points: Iterable[Point]) -> Rect:

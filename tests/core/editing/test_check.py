@@ -5,7 +5,8 @@ import pytest
 from masume.core.editing.check import MOST_OF_A_KIND, check
 from masume.core.formats.masume_file import loads
 from masume.core.model.map import Map
-from masume.core.model.tokens import Condition, Token
+from masume.core.model.sheet import Condition
+from masume.core.model.tokens import Token
 from support.sketch import sketch, wall
 
 

@@ -11,10 +11,12 @@ from masume.core.editing.drawing.transform import mirrored, turned
 from masume.core.errors import Refusal
 from masume.core.formats.masume_file import dumps, loads
 from masume.core.model.features import Background, Feature, Light, Picture
-from masume.core.model.grid import MAX_SIDE, Rect
+from masume.core.model.fight import Area
+from masume.core.model.grid import MAX_SIDE, Rect, to_point
 from masume.core.model.layers import Obstacle
 from masume.core.model.map import Map, Memory, Overrule
-from masume.core.model.tokens import Condition, Token
+from masume.core.model.sheet import Condition
+from masume.core.model.tokens import Token
 from support.sketch import edges, painted, sketch, wall
 
 SCENE = sketch("#--.2.", "..~...", "......", "......").put(
@@ -97,6 +99,17 @@ def test_a_crop_drops_what_falls_outside_and_every_mention_of_it():
     assert list(cropped.tokens) == ["t2"] and cropped.tokens["t2"].conditions[0].source is None
     assert not (cropped.overrules or cropped.features or cropped.lights)
     assert len(edges(cropped)) == 3
+
+
+def test_areas_of_effect_shift_with_a_crop_and_portraits_travel_with_their_tokens():
+    face = Picture.of(b"face", (8, 8))
+    map_ = SCENE.put(
+        face, Token("t2", (3, 0), picture=face.id), Area("a", "sphere", to_point((3, 1)), 1, source="t1")
+    )
+    cropped = resized(map_.put(Area("b", "sphere", (0, 0), 1)), Rect(2, 0, 3, 4))
+    assert list(cropped.areas.values()) == [Area("a", "sphere", to_point((1, 1)), 1)]
+    assert paste(Map.blank(3, 3), copy(map_, Rect(3, 0, 1, 1)), (0, 0)).pictures == {face.id: face}
+    assert not resized(map_, Rect(0, 0, 2, 2)).pictures
 
 
 def test_new_squares_can_continue_the_ground_and_the_rock_but_not_a_bridge():

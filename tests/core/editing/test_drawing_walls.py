@@ -30,9 +30,9 @@ def line(*spots):
     return tuple(to_point(spot) for spot in spots)
 
 
-def clicked(map_, spot, kind="door", squares=1):
+def clicked(map_, spot, kind="door", to=None):
     near = segment_near(WallIndex(map_.walls), spot, 0.4)
-    return put_opening(map_, stretch_at(map_.bounds, near, spot, squares), kind)
+    return put_opening(map_, stretch_at(map_.bounds, near, spot, to or spot), kind)
 
 
 def length(map_):
@@ -86,8 +86,18 @@ def test_a_click_cuts_a_door_into_a_wall_or_puts_one_on_a_bare_edge():
     map_ = FIELD.put(wall("w", (0, 3), (6, 3)))
     assert edges(clicked(map_, (2.9, 3.2)), "door") == [((2, 3), (3, 3))]
     assert edges(clicked(map_, (2.9, 3.2))) == edges(map_)
-    assert edges(clicked(map_, (5.9, 3.2), squares=2), "door") == [((4, 3), (5, 3)), ((5, 3), (6, 3))]
+    assert edges(clicked(map_, (4.5, 3.2), to=(9, 4)), "door") == [((4, 3), (5, 3)), ((5, 3), (6, 3))]
     assert edges(clicked(FIELD, (7.9, 9.5), "window"), "window") == [((8, 9), (8, 10))]
+
+
+def test_a_door_beside_another_makes_a_double_door_unless_a_wall_parts_them():
+    def doors(map_):
+        map_ = clicked(clicked(map_, (2.5, 3)), (3.5, 3))
+        return sorted(each.points for each in map_.walls.values() if each.kind == "door")
+
+    map_ = FIELD.put(wall("w", (0, 3), (6, 3)))
+    assert doors(map_) == [line((2, 3), (4, 3))]
+    assert doors(map_.put(wall("t", (3, 3), (3, 6)))) == [line((2, 3), (3, 3)), line((3, 3), (4, 3))]
 
 
 def test_a_click_on_a_door_changes_all_of_it():
@@ -95,13 +105,13 @@ def test_a_click_on_a_door_changes_all_of_it():
     assert [(w.kind, w.points) for w in map_.walls.values()] == [("secret-door", line((2, 3), (4, 3)))]
 
 
-@given(st.floats(0, math.tau), st.floats(0.05, 0.95), st.sampled_from([1, 2]))
-def test_a_door_in_a_wall_at_any_angle_leaves_no_gap_and_no_overlap(angle, part, squares):
+@given(st.floats(0, math.tau), st.floats(0.05, 0.95))
+def test_a_door_in_a_wall_at_any_angle_leaves_no_gap_and_no_overlap(angle, part):
     dx, dy = 7 * math.cos(angle), 7 * math.sin(angle)
     before = FIELD.put(wall("w", (10, 10), (10 + dx, 10 + dy)))
-    after = clicked(before, (10 + dx * part, 10 + dy * part), squares=squares)
+    after = clicked(before, (10 + dx * part, 10 + dy * part))
     (door,) = (each for each in after.walls.values() if each.kind == "door")
-    assert math.dist(*door.points) / UNIT == pytest.approx(squares, abs=0.01)
+    assert math.dist(*door.points) / UNIT == pytest.approx(1, abs=0.01)
     assert length(after) == pytest.approx(7, abs=0.01)
     assert all(set(each.points) & set(door.points) for each in after.walls.values())
     assert GAP.code not in [finding.message.code for finding in check(after, "medium")]

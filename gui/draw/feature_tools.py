@@ -1,0 +1,175 @@
+"""The tools that place labels, the GM's notes and props."""
+
+from dataclasses import replace
+from functools import lru_cache, partial
+from typing import ClassVar
+
+from PySide6.QtGui import QImage, QKeySequence, QPainter, QShortcut
+from PySide6.QtWidgets import QCheckBox, QLineEdit, QMenu, QPlainTextEdit
+
+from masume.core.editing.document import Gesture
+from masume.core.editing.drawing.features import feature_at, kept_within, place, turned_prop, usual_size
+from masume.core.editing.drawing.region import Region
+from masume.core.i18n import N_, _
+from masume.core.model.features import Feature, FeatureKind, Prop
+from masume.core.model.grid import Rect
+from masume.core.model.map import Map
+from masume.core.model.names import name_of
+from masume.core.placement.wall_index import WallIndex
+from masume.gui.draw.base import DrawTool
+from masume.gui.draw.kit import Kit
+from masume.gui.draw.previews import show_frame, show_region, show_size
+from masume.gui.render.art import draw_scene
+from masume.gui.render.camera import Camera
+from masume.gui.render.scene import Look, cut_scene
+from masume.gui.tool import Pointer
+from masume.gui.widgets import Dialog, configured
+from masume.gui.workspace import Workspace
+
+_LARGEST_PROP = 12
+
+
+class TextDialog(Dialog):
+    """A label is one line, and Enter accepts it. A note may be many, and Ctrl+Enter does."""
+
+    def __init__(self, workspace: Workspace, feature: Feature) -> None:
+        super().__init__(workspace.dialog_parent, name_of("feature", feature.kind))
+        self._workspace, self._feature = workspace, feature
+        self.secret = configured(QCheckBox(_("Secret: only the GM sees it")), checked=feature.secret)
+        self.field: QLineEdit | QPlainTextEdit
+        if feature.kind == "note" or "\n" in feature.text:
+            self.field = QPlainTextEdit(feature.text, tabChangesFocus=True)
+            QShortcut(QKeySequence("Ctrl+Return"), self, self.buttons.accepted.emit)
+        else:
+            self.field = QLineEdit(feature.text)
+        self.field.setMinimumWidth(320)
+        self.field.setAccessibleName(self.windowTitle())
+        self.lay_out(self.field, self.secret)
+        self.secret.setVisible(feature.kind != "note")
+        self.field.setFocus()
+
+    def on_accept(self) -> None:
+        text = self.field.text() if isinstance(self.field, QLineEdit) else self.field.toPlainText()
+        feature = replace(self._feature, text=text.strip(), secret=self.secret.isChecked())
+        self._workspace.do(self.windowTitle(), partial(place, feature=feature))
+
+
+class FeatureTool(DrawTool):
+    """A drag that starts on one of its kind moves it."""
+
+    kinds: ClassVar[tuple[FeatureKind, ...]]
+
+    def __init__(self, kit: Kit) -> None:
+        super().__init__(kit)
+        self.held: Feature | None = None
+
+    def under(self, pointer: Pointer | None) -> Feature | None:
+        return feature_at(self.workspace.map, pointer.square, self.kinds) if pointer else None
+
+    def begin(self, pointer: Pointer) -> bool:
+        self.held = self.under(pointer)
+        return self.workspace.map.bounds.holds(pointer.square) and self.kit.may_change("features")
+
+    def drag(self, gesture: Gesture, pointer: Pointer) -> None:
+        if self.held:
+            (x, y), (from_x, from_y), (to_x, to_y) = self.held.at, self.start.square, pointer.square
+            moved = replace(self.held, at=(x + to_x - from_x, y + to_y - from_y))
+            gesture.replace(partial(place, feature=moved))
+
+    def delete(self, feature: Feature) -> None:
+        if self.kit.may_change("features"):
+            self.workspace.do(_("Delete"), lambda map_: map_.with_items(remove=[feature]))
+
+    def fill_menu(self, menu: QMenu, pointer: Pointer) -> None:
+        if not ((feature := self.under(pointer)) and self.kit.may_change("features")):
+            return
+        do = self.workspace.do
+        if feature.kind == "prop":
+            menu.addAction(
+                _("Rotate"), lambda: do(_("Rotate"), partial(place, feature=turned_prop(feature, 1)))
+            )
+        else:
+            menu.addAction(_("Edit text…"), lambda: TextDialog(self.workspace, feature).open())
+        if feature.kind != "note":
+            text = _("Show to the players") if feature.secret else _("Make secret")
+            menu.addAction(
+                text, lambda: do(text, partial(place, feature=replace(feature, secret=not feature.secret)))
+            )
+        menu.addAction(_("Delete"), partial(self.delete, feature))
+
+
+class Labels(FeatureTool):
+    name, label, icon, shortcut = "label", N_("Label"), "mdi6.format-text", "T"
+    hint = N_("Click to write a label or to change one. Drag one to move it.")
+    kinds = ("label", "note")
+    makes: ClassVar[FeatureKind] = "label"
+
+    def finish(self, gesture: Gesture, pointer: Pointer) -> None:
+        if not gesture.commit() and pointer.square == self.start.square:
+            TextDialog(self.workspace, self.held or Feature("", self.makes, pointer.square)).open()
+
+    def preview(self, painter: QPainter, camera: Camera, pointer: Pointer) -> None:
+        if feature := self.under(pointer):
+            show_frame(painter, camera, feature.footprint)
+        else:
+            show_region(
+                painter, camera, Region.of(Rect(*pointer.square, 1, 1)).clip(self.workspace.map.bounds)
+            )
+
+
+class Notes(Labels):
+    name, label, icon, shortcut = "note", N_("GM note"), "mdi6.note-text-outline", "N"
+    hint = N_("Click to pin a note that only you see, or to read and change one. Drag one to move it.")
+    makes = "note"
+
+
+class Props(FeatureTool):
+    name, label, icon, shortcut = "prop", N_("Prop"), "mdi6.treasure-chest", "P"
+    hint = N_("Click to place it, or drag to size it. Drag a prop to move it; Shift places on top of it.")
+    sections = ("props",)
+    kinds = ("prop",)
+
+    def under(self, pointer: Pointer | None) -> Feature | None:
+        return None if pointer and pointer.shift else super().under(pointer)
+
+    def _new(self, start: Pointer, end: Pointer) -> Feature:
+        choices, area = self.choices, Rect.around([start.square, end.square])
+        if start.square == end.square:
+            area = Rect(*start.square, *usual_size(choices.prop, choices.turn))
+        area = kept_within(
+            area.clip(Rect(*start.square, 1, 1).grown(_LARGEST_PROP - 1)), self.workspace.map.bounds
+        )
+        return Feature("", "prop", area[:2], "", choices.prop, area[2:], choices.turn, choices.secret)
+
+    def drag(self, gesture: Gesture, pointer: Pointer) -> None:
+        if self.held:
+            super().drag(gesture, pointer)
+        else:
+            gesture.replace(partial(place, feature=self._new(self.start, pointer)))
+
+    def rotate(self, quarters: int) -> None:
+        """The prop under the pointer, or else the next one to be placed."""
+        if not (feature := self.under(self.pointer)):
+            self.kit.choose(turn=(self.choices.turn + quarters) % 4)
+        elif self.kit.may_change("features"):
+            self.workspace.do(_("Rotate"), partial(place, feature=turned_prop(feature, quarters)))
+
+    def preview(self, painter: QPainter, camera: Camera, pointer: Pointer) -> None:
+        if self.gesture:
+            if not self.held and pointer.square != self.start.square:
+                show_size(painter, camera, self._new(self.start, pointer).footprint)
+        elif feature := self.under(pointer):
+            show_frame(painter, camera, feature.footprint)
+        elif self.workspace.map.bounds.holds(pointer.square):
+            new = self._new(pointer, pointer)
+            show_region(painter, camera, Region.of(new.footprint))
+            painter.setOpacity(0.75)
+            painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
+            painter.drawImage(camera.rect(new.footprint), _ghost(self.choices.prop, new.size, new.turn))
+
+
+@lru_cache(maxsize=8)
+def _ghost(prop: Prop, size: tuple[int, int], turn: int) -> QImage:
+    """The prop alone, on nothing."""
+    map_ = Map.blank(*size).put(Feature("f", "prop", (0, 0), prop=prop, size=size, turn=turn))
+    return draw_scene(cut_scene(map_, WallIndex({}), map_.bounds, Look("doors", grid=False)), 96)

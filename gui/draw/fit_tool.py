@@ -1,0 +1,210 @@
+"""Putting a picture under the map, and fitting the grid to it by two distant points."""
+
+import math
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtCore import QLineF, QPointF, QSignalBlocker, Qt
+from PySide6.QtGui import QKeyEvent, QPainter
+from PySide6.QtWidgets import QFileDialog, QSpinBox, QWidget
+
+from masume.core.editing.drawing.resize import fit_grid, with_picture
+from masume.core.errors import Refusal
+from masume.core.formats.files import PICTURE_SUFFIXES, reading
+from masume.core.formats.picture import read_picture
+from masume.core.i18n import N_, _
+from masume.core.model.grid import MAX_SIDE, Spot
+from masume.gui.draw.base import DrawTool
+from masume.gui.draw.controls import captioned
+from masume.gui.draw.kit import Kit
+from masume.gui.draw.previews import show_handle
+from masume.gui.render import marks
+from masume.gui.render.camera import Camera
+from masume.gui.tool import Pointer
+from masume.gui.widgets import button, column, label
+from masume.gui.workspace import Tab
+
+_GRIP_PIXELS = 12
+_CLOSEST_LINES = 5
+
+
+class FitGrid(DrawTool):
+    name, label, icon, shortcut = (
+        "fit-grid",
+        N_("Fit the grid to a picture"),
+        "mdi6.image-size-select-large",
+        "G",
+    )
+    hint = N_("Click two corners of the picture's own grid, far apart, then give the squares between them.")
+    sections = ("fit",)
+
+    def __init__(self, kit: Kit) -> None:
+        super().__init__(kit)
+        self.points: list[Spot] = []
+        self.counts = (0, 0)
+        """The squares between the points, across and down."""
+        self._held: int | None = None
+        self._counted = False
+        self._gridless: Tab | None = None
+        """The tab whose own grid is hidden, so that it is not taken for the picture's."""
+
+    def activate(self) -> None:
+        self.points, self._counted = [], False
+        if self.workspace.map.background and self.workspace.viewing.grid:
+            self._gridless = self.workspace.tab
+            self.workspace.view(replace(self.workspace.viewing, grid=False))
+        super().activate()
+
+    def deactivate(self) -> None:
+        if tab := self._gridless:
+            tab.viewing, self._gridless = replace(tab.viewing, grid=True), None
+            self.workspace.viewing_changed.emit()
+
+    @property
+    def _spans(self) -> list[float]:
+        return [abs(b - a) for a, b in zip(*self.points, strict=True)]
+
+    def press(self, pointer: Pointer) -> None:
+        """Places a point, or takes hold of the nearer once there are two."""
+        if not self.workspace.map.background:
+            self.workspace.notify(_("This map has no picture to fit the grid to."))
+            return
+        gaps = [math.dist(point, pointer.spot) * pointer.scale for point in self.points]
+        if len(gaps) < 2 and min(gaps, default=math.inf) > _GRIP_PIXELS:
+            self.points.append(pointer.spot)
+            gaps.append(0)
+        self._held = gaps.index(min(gaps))
+        self.move(pointer)
+
+    def move(self, pointer: Pointer) -> None:
+        super().move(pointer)
+        if self._held is not None and pointer.pressed:
+            self.points[self._held] = pointer.spot
+            if len(self.points) == 2 and not self._counted:
+                self.counts = round(self._spans[0]), round(self._spans[1])
+            self.kit.changed.emit()
+
+    def release(self, pointer: Pointer) -> None:
+        self._held = None
+
+    def count(self, axis: int, squares: int) -> None:
+        """Giving the squares along the longer way also suggests those along the other."""
+        counts, spans = list(self.counts), self._spans
+        counts[axis], self._counted = squares, True
+        if spans[axis] and spans[axis] >= spans[1 - axis]:
+            counts[1 - axis] = round(squares * spans[1 - axis] / spans[axis])
+        self.counts = counts[0], counts[1]
+        self.kit.choose()
+
+    def apply(self) -> None:
+        if len(self.points) < 2:
+            return
+        try:
+            fitted = fit_grid(self.workspace.map, self.points[0], self.points[1], *self.counts)
+        except Refusal as refusal:
+            self.workspace.notify(str(refusal))
+            return
+        self.workspace.do(_("Fit the grid"), lambda _map: fitted)
+        self.workspace.use_tool("wall")
+        self.workspace.go_to(fitted.bounds)
+
+    def key(self, event: QKeyEvent) -> bool:
+        if used := event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
+            self.apply()
+        return used
+
+    def cancel(self) -> bool:
+        had, self.points, self._held, self._counted = bool(self.points), [], None, False
+        self.kit.changed.emit()
+        return had
+
+    def choose_picture(self) -> None:
+        kinds = f"{_('Pictures')} ({' '.join(f'*{suffix}' for suffix in PICTURE_SUFFIXES)})"
+        if name := QFileDialog.getOpenFileName(
+            self.workspace.dialog_parent, _("Choose a picture"), "", kinds
+        )[0]:
+            self._put_under(Path(name))
+
+    def drop_picture(self, path: Path, pointer: Pointer) -> bool:
+        if wanted := not self.workspace.map.background:
+            self._put_under(path)
+        return wanted
+
+    def _put_under(self, path: Path) -> None:
+        try:
+            with reading(path) as data:
+                picture = read_picture(data)
+        except Refusal as refusal:
+            self.workspace.notify(str(refusal))
+            return
+        self.workspace.do(_("Put a picture under the map"), partial(with_picture, picture=picture))
+        self.workspace.use_tool(self.name)
+
+    def paint(self, painter: QPainter, camera: Camera) -> None:
+        if len(self.points) == 2:
+            self._paint_trial_grid(painter, camera)
+        elif self.pointer and self.workspace.map.background:
+            cross = camera.point(self.pointer.spot)
+            _paint_lines(painter, camera, [cross.x()], [cross.y()])
+        for point in self.points:
+            show_handle(painter, camera, point, marks.faded(marks.AMBER, 0.45), 7)
+            show_handle(painter, camera, point, marks.DARK, 0.5)
+
+    def _paint_trial_grid(self, painter: QPainter, camera: Camera) -> None:
+        pitches = [
+            span / count * camera.scale for span, count in zip(self._spans, self.counts, strict=True) if count
+        ]
+        if pitches and min(pitches) >= _CLOSEST_LINES:
+            origin = camera.point(self.points[0])
+            xs, ys = (
+                [start % pitch + step * pitch for step in range(int(side / pitch) + 1)]
+                for start, pitch, side in (
+                    (origin.x(), pitches[0], camera.width),
+                    (origin.y(), pitches[-1], camera.height),
+                )
+            )
+            _paint_lines(painter, camera, xs, ys)
+
+
+def _paint_lines(painter: QPainter, camera: Camera, xs: list[float], ys: list[float]) -> None:
+    lines = [QLineF(QPointF(x, 0), QPointF(x, camera.height)) for x in xs]
+    lines += [QLineF(QPointF(0, y), QPointF(camera.width, y)) for y in ys]
+    for colour, width in ((marks.faded(marks.DARK, 0.45), 3), (marks.AMBER, 1)):
+        painter.setPen(marks.pen(colour, width))
+        painter.drawLines(lines)
+
+
+class FitSection(QWidget):
+    def __init__(self, tool: FitGrid) -> None:
+        super().__init__()
+        self._tool = tool
+        self.step = label(wrap=True)
+        self.counts = [QSpinBox(maximum=MAX_SIDE) for _axis in range(2)]
+        for axis, box in enumerate(self.counts):
+            box.valueChanged.connect(partial(tool.count, axis))
+        self.fit = button(_("Fit the grid"), tool.apply, "primary")
+        across, down = (
+            captioned(_("Squares across"), self.counts[0]),
+            captioned(_("Squares down"), self.counts[1]),
+        )
+        self.setLayout(
+            column(self.step, across, down, self.fit, button(_("Choose a picture…"), tool.choose_picture))
+        )
+        tool.kit.changed.connect(self._refresh)
+
+    def _refresh(self) -> None:
+        steps = (
+            _("Click a corner of a square near the picture's top left. Zoom in to be exact."),
+            _("Now click a corner far away, near the bottom right."),
+            _("Change the numbers until the amber grid lies on the picture's. The points can be dragged."),
+        )
+        tool, ready = self._tool, len(self._tool.points) == 2
+        none = _("Drop a picture on the map, or choose one, to paint rules over it.")
+        self.step.setText(steps[len(tool.points)] if tool.workspace.map.background else none)
+        self.fit.setEnabled(ready)
+        for box, count in zip(self.counts, tool.counts, strict=True):
+            box.setEnabled(ready)
+            with QSignalBlocker(box):
+                if box.value() != count * ready:
+                    box.setValue(count * ready)

@@ -1,0 +1,95 @@
+"""Choosing a generated map by its picture."""
+
+import random
+from functools import partial
+from typing import NamedTuple
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QImage, QPixmap
+from PySide6.QtWidgets import QFormLayout, QLabel, QSpinBox
+
+from masume.core.editing.generate import LEAST_SIDE, MOST_SEED, MOST_SIDE, generate
+from masume.core.i18n import _
+from masume.core.model.grid import BLOCK
+from masume.core.model.map import SETTINGS, Map, Setting
+from masume.gui.render.renderer import draw_picture
+from masume.gui.render.scene import Look
+from masume.gui.widgets import Dialog, button, column, label, named_choice, row
+from masume.gui.workspace import Workspace
+
+_PREVIEW = (648, 432)
+_EASY_SEEDS = 100_000
+"""A seed that is rolled is short enough to note down."""
+
+
+class _Draft(NamedTuple):
+    map: Map
+    image: QImage
+
+    def sizeInBytes(self) -> int:
+        return self.image.sizeInBytes()
+
+
+def _draft(setting: Setting, seed: int, width: int, height: int, density: float) -> _Draft:
+    map_ = generate(setting, seed, width, height)
+    pixels = max(1, int(min(_PREVIEW[0] / width, _PREVIEW[1] / height) * density))
+    image = draw_picture(map_, Look(setting=setting, marks=False), pixels)
+    image.setDevicePixelRatio(density)
+    return _Draft(map_, image)
+
+
+class GenerateDialog(Dialog):
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__(workspace.dialog_parent, _("Generate a map"))
+        self._workspace, self._studio = workspace, workspace.studios.pictures
+        self.setting = named_choice("setting", SETTINGS, "dungeon")
+        self.seed = QSpinBox(maximum=MOST_SEED, value=random.randrange(_EASY_SEEDS))
+        self.across, self.down = (
+            QSpinBox(minimum=LEAST_SIDE, maximum=MOST_SIDE, singleStep=BLOCK, value=side) for side in (36, 24)
+        )
+        self.preview = QLabel(alignment=Qt.AlignmentFlag.AlignCenter)
+        self.preview.setFixedSize(*_PREVIEW)
+        self.busy = label(role="secondary")
+        form = QFormLayout()
+        form.setRowWrapPolicy(QFormLayout.RowWrapPolicy.WrapAllRows)
+        form.addRow(_("Setting"), self.setting)
+        form.addRow(_("Width in squares"), self.across)
+        form.addRow(_("Height in squares"), self.down)
+        form.addRow(_("Seed"), self.seed)
+        self.lay_out(
+            row(
+                column(form, button(_("Another"), self._roll), self.busy, None, spacing=10),
+                self.preview,
+                spacing=16,
+            )
+        )
+        self.setting.currentIndexChanged.connect(self._refresh)
+        for box in (self.seed, self.across, self.down):
+            box.valueChanged.connect(self._refresh)
+        self._studio.finished.connect(self._refresh)
+        self.finished.connect(self._stop)
+        self._refresh()
+
+    @property
+    def _recipe(self) -> tuple[Setting, int, int, int]:
+        return self.setting.currentData(), self.seed.value(), self.across.value(), self.down.value()
+
+    def _roll(self) -> None:
+        self.seed.setValue((self.seed.value() + random.randrange(1, _EASY_SEEDS)) % _EASY_SEEDS)
+
+    def _refresh(self) -> None:
+        if draft := self._studio.get(self._recipe):
+            self.preview.setPixmap(QPixmap.fromImage(draft.image))
+        else:
+            self._studio.wish(
+                GenerateDialog, {self._recipe: partial(_draft, *self._recipe, self.devicePixelRatioF())}
+            )
+        self.busy.setText("" if draft else _("Drawing…"))
+
+    def _stop(self) -> None:
+        self._studio.wish(GenerateDialog, {})
+
+    def on_accept(self) -> None:
+        draft = self._studio.get(self._recipe)
+        self._workspace.add_new(draft.map if draft else generate(*self._recipe))
+        self._workspace.use_tool("draw")

@@ -1,0 +1,85 @@
+"""The panel's page that shows, hides and locks layers, and chooses the art."""
+
+from dataclasses import replace
+from functools import partial
+from typing import Any
+
+from PySide6.QtWidgets import QToolButton, QWidget
+
+from masume.core.editing.drawing.clips import ALL_LAYERS
+from masume.core.i18n import _
+from masume.core.model.map import SETTINGS, STYLES
+from masume.core.model.names import name_of
+from masume.gui import theme
+from masume.gui.draw.controls import captioned
+from masume.gui.draw.resize_dialog import ResizeDialog
+from masume.gui.widgets import Child, button, choose, column, icon_button, label, named_choice, row, rule
+from masume.gui.workspace import Workspace
+
+_ICONS = {
+    "hidden": ("mdi6.eye-outline", "mdi6.eye-off-outline"),
+    "locked": ("mdi6.lock-open-variant-outline", "mdi6.lock"),
+}
+
+
+class LayersPage(QWidget):
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__()
+        self._workspace = workspace
+        self._switches: dict[tuple[str, str], QToolButton] = {}
+        rows: list[Child] = []
+        for layer in reversed(ALL_LAYERS):
+            name = name_of("layer", layer)
+            hide = self._switch("hidden", layer, _("Hide: {layer}").format(layer=name))
+            lock = self._switch("locked", layer, _("Lock: {layer}").format(layer=name))
+            rows.append(row(label(name), None, hide, lock, spacing=2))
+        self.art = {"style": named_choice("style", STYLES), "setting": named_choice("setting", SETTINGS)}
+        for name, box in self.art.items():
+            box.activated.connect(partial(self._choose_art, name))
+        self.extent = label(role="secondary")
+        self.setLayout(
+            column(
+                column(*rows, spacing=2),
+                rule(),
+                captioned(_("Style"), self.art["style"]),
+                captioned(_("Setting"), self.art["setting"]),
+                rule(),
+                row(self.extent, None, button(_("Resize…"), lambda: ResizeDialog(workspace).open())),
+                None,
+                margin=10,
+                spacing=8,
+            )
+        )
+        workspace.changed.connect(self._show_map)
+        workspace.switched.connect(self._show_map)
+        workspace.switched.connect(self._show_switches)
+        workspace.viewing_changed.connect(self._show_switches)
+
+    def _switch(self, state: str, layer: str, text: str) -> QToolButton:
+        made = self._switches[state, layer] = icon_button(
+            _ICONS[state][0], text, partial(self._toggle, state, layer)
+        )
+        made.setCheckable(True)
+        return made
+
+    def _toggle(self, state: str, layer: str) -> None:
+        viewing = self._workspace.viewing
+        self._workspace.view(replace(viewing, **{state: getattr(viewing, state) ^ {layer}}))
+
+    def _choose_art(self, name: str, _index: int) -> None:
+        change: dict[str, Any] = {name: self.art[name].currentData()}
+        text = self.art[name].currentText()
+        self._workspace.do(text, lambda map_: replace(map_, options=replace(map_.options, **change)))
+
+    def _show_switches(self) -> None:
+        for (state, layer), switch in self._switches.items():
+            on = layer in getattr(self._workspace.viewing, state)
+            switch.setChecked(on)
+            switch.setIcon(theme.icon(_ICONS[state][on], "secondary"))
+
+    def _show_map(self) -> None:
+        map_ = self._workspace.map
+        self.extent.setText(_("{width} × {height} squares").format(width=map_.width, height=map_.height))
+        for name, box in self.art.items():
+            choose(box, getattr(map_.options, name))
+            box.setEnabled(map_.background is None)

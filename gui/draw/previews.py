@@ -1,0 +1,65 @@
+"""What the drawing tools show over the map."""
+
+from collections.abc import Sequence
+from functools import lru_cache
+
+import shapely
+from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtGui import QColor, QPainter, QPainterPath, QPolygonF, QTransform
+
+from masume.core.editing.drawing.region import Region
+from masume.core.model.grid import Point, Rect, Spot, to_spot
+from masume.gui.render import marks
+from masume.gui.render.camera import Camera
+
+
+@lru_cache(maxsize=4)
+def _border(region: Region) -> QPainterPath:
+    """In squares. A region is known by identity, so a large one that stays is traced once."""
+    path = QPainterPath()
+    for ring in shapely.get_rings(shapely.get_parts(region.shape())):
+        path.addPolygon(QPolygonF([QPointF(x, y) for x, y in ring.coords]))
+    return path
+
+
+def show_region(
+    painter: QPainter, camera: Camera, region: Region, colour: QColor = marks.WHITE, wash: float = 0.18
+) -> None:
+    origin = camera.point((0, 0))
+    path = QTransform(camera.scale, 0, 0, camera.scale, origin.x(), origin.y()).map(_border(region))
+    painter.fillPath(path, marks.faded(colour, wash))
+    marks.cased(painter, path, colour, 1.5)
+
+
+def show_frame(painter: QPainter, camera: Camera, area: Rect, colour: QColor = marks.AMBER) -> None:
+    path = QPainterPath()
+    path.addRect(camera.rect(area))
+    marks.cased(painter, path, colour, 2, dashed=True)
+
+
+def show_size(painter: QPainter, camera: Camera, area: Rect) -> None:
+    box = camera.rect(area)
+    show_text(painter, camera, QPointF(box.center().x(), box.top() - 18), f"{area.width} × {area.height}")
+
+
+def show_text(painter: QPainter, camera: Camera, centre: QPointF, text: str) -> None:
+    """Kept within the view, and clear of the rulers."""
+    room = QRectF(0, 0, camera.width, camera.height).adjusted(50, 34, -40, -16)
+    x, y = min(max(centre.x(), room.left()), room.right()), min(max(centre.y(), room.top()), room.bottom())
+    marks.pill(painter, QPointF(x, y), text, 12)
+
+
+def show_line(
+    painter: QPainter, camera: Camera, points: Sequence[Point], colour: QColor = marks.AMBER
+) -> None:
+    path = marks.polyline([camera.point(to_spot(point)) for point in points])
+    marks.cased(painter, path, colour, min(8, max(3, camera.scale / 8)))
+
+
+def show_handle(
+    painter: QPainter, camera: Camera, spot: Spot, colour: QColor = marks.AMBER, radius: float = 5
+) -> None:
+    painter.setPen(marks.pen(marks.DARK, 1.5))
+    painter.setBrush(colour)
+    painter.drawEllipse(camera.point(spot), radius, radius)
+    painter.setBrush(Qt.BrushStyle.NoBrush)

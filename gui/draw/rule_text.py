@@ -1,0 +1,98 @@
+"""What a palette's value means in play, in words, from the same tables that the rulings use."""
+
+import html
+from itertools import groupby
+
+from masume.core.i18n import N_, _
+from masume.core.model.layers import VALUES, Layer, Obstacle, Surface
+from masume.core.model.map import COVERS
+from masume.core.model.names import name_of, signed
+from masume.core.model.tokens import SIZES
+from masume.core.placement.tables import standard_tables
+
+_GOINGS = (N_("Normal"), N_("Swim ×2"), N_("Difficult ×2"), N_("Barred"))
+_CEILINGS = (
+    N_("Attacks from the sky are normal."),
+    N_("Attacks from the sky have disadvantage."),
+    N_("Attacks from the sky are impossible."),
+)
+
+
+def slug_of(layer: Layer, value: int) -> str:
+    if layer == "height":
+        return str(value)
+    return VALUES[layer](value).slug
+
+
+def value_name(layer: Layer, value: int) -> str:
+    if layer == "height":
+        return _("Height {level}").format(level=signed(value))
+    return name_of(layer, Obstacle(value).family if layer == "obstacle" else slug_of(layer, value))
+
+
+def _by_size(layer: Layer, value: int) -> tuple[list[str], list[str]]:
+    """The cost of entering, and the cover, for each size."""
+    tables = standard_tables()
+    goings, covers = [0] * len(SIZES), [0] * len(SIZES)
+    if layer == "surface":
+        goings = [tables.surface[size][value] for size in SIZES]
+    elif layer == "obstacle":
+        goings, covers = ([table[size][value] for size in SIZES] for table in (tables.obstacle, tables.cover))
+    return [_(_GOINGS[going]) for going in goings], [name_of("cover", COVERS[cover]) for cover in covers]
+
+
+def _remark(layer: Layer, value: int) -> str:
+    tables = standard_tables()
+    if layer == "height":
+        return _("Two levels are the height of one square. Climbing costs 1 more movement point a level.")
+    if layer == "ceiling":
+        return _(_CEILINGS[value])
+    if layer == "surface":
+        if value == Surface.VOID:
+            return _("Whatever does not fly falls.")
+        return _("Difficult for a cart or a ridden mount.") if tables.vehicle[value] else ""
+    obstacle = Obstacle(value)
+    if obstacle.axis:
+        return _("Entered and left only at its ends. It runs the way you drag.")
+    if obstacle.is_hard and obstacle is not Obstacle.IMPASSABLE:
+        return _("Hard cover also changes a hit's damage by {change}.").format(
+            change=signed(tables.hard_cover_damage)
+        )
+    return ""
+
+
+def tooltip(layer: Layer, value: int) -> str:
+    """Rich text: the name, and a table of cost and cover by size."""
+
+    def cells(tag: str, *texts: str) -> str:
+        return (
+            "<tr>"
+            + "".join(f"<{tag} align=left><nobr>{html.escape(t)}</nobr></{tag}>" for t in texts)
+            + "</tr>"
+        )
+
+    rows = zip((name_of("size", size) for size in SIZES), *_by_size(layer, value), strict=True)
+    table = cells("th", _("Size"), _("Cost to enter"), _("Cover")) + "".join(
+        cells("td", *row) for row in rows
+    )
+    table = (
+        f"<table cellpadding=2 cellspacing=2>{table}</table>" if layer in ("surface", "obstacle") else "<br>"
+    )
+    return f"<b>{html.escape(value_name(layer, value))}</b>{table}{html.escape(_remark(layer, value))}"
+
+
+def summary(layer: Layer, value: int) -> str:
+    """Plain text: a line for each run of sizes that it treats out of the ordinary."""
+    lines = []
+    for grades, ordinary in zip(
+        _by_size(layer, value), (_(_GOINGS[0]), name_of("cover", "none")), strict=True
+    ):
+        for grade, run in groupby(zip(grades, SIZES, strict=True), key=lambda pair: pair[0]):
+            names = [name_of("size", size) for _grade, size in run]
+            sizes = (
+                _("every size")
+                if len(names) == len(SIZES)
+                else "–".join(dict.fromkeys([names[0], names[-1]]))
+            )
+            lines += [_("{effect}: {sizes}").format(effect=grade, sizes=sizes)] * (grade != ordinary)
+    return "\n".join([*lines, _remark(layer, value)]).strip() or _("Normal cost, and no cover.")

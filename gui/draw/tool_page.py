@@ -1,0 +1,121 @@
+"""The panel's page for the tool in hand: its palette and its choices."""
+
+from collections.abc import Mapping, Sequence
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QSpinBox, QWidget
+
+from masume.core.i18n import _
+from masume.core.model.features import PROPS
+from masume.core.model.grid import BLOCK
+from masume.core.model.layers import LAYERS, MAX_LEVEL, Ceiling, Layer, Obstacle, Surface
+from masume.core.model.names import name_of
+from masume.core.model.walls import WALL_KINDS
+from masume.gui.draw import rule_text
+from masume.gui.draw.base import DrawTool
+from masume.gui.draw.controls import Segments, Swatch, Swatches, Tick, captioned
+from masume.gui.draw.kit import BRUSH_SIZES, Kit
+from masume.gui.widgets import Child, column, label, tip
+
+_FLOORS = (Surface.FLAT, Surface.PAVED, Surface.UNEVEN, Surface.ROUGH)
+_PALETTE: dict[Layer, list[Sequence[int]]] = {
+    "surface": [_FLOORS, (Surface.WATER_1, Surface.WATER_2, Surface.WATER_3, Surface.VOID)],
+    "obstacle": [
+        (
+            Obstacle.SMALL_SOFT,
+            Obstacle.LARGE_SOFT,
+            Obstacle.FULL_SOFT,
+            Obstacle.SMALL_HARD,
+            Obstacle.LARGE_HARD,
+            Obstacle.FULL_HARD,
+        ),
+        (Obstacle.IMPASSABLE, *(obstacle for obstacle in Obstacle if obstacle.axis == "ew")),
+        (Obstacle.NONE,),
+    ],
+    "height": [(-2, -1, 0, 1, 2, 4)],
+    "ceiling": [tuple(Ceiling)],
+}
+
+
+def section(*children: Child) -> QWidget:
+    made = QWidget()
+    made.setLayout(column(*children, spacing=4))
+    return made
+
+
+def _terrain_swatch(layer: Layer, value: int, choice: object) -> Swatch:
+    name, slug = rule_text.value_name(layer, value), rule_text.slug_of(layer, value)
+    return Swatch(choice, layer, slug, name, rule_text.tooltip(layer, value), clears=not value and layer != "surface")
+
+
+def _named_swatches(kind: str, slugs: Sequence[str]) -> list[list[Swatch]]:
+    swatches = [Swatch(slug, kind, slug, name_of(kind, slug), tip(name_of(kind, slug))) for slug in slugs]
+    return [swatches[start : start + 6] for start in range(0, len(swatches), 6)]
+
+
+class ToolPage(QWidget):
+    def __init__(self, kit: Kit, tools: Sequence[DrawTool], own_sections: Mapping[str, QWidget]) -> None:
+        super().__init__()
+        self._kit, self._tools = kit, {tool.name: tool for tool in tools}
+        self.meaning = label(role="secondary", wrap=True)
+        self.chosen = label()
+        self.chosen.setStyleSheet("font-weight: 600")
+        self.level = QSpinBox(minimum=-MAX_LEVEL, maximum=MAX_LEVEL, value=kit.choices.level)
+        self.level.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+        self.level.valueChanged.connect(lambda level: kit.choose(level=level, shaping="set"))
+        self._sections = {**self._make_sections(), **own_sections}
+        self.setLayout(
+            column(*self._sections.values(), self.chosen, self.meaning, None, margin=10)
+        )
+        kit.changed.connect(self._refresh)
+
+    def _make_sections(self) -> dict[str, QWidget]:
+        kit = self._kit
+        grids = [(BLOCK, _("Block")), (1, _("Square"))]
+        shapings = [("raise", _("Raise")), ("lower", _("Lower")), ("set", _("Set")), ("slope", _("Slope"))]
+        erasable = [(layer, name_of("layer", layer)) for layer in (*LAYERS, "walls", "features")]
+        palette: list[Child] = []
+        for layer, rows in _PALETTE.items():
+            swatches = [[_terrain_swatch(layer, value, (layer, value)) for value in each] for each in rows]
+            palette += [label(name_of("layer", layer), "heading"), Swatches(kit, "paint", swatches)]
+        return {
+            "grid": section(captioned(_("By"), Segments(kit, "cell", grids))),
+            "size": section(captioned(_("Size"), Segments(kit, "size", [(n, str(n)) for n in BRUSH_SIZES]))),
+            "palette": section(*palette),
+            "carve": section(Tick(kit, "carves", _("A surface carves through rock"))),
+            "erases": section(
+                label(_("Erases"), "heading"), Segments(kit, "erases", [("", _("Everything")), *erasable], 2)
+            ),
+            "floor": section(
+                label(_("Floor"), "heading"),
+                Swatches(kit, "floor", [[_terrain_swatch("surface", floor, floor) for floor in _FLOORS]]),
+                Tick(kit, "roofed", _("With a full ceiling")),
+            ),
+            "snap": section(captioned(_("Snap"), Segments(kit, "snap", [*grids, (0, _("Free"))]))),
+            "opening": section(
+                Swatches(kit, "opening", _named_swatches("wall", WALL_KINDS[1:])),
+                Tick(kit, "locked", _("Locked")),
+            ),
+            "shaping": section(Segments(kit, "shaping", shapings), captioned(_("Level"), self.level)),
+            "props": section(
+                Swatches(kit, "prop", _named_swatches("prop", PROPS)),
+                captioned(_("Turn"), Segments(kit, "turn", [(turn, f"{turn * 90}°") for turn in range(4)])),
+                Tick(kit, "secret", _("Secret: only the GM sees it")),
+            ),
+        }
+
+    def _refresh(self) -> None:
+        choices = self._kit.choices
+        if not (tool := self._tools.get(choices.tool)):
+            return
+        for name, widget in sorted(self._sections.items(), key=lambda item: item[0] in tool.sections):
+            widget.setVisible(name in tool.sections)
+        chosen = {
+            "palette": rule_text.value_name(*choices.paint),
+            "opening": name_of("wall", choices.opening),
+            "props": name_of("prop", choices.prop),
+        }
+        self.chosen.setText(next((text for name, text in chosen.items() if name in tool.sections), _(tool.label)))
+        self.meaning.setText(
+            rule_text.summary(*choices.paint) if "palette" in tool.sections else _(tool.hint)
+        )
