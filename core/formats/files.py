@@ -45,8 +45,12 @@ def open_map(path: Path) -> Loaded:
 
 
 def save_map(map_: Map, path: Path) -> None:
+    write_json(path, masume_file.dumps(map_))
+
+
+def write_json(path: Path, text: str) -> None:
     # Half of a surrogate pair can come in through a JSON escape, and goes out as one again.
-    write_atomically(path, masume_file.dumps(map_).encode("utf-8", "backslashreplace"))
+    write_atomically(path, text.encode("utf-8", "backslashreplace"))
 
 
 def write_atomically(path: Path, data: bytes) -> None:

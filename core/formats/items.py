@@ -51,7 +51,7 @@ def from_part(value: Any, **given: Any) -> Any:
         return tuple(from_part(each) for each in value)
     if not isinstance(value, Part):
         return value
-    kind = _ITEMS[type(value)]
+    kind = next(_ITEMS[part] for part in type(value).__mro__ if part in _ITEMS)
     if isinstance(value, parts.WallPart):
         given["points"] = tuple(to_point(spot) for spot in value.points)
     if isinstance(value, fight_parts.AreaPart):

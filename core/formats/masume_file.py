@@ -1,9 +1,8 @@
 """The `.masume` file."""
 
-import base64
 import difflib
 import json
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from typing import Any
 
@@ -11,10 +10,9 @@ from masume.core.errors import Refusal
 from masume.core.formats import items, rows
 from masume.core.formats.file_model import VERSION, MapFile, MemoryPart
 from masume.core.formats.part import Part
-from masume.core.formats.picture import read_base64
-from masume.core.formats.reading import Loaded, parse_json, place_name, slug, validate
+from masume.core.formats.picture import read_pictures, write_pictures
+from masume.core.formats.reading import Loaded, check_version, parse_json, place_name, slug, validate
 from masume.core.i18n import _
-from masume.core.model.features import Picture
 from masume.core.model.map import Map, Memory, in_order
 from masume.core.model.tokens import Token
 from masume.core.model.walls import MAX_SEGMENTS
@@ -45,15 +43,9 @@ def loads(text: str) -> Loaded:
 
 
 def read(data: Any) -> Loaded:
-    version = data.get("version") if isinstance(data, dict) else None
-    if isinstance(version, int | float) and version > VERSION:
-        text = _(
-            "It was saved by a newer Masume (format {found}; this one reads up to {known}). Update Masume."
-        )
-        raise Refusal(text.format(found=version, known=VERSION))
+    check_version(data, VERSION)
     file = validate(MapFile, data)
     check_segments(sum(len(wall.points) - 1 for wall in file.walls))
-    pictures = {key: read_base64(text) for key, text in file.pictures.items()}
     unknown = dict(file.model_extra or {})
     if layers := rows.unknown_in_layers(file.layers):
         unknown["layers"] = layers
@@ -68,7 +60,7 @@ def read(data: Any) -> Loaded:
         memory=read_memory(file.memory, file.width, file.height) if file.memory else None,
         extra=unknown,
     )
-    map_ = _with_pictures(replace(map_, **collections), pictures)  # type: ignore[arg-type]
+    map_ = with_pictures(replace(map_, **collections), file.pictures)  # type: ignore[arg-type]
     map_ = map_.put(*_with_known_conditions(map_))
     warnings = [*_token_problems(map_), *_unknown_fields(file, ())]
     return Loaded(map_, tuple(list(dict.fromkeys(warnings))[:_MOST_WARNINGS]), native=True)
@@ -98,8 +90,9 @@ def write_memory(memory: Memory) -> dict[str, Any]:
     }
 
 
-def _with_pictures(map_: Map, pictures: dict[str, Picture]) -> Map:
+def with_pictures(map_: Map, encoded: Mapping[str, str]) -> Map:
     """A hand-written file may give its pictures any keys; they are known by hash from here on."""
+    pictures = read_pictures(encoded)
 
     def by_hash(key: str) -> str:
         if key not in pictures:
@@ -178,7 +171,11 @@ def dumps(map_: Map) -> str:
     data = {key: value for key, value in data.items() if value}
     data |= {key: value for key, value in map_.extra.items() if key != "layers"}
     if map_.pictures:
-        data["pictures"] = {p.id: base64.b64encode(p.data).decode("ascii") for p in in_order(map_.pictures)}
+        data["pictures"] = write_pictures(map_.pictures)
+    return lay_out(data)
+
+
+def lay_out(data: dict[str, Any]) -> str:
     return _lay_out(data, "") + "\n"
 
 

@@ -1,18 +1,18 @@
 """PNG, JPEG and WebP: checking one, and making a map from one."""
 
 import base64
-import io
 import math
+from collections.abc import Mapping
 from dataclasses import replace
 
+from masume.core.editing.pictures import opened
 from masume.core.errors import Refusal
-from masume.core.formats.reading import Loaded
+from masume.core.formats.reading import Loaded, place_name
 from masume.core.i18n import _
 from masume.core.model.features import Background, Picture
 from masume.core.model.grid import MAX_SIDE
 from masume.core.model.map import Map
 
-MAX_PIXELS = 300_000_000
 _USUAL_PIXELS_A_SQUARE = 70
 
 
@@ -21,19 +21,8 @@ def is_picture(data: bytes) -> bool:
 
 
 def read_picture(data: bytes) -> Picture:
-    """Reads the header only, so that a picture too big to hold is refused before it is decoded."""
-    from PIL import Image
-
-    Image.MAX_IMAGE_PIXELS = None
-    try:
-        with Image.open(io.BytesIO(data), formats=("PNG", "JPEG", "WEBP")) as image:
-            width, height = image.size
-    except (OSError, ValueError, SyntaxError) as error:
-        raise Refusal(_("The picture is not a readable PNG, JPEG or WebP.")) from error
-    if width * height > MAX_PIXELS:
-        text = _("The picture is {width} × {height} pixels; the limit is 300 megapixels.")
-        raise Refusal(text.format(width=width, height=height))
-    return Picture.of(data, (width, height))
+    with opened(data) as image:
+        return Picture.of(data, image.size)
 
 
 def read_base64(text: str) -> Picture:
@@ -44,6 +33,21 @@ def read_base64(text: str) -> Picture:
     except ValueError as error:
         raise Refusal(_("The picture is not valid base64.")) from error
     return read_picture(data)
+
+
+def read_pictures(encoded: Mapping[str, str]) -> dict[str, Picture]:
+    """A file's `pictures`, under the file's own keys."""
+    pictures = {}
+    for key, text in encoded.items():
+        try:
+            pictures[key] = read_base64(text)
+        except Refusal as refusal:
+            raise Refusal(f"{place_name(('pictures', key))}: {refusal}") from refusal
+    return pictures
+
+
+def write_pictures(pictures: Mapping[str, Picture]) -> dict[str, str]:
+    return {key: base64.b64encode(pictures[key].data).decode("ascii") for key in sorted(pictures)}
 
 
 def read(data: bytes, name: str) -> Loaded:

@@ -3,6 +3,7 @@
 import codecs
 import json
 import math
+import re
 import unicodedata
 from typing import Any, NamedTuple, NoReturn, TypeVar
 
@@ -96,6 +97,20 @@ def number(value: Any) -> Any:
     if isinstance(value, bool):
         raise ValueError(_("must be a number"))
     return unicodedata.normalize("NFKC", value).replace("−", "-") if isinstance(value, str) else value
+
+
+class NewerVersion(Refusal):
+    """The file is sound, but a later Masume wrote it."""
+
+
+def check_version(data: Any, known: int) -> None:
+    """Comes before all else, since nothing more can be said about a format that is not known."""
+    found = number(str(data.get("version"))) if isinstance(data, dict) else ""
+    if re.fullmatch(r"[0-9]+(\.[0-9]*)?", found.strip()) and float(found) > known:
+        text = _(
+            "It was saved by a newer Masume (format {found}; this one reads up to {known}). Update Masume."
+        )
+        raise NewerVersion(text.format(found=found[:20], known=known))
 
 
 def validate(model: type[ModelT], data: Any) -> ModelT:

@@ -1,0 +1,53 @@
+"""Opening a picture within the limits, and making a token's portrait of it."""
+
+import contextlib
+import io
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
+from masume.core.errors import Refusal
+from masume.core.i18n import _
+from masume.core.model.features import Picture
+
+if TYPE_CHECKING:
+    from PIL.Image import Image as Opened
+
+MAX_PIXELS = 300_000_000
+PORTRAIT_PIXELS = 256
+
+
+@contextlib.contextmanager
+def opened(data: bytes) -> Iterator["Opened"]:
+    """Only the header has been read, so a picture too big to hold is refused before it is decoded."""
+    from PIL import Image
+
+    Image.MAX_IMAGE_PIXELS = None
+    try:
+        with Image.open(io.BytesIO(data), formats=("PNG", "JPEG", "WEBP")) as image:
+            if image.width * image.height > MAX_PIXELS:
+                text = _("The picture is {width} × {height} pixels; the limit is 300 megapixels.")
+                raise Refusal(text.format(width=image.width, height=image.height))
+            yield image
+    except (OSError, ValueError, SyntaxError) as error:
+        raise Refusal(_("The picture is not a readable PNG, JPEG or WebP.")) from error
+
+
+def portrait(data: bytes) -> Picture:
+    """The middle square of a picture, upright, and small enough to keep in every map that uses it."""
+    from PIL import ImageOps
+
+    with opened(data) as image:
+        image.draft(None, (2 * PORTRAIT_PIXELS, 2 * PORTRAIT_PIXELS))
+        upright = ImageOps.exif_transpose(image)
+        if upright.mode.startswith("I"):
+            # Converting 16-bit grey would clip it to white.
+            upright = upright.point(lambda value: value * (1 / 256))
+        side = min(PORTRAIT_PIXELS, *upright.size)
+        square = ImageOps.fit(upright.convert("RGBA"), (side, side))
+    square.info.clear()
+    encoded = io.BytesIO()
+    if square.getchannel("A").getextrema()[0] == 255:
+        square.convert("RGB").save(encoded, "JPEG", quality=90)
+    else:
+        square.save(encoded, "PNG")
+    return Picture.of(encoded.getvalue(), (side, side))

@@ -1,0 +1,110 @@
+"""The fields of a sheet. Each gives its value when asked, or raises `Refusal` and marks itself."""
+
+import re
+from collections.abc import Iterable, Sequence
+from functools import partial
+from typing import NoReturn
+
+from PySide6.QtWidgets import QBoxLayout, QLineEdit, QMenu, QWidget
+
+from masume.core.errors import Refusal
+from masume.core.formats.reading import number, slug
+from masume.core.i18n import _
+from masume.core.rules.ruleset import RuleSet
+from masume.gui import theme
+from masume.gui.widgets import ElidedLabel, column, literal, tip
+
+COMMAS = "[,、，;]"
+
+
+class Field(QLineEdit):
+    def __init__(self, title: str, text: str = "") -> None:
+        super().__init__(text)
+        self.setAccessibleName(title)
+        self.setCursorPosition(0)
+        self.textChanged.connect(self._unmark)
+
+    def refuse(self, cause: str) -> NoReturn:
+        self._mark(True)
+        self.setFocus()
+        self.selectAll()
+        raise Refusal(f"{self.accessibleName()}: {cause}")
+
+    def _unmark(self) -> None:
+        self._mark(False)
+
+    def _mark(self, wrong: bool) -> None:
+        if bool(self.property("wrong")) != wrong:
+            self.setProperty("wrong", wrong)
+            self.style().polish(self)
+
+
+class Figure(Field):
+    """A number, or blank for one that is not known. Full-width digits are taken too."""
+
+    def __init__(self, title: str, value: float | None, low: int = 0, high: int = 100_000) -> None:
+        super().__init__(title, "" if value is None else str(value).removesuffix(".0"))
+        self._given, self._low, self._high = value, low, high
+        self.setMinimumWidth(44)
+
+    def length(self) -> float | None:
+        if not (text := number(self.text()).replace("ー", "-").strip()):
+            return None
+        if not re.fullmatch(r"[+-]?([0-9]+\.?[0-9]*|\.[0-9]+)", text):
+            self.refuse(_("“{text}” is not a number.").format(text=self.text()))
+        if not self._low <= float(text) <= self._high and float(text) != self._given:
+            self.refuse(_("It must be from {low} to {high}.").format(low=self._low, high=self._high))
+        return float(text)
+
+    def whole(self) -> int | None:
+        if (value := self.length()) is not None and not value.is_integer():
+            self.refuse(_("It must be a whole number."))
+        return None if value is None else int(value)
+
+
+def term_key(rules: RuleSet, known: Iterable[str], text: str) -> str:
+    """The key of a term that was typed in the user's language. Any other word stands for itself."""
+    return next((key for key in known if slug(rules.term(key)) == slug(text)), str(slug(text)))
+
+
+class Terms(Field):
+    """Words parted by commas: typed, or ticked in a menu of those that the rule set knows."""
+
+    def __init__(self, title: str, held: Sequence[str], rules: RuleSet, known: Sequence[str]) -> None:
+        super().__init__(title, ", ".join(map(rules.term, held)))
+        self._rules, self._known = rules, known
+        if known:
+            pick = self.addAction(theme.icon("mdi6.chevron-down"), QLineEdit.ActionPosition.TrailingPosition)
+            pick.setText(_("Choose"))
+            pick.triggered.connect(self._offer)
+
+    def terms(self) -> tuple[str, ...]:
+        words = (word for word in re.split(COMMAS, self.text()) if word.strip())
+        return tuple(dict.fromkeys(term_key(self._rules, self._known, word) for word in words))
+
+    def _offer(self) -> None:
+        menu, held = QMenu(self), self.terms()
+        menu.aboutToHide.connect(menu.deleteLater)
+        for key in self._known:
+            action = menu.addAction(literal(self._rules.term(key)), partial(self._toggle, key))
+            action.setCheckable(True)
+            action.setChecked(key in held)
+        menu.popup(self.mapToGlobal(self.rect().bottomLeft()))
+
+    def _toggle(self, key: str) -> None:
+        held = self.terms()
+        chosen = [each for each in held if each != key] if key in held else [*held, key]
+        self.setText(", ".join(map(self._rules.term, chosen)))
+
+
+def titled(field: QWidget, title: str = "") -> QBoxLayout:
+    """A field under its name. In a row, such columns are equally wide."""
+    field.setAccessibleName(title or field.accessibleName())
+    caption = ElidedLabel("secondary")
+    caption.setText(field.accessibleName())
+    caption.setToolTip(tip(field.accessibleName()))
+    for widget in (caption, field):
+        policy = widget.sizePolicy()
+        policy.setHorizontalPolicy(policy.Policy.Ignored)
+        widget.setSizePolicy(policy)
+    return column(caption, field, spacing=2)

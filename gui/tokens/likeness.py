@@ -1,0 +1,85 @@
+"""Choosing what a token looks like: an icon or a picture."""
+
+from pathlib import Path
+
+from PySide6.QtCore import Signal
+from PySide6.QtGui import QDragEnterEvent, QDropEvent
+from PySide6.QtWidgets import QFileDialog, QGridLayout, QMenu, QWidget, QWidgetAction
+
+from masume.core.errors import Refusal
+from masume.core.formats.files import PICTURE_SUFFIXES
+from masume.core.formats.srd import TYPE_ICONS
+from masume.core.i18n import _
+from masume.core.model.features import Picture
+from masume.gui.tokens.faces import FaceView
+from masume.gui.tokens.portraits import open_portrait
+from masume.gui.widgets import button, column, icon_button, row
+
+_NAMES = """
+    sword sword-cross shield-sword shield bow-arrow axe-battle mace spear knife-military hammer
+    wizard-hat magic-staff shield-cross music karate domino-mask crown account-cowboy-hat account-group
+    chess-knight horse dog-side cat bat spider snake bird owl fish shark jellyfish rodent pig-variant turtle
+    unicorn-variant skull-crossbones bone grave-stone alien fire water snowflake lightning-bolt mushroom
+    treasure-chest cart-variant sail-boat flag star
+"""
+ICONS = (*(f"mdi6.{name}" for name in _NAMES.split()), *TYPE_ICONS.values())
+_ACROSS = 8
+
+
+class Likeness(QWidget):
+    changed = Signal()
+    refused = Signal(str)
+
+    def __init__(self, icon: str, picture: Picture | None, folder: Path) -> None:
+        super().__init__()
+        self.icon, self.picture, self._folder = icon, picture, folder
+        self.view = FaceView(76)
+        self._icons = button(_("Icon…"), self._offer_icons, small=True)
+        self.setLayout(
+            row(self.view, column(None, self._icons, button(_("Picture…"), self._ask, small=True), None))
+        )
+        self.setAcceptDrops(True)
+
+    def _offer_icons(self) -> None:
+        menu, holder = QMenu(self), QWidget()
+        menu.aboutToHide.connect(menu.deleteLater)
+        grid = QGridLayout(holder)
+        grid.setSpacing(0)
+
+        def take(icon: str) -> None:
+            self.icon, self.picture = icon, None
+            self.changed.emit()
+            menu.close()
+
+        for index, icon in enumerate(ICONS):
+            made = icon_button(icon, icon.partition(".")[2])
+            made.setToolTip("")
+            made.setIconSize(made.iconSize() * 1.5)
+            made.clicked.connect(lambda _checked=False, icon=icon: take(icon))
+            grid.addWidget(made, *divmod(index, _ACROSS))
+        action = QWidgetAction(menu)
+        action.setDefaultWidget(holder)
+        menu.addAction(action)
+        menu.addAction(_("Its initials"), lambda: take(""))
+        menu.popup(self._icons.mapToGlobal(self._icons.rect().bottomLeft()))
+
+    def _ask(self) -> None:
+        kinds = f"{_('Pictures')} ({' '.join(f'*{suffix}' for suffix in PICTURE_SUFFIXES)})"
+        if name := QFileDialog.getOpenFileName(self, _("Choose a picture"), str(self._folder), kinds)[0]:
+            self._open(Path(name))
+
+    def _open(self, path: Path) -> None:
+        try:
+            self.picture = open_portrait(path)
+        except Refusal as refusal:
+            self.refused.emit(str(refusal))
+        else:
+            self.changed.emit()
+
+    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
+        if any(url.isLocalFile() for url in event.mimeData().urls()[:1]):
+            event.acceptProposedAction()
+
+    def dropEvent(self, event: QDropEvent) -> None:
+        event.acceptProposedAction()
+        self._open(Path(event.mimeData().urls()[0].toLocalFile()))

@@ -1,0 +1,192 @@
+"""A token's sheet, for a token on the map and for an entry of the library alike."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import replace
+from typing import TypeVar
+
+from PySide6.QtWidgets import QBoxLayout, QCheckBox, QPlainTextEdit
+
+from masume.core.editing.tokens import put_token
+from masume.core.i18n import _
+from masume.core.model.features import Picture
+from masume.core.model.layers import MAX_LEVEL
+from masume.core.model.names import name_of
+from masume.core.model.sheet import Health
+from masume.core.model.tokens import MODES, SIDES, SIZES, Speeds, Token
+from masume.gui.render.tokens import Face
+from masume.gui.tokens.attacks import AttackTable
+from masume.gui.tokens.fields import Field, Figure, Terms, titled
+from masume.gui.tokens.likeness import Likeness
+from masume.gui.tokens.portraits import refuses_locked
+from masume.gui.widgets import Dialog, choice, column, label, named_choice, row, rule
+from masume.gui.window.filing import last_folder
+from masume.gui.workspace import Workspace
+
+NumberT = TypeVar("NumberT", int, float)
+Store = Callable[[Token, Picture | None], None]
+"""Takes the edited token and its portrait. A `Refusal` keeps the sheet open."""
+
+_ARROWS = dict(zip(range(0, 360, 45), "↑↗→↘↓↙←↖", strict=True))
+
+
+def edit_token(workspace: Workspace, token_id: str) -> None:
+    """Opens the sheet, and returns at once. Accepting it is one undo step."""
+    token, document = workspace.map.tokens[token_id], workspace.document
+
+    def store(edited: Token, picture: Picture | None) -> None:
+        document.do(_("Edit {name}").format(name=edited.label), lambda map_: put_token(map_, edited, picture))
+
+    if not refuses_locked(workspace):
+        SheetDialog(workspace, token, workspace.map.pictures.get(token.picture or ""), store).open()
+
+
+class SheetDialog(Dialog):
+    """Whatever it has no field for stays as it was, the figures of other rule sets included."""
+
+    def __init__(
+        self, workspace: Workspace, token: Token, picture: Picture | None, store: Store, on_map: bool = True
+    ) -> None:
+        super().__init__(workspace.dialog_parent, _("Token sheet") if on_map else _("Library entry"))
+        self._token, self._store, self._rules = token, store, workspace.referee.rules
+        self.likeness = Likeness(token.icon, picture, last_folder(workspace))
+        self.name = Field(_("Name"), token.name)
+        self.side = named_choice("side", SIDES, token.side)
+        self.bulk = named_choice("size", SIZES, token.size)
+        self.notes = QPlainTextEdit(token.notes, tabChangesFocus=True)
+        self.notes.setMinimumHeight(56)
+        who = column(titled(self.name), row(titled(self.side, _("Side")), titled(self.bulk, _("Size"))))
+        left = column(
+            row(self.likeness, who, spacing=12), *self._moving(on_map), titled(self.notes, _("Notes"))
+        )
+        hint = label(
+            _("Only the name is needed. A figure that is left blank is not known."), "secondary", True
+        )
+        both = row(left, column(*self._figures(), *self._defences(), None, hint), spacing=24)
+        both.setStretch(0, 1)
+        both.setStretch(1, 1)
+        self.attacks = AttackTable(token.attacks, self._rules)
+        self.lay_out(both, rule(), self.attacks)
+        self.resize(1040, 600)
+        for signal in (self.likeness.changed, self.name.textChanged, self.side.currentIndexChanged):
+            signal.connect(self._show_face)
+        self.likeness.refused.connect(self._show_problem)
+        self._show_face()
+        self.name.setFocus()
+        self.name.selectAll()
+
+    def _moving(self, on_map: bool) -> list[QBoxLayout]:
+        token = self._token
+        self.speeds = {
+            way: Figure(
+                _("{way} (ft)").format(way=name_of("mode", way)), getattr(token.speed_ft, way) or None
+            )
+            for way in ("walk", "swim", "climb", "fly")
+        }
+        self.speeds["walk"].setText(f"{token.speed_ft.walk:g}")
+        self.speeds["walk"].setPlaceholderText(f"{Speeds.walk:g}")
+        self.reach = Figure(_("Reach (ft)"), token.reach_ft)
+        self.reach.setPlaceholderText(f"{Token.reach_ft:g}")
+        self.mode = named_choice("mode", MODES, token.mode)
+        self.hovers, self.vehicle = QCheckBox(_("Hovers")), QCheckBox(_("Cart or ridden mount"))
+        self.hovers.setChecked(token.hovers)
+        self.vehicle.setChecked(token.vehicle)
+        turns = sorted({*_ARROWS, token.facing or 0})
+        arrows = [(turn, f"{_ARROWS.get(turn, '')} {turn}°".strip()) for turn in turns]
+        self.facing = choice([(None, _("None")), *arrows], token.facing)
+        self.elevation = Figure(_("Elevation (levels)"), token.elevation or None, -MAX_LEVEL, MAX_LEVEL)
+        self.group = Field(_("Group"), token.group)
+        state = [titled(self.mode, _("Moves by")), titled(self.facing, _("Facing"))]
+        if on_map:
+            state += [titled(self.elevation), titled(self.group)]
+        return [
+            row(*map(titled, (*self.speeds.values(), self.reach))),
+            row(*state),
+            row(self.hovers, self.vehicle, None, spacing=16),
+        ]
+
+    def _figures(self) -> list[QBoxLayout]:
+        token, rules, health = self._token, self._rules, self._token.health
+        self.max_hp, self.hp = Figure(_("Max HP"), health.max_hp), Figure(_("HP"), health.hp)
+        self.temp_hp = Figure(_("Temp HP"), health.temp_hp or None)
+        self.max_hp.textEdited.connect(self._follow_max)
+        self.stats = {
+            key: Figure(rules.term(key), token.stats.get(key), -999, 999)
+            for key in (*rules.stats, *rules.abilities)
+        }
+        self.senses = {
+            key: Figure(_("{way} (ft)").format(way=rules.term(key)), token.senses_ft.get(key))
+            for key in rules.senses
+        }
+        lines = [
+            row(*map(titled, (self.max_hp, self.hp, self.temp_hp, *(self.stats[k] for k in rules.stats))))
+        ]
+        if rules.abilities:
+            saves = row(*(titled(self.stats[key]) for key in rules.abilities))
+            lines.append(column(label(_("Saving throws"), "heading"), saves, spacing=2))
+        return [*lines, row(*map(titled, self.senses.values()))]
+
+    def _defences(self) -> list[QBoxLayout]:
+        token, rules, types = self._token, self._rules, list(self._rules.damage_types)
+        self.resistances = Terms(_("Resistances"), token.resistances, rules, types)
+        self.vulnerabilities = Terms(_("Vulnerabilities"), token.vulnerabilities, rules, types)
+        self.immunities = Terms(_("Immunities"), token.immunities, rules, [*types, *rules.conditions])
+        return [titled(field) for field in (self.resistances, self.vulnerabilities, self.immunities)]
+
+    def _follow_max(self, text: str) -> None:
+        """An unhurt creature stays unhurt, and one whose wounds were being counted keeps them."""
+        health = self._token.health
+        if health.hp in (None, health.max_hp) and not self.hp.isModified():
+            wounds = health.wounds if health.hp is None else 0
+            self.hp.setText(str(max(0, int(text) - wounds)) if text.isdecimal() and len(text) < 9 else "")
+
+    def _show_face(self) -> None:
+        likeness = self.likeness
+        likeness.view.show_face(
+            Face(self.side.currentData(), self.name.text(), likeness.icon, likeness.picture)
+        )
+
+    def _show_problem(self, text: str) -> None:
+        self.problem.setText(text)
+        self.problem.show()
+
+    def _health(self) -> Health:
+        health, hp, most = self._token.health, self.hp.whole(), self.max_hp.whole()
+        if (hp, most) != (health.hp, health.max_hp) and hp is not None and most is not None and hp > most:
+            self.hp.refuse(_("It is more than the maximum."))
+        if hp != health.hp and hp is not None:
+            # Hit points that the GM types are the last word on wounds, and on dying.
+            health = Health(extra=health.extra) if hp else replace(health, wounds=0)
+        return replace(health, hp=hp, max_hp=most, temp_hp=self.temp_hp.whole() or 0)
+
+    def on_accept(self) -> None:
+        token, reach, walk = self._token, self.reach.length(), self.speeds["walk"].length()
+        swim, climb, fly = (self.speeds[way].length() or 0 for way in ("swim", "climb", "fly"))
+        edited = replace(
+            token,
+            name=self.name.text().strip(),
+            side=self.side.currentData(),
+            size=self.bulk.currentData(),
+            icon=self.likeness.icon,
+            picture=None,
+            speed_ft=Speeds(Speeds.walk if walk is None else walk, swim, climb, fly, token.speed_ft.extra),
+            mode=self.mode.currentData(),
+            reach_ft=Token.reach_ft if reach is None else reach,
+            hovers=self.hovers.isChecked(),
+            vehicle=self.vehicle.isChecked(),
+            facing=self.facing.currentData(),
+            elevation=self.elevation.whole() or 0,
+            group=self.group.text().strip(),
+            health=self._health(),
+            stats=_merged(token.stats, {key: field.whole() for key, field in self.stats.items()}),
+            senses_ft=_merged(token.senses_ft, {key: field.length() for key, field in self.senses.items()}),
+            resistances=self.resistances.terms(),
+            vulnerabilities=self.vulnerabilities.terms(),
+            immunities=self.immunities.terms(),
+            attacks=self.attacks.attacks(),
+            notes=self.notes.toPlainText() if self.notes.document().isModified() else token.notes,
+        )
+        self._store(edited, self.likeness.picture)
+
+
+def _merged(held: Mapping[str, NumberT], typed: Mapping[str, NumberT | None]) -> dict[str, NumberT]:
+    return {key: value for key, value in {**held, **typed}.items() if value is not None}

@@ -1,0 +1,98 @@
+"""The library as the window holds it."""
+
+from collections.abc import Callable, Iterable
+from pathlib import Path
+
+from PySide6.QtCore import QObject, Signal
+
+from masume.core.errors import Refusal
+from masume.core.formats.library import Library, kept_name, open_library, save_library
+from masume.core.formats.srd import open_monsters
+from masume.core.i18n import _, ngettext
+from masume.gui.settings import user_folder
+from masume.gui.workspace import Workspace
+
+_MOST_PROBLEMS = 3
+
+
+class Shelf(QObject):
+    changed = Signal()
+
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__(workspace)
+        self._path = user_folder() / "library.json"
+        self.library = Library()
+        self.problem = ""
+        """Why the stored library is not the one that is shown, if it is not."""
+
+    @staticmethod
+    def of(workspace: Workspace) -> "Shelf":
+        return workspace.findChild(Shelf) or Shelf(workspace)
+
+    def load(self) -> bool:
+        """Returns whether the file may be written."""
+        try:
+            self.library, set_aside = open_library(self._path)
+        except Refusal as refusal:
+            self.problem = str(refusal)
+            return False
+        else:
+            self.problem = set_aside
+            return True
+        finally:
+            self.changed.emit()
+
+    def change(self, edit: Callable[[Library], Library]) -> None:
+        """Saves at once, or raises `Refusal`. It reads first: another Masume may have changed the file."""
+        if not self.load():
+            raise Refusal(self.problem)
+        save_library(library := edit(self.library), self._path)
+        self.library = library
+        self.changed.emit()
+
+    def import_monsters(self, path: Path) -> str:
+        """Gives an account of what it did."""
+        monsters, added = open_monsters(path), 0
+
+        def merge(library: Library) -> Library:
+            nonlocal added
+            library, added = library.merged(monsters.tokens)
+            return library
+
+        self.change(merge)
+        lines = [
+            ngettext("Imported {count} monster.", "Imported {count} monsters.", added).format(count=added)
+        ]
+        if kept := len(monsters.tokens) - added:
+            lines.append(_("Already in the library, and left as they were: {count}.").format(count=kept))
+        if added:
+            lines.append(_("Other actions, and resistances with a proviso, are in each one's notes."))
+        if monsters.problems:
+            lines.append(_("Left out: {count}.").format(count=len(monsters.problems)))
+        return "\n".join(lines + monsters.problems[:_MOST_PROBLEMS])
+
+
+def save_to_library(workspace: Workspace, token_ids: Iterable[str]) -> None:
+    map_, shelf = workspace.map, Shelf.of(workspace)
+    tokens = {kept_name(map_.tokens[name]): map_.tokens[name] for name in token_ids}
+    lines = []
+
+    def keep(library: Library) -> Library:
+        for name, token in tokens.items():
+            text = (
+                _("Updated in the library: {name}")
+                if library.named(name)
+                else _("Added to the library: {name}")
+            )
+            lines.append(text.format(name=name))
+            library = library.keep(token, map_.pictures.get(token.picture or ""))
+        return library
+
+    if not tokens:
+        return
+    try:
+        shelf.change(keep)
+    except Refusal as refusal:
+        workspace.notify(str(refusal))
+    else:
+        workspace.notify("\n".join(filter(None, [shelf.problem, *lines])))

@@ -1,0 +1,111 @@
+"""The Token tool."""
+
+import math
+from dataclasses import replace
+from pathlib import Path
+
+from PySide6.QtGui import QPainter, QPainterPath
+from PySide6.QtWidgets import QMenu
+
+from masume.core.editing.tokens import add_token, kept_on, remove_tokens
+from masume.core.errors import Refusal
+from masume.core.i18n import N_, _
+from masume.core.model.features import Picture
+from masume.core.model.grid import Rect
+from masume.core.model.map import Map
+from masume.core.model.tokens import Token
+from masume.gui.render import marks
+from masume.gui.render.camera import Camera
+from masume.gui.render.tokens import on_screen, paint_token, token_places
+from masume.gui.tokens.panel import TokenPanel
+from masume.gui.tokens.portraits import drop_picture, open_portrait, refuses_locked, token_under
+from masume.gui.tokens.sheet import edit_token
+from masume.gui.tokens.shelf import save_to_library
+from masume.gui.tool import Pointer, Tool
+from masume.gui.workspace import Workspace
+
+
+class TokenTool(Tool):
+    name, icon, shortcut = "token", "mdi6.account-plus-outline", "T"
+    label = N_("Token")
+    hint = N_("Click to place a token. Drop a picture to make a token of it. Right-click one to edit it.")
+
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__(workspace)
+        self.panel = TokenPanel(workspace)
+        self._pointer: Pointer | None = None
+
+    def activate(self) -> None:
+        self.panel.shelf.load()
+
+    def move(self, pointer: Pointer) -> None:
+        self._pointer = pointer
+
+    def leave(self) -> None:
+        self._pointer = None
+
+    def deactivate(self) -> None:
+        self.leave()
+
+    def press(self, pointer: Pointer) -> None:
+        self._place(*self.panel.template(), pointer)
+
+    def double_click(self, pointer: Pointer) -> None:
+        """A second token on the same square is never what a hasty click meant."""
+        if not token_under(self.workspace.map, pointer):
+            self.press(pointer)
+
+    def drop_picture(self, path: Path, pointer: Pointer) -> bool:
+        if drop_picture(self.workspace, path, pointer):
+            return True
+        if not self.workspace.map.bounds.holds(pointer.square):
+            return False
+        name = " ".join(path.stem.replace("_", " ").split())
+        try:
+            self._place(self.panel.bare(name), open_portrait(path), pointer)
+        except Refusal as refusal:
+            self.workspace.notify(str(refusal))
+        return True
+
+    def _under(self, template: Token, pointer: Pointer) -> Token:
+        """The template with its middle as near the pointer as the grid and the map's edge allow."""
+        x, y = (math.floor(value - (template.span - 1) / 2) for value in pointer.spot)
+        return replace(template, at=kept_on(self.workspace.map, Rect(x, y, template.span, template.span)))
+
+    def _place(self, template: Token, picture: Picture | None, pointer: Pointer) -> None:
+        workspace, placed = self.workspace, []
+        if not workspace.map.bounds.holds(pointer.square) or refuses_locked(workspace):
+            return
+
+        def place(map_: Map) -> Map:
+            map_, token = add_token(map_, template, self._under(template, pointer).at, picture)
+            placed.append(token.id)
+            return map_
+
+        if workspace.do(_("Place {name}").format(name=template.name), place):
+            workspace.select(placed)
+            workspace.view(replace(workspace.viewing, hidden=workspace.viewing.hidden - {"tokens"}))
+
+    def fill_menu(self, menu: QMenu, pointer: Pointer) -> None:
+        workspace = self.workspace
+        if token := token_under(workspace.map, pointer):
+            label = _("Remove {name}").format(name=token.label)
+            edit = menu.addAction(_("Edit…"), lambda: edit_token(workspace, token.id))
+            menu.addAction(_("Save to the library"), lambda: save_to_library(workspace, [token.id]))
+            remove = menu.addAction(
+                _("Remove"), lambda: workspace.do(label, lambda map_: remove_tokens(map_, [token.id]))
+            )
+            for action in (edit, remove):
+                action.setEnabled("tokens" not in workspace.viewing.locked)
+
+    def paint(self, painter: QPainter, camera: Camera) -> None:
+        map_, pointer = self.workspace.map, self._pointer
+        for token in self.workspace.selected:
+            ring = QPainterPath()
+            ring.addRoundedRect(camera.rect(token.footprint), camera.scale / 6, camera.scale / 6)
+            marks.cased(painter, ring, marks.AMBER, 1.5)
+        if pointer and map_.bounds.holds(pointer.square) and not token_under(map_, pointer):
+            template, picture = self.panel.template()
+            alone = replace(map_, tokens={}).put(self._under(template, pointer), *filter(None, [picture]))
+            for ghost, disc in token_places(alone):
+                paint_token(painter, alone, ghost, on_screen(disc, camera), camera, opacity=0.65)

@@ -1,0 +1,213 @@
+import json
+from dataclasses import replace
+
+import pytest
+from PySide6.QtWidgets import QApplication, QMessageBox
+
+from masume.core.formats.library import open_library
+from masume.core.formats.presets import presets
+from masume.core.formats.srd import open_monsters
+from masume.core.model.map import Map, in_order
+from masume.core.model.sheet import Attack, Damage, Health
+from masume.core.model.tokens import Speeds, Token
+from masume.gui.render.glyphs import glyph
+from masume.gui.settings import user_folder
+from masume.gui.tokens import TokenTool, drop_picture, edit_token, save_to_library
+from masume.gui.tokens.likeness import ICONS
+from masume.gui.tool import Pointer
+from masume.gui.widgets import choose
+from support.driver import RIGHT, mid
+from support.pictures import picture
+from support.samples import sample
+
+
+@pytest.fixture
+def tool(gm, qtbot):
+    gm.open(Map.blank(12, 8))
+    gm.canvas.use(made := TokenTool(gm.workspace))
+    qtbot.addWidget(made.panel)
+    made.panel.show()
+    return made
+
+
+@pytest.fixture
+def notices(gm):
+    heard = []
+    gm.workspace.noticed.connect(heard.append)
+    return heard
+
+
+def stored():
+    return open_library(user_folder() / "library.json")[0]
+
+
+def pick(tool, name):
+    tool.panel.search.setText(name)
+    tool.panel.search.returnPressed.emit()
+
+
+def sheet_of(gm, token):
+    gm.open(Map.blank(12, 8).put(token))
+    edit_token(gm.workspace, token.id)
+    return gm.dialog()
+
+
+def test_a_name_is_enough_and_each_click_places_one(gm, tool):
+    tool.panel.name.setText("Cultist")
+    tool.panel.hide_it.setChecked(True)
+    tool.panel.group.setText("Ambush")
+    gm.click(mid(1, 1))
+    gm.double_click(mid(3, 2))
+    gm.click(mid(-1, 2))
+    first, second = in_order(gm.map.tokens)
+    assert first == Token(first.id, (1, 1), "Cultist 1", side="enemy", hidden=True, group="Ambush")
+    assert (second.name, gm.workspace.selected) == ("Cultist 2", [second])
+    gm.workspace.document.undo()
+    assert [token.name for token in gm.map.tokens.values()] == ["Cultist"]
+
+
+def test_an_entry_lends_its_sheet_until_the_gm_starts_afresh(gm, tool):
+    pick(tool, "OGRE")
+    tool.panel.name.setText("Grub")
+    gm.click((4.1, 3.9))
+    gm.push("Start from a blank", tool.panel)
+    gm.click(mid(0, 0))
+    grub, blank = in_order(gm.map.tokens)
+    assert (grub.name, grub.at, grub.size, grub.health.hp) == ("Grub", (3, 3), "large", 59)
+    assert (blank.name, blank.size, blank.health.hp) == ("Enemy", "medium", None)
+
+
+def test_a_ghost_shows_under_the_pointer(gm, tool):
+    before = gm.finished()
+    gm.hover(mid(5, 4))
+    at = gm.canvas.camera.point(mid(5, 4)).toPoint()
+    assert gm.finished().pixel(at) != before.pixel(at) and not gm.map.tokens
+
+
+def test_locked_tokens_are_left_alone(gm, tool, notices):
+    gm.workspace.view(replace(gm.workspace.viewing, locked=frozenset({"tokens"})))
+    gm.click(mid(1, 1))
+    assert not gm.map.tokens and notices == ["The tokens are locked."]
+
+
+def test_a_dropped_picture_makes_a_token_or_becomes_a_portrait(gm, tool, tmp_path, notices):
+    red, blue, broken = (tmp_path / name for name in ("Old_Tom.png", "b.png", "c.png"))
+    red.write_bytes(picture("red").data)
+    blue.write_bytes(picture("blue").data)
+    broken.write_text("not a picture")
+    assert not drop_picture(gm.workspace, red, Pointer(mid(2, 2)))
+    assert tool.drop_picture(red, Pointer(mid(2, 2)))
+    (before,) = gm.map.tokens.values()
+    assert tool.drop_picture(blue, Pointer(mid(2, 2))) and tool.drop_picture(broken, Pointer(mid(2, 2)))
+    (after,) = gm.map.tokens.values()
+    assert after.name == "Old Tom" and list(gm.map.pictures) == [after.picture] != [before.picture]
+    assert "c.png" in notices[-1]
+
+
+def test_the_party_goes_from_one_map_to_another_with_its_pictures(gm, tool):
+    face = picture()
+    gm.open(Map.blank(5, 5).put(face, Token("k", (1, 1), "Kaede", side="party", picture=face.id)))
+    gm.canvas.use(tool)
+    gm.click(mid(1, 1), button=RIGHT)
+    gm.choose("Save to the library")
+    gm.open(Map.blank(5, 5))
+    gm.canvas.use(tool)
+    pick(tool, "kae")
+    gm.click(mid(2, 2))
+    (kaede,) = gm.map.tokens.values()
+    assert kaede.side == "party" and gm.map.pictures[kaede.picture].data == face.data
+
+
+def test_a_newer_library_is_reported_and_never_written(gm, tool, notices):
+    user_folder().mkdir(exist_ok=True)
+    (path := user_folder() / "library.json").write_text(text := '{"format": "masume-library", "version": 9}')
+    gm.click(mid(1, 1))
+    save_to_library(gm.workspace, gm.map.tokens)
+    assert path.read_text() == text and "newer Masume" in notices[-1] and tool.panel.problem.isVisible()
+
+
+def test_importing_editing_and_deleting_entries(gm, tool, tmp_path, monkeypatch, notices):
+    (path := tmp_path / "m.json").write_text(json.dumps([{"name": "Imp", "hit_points": 10}, {"name": ""}]))
+    gm.answer_file_dialogs(monkeypatch, path)
+    gm.push("Import monsters", tool.panel)
+    assert "Imported 1 monster." in notices[-1] and "Monster 2" in notices[-1]
+    pick(tool, "imp")
+    gm.push("Edit the entry", tool.panel)
+    gm.dialog().name.setText("Orc")
+    gm.accept()
+    assert "already has “Orc”" in gm.dialog().problem.text()
+    gm.dialog().name.setText("Imp lord")
+    gm.accept()
+    assert stored().named("Imp lord").health.hp == 10 and tool.panel.template()[0].name == "Imp lord"
+    gm.push("Delete from", tool.panel)
+    gm.click_widget(gm.dialog().button(QMessageBox.StandardButton.Yes))
+    assert len(stored().entries) == 12 and tool.panel.template()[0].health.hp is None
+
+
+def test_the_sheet_is_one_undo_step(gm):
+    sheet = sheet_of(gm, before := Token("a", (11, 7), "Thing", stats={"will": 3, "dex": 1}))
+    sheet.max_hp.setFocus()
+    gm.type("22")
+    choose(sheet.bulk, "large")
+    for field, text in (
+        (sheet.stats["ac"], "１５"),
+        (sheet.stats["dex"], ""),
+        (sheet.speeds["fly"], "60"),
+        (sheet.senses["darkvision"], "30"),
+        (sheet.immunities, "Fire、 Prone"),
+        (sheet.attacks.rows[0].name, "Claw"),
+        (sheet.attacks.rows[0].bonus, "+4"),
+        (sheet.attacks.rows[0].damage, "1d6 + 2 Slashing + 2d6 fire, 3"),
+    ):
+        field.setText(text)
+    gm.push("Add an attack", sheet)
+    gm.accept()
+    assert gm.map.tokens["a"] == replace(
+        before,
+        at=(10, 6),
+        size="large",
+        health=Health(22, 22),
+        stats={"will": 3, "ac": 15},
+        speed_ft=Speeds(fly=60),
+        senses_ft={"darkvision": 30},
+        immunities=("fire", "prone"),
+        attacks=(
+            Attack("Claw", "melee", 4, (Damage("1d6+2", "slashing"), Damage("2d6", "fire"), Damage("3"))),
+        ),
+    )
+    gm.workspace.document.undo()
+    assert gm.map.tokens["a"] == before
+
+
+@pytest.mark.parametrize("typed", ["1d6+", "1d6 2 fire", "2d6fire", "fire 1d6"])
+def test_a_slip_in_the_dice_keeps_the_sheet_open_and_is_pointed_at(gm, typed):
+    field = sheet_of(gm, Token("a", (0, 0))).attacks.rows[0].damage
+    field.setText(typed)
+    gm.accept()
+    assert typed in gm.dialog().problem.text() and field.property("wrong") and not gm.map.tokens["a"].attacks
+
+
+def test_icons_terms_and_attacks_are_chosen_with_the_mouse(gm):
+    sheet = sheet_of(gm, Token("a", (0, 0), attacks=(Attack("Bite"), Attack("Claw"))))
+    gm.push("Icon", sheet)
+    gm.push("spider", QApplication.activePopupWidget())
+    sheet.resistances.actions()[0].trigger()
+    gm.choose("cold")
+    gm.push("Remove the attack", sheet.attacks.rows[0])
+    gm.accept()
+    token = gm.map.tokens["a"]
+    assert (token.icon, token.resistances, token.attacks) == ("mdi6.spider", ("cold",), (Attack("Claw"),))
+
+
+def test_a_sheet_that_is_only_looked_at_changes_nothing_and_fits_a_small_screen(gm):
+    monsters = open_monsters(sample("srd/5e-SRD-Monsters.json")).tokens
+    odd = Token("", (0, 0), facing=10, health=Health(wounds=4, dead=True), notes="<b>a\u00a0b", reach_ft=7.5)
+    for token in (odd, *monsters[::60], max(monsters, key=lambda monster: len(monster.attacks))):
+        sheet = sheet_of(gm, replace(token, id="a"))
+        assert sheet.width() <= 1200 and sheet.height() <= 660
+        gm.accept()
+        assert not QApplication.activeModalWidget() and gm.workspace.document.undo_label is None
+
+
+def test_every_icon_that_is_offered_exists(themed):
+    assert not [name for name in (*ICONS, *(each.icon for each in presets())) if glyph(name) is None]
