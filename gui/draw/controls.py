@@ -16,8 +16,8 @@ from PySide6.QtWidgets import (
 )
 
 from masume.gui.draw.kit import Kit
-from masume.gui.render.art import draw_swatch
 from masume.gui.render import marks
+from masume.gui.render.art import draw_swatch
 from masume.gui.render.glyphs import paint_glyph
 from masume.gui.render.scene import Look
 from masume.gui.widgets import configured, label, literal, row
@@ -116,7 +116,9 @@ class Swatches(_OneOf):
                 if swatch.clears:
                     with QPainter(pixmap) as painter:
                         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-                        paint_glyph(painter, "mdi6.cancel", QRectF(pixmap.rect()), marks.faded(marks.DARK, 0.6))
+                        paint_glyph(
+                            painter, "mdi6.cancel", QRectF(pixmap.rect()), marks.faded(marks.DARK, 0.6)
+                        )
                 pixmap.setDevicePixelRatio(density)
                 made.setIcon(QIcon(pixmap))
 

@@ -45,7 +45,9 @@ def section(*children: Child) -> QWidget:
 
 def _terrain_swatch(layer: Layer, value: int, choice: object) -> Swatch:
     name, slug = rule_text.value_name(layer, value), rule_text.slug_of(layer, value)
-    return Swatch(choice, layer, slug, name, rule_text.tooltip(layer, value), clears=not value and layer != "surface")
+    return Swatch(
+        choice, layer, slug, name, rule_text.tooltip(layer, value), clears=not value and layer != "surface"
+    )
 
 
 def _named_swatches(kind: str, slugs: Sequence[str]) -> list[list[Swatch]]:
@@ -64,9 +66,7 @@ class ToolPage(QWidget):
         self.level.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.level.valueChanged.connect(lambda level: kit.choose(level=level, shaping="set"))
         self._sections = {**self._make_sections(), **own_sections}
-        self.setLayout(
-            column(*self._sections.values(), self.chosen, self.meaning, None, margin=10)
-        )
+        self.setLayout(column(*self._sections.values(), self.chosen, self.meaning, None, margin=10))
         kit.changed.connect(self._refresh)
 
     def _make_sections(self) -> dict[str, QWidget]:
@@ -115,7 +115,9 @@ class ToolPage(QWidget):
             "opening": name_of("wall", choices.opening),
             "props": name_of("prop", choices.prop),
         }
-        self.chosen.setText(next((text for name, text in chosen.items() if name in tool.sections), _(tool.label)))
+        self.chosen.setText(
+            next((text for name, text in chosen.items() if name in tool.sections), _(tool.label))
+        )
         self.meaning.setText(
             rule_text.summary(*choices.paint) if "palette" in tool.sections else _(tool.hint)
         )
