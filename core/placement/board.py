@@ -7,7 +7,7 @@ from masume.core.model.grid import Square
 from masume.core.model.layers import extent
 from masume.core.model.map import Diagonal, Map
 from masume.core.model.tokens import Token
-from masume.core.placement.steps import StepCosts
+from masume.core.placement.steps import DIRECTIONS, StepCosts
 from masume.core.placement.tables import Tables, standard_tables
 from masume.core.placement.wall_index import WallIndex
 
@@ -26,12 +26,13 @@ class Board:
         self.difficult: tuple[object, dict[Square, Area]] = None, {}
         """What `areas.difficult_squares` last found, after what that depended on."""
         self._overlaps: dict[int, dict[Square, list[Token]]] = {}
+        self._beside: dict[int, set[Square]] = {}
 
     def update(self, map_: Map, diagonal: Diagonal | None = None) -> None:
         old, self.map = self.map, map_
         walls = self.walls.update(map_.walls)
         if old.tokens is not map_.tokens:
-            self._overlaps = {}
+            self._overlaps, self._beside = {}, {}
         if (
             old.bounds != map_.bounds
             or diagonal not in (None, self.diagonal)
@@ -59,3 +60,9 @@ class Board:
                         found[column, row].append(token)
             self._overlaps[span] = dict(found)
         return self._overlaps[span]
+
+    def beside_tokens(self, span: int) -> set[Square]:
+        """The places from which one step could bring a footprint `span` wide onto a token."""
+        if span not in self._beside:
+            self._beside[span] = {(x + dx, y + dy) for x, y in self.overlaps(span) for dx, dy in DIRECTIONS}
+        return self._beside[span]

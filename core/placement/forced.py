@@ -8,7 +8,6 @@ from masume.core.model.layers import Surface
 from masume.core.model.message import Message, Phrase
 from masume.core.model.tokens import Token
 from masume.core.placement.board import Board
-from masume.core.placement.ground import survey
 from masume.core.placement.heights import standing_level
 from masume.core.placement.step_reasons import ground_bar_reason
 from masume.core.placement.steps import DIRECTIONS, FREE_DROP_LEVELS
@@ -81,8 +80,7 @@ def _force(board: Board, token: Token, places: Iterator[Square]) -> Forced:
             return Forced(path, RISE(at=to))
         path.append(to)
         fall = -rise if rise < -FREE_DROP_LEVELS else 0
-        surface = survey(board.map.terrain, board.tables, travel.mover, travel.footprint(to)).surface
-        void = not flying and bool((surface == Surface.VOID).all())
+        void = not flying and bool((travel.ground(to).surface == Surface.VOID).all())
         if fall or void:
             return Forced(path, None, fall, void)
     return Forced(path)

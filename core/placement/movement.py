@@ -21,7 +21,7 @@ TOO_FAR = Phrase("stop.too-far", "Too far to work out a route")
 NO_ROOM = Phrase("stop.no-room", "It has no room here to stop squeezing")
 SEALED = Phrase("stop.sealed", "No route leads there")
 
-_FIRST_LOOK = 1500
+_FIRST_LOOK = 1000
 _SEALED_ROOM = 400
 
 

@@ -1,11 +1,8 @@
 """Puts a step's price, or what bars it, into reasons."""
 
-import numpy as np
-
 from masume.core.model.grid import Rect, Square
 from masume.core.model.layers import Obstacle, Surface
 from masume.core.model.message import Message, Phrase
-from masume.core.placement.ground import survey
 from masume.core.placement.steps import DIRECTIONS, DOUBLES, Why
 from masume.core.placement.tables import Going
 from masume.core.placement.travel import Travel
@@ -47,14 +44,15 @@ def _terrain_reason(
 
     The void does not keep out one that is `forced`.
     """
-    area = travel.footprint(at)
-    ground = survey(travel.board.map.terrain, travel.board.tables, travel.mover, area)
-    for y, x in np.argwhere((ground.obstacle_going == going) | (ground.surface_going == going)).tolist():
-        square = (area.x + x, area.y + y)
+    ground = travel.ground(at)
+    for square in travel.footprint(at).squares():
+        x, y = square[0] - at[0], square[1] - at[1]
+        if going not in (ground.obstacle_going.item(y, x), ground.surface_going.item(y, x)):
+            continue
         if left is not None and travel.footprint(left).holds(square):
             continue
-        surface = Surface(ground.surface[y, x])
-        if ground.obstacle_going[y, x] == going:
+        surface = Surface(ground.surface.item(y, x))
+        if ground.obstacle_going.item(y, x) == going:
             family = Obstacle(ground.obstacle[y, x]).family
             if going == Going.BARRED:
                 return BARRED_OBSTACLE(obstacle=family, at=square)

@@ -14,9 +14,9 @@ import shapely
 from masume.core.model.grid import UNIT, Rect
 from masume.core.model.layers import Grid, Mask, Obstacle, window
 from masume.core.model.map import Diagonal, Map
-from masume.core.placement.ground import EAST_WEST, IS_BRIDGE, NORTH_SOUTH, Mover, survey
+from masume.core.placement.ground import EAST_WEST, IS_BRIDGE, NORTH_SOUTH, Ground, Mover, survey
 from masume.core.placement.tables import Going, Tables
-from masume.core.placement.wall_index import WallIndex, as_lines
+from masume.core.placement.wall_index import Ends, WallIndex, as_lines
 
 DIRECTIONS = ((1, 0), (0, 1), (1, 1), (-1, 1), (-1, 0), (0, -1), (-1, -1), (1, -1))
 """The second four are the first four reversed."""
@@ -56,6 +56,8 @@ class Tile(NamedTuple):
     """Whether the footprint may stand here."""
     level: Grid
     has_bridge: bool
+    ground: Ground
+    """From one square before the tile, each way."""
 
 
 def plain_price(direction: int, diagonal: Diagonal) -> int:
@@ -71,11 +73,21 @@ def climb_price(mover: Mover, rise: Grid) -> Grid:
 
 
 @cache
-def _link_tree() -> shapely.STRtree:
+def _links() -> tuple[Ends, shapely.STRtree]:
     """The lines from each square's centre to four of its neighbours, for a tile at the origin."""
     ys, xs = np.indices((_SIDE, _SIDE))
-    ends = np.stack([np.stack([xs, ys, xs + dx, ys + dy], axis=-1) for dx, dy in DIRECTIONS[:4]])
-    return shapely.STRtree(as_lines(ends.reshape(-1, 4) * UNIT + UNIT // 2))
+    squares = np.stack([np.stack([xs, ys, xs + dx, ys + dy], axis=-1) for dx, dy in DIRECTIONS[:4]])
+    ends = squares.reshape(-1, 4) * UNIT + UNIT // 2
+    return ends, shapely.STRtree(as_lines(ends))
+
+
+def _astride(lines: Ends, segments: Ends) -> Mask:
+    """Row by row: whether the segment has a point on the endless line."""
+    x, y, to_x, to_y = lines.T
+    one, other = (
+        np.sign((to_x - x) * (v - y) - (to_y - y) * (u - x)) for u, v in segments.T.reshape(2, 2, -1)
+    )
+    return np.asarray(one * other <= 0)
 
 
 def _reach(column: int, row: int) -> Rect:
@@ -125,7 +137,10 @@ class StepCosts:
             links = np.zeros((4, _SIDE, _SIDE), bool)
             ends = self._walls.movement_blockers(area) - np.array(area[:2] * 2) * UNIT
             if len(ends):
-                links.flat[_link_tree().query(as_lines(ends), predicate="intersects")[1]] = True
+                lines, tree = _links()
+                wall, link = tree.query(as_lines(ends))
+                # Their boxes meet, so this is the tree's own `intersects`, at a fraction of the time.
+                links.flat[link[_astride(lines[link], ends[wall]) & _astride(ends[wall], lines[link])]] = True
             self._links[column, row] = links
         return self._links[column, row]
 
@@ -169,4 +184,4 @@ class StepCosts:
             cost += climb_price(mover, worst(ground.height, footprint, dx, dy) - level)
             costs[:, :, direction], whys[:, :, direction] = np.where(why & BARS.value, 0, cost), why
         fits = ~(worst(outside | (going == Going.BARRED), footprint) | straddles(0, 0))
-        return Tile(costs, whys, fits, level, bool(IS_BRIDGE[ground.obstacle].any()))
+        return Tile(costs, whys, fits, level, bool(IS_BRIDGE[ground.obstacle].any()), ground)

@@ -31,8 +31,8 @@ _Counts = Callable[[_Indexes, _Indexes], Mask]
 
 _SLACK = 1e-9
 """Angles only choose which pairs to test exactly, so they err on the wide side."""
-_FIRST_BATCH = 48
-_MOST_PAIRS = 200_000
+_FIRST_BATCH = 24
+_MOST_PAIRS = 16_000
 
 
 class Eye(NamedTuple):

@@ -11,7 +11,7 @@ from masume.core.model.tokens import SIZES, SPANS, Token
 from masume.core.placement.areas import difficult_squares
 from masume.core.placement.board import Board
 from masume.core.placement.distance import distance
-from masume.core.placement.ground import Mover
+from masume.core.placement.ground import Ground, Mover
 from masume.core.placement.steps import (
     DIRECTIONS,
     DOUBLES,
@@ -66,10 +66,12 @@ class Travel:
         self.mover = mover_of(board, traveller)
         self._tiles = board.steps.tiles_of(self.mover)
         self._overlaps = board.overlaps(self.mover.span)
+        self._beside_tokens = board.beside_tokens(self.mover.span)
         self.starts = self._starts()
         flying = self.mover.mode == "fly"
         self._difficult = {} if flying else difficult_squares(board)
         self._perch = 0 if flying else self.token.elevation
+        self._overlaid_anywhere = bool(self._difficult or self._perch or traveller.shuns)
         self.carried = round(traveller.spent * 2) % 2 if board.diagonal == "alternating" else 0
         """The half-point that earlier moves of this turn have not yet been charged."""
 
@@ -99,6 +101,11 @@ class Travel:
         """The level of the ground that it stands on."""
         return int(self._tile(at).level[at[1] % TILE, at[0] % TILE])
 
+    def ground(self, at: Square) -> Ground:
+        """What lies under its footprint."""
+        cut = Rect(at[0] % TILE + 1, at[1] % TILE + 1, self.mover.span, self.mover.span).slices
+        return Ground(*(grid[cut] for grid in self._tile(at).ground))
+
     def why(self, at: Square, direction: int) -> Why:
         return Why(int(self._tile(at).why[at[1] % TILE, at[0] % TILE, direction]))
 
@@ -116,30 +123,37 @@ class Travel:
     def climb(self, rise: int) -> int:
         return int(climb_price(self.mover, np.array(rise)))
 
-    def steps_from(self, at: Square) -> list[tuple[Square, int, int]]:
-        """Each allowed step: where it leads, its direction and its price."""
+    def prices_from(self, at: Square) -> list[int]:
+        """The price of the step in each direction, or 0 where it is barred."""
         x, y = at
-        prices = self._tile(at).cost[y % TILE, x % TILE].tolist()
+        prices: list[int] = self._tile(at).cost[y % TILE, x % TILE].tolist()
+        if not self._overlaid_anywhere and at not in self._beside_tokens:
+            return prices
         perch, overlaps, shuns = self.perch(at), self._overlaps, self.traveller.shuns
-        steps = []
         for direction, (dx, dy) in enumerate(DIRECTIONS):
-            if not (price := prices[direction]):
+            if not prices[direction]:
                 continue
             to = (x + dx, y + dy)
-            if shuns and self.approached(at, to):
-                continue
             met = self.met(at, to) if to in overlaps else None
-            if met and self.blocker(met):
+            if (met and self.blocker(met)) or (shuns and self.approached(at, to)):
+                prices[direction] = 0
                 continue
             if (met or (self._difficult and self.hindrance(at, to))) and not self.why(
                 at, direction
             ) & DOUBLES:
-                price += plain_price(direction, self.board.diagonal)
+                prices[direction] += plain_price(direction, self.board.diagonal)
             if perch:
-                rise = self.level(to) - self.level(at)
-                price += self.climb(rise - perch) - self.climb(rise)
-            steps.append((to, direction, price))
-        return steps
+                rise = self.rise(at, to)
+                prices[direction] += self.climb(rise) - self.climb(rise + perch)
+        return prices
+
+    def steps_from(self, at: Square) -> list[tuple[Square, int, int]]:
+        """Each allowed step: where it leads, its direction and its price."""
+        return [
+            ((at[0] + dx, at[1] + dy), direction, price)
+            for direction, ((dx, dy), price) in enumerate(zip(DIRECTIONS, self.prices_from(at), strict=True))
+            if price
+        ]
 
     def _others(self, at: Square) -> list[Token]:
         """The creatures under its footprint, but for itself, its rider and its mount."""
@@ -152,6 +166,8 @@ class Travel:
 
     def met(self, at: Square, to: Square) -> list[Token]:
         """The creatures on the squares that a step newly occupies."""
+        if self.mover.span == 1:
+            return self._others(to)
         old, new = self.footprint(at), self.footprint(to)
         return [other for other in self._others(to) if not old.encloses(new.clip(other.footprint))]
 

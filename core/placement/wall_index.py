@@ -28,6 +28,8 @@ class _Region:
     def __init__(self, segments: list[Segment]) -> None:
         self.segments = segments
         self.ends: Ends = np.array([(*s.a, *s.b) for s in segments], np.int64).reshape(-1, 4)
+        self._low = np.minimum(self.ends[:, :2], self.ends[:, 2:]).T.copy()
+        self._high = np.maximum(self.ends[:, :2], self.ends[:, 2:]).T.copy()
         self.stops_sight = np.array([s.wall.stops_sight for s in segments], bool)
         self.stops_movement = np.array([s.wall.stops_movement for s in segments], bool)
 
@@ -37,9 +39,9 @@ class _Region:
 
     def within(self, area: Rect) -> NDArray[np.bool_]:
         """The segments whose bounding boxes touch `area`."""
-        xs, ys = self.ends[:, 0::2], self.ends[:, 1::2]
-        across = (xs.max(axis=1) >= area.x * UNIT) & (xs.min(axis=1) <= area.right * UNIT)
-        return np.asarray(across & (ys.max(axis=1) >= area.y * UNIT) & (ys.min(axis=1) <= area.bottom * UNIT))
+        (left, top), (right, bottom) = self._low, self._high
+        across = (right >= area.x * UNIT) & (left <= area.right * UNIT)
+        return np.asarray(across & (bottom >= area.y * UNIT) & (top <= area.bottom * UNIT))
 
 
 _Key = tuple[int, int, bool]
