@@ -1,0 +1,110 @@
+from dataclasses import replace
+from fractions import Fraction
+
+import numpy as np
+from hypothesis import given
+from hypothesis import strategies as st
+
+from masume.core.model.grid import to_spot
+from masume.core.model.map import COVERS
+from masume.core.model.tokens import Token
+from masume.core.placement.areas import covered, point_of_origin
+from masume.core.placement.board import Board
+from masume.core.placement.overlays import cover_map, threatened
+from masume.core.placement.sight import in_reach, sight
+from masume.core.placement.view import shown, view
+from support import reference_ground, reference_sight
+from support.reference_turning import TURNS, turned
+from support.strategies import random_area, random_token, scenes
+
+ATTACKS = ("ranged", "melee", "sky")
+
+
+def verdict(found):
+    return found.visible, found.cover, found.hard
+
+
+@given(scenes())
+def test_sight_cover_and_hardness_agree_with_the_reference(scene):
+    dice, board = scene.dice(), Board(scene.map)
+    for _ in range(12):
+        viewer, target = (random_token(dice, scene.patch, name) for name in "vt")
+        attack, prone = dice.choice(("ranged", *ATTACKS)), dice.choice(("", "", "v", "t"))
+        found = sight(board, viewer, target, attack, set(prone))
+        assert verdict(found) == reference_sight.sight(scene.map, viewer, target, attack, set(prone))
+        assert bool(found.reasons) == (found.cover != "none")
+
+
+@given(scenes(height_sight=False))
+def test_distance_agrees_with_the_reference(scene):
+    one, other, rule = scene.map.tokens["a"], scene.map.tokens["b"], scene.map.options.diagonal
+    expected = reference_ground.steps_between(*map(reference_ground.squares_of, (one, other)), rule)
+    assert sight(Board(scene.map, rule), one, other).distance == expected
+
+
+@given(scenes(), st.sampled_from((1.5, 4, 5)), st.booleans())
+def test_a_view_agrees_with_the_reference(scene, radius, prone):
+    viewer = scene.map.tokens["a"]
+    found = view(Board(scene.map), viewer.footprint, radius, viewer, prone)
+    assert set(found.squares()) == reference_sight.view(scene.map, viewer, radius, {"a"} if prone else ())
+
+
+@given(scenes())
+def test_a_view_and_the_threatened_squares_agree_with_single_sight_lines(scene):
+    board, viewer = Board(scene.map), scene.map.tokens["a"]
+    near = scene.patch.grown(2).clip(scene.map.bounds)
+    targets = [Token("t", at) for at in near.squares()]
+    seen = {target.at for target in targets if sight(board, viewer, target).visible}
+    found = view(board, viewer.footprint, viewer=viewer)
+    assert set(found.squares()) == seen
+    assert seen <= set(shown(board, found).squares())
+    reached = {target.at for target in targets if in_reach(board, viewer, target, 10)}
+    assert threatened(board, viewer, 10) == seen & reached
+
+
+@given(scenes(), st.sampled_from(("tiny", "small", "medium")), st.booleans())
+def test_the_cover_map_agrees_with_single_sight_lines(scene, size, prone):
+    board, viewer = Board(scene.map), scene.map.tokens["a"]
+    area, grades = cover_map(board, viewer, size, 4, prone)
+    assert area == viewer.footprint.grown(4).clip(scene.map.bounds)
+    assert [COVERS[grade] for grade in grades.flat] == [
+        sight(board, viewer, Token("t", at, size=size), prone={"a"} if prone else ()).cover
+        for at in area.squares()
+    ]
+
+
+@given(scenes(), st.sampled_from(TURNS))
+def test_sight_cover_and_view_survive_turning_and_mirroring(scene, turn):
+    other_map, place = turned(scene.map, turn)
+    board, other = Board(scene.map), Board(other_map)
+    viewer, twin = scene.map.tokens["a"], other_map.tokens["a"]
+    for name, target in scene.map.tokens.items():
+        for attack in ATTACKS:
+            one, two = (
+                sight(board, viewer, target, attack),
+                sight(other, twin, other_map.tokens[name], attack),
+            )
+            assert (*verdict(one), one.distance) == (*verdict(two), two.distance)
+    seen = shown(board, view(board, viewer.footprint, 12, viewer)).squares()
+    assert {place(at, 1) for at in seen} == set(shown(other, view(other, twin.footprint, 12, twin)).squares())
+
+
+@given(scenes())
+def test_an_area_is_its_shape_less_what_the_side_test_cuts_off(scene):
+    map_, dice = scene.map, scene.dice()
+    bare = replace(map_, walls={}).with_layer("obstacle", np.zeros_like(map_.terrain.obstacle))
+    board, walls = Board(map_), reference_ground.shut_segments(map_, windows=True)
+    for _ in range(3):
+        area = random_area(dice, scene.patch, "z")
+        x, y = origin = tuple(map(Fraction, to_spot(point_of_origin(board, area))))
+        anchor = area.follows or (area.shape != "sphere" and area.source)
+        spared = [(x // 1, y // 1)] if x % 1 and y % 1 else []
+        spared = reference_ground.squares_of(map_.tokens[anchor]) if anchor else spared
+        expected = set()
+        for at in covered(Board(bare), area).squares():
+            centre = reference_ground.centre_of([at])
+            near = reference_sight.squares_round(map_, origin, centre)
+            rock = {square for square in near if reference_ground.obstacle_at(map_, square) == "impassable"}
+            if at not in rock and not reference_sight.is_blocked(origin, centre, walls, rock - set(spared)):
+                expected.add(at)
+        assert set(covered(board, area).squares()) == expected
