@@ -24,6 +24,7 @@ from masume.core.formats.part import (
     Part,
     Slug,
     Span,
+    Total,
     Whole,
     Word,
 )
@@ -52,7 +53,7 @@ class OptionsPart(Part):
     )
     height_sight: bool = Field(default=False, description="Sight, cover and distance count height.")
     manual: list[Annotated[Automation, Slug]] = Field(default=[], description="Automations switched off.")
-    seed: Whole | None = Field(default=None, description="Makes the board's rolls repeatable.")
+    seed: Total | None = Field(default=None, description="Makes the board's rolls repeatable.")
     fog: Annotated[FogMode, Slug] = Field(default="off", description="What the players are shown.")
     style: Annotated[Style, Slug] = "illustrated"
     setting: Annotated[Setting, Slug] = Field(default="wilderness", description="Changes only the art.")
@@ -132,7 +133,7 @@ class TokenPart(Part):
     hovers: bool = False
     group: str = Field(default="", description="Tokens of one group share a turn.")
     health: HealthPart = Field(default_factory=HealthPart)
-    stats: dict[Word, Whole] = Field(
+    stats: dict[Word, Total] = Field(
         default={}, description="Under dnd5e: ac, initiative, and the six saves."
     )
     attacks: list[AttackPart] = []
@@ -185,7 +186,7 @@ class LogPart(Part):
     id: Id | None = None
     message: MessagePart
     details: list[MessagePart] = []
-    figure: int | None = None
+    figure: Total | None = None
     outcome: OutcomePart | None = None
     reversed: bool = False
 

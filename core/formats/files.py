@@ -37,11 +37,13 @@ def open_map(path: Path) -> Loaded:
             return picture.read(data, path.stem)
         content = parse_json(decode(data))
         if isinstance(content, dict):
-            if not masume_file.recognises(content) and uvtt.recognises(content):
-                return uvtt.read(content, path.stem)
-            if masume_file.recognises(content) or {"width", "height", "version"} <= content.keys():
+            if masume_file.recognises(content):
                 return masume_file.read(content)
-        raise Refusal(_("It is not a Masume map, a Universal VTT file or a picture."))
+            if uvtt.recognises(content):
+                return uvtt.read(content, path.stem)
+        raise Refusal(
+            _('It is not a Masume map (with "format": "masume"), a Universal VTT file or a picture.')
+        )
 
 
 def save_map(map_: Map, path: Path) -> None:
@@ -56,8 +58,10 @@ def write_json(path: Path, text: str) -> None:
 def write_atomically(path: Path, data: bytes) -> None:
     """The file is either wholly the old one or wholly the new one, whatever happens."""
     target = Path(os.path.realpath(path))
-    draft = target.with_name(f".masume-{secrets.token_hex(4)}.tmp")
+    draft = target.parent / f".masume-{secrets.token_hex(4)}.tmp"
     try:
+        if target.exists() and not target.is_file():
+            raise OSError(0, _("It is a folder or a device, not a file."))
         if target.exists() and not os.access(target, os.W_OK):
             raise PermissionError(0, _("The file is read-only."))
         with draft.open("xb") as file:

@@ -30,7 +30,8 @@ _ID_PREFIXES = {
     "questions": "q",
     "log": "",
 }
-_KNOWN = {".": 0, "#": 1}
+_NESTED = ("layers", "memory")
+"""Parts whose unknown fields the map keeps in its own `extra`, having no other place for them."""
 _MOST_WARNINGS = 20
 
 
@@ -44,11 +45,14 @@ def loads(text: str) -> Loaded:
 
 def read(data: Any) -> Loaded:
     check_version(data, VERSION)
+    walls = data.get("walls") if isinstance(data, dict) else None
+    check_segments(
+        [wall.get("points") for wall in walls if isinstance(wall, dict)] if isinstance(walls, list) else []
+    )
     file = validate(MapFile, data)
-    check_segments(sum(len(wall.points) - 1 for wall in file.walls))
-    unknown = dict(file.model_extra or {})
-    if layers := rows.unknown_in_layers(file.layers):
-        unknown["layers"] = layers
+    unknown = _unknown_in(file)
+    if file.memory and (in_memory := _unknown_in(file.memory)):
+        unknown["memory"] = in_memory
     collections = {name: items.collection(name, getattr(file, name), p) for name, p in _ID_PREFIXES.items()}
     map_ = Map(
         terrain=rows.read_layers(file.layers, file.width, file.height),
@@ -66,7 +70,15 @@ def read(data: Any) -> Loaded:
     return Loaded(map_, tuple(list(dict.fromkeys(warnings))[:_MOST_WARNINGS]), native=True)
 
 
-def check_segments(count: int) -> None:
+def _unknown_in(part: MapFile | MemoryPart) -> dict[str, Any]:
+    layers = rows.unknown_in_layers(part.layers)
+    return (part.model_extra or {}) | ({"layers": layers} if layers else {})
+
+
+def check_segments(*lists: Any) -> None:
+    """Takes lists of polylines as they came, so that too many are refused before time is spent on them."""
+    lines = (line for each in lists if isinstance(each, list) for line in each)
+    count = sum(len(line) - 1 for line in lines if isinstance(line, list) and line)
     if count > MAX_SEGMENTS:
         text = _("It has {count} wall segments; the limit is {limit}.")
         raise Refusal(text.format(count=count, limit=MAX_SEGMENTS))
@@ -74,17 +86,18 @@ def check_segments(count: int) -> None:
 
 def read_memory(part: MemoryPart, width: int, height: int) -> Memory:
     return Memory(
-        rows.from_rows("memory.known", part.known, _KNOWN, width, height).astype(bool),
+        rows.read_mask("memory.known", part.known, width, height),
         rows.read_layers(part.layers, width, height),
         items.collection("memory.walls", part.walls, "w"),
         items.collection("memory.features", part.features, "f"),
     )
 
 
-def write_memory(memory: Memory) -> dict[str, Any]:
+def write_memory(memory: Memory, unknown: Mapping[str, Any]) -> dict[str, Any]:
     return {
-        "known": rows.to_rows(memory.known, {value: key for key, value in _KNOWN.items()}),
-        "layers": rows.write_layers(memory.terrain, {}),
+        "known": rows.write_mask(memory.known),
+        **unknown,
+        "layers": rows.write_layers(memory.terrain, unknown.get("layers", {})),
         "walls": items.listed(memory.walls),
         "features": items.listed(memory.features),
     }
@@ -125,6 +138,8 @@ def _token_problems(map_: Map) -> Iterator[str]:
             )
         if not map_.bounds.encloses(token.footprint):
             yield _("Token “{name}” reaches over the edge of the map.").format(name=token.label)
+        if _rides_itself(map_, token):
+            raise Refusal(_("Token “{name}” is its own mount, or its mount's.").format(name=token.label))
         for other in (token.mount, *(condition.source for condition in token.conditions)):
             if other is not None and other not in map_.tokens:
                 yield _("Token “{name}” refers to “{id}”, which is no token.").format(
@@ -137,6 +152,14 @@ def _token_problems(map_: Map) -> Iterator[str]:
                         "“{name}” is taken as a free-text condition, with no effect. Was “{meant}” meant?"
                     )
                     yield text.format(name=condition.name, meant=meant)
+
+
+def _rides_itself(map_: Map, token: Token) -> bool:
+    beneath: set[str] = set()
+    while token.mount in map_.tokens and token.id not in beneath:
+        beneath.add(token.id)
+        token = map_.tokens[token.mount]
+    return token.id in beneath
 
 
 def _unknown_fields(value: Any, path: tuple[str, ...]) -> Iterator[str]:
@@ -165,11 +188,11 @@ def dumps(map_: Map) -> str:
         "layers": rows.write_layers(map_.terrain, map_.extra.get("layers", {})),
         **{name: items.listed(getattr(map_, name)) for name in _ID_PREFIXES},
         "fight": map_.fight and {"round": map_.fight.round, **items.to_json(map_.fight)},
-        "memory": map_.memory and write_memory(map_.memory),
+        "memory": map_.memory and write_memory(map_.memory, map_.extra.get("memory", {})),
         "background": items.to_json(map_.background),
     }
     data = {key: value for key, value in data.items() if value}
-    data |= {key: value for key, value in map_.extra.items() if key != "layers"}
+    data |= {key: value for key, value in map_.extra.items() if key not in _NESTED}
     if map_.pictures:
         data["pictures"] = write_pictures(map_.pictures)
     return lay_out(data)

@@ -11,7 +11,9 @@ from masume.core.model.layers import MAX_LEVEL
 Slug = BeforeValidator(slug)
 Numeric = BeforeValidator(number)
 Whole = Annotated[int, Field(ge=-1_000_000, le=1_000_000), Numeric]
-Count = Annotated[int, Field(ge=0, le=1_000_000), Numeric]
+# Wide enough for sums of anything that the dice can give, so that whatever was saved opens again.
+Total = Annotated[int, Field(ge=-(10**18), le=10**18), Numeric]
+Count = Annotated[int, Field(ge=0, le=10**18), Numeric]
 Span = Annotated[int, Field(ge=1, le=MAX_SIDE), Numeric]
 Level = Annotated[int, Field(ge=-MAX_LEVEL, le=MAX_LEVEL), Numeric]
 Length = Annotated[float, Field(ge=0, le=100_000), Numeric]

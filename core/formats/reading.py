@@ -23,6 +23,7 @@ _MARKS = (
     (codecs.BOM_UTF16_LE, "utf-16"),
     (codecs.BOM_UTF16_BE, "utf-16"),
 )
+MAX_DEPTH = 64
 _MOST_ERRORS = 3
 
 
@@ -68,7 +69,7 @@ def _unique_keys(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
 
 def parse_json(text: str) -> Any:
     try:
-        return json.loads(
+        content = json.loads(
             text.lstrip("\ufeff").rstrip("\x1a\0 \t\r\n"),
             parse_constant=_not_finite,
             parse_float=_finite,
@@ -83,6 +84,18 @@ def parse_json(text: str) -> Any:
         raise Refusal(_("It is nested too deeply.")) from error
     except ValueError as error:
         raise Refusal(_("It holds a number with too many digits.")) from error
+    if _is_too_deep(content):
+        raise Refusal(_("It is nested too deeply."))
+    return content
+
+
+def _is_too_deep(content: Any) -> bool:
+    """What Python can just read may be more than it can compare or write again."""
+    level = [content] if isinstance(content, dict | list) else []
+    for _depth in range(MAX_DEPTH):
+        inner = (each.values() if type(each) is dict else each for each in level)
+        level = [value for values in inner for value in values if type(value) in (dict, list)]
+    return bool(level)
 
 
 def slug(value: Any) -> Any:
@@ -117,8 +130,8 @@ def validate(model: type[ModelT], data: Any) -> ModelT:
     try:
         return model.model_validate(data)
     except ValidationError as error:
-        problems = list(dict.fromkeys(_describe(details) for details in error.errors()))
-        raise Refusal(" ".join(problems[:_MOST_ERRORS])) from error
+        problems = dict.fromkeys(map(_describe, error.errors(include_url=False)[:_MOST_ERRORS]))
+        raise Refusal(" ".join(problems)) from error
 
 
 def place_name(path: tuple[int | str, ...]) -> str:

@@ -9,7 +9,7 @@ import numpy as np
 from masume.core.errors import Refusal
 from masume.core.formats.file_model import LayersPart
 from masume.core.i18n import _
-from masume.core.model.layers import LAYERS, VALUES, Grid, Layer, Terrain
+from masume.core.model.layers import LAYERS, VALUES, Grid, Layer, Mask, Terrain
 
 _CHARACTERS: dict[Layer, str] = {
     "surface": ".+:^123v",
@@ -67,9 +67,27 @@ def read_layers(layers: LayersPart, width: int, height: int) -> Terrain:
     terrain = Terrain.blank(width, height)
     for layer in LAYERS:
         if part := getattr(layers, layer):
-            legend = {key: _value(layer, name) for key, name in part.legend.items()}
-            terrain = terrain.with_layer(layer, from_rows(layer, part.rows, legend, width, height))
+            terrain = terrain.with_layer(layer, read_layer(layer, part, width, height))
     return terrain
+
+
+def read_layer(layer: Layer, part: Any, width: int, height: int) -> Grid:
+    legend = {key: _value(layer, name) for key, name in part.legend.items()}
+    return from_rows(layer, part.rows, legend, width, height)
+
+
+def read_mask(name: str, rows: list[str], width: int, height: int) -> Mask:
+    return from_rows(name, rows, {".": 0, "#": 1}, width, height).astype(bool)
+
+
+def write_mask(mask: Mask) -> list[str]:
+    return to_rows(mask, {0: ".", 1: "#"})
+
+
+def write_layer(layer: Layer, grid: Grid) -> dict[str, Any]:
+    characters = {value: _character(layer, value) for value in np.unique(grid).tolist()}
+    legend = {key: VALUES[layer](v).slug if layer in VALUES else v for v, key in characters.items()}
+    return {"legend": legend, "rows": to_rows(grid, characters)}
 
 
 def _value(layer: Layer, name: str | int) -> int:
@@ -84,16 +102,11 @@ def _value(layer: Layer, name: str | int) -> int:
 
 def write_layers(terrain: Terrain, unknown: Mapping[str, Any]) -> dict[str, Any]:
     """`unknown` holds the fields of the `layers` object, and of each layer, that were not understood."""
-    layers = {}
-    for layer in LAYERS:
-        if terrain[layer].any() or layer in unknown:
-            characters = {value: _character(layer, value) for value in np.unique(terrain[layer]).tolist()}
-            legend = {key: VALUES[layer](v).slug if layer in VALUES else v for v, key in characters.items()}
-            layers[layer] = {
-                "legend": legend,
-                "rows": to_rows(terrain[layer], characters),
-                **unknown.get(layer, {}),
-            }
+    layers = {
+        layer: write_layer(layer, terrain[layer]) | unknown.get(layer, {})
+        for layer in LAYERS
+        if terrain[layer].any() or layer in unknown
+    }
     return layers | {name: value for name, value in unknown.items() if name not in LAYERS}
 
 

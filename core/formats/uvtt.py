@@ -59,8 +59,8 @@ class _File(Part):
     software: str = ""
 
     def spot(self, place: _Place) -> Spot:
-        origin = self.resolution.map_origin or _Place(x=0, y=0)
-        return place.x - origin.x, place.y - origin.y
+        origin = self.resolution.map_origin
+        return (place.x - origin.x, place.y - origin.y) if origin else (place.x, place.y)
 
 
 def recognises(data: dict[str, Any]) -> bool:
@@ -68,12 +68,14 @@ def recognises(data: dict[str, Any]) -> bool:
 
 
 def read(data: dict[str, Any], name: str) -> Loaded:
+    check_segments(data.get("line_of_sight"), data.get("objects_line_of_sight"))
     file = validate(_File, data)
-    check_segments(sum(len(line) - 1 for line in file.line_of_sight + file.objects_line_of_sight if line))
     size = (file.resolution.map_size.x, file.resolution.map_size.y)
     map_ = Map.blank(math.ceil(size[0]), math.ceil(size[1]), name)
     warnings: list[str] = []
     map_ = map_.put(*_walls(file, map_, warnings), *_lights(file, map_, warnings))
+    # Doors and welds add segments, and a map that is over the limit could be saved but never opened.
+    check_segments([list(wall.points) for wall in map_.walls.values()])
     if file.objects_line_of_sight:
         text = _("Outlines of objects became walls: {count}.")
         warnings.append(text.format(count=len(file.objects_line_of_sight)))

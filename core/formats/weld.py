@@ -1,6 +1,7 @@
 """Closes the hairline gaps that other programs leave between walls, through which sight would leak."""
 
-from collections import defaultdict
+import math
+from collections import Counter, defaultdict
 
 import numpy as np
 import shapely
@@ -22,8 +23,12 @@ def weld(lines: list[list[Spot]], rigid: set[int]) -> list[list[Spot]]:
     distinct = sorted(set(ends), key=lambda end: (sum(abs(v * 2 - round(v * 2)) for v in end), end))
     tree = shapely.STRtree(np.asarray(shapely.points(distinct)))
     moved: dict[Spot, Spot] = {}
+    sharing = Counter(ends)
     for anchor, near in tree.query(tree.geometries, "dwithin", TOLERANCE).T.tolist():
-        moved.setdefault(distinct[near], moved.get(distinct[anchor], distinct[anchor]))
+        end, goal = distinct[near], moved.get(distinct[anchor], distinct[anchor])
+        # A curve of tiny lines is a chain of near joints, which must not all be drawn to one point.
+        if sharing[end] == 1 or math.dist(end, goal) <= 2 * TOLERANCE:
+            moved.setdefault(end, goal)
     lines = [[moved[line[0]], *line[1:-1], moved[line[-1]]] for line in lines]
     return _join_sides(lines, sorted(set(moved.values())), rigid)
 

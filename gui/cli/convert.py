@@ -38,7 +38,9 @@ def convert(
         raise Refusal(text.format(file=target))
     if to == "masume" and view == "player":
         raise click.UsageError(_("--view player is for pictures; a .masume file holds the GM's secrets."))
-    map_ = open_with_warnings(source).map
+    map_, _warnings, native, *_rest = open_with_warnings(source)
+    if target.exists() and target.samefile(source) and not (native and to == "masume"):
+        raise Refusal(_("Converting {file} onto itself would destroy it.").format(file=source))
     if to == "masume":
         save_map(map_, target)
         return

@@ -6,10 +6,11 @@ from pathlib import Path
 import click
 
 from masume.core.formats.files import reading
+from masume.gui.cli.common import FILE
 
 
 @click.command(hidden=True)
-@click.argument("files", nargs=-1, type=click.Path(path_type=Path))
+@click.argument("files", nargs=-1, type=FILE)
 def window(files: tuple[Path, ...]) -> None:
     from masume.gui.app import run
 

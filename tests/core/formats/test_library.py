@@ -7,6 +7,7 @@ from masume.core.errors import Refusal
 from masume.core.formats.library import Library, dumps, loads, open_library, save_library
 from masume.core.model.sheet import Condition, Health
 from masume.core.model.tokens import Token
+from support.mutation import mutants
 from support.pictures import picture
 
 KAEDE = Token("t9", (4, 5), "Kaede", side="party", health=Health(3, 31, 5), conditions=(Condition("prone"),))
@@ -77,3 +78,13 @@ def test_a_newer_library_is_refused_and_left_in_place(tmp_path):
     with pytest.raises(Refusal, match="newer Masume"):
         open_library(path)
     assert path.exists()
+
+
+def test_a_damaged_library_is_refused_or_can_be_saved_again():
+    full = Library().keep(KAEDE, picture()).keep(Library().named("Zombie")).without(["preset-orc"])
+    for mutant in mutants(json.loads(dumps(full))):
+        try:
+            library = loads(json.dumps(mutant))
+        except Refusal:
+            continue
+        assert loads(dumps(library)).entries == library.entries

@@ -1,3 +1,5 @@
+import json
+
 import pytest
 
 from masume.core.errors import Refusal
@@ -6,6 +8,7 @@ from masume.core.formats.presets import presets
 from masume.core.model.sheet import Attack, Damage, Health
 from masume.core.model.tokens import Speeds
 from masume.core.rules.dice import is_roll
+from support.mutation import mutants
 from support.samples import sample
 
 
@@ -114,3 +117,13 @@ def test_a_faulty_monster_is_named_and_the_rest_come_in():
 def test_another_kind_of_file_is_refused(data):
     with pytest.raises(Refusal, match="not a list of monsters"):
         srd.read(data)
+
+
+def test_a_damaged_monster_is_refused_or_can_be_kept():
+    listed = json.loads(sample("srd/5e-SRD-Monsters.json").read_bytes())
+    for mutant in mutants([each for each in listed if each["name"] in ("Erinyes", "Ankheg")]):
+        try:
+            kept, _added = library.Library().merged(srd.read(mutant).tokens)
+        except Refusal:
+            continue
+        assert library.loads(library.dumps(kept)) == kept

@@ -1,0 +1,82 @@
+import errno
+import os
+import stat
+import struct
+import zlib
+
+import pytest
+
+from masume.core.errors import Refusal
+from masume.core.formats import files
+from masume.core.model.map import Map
+from support.pictures import picture
+
+posix = pytest.mark.skipif(os.name != "posix", reason="needs POSIX links and modes")
+
+
+@pytest.fixture
+def old(tmp_path):
+    (path := tmp_path / "old.masume").write_text("the only good copy")
+    return path
+
+
+@pytest.mark.parametrize("step", ["os.fsync", "pathlib.Path.replace"])
+def test_a_failed_save_leaves_the_old_file_whole_and_nothing_beside_it(old, monkeypatch, step):
+    def fail(*_arguments):
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    monkeypatch.setattr(step, fail)
+    with pytest.raises(Refusal, match=r"Cannot save .*old\.masume: No space left"):
+        files.save_map(Map.blank(2, 2), old)
+    assert old.read_text() == "the only good copy" and list(old.parent.iterdir()) == [old]
+
+
+def test_a_read_only_file_is_not_replaced(old, monkeypatch):
+    monkeypatch.setattr(os, "access", lambda *_arguments: False)
+    with pytest.raises(Refusal, match="read-only"):
+        files.save_map(Map.blank(2, 2), old)
+    assert old.read_text() == "the only good copy"
+
+
+@posix
+def test_saving_keeps_a_link_and_the_files_mode(old):
+    old.chmod(0o640)
+    (link := old.with_name("link.masume")).symlink_to(old)
+    files.save_map(Map.blank(2, 3), link)
+    assert link.is_symlink() and files.open_map(old).map.height == 3
+    assert stat.S_IMODE(old.stat().st_mode) == 0o640
+
+
+@posix
+def test_only_a_file_is_ever_replaced(tmp_path):
+    os.mkfifo(pipe := tmp_path / "pipe")
+    for path in (pipe, tmp_path, tmp_path / "gone" / "a.masume"):
+        with pytest.raises(Refusal, match="Cannot save"):
+            files.save_map(Map.blank(2, 2), path)
+    assert pipe.is_fifo()
+
+
+def test_a_missing_file_a_folder_and_an_oversized_file_are_refused(old, monkeypatch):
+    for path in (old.with_name("none.masume"), old.parent):
+        with pytest.raises(Refusal, match=f"Cannot open .*{path.name}: [A-Z]"):
+            files.open_map(path)
+    monkeypatch.setattr(files, "MAX_BYTES", 10)
+    with pytest.raises(Refusal, match="larger than the limit"):
+        files.open_map(old)
+
+
+@pytest.mark.parametrize("kind", ["PNG", "JPEG", "WEBP"])
+def test_a_picture_is_known_by_its_content_and_becomes_a_map(tmp_path, kind):
+    (path := tmp_path / "Cellar.dat").write_bytes(picture(size=(210, 100), kind=kind).data)
+    map_, _warnings, native, needs_grid = files.open_map(path)
+    assert (map_.name, map_.width, map_.height, native, needs_grid) == ("Cellar", 3, 2, False, True)
+
+
+def test_an_oversized_picture_is_refused_by_its_header(tmp_path):
+    data = picture().data
+    header = b"IHDR" + struct.pack(">II", 20_000, 20_000) + data[24:29]
+    (path := tmp_path / "a.png").write_bytes(
+        data[:12] + header + struct.pack(">I", zlib.crc32(header)) + data[33:]
+    )
+    with pytest.raises(Refusal, match="20000 × 20000 pixels; the limit is 300 megapixels"):
+        files.open_map(path)
