@@ -3,10 +3,11 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 
-from PySide6.QtGui import QAction, QKeySequence
+from PySide6.QtGui import QAction, QKeySequence, QPainter
 from PySide6.QtWidgets import QWidget
 
 from masume.gui import theme
+from masume.gui.render.camera import Camera
 from masume.gui.tool import Tool
 from masume.gui.widgets import tip
 
@@ -40,6 +41,8 @@ class Mode:
     tools: Sequence[Tool]
     panel: QWidget
     actions: Sequence[Action] = field(default_factory=tuple)
+    underlay: Callable[[QPainter, Camera], None] | None = None
+    """Drawn beneath the tokens, whichever tool is in hand."""
 
 
 def shortcut_text(action: QAction) -> str:

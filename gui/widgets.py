@@ -15,6 +15,7 @@ from PySide6.QtWidgets import (
     QHBoxLayout,
     QLabel,
     QLayout,
+    QMenu,
     QPushButton,
     QToolButton,
     QVBoxLayout,
@@ -175,3 +176,25 @@ class ElidedLabel(QLabel):
         text = self.fontMetrics().elidedText(self.text(), Qt.TextElideMode.ElideRight, box.width())
         with QPainter(self) as painter:
             painter.drawText(box, int(self.alignment()), text)
+
+
+def flow(widgets: Iterable[QWidget], width: int, spacing: int = 4) -> QBoxLayout:
+    """Rows of widgets, each as full as `width` allows."""
+    rows: list[list[QWidget]] = []
+    room = 0
+    for widget in widgets:
+        widget.ensurePolished()
+        needed = min(widget.sizeHint().width(), widget.maximumWidth())
+        if not rows or needed > room:
+            rows.append([])
+            room = width
+        rows[-1].append(widget)
+        room -= needed + spacing
+    return column(*(row(*widgets, None, spacing=spacing) for widgets in rows), spacing=spacing)
+
+
+def popup_menu(parent: QWidget) -> QMenu:
+    """A menu that is made for one showing."""
+    menu = QMenu(parent, toolTipsVisible=True)
+    menu.aboutToHide.connect(menu.deleteLater)
+    return menu

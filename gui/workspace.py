@@ -15,6 +15,7 @@ from masume.core.model.grid import Rect
 from masume.core.model.map import Map
 from masume.core.model.message import Message
 from masume.core.model.tokens import Token
+from masume.core.rules.advice import Focus
 from masume.core.rules.narrator import Narrator
 from masume.core.rules.referee import Referee
 from masume.gui.render.camera import Camera
@@ -60,6 +61,7 @@ class Workspace(QObject):
     """Another map came to the front, or none did."""
     viewing_changed = Signal()
     selection_changed = Signal()
+    focus_changed = Signal()
     saved = Signal()
     noticed = Signal(str)
     hinted = Signal(str)
@@ -76,6 +78,7 @@ class Workspace(QObject):
         # Stands in while no map is open, so that nothing has to ask whether there is one.
         self._nothing = Tab(Document(Map.blank(1, 1)))
         self.tab = self._nothing
+        self.focus = Focus()
 
     @property
     def has_map(self) -> bool:
@@ -151,6 +154,13 @@ class Workspace(QObject):
         if (selection := tuple(dict.fromkeys(ids))) != self.tab.selection:
             self.tab.selection = selection
             self.selection_changed.emit()
+
+    def attend(self, focus: Focus) -> None:
+        """Say what the GM is looking at, so that both windows can show its range, route and sight line."""
+        if focus != self.focus:
+            self.focus = focus
+            self.focus_changed.emit()
+            self.repaint()
 
     def notify(self, text: str) -> None:
         """A short notice over the map. It never blocks."""

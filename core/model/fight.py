@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any, Literal, get_args
 
-from masume.core.model.grid import Point
+from masume.core.model.grid import Point, Square
 from masume.core.model.sheet import Attack, Condition, Damage, End
 
 Shape = Literal["sphere", "cube", "cone", "line", "burst", "blast"]
@@ -105,6 +105,8 @@ class Question:
     other: str | None = None
     """The attacker."""
     attack: Attack | None = None
+    at: Square | None = None
+    """Where the target was as it provoked the attack."""
     ability: str = ""
     dc: int | None = None
     condition: Condition | None = None
@@ -116,7 +118,7 @@ class Question:
     """Added to the damage, as hard cover's −3 is."""
     critical: bool = False
     cause: str = ""
-    """`ongoing`, `fall` or `opportunity`."""
+    """Of damage that no attack dealt: `ongoing` or `fall`."""
     area: str | None = None
     caught: tuple[Caught, ...] = ()
     half: bool = True

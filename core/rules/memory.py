@@ -34,20 +34,23 @@ def in_view(referee: Referee) -> Mask:
     if map_.options.fog == "sight":
         for token in map_.tokens.values():
             if token.side == "party" and not token.hidden:
-                if not referee.status(token).having("blind"):
-                    view = referee.view_for_drawing(token.footprint)
+                if not (token.health.dead or referee.status(token).having("blind")):
+                    view = referee.view_for_drawing(token)
                     seen[view.area.slices] |= view.seen
                 seen[token.footprint.clip(map_.bounds).slices] = True
     return seen
 
 
-def remembered(referee: Referee) -> Map:
-    """The map, with its memory brought up to date wherever the party sees."""
+def remembered(referee: Referee, also: Rect | None = None) -> Map:
+    """The map, with its memory brought up to date where the party sees, and where it is `also` shown."""
     map_ = referee.map
     if map_.options.fog == "off":
         return map_
     memory = map_.memory or Memory.blank(map_.width, map_.height)
     seen = in_view(referee)
+    if also:
+        seen = seen.copy()
+        seen[also.slices] = True
     if area := extent(seen):
         here, terrain = seen[area.slices], memory.terrain
         for layer in LAYERS:

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 from masume.core.i18n import _
 from masume.core.model.grid import square_name
 from masume.core.model.map import Map
-from masume.core.model.message import Message
+from masume.core.model.message import LogEntry, Message
 from masume.core.model.names import KINDS, name_of, signed
 from masume.core.rules.ruleset import load_ruleset
 
@@ -26,6 +26,13 @@ class Narrator:
 
     def say(self, message: Message) -> str:
         return "".join(words.text for words in self.words(message))
+
+    def recount(self, entry: LogEntry) -> str:
+        """A line of the log as plain text."""
+        text = self.say(entry.message) + ("" if entry.figure is None else f" [{entry.figure}]")
+        if entry.details:
+            text += f" ({'; '.join(self.say(detail).strip() for detail in entry.details)})"
+        return _("{line} (reversed)").format(line=text) if entry.reversed else text
 
     def words(self, message: Message) -> list[Words]:
         if self._for_players and message.audience == "gm":

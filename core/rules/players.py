@@ -3,12 +3,14 @@
 Whatever is shown to players is drawn from it, and their routes are found on it.
 """
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import replace
 
+from masume.core.model.fight import Area, Fight, Place
+from masume.core.model.grid import UNIT
 from masume.core.model.layers import Mask
 from masume.core.model.map import Fog, Map, Options
-from masume.core.model.sheet import Condition
+from masume.core.model.sheet import Condition, End, Health, Spent
 from masume.core.model.tokens import Speeds, Token
 from masume.core.model.walls import Wall
 from masume.core.rules.memory import as_players_see, in_view, remembered
@@ -33,6 +35,7 @@ class PlayersCopy:
                 options.diagonal,
                 options.hostiles_block,
                 options.height_sight,
+                options.manual,
                 style=options.style,
                 setting=options.setting,
             ),
@@ -53,7 +56,34 @@ class PlayersCopy:
             copy = replace(copy, walls=self._walls, features=features)
         shown = {name for name, token in map_.tokens.items() if _is_shown(referee, token, seen)}
         copy = copy.put(*(_public(map_.tokens[name], shown) for name in shown))
-        return copy.put(map_.pictures[map_.background.picture]) if map_.background else copy
+        pictures = [token.picture for token in copy.tokens.values()] + [
+            map_.background and map_.background.picture
+        ]
+        copy = copy.put(*(map_.pictures[name] for name in pictures if name in map_.pictures and name))
+        return replace(copy.put(*_public_areas(map_, shown, seen)), fight=_public_fight(map_, shown))
+
+
+def _public_areas(map_: Map, shown: set[str], seen: Mask | None) -> Iterator[Area]:
+    for area in map_.areas.values():
+        x, y = (
+            min(max(units // UNIT, 0), side - 1)
+            for units, side in zip(area.origin, map_.bounds[2:], strict=True)
+        )
+        anchors = {area.source, area.follows} - {None}
+        if not area.secret and anchors <= shown and (seen is None or anchors or seen[y, x]):
+            yield replace(area, name="", end=End(), extra={})
+
+
+def _public_fight(map_: Map, shown: set[str]) -> Fight | None:
+    """Whose turn it is, if the players can see that."""
+    place = map_.fight and map_.fight.current
+    tokens = tuple(name for name in place.tokens if name in shown) if place else ()
+    return Fight((Place("now", tokens, surprised=place.surprised),), 1, "now") if place and tokens else None
+
+
+def shows_moves(token: Token) -> bool:
+    """Whether the players may see its range and its routes."""
+    return token.side != "enemy"
 
 
 def _is_shown(referee: Referee, token: Token, seen: Mask | None) -> bool:
@@ -74,7 +104,8 @@ def _public(token: Token, shown: set[str]) -> Token:
         token.name,
         token.size,
         token.side,
-        speed_ft=token.speed_ft if ours else Speeds(),
+        speed_ft=token.speed_ft if shows_moves(token) else Speeds(),
+        spent=token.spent if shows_moves(token) else Spent(),
         mode=token.mode,
         elevation=token.elevation,
         vehicle=token.vehicle,
@@ -83,6 +114,8 @@ def _public(token: Token, shown: set[str]) -> Token:
         mount=token.mount if token.mount in shown else None,
         facing=token.facing,
         icon=token.icon,
+        picture=token.picture,
+        health=token.health if ours else Health(dead=token.health.dead),
         conditions=tuple(
             Condition(
                 condition.name, condition.source if condition.source in shown else None, condition.level

@@ -1,10 +1,13 @@
 """A board under a rule set: the one object that rulings are asked of."""
 
-from masume.core.model.grid import Rect
-from masume.core.model.map import Diagonal, Map
+from typing import Literal
+
+from masume.core.model.grid import FEET_PER_SQUARE
+from masume.core.model.map import Diagonal, Map, in_order
+from masume.core.model.sheet import AttackKind
 from masume.core.model.tokens import Token
 from masume.core.placement.board import Board
-from masume.core.placement.sight import sight
+from masume.core.placement.sight import Sight, apart, in_reach, sight
 from masume.core.placement.travel import Travel, Traveller
 from masume.core.placement.view import View, shown, view
 from masume.core.rules.ruleset import RuleSet, load_ruleset
@@ -23,7 +26,7 @@ class Referee:
     def __init__(self, map_: Map) -> None:
         self.board = Board(map_, diagonal_of(map_))
         self._statuses: dict[str, Status] = {}
-        self._views: dict[tuple[int, Rect], View] = {}
+        self._views: dict[tuple[object, ...], View] = {}
 
     @property
     def map(self) -> Map:
@@ -47,7 +50,7 @@ class Referee:
             known = self._statuses[token.id] = Status(token, self.rules)
         return known
 
-    def travel(self, token: Token, *, drops: bool = False) -> Travel:
+    def travel(self, token: Token, *, drops: bool = False, spent: float = 0) -> Travel:
         status, tokens = self.status(token), self.map.tokens
         afflicted = (other for other in (token, *tokens.values()) if other.conditions or other.health.dead)
         traveller = Traveller(
@@ -60,21 +63,50 @@ class Referee:
                 if other.health.dead or self.status(other).having("shares-square")
             ),
             drops=drops,
+            spent=spent,
         )
         return Travel(self.board, traveller)
 
     def sees(self, viewer: Token, target: Token) -> bool:
         """Sight, once conditions and the GM's word are counted."""
-        if self.status(viewer).having("blind") or self.status(target).having("unseen"):
+        if self.hinders("blind", viewer, target) or self.hinders("unseen", viewer, target):
             return False
         if overrule := self.map.overrule(viewer.id, target.id):
             return overrule.cover != "total"
-        return sight(self.board, viewer, target, "melee").visible
+        return self.sight(viewer, target, "melee").visible
 
-    def view_for_drawing(self, footprint: Rect) -> View:
-        key = (self.board.revision, footprint)
+    def hinders(self, trait: Literal["blind", "unseen"], viewer: Token, target: Token) -> bool:
+        """Whether the viewer is blind, or the target unseen, and no special sense makes up for it."""
+        if not self.status(viewer if trait == "blind" else target).having(trait):
+            return False
+        senses = (name for name, sense in self.rules.senses.items() if trait in sense.pierces)
+        reach_ft = max((viewer.senses_ft.get(name, 0) for name in senses), default=0)
+        return not reach_ft or self.apart(viewer, target) * FEET_PER_SQUARE > reach_ft
+
+    def prone(self, *tokens: Token) -> set[str]:
+        return {token.id for token in tokens if token.conditions and self.status(token).having("crawls")}
+
+    def sight(self, viewer: Token, target: Token, attack: AttackKind = "ranged") -> Sight:
+        return sight(self.board, viewer, target, attack, self.prone(viewer, target))
+
+    def apart(self, one: Token, other: Token) -> float:
+        return apart(self.board, one, other, self.prone(one, other))
+
+    def in_reach(self, one: Token, other: Token, reach_ft: float = FEET_PER_SQUARE) -> bool:
+        return in_reach(self.board, one, other, reach_ft, self.prone(one, other))
+
+    def foes(self, token: Token) -> list[Token]:
+        """The hostiles that are able to act."""
+        hostile = (other for other in in_order(self.map.tokens) if other.is_hostile_to(token))
+        return [other for other in hostile if self.status(other).can_act]
+
+    def view_for_drawing(self, token: Token) -> View:
+        prone = bool(self.prone(token))
+        key = (self.board.revision, token.footprint, token.size, token.elevation, token.beneath, prone)
         if key not in self._views:
             if len(self._views) >= _MOST_VIEWS:
                 del self._views[next(iter(self._views))]
-            self._views[key] = shown(self.board, view(self.board, footprint, SIGHT_RADIUS))
+            self._views[key] = shown(
+                self.board, view(self.board, token.footprint, SIGHT_RADIUS, token, prone)
+            )
         return self._views[key]

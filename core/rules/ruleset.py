@@ -122,13 +122,25 @@ class RuleSet(_Data):
     manoeuvres: dict[str, Manoeuvre] = Field(default_factory=dict)
     conditions: dict[str, ConditionRule] = Field(default_factory=dict)
 
+    @property
+    def per_square(self) -> float:
+        """How many of its units a square is."""
+        return {"feet": FEET_PER_SQUARE, "metres": METRES_PER_SQUARE, "squares": 1}[self.unit]
+
     def length(self, squares: float) -> str:
         """A distance or a movement cost, in this set's unit."""
-        if self.unit == "feet":
-            return _("{number} ft").format(number=f"{squares * FEET_PER_SQUARE:g}")
-        if self.unit == "metres":
-            return _("{number} m").format(number=f"{squares * METRES_PER_SQUARE:g}")
-        return _("{number} sq").format(number=f"{squares:g}")
+        text = {"feet": _("{number} ft"), "metres": _("{number} m"), "squares": _("{number} sq")}[self.unit]
+        return text.format(number=f"{squares * self.per_square:g}")
+
+    def length_ft(self, feet: float) -> str:
+        return self.length(feet / FEET_PER_SQUARE)
+
+    def condition_with(self, trait: Trait) -> str | None:
+        """The first condition that itself gives this trait, so that code need not know its name."""
+        for name, rule in self.conditions.items():
+            if any(isinstance(effect, TraitEffect) and effect.trait == trait for effect in rule.effects):
+                return name
+        return None
 
     def term(self, name: str) -> str:
         """What a condition, an ability, a type of damage or the like is called. Free text stays as it is."""

@@ -61,9 +61,27 @@ class Status:
         return [source for held in self.having(trait) for source in held.sources]
 
     @property
+    def halted(self) -> bool:
+        """Whether something has brought its speed to 0."""
+        return self.dead or any(not effect.times for _held, effect in self.effects(SpeedEffect))
+
+    @property
+    def dead(self) -> bool:
+        return self.token.health.dead or bool(self.having("dead"))
+
+    @property
+    def can_act(self) -> bool:
+        return not self.dead and not self.having("no-actions")
+
+    @property
+    def max_hp(self) -> int | None:
+        most = self.token.health.max_hp
+        return most // 2 if most and self.having("half-max-hp") else most
+
+    @property
     def speed_ft(self) -> float:
         """In the mode that it is using."""
-        speed: float = 0 if self.token.health.dead else getattr(self.token.speed_ft, self.token.mode)
+        speed: float = 0 if self.dead else getattr(self.token.speed_ft, self.token.mode)
         for _held, effect in self.effects(SpeedEffect):
             speed *= effect.times
         return speed

@@ -6,6 +6,7 @@ from PySide6.QtCore import QObject
 from PySide6.QtGui import QGuiApplication, QScreen
 from PySide6.QtWidgets import QWidget
 
+from masume.core.rules.advice import Focus
 from masume.gui.board.player_window import PlayerWindow
 from masume.gui.workspace import Tab, Workspace
 
@@ -20,6 +21,7 @@ class BoardLink(QObject):
         self.tab: Tab | None = None
         workspace.changed.connect(self._follow)
         workspace.switched.connect(self._follow)
+        workspace.focus_changed.connect(self._follow)
         application = QGuiApplication.instance()
         if isinstance(application, QGuiApplication):
             application.screenRemoved.connect(self._unplugged)
@@ -60,5 +62,7 @@ class BoardLink(QObject):
         if self.window and self.tab:
             if self.tab not in self._workspace.tabs:
                 self.close()
-            elif (copy := self.tab.document.players_map) is not self.window.renderer.map:
+                return
+            if (copy := self.tab.document.players_map) is not self.window.renderer.map:
                 self.window.follow(copy)
+            self.window.attend(self._workspace.focus if self.showing_this_map else Focus())

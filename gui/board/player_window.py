@@ -5,11 +5,16 @@ from dataclasses import replace
 from typing import TypeVar
 
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtGui import QCloseEvent, QGuiApplication, QMouseEvent, QScreen
+from PySide6.QtGui import QCloseEvent, QGuiApplication, QMouseEvent, QPainter, QScreen
 
 from masume.core.i18n import _
 from masume.core.model.map import Map
+from masume.core.rules.advice import Advice, Focus
+from masume.core.rules.players import shows_moves
+from masume.core.rules.referee import Referee
 from masume.gui.canvas.map_view import MapView
+from masume.gui.render import overlays
+from masume.gui.render.camera import Camera
 from masume.gui.render.fog import NIGHT
 from masume.gui.render.renderer import look_of
 from masume.gui.render.studio import Studios
@@ -32,7 +37,24 @@ class PlayerWindow(MapView):
         self.setAttribute(Qt.WidgetAttribute.WA_QuitOnClose, False)
         self.setWindowFlag(Qt.WindowType.WindowDoesNotAcceptFocus)
         self.resize(960, 600)
+        self.advice = Advice()
+        self._referee, self._focus = Referee(players_map), Focus()
         self.follow(players_map)
+
+    def attend(self, focus: Focus) -> None:
+        """The range, the route and the sight line are found afresh on the players' copy."""
+        self._focus = focus
+        self.update()
+
+    def paint_pieces(self, painter: QPainter, camera: Camera) -> None:
+        map_ = self.renderer.map
+        token = map_.tokens.get(self._focus.token or "")
+        self.advice.consider(self._referee.at(map_), self._focus if token and shows_moves(token) else Focus())
+        overlays.paint_ground(painter, camera, self.advice)
+        overlays.paint_range(painter, camera, self.advice)
+        super().paint_pieces(painter, camera)
+        overlays.paint_route(painter, camera, self.advice)
+        overlays.paint_sight(painter, camera, self.advice, captioned=True)
 
     def follow(self, players_map: Map) -> None:
         self.renderer.show(players_map, replace(look_of(players_map, rules_overlay=False), grid=True))

@@ -1,10 +1,11 @@
 """The GM's canvas: it shows the map in front, and hands the pointer to the tool in hand."""
 
+from collections.abc import Callable
 from dataclasses import replace
 
 from PySide6.QtCore import QEvent, QPointF, Qt, Signal
 from PySide6.QtGui import QEnterEvent, QFocusEvent, QKeyEvent, QMouseEvent, QPainter
-from PySide6.QtWidgets import QApplication, QMenu
+from PySide6.QtWidgets import QApplication
 
 from masume.core.model.grid import Rect
 from masume.gui import theme
@@ -12,6 +13,7 @@ from masume.gui.canvas.map_view import MapView
 from masume.gui.canvas.rulers import paint_rulers
 from masume.gui.render.camera import FULL_SIZE, Camera
 from masume.gui.tool import Pointer, Tool
+from masume.gui.widgets import popup_menu
 from masume.gui.workspace import Workspace
 
 _Button, _Modifier = Qt.MouseButton, Qt.KeyboardModifier
@@ -31,6 +33,7 @@ _ARROWS: dict[int, tuple[int, int]] = {
 class Canvas(MapView):
     pointed = Signal(object)
     """The square under the pointer, or None."""
+    tool_changed = Signal()
     fit_margin = 26.0
     fit_largest = 96.0
 
@@ -38,6 +41,7 @@ class Canvas(MapView):
         super().__init__(workspace.studios, workspace.map, theme.colour("surround"))
         self._workspace = workspace
         self.tool = Tool(workspace)
+        self.underlay: Callable[[QPainter, Camera], None] | None = None
         self._position: QPointF | None = None
         self._right_press: QPointF | None = None
         self._pressed = self._space = False
@@ -72,6 +76,7 @@ class Canvas(MapView):
         self.tool.deactivate()
         self.tool, self._pressed = tool, False
         tool.activate()
+        self.tool_changed.emit()
         self._refresh()
 
     def _cancel(self) -> bool:
@@ -89,7 +94,9 @@ class Canvas(MapView):
         self.update()
 
     def paint_pieces(self, painter: QPainter, camera: Camera) -> None:
-        for paint in (self.tool.paint_under, self.renderer.paint_tokens, self.tool.paint):
+        for paint in filter(
+            None, (self.underlay, self.tool.paint_under, self.renderer.paint_tokens, self.tool.paint)
+        ):
             painter.save()
             paint(painter, camera)
             painter.restore()
@@ -137,8 +144,7 @@ class Canvas(MapView):
         else:
             super().mouseReleaseEvent(event)
             if self._right_press is not None and not self._pressed:
-                menu = QMenu(self, toolTipsVisible=True)
-                menu.aboutToHide.connect(menu.deleteLater)
+                menu = popup_menu(self)
                 self.tool.fill_menu(menu, pointer)
                 if menu.isEmpty():
                     menu.deleteLater()
@@ -169,7 +175,8 @@ class Canvas(MapView):
         if key in _MODIFIER_KEYS:
             self._point(event.modifiers() | _MODIFIER_KEYS[key])
         elif key == Qt.Key.Key_Escape:
-            self._cancel()
+            if not self._cancel():
+                self._workspace.select([])
         elif self.tool.key(event):
             pass
         elif key == Qt.Key.Key_Space:

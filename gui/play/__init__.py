@@ -1,16 +1,121 @@
-"""Play mode."""
+"""Play mode: the tools, panels and cards that a fight is run with."""
 
-from PySide6.QtWidgets import QWidget
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+from functools import partial
 
 from masume.core.i18n import _
-from masume.gui.actions import Mode
-from masume.gui.tool import Tool
+from masume.core.model.fight import AUTOMATIONS, Automation
+from masume.core.model.map import Map
+from masume.core.model.names import name_of
+from masume.core.model.tokens import Token
+from masume.gui.actions import Action, Mode
+from masume.gui.canvas.canvas import Canvas
+from masume.gui.play import token_menu
+from masume.gui.play.area_tool import AreaTool
+from masume.gui.play.fight import fight_actions
+from masume.gui.play.fog_tool import FogTool
+from masume.gui.play.measure_tool import MeasureTool
+from masume.gui.play.panel import PlayPanel
+from masume.gui.play.questions import Questions
+from masume.gui.play.select_tool import SelectTool
+from masume.gui.play.table import Overlay, Table
+from masume.gui.play.underlay import paint_underlay
+from masume.gui.tokens import TokenTool, edit_token
 from masume.gui.workspace import Workspace
 
 
-class Brush(Tool):
-    name, label, hint, icon, shortcut = "select", "Select", "x", "mdi6.brush", "B"
+def play_mode(workspace: Workspace, canvas: Canvas) -> Mode:
+    table = Table(workspace, canvas)
+    area, token = AreaTool(table), TokenTool(workspace)
+    tools = [SelectTool(table), MeasureTool(workspace), area, FogTool(workspace), token]
+    panel = PlayPanel(table, whole={token.name: token.panel}, part={area.name: area.panel})
+    Questions(table, lambda: canvas.tool in tools)
+    actions = [*_token_actions(table, panel), *fight_actions(table), *_switches(table)]
+    return Mode("play", _("Play"), "mdi6.play", tools, panel, actions, partial(paint_underlay, table))
 
 
-def play_mode(workspace: Workspace, canvas: QWidget) -> Mode:
-    return Mode("play", _("Play"), "mdi6.play", [Brush(workspace)], QWidget())
+def _token_actions(table: Table, panel: PlayPanel) -> Iterator[Action]:
+    workspace = table.workspace
+    action = partial(
+        Action, menu="edit", group="tokens", enabled=lambda: bool(workspace.tab.selection), mode="play"
+    )
+
+    def select_party() -> None:
+        workspace.select(t.id for t in table.map.tokens.values() if t.side == "party" and not t.health.dead)
+
+    def with_selection(run: Callable[[Table, list[Token]], None]) -> Callable[[], None]:
+        return lambda: run(table, workspace.selected)
+
+    yield action("token-party", label=_("Select the party"), run=select_party, shortcut="P", enabled=None)
+    yield action(
+        "token-sheet",
+        label=_("Edit sheet…"),
+        run=lambda: edit_token(workspace, workspace.tab.selection[0]),
+        shortcut="E",
+    )
+    yield action("token-condition", label=_("Add a condition"), run=panel.token.open_conditions, shortcut="C")
+    yield action(
+        "token-hide",
+        label=_("Hide or reveal tokens"),
+        run=with_selection(token_menu.toggle_hidden),
+        shortcut="H",
+    )
+    yield action(
+        "token-copy", label=_("Copy tokens"), run=with_selection(token_menu.duplicate), shortcut="Ctrl+D"
+    )
+    yield action(
+        "token-remove",
+        label=_("Remove tokens"),
+        run=with_selection(token_menu.remove),
+        shortcut="Del; Backspace",
+    )
+    yield action(
+        "fight-dice",
+        label=_("Type dice"),
+        run=panel.dice.setFocus,
+        shortcut="R",
+        menu="fight",
+        group="log",
+        enabled=None,
+    )
+
+
+def _switches(table: Table) -> Iterator[Action]:
+    def overlay(name: Overlay, text: str, shortcut: str) -> Action:
+        def flip() -> None:
+            table.overlay = "none" if table.overlay == name else name
+            if table.overlay == name and not table.chosen:
+                table.workspace.notify(_("Select one token to see this overlay."))
+            table.workspace.repaint()
+
+        return Action(
+            f"overlay-{name}",
+            "fight",
+            text,
+            flip,
+            shortcut,
+            group="overlays",
+            checked=lambda: table.overlay == name,
+            mode="play",
+        )
+
+    def automation(name: Automation) -> Action:
+        def flip(map_: Map) -> Map:
+            manual = tuple(each for each in AUTOMATIONS if (each in map_.options.manual) != (each == name))
+            return replace(map_, options=replace(map_.options, manual=manual))
+
+        text = name_of("automation", name)
+        run = partial(table.workspace.do, text, flip)
+        return Action(
+            f"automate-{name}",
+            "fight/automation",
+            text,
+            run,
+            group="automation",
+            checked=lambda: name not in table.map.options.manual,
+        )
+
+    yield overlay("cover", _("Show cover from the selected token"), "O")
+    yield overlay("threats", _("Show the squares that its enemies threaten"), "Shift+O")
+    yield from map(automation, AUTOMATIONS)

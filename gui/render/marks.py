@@ -39,11 +39,10 @@ def polyline(points: Sequence[QPointF]) -> QPainterPath:
 
 
 def cased(painter: QPainter, path: QPainterPath, colour: QColor, width: float, dashed: bool = False) -> None:
-    painter.strokePath(path, pen(faded(DARK, 0.8), width + 3))
-    line = pen(colour, width)
-    if dashed:
-        line.setDashPattern([2, 2.5])
-    painter.strokePath(path, line)
+    for line in (pen(faded(DARK, 0.75), width + 2.4), pen(colour, width)):
+        if dashed:
+            line.setDashPattern([width * part / line.widthF() for part in (2.4, 3)])
+        painter.strokePath(path, line)
 
 
 def outline(squares: Iterable[Square], camera: Camera) -> QPainterPath:

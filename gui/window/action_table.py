@@ -15,9 +15,10 @@ from masume.gui import theme
 from masume.gui.actions import Action
 from masume.gui.canvas.canvas import Canvas
 from masume.gui.canvas.map_view import ZOOM_STEP
+from masume.gui.file_dialogs import message_box
 from masume.gui.render.camera import FULL_SIZE
 from masume.gui.settings import SCALES
-from masume.gui.window.filing import Filing, message_box
+from masume.gui.window.filing import Filing
 from masume.gui.window.map_dialogs import ExportDialog, LegendWindow, MapSettingsDialog, NewMapDialog
 from masume.gui.workspace import Workspace
 

@@ -182,6 +182,7 @@ class MainWindow(QMainWindow):
         self.mode, self._in_hand[mode.name] = mode, tool
         self._panels.setCurrentWidget(mode.panel)
         self.status.show_tool_hint(_(tool.hint))
+        self.canvas.underlay = mode.underlay
         self.canvas.use(tool)
         self._refresh()
 

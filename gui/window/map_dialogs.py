@@ -13,10 +13,10 @@ from masume.core.model.grid import MAX_SIDE
 from masume.core.model.layers import Obstacle
 from masume.core.model.map import DIAGONALS, FOG_MODES, SETTINGS, STYLES, Map, Options
 from masume.core.model.names import name_of
+from masume.gui.file_dialogs import ask_save_path
 from masume.gui.render.export import Export, save_png
 from masume.gui.render.legend import draw_legend
 from masume.gui.widgets import Dialog, choice, column, label, named_choice
-from masume.gui.window.filing import ask_save_path
 from masume.gui.workspace import Tab, Workspace
 
 

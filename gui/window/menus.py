@@ -19,7 +19,6 @@ _TITLES = {
     "map/style": N_("Style"),
     "map/setting": N_("Setting"),
     "fight/automation": N_("Automation"),
-    "fight/overlay": N_("Overlay"),
 }
 
 

@@ -21,11 +21,12 @@ from masume.core.model.map import Map
 from masume.core.placement.wall_index import WallIndex
 from masume.gui import theme
 from masume.gui.actions import Actions
+from masume.gui.file_dialogs import sample_paths
 from masume.gui.render import art
 from masume.gui.render.renderer import look_of
 from masume.gui.render.scene import cut_scene
 from masume.gui.widgets import button, column, configured, label, literal, row
-from masume.gui.window.filing import Filing, sample_paths
+from masume.gui.window.filing import Filing
 from masume.gui.workspace import Workspace
 
 _THUMBNAIL = QSize(264, 165)

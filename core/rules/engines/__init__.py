@@ -1,0 +1,1 @@
+"""One module a rule set, for what its data cannot say."""

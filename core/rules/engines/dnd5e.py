@@ -1,0 +1,151 @@
+"""D&D 5e: the d20, resistance, falling, concentration and dying."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from masume.core.model.grid import FEET_PER_SQUARE
+from masume.core.model.message import Message, Phrase
+from masume.core.model.sheet import Attack, Condition, Damage
+from masume.core.model.tokens import Token
+from masume.core.rules.engine import Engine, Test
+from masume.core.rules.factors import Factor, Odds, condition_factors
+from masume.core.rules.play.conditions import take_off
+from masume.core.rules.play.health import die, heal, stabilise
+from masume.core.rules.play.state import Play
+from masume.core.rules.play.throws import Result
+from masume.core.rules.referee import Referee
+
+LONG_RANGE = Phrase("dnd5e.long-range", "Disadvantage: long range, beyond {range:distance}")
+FOE_BESIDE = Phrase("dnd5e.foe-beside", "Disadvantage: {who:token} is beside the shooter")
+IMMUNE = Phrase("dnd5e.immune", "Immune to {type:term}: none")
+RESISTS = Phrase("dnd5e.resists", "Resists {type:term}: halved")
+RESISTS_ALL = Phrase("dnd5e.resists-all", "Resists all damage: halved")
+VULNERABLE = Phrase("dnd5e.vulnerable", "Vulnerable to {type:term}: doubled")
+DOWN = Phrase("dnd5e.down", "{who:token} falls unconscious")
+WAKES = Phrase("dnd5e.wakes", "{who:token} wakes")
+TALLY = Phrase("dnd5e.tally", "{who:token}: death saves {successes} made, {failures} failed")
+
+_LEVELS_A_DIE, _MOST_FALL_DICE = 4, 20
+_LEAST_DC = 10
+_DEATH_SAVES = 3
+
+
+class Dnd5e(Engine):
+    attack_action, reaction = "action", "reaction"
+    cover_abilities = frozenset({"dex"})
+
+    def defence(self, target: Token, attack: Attack) -> int | None:
+        return target.stats.get("ac")
+
+    def attack_factors(
+        self, referee: Referee, attacker: Token, target: Token, attack: Attack
+    ) -> Iterator[Factor]:
+        if attack.kind != "ranged":
+            return
+        apart_ft = referee.apart(attacker, target) * FEET_PER_SQUARE
+        if attack.range_ft and attack.range_ft < apart_ft <= (attack.long_range_ft or 0):
+            yield Factor(LONG_RANGE(range=attack.range_ft / FEET_PER_SQUARE), "disadvantage")
+        for foe in referee.foes(attacker):
+            if referee.in_reach(foe, attacker) and referee.sees(foe, attacker):
+                yield Factor(FOE_BESIDE(who=foe), "disadvantage")
+                return
+
+    def notation(self, test: Test, faces: int | None) -> str:
+        """One face under advantage is the die that was kept."""
+        keep = "" if faces == 1 else {"normal": "", "advantage": "A", "disadvantage": "D"}[test.odds.roll]
+        bonus = (test.bonus or 0) + test.odds.to_roll
+        return f"{'AT' if test.attack else 'AR'}{f'{bonus:+}' if bonus else ''}{keep}"
+
+    def chance(self, test: Test) -> float | None:
+        if test.bonus is None or test.target is None:
+            return None
+        faces = 21 - (test.target + test.odds.to_defence - test.bonus - test.odds.to_roll)
+        one = (min(19, max(1, faces)) if test.attack else min(20, max(0, faces))) / 20
+        return {"normal": one, "advantage": 1 - (1 - one) ** 2, "disadvantage": one**2}[test.odds.roll]
+
+    def initiative(self, referee: Referee, token: Token) -> Test:
+        odds = Odds(tuple(condition_factors(referee, token, "check", "dex")))
+        return Test(token.stats.get("initiative"), None, odds)
+
+    def adjust_damage(
+        self, referee: Referee, target: Token, amount: int, kind: str
+    ) -> tuple[int, list[Message]]:
+        status, reasons = referee.status(target), []
+        if kind in target.immunities or kind in status.immunities:
+            return 0, [IMMUNE(type=kind)]
+        if kind in target.resistances or status.having("resists-all"):
+            amount //= 2
+            reasons.append(RESISTS(type=kind) if kind in target.resistances else RESISTS_ALL())
+        if kind in target.vulnerabilities:
+            amount *= 2
+            reasons.append(VULNERABLE(type=kind))
+        return amount, reasons
+
+    def fall_damage(self, levels: int) -> Damage | None:
+        dice = min(_MOST_FALL_DICE, levels // _LEVELS_A_DIE)
+        return Damage(f"{dice}d6", "bludgeoning") if dice else None
+
+    def standing_cost(self, points: float) -> float:
+        return points / 2
+
+    def after_damage(self, play: Play, token: Token, amount: int, critical: bool) -> None:
+        health = token.health
+        beyond = amount - health.temp_hp - health.hp if health.hp is not None else -1
+        if beyond >= 0 and amount > health.temp_hp and play.automates("dying") and not health.dead:
+            most = play.referee.status(token).max_hp
+            if token.side != "party" or (most and beyond >= most):
+                die(play, token.id)
+            elif health.hp:
+                self._fall_unconscious(play, token.id)
+            else:
+                self._tally(play, token.id, failures=2 if critical else 1)
+        status = play.referee.status(play.token(token.id))
+        if play.automates("concentration") and status.can_act and status.having("concentrates"):
+            play.ask("concentration", token=token.id, ability="con", dc=max(_LEAST_DC, amount // 2))
+
+    def _fall_unconscious(self, play: Play, name: str) -> None:
+        token = play.token(name)
+        if all(condition.name != "unconscious" for condition in token.conditions):
+            play.change(name, conditions=(*token.conditions, Condition("unconscious")))
+        play.log(DOWN(who=token))
+
+    def after_recovery(self, play: Play, token: Token) -> None:
+        if any(condition.name == "unconscious" for condition in token.conditions):
+            take_off(play, token.id, lambda condition: condition.name == "unconscious")
+            play.log(WAKES(who=token))
+
+    def start_turn(self, play: Play, token: Token) -> None:
+        if token.health.hp == 0 and not token.health.stable and play.automates("dying"):
+            play.ask("death-save", token=token.id, dc=_LEAST_DC)
+
+    def death_save(self, play: Play, token: Token, result: Result) -> None:
+        if result.natural == 20:
+            heal(play, token.id, 1)
+        elif result.success:
+            self._tally(play, token.id, successes=1)
+        else:
+            self._tally(play, token.id, failures=2 if result.natural == 1 else 1)
+
+    def _tally(self, play: Play, name: str, successes: int = 0, failures: int = 0) -> None:
+        token = play.token(name)
+        successes, failures = token.health.successes + successes, token.health.failures + failures
+        play.change(name, health=replace(token.health, successes=successes, failures=failures, stable=False))
+        if failures >= _DEATH_SAVES:
+            die(play, name)
+        elif successes >= _DEATH_SAVES:
+            stabilise(play, name)
+        else:
+            play.log(TALLY(who=token, successes=successes, failures=failures))
+
+    def rest(self, play: Play, token: Token, long: bool) -> None:
+        if not long:
+            return
+        eased = (replace(c, level=c.level - 1) if c.name == "exhaustion" else c for c in token.conditions)
+        health = replace(token.health, temp_hp=0, wounds=0)
+        token = play.change(token.id, conditions=tuple(c for c in eased if c.level), health=health)
+        most = play.referee.status(token).max_hp
+        if most and health.hp is not None and health.hp < most:
+            heal(play, token.id, most - health.hp)
+
+
+ENGINE = Dnd5e()

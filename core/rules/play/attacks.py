@@ -1,0 +1,85 @@
+"""Making an attack."""
+
+from dataclasses import replace
+
+from masume.core.model.map import Cover, Overrule, fresh_ids
+from masume.core.model.message import Message, Phrase
+from masume.core.model.sheet import Attack, Damage
+from masume.core.rules.attack import rule_on
+from masume.core.rules.play.budget import is_active, spend
+from masume.core.rules.play.damage import offer
+from masume.core.rules.play.state import Play
+from masume.core.rules.play.throws import BOARD_ROLLS, Answer, applied, settle
+
+_VERDICTS = {
+    True: Phrase("attack.hits", "{who:token} hits {target:token}"),
+    False: Phrase("attack.misses", "{who:token} misses {target:token}"),
+    None: Phrase("attack.open", "{who:token} attacks {target:token}"),
+}
+CRITICAL = Phrase("attack.critical", "{who:token} hits {target:token} critically")
+WITH = Phrase("attack.with", "{attack}: {roll:message}")
+OVERRULED = Phrase("attack.overrule", "The GM rules on {target:token}, seen from {who:token}: {cover:cover}")
+
+
+def attack(play: Play, attacker: str, target: str, weapon: Attack, by_hand: bool = False) -> None:
+    """It goes ahead even where the ruling bars it: the GM has seen that, and has the last word."""
+    engine = play.engine
+    spend(
+        play, attacker, engine.attack_action if is_active(play.map, play.token(attacker)) else engine.reaction
+    )
+    play.remove(*(question for question in play.map.questions.values() if question.kind == "miss"))
+    question = play.ask("attack", token=target, other=attacker, attack=weapon)
+    if weapon.bonus is not None and play.automates("rolls") and not by_hand:
+        answer_attack(play, question.id, BOARD_ROLLS)
+
+
+def answer_attack(play: Play, question_id: str, answer: Answer) -> None:
+    """Also turns a miss into a hit, or a hit that waits for its damage into a miss."""
+    question = play.map.questions[question_id]
+    if not (question.other and question.token and (weapon := question.attack)):
+        return
+    attacker, target = play.token(question.other), play.token(question.token)
+    ruling = rule_on(play.referee, attacker, replace(target, at=question.at or target.at), weapon)
+    result, odds = settle(play, ruling.test, answer), applied(play, ruling.test).odds
+    critical = bool(result.success) and (result.critical or odds.gives("critical"))
+    first, *rest = result.details
+    details: list[Message] = [WITH(attack=weapon.name, roll=first) if weapon.name else first, *rest]
+    details += ruling.sight.reasons if answer.verdict is None else ()
+    phrase = CRITICAL if critical else _VERDICTS[result.success]
+    play.log(phrase(who=attacker, target=target), *details, figure=result.total)
+    if result.success is None:
+        return
+    if not result.success:
+        play.put(replace(question, kind="miss", damage=(), amounts=(), critical=False))
+        return
+    play.remove(question)
+    offer(
+        play,
+        by_hand=bool(answer.faces) or answer.total is not None,
+        token=target.id,
+        other=attacker.id,
+        attack=weapon,
+        damage=weapon.damage or (Damage(),),
+        flat=odds.to_damage,
+        critical=critical,
+        at=question.at,
+    )
+
+
+def take_opportunity(play: Play, question_id: str) -> None:
+    question = play.map.questions[question_id]
+    if question.other:
+        spend(play, question.other, play.engine.reaction)
+        weapon = question.attack or Attack()
+        play.put(replace(question, kind="attack", attack=weapon))
+        if weapon.bonus is not None and play.automates("rolls"):
+            answer_attack(play, question_id, BOARD_ROLLS)
+
+
+def overrule_cover(play: Play, viewer: str, target: str, cover: Cover | None) -> None:
+    """None gives the ruling back to the board."""
+    if earlier := play.map.overrule(viewer, target):
+        play.remove(earlier)
+    if cover:
+        play.put(Overrule(next(fresh_ids("o", play.map.overrules)), viewer, target, cover))
+        play.log(OVERRULED(who=play.token(viewer), target=play.token(target), cover=cover))

@@ -1,0 +1,94 @@
+"""Putting conditions on tokens, and taking them off."""
+
+from collections.abc import Callable
+from dataclasses import replace
+
+from masume.core.model.map import Map
+from masume.core.model.message import Message, Phrase
+from masume.core.model.sheet import Condition, End
+from masume.core.rules.play.state import Play
+
+GAINS = Phrase("condition.gains", "{who:token} is {condition:term}")
+LOSES = Phrase("condition.loses", "{who:token} is no longer {condition:term}")
+IMMUNE = Phrase("condition.immune", "{who:token} is immune: not {condition:term}")
+SOURCE = Phrase("condition.source", "From {who:token}")
+LEVEL = Phrase("condition.level", "Level {level}")
+ONGOING = Phrase("condition.ongoing", "{dice} {type:term} damage as each turn starts")
+_ENDS = {
+    "turn-start": Phrase("end.turn-start", "Until the next turn of {who:token} starts"),
+    "turn-end": Phrase("end.turn-end", "Until the next turn of {who:token} ends"),
+    "concentration": Phrase("end.concentration", "While {who:token} concentrates"),
+}
+END_ROUNDS = Phrase("end.rounds", "Rounds left: {rounds}")
+END_SAVE = Phrase("end.save", "Until it saves, as its turn ends")
+END_SAVE_DC = Phrase("end.save-dc", "Until it makes a DC {dc} {ability:term} save, as its turn ends")
+END_ENCOUNTER = Phrase("end.encounter", "Until the fight ends")
+
+
+def describe_end(map_: Map, end: End) -> list[Message]:
+    if end.kind in _ENDS and end.token and end.token in map_.tokens:
+        return [_ENDS[end.kind](who=map_.tokens[end.token])]
+    if end.kind == "save":
+        return [END_SAVE_DC(dc=end.dc, ability=end.ability) if end.dc and end.ability else END_SAVE()]
+    if end.kind == "rounds":
+        return [END_ROUNDS(rounds=end.rounds)]
+    return [END_ENCOUNTER()] if end.kind == "encounter" else []
+
+
+def describe(map_: Map, condition: Condition) -> list[Message]:
+    """Its level, source, damage and end."""
+    lines = [LEVEL(level=condition.level)] if condition.level > 1 else []
+    if condition.source and condition.source in map_.tokens:
+        lines.append(SOURCE(who=map_.tokens[condition.source]))
+    if condition.ongoing:
+        lines.append(ONGOING(dice=condition.ongoing.dice, type=condition.ongoing.type))
+    return lines + describe_end(map_, condition.end)
+
+
+def anchored(play: Play, end: End, source: str | None, bearer: str | None) -> End:
+    """Say whose turn counts or who concentrates, where the GM did not; and make that one concentrate."""
+    if end.kind == "rounds" and not end.token:
+        now = play.map.fight and play.map.fight.current
+        return replace(end, token=now.tokens[0] if now and now.tokens else bearer)
+    if end.kind in _ENDS:
+        end = replace(end, token=end.token or source or bearer)
+    name = play.referee.rules.condition_with("concentrates")
+    if end.kind == "concentration" and name and end.token in play.map.tokens and end.token:
+        caster = play.token(end.token)
+        if not play.referee.status(caster).having("concentrates"):
+            play.change(caster.id, conditions=(*caster.conditions, Condition(name)))
+    return end
+
+
+def add_condition(play: Play, name: str, condition: Condition) -> None:
+    """It replaces one of the same name and source."""
+    token = play.token(name)
+    immune = condition.name in {*token.immunities, *play.referee.status(token).immunities}
+    if immune and play.automates("resistance"):
+        play.log(IMMUNE(who=token, condition=condition.name))
+        return
+    condition = replace(condition, end=anchored(play, condition.end, condition.source, name))
+    with play.reversible(name, GAINS(who=token, condition=condition.name), *describe(play.map, condition)):
+        others = (each for each in play.token(name).conditions if not is_same(each, condition))
+        play.change(name, conditions=(*others, condition))
+
+
+def is_same(one: Condition, other: Condition) -> bool:
+    """Whether two are one condition, perhaps at different moments of its run."""
+    return (one.name, one.source) == (other.name, other.source)
+
+
+def take_off(play: Play, name: str, chosen: Callable[[Condition], bool]) -> None:
+    """Without a log line. What a condition leaves behind stays: the unconscious wake up prone."""
+    conditions, rules = play.token(name).conditions, play.referee.rules.conditions
+    kept = [each for each in conditions if not chosen(each)]
+    for ended in (each for each in conditions if chosen(each) and each.name in rules):
+        kept += [Condition(left) for left in rules[ended.name].leaves if all(k.name != left for k in kept)]
+    play.change(name, conditions=tuple(kept))
+
+
+def remove_condition(play: Play, name: str, condition: Condition, *why: Message) -> None:
+    token = play.token(name)
+    if any(is_same(each, condition) for each in token.conditions):
+        with play.reversible(name, LOSES(who=token, condition=condition.name), *why):
+            take_off(play, name, lambda each: is_same(each, condition))

@@ -1,0 +1,104 @@
+"""Damage that is offered to the GM, and what it comes to after cover and resistance."""
+
+from dataclasses import replace
+from typing import Any
+
+from masume.core.errors import Refusal
+from masume.core.i18n import _
+from masume.core.model.fight import Question
+from masume.core.model.message import Message, Phrase
+from masume.core.model.sheet import Condition, Damage
+from masume.core.model.tokens import Token
+from masume.core.rules.attack import HARD_COVER
+from masume.core.rules.engine import engine_of
+from masume.core.rules.play.conditions import add_condition
+from masume.core.rules.play.health import hurt
+from masume.core.rules.play.state import Play
+from masume.core.rules.play.throws import BOARD_ROLLS, Answer, roll, working
+from masume.core.rules.referee import Referee
+
+ROLLED = Phrase("damage.rolled", "Damage rolled")
+PART = Phrase("damage.part", "{amount} {type:term}")
+PART_ROLLED = Phrase("damage.part-rolled", "{dice}: {roll:message} {type:term}")
+HALVED = Phrase("damage.halved", "Halved")
+FALLS = Phrase("damage.falls", "{who:token} falls {height:distance}")
+FALLS_INTO_VOID = Phrase("damage.void", "{who:token} falls into the void")
+
+_LEVELS_A_SQUARE = 2
+
+
+def can_roll(question: Question) -> bool:
+    return bool(question.damage) and all(part.dice for part in question.damage)
+
+
+def offer(play: Play, by_hand: bool = False, **fields: Any) -> None:
+    question = play.ask("damage", **fields)
+    if can_roll(question) and play.automates("rolls") and not by_hand:
+        give_amount(play, question.id, BOARD_ROLLS)
+
+
+def give_amount(play: Play, question_id: str, answer: Answer) -> None:
+    """A total counts as being of the first type."""
+    question = play.map.questions[question_id]
+    if answer.total is not None:
+        play.put(replace(question, amounts=(max(0, answer.total),)))
+        return
+    if not can_roll(question):
+        raise Refusal(_("Its damage dice are not known. Type the total."))
+    rolls = roll(play, [part.dice for part in question.damage], answer.faces, question.critical)
+    amounts = tuple(min(max(0, rolled.total), 1_000_000) for rolled in rolls)
+    play.put(replace(question, amounts=amounts))
+    if any(rolled.faces for rolled in rolls):
+        parts = zip(rolls, question.damage, strict=True)
+        details = (
+            PART_ROLLED(dice=rolled.command, roll=working(rolled), type=part.type) for rolled, part in parts
+        )
+        play.log(ROLLED(), *details, figure=sum(amounts))
+
+
+def due(
+    referee: Referee, question: Question, target: Token, halved: bool = False
+) -> tuple[int, list[Message]]:
+    """Cover comes off first, then any halving, then resistance, each type on its own."""
+    parts = list(zip(question.amounts, question.damage or [Damage()], strict=False))
+    reasons = [PART(amount=amount, type=part.type) for amount, part in parts]
+    reasons += [HARD_COVER(change=question.flat)] * bool(question.flat) + [HALVED()] * halved
+    by_type: dict[str, int] = {}
+    flat = question.flat
+    for amount, part in parts:
+        by_type[part.type] = by_type.get(part.type, 0) + max(0, amount + flat)
+        flat = min(0, amount + flat)
+    total = 0
+    for kind, amount in by_type.items():
+        amount //= 1 + halved
+        if "resistance" not in referee.map.options.manual:
+            amount, why = engine_of(referee.map.rules).adjust_damage(referee, target, amount, kind)
+            reasons += why
+        total += amount
+    return total, reasons
+
+
+def apply_damage(play: Play, question_id: str, halved: bool = False) -> None:
+    question = play.map.questions[question_id]
+    play.remove(question)
+    if question.token:
+        amount, reasons = due(play.referee, question, play.token(question.token), halved)
+        hurt(play, question.token, amount, *reasons, critical=question.critical)
+        if (
+            amount
+            and question.cause == "fall"
+            and question.condition
+            and not play.token(question.token).health.dead
+        ):
+            add_condition(play, question.token, question.condition)
+
+
+def fall(play: Play, name: str, levels: int, void: bool = False, ordered: bool = False) -> None:
+    """Nobody has said how deep the void is, so its damage is left to be typed."""
+    if not (ordered or play.automates("falling")):
+        return
+    token = play.change(name, elevation=0, mode="walk")
+    play.log(FALLS_INTO_VOID(who=token) if void else FALLS(who=token, height=levels / _LEVELS_A_SQUARE))
+    if (damage := Damage() if void else play.engine.fall_damage(levels)) and not token.health.dead:
+        prone = play.referee.rules.condition_with("crawls")
+        offer(play, token=name, damage=(damage,), cause="fall", condition=Condition(prone) if prone else None)

@@ -1,0 +1,50 @@
+"""Conditions and areas running out."""
+
+from collections.abc import Callable, Container
+from dataclasses import replace
+
+from masume.core.model.map import in_order
+from masume.core.model.sheet import End
+from masume.core.rules.play.areas import end_area
+from masume.core.rules.play.conditions import describe_end, is_same, remove_condition
+from masume.core.rules.play.state import Play
+
+
+def run_down(play: Play, tick: Callable[[End], End | None], only: Container[str] | None = None) -> None:
+    """Pass every end through `tick`, which gives what is left of it, or None when it is over."""
+    for token in in_order({name: t for name, t in play.map.tokens.items() if t.conditions}):
+        for condition in token.conditions if only is None or token.id in only else ():
+            if (end := tick(condition.end)) is None:
+                remove_condition(
+                    play, token.id, condition, *describe_end(play.map, replace(condition.end, rounds=0))
+                )
+            elif end != condition.end:
+                held = play.token(token.id).conditions
+                play.change(
+                    token.id,
+                    conditions=tuple(replace(c, end=end) if is_same(c, condition) else c for c in held),
+                )
+    for area in in_order(play.map.areas):
+        if (end := tick(area.end)) is None:
+            end_area(play, area)
+        elif end != area.end:
+            play.put(replace(area, end=end))
+
+
+def turn_starts(play: Play, whose: Callable[[str | None], bool]) -> None:
+    def tick(end: End) -> End | None:
+        if not whose(end.token):
+            return end
+        if end.kind == "rounds":
+            return replace(end, rounds=end.rounds - 1) if end.rounds > 1 else None
+        return (
+            None if end.kind == "turn-start" else replace(end, armed=True) if end.kind == "turn-end" else end
+        )
+
+    if play.automates("expiry"):
+        run_down(play, tick)
+
+
+def turn_ends(play: Play, whose: Callable[[str | None], bool]) -> None:
+    if play.automates("expiry"):
+        run_down(play, lambda end: None if end.kind == "turn-end" and end.armed and whose(end.token) else end)

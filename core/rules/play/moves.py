@@ -1,0 +1,221 @@
+"""Moving tokens: by their own will, by force, or by the GM's hand."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import replace
+from itertools import pairwise
+
+from masume.core.errors import Refusal
+from masume.core.i18n import _
+from masume.core.model.grid import UNIT, Square
+from masume.core.model.layers import MAX_LEVEL
+from masume.core.model.message import Message, Phrase
+from masume.core.model.sheet import Attack, Condition
+from masume.core.model.tokens import SIZES, Token
+from masume.core.model.walls import Wall
+from masume.core.placement.forced import Forced
+from masume.core.placement.movement import Route, change_elevation
+from masume.core.rules.attack import reach_ft
+from masume.core.rules.engine import engine_of
+from masume.core.rules.play.budget import (
+    budget,
+    is_fighting,
+    is_spending,
+    is_surprised,
+    spend_movement,
+    toggle_action,
+    victims,
+)
+from masume.core.rules.play.conditions import remove_condition
+from masume.core.rules.play.damage import fall
+from masume.core.rules.play.state import Play
+from masume.core.rules.referee import Referee
+
+MOVES = Phrase("move.moves", "{who:token} moves to {to:square}")
+COST = Phrase("move.cost", "{cost:distance} from {start:square}")
+ITEM = Phrase("move.item", "{reason:message} × {count}")
+OVER = Phrase("move.over", "{cost:distance} more than it had left")
+PLACED = Phrase("move.placed", "{who:token} is placed at {to:square}")
+DRAGGED = Phrase("move.dragged", "{who:token} is dragged to {to:square}")
+ELEVATION = Phrase("move.elevation", "{who:token} is at elevation {level:signed}")
+STANDS = Phrase("move.stands", "Standing up: {cost:distance}")
+MOUNTS = Phrase("move.mounts", "{who:token} mounts {mount:token}")
+DISMOUNTS = Phrase("move.dismounts", "{who:token} dismounts")
+FORCED = {
+    "push": Phrase("move.pushed", "{who:token} is pushed to {to:square}"),
+    "pull": Phrase("move.pulled", "{who:token} is pulled to {to:square}"),
+    "slide": Phrase("move.slid", "{who:token} is slid to {to:square}"),
+    "teleport": Phrase("move.teleports", "{who:token} teleports to {to:square}"),
+}
+OPENS = Phrase("door.opens", "{kind:wall} opens at {at:square}")
+CLOSES = Phrase("door.closes", "{kind:wall} closes at {at:square}")
+
+
+def itemise(route: Route) -> list[Message]:
+    """The route's reasons, each once, with how many steps it applied to."""
+    reasons = [reason for step in route.steps for reason in step.reasons]
+    counts = Counter(map(repr, reasons))
+    distinct = {repr(reason): reason for reason in reasons}
+    return [
+        ITEM(reason=reason, count=counts[key], secret=reason.audience == "gm")
+        for key, reason in distinct.items()
+    ]
+
+
+def provoked(referee: Referee, token: Token, path: Sequence[Square]) -> list[tuple[Token, Square]]:
+    """Each foe whose reach the path leaves, and the last place within it."""
+    map_, rules = referee.map, referee.rules
+    safe = any(rules.manoeuvres[name].safe for name in token.spent.actions if name in rules.manoeuvres)
+    reaction = engine_of(map_.rules).reaction
+    if safe or not reaction or not is_fighting(map_, token) or "opportunity" in map_.options.manual:
+        return []
+    found, places = [], [replace(token, at=at) for at in path]
+    for foe in referee.foes(token):
+        if reaction in foe.spent.actions or is_surprised(map_, foe):
+            continue
+        if token.id in referee.status(foe).sources("spares-source") + referee.status(foe).sources(
+            "held-by-source"
+        ):
+            continue
+        near = [referee.in_reach(foe, place, reach_ft(foe)) for place in places]
+        leaving = (
+            place for place, (was, still) in zip(places, pairwise(near), strict=False) if was and not still
+        )
+        if last := next((place for place in leaving if referee.sees(foe, place)), None):
+            found.append((foe, last.at))
+    return found
+
+
+def _relocate(play: Play, name: str, to: Square) -> Token:
+    """A mount carries its riders. A rider that goes alone has dismounted."""
+    token = play.token(name)
+    dx, dy = to[0] - token.at[0], to[1] - token.at[1]
+    if not play.map.bounds.encloses(token.footprint.moved(dx, dy)):
+        raise Refusal(_("That is off the map"))
+    riders = [rider for rider in play.map.tokens.values() if rider.mount == name]
+    play.put(*(replace(rider, at=_kept_on_map(play, rider, dx, dy)) for rider in riders))
+    moved = {name, *(rider.id for rider in riders)}
+    play.remove(*(each for each in play.map.overrules.values() if moved & {each.viewer, each.target}))
+    return play.change(name, at=to, mount=None, elevation=token.elevation if token.mode == "fly" else 0)
+
+
+def _kept_on_map(play: Play, token: Token, dx: int, dy: int) -> Square:
+    x, y = token.at[0] + dx, token.at[1] + dy
+    return max(0, min(x, play.map.width - token.span)), max(0, min(y, play.map.height - token.span))
+
+
+def move(play: Play, name: str, route: Route) -> None:
+    """Along a route that has no `stop`. Going further than it may is logged, never refused."""
+    token, cost = play.token(name), route.cost or 0
+    details = [COST(cost=cost, start=token.at), *itemise(route)]
+    if is_spending(play.map, token):
+        left = budget(play.referee, token)
+        if cost > left.left and left.dash and left.move:
+            toggle_action(play, name, left.dash)
+        if cost > left.with_dash:
+            details.append(OVER(cost=cost - left.with_dash))
+    for foe, at in provoked(play.referee, token, route.path):
+        reaching = (a for a in foe.attacks if a.kind == "melee" and reach_ft(foe, a) == reach_ft(foe))
+        play.ask("opportunity", token=name, other=foe.id, at=at, attack=next(reaching, Attack()))
+    held = victims(play.referee, token)
+    spend_movement(play, name, route.exact)
+    play.change(name, squeezing=route.squeezing)
+    play.log(MOVES(who=_relocate(play, name, route.path[-1]), to=route.path[-1]), *details)
+    for victim in held:
+        _drag(play, token, victim, route)
+    for step in route.steps:
+        if step.fall:
+            fall(play, name, step.fall)
+
+
+def _drag(play: Play, holder: Token, victim: Token, route: Route) -> None:
+    """Only if it would be left out of reach: it trails behind, or else keeps to its side."""
+    now = play.token(holder.id)
+    if play.referee.in_reach(now, victim, reach_ft(now)):
+        return
+    beside = _kept_on_map(play, victim, now.at[0] - holder.at[0], now.at[1] - holder.at[1])
+    travel = play.referee.travel(victim)
+    for at in (*reversed(route.path[:-1]), beside):
+        there = replace(victim, at=at)
+        if travel.fits(at) and not travel.occupant(at) and play.referee.in_reach(now, there, reach_ft(now)):
+            play.log(DRAGGED(who=_relocate(play, victim.id, at), to=at))
+            return
+
+
+def place(play: Play, names: Sequence[str], dx: int, dy: int) -> None:
+    """By the GM's hand: no rule applies and nothing is spent."""
+    for name in (name for name in names if play.token(name).mount not in names):
+        before = play.token(name)
+        token = _relocate(play, name, _kept_on_map(play, before, dx, dy))
+        play.change(name, elevation=before.elevation)
+        play.log(PLACED(who=token, to=token.at))
+
+
+def force(play: Play, name: str, how: str, forced: Forced) -> None:
+    """`how` is a key of `FORCED`. It provokes nothing and spends nothing."""
+    token = _relocate(play, name, forced.path[-1])
+    play.log(FORCED[how](who=token, to=token.at), *filter(None, [forced.stop]))
+    if forced.fall or forced.void:
+        fall(play, name, forced.fall, forced.void)
+
+
+def set_elevation(play: Play, name: str, elevation: int) -> None:
+    """A flyer rising or sinking, or a climber stopping part of the way up a cliff."""
+    token, elevation = play.token(name), max(-MAX_LEVEL, min(MAX_LEVEL, elevation))
+    step = change_elevation(play.referee.travel(token), elevation)
+    spend_movement(play, name, step.cost)
+    play.put(*(replace(t, elevation=elevation) for t in play.map.tokens.values() if name in (t.id, t.mount)))
+    play.log(ELEVATION(who=token, level=elevation), *step.reasons)
+
+
+def stand_up(play: Play, name: str, condition: Condition) -> None:
+    token = play.token(name)
+    cost = play.engine.standing_cost(play.referee.status(token).points)
+    spend_movement(play, name, cost)
+    remove_condition(play, name, condition, *[STANDS(cost=cost)] * is_spending(play.map, token))
+
+
+def possible_mounts(referee: Referee, rider: Token) -> list[Token]:
+    """The creatures and carts beside it that are bigger than it is."""
+    return [
+        token
+        for token in referee.map.tokens.values()
+        if token.id != rider.id
+        and not (token.mount or token.health.dead)
+        and (token.vehicle or SIZES.index(token.size) > SIZES.index(rider.size))
+        and referee.in_reach(rider, token)
+    ]
+
+
+def mount(play: Play, name: str, steed: str | None) -> None:
+    """Getting on or off costs what standing up does."""
+    token = play.token(name)
+    spend_movement(play, name, play.engine.standing_cost(play.referee.status(token).points))
+    if steed:
+        _relocate(play, name, _kept_on_map(play, replace(token, at=play.token(steed).at), 0, 0))
+        play.log(
+            MOUNTS(
+                who=play.change(name, mount=steed, elevation=play.token(steed).elevation),
+                mount=play.token(steed),
+            )
+        )
+        return
+    travel, ridden = (
+        play.referee.travel(replace(token, mount=None)),
+        play.map.tokens.get(token.mount or "", token),
+    )
+    around = sorted(
+        ridden.footprint.grown(token.span).squares(),
+        key=lambda at: abs(at[0] - token.at[0]) + abs(at[1] - token.at[1]),
+    )
+    free = (at for at in around if travel.fits(at) and not travel.crowded_by(at))
+    clear = (at for at in free if play.referee.sight(ridden, replace(token, at=at), "melee").visible)
+    play.log(DISMOUNTS(who=_relocate(play, name, next(clear, token.at))))
+
+
+def swing(play: Play, wall: Wall) -> None:
+    """Open a door or a window, unlocking it, or close it."""
+    play.put(replace(wall, open=not wall.open, locked=False))
+    (x0, y0), (x1, y1) = wall.points[0], wall.points[-1]
+    at = ((x0 + x1) // (2 * UNIT), (y0 + y1) // (2 * UNIT))
+    play.log((CLOSES if wall.open else OPENS)(kind=wall.kind, at=at, secret=wall.kind == "secret-door"))

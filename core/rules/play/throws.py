@@ -1,0 +1,109 @@
+"""Every roll can be made by the board, or given as the dice thrown, a total, or just the verdict."""
+
+from dataclasses import dataclass
+
+from masume.core.errors import Refusal
+from masume.core.i18n import _
+from masume.core.model.message import Message, Phrase
+from masume.core.rules import dice
+from masume.core.rules.engine import Test
+from masume.core.rules.factors import Odds
+from masume.core.rules.play.state import Play
+
+WORKING = Phrase("roll.working", "{working} = {total}")
+AGAINST = Phrase("roll.against", "{roll:message} against {target}")
+TOTAL = Phrase("roll.total", "{total}")
+NO_BONUS = Phrase("roll.no-bonus", "The die shows {face}; its bonus is not known")
+CALLED = Phrase("roll.called", "The GM's call")
+ROLLED = Phrase("roll.free", "{dice}")
+ROLLED_FOR = Phrase("roll.free-comment", "{dice}: {comment}")
+_VERDICTS = {
+    "critical": Phrase("roll.critical", "{roll:message}: critical"),
+    "fumble": Phrase("roll.fumble", "{roll:message}: fumble"),
+    "success": Phrase("roll.success", "{roll:message}: success"),
+    "failure": Phrase("roll.failure", "{roll:message}: failure"),
+}
+
+
+@dataclass(frozen=True)
+class Answer:
+    """With nothing given, the board rolls."""
+
+    faces: tuple[int, ...] = ()
+    total: int | None = None
+    verdict: bool | None = None
+    critical: bool = False
+
+
+BOARD_ROLLS = Answer()
+
+
+@dataclass(frozen=True)
+class Result:
+    details: tuple[Message, ...]
+    success: bool | None = None
+    """None while a figure that would decide it is not known."""
+    total: int | None = None
+    critical: bool = False
+    natural: int | None = None
+
+
+def roll(play: Play, texts: list[str], faces: tuple[int, ...] = (), double: bool = False) -> list[dice.Roll]:
+    thrown = dice.ThrownDice(faces) if faces else None
+    dialect = play.referee.rules.dice
+    rolls = [
+        dice.roll(text, thrown or play.dice, dialect, double_dice=double, constant=True) for text in texts
+    ]
+    if thrown:
+        thrown.finish()
+    return rolls
+
+
+def working(rolled: dice.Roll) -> Message:
+    if rolled.detail in ("", str(rolled.total)):
+        return TOTAL(total=rolled.total)
+    return WORKING(working=rolled.detail, total=rolled.total)
+
+
+def applied(play: Play, test: Test) -> Test:
+    """The test as it is rolled: without its factors, where the GM has switched those off."""
+    return test if play.automates("modifiers") else Test(test.bonus, test.target, Odds(), test.attack)
+
+
+def settle(play: Play, test: Test, answer: Answer) -> Result:
+    test = applied(play, test)
+    reasons = test.odds.reasons
+    if answer.verdict is not None:
+        return Result((CALLED(),), answer.verdict, critical=answer.critical)
+    if test.odds.gives("failure"):
+        return Result(reasons, False)
+    total, rolled = answer.total, None
+    if total is not None:
+        total += test.odds.to_roll
+        shown = TOTAL(total=total)
+    elif notation := play.engine.notation(test, len(answer.faces) or None):
+        rolled = roll(play, [notation], answer.faces)[0]
+        known = test.bonus is not None
+        total, shown = (rolled.total, working(rolled)) if known else (None, NO_BONUS(face=rolled.natural))
+    else:
+        raise Refusal(_("This rule set has no such roll yet. Give the total or the verdict."))
+    success = rolled.success if rolled else None
+    if test.target is not None and total is not None:
+        shown = AGAINST(roll=shown, target=test.target + test.odds.to_defence)
+        if success is None:
+            success = total >= test.target + test.odds.to_defence
+    natural, critical = (rolled.natural, rolled.critical) if rolled else (None, False)
+    return Result((shown, *reasons), success, total, critical, natural)
+
+
+def roll_openly(play: Play, text: str, faces: tuple[int, ...] = ()) -> None:
+    """Dice typed into the log."""
+    rolled = roll(play, [text], faces)[0]
+    details = []
+    for each in rolled.repeats or [rolled]:
+        verdict = "critical" if each.critical else "fumble" if each.fumble else None
+        verdict = verdict or {True: "success", False: "failure", None: None}[each.success]
+        details.append(_VERDICTS[verdict](roll=working(each)) if verdict else working(each))
+    phrase = ROLLED_FOR if rolled.comment else ROLLED
+    line = phrase(dice=rolled.command, comment=rolled.comment, secret=rolled.secret)
+    play.log(line, *details, figure=None if rolled.repeats else rolled.total)

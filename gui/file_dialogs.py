@@ -1,0 +1,41 @@
+"""Asking for a file's place, and telling of a failure."""
+
+from importlib import resources
+from pathlib import Path
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QFileDialog, QMessageBox, QWidget
+
+from masume.core.formats.masume_file import SUFFIX
+from masume.gui.workspace import Tab, Workspace
+
+
+def sample_paths() -> list[Path]:
+    return sorted(Path(str(resources.files("masume.maps"))).resolve().glob(f"*{SUFFIX}"))
+
+
+def message_box(
+    parent: QWidget | None, text: str, icon: QMessageBox.Icon = QMessageBox.Icon.Warning
+) -> QMessageBox:
+    box = QMessageBox(icon, "Masume", text, parent=parent)
+    box.setTextFormat(Qt.TextFormat.PlainText)
+    box.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+    return box
+
+
+def ask_save_path(workspace: Workspace, tab: Tab, title: str, kind: str, suffix: str) -> Path | None:
+    """Suggests a place beside the map's file. The suffix is added before overwriting is asked about."""
+    beside = tab.path or (tab.source if tab.source not in sample_paths() else None)
+    stem = beside.stem if beside else "".join(c for c in tab.title if c not in '/\\:*?"<>|')
+    start = (beside.parent if beside else last_folder(workspace)) / f"{stem}{suffix}"
+    dialog = QFileDialog(workspace.dialog_parent, title, str(start), f"{kind} (*{suffix})")
+    dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
+    dialog.setDefaultSuffix(suffix[1:])
+    chosen = Path(dialog.selectedFiles()[0]) if dialog.exec() else None
+    dialog.deleteLater()
+    return chosen
+
+
+def last_folder(workspace: Workspace) -> Path:
+    recent = workspace.settings.recent
+    return Path(recent[0]).parent if recent else Path.home()

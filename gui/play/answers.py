@@ -1,0 +1,70 @@
+"""The controls that take a roll in any of its forms."""
+
+import unicodedata
+from collections.abc import Callable, Sequence
+
+from PySide6.QtWidgets import QBoxLayout, QLineEdit
+
+from masume.core.errors import Refusal
+from masume.core.i18n import _
+from masume.core.rules.dice import parse_faces
+from masume.core.rules.play.throws import BOARD_ROLLS, Answer
+from masume.gui.play.table import Table
+from masume.gui.widgets import button, column, configured, row, tip
+
+_MOST = 1_000_000
+
+
+def whole_number(text: str) -> int:
+    plain = unicodedata.normalize("NFKC", text).strip().replace("−", "-")
+    if not plain.removeprefix("-").isdecimal() or len(plain) > 7 or abs(int(plain)) > _MOST:
+        raise Refusal(_("“{text}” is not a whole number.").format(text=text))
+    return int(plain)
+
+
+def typed_roll(text: str) -> Answer:
+    """Where one field must do: a total, `d14` for thrown dice, or nothing to let the board roll."""
+    text = unicodedata.normalize("NFKC", text).strip().lower()
+    if text.startswith("d"):
+        return Answer(faces=tuple(parse_faces(text[1:])))
+    return Answer(total=whole_number(text)) if text else BOARD_ROLLS
+
+
+def entry(table: Table, name: str, hint: str, advice: str, take: Callable[[str], object]) -> QLineEdit:
+    """A field that acts on Enter. Text that is refused stays, so that it can be put right."""
+    field = configured(
+        QLineEdit(placeholderText=hint), objectName=name, toolTip=tip(advice), accessibleName=hint
+    )
+
+    def taken() -> None:
+        try:
+            if field.text().strip():
+                take(field.text())
+        except Refusal as refusal:
+            table.workspace.notify(str(refusal))
+
+    field.returnPressed.connect(taken)
+    return field
+
+
+def total_entry(table: Table, give: Callable[[Answer], object]) -> QLineEdit:
+    advice = _("The total that was called out. Press Enter.")
+    return entry(table, "total", _("Total"), advice, lambda text: give(Answer(total=whole_number(text))))
+
+
+def faces_entry(table: Table, give: Callable[[Answer], object]) -> QLineEdit:
+    advice = _("The dice that were thrown, such as 14 or 3, 5. Press Enter.")
+    return entry(table, "faces", _("Dice"), advice, lambda text: give(Answer(faces=tuple(parse_faces(text)))))
+
+
+def answer_rows(
+    table: Table, give: Callable[[Answer], object], verdicts: Sequence[tuple[str, Answer]], rolls: bool
+) -> QBoxLayout:
+    """`rolls` says whether the board knows enough for its own roll to be the obvious choice."""
+    roll = button(_("Roll"), lambda: give(BOARD_ROLLS), "primary" if rolls else "", small=True)
+    calls = [button(text, lambda answer=answer: give(answer), small=True) for text, answer in verdicts]  # type: ignore[misc]
+    return column(
+        row(total_entry(table, give), faces_entry(table, give), roll, spacing=4),
+        row(*calls, spacing=4),
+        spacing=4,
+    )

@@ -1,0 +1,220 @@
+"""The card that explains an attack on the token under the pointer, and makes it in one click."""
+
+from dataclasses import replace
+from functools import partial
+
+from PySide6.QtCore import QEvent, QLineF, QObject, QPointF, QRectF, QSizeF, Qt
+from PySide6.QtWidgets import QApplication, QMenu, QPushButton
+
+from masume.core.i18n import _
+from masume.core.model.grid import Rect
+from masume.core.model.map import COVERS, Cover
+from masume.core.model.names import name_of
+from masume.core.model.sheet import Attack
+from masume.core.model.tokens import Token
+from masume.core.rules.attack import attacks_to_offer, rule_on
+from masume.core.rules.engine import engine_of
+from masume.core.rules.play import attacks, moves
+from masume.core.rules.play.state import Play
+from masume.gui.play.cards import Card, find_room
+from masume.gui.play.table import Table
+from masume.gui.play.wording import attack_name, roll_text
+from masume.gui.widgets import (
+    ElidedLabel,
+    button,
+    clear,
+    column,
+    flow,
+    icon_button,
+    label,
+    literal,
+    popup_menu,
+    row,
+    tip,
+)
+
+_WIDTH = 300
+_MOST_BUTTONS = 4
+
+
+class AttackCard(Card):
+    def __init__(self, table: Table) -> None:
+        super().__init__(table.canvas)
+        self._table = table
+        self._shown: object = None
+        self._offered: dict[QObject, Attack] = {}
+        self.explained = Attack()
+        self.heading, self.distance = ElidedLabel("secondary"), label(role="secondary")
+        self.cover, self.reasons = label(), label(role="secondary", wrap=True)
+        self.cover.setStyleSheet("font-weight: 600")
+        self.bars, self.figures, self.chance = label(role="warning", wrap=True), label(), label()
+        self.chance.setStyleSheet("font-weight: 600")
+        self._buttons = column()
+        more = icon_button(
+            "mdi6.dots-horizontal", _("More ways to attack, and the GM's ruling"), self._open_menu
+        )
+        top = row(self.heading, self.distance)
+        top.setStretch(0, 1)
+        self.setLayout(
+            column(
+                top,
+                self.cover,
+                self.reasons,
+                self.bars,
+                row(self.figures, None, self.chance),
+                row(self._buttons, more),
+                margin=10,
+                spacing=4,
+            )
+        )
+        self.setFixedWidth(_WIDTH)
+        self.hide()
+        table.canvas.camera_changed.connect(self._place)
+
+    def _pair(self) -> tuple[Token, Token] | None:
+        advice = self._table.advice
+        return (advice.viewer, advice.target) if advice.viewer and advice.target else None
+
+    def refresh(self) -> None:
+        pair = self._pair()
+        if pair is None:
+            self._shown = None
+            self.hide()
+            return
+        state = (pair[0].id, pair[0].footprint, pair[1].id, id(self._table.map))
+        if state == self._shown:
+            return
+        self._shown = state
+        offered = attacks_to_offer(self._table.workspace.referee, *pair)
+        clear(self._buttons)
+        made = [self._button(attack, first=not index) for index, attack in enumerate(offered[:_MOST_BUTTONS])]
+        self._offered = dict(zip(made, offered, strict=False))
+        self._buttons.addLayout(flow(made, _WIDTH - 56))
+        for each in made:
+            each.show()
+        self._explain(offered[0])
+        self._place()
+        self.show()
+        self.raise_()
+
+    def _button(self, attack: Attack, first: bool) -> QPushButton:
+        made = button(
+            attack_name(attack), partial(self.strike, attack), "primary" if first else "", small=True
+        )
+        made.setMaximumWidth(_WIDTH - 56)
+        made.setToolTip(tip(_("Hold Shift to give dice that were really thrown.")))
+        made.installEventFilter(self)
+        return made
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        """Pointing at another attack explains that one. The card grows upward, so the button stays put."""
+        if event.type() == QEvent.Type.Enter and watched in self._offered:
+            bottom = self.geometry().bottom()
+            self._explain(self._offered[watched])
+            self.move(self.x(), bottom - self.height() + 1)
+        return False
+
+    def _explain(self, attack: Attack) -> None:
+        if not (pair := self._pair()):
+            return
+        workspace = self._table.workspace
+        ruling = rule_on(workspace.referee, *pair, attack)
+        sight, factors = ruling.sight, ruling.odds.factors
+        self.heading.setText(f"{attack_name(attack)} → {pair[1].label}")
+        self.distance.setText(workspace.referee.rules.length(sight.distance))
+        self.cover.setText(name_of("cover", sight.cover) if sight.visible else _("Out of sight"))
+        reasons = [*sight.reasons, *(factor.reason for factor in factors if factor.gives != "bar")]
+        self.reasons.setText("\n".join(map(workspace.say, reasons)))
+        self.bars.setText(
+            "\n".join(workspace.say(factor.reason) for factor in factors if factor.gives == "bar")
+        )
+        self.figures.setText(roll_text(ruling.test))
+        chance = engine_of(workspace.map.rules).chance(ruling.test) if ruling.odds.allowed else None
+        self.chance.setText("" if chance is None else f"{chance:.0%}")
+        for text in (self.reasons, self.bars, self.figures, self.chance):
+            text.setVisible(bool(text.text()))
+        if layout := self.layout():
+            layout.activate()
+            self.setFixedHeight(
+                layout.totalHeightForWidth(_WIDTH)
+                if layout.hasHeightForWidth()
+                else layout.sizeHint().height()
+            )
+        self.explained = attack
+        workspace.attend(replace(workspace.focus, attack=attack.kind))
+
+    def _place(self) -> None:
+        """It keeps clear of the attacker, the cover and the target, and if it can of everything else."""
+        if not (pair := self._pair()):
+            return
+        table, sight = self._table, self._table.advice.sight
+        camera = table.canvas.camera
+        mine, theirs = (camera.rect(token.footprint) for token in pair)
+        avoid = [(camera.rect(token.footprint), 1.0) for token in table.map.tokens.values()]
+        avoid += [
+            (mine, 1000),
+            *((camera.rect(Rect(*s, 1, 1)), 1000) for s in (sight.squares if sight else ())),
+        ]
+        line = QLineF(mine.center(), theirs.center())
+        avoid += [(QRectF(line.pointAt(part / 16) - QPointF(8, 8), QSizeF(16, 16)), 20) for part in range(16)]
+        avoid += [
+            (QRectF(other.geometry()), 50)
+            for other in table.canvas.findChildren(Card, "questions")
+            if other.isVisible()
+        ]
+        place = find_room(
+            QSizeF(self.size()), theirs, QRectF(table.canvas.rect()).adjusted(4, 4, -4, -4), avoid
+        )
+        self.move(place.topLeft().toPoint())
+
+    def holds(self, point: QPointF) -> bool:
+        """Whether a pointer here is on its way from the target to the card."""
+        if not self.isVisible() or not (pair := self._pair()):
+            return False
+        target, card = self._table.canvas.camera.rect(pair[1].footprint), QRectF(self.geometry())
+        return any(box.adjusted(-14, -14, 14, 14).contains(point) for box in (target, card))
+
+    def strike(self, attack: Attack, by_hand: bool = False) -> None:
+        """From a place not yet moved to, it moves there first."""
+        if not (pair := self._pair()):
+            return
+        route, workspace = self._table.advice.route, self._table.workspace
+        attacker, target = (token.id for token in pair)
+        by_hand = by_hand or bool(QApplication.keyboardModifiers() & Qt.KeyboardModifier.ShiftModifier)
+
+        def act(play: Play) -> None:
+            if route and route.steps and not route.stop:
+                moves.move(play, attacker, route)
+            attacks.attack(play, attacker, target, attack, by_hand)
+
+        workspace.attend(replace(workspace.focus, waypoints=(), target=None))
+        self._table.act(_("{name} attacks").format(name=pair[0].label), act)
+
+    def _open_menu(self) -> None:
+        if pair := self._pair():
+            menu = popup_menu(self)
+            offered = attacks_to_offer(self._table.workspace.referee, *pair)
+            bare = [
+                each
+                for each in (Attack(kind="melee"), Attack(kind="ranged"), Attack(kind="sky"))
+                if each not in offered
+            ]
+            for attack in [*offered[_MOST_BUTTONS:], *bare]:
+                action = menu.addAction(literal(attack_name(attack)), partial(self.strike, attack))
+                action.hovered.connect(partial(self._explain, attack))
+            for attack in (each for each in offered if each.bonus is not None):
+                text = _("{attack}, with thrown dice").format(attack=attack_name(attack))
+                menu.addAction(literal(text), partial(self.strike, attack, True))
+            menu.addSeparator()
+            add_overrules(self._table, menu, *pair)
+            menu.popup(self.mapToGlobal(self.rect().bottomRight()))
+
+
+def add_overrules(table: Table, menu: QMenu, viewer: Token, target: Token) -> None:
+    def overrule(cover: Cover | None) -> None:
+        table.act(_("Overrule cover"), lambda play: attacks.overrule_cover(play, viewer.id, target.id, cover))
+
+    for cover in COVERS:
+        menu.addAction(_("Rule: {cover}").format(cover=name_of("cover", cover)), partial(overrule, cover))
+    if table.map.overrule(viewer.id, target.id):
+        menu.addAction(_("Let the board rule on cover"), partial(overrule, None))

@@ -1,0 +1,170 @@
+"""A condition in full: its source, its end and its ongoing damage. The dialog never blocks the map."""
+
+from collections.abc import Callable
+from dataclasses import replace
+
+from PySide6.QtWidgets import QComboBox, QFormLayout, QLineEdit, QSpinBox, QWidget
+
+from masume.core.errors import Refusal
+from masume.core.i18n import N_, _
+from masume.core.model.sheet import END_KINDS, Condition, Damage, End, EndKind
+from masume.core.model.tokens import Token
+from masume.core.placement.distance import distance
+from masume.core.rules.dice import is_roll
+from masume.core.rules.ruleset import RuleSet
+from masume.gui.play.table import Table
+from masume.gui.widgets import Dialog, choice, label, row
+
+_ENDS: dict[EndKind, str] = {
+    "never": N_("When the GM removes it"),
+    "turn-start": N_("At the start of a creature's next turn"),
+    "turn-end": N_("At the end of a creature's next turn"),
+    "rounds": N_("After some rounds"),
+    "save": N_("On a save at the end of its turn"),
+    "encounter": N_("With the fight"),
+    "concentration": N_("With a creature's concentration"),
+}
+
+
+def nearest_tokens(table: Table, token: Token) -> list[Token]:
+    """The others: whoever has the turn first, and then by distance."""
+    acting = {each.id for each in table.acting}
+    others = (other for other in table.map.tokens.values() if other.id != token.id)
+    return sorted(
+        others, key=lambda o: (o.id not in acting, distance(token.footprint, o.footprint, "1.5"), o.label)
+    )
+
+
+def damage_type_choice(rules: RuleSet, current: str) -> QComboBox:
+    kinds = dict.fromkeys([*rules.damage_types, *filter(None, [current])])
+    return choice([("", _("No type")), *((kind, rules.term(kind)) for kind in kinds)], current)
+
+
+def ability_choice(rules: RuleSet, current: str, nothing: str) -> QComboBox:
+    return choice([("", nothing), *((key, _(text)) for key, text in rules.abilities.items())], current)
+
+
+def dc_box(dc: int | None) -> QSpinBox:
+    """Zero stands for a DC that is not known."""
+    box = QSpinBox(maximum=99, value=dc or 0, prefix=_("DC "))
+    box.setSpecialValueText(_("DC ?"))
+    return box
+
+
+def checked_dice(rules: RuleSet, text: str) -> str:
+    if text.strip() and not is_roll(text, rules.dice, constant=True):
+        raise Refusal(_("“{text}” is neither dice, such as 2d6+3, nor a number.").format(text=text))
+    return text.strip()
+
+
+class EndFields:
+    """The rows of a form that say when something ends. Only those that the kind needs are shown."""
+
+    def __init__(
+        self, table: Table, form: QFormLayout, end: End, tokens: list[Token], saves: bool = True
+    ) -> None:
+        self._form, self._end = form, end
+        self.kind = choice(((k, _(_ENDS[k])) for k in END_KINDS if saves or k != "save"), end.kind)
+        self.whose = choice(((token.id, token.label) for token in tokens), end.token)
+        self.rounds = QSpinBox(minimum=1, maximum=9999, value=end.rounds)
+        self.ability, self.dc = (
+            ability_choice(table.workspace.referee.rules, end.ability, _("Any save")),
+            dc_box(end.dc),
+        )
+        self._save = QWidget()
+        self._save.setLayout(row(self.ability, self.dc))
+        for text, field in (
+            (_("Ends"), self.kind),
+            (_("Whose"), self.whose),
+            (_("Rounds"), self.rounds),
+            (_("Save"), self._save),
+        ):
+            form.addRow(text, field)
+        self.kind.currentIndexChanged.connect(self._show)
+        self._show()
+
+    def _show(self) -> None:
+        kind = self.kind.currentData()
+        self._form.setRowVisible(self.whose, kind in ("turn-start", "turn-end", "concentration"))
+        self._form.setRowVisible(self.rounds, kind == "rounds")
+        self._form.setRowVisible(self._save, kind == "save")
+
+    def value(self) -> End:
+        kind, old = self.kind.currentData(), self._end
+        if kind == "save":
+            return End(kind, ability=self.ability.currentData(), dc=self.dc.value() or None)
+        if kind == "rounds":
+            return End(kind, old.token if old.kind == kind else None, self.rounds.value())
+        if kind in ("never", "encounter"):
+            return End(kind)
+        return (
+            old
+            if (kind, self.whose.currentData()) == (old.kind, old.token)
+            else End(kind, self.whose.currentData())
+        )
+
+
+class ConditionDialog(Dialog):
+    """`near` only orders the lists of tokens."""
+
+    def __init__(
+        self, table: Table, near: Token | None, held: Condition | None, done: Callable[[Condition], None]
+    ) -> None:
+        super().__init__(table.workspace.dialog_parent, _("Condition"))
+        self._done, self._rules = done, table.workspace.referee.rules
+        tokens = [*nearest_tokens(table, near), near] if near else list(table.map.tokens.values())
+        acting = next((token.id for token in table.acting), None)
+        self._held = held = held or Condition("", acting, end=End(token=acting))
+        known = [(name, _(rule.label)) for name, rule in self._rules.conditions.items() if not rule.follows]
+        self.name = choice(sorted(known, key=lambda item: item[1]))
+        self.name.setEditable(True)
+        self.name.setEditText(self._rules.term(held.name))
+        self._explanation = label(role="secondary", wrap=True)
+        self.source = choice(
+            [(None, _("Nobody")), *((token.id, token.label) for token in tokens)], held.source
+        )
+        ongoing = held.ongoing or Damage()
+        self.dice, self.type = (
+            QLineEdit(ongoing.dice, placeholderText="1d6"),
+            damage_type_choice(self._rules, ongoing.type),
+        )
+        form = QFormLayout()
+        form.addRow(_("Condition"), self.name)
+        form.addRow(_("Source"), self.source)
+        self.end = EndFields(table, form, held.end, tokens)
+        form.addRow(_("Ongoing damage"), row(self.dice, self.type))
+        self.lay_out(form, self._explanation, None)
+        self.setMinimumWidth(430)
+        self.name.editTextChanged.connect(self._explain)
+        self._explain()
+        table.workspace.switched.connect(self.reject)
+
+    def _name(self) -> str:
+        typed = self.name.currentText().strip()
+        named = (
+            name
+            for name in self._rules.conditions
+            if typed.casefold() in (name, self._rules.term(name).casefold())
+        )
+        return next(named, typed)
+
+    def _explain(self) -> None:
+        rule = self._rules.conditions.get(self._name())
+        self._explanation.setText(
+            _(rule.text) if rule else _("Pick a condition, or type any text as a reminder.")
+        )
+
+    def on_accept(self) -> None:
+        dice = checked_dice(self._rules, self.dice.text())
+        if not self._name():
+            raise Refusal(_("Give the condition a name."))
+        ongoing = Damage(dice, self.type.currentData()) if dice else None
+        self._done(
+            replace(
+                self._held,
+                name=self._name(),
+                source=self.source.currentData(),
+                end=self.end.value(),
+                ongoing=ongoing,
+            )
+        )

@@ -1,0 +1,74 @@
+"""Adding a condition in one click, and what a condition's chip offers."""
+
+from functools import partial
+
+from PySide6.QtWidgets import QMenu
+
+from masume.core.i18n import _
+from masume.core.model.sheet import Condition
+from masume.core.model.tokens import Token
+from masume.core.rules.play import conditions, moves
+from masume.core.rules.play.state import Play
+from masume.gui import theme
+from masume.gui.play.condition_dialog import ConditionDialog, nearest_tokens
+from masume.gui.play.table import Table
+from masume.gui.widgets import literal, tip
+
+_MOST_SOURCES = 12
+
+
+def put_on(
+    table: Table, tokens: list[Token], condition: Condition, replacing: Condition | None = None
+) -> None:
+    def act(play: Play) -> None:
+        for token in (token for token in tokens if token.id in play.map.tokens):
+            if replacing:
+                play.change(
+                    token.id, conditions=tuple(c for c in play.token(token.id).conditions if c != replacing)
+                )
+            conditions.add_condition(play, token.id, condition)
+
+    table.act(table.workspace.referee.rules.term(condition.name), act)
+
+
+def fill_condition_menu(table: Table, menu: QMenu, tokens: list[Token]) -> None:
+    menu.setToolTipsVisible(True)
+    add = partial(put_on, table, tokens)
+    menu.addAction(
+        _("With an end, ongoing damage or free text…"),
+        lambda: ConditionDialog(table, tokens[0], None, add).show(),
+    )
+    menu.addSeparator()
+    rules = table.workspace.referee.rules.conditions
+    for name, rule in sorted(rules.items(), key=lambda item: _(item[1].label)):
+        icon = theme.icon(rule.icon)
+        if rule.sourced or rule.levels > 1:
+            choices = menu.addMenu(icon, _(rule.label))
+            choices.menuAction().setToolTip(tip(_(rule.text)))
+            if rule.sourced:
+                for source in nearest_tokens(table, tokens[0])[:_MOST_SOURCES]:
+                    text = _("By {name}").format(name=source.label)
+                    choices.addAction(literal(text), partial(add, Condition(name, source.id)))
+                choices.addAction(_("By something else"), partial(add, Condition(name)))
+            for level in range(1, rule.levels + 1) if rule.levels > 1 else ():
+                choices.addAction(
+                    _("Level {level}").format(level=level), partial(add, Condition(name, level=level))
+                )
+        elif not rule.follows:
+            menu.addAction(icon, _(rule.label), partial(add, Condition(name))).setToolTip(tip(_(rule.text)))
+
+
+def fill_chip_menu(table: Table, menu: QMenu, token: Token, condition: Condition) -> None:
+    rules = table.workspace.referee.rules
+    label = _("End: {condition}").format(condition=rules.term(condition.name))
+    if condition.name == rules.condition_with("crawls"):
+        menu.addAction(
+            _("Stand up"), lambda: table.act(_("Stand up"), lambda p: moves.stand_up(p, token.id, condition))
+        )
+    menu.addAction(
+        _("Remove"), lambda: table.act(label, lambda p: conditions.remove_condition(p, token.id, condition))
+    )
+    change = partial(put_on, table, [token], replacing=condition)
+    menu.addAction(
+        _("Change its source or end…"), lambda: ConditionDialog(table, token, condition, change).show()
+    )

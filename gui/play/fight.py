@@ -1,0 +1,175 @@
+"""Starting, stepping and ending a fight, for the panel and the menus alike."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+from functools import partial
+
+from PySide6.QtWidgets import QCheckBox, QMenu, QSpinBox
+
+from masume.core.formats.files import write_atomically
+from masume.core.i18n import _
+from masume.core.model.map import in_order
+from masume.core.rules.narrator import Narrator
+from masume.core.rules.play import order, turns
+from masume.core.rules.play.state import Play
+from masume.core.rules.play.throws import BOARD_ROLLS
+from masume.gui.actions import Action
+from masume.gui.file_dialogs import ask_save_path
+from masume.gui.play.table import Table
+from masume.gui.widgets import Dialog, label, literal, row
+
+
+def next_label(table: Table) -> str:
+    if not table.map.fight:
+        return _("Start fight")
+    return _("End turn") if table.map.fight.round else _("Begin")
+
+
+def next_step(table: Table) -> None:
+    """With several tokens selected, only those start the fight."""
+    if table.map.fight:
+        table.act(next_label(table), turns.end_turn)
+        return
+    selection = table.workspace.tab.selection
+    _join(table, list(selection) if len(selection) > 1 else order.likely_fighters(table.map))
+
+
+def _join(table: Table, names: list[str]) -> None:
+    if table.act(
+        _("Join the fight") if table.map.fight else _("Start fight"), lambda play: order.join(play, names)
+    ):
+        table.initiative_wanted.emit()
+
+
+def _unrolled(table: Table) -> list[str]:
+    places = table.map.fight.order if table.map.fight else ()
+    return [place.id for place in places if place.initiative is None and order.members(table.map, place)]
+
+
+def _roll_the_rest(table: Table) -> None:
+    def act(play: Play) -> None:
+        for name in _unrolled(table):
+            order.roll_initiative(play, name, BOARD_ROLLS)
+
+    table.act(_("Initiative"), act)
+
+
+def _rest(table: Table, long: bool) -> None:
+    """The party rests, unless several tokens are selected."""
+    selected = table.workspace.selected
+    resting = (
+        selected
+        if len(selected) > 1
+        else [token for token in in_order(table.map.tokens) if token.side == "party"]
+    )
+    table.act(
+        _("Long rest") if long else _("Short rest"),
+        lambda play: turns.rest(play, [t.id for t in resting], long),
+    )
+
+
+def _surprise(table: Table, side: str) -> None:
+    names = [token.id for token in table.map.tokens.values() if token.side == side]
+    table.act(_("Surprised"), lambda play: order.set_surprised(play, names, True))
+
+
+def export_log(table: Table) -> None:
+    workspace = table.workspace
+    if path := ask_save_path(workspace, workspace.tab, _("Export the log"), _("Text"), ".txt"):
+        lines = "".join(f"{Narrator(table.map).recount(entry)}\n" for entry in in_order(table.map.log))
+        write_atomically(path, lines.encode("utf-8", "replace"))
+        workspace.notify(_("Exported {file}").format(file=path))
+
+
+class SeedDialog(Dialog):
+    def __init__(self, table: Table) -> None:
+        super().__init__(table.workspace.dialog_parent, _("Seed the dice"))
+        self._workspace, seed = table.workspace, table.map.options.seed
+        self.seeded, self.seed = (
+            QCheckBox(_("Use this seed")),
+            QSpinBox(minimum=-999_999, maximum=999_999, value=seed or 0),
+        )
+        self.seeded.setChecked(seed is not None)
+        self.seed.valueChanged.connect(lambda: self.seeded.setChecked(True))
+        self.lay_out(
+            label(_("With a seed, the same play on this map gives the same rolls."), "secondary"),
+            row(self.seeded, self.seed),
+        )
+
+    def on_accept(self) -> None:
+        seed = self.seed.value() if self.seeded.isChecked() else None
+        self._workspace.do(
+            _("Seed the dice"), lambda map_: replace(map_, options=replace(map_.options, seed=seed))
+        )
+
+
+def fight_actions(table: Table) -> Iterator[Action]:
+    def fighting() -> bool:
+        return table.map.fight is not None
+
+    def settling() -> bool:
+        return bool(table.map.fight and not table.map.fight.round)
+
+    def action(
+        name: str,
+        text: str,
+        run: Callable[[], object],
+        enabled: Callable[[], bool] | None,
+        group: str,
+        shortcut: str = "",
+    ) -> Action:
+        return Action(
+            f"fight-{name}", "fight", text, run, shortcut, group=group, enabled=enabled, mode="play"
+        )
+
+    def selection() -> list[str]:
+        return list(table.workspace.tab.selection)
+
+    yield action("start", _("Start fight"), partial(next_step, table), lambda: not fighting(), "turns")
+    yield action("next", _("End turn"), partial(next_step, table), fighting, "turns", "N")
+    yield action(
+        "delay", _("Delay"), partial(table.act, _("Delay"), turns.delay), lambda: bool(table.acting), "turns"
+    )
+    yield action(
+        "join",
+        _("Add the selected tokens"),
+        lambda: _join(table, selection()),
+        lambda: bool(selection()),
+        "order",
+        "J",
+    )
+    yield action(
+        "roll",
+        _("Roll the missing initiatives"),
+        partial(_roll_the_rest, table),
+        lambda: bool(_unrolled(table)),
+        "order",
+    )
+    yield action(
+        "surprise-party", _("The party is surprised"), partial(_surprise, table, "party"), settling, "order"
+    )
+    yield action(
+        "surprise-enemy",
+        _("The enemies are surprised"),
+        partial(_surprise, table, "enemy"),
+        settling,
+        "order",
+    )
+    yield action("end", _("End fight"), partial(table.act, _("End fight"), turns.end_fight), fighting, "end")
+    yield action("short-rest", _("Short rest"), partial(_rest, table, False), None, "end")
+    yield action("long-rest", _("Long rest"), partial(_rest, table, True), None, "end")
+    yield action("log", _("Export the log…"), partial(export_log, table), lambda: bool(table.map.log), "log")
+    yield action("seed", _("Seed the dice…"), lambda: SeedDialog(table).open(), None, "log")
+
+
+def fill_fight_menu(table: Table, menu: QMenu) -> None:
+    """What can be done now, led by any ambush that is waiting."""
+    for group, names in order.hidden_groups(table.map).items():
+        text = _("Reveal the group “{name}”").format(name=group)
+        menu.addAction(literal(text), partial(table.act, text, partial(order.reveal, names=names)))
+    group = ""
+    for action in fight_actions(table):
+        if action.group != "turns" and (action.enabled is None or action.enabled()):
+            if group != (group := action.group):
+                menu.addSeparator()
+            menu.addAction(action.label, action.run)

@@ -1,0 +1,178 @@
+"""The log. It is laid out from its last line upward, so that only what shows is ever measured."""
+
+import html
+from collections.abc import Iterator
+
+from PySide6.QtCore import QEvent, QPoint, QRectF, Qt
+from PySide6.QtGui import QContextMenuEvent, QMouseEvent, QPainter, QPaintEvent, QTextDocument
+from PySide6.QtWidgets import QAbstractScrollArea, QApplication, QFrame
+
+from masume.core.i18n import _
+from masume.core.model.map import Map, in_order
+from masume.core.model.message import LogEntry, Message
+from masume.core.rules.narrator import Narrator
+from masume.core.rules.play.health import reverse
+from masume.gui import theme
+from masume.gui.play.table import Table
+from masume.gui.render import marks
+from masume.gui.render.glyphs import paint_glyph
+from masume.gui.widgets import popup_menu
+
+_SIDE, _GAP, _FIGURE = 12, 5, 36
+_MOST_KEPT = 200
+
+
+class LogView(QAbstractScrollArea):
+    def __init__(self, table: Table) -> None:
+        super().__init__()
+        self._table = table
+        self.entries: list[LogEntry] = []
+        self._log: object = None
+        self._documents: dict[tuple[object, ...], QTextDocument] = {}
+        self._pointed: str | None = None
+        self.setFrameShape(QFrame.Shape.NoFrame)
+        self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self.setMouseTracking(True)
+        self.viewport().setAutoFillBackground(False)
+        self.setMinimumHeight(56)
+        self.setAccessibleName(_("Log"))
+
+    def refresh(self) -> None:
+        if (log := self._table.map.log) is not self._log:
+            grew = len(log) != len(self.entries)
+            self._log, self.entries, self._documents = log, in_order(log), {}
+            self.verticalScrollBar().setRange(0, max(0, len(self.entries) - 1))
+            if grew:
+                self.verticalScrollBar().setValue(len(self.entries))
+        self.viewport().update()
+
+    def _document(self, entry: LogEntry) -> QTextDocument:
+        width = (
+            self.viewport().width()
+            - 2 * _SIDE
+            - (_FIGURE + 4 if entry.figure is not None or entry.outcome else 0)
+        )
+        key = (entry.id, width, theme.colour("text").rgb())
+        if key not in self._documents:
+            if len(self._documents) > _MOST_KEPT:
+                self._documents.clear()
+            document = self._documents[key] = QTextDocument(documentMargin=0)
+            document.setDefaultFont(marks.font(12.5, bold=False))
+            document.setHtml(_markup(self._table.map, entry))
+            document.setTextWidth(width)
+        return self._documents[key]
+
+    def shown(self) -> Iterator[tuple[LogEntry, QRectF]]:
+        """From the lowest up. An entry too tall for the view shows its beginning."""
+        bottom = float(self.viewport().height())
+        for index in range(min(self.verticalScrollBar().value(), len(self.entries) - 1), -1, -1):
+            entry = self.entries[index]
+            height = max(self._document(entry).size().height(), 24 if entry.figure is not None else 0) + _GAP
+            if bottom == self.viewport().height():
+                bottom = max(bottom, height)
+            yield entry, QRectF(_SIDE, bottom - height, self.viewport().width() - 2 * _SIDE, height - _GAP)
+            if (bottom := bottom - height) <= 0:
+                return
+
+    def _can_reverse(self, entry: LogEntry) -> bool:
+        return bool(entry.outcome and not entry.reversed and entry.outcome.token in self._table.map.tokens)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        with QPainter(self.viewport()) as painter:
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            for entry, box in self.shown():
+                painter.setOpacity(0.5 if entry.reversed else 1)
+                painter.translate(box.topLeft())
+                self._document(entry).drawContents(painter)
+                painter.translate(-box.topLeft())
+                corner = _corner(box)
+                offers = entry.id == self._pointed and self._can_reverse(entry)
+                if offers or entry.figure is not None:
+                    painter.setPen(Qt.PenStyle.NoPen)
+                    painter.setBrush(theme.colour("accent" if offers else "control"))
+                    painter.drawRoundedRect(corner, 6, 6)
+                if offers:
+                    paint_glyph(
+                        painter,
+                        "mdi6.undo",
+                        QRectF(corner.center().x() - 8, corner.center().y() - 8, 16, 16),
+                        theme.colour("on_accent"),
+                    )
+                elif entry.figure is not None:
+                    painter.setFont(marks.font(14 if abs(entry.figure) < 1000 else 10))
+                    painter.setPen(theme.colour("text"))
+                    painter.drawText(corner, Qt.AlignmentFlag.AlignCenter, str(entry.figure))
+
+    def _at(self, point: QPoint) -> tuple[LogEntry, QRectF] | None:
+        return next(
+            ((entry, box) for entry, box in self.shown() if box.top() - 2 <= point.y() <= box.bottom() + 3),
+            None,
+        )
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        found = self._at(event.position().toPoint())
+        self._pointed = found[0].id if found else None
+        self.setToolTip(
+            _("Reverse this, and leave what has happened since")
+            if found and self._can_reverse(found[0])
+            else ""
+        )
+        self.viewport().update()
+
+    def leaveEvent(self, event: QEvent) -> None:
+        self._pointed = None
+        self.viewport().update()
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        found = self._at(event.position().toPoint())
+        if (
+            event.button() == Qt.MouseButton.LeftButton
+            and found
+            and _corner(found[1]).contains(event.position())
+        ):
+            self._reverse(found[0])
+
+    def _reverse(self, entry: LogEntry) -> None:
+        if self._can_reverse(entry):
+            self._table.act(_("Reverse a line of the log"), lambda play: reverse(play, entry.id))
+
+    def contextMenuEvent(self, event: QContextMenuEvent) -> None:
+        if found := self._at(event.pos()):
+            menu, entry = popup_menu(self), found[0]
+            if self._can_reverse(entry):
+                menu.addAction(_("Reverse"), lambda: self._reverse(entry))
+            menu.addAction(
+                _("Copy"), lambda: QApplication.clipboard().setText(Narrator(self._table.map).recount(entry))
+            )
+            menu.popup(event.globalPos())
+
+
+def _corner(box: QRectF) -> QRectF:
+    return QRectF(box.right() - _FIGURE, box.top(), _FIGURE, min(28, max(box.height(), 18)))
+
+
+def _markup(map_: Map, entry: LogEntry) -> str:
+    """Every word is escaped: names and comments are the users' text."""
+    narrator = Narrator(map_)
+
+    def coloured(message: Message) -> Iterator[str]:
+        for text, name in narrator.words(message):
+            token = map_.tokens.get(name or "")
+            tone = theme.colour(token.side).name() if token else None
+            yield (
+                f"<span style='color:{tone}; font-weight:600'>{html.escape(text)}</span>"
+                if tone
+                else html.escape(text)
+            )
+
+    line = "".join(coloured(entry.message))
+    line = (
+        f"<s>{line}</s>" if entry.reversed else f"<i>{line}</i>" if entry.message.audience == "gm" else line
+    )
+    details = html.escape(" · ".join(narrator.say(detail).strip() for detail in entry.details))
+    below = (
+        f"<div style='color:{theme.colour('secondary').name()}; font-size:11px'>{details}</div>"
+        if details
+        else ""
+    )
+    return f"<div style='color:{theme.colour('text').name()}'>{line}</div>{below}"

@@ -1,0 +1,155 @@
+"""The panel beside the map in Play mode: the order, the selected token, the log and the dice."""
+
+from PySide6.QtCore import QPoint, Qt, QTimer
+from PySide6.QtGui import QResizeEvent, QShowEvent
+from PySide6.QtWidgets import QLineEdit, QScrollArea, QStackedWidget, QWidget
+
+from masume.core.i18n import _
+from masume.core.rules.dice import parse_faces
+from masume.core.rules.play.throws import roll_openly
+from masume.gui.play import fight
+from masume.gui.play.log_view import LogView
+from masume.gui.play.order_list import ROW, OrderList
+from masume.gui.play.table import Table
+from masume.gui.play.token_card import TokenCard
+from masume.gui.widgets import (
+    ElidedLabel,
+    button,
+    column,
+    configured,
+    icon_button,
+    label,
+    literal,
+    popup_menu,
+    row,
+    rule,
+    tip,
+)
+
+_LEAST_LOG = 96
+_LEAST_ROWS = 3
+
+
+class PlayPanel(QStackedWidget):
+    """`whole` takes the panel over while its tool is in hand; `part` only takes the token's place."""
+
+    def __init__(self, table: Table, whole: dict[str, QWidget], part: dict[str, QWidget]) -> None:
+        super().__init__()
+        self._table, self._whole, self._part = table, whole, part
+        self.heading, self.round = label(role="heading"), ElidedLabel()
+        self.next = button("", self._next, "primary")
+        more = icon_button("mdi6.dots-horizontal", _("More for the fight"), lambda: self._open_menu(more))
+        self.order, self.token, self.log = OrderList(table), TokenCard(table), LogView(table)
+        self._scroll = QScrollArea(widgetResizable=True)
+        self._scroll.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self._scroll.setWidget(self.order)
+        self._advice = configured(label(role="secondary", wrap=True), margin=12)
+        self.dice = configured(QLineEdit(placeholderText="1d20"), accessibleName=_("Dice"))
+        self.dice.setToolTip(
+            tip(
+                _(
+                    "Dice such as 2d6+3 or AT+5>=15A. Begin with S for a secret roll. "
+                    "End with : 3, 4 to give dice that were thrown."
+                )
+            )
+        )
+        self.dice.returnPressed.connect(self._roll)
+        top = row(self.heading, self.round, more, self.next)
+        top.setContentsMargins(12, 8, 10, 6)
+        top.setStretch(1, 1)
+        bottom = row(self.dice, button(_("Roll"), self._roll))
+        bottom.setContentsMargins(10, 4, 10, 8)
+        self._main = QWidget()
+        middle = (self._advice, self.token, *part.values())
+        self._layout = column(top, self._scroll, rule(), *middle, rule(), self.log, bottom, spacing=0)
+        self._layout.setStretchFactor(self.log, 1)
+        self._main.setLayout(self._layout)
+        for page in (self._main, *whole.values()):
+            self.addWidget(page)
+        self._followed: object = None
+        # Many changes come from this panel's own buttons, which must outlive their click.
+        self._soon = QTimer(self, singleShot=True, interval=0)
+        self._soon.timeout.connect(self._refresh)
+        workspace = table.workspace
+        for signal in (
+            workspace.changed,
+            workspace.switched,
+            workspace.selection_changed,
+            workspace.viewing_changed,
+        ):
+            signal.connect(self._refresh_soon)
+        table.canvas.tool_changed.connect(self._refresh)
+        table.row_wanted.connect(self._show_row)
+        table.initiative_wanted.connect(self._ask_initiative)
+
+    def _refresh_soon(self) -> None:
+        if self.isVisible():
+            self._soon.start()
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self._refresh()
+
+    def _next(self) -> None:
+        fight.next_step(self._table)
+
+    def _ask_initiative(self) -> None:
+        self._refresh()
+        self.order.edit_next_blank()
+
+    def _open_menu(self, beneath: QWidget) -> None:
+        fight.fill_fight_menu(self._table, menu := popup_menu(self))
+        menu.popup(beneath.mapToGlobal(QPoint(0, beneath.height())))
+
+    def _roll(self) -> None:
+        text, colon, thrown = self.dice.text().replace("：", ":").rpartition(":")
+        if not (colon and thrown.strip()[:1].isdigit()):
+            text, thrown = self.dice.text().strip() or self.dice.placeholderText(), ""
+        if self._table.act(
+            _("Roll"), lambda play: roll_openly(play, text, tuple(parse_faces(thrown)) if thrown else ())
+        ):
+            self.dice.selectAll()
+
+    def _refresh(self) -> None:
+        table, tool = self._table, getattr(self._table.canvas.tool, "name", "")
+        state, selected = table.map.fight, table.workspace.tab.selection
+        self.setCurrentWidget(self._whole.get(tool, self._main))
+        for name, widget in self._part.items():
+            widget.setVisible(name == tool)
+        self.heading.setText((_("Initiative") if state else _("Tokens")).upper())
+        self.round.setText(_("Round {round}").format(round=state.round) if state and state.round else "")
+        self.next.setText(literal(fight.next_label(table)))
+        self.next.setEnabled(bool(table.map.tokens))
+        self.token.setVisible(bool(selected) and tool not in self._part)
+        self._advice.setVisible(not selected and tool not in self._part)
+        self._advice.setText(
+            _("Select a token to see where it can go.")
+            if table.map.tokens
+            else _("Press T, or take the Token tool, to place tokens.")
+        )
+        for part in (self.order, self.token, self.log):
+            part.refresh()
+        self._share_height()
+        if (followed := (state and state.active, selected[:1])) != self._followed:
+            self._followed = followed
+            for name in (
+                *selected[:1],
+                *(token.id for token in table.acting[:1] if token.id in selected or not selected),
+            ):
+                self._show_row(name)
+
+    def _share_height(self) -> None:
+        """The order gives way first, so that the button, the token and the last log line always show."""
+        self._scroll.setFixedHeight(0)
+        self._layout.activate()
+        others = self._layout.minimumSize().height() - self.log.minimumHeight()
+        room = min(self.height() - others - _LEAST_LOG, self.height() * 0.45)
+        self._scroll.setFixedHeight(min(len(self.order.rows), max(_LEAST_ROWS, int(room // ROW))) * ROW + 4)
+        self._layout.activate()
+
+    def _show_row(self, name: str) -> None:
+        if box := self.order.row_rect(name):
+            self._scroll.ensureVisible(0, box.center().y(), 0, ROW * 3 // 2)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        self._refresh_soon()

@@ -1,0 +1,168 @@
+"""The open questions, stacked in a corner of the map. None of them blocks anything."""
+
+from collections.abc import Callable
+from dataclasses import replace
+
+from PySide6.QtCore import QRect, Qt, QTimer
+from PySide6.QtWidgets import QApplication, QFrame, QLineEdit, QScrollArea, QWidget
+
+from masume.core.i18n import _
+from masume.core.model.fight import Question, QuestionKind
+from masume.core.model.map import in_order
+from masume.core.model.sheet import Spent
+from masume.core.rules.play.step import is_open
+from masume.gui.canvas import rulers
+from masume.gui.play import question_cards as cards
+from masume.gui.play.area_card import area_content
+from masume.gui.play.cards import Card
+from masume.gui.play.table import Table
+from masume.gui.widgets import column, configured, icon_button, label, row, rule
+
+_WIDTH, _MARGIN = 304, 8
+_MOST_SHOWN = 12
+_CONTENTS: dict[QuestionKind, Callable[[Table, Question], cards.Content]] = {
+    "attack": cards.attack_content,
+    "miss": cards.miss_content,
+    "opportunity": cards.opportunity_content,
+    "damage": cards.damage_content,
+    "save": cards.save_content,
+    "concentration": cards.save_content,
+    "death-save": cards.save_content,
+    "area": area_content,
+}
+
+
+class Questions(Card):
+    """The newest is on top. A card is made again only when what it shows has changed."""
+
+    def __init__(self, table: Table, in_play: Callable[[], bool]) -> None:
+        super().__init__(table.canvas)
+        self.setObjectName("questions")
+        self._table = table
+        self.cards: dict[str, QWidget] = {}
+        self._states: dict[str, object] = {}
+        self._stack, self._page = column(spacing=0), QWidget()
+        self._page.setLayout(self._stack)
+        scroll = QScrollArea(widgetResizable=True)
+        scroll.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        scroll.setWidget(self._page)
+        self.setLayout(column(scroll, margin=1))
+        self._in_play = in_play
+        self._on_left = False
+        self.hide()
+        # A card's own control is often what changes the map, so it is replaced only once that has returned.
+        self._soon = QTimer(self, singleShot=True, interval=0)
+        self._soon.timeout.connect(self._refresh)
+        table.workspace.changed.connect(self.refresh_soon)
+        table.workspace.switched.connect(self.refresh_soon)
+        table.canvas.tool_changed.connect(self.refresh_soon)
+        table.canvas.camera_changed.connect(self._place)
+
+    def refresh_soon(self) -> None:
+        self._soon.start()
+
+    def _state(self, question: Question) -> object:
+        map_ = self._table.map
+        names = (question.token, question.other, *(each.token for each in question.caught))
+        tokens = [replace(map_.tokens[name], spent=Spent()) for name in names if name]
+        return (
+            id(self._table.workspace.tab),
+            question,
+            tokens,
+            map_.options,
+            map_.areas.get(question.area or ""),
+        )
+
+    def _refresh(self) -> None:
+        table = self._table
+        asked = [
+            q
+            for q in reversed(in_order(table.map.questions))
+            if self._in_play() and is_open(table.workspace.referee, q)
+        ]
+        states = {question.id: self._state(question) for question in asked[:_MOST_SHOWN]}
+        focused = QApplication.focusWidget()
+        typing_in = next(
+            (name for name, card in self.cards.items() if focused and card.isAncestorOf(focused)), None
+        )
+        field, was_empty = focused.objectName() if focused else "", not self.cards
+        new = [
+            question
+            for question in asked[:_MOST_SHOWN]
+            if self._states.get(question.id) != states[question.id]
+        ]
+        fresh = [q for q in new if q.id not in self.cards or self.cards[q.id].property("kind") != q.kind]
+        for name in [name for name in self.cards if self._states[name] != states.get(name)]:
+            if name == typing_in:
+                table.canvas.setFocus()
+            card = self.cards.pop(name)
+            self._stack.removeWidget(card)
+            card.hide()
+            card.deleteLater()
+        self._states = states
+        for question in new:
+            self.cards[question.id] = card = self._card(question)
+            self._stack.insertWidget(list(states).index(question.id), card)
+            card.show()
+        for index, name in enumerate(states):
+            self.cards[name].findChildren(QFrame, "rule")[0].setVisible(index > 0)
+        if was_empty and asked:
+            self._on_left = self._hides_more(asked[0], left=False) > self._hides_more(asked[0], left=True)
+        self.setVisible(bool(self.cards))
+        self._place()
+        self._hand_over_keyboard(typing_in, field, fresh)
+
+    def _hand_over_keyboard(self, typing_in: str | None, field: str, fresh: list[Question]) -> None:
+        """A figure that only the table knows is typed at once: "17", Enter, "9", Enter."""
+        for question in fresh[:1]:
+            waits = question.kind == "attack" or (
+                question.kind == "damage" and question.attack and not question.amounts
+            )
+            if (
+                waits
+                and self._table.canvas.hasFocus()
+                and (total := self.cards[question.id].findChild(QLineEdit, "total"))
+            ):
+                total.setFocus()
+                return
+        if (
+            typing_in in self.cards
+            and field
+            and (same := self.cards[typing_in or ""].findChild(QWidget, field))
+        ):
+            same.setFocus()
+
+    def _card(self, question: Question) -> QWidget:
+        title, content = _CONTENTS[question.kind](self._table, question)
+        heading = configured(label(title, wrap=True), styleSheet="font-weight: 600")
+        dismiss = icon_button(
+            "mdi6.close", _("Dismiss"), lambda: self._table.act(_("Dismiss"), lambda p: p.remove(question))
+        )
+        top = row(heading, dismiss)
+        top.setStretch(0, 1)
+        inner = column(top, content, spacing=3)
+        inner.setContentsMargins(10, 5, 8, 10)
+        card = configured(QWidget(), kind=question.kind)
+        card.setLayout(column(configured(rule(), objectName="rule"), inner, spacing=0))
+        return card
+
+    def _room(self, left: bool) -> QRect:
+        canvas, top = self._table.canvas, rulers.TOP + _MARGIN
+        height = min(
+            max(self._stack.totalHeightForWidth(_WIDTH - 2), self._stack.minimumSize().height()) + 4,
+            canvas.height() - top - _MARGIN,
+        )
+        return QRect(
+            rulers.LEFT + _MARGIN if left else canvas.width() - _WIDTH - _MARGIN, top, _WIDTH, height
+        )
+
+    def _hides_more(self, question: Question, left: bool) -> int:
+        """How much of the fight a corner would hide: the question's own tokens count most."""
+        camera, room = self._table.canvas.camera, self._room(left).adjusted(-20, 0, 20, 40)
+        own = {question.token, question.other, *(each.token for each in question.caught)}
+        under = (t for t in self._table.map.tokens.values() if camera.rect(t.footprint).intersects(room))
+        return sum(10 if token.id in own else 1 for token in under)
+
+    def _place(self) -> None:
+        if self.cards:
+            self.setGeometry(self._room(self._on_left))

@@ -1,0 +1,299 @@
+"""The tool that a fight is played with: select, drag, plan, point and click doors."""
+
+from dataclasses import replace
+from itertools import groupby
+from pathlib import Path
+
+from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtGui import QKeyEvent, QPainter, QPainterPath
+from PySide6.QtWidgets import QApplication, QMenu
+
+from masume.core.i18n import N_, _
+from masume.core.model.grid import Rect, Square, to_spot
+from masume.core.model.tokens import Token
+from masume.core.model.walls import Wall
+from masume.core.placement.forced import Forced, slide
+from masume.core.rules.advice import Focus, centred
+from masume.core.rules.play import moves
+from masume.gui import tokens
+from masume.gui.play import doors, moving
+from masume.gui.play.area_menu import fill_area_menu
+from masume.gui.play.attack_card import AttackCard
+from masume.gui.play.table import Table
+from masume.gui.play.token_menu import fill_token_menu
+from masume.gui.render import marks, overlays
+from masume.gui.render.camera import Camera
+from masume.gui.render.tokens import on_screen, token_places
+from masume.gui.tool import Pointer, Tool
+
+_Key = Qt.Key
+_STEPS: dict[int, Square] = {
+    _Key.Key_Left: (-1, 0),
+    _Key.Key_Right: (1, 0),
+    _Key.Key_Up: (0, -1),
+    _Key.Key_Down: (0, 1),
+    _Key.Key_Home: (-1, -1),
+    _Key.Key_PageUp: (1, -1),
+    _Key.Key_End: (-1, 1),
+    _Key.Key_PageDown: (1, 1),
+}
+_DRAG_PIXELS = 5
+
+
+class SelectTool(Tool):
+    name, icon, shortcut = "select", "mdi6.cursor-default-outline", "V"
+    label = N_("Select")
+    hint = N_(
+        "Drag a token, or click a square to plan a move. Point at another token for cover. Type -7 to hurt."
+    )
+    cursor = Qt.CursorShape.ArrowCursor
+
+    def __init__(self, table: Table) -> None:
+        super().__init__(table.workspace)
+        self._table = table
+        self.card = AttackCard(table)
+        self._pressed: Pointer | None = None
+        self._pointer: Pointer | None = None
+        self._held: Token | None = None
+        self._dragging = False
+        self._passed: tuple[Square, ...] = ()
+        self._door: Wall | None = None
+        self._forcing: tuple[str, str] | None = None
+        """How a token is to be moved by force, and which, while its destination is being picked."""
+        self._in_hand = False
+        self.workspace.selection_changed.connect(self._refocus)
+        table.destination_wanted.connect(self.pick_destination)
+        self.workspace.changed.connect(lambda: self._on_change())
+        self.workspace.focus_changed.connect(self.card.refresh)
+
+    def activate(self) -> None:
+        self._in_hand = True
+        self._refocus()
+
+    def deactivate(self) -> None:
+        self._in_hand = False
+        self._refocus()
+
+    def _refocus(self) -> None:
+        chosen = self._table.chosen
+        self.workspace.attend(Focus(chosen.id if chosen and self._in_hand else None))
+
+    def _on_change(self) -> None:
+        if self._held and self._table.map.tokens.get(self._held.id) is not self._held:
+            self._let_go()
+        self._door = None
+        self.card.refresh()
+
+    def _attend(self, **changes: object) -> None:
+        self.workspace.attend(replace(self.workspace.focus, **changes))  # type: ignore[arg-type]
+
+    def _let_go(self) -> None:
+        self._pressed, self._held, self._dragging, self._passed = None, None, False, ()
+        self.workspace.hint("")
+
+    def cancel(self) -> bool:
+        focus = self.workspace.focus
+        busy = bool(self._pressed or self._forcing or focus.waypoints or focus.target)
+        self._let_go()
+        self._forcing = None
+        self._refocus()
+        return busy
+
+    def leave(self) -> None:
+        self._pointer = self._door = None
+        if not QApplication.activePopupWidget():
+            self._attend(target=None)
+
+    def press(self, pointer: Pointer) -> None:
+        if self._forcing:
+            self._force(pointer)
+            return
+        self._pressed, self._held = pointer, self._table.token_at(pointer.spot)
+        if self._door_under(pointer):
+            self._held = None
+        if (token := self._held) is None:
+            return
+        selection = self.workspace.tab.selection
+        if pointer.shift:
+            self._table.toggle_selected(token)
+        elif token.id not in selection:
+            self.workspace.select([token.id])
+
+    def _door_under(self, pointer: Pointer) -> Wall | None:
+        """A token's face takes the click, even where a door is near."""
+        places = self._table.advice.kept("places", lambda: token_places(self._table.map))
+        covered = any(
+            disc.adjusted(0.12, 0.12, -0.12, -0.12).contains(*pointer.spot) for _token, disc in places
+        )
+        return None if covered else doors.door_at(self._table, pointer)
+
+    def double_click(self, pointer: Pointer) -> None:
+        if (token := self._table.token_at(pointer.spot)) and not self._door_under(pointer):
+            tokens.edit_token(self.workspace, token.id)
+        else:
+            self.press(pointer)
+
+    def move(self, pointer: Pointer) -> None:
+        self._pointer = pointer
+        if self._pressed is None:
+            self._hover(pointer)
+            return
+        apart = sum(abs(a - b) for a, b in zip(pointer.spot, self._pressed.spot, strict=True))
+        self._dragging = self._dragging or apart * pointer.scale > _DRAG_PIXELS
+        if self._dragging and self._held:
+            by_rules = not pointer.ctrl and self._table.chosen is not None
+            waypoints = (*self._passed, self._goal(pointer, self._held)) if by_rules else ()
+            self._attend(waypoints=waypoints, drops=pointer.shift, target=None)
+            self.workspace.hint(
+                _("Space adds a waypoint. Shift lets it drop down cliffs. Ctrl places it freely.")
+            )
+
+    def _goal(self, pointer: Pointer, token: Token) -> Square:
+        grip, (x, y) = (self._pressed or pointer).spot, to_spot(token.footprint.centre)
+        return centred(
+            token, (x + pointer.spot[0] - grip[0], y + pointer.spot[1] - grip[1]), self._table.map.bounds
+        )
+
+    def _hover(self, pointer: Pointer) -> None:
+        self._door = None if self._forcing else self._door_under(pointer)
+        token, focus = self._table.token_at(pointer.spot), self.workspace.focus
+        self.cursor = Qt.CursorShape.PointingHandCursor if token or self._door else Qt.CursorShape.ArrowCursor
+        if token and focus.token and token.id != focus.token and not (self._door or self._forcing):
+            self._attend(target=token.id)
+        elif not self.card.holds(self._table.canvas.camera.point(pointer.spot)):
+            self._attend(target=None)
+
+    def release(self, pointer: Pointer) -> None:
+        pressed, held, dragging = self._pressed, self._held, self._dragging
+        goal = self._goal(pointer, held) if held else pointer.square
+        self._let_go()
+        if pressed is None:
+            return
+        if held and dragging and self.workspace.focus.waypoints:
+            moving.take_route(self._table)
+        elif held and dragging:
+            moving.place_freely(
+                self._table, self.workspace.selected, goal[0] - held.at[0], goal[1] - held.at[1]
+            )
+        elif held and not pointer.shift:
+            self.workspace.select([held.id])
+        elif dragging:
+            box = Rect.around([pressed.square, pointer.square])
+            inside = [token.id for token in self._table.map.tokens.values() if box.overlaps(token.footprint)]
+            self.workspace.select([*(self.workspace.tab.selection if pointer.shift else ()), *inside])
+        elif not held and (door := self._door_under(pointer)):
+            doors.click_door(self._table, door)
+        elif not held:
+            self._click_ground(pointer)
+
+    def _click_ground(self, pointer: Pointer) -> None:
+        """Within its range a click plans a move, and a second click there makes it. Elsewhere it lets go."""
+        advice, planned = self._table.advice, self.workspace.focus.waypoints
+        token, bands = advice.token, advice.bands
+        if not token or not bands or not (pointer.square in bands.dash or pointer.shift):
+            self.workspace.select([])
+            return
+        goal = centred(token, pointer.spot, self._table.map.bounds)
+        if planned[-1:] == (goal,):
+            moving.take_route(self._table)
+        else:
+            self._attend(waypoints=(*planned, goal) if pointer.shift else (goal,), target=None)
+
+    def key(self, event: QKeyEvent) -> bool:
+        key, focus = event.key(), self.workspace.focus
+        if self._dragging:
+            if key == _Key.Key_Space and focus.waypoints:
+                self._passed = tuple(at for at, _same in groupby(focus.waypoints))
+            return True
+        if key in _STEPS and self.workspace.selected:
+            moving.step(self._table, _STEPS[key])
+        elif key in (_Key.Key_Return, _Key.Key_Enter) and focus.target:
+            self.card.strike(self.card.explained)
+        elif key in (_Key.Key_Return, _Key.Key_Enter) and focus.waypoints:
+            moving.take_route(self._table)
+        elif event.text() in ("-", "+", "=") and self.workspace.selected:
+            self._table.typing_wanted.emit(event.text())
+        else:
+            return False
+        return True
+
+    def pick_destination(self, how: str, name: str) -> None:
+        self._forcing = how, name
+        self._attend(waypoints=(), target=None)
+        self.workspace.hint(_("Click where it goes. Esc cancels."))
+
+    def _forced(self, pointer: Pointer) -> tuple[Token, Forced] | None:
+        if not self._forcing or not (token := self._table.map.tokens.get(self._forcing[1])):
+            return None
+        goal = centred(token, pointer.spot, self._table.map.bounds)
+        if self._forcing[0] == "slide":
+            return token, slide(self.workspace.referee.board, token, goal)
+        return token, Forced([goal], None, 0, False)
+
+    def _force(self, pointer: Pointer) -> None:
+        found, how = self._forced(pointer), self._forcing[0] if self._forcing else ""
+        self.cancel()
+        if found and moving.may_move(self._table):
+            token, forced = found
+            self._table.act(
+                _("Move {name}").format(name=token.label),
+                lambda play: moves.force(play, token.id, how, forced),
+            )
+
+    def fill_menu(self, menu: QMenu, pointer: Pointer) -> None:
+        if door := self._door_under(pointer):
+            doors.fill_door_menu(self._table, menu, door)
+        elif token := self._table.token_at(pointer.spot):
+            fill_token_menu(self._table, menu, token)
+        fill_area_menu(self._table, menu, pointer.square)
+
+    def drop_picture(self, path: Path, pointer: Pointer) -> bool:
+        return tokens.drop_picture(self.workspace, path, pointer)
+
+    def paint_under(self, painter: QPainter, camera: Camera) -> None:
+        if self._table.overlay == "none" or self._dragging:
+            overlays.paint_range(painter, camera, self._table.advice)
+        if self._door:
+            line = marks.polyline([camera.point(to_spot(point)) for point in self._door.points])
+            painter.strokePath(line, marks.pen(marks.faded(marks.AMBER, 0.5), camera.scale * 0.45))
+
+    def paint(self, painter: QPainter, camera: Camera) -> None:
+        table, advice, pointer = self._table, self._table.advice, self._pointer
+        for token, disc in advice.kept("places", lambda: token_places(table.map)):
+            if token.id in self.workspace.tab.selection and token not in table.acting:
+                ring = QPainterPath()
+                ring.addEllipse(on_screen(disc, camera).adjusted(-2, -2, 2, 2))
+                marks.cased(painter, ring, marks.WHITE, 2)
+        overlays.paint_route(painter, camera, advice)
+        overlays.paint_sight(painter, camera, advice)
+        moving.paint_route_note(table, painter, camera)
+        if pointer is None:
+            return
+        if found := self._forced(pointer):
+            token, forced = found
+            path = [camera.rect(replace(token, at=at).footprint).center() for at in forced.path]
+            marks.cased(painter, marks.polyline(path), marks.AMBER, 2, dashed=True)
+            overlays.paint_ghost(painter, camera, advice, replace(token, at=forced.path[-1]))
+        elif self._dragging and self._held and not advice.route:
+            x, y = self._goal(pointer, self._held)
+            for token in self.workspace.selected:
+                moved = token.footprint.moved(x - self._held.at[0], y - self._held.at[1])
+                overlays.paint_ghost(
+                    painter, camera, advice, replace(token, at=(moved.x, moved.y)), marks.WHITE
+                )
+        elif self._dragging and self._pressed and not self._held:
+            painter.setPen(marks.pen(marks.WHITE, 1))
+            painter.setBrush(marks.faded(marks.RANGE, 0.15))
+            painter.drawRect(
+                QRectF(camera.point(self._pressed.spot), camera.point(pointer.spot)).normalized()
+            )
+        elif not self._pressed and not advice.target and (pointed := table.token_at(pointer.spot)):
+            box = camera.rect(pointed.footprint)
+            marks.pill(
+                painter,
+                (box.topLeft() + box.topRight()) / 2 - QPointF(0, 12),
+                pointed.label,
+                12,
+                marks.DARK,
+                marks.WHITE,
+            )

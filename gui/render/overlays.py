@@ -1,0 +1,200 @@
+"""Range, routes, sight lines and areas, the same on the GM's canvas and on the players' board."""
+
+from collections.abc import Iterable
+from dataclasses import replace
+
+from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
+from PySide6.QtGui import QBrush, QColor, QPainter, QPainterPath, QRadialGradient, QTransform
+
+from masume.core.model.fight import Area
+from masume.core.model.grid import Rect, Square
+from masume.core.model.names import name_of
+from masume.core.model.tokens import Token
+from masume.core.rules.advice import Advice
+from masume.gui.render import marks
+from masume.gui.render.camera import Camera
+from masume.gui.render.glyphs import paint_glyph
+from masume.gui.render.tokens import on_screen, paint_token, token_places
+
+AREA = QColor("#FF9A4D")
+LASTING_AREA = QColor("#C9A0FF")
+COVER_ICONS = {"half": "mdi6.shield-half-full", "three-quarters": "mdi6.shield", "total": "mdi6.close-thick"}
+
+_IN_SQUARES = Camera(scale=1, width=0, height=0)
+
+
+def border(squares: Iterable[Square]) -> QPainterPath:
+    """In squares, so that it can be kept while the camera moves."""
+    return marks.outline(squares, _IN_SQUARES)
+
+
+def seen_by(camera: Camera, path: QPainterPath) -> QPainterPath:
+    origin = camera.point((0, 0))
+    return QTransform(camera.scale, 0, 0, camera.scale, origin.x(), origin.y()).map(path)
+
+
+def _weight(camera: Camera) -> float:
+    return min(6, max(2.6, camera.scale / 16))
+
+
+def _text_size(camera: Camera) -> float:
+    return min(26, max(12, camera.scale * 0.3))
+
+
+def paint_area(painter: QPainter, camera: Camera, area: Area, shape: QPainterPath) -> None:
+    path, colour = seen_by(camera, shape), LASTING_AREA if area.stays else AREA
+    painter.fillPath(path, marks.faded(colour, 0.3))
+    if area.difficult:
+        painter.fillPath(path, QBrush(marks.faded(marks.DARK, 0.5), Qt.BrushStyle.DiagCrossPattern))
+    marks.cased(painter, path, colour, _weight(camera) * 0.8, dashed=area.secret)
+    if area.name and not path.isEmpty():
+        box = path.boundingRect()
+        marks.pill(painter, QPointF(box.center().x(), box.top()), area.name, 12, colour)
+
+
+def paint_ground(painter: QPainter, camera: Camera, advice: Advice) -> None:
+    """The areas, and a glow under whoever has the turn."""
+    map_ = advice.referee.map
+    shapes = advice.kept("area shapes", lambda: [(area, border(squares)) for area, squares in advice.areas])
+    for area, shape in shapes:
+        paint_area(painter, camera, area, shape)
+    if map_.fight and (place := map_.fight.current):
+        for token, disc in advice.kept("places", lambda: token_places(map_)):
+            if token.id in place.tokens:
+                box = on_screen(disc, camera)
+                radius = box.width() / 2 + camera.scale * 0.34
+                glow = QRadialGradient(box.center(), radius)
+                glow.setColorAt(box.width() / 2 / radius, marks.faded(marks.AMBER, 1))
+                glow.setColorAt(
+                    (box.width() / 2 + camera.scale * 0.1) / radius, marks.faded(marks.AMBER, 0.85)
+                )
+                glow.setColorAt(1, marks.faded(marks.AMBER, 0))
+                painter.setPen(Qt.PenStyle.NoPen)
+                painter.setBrush(glow)
+                painter.drawEllipse(box.center(), radius, radius)
+
+
+def paint_range(painter: QPainter, camera: Camera, advice: Advice) -> None:
+    """The move is a solid line and the dash a broken one. A creature within it makes no hole."""
+    token, bands = advice.token, advice.bands
+    if not token or not bands:
+        return
+
+    def shapes() -> tuple[QPainterPath, QPainterPath]:
+        taken = {s for other in advice.referee.map.tokens.values() for s in other.footprint.squares()}
+
+        def filled(band: frozenset[Square]) -> QPainterPath:
+            around = ((1, 0), (-1, 0), (0, 1), (0, -1))
+            holes = {
+                (x, y)
+                for x, y in taken
+                if all((x + i, y + j) in band or (x + i, y + j) in taken for i, j in around)
+            }
+            return border(band | {(x, y) for x, y in holes if any((x + i, y + j) in band for i, j in around)})
+
+        return filled(bands.move), filled(bands.dash)
+
+    move, dash = (seen_by(camera, path) for path in advice.kept(("range shapes", token.id), shapes))
+    if bands.dash != bands.move:
+        marks.cased(painter, dash, marks.RANGE, _weight(camera) * 0.7, dashed=True)
+    if len(bands.move) > token.span**2:
+        painter.fillPath(move, marks.faded(marks.RANGE, 0.13))
+        marks.cased(painter, move, marks.RANGE, _weight(camera) * 0.9)
+
+
+def paint_ghost(
+    painter: QPainter, camera: Camera, advice: Advice, token: Token, colour: QColor = marks.AMBER
+) -> None:
+    inset = camera.scale * 0.06
+    box = camera.rect(token.footprint).adjusted(inset, inset, -inset, -inset)
+    paint_token(painter, advice.referee.map, token, box, camera, 0.62)
+    ring = QPainterPath()
+    ring.addEllipse(box)
+    marks.cased(painter, ring, colour, _weight(camera) * 0.8, dashed=True)
+
+
+def paint_route(painter: QPainter, camera: Camera, advice: Advice) -> None:
+    """Amber as far as it can go this turn, and red beyond. A cross marks the step that fails."""
+    token, route, left = advice.token, advice.route, advice.budget
+    if not token or not route or not left or not (route.steps or route.stop):
+        return
+    weight = _weight(camera)
+
+    def centre(at: Square) -> QPointF:
+        return camera.rect(Rect(*at, route.span, route.span)).center()
+
+    points, total, affordable = [centre(at) for at in route.path], 0.0, 0
+    for step in route.steps:
+        total += step.cost
+        affordable += total <= left.with_dash
+    counted = advice.referee.map.fight is not None
+    far = marks.DANGER if counted else marks.AMBER
+    if route.steps:
+        first = QLineF(points[0], points[1])
+        points[0] = first.pointAt(min(1, camera.scale * route.span * 0.46 / first.length()))
+    marks.cased(painter, marks.polyline(points[affordable:]), far, weight, dashed=True)
+    marks.cased(painter, marks.polyline(points[: affordable + 1]), marks.AMBER, weight)
+    painter.setPen(marks.pen(marks.DARK, 1.2))
+    for at, point in zip(route.path[1:-1], points[1:-1], strict=True):
+        painter.setBrush(marks.AMBER if at in advice.focus.waypoints else marks.CREAM)
+        painter.drawEllipse(point, *[weight * (2.2 if at in advice.focus.waypoints else 1.2)] * 2)
+    if route.stop:
+        paint_ghost(painter, camera, advice, replace(token, at=advice.focus.waypoints[-1]), marks.DANGER)
+        if route.barred:
+            near = max(abs(a - b) for a, b in zip(route.barred, route.path[-1], strict=True)) == 1
+            failing = QLineF(centre(route.path[-1]), centre(route.barred))
+            if near:
+                marks.cased(
+                    painter, marks.polyline([failing.p1(), failing.p2()]), marks.DANGER, weight, dashed=True
+                )
+            paint_badge(
+                painter, camera, failing.center() if near else failing.p2(), "mdi6.close-thick", marks.DANGER
+            )
+    elif viewer := advice.viewer:
+        colour = marks.AMBER if affordable == len(route.steps) else far
+        paint_ghost(painter, camera, advice, viewer, colour)
+        size = _text_size(camera)
+        below = QPointF(points[-1].x(), camera.rect(viewer.footprint).bottom() + size * 0.9)
+        marks.pill(painter, below, advice.referee.rules.length(total), size, colour)
+
+
+def paint_badge(painter: QPainter, camera: Camera, centre: QPointF, icon: str, colour: QColor) -> None:
+    radius = _text_size(camera) * 0.85
+    painter.setPen(marks.pen(colour, 1.2))
+    painter.setBrush(marks.DARK)
+    painter.drawEllipse(centre, radius, radius)
+    paint_glyph(
+        painter,
+        icon,
+        QRectF(centre.x() - radius * 0.7, centre.y() - radius * 0.7, radius * 1.4, radius * 1.4),
+        colour,
+    )
+
+
+def paint_sight(painter: QPainter, camera: Camera, advice: Advice, captioned: bool = False) -> None:
+    """White up to whatever gives cover, and dashed beyond it."""
+    viewer, target, sight = advice.viewer, advice.target, advice.sight
+    if not viewer or not target or not sight:
+        return
+    line = QLineF(camera.rect(viewer.footprint).center(), camera.rect(target.footprint).center())
+    weight, length = _weight(camera) * 0.75, max(line.length(), 1)
+    start, end = (
+        min(0.5, camera.scale * viewer.span * 0.45 / length),
+        max(0.5, 1 - camera.scale * target.span * 0.45 / length),
+    )
+    split = min(max(sight.fraction, start), end)
+    colour = marks.DANGER if sight.cover == "total" else marks.AMBER
+    if sight.squares:
+        marks.cased(painter, seen_by(camera, border(sight.squares)), colour, weight * 0.8)
+    marks.cased(
+        painter, marks.polyline([line.pointAt(split), line.pointAt(end)]), marks.WHITE, weight, dashed=True
+    )
+    marks.cased(painter, marks.polyline([line.pointAt(start), line.pointAt(split)]), marks.WHITE, weight)
+    if sight.cover != "none":
+        paint_badge(painter, camera, line.pointAt(split), COVER_ICONS[sight.cover], colour)
+    if captioned:
+        size = _text_size(camera) * 1.2
+        text = f"{advice.referee.rules.length(sight.distance)} · {name_of('cover', sight.cover)}"
+        box = camera.rect(target.footprint)
+        y = box.bottom() + size if line.dy() >= 0 else box.top() - size
+        marks.pill(painter, QPointF(box.center().x(), y), text, size, marks.CREAM)

@@ -1,0 +1,91 @@
+import json
+from pathlib import Path
+
+import pytest
+
+from masume.core.errors import Refusal
+from masume.core.formats.masume_file import read
+from masume.core.formats.queries import answer
+from masume.core.rules.referee import Referee
+
+CASES = [
+    json.loads(line)
+    for name in ("sight", "movement", "conditions")
+    for line in (Path(__file__).parents[2] / "cases" / f"{name}.jsonl").read_text("utf-8").splitlines()
+]
+BUILT = [case for case in CASES if case["map"]["rules"] == "dnd5e"]
+
+
+def ask(query, **map_):
+    tokens = [{"id": "a", "at": [0, 0]}, {"id": "b", "at": [3, 0]}]
+    data = {"format": "masume", "version": 1, "width": 4, "height": 1, "tokens": tokens, **map_}
+    return answer(Referee(read(data).map), query)
+
+
+@pytest.mark.parametrize("case", BUILT, ids=lambda case: case["name"])
+def test_case(case):
+    found = answer(Referee(read(case["map"]).map), case["query"])
+    assert {key: found[key] for key in case["expect"]} == case["expect"]
+
+
+def test_every_sight_and_movement_case_and_the_dnd5e_conditions_are_run():
+    assert len(BUILT) == 27 + 28 + 4
+
+
+def test_a_rule_set_without_conditions_says_so_and_gives_no_wrong_answer():
+    with pytest.raises(Refusal, match="kijin"):
+        ask({"ask": "status", "token": "a"}, rules="kijin")
+
+
+def test_the_rule_set_chooses_the_diagonal_unless_the_map_does():
+    query = {"ask": "move", "token": "a", "to": [1, 1]}
+    assert ask(query, height=2, rules="dnd4e-house")["cost"] == 1
+    assert ask(query, height=2, rules="dnd4e-house", options={"diagonal": "1.5"})["cost"] == 1.5
+
+
+def test_range_has_its_own_place_and_no_occupied_square():
+    assert ask({"ask": "range", "token": "a"}) == {"squares": [[0, 0, 0], [1, 0, 1], [2, 0, 2]]}
+
+
+def test_view_stops_at_a_wall_and_at_its_radius():
+    walls = [{"points": [[3, 0], [3, 1]]}]
+    assert ask({"ask": "view", "token": "a"}, walls=walls)["squares"] == [[0, 0], [1, 0], [2, 0]]
+    assert ask({"ask": "view", "token": "a", "radius": 1})["squares"] == [[0, 0], [1, 0]]
+
+
+def test_a_move_itemises_its_steps():
+    rough = {"surface": {"legend": {".": "flat", "^": "rough"}, "rows": ["..^."]}}
+    found = ask({"ask": "move", "token": "a", "to": [2, 0]}, layers=rough)
+    assert found["path"] == [[0, 0], [1, 0], [2, 0]]
+    assert [step["cost"] for step in found["steps"]] == [1, 2]
+    assert found["steps"][1]["reasons"][1]["text"] == "Rough is difficult: doubled"
+
+
+def test_a_blocked_move_says_what_stops_it():
+    found = ask(
+        {"ask": "move", "token": "a", "to": [2, 0]}, walls=[{"kind": "door", "points": [[2, 0], [2, 1]]}]
+    )
+    assert (found["cost"], found["code"], found["barred"]) == (None, "stop.wall", [2, 0])
+    assert found["reason"].startswith("Door")
+
+
+def test_sight_names_the_square_that_gave_the_cover():
+    stones = {"obstacle": {"legend": {".": "none", "S": "small-hard"}, "rows": ["..S."]}}
+    assert ask({"ask": "sight", "from": "a", "to": "b"}, layers=stones)["squares"] == [[2, 0]]
+
+
+@pytest.mark.parametrize(
+    ("query", "cause"),
+    [
+        ([], "object"),
+        ({}, "ask is missing"),
+        ({"ask": "smell"}, "must be one of"),
+        ({"ask": "status", "token": "z"}, "no token “z”"),
+        ({"ask": "move", "token": "a", "to": [1.5, 0]}, "whole number"),
+        ({"ask": "view", "token": "a", "raduis": 3}, "raduis"),
+        ({"ask": "view", "token": "a", "radius": -1}, "at least 0"),
+    ],
+)
+def test_a_bad_query_names_the_cause(query, cause):
+    with pytest.raises(Refusal, match=cause):
+        ask(query)

@@ -1,0 +1,114 @@
+"""Any map that a file can hold, for property tests.
+
+Items are built from the model's own fields, so one that is added is tried without being listed here.
+"""
+
+import types
+import typing
+from collections.abc import Mapping
+from dataclasses import fields, is_dataclass, replace
+from functools import cache
+
+import numpy as np
+from hypothesis import strategies as st
+
+from masume.core.model.features import Background, Feature, Picture
+from masume.core.model.fight import Fight
+from masume.core.model.grid import UNIT
+from masume.core.model.layers import LAYERS, MAX_LEVEL, VALUES, Terrain
+from masume.core.model.map import COLLECTIONS, Map, Memory, Options
+from masume.core.model.walls import Wall
+from masume.core.rules.ruleset import RULESETS
+from support.pictures import picture
+
+PICTURES = (picture("red"), picture("blue", (3, 5), "JPEG"), picture("green", (2, 2), "WEBP"))
+
+_TEXT = st.text(' aZ"\\\n<é灰\u2028\0🐉', max_size=5)
+_WORD = st.sampled_from(["a", "fire", "water-2", "火"])
+_ID = st.sampled_from(["a", "B", "t2", "t10", "7", "影 1"])
+_JSON = st.recursive(
+    st.none() | st.booleans() | st.integers() | st.floats(-1e30, 1e30) | _TEXT,
+    lambda inner: st.lists(inner, max_size=2) | st.dictionaries(_TEXT, inner, max_size=2),
+    max_leaves=2,
+)
+_POINT = st.tuples(*[st.integers(-UNIT, 9 * UNIT)] * 2)
+_TOTAL = st.integers(0, 10**15)
+_BY_NAME = {
+    "extra": st.dictionaries(st.sampled_from(["x-mood", "x-灰"]), _JSON, max_size=1),
+    "args": st.dictionaries(_WORD, _JSON, max_size=2),
+    "points": st.lists(_POINT, min_size=2, max_size=4).map(tuple),
+    "origin": _POINT,
+    "colour": st.sampled_from(["#ffffff", "#12aBcD"]),
+    "picture": st.sampled_from([each.id for each in PICTURES]),
+    "amounts": st.lists(_TOTAL, max_size=2).map(tuple),
+    **dict.fromkeys(("hp", "max_hp", "temp_hp", "wounds", "total", "figure", "seed", "dc"), _TOTAL),
+    **dict.fromkeys(("text", "notes", "group", "icon", "dice"), _TEXT),
+    "id": _ID,
+}
+
+
+def _of_type(hint):
+    origin, inner = typing.get_origin(hint), typing.get_args(hint)
+    if is_dataclass(hint):
+        return item(hint)
+    if origin is typing.Literal:
+        return st.sampled_from(inner)
+    if origin in (types.UnionType, typing.Union):
+        return st.one_of(*map(_of_type, inner))
+    if origin is tuple and inner[-1] is Ellipsis:
+        return st.lists(_of_type(inner[0]), max_size=2).map(tuple)
+    if origin is tuple:
+        return st.tuples(*map(_of_type, inner))
+    if origin is Mapping:
+        return st.dictionaries(*map(_of_type, inner), max_size=2)
+    plain = {str: _WORD, int: st.integers(1, 3), float: st.floats(0.01, 99), bool: st.booleans()}
+    return st.none() if hint is type(None) else plain[hint]
+
+
+@cache
+def item(kind):
+    hints = typing.get_type_hints(kind)
+    return st.builds(
+        kind,
+        **{f.name: _BY_NAME[f.name] if f.name in _BY_NAME else _of_type(hints[f.name]) for f in fields(kind)},
+    )
+
+
+def _collection(kind):
+    return st.lists(item(kind), max_size=2).map(lambda found: {each.id: each for each in found})
+
+
+def _terrain(random, width, height):
+    terrain = Terrain.blank(width, height)
+    for layer in LAYERS:
+        low, high = (0, len(VALUES[layer])) if layer in VALUES else (-MAX_LEVEL, MAX_LEVEL + 1)
+        if layer not in VALUES and random.random() < 0.5:
+            low, high = -30, 40
+        if random.random() < 0.8:
+            terrain = terrain.with_layer(layer, random.integers(low, high, (height, width)))
+    return terrain
+
+
+@st.composite
+def maps(draw):
+    width, height = draw(st.sampled_from([(4, 4), (7, 5)]))
+    random = np.random.default_rng(draw(st.integers(0, 999)))
+    held = {name: draw(_collection(kind)) for kind, name in COLLECTIONS.items() if kind is not Picture}
+    memory = None
+    if draw(st.booleans()):
+        known, ground = random.random((height, width)) < 0.5, _terrain(random, width, height)
+        memory = Memory(known, ground, draw(_collection(Wall)), draw(_collection(Feature)))
+    map_ = Map(
+        _terrain(random, width, height),
+        draw(_TEXT),
+        draw(st.sampled_from(RULESETS)),
+        draw(item(Options)),
+        fight=draw(st.none() | item(Fight)),
+        background=draw(st.none() | item(Background)),
+        memory=memory,
+        extra=draw(_BY_NAME["extra"]),
+        **held,
+    )
+    used = {each.picture for each in (*map_.tokens.values(), map_.background) if each}
+    riders = (replace(token, mount=None) for token in map_.tokens.values() if token.mount == token.id)
+    return map_.put(*riders, *(each for each in PICTURES if each.id in used))
