@@ -4,7 +4,19 @@ from typing import Annotated, Any
 
 from pydantic import Field, model_validator
 
-from masume.core.formats.part import Coordinate, Count, Extent, Id, Length, Numeric, Part, Slug, Whole, Word
+from masume.core.formats.part import (
+    Coordinate,
+    Count,
+    Extent,
+    Id,
+    Length,
+    Numeric,
+    Part,
+    Slug,
+    Total,
+    Whole,
+    Word,
+)
 from masume.core.model.fight import QuestionKind, Shape
 from masume.core.model.sheet import AttackKind, EndKind
 
@@ -17,7 +29,7 @@ class DamagePart(Part):
 class AttackPart(Part):
     name: str = ""
     kind: Annotated[AttackKind, Slug] = "melee"
-    bonus: Whole | None = None
+    bonus: Total | None = None
     damage: list[DamagePart] = []
     reach_ft: Length | None = Field(default=None, alias="reach", description="In feet; else the token's.")
     range_ft: Length | None = Field(default=None, alias="range", description="In feet.")
@@ -29,7 +41,7 @@ class EndPart(Part):
     token: Id | None = Field(default=None, description="Whose turn counts, or who concentrates.")
     rounds: Count = Field(default=1, description="Those that are left.")
     ability: Word = ""
-    dc: Whole | None = None
+    dc: Total | None = None
     armed: bool = Field(default=False, description="The turn at whose end it ends has begun.")
 
 
@@ -109,7 +121,7 @@ class AreaPart(Part):
 
 class CaughtPart(Part):
     token: Id
-    total: Whole | None = None
+    total: Total | None = None
     saved: bool | None = None
     spared: bool = False
 
@@ -122,12 +134,13 @@ class QuestionPart(Part):
     token: Id | None = None
     other: Id | None = None
     attack: AttackPart | None = None
+    at: tuple[Whole, Whole] | None = None
     ability: Word = ""
-    dc: Whole | None = None
+    dc: Total | None = None
     condition: ConditionPart | None = None
     damage: list[DamagePart] = []
-    amounts: list[Count] = []
-    flat: Whole = 0
+    amounts: list[Total] = []
+    flat: Total = 0
     critical: bool = False
     cause: str = ""
     area: Id | None = None

@@ -108,7 +108,7 @@ def to_json(value: Any) -> Any:
         elif isinstance(value, Area) and name == "origin":
             data[key] = [_in_squares(units) for units in value.origin]
         elif (held := getattr(value, name)) != default:
-            data[key] = to_json(held)
+            data[key] = to_json(dict(sorted(held.items())) if isinstance(held, dict) else held)
     extra = dict(getattr(value, "extra", {}))
     if isinstance(value, LogEntry):
         messages = (data["message"], *data.get("details", ()))

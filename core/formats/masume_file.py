@@ -156,9 +156,9 @@ def _token_problems(map_: Map) -> Iterator[str]:
 
 def _rides_itself(map_: Map, token: Token) -> bool:
     beneath: set[str] = set()
-    while token.mount in map_.tokens and token.id not in beneath:
+    while (mount := map_.tokens.get(token.mount or "")) and token.id not in beneath:
         beneath.add(token.id)
-        token = map_.tokens[token.mount]
+        token = mount
     return token.id in beneath
 
 

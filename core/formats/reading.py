@@ -50,8 +50,12 @@ def decode(data: bytes) -> str:
     raise Refusal(_("It is not text in UTF-8, UTF-16 or Shift JIS."))
 
 
+class _NotFinite(Exception):
+    """Holds the number as it was written."""
+
+
 def _not_finite(text: str) -> NoReturn:
-    raise Refusal(_("{value} is not a number that can be used.").format(value=text[:20]))
+    raise _NotFinite(text)
 
 
 def _finite(text: str) -> float:
@@ -67,19 +71,43 @@ def _unique_keys(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
     return found
 
 
+def _not_json(text: str, index: int, cause: str) -> Refusal:
+    line, column = text.count("\n", 0, index) + 1, index - text.rfind("\n", 0, index)
+    where = _("It is not valid JSON: line {line}, column {column}: {cause}.")
+    return Refusal(where.format(line=line, column=column, cause=cause))
+
+
+def _syntax_error(error: json.JSONDecodeError) -> Refusal:
+    """Names the slips of a hand edit, which the parser describes only by what it expected."""
+    text, index = error.doc, error.pos
+    before, after = text[:index].rstrip(), text[index : index + 200]
+    if not text.strip():
+        return Refusal(_("It is empty."))
+    # Python points at such a comma from 3.13, and at the bracket before that.
+    if re.match(r",\s*[]}]", after) or (before.endswith(",") and after.startswith(("]", "}"))):
+        return _not_json(
+            text, index if after[0] == "," else len(before) - 1, _("a comma follows the last item")
+        )
+    if after.startswith(("//", "/*", "#")):
+        return _not_json(text, index, _("JSON has no comments"))
+    if not after or error.msg.startswith("Unterminated"):
+        return _not_json(text, index, _("it ends too soon"))
+    return _not_json(text, index, error.msg)
+
+
 def parse_json(text: str) -> Any:
+    text = text.lstrip("\ufeff").rstrip("\x1a\0 \t\r\n")
     try:
         content = json.loads(
-            text.lstrip("\ufeff").rstrip("\x1a\0 \t\r\n"),
-            parse_constant=_not_finite,
-            parse_float=_finite,
-            object_pairs_hook=_unique_keys,
+            text, parse_constant=_not_finite, parse_float=_finite, object_pairs_hook=_unique_keys
         )
     except json.JSONDecodeError as error:
-        if not text.strip():
-            raise Refusal(_("It is empty.")) from error
-        where = _("It is not valid JSON: line {line}, column {column}: {cause}.")
-        raise Refusal(where.format(line=error.lineno, column=error.colno, cause=error.msg)) from error
+        raise _syntax_error(error) from error
+    except _NotFinite as error:
+        tokens = re.finditer(r'"(?:[^"\\]++|\\.)*+"|[-+.\w]+', text)
+        index = next(token.start() for token in tokens if token[0].startswith(str(error)))
+        cause = _("{value} is not a number that can be used").format(value=str(error)[:20])
+        raise _not_json(text, index, cause) from error
     except RecursionError as error:
         raise Refusal(_("It is nested too deeply.")) from error
     except ValueError as error:

@@ -36,7 +36,10 @@ class _Masume(click.Group):
         try:
             return super().invoke(ctx)
         except Refusal as refusal:
-            click.echo(f"masume: {refusal}", err=True)
+            # Imported late, so that a roll does not wait for the readers to load.
+            from masume.gui.cli.common import printable
+
+            click.echo(f"masume: {printable(str(refusal))}", err=True)
             ctx.exit(1)
 
 

@@ -1,6 +1,7 @@
 """What the commands share."""
 
 import json
+import re
 from pathlib import Path
 from typing import Any
 
@@ -14,10 +15,15 @@ FILE = click.Path(path_type=Path, readable=False)
 """Unchecked, since a file that cannot be read is refused with status 1 and is no usage error."""
 
 
+def printable(text: str) -> str:
+    """A name from a file must not be able to steer the terminal."""
+    return re.sub(r"[\x00-\x1f\x7f-\x9f]", lambda found: repr(found[0])[1:-1], text)
+
+
 def open_with_warnings(path: Path) -> Loaded:
     loaded = open_map(path)
     for warning in loaded.warnings:
-        click.echo(_("masume: warning: {text}").format(text=warning), err=True)
+        click.echo(_("masume: warning: {text}").format(text=printable(warning)), err=True)
     return loaded
 
 

@@ -5,7 +5,7 @@ from pathlib import Path
 import click
 
 from masume.core.i18n import N_, _
-from masume.gui.cli.common import FILE, open_with_warnings, print_json
+from masume.gui.cli.common import FILE, open_with_warnings, print_json, printable
 
 
 @click.command(help=N_("Describe any readable file."))
@@ -15,7 +15,7 @@ def info(file: Path, as_json: bool) -> None:
     map_, warnings, *_rest = open_with_warnings(file)
     walls = map_.walls.values()
     facts = [
-        ("name", _("Name"), map_.name),
+        ("name", _("Name"), map_.name if as_json else printable(map_.name)),
         ("rules", _("Rule set"), map_.rules),
         ("width", _("Width in squares"), map_.width),
         ("height", _("Height in squares"), map_.height),
