@@ -100,9 +100,9 @@ def _home(map_: Map, parts: Grid) -> Mask:
     return np.asarray(parts == max(under, key=under.count)) if under else largest_part(parts)
 
 
-def _place_in(region: Region, among: Mask | None = None) -> Square:
-    """The square nearest to the middle of the region, or of a part of it."""
-    squares = np.argwhere(region.mask if among is None else region.mask & among)
+def _place_in(region: Region) -> Square:
+    """The square nearest to the middle of the region."""
+    squares = np.argwhere(region.mask)
     y, x = squares[((squares - squares.mean(axis=0)) ** 2).sum(axis=1).argmin()].tolist()
     return region.area.x + x, region.area.y + y
 
@@ -137,10 +137,18 @@ def _tight_places(board: Board, home: Mask, size: Size) -> Iterator[Finding]:
     squeezed_into = _covered(np.isin(squeezed, np.unique(squeezed[start])) & (squeezed > 0), span - 1)
     beside = dilated(reached)
     for region in tight:
-        mouth = region.mask & beside[region.area.slices]
-        at = _place_in(region, mouth if mouth.any() else None)
+        at = _way_in(board, region, reached, beside) or _place_in(region)
         gets_in = squeezed_into[region.area.slices][region.mask].mean() > 0.5
         yield Finding((SQUEEZE if gets_in else TOO_TIGHT)(size=size, at=at, count=len(region)), at, region)
+
+
+def _way_in(board: Board, region: Region, reached: Mask, beside: Mask) -> Square | None:
+    """A square of the region from which a medium creature can step onto a `reached` one."""
+    for y, x in (np.argwhere(region.mask & beside[region.area.slices]) + region.area[1::-1]).tolist():
+        costs = board.steps.tile(Mover(), x // TILE, y // TILE).cost[y % TILE, x % TILE]
+        if any(cost and reached[y + dy, x + dx] for cost, (dx, dy) in zip(costs, DIRECTIONS, strict=True)):
+            return x, y
+    return None
 
 
 def _wall_gaps(map_: Map) -> Iterator[Finding]:

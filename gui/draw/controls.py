@@ -1,10 +1,11 @@
 """Controls that each show one of the kit's choices, and change it."""
 
 from collections.abc import Sequence
+from functools import lru_cache, partial
 from typing import Any, NamedTuple
 
 from PySide6.QtCore import QRectF, QSize, Qt
-from PySide6.QtGui import QIcon, QPainter, QPixmap, QShowEvent
+from PySide6.QtGui import QIcon, QImage, QPainter, QPixmap, QShowEvent
 from PySide6.QtWidgets import (
     QAbstractButton,
     QCheckBox,
@@ -26,7 +27,7 @@ _SWATCH, _COLUMNS = 38, 6
 _CAPTION_WIDTH = 44
 _SWATCH_STYLE = """
 QToolButton { padding: 0; border: 3px solid transparent; border-radius: 5px; }
-QToolButton:checked { border-color: palette(highlight); }
+QToolButton:checked { border-color: palette(link); }
 QToolButton:focus { border-color: palette(text); }
 """
 
@@ -99,6 +100,7 @@ class Swatches(_OneOf):
                 self.add(swatch.value, made)
                 grid.addWidget(made, number, index)
         kit.workspace.changed.connect(self._draw)
+        kit.workspace.studios.art.finished.connect(self._draw)
         kit.workspace.switched.connect(self._draw)
 
     def showEvent(self, event: QShowEvent) -> None:
@@ -106,21 +108,33 @@ class Swatches(_OneOf):
 
     def _draw(self) -> None:
         options, density = self.kit.workspace.map.options, self.devicePixelRatioF()
-        wanted = Look(options.style, options.setting), density
-        if self.isVisible() and wanted != self._drawn:
-            self._drawn = wanted
-            for swatch, (_value, made) in zip(self._swatches, self._buttons, strict=True):
-                pixmap = QPixmap.fromImage(
-                    draw_swatch(swatch.kind, swatch.slug, wanted[0], round(_SWATCH * density))
-                )
-                if swatch.clears:
-                    with QPainter(pixmap) as painter:
-                        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-                        paint_glyph(
-                            painter, "mdi6.cancel", QRectF(pixmap.rect()), marks.faded(marks.DARK, 0.6)
-                        )
-                pixmap.setDevicePixelRatio(density)
-                made.setIcon(QIcon(pixmap))
+        look = Look(options.style, options.setting)
+        if not self.isVisible() or (look, density) == self._drawn:
+            return
+        studio = self.kit.workspace.studios.art
+        if not (sheet := studio.get(key := (tuple((s.kind, s.slug) for s in self._swatches), look, density))):
+            studio.wish(self, {key: partial(_draw_sheet, *key)})
+            return
+        self._drawn, side = (look, density), sheet.height()
+        for index, (swatch, (_value, made)) in enumerate(zip(self._swatches, self._buttons, strict=True)):
+            pixmap = QPixmap.fromImage(sheet.copy(index * side, 0, side, side))
+            if swatch.clears:
+                with QPainter(pixmap) as painter:
+                    painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+                    paint_glyph(painter, "mdi6.cancel", QRectF(pixmap.rect()), marks.faded(marks.DARK, 0.6))
+            pixmap.setDevicePixelRatio(density)
+            made.setIcon(QIcon(pixmap))
+
+
+@lru_cache(maxsize=32)
+def _draw_sheet(values: tuple[tuple[str, str], ...], look: Look, density: float) -> QImage:
+    """The swatches in a row. A palette takes a third of a second, so a worker draws it."""
+    side = round(_SWATCH * density)
+    sheet = QImage(side * len(values), side, QImage.Format.Format_RGB32)
+    with QPainter(sheet) as painter:
+        for index, (kind, slug) in enumerate(values):
+            painter.drawImage(index * side, 0, draw_swatch(kind, slug, look, side))
+    return sheet
 
 
 class Tick(QCheckBox):

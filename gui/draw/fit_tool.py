@@ -19,6 +19,7 @@ from masume.gui.draw.base import DrawTool
 from masume.gui.draw.controls import captioned
 from masume.gui.draw.kit import Kit
 from masume.gui.draw.previews import show_handle
+from masume.gui.file_dialogs import last_folder
 from masume.gui.render import marks
 from masume.gui.render.camera import Camera
 from masume.gui.tool import Pointer
@@ -32,7 +33,7 @@ _CLOSEST_LINES = 5
 class FitGrid(DrawTool):
     name, label, icon, shortcut = (
         "fit-grid",
-        N_("Fit the grid to a picture"),
+        N_("Picture grid"),
         "mdi6.image-size-select-large",
         "G",
     )
@@ -121,9 +122,8 @@ class FitGrid(DrawTool):
 
     def choose_picture(self) -> None:
         kinds = f"{_('Pictures')} ({' '.join(f'*{suffix}' for suffix in PICTURE_SUFFIXES)})"
-        if name := QFileDialog.getOpenFileName(
-            self.workspace.dialog_parent, _("Choose a picture"), "", kinds
-        )[0]:
+        parent, start = self.workspace.dialog_parent, str(last_folder(self.workspace))
+        if name := QFileDialog.getOpenFileName(parent, _("Choose a picture"), start, kinds)[0]:
             self._put_under(Path(name))
 
     def drop_picture(self, path: Path, pointer: Pointer) -> bool:
@@ -164,7 +164,9 @@ class FitGrid(DrawTool):
                     (origin.y(), pitches[-1], camera.height),
                 )
             )
+            painter.setClipRect(camera.rect(self.workspace.map.bounds))
             _paint_lines(painter, camera, xs, ys)
+            painter.setClipping(False)
 
 
 def _paint_lines(painter: QPainter, camera: Camera, xs: list[float], ys: list[float]) -> None:

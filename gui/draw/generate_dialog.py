@@ -92,4 +92,4 @@ class GenerateDialog(Dialog):
     def on_accept(self) -> None:
         draft = self._studio.get(self._recipe)
         self._workspace.add_new(draft.map if draft else generate(*self._recipe))
-        self._workspace.use_tool("draw")
+        self._workspace.use_tool("brush")

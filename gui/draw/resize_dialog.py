@@ -72,6 +72,7 @@ class ResizeDialog(Dialog):
         self.outcome = label(wrap=True)
         advice = label(_("Add squares to a side, or crop it with a number below 0."), "secondary")
         self.lay_out(advice, grid, self.continued, self.outcome)
+        self.sides["top"].selectAll()
         self._refresh()
 
     @property
@@ -83,7 +84,9 @@ class ResizeDialog(Dialog):
     def _refresh(self) -> None:
         frame = self._preview.frame = self._frame
         self._preview.update()
-        lines = [_("{width} × {height} squares").format(width=frame.width, height=frame.height)]
+        lines = [
+            _("{width} × {height} squares").format(width=max(0, frame.width), height=max(0, frame.height))
+        ]
         if lost := sum(not frame.encloses(token.footprint) for token in self._workspace.map.tokens.values()):
             text = ngettext("{count} token will be removed.", "{count} tokens will be removed.", lost)
             lines.append(text.format(count=lost))

@@ -67,7 +67,10 @@ def tooltip(layer: Layer, value: int) -> str:
     def cells(tag: str, *texts: str) -> str:
         return (
             "<tr>"
-            + "".join(f"<{tag} align=left><nobr>{html.escape(t)}</nobr></{tag}>" for t in texts)
+            + "".join(
+                f"<{tag} align=left style='padding-right:10px'><nobr>{html.escape(t)}</nobr></{tag}>"
+                for t in texts
+            )
             + "</tr>"
         )
 
@@ -75,14 +78,12 @@ def tooltip(layer: Layer, value: int) -> str:
     table = cells("th", _("Size"), _("Cost to enter"), _("Cover")) + "".join(
         cells("td", *row) for row in rows
     )
-    table = (
-        f"<table cellpadding=2 cellspacing=2>{table}</table>" if layer in ("surface", "obstacle") else "<br>"
-    )
+    table = f"<table cellspacing=3>{table}</table>" if layer in ("surface", "obstacle") else "<br>"
     return f"<b>{html.escape(value_name(layer, value))}</b>{table}{html.escape(_remark(layer, value))}"
 
 
 def summary(layer: Layer, value: int) -> str:
-    """Plain text: a line for each run of sizes that it treats out of the ordinary."""
+    """Plain text: a phrase for each run of sizes that it treats out of the ordinary."""
     lines = []
     for grades, ordinary in zip(
         _by_size(layer, value), (_(_GOINGS[0]), name_of("cover", "none")), strict=True
@@ -95,4 +96,4 @@ def summary(layer: Layer, value: int) -> str:
                 else "–".join(dict.fromkeys([names[0], names[-1]]))
             )
             lines += [_("{effect}: {sizes}").format(effect=grade, sizes=sizes)] * (grade != ordinary)
-    return "\n".join([*lines, _remark(layer, value)]).strip() or _("Normal cost, and no cover.")
+    return " · ".join(filter(None, [*lines, _remark(layer, value)])) or _("Normal cost, and no cover.")

@@ -108,8 +108,11 @@ class ToolPage(QWidget):
         choices = self._kit.choices
         if not (tool := self._tools.get(choices.tool)):
             return
-        for name, widget in sorted(self._sections.items(), key=lambda item: item[0] in tool.sections):
-            widget.setVisible(name in tool.sections)
+        # The swatches keep their places from one painting tool to the next.
+        shown = (*tool.sections, "grid", "size") if "palette" in tool.sections else tool.sections
+        for name, widget in sorted(self._sections.items(), key=lambda item: item[0] in shown):
+            widget.setVisible(name in shown)
+            widget.setEnabled(name in tool.sections)
         chosen = {
             "palette": rule_text.value_name(*choices.paint),
             "opening": name_of("wall", choices.opening),

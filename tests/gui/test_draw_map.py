@@ -4,7 +4,8 @@ import sys
 
 import pytest
 from PIL import Image
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
+from PySide6.QtGui import QDropEvent
 from PySide6.QtTest import QTest
 
 from masume.core.editing.generate import generate
@@ -14,7 +15,7 @@ from masume.core.model.tokens import Token
 from masume.gui.draw.check_page import CheckPage
 from masume.gui.draw.fit_tool import FitSection
 from masume.gui.draw.layers_page import LayersPage
-from support.driver import mid
+from support.driver import LEFT, NONE, mid
 from support.sketch import sketch
 
 
@@ -45,6 +46,14 @@ def test_a_picture_is_put_under_a_map_and_removed(gm, picture, monkeypatch):
     assert gm.map.background.size == (20, 12) and gm.canvas.tool.name == "fit-grid"
     gm.window.commands["picture-remove"].trigger()
     assert gm.map == before
+
+
+def test_a_picture_dropped_with_the_grid_tool_in_hand_goes_under_the_map(gm, picture):
+    gm.open(Map.blank(10, 10), "draw").keys("G")
+    files, at = QMimeData(), QPointF(gm.canvas.mapTo(gm.window, gm.canvas.rect().center()))
+    files.setUrls([QUrl.fromLocalFile(picture)])
+    gm.window.dropEvent(QDropEvent(at, Qt.DropAction.CopyAction, files, LEFT, NONE))
+    assert len(gm.workspace.tabs) == 1 and gm.map.background.size == (10, 6)
 
 
 def test_a_file_that_is_no_picture_is_refused(gm, picture, monkeypatch):

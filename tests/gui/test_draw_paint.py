@@ -163,4 +163,4 @@ def test_a_swatch_tells_its_cost_and_cover_by_size(gm):
     assert ["Medium", "Normal", "Total cover"] in rows and ["Huge", "Difficult ×2", "Half cover"] in rows
     gm.push("Water 2")
     page = gm.window.findChild(ToolPage)
-    assert page.meaning.text() == "Swim ×2: Tiny–Small\nDifficult ×2: Medium–Large"
+    assert page.meaning.text() == "Swim ×2: Tiny–Small · Difficult ×2: Medium–Large"

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from masume.core.editing.drawing.features import features_near
 from masume.core.editing.drawing.paint import paint
 from masume.core.editing.drawing.region import Region
 from masume.core.editing.drawing.stretches import along, cut, inside, outline, split, stretches_of, walls_near
@@ -103,7 +104,7 @@ def _referring(token: Token, rename: Callable[[str | None], str | None]) -> Toke
 def _lying_in(map_: Map, area: Rect, layers: Collection[str]) -> list[Item]:
     found: list[Item] = []
     if "features" in layers:
-        found += [feature for feature in map_.features.values() if area.encloses(feature.footprint)]
+        found += [feature for feature in features_near(map_, area) if area.encloses(feature.footprint)]
         found += [light for light in map_.lights.values() if area.holds(square_at(light.at))]
     if "tokens" in layers:
         found += [token for token in map_.tokens.values() if area.encloses(token.footprint)]

@@ -23,9 +23,19 @@ def usual_size(prop: Prop, turn: int = 0) -> tuple[int, int]:
     return (height, width) if turn % 2 else (width, height)
 
 
+def features_near(map_: Map, area: Rect) -> list[Feature]:
+    """Those that overlap the area. Every dab of the eraser asks, so no rectangle is made for each."""
+    x, y, right, bottom = area.x, area.y, area.right, area.bottom
+    return [
+        f
+        for f in map_.features.values()
+        if x - f.size[0] < f.at[0] < right and y - f.size[1] < f.at[1] < bottom
+    ]
+
+
 def feature_at(map_: Map, square: Square, kinds: Collection[FeatureKind]) -> Feature | None:
     """The smallest such feature on the square, so that a chest can be picked off its rug."""
-    here = {key: f for key, f in map_.features.items() if f.kind in kinds and f.footprint.holds(square)}
+    here = {f.id: f for f in features_near(map_, Rect(*square, 1, 1)) if f.kind in kinds}
     return min(reversed(in_order(here)), key=lambda feature: feature.size[0] * feature.size[1], default=None)
 
 

@@ -4,6 +4,7 @@ from collections.abc import Collection
 
 import numpy as np
 
+from masume.core.editing.drawing.features import features_near
 from masume.core.editing.drawing.region import Region
 from masume.core.editing.drawing.walls import erase_walls
 from masume.core.model.grid import BLOCK, Rect, Spot, Square, square_at
@@ -29,7 +30,9 @@ def erase(map_: Map, walls: WallIndex, region: Region, layers: Collection[str]) 
     """Blank the named layers: any of `LAYERS`, `walls` and `features`. `walls` must index this map."""
     if "walls" in layers:
         map_ = erase_walls(map_, walls, region)
-    if "features" in layers and (gone := [f for f in map_.features.values() if region.clip(f.footprint)]):
+    if "features" in layers and (
+        gone := [f for f in features_near(map_, region.area) if region.clip(f.footprint)]
+    ):
         map_ = map_.with_items(remove=gone)
     for layer in LAYERS:
         if layer in layers:

@@ -111,8 +111,13 @@ def walls_near(map_: Map, area: Rect) -> list[Wall]:
     x, y, right, bottom = (value * UNIT for value in (area.x, area.y, area.right, area.bottom))
     found = []
     for wall in map_.walls.values():
-        xs, ys = zip(*wall.points, strict=True)
-        if min(xs) <= right and max(xs) >= x and min(ys) <= bottom and max(ys) >= y:
+        # The sides of the area that every point so far lies beyond. It is quicker than a box.
+        beyond = 0b1111
+        for at_x, at_y in wall.points:
+            beyond &= (1 if at_x < x else 2 if at_x > right else 0) | (
+                4 if at_y < y else 8 if at_y > bottom else 0
+            )
+        if not beyond:
             found.append(wall)
     return found
 

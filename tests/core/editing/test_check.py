@@ -41,6 +41,11 @@ def test_a_size_is_told_where_it_must_squeeze_and_where_it_cannot_follow():
     assert found(map_, "small") == []
 
 
+def test_a_tight_place_is_named_by_its_door():
+    map_ = Map.blank(9, 7).put(wall("w", (6, 0), (6, 6)), wall("d", (6, 6), (6, 7), kind="door"))
+    assert found(map_, "large") == [("squeeze", (6, 6))]
+
+
 def test_a_nook_is_not_worth_a_finding():
     assert found(sketch("...#", "....", "...#"), "large") == []
 
