@@ -11,13 +11,13 @@ from masume.core.model.features import Picture
 from masume.core.model.names import name_of
 from masume.core.model.tokens import SIDES, SIZES, Token
 from masume.gui import widgets
+from masume.gui.file_dialogs import last_folder, message_box
 from masume.gui.render.tokens import Face
 from masume.gui.tokens.faces import FaceView, brief
 from masume.gui.tokens.library_list import LibraryList
 from masume.gui.tokens.sheet import SheetDialog
 from masume.gui.tokens.shelf import Shelf
 from masume.gui.widgets import column, configured, icon_button, label, row, tip
-from masume.gui.window.filing import last_folder, message_box
 from masume.gui.workspace import Workspace
 
 

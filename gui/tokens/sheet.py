@@ -13,13 +13,13 @@ from masume.core.model.layers import MAX_LEVEL
 from masume.core.model.names import name_of
 from masume.core.model.sheet import Health
 from masume.core.model.tokens import MODES, SIDES, SIZES, Speeds, Token
+from masume.gui.file_dialogs import last_folder
 from masume.gui.render.tokens import Face
 from masume.gui.tokens.attacks import AttackTable
 from masume.gui.tokens.fields import Field, Figure, Terms, titled
 from masume.gui.tokens.likeness import Likeness
 from masume.gui.tokens.portraits import refuses_locked
 from masume.gui.widgets import Dialog, choice, column, label, named_choice, row, rule
-from masume.gui.window.filing import last_folder
 from masume.gui.workspace import Workspace
 
 NumberT = TypeVar("NumberT", int, float)

@@ -21,6 +21,7 @@ class Shelf(QObject):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace)
         self._path = user_folder() / "library.json"
+        self._set_aside = ""
         self.library = Library()
         self.problem = ""
         """Why the stored library is not the one that is shown, if it is not."""
@@ -37,7 +38,7 @@ class Shelf(QObject):
             self.problem = str(refusal)
             return False
         else:
-            self.problem = set_aside
+            self.problem = self._set_aside = set_aside or self._set_aside
             return True
         finally:
             self.changed.emit()

@@ -22,12 +22,10 @@ from support.samples import sample
 
 
 @pytest.fixture
-def tool(gm, qtbot):
-    gm.open(Map.blank(12, 8))
-    gm.canvas.use(made := TokenTool(gm.workspace))
-    qtbot.addWidget(made.panel)
-    made.panel.show()
-    return made
+def tool(gm):
+    gm.open(Map.blank(12, 8)).keys("T")
+    assert isinstance(gm.canvas.tool, TokenTool) and gm.canvas.tool.panel.isVisible()
+    return gm.canvas.tool
 
 
 @pytest.fixture
@@ -107,11 +105,11 @@ def test_a_dropped_picture_makes_a_token_or_becomes_a_portrait(gm, tool, tmp_pat
 def test_the_party_goes_from_one_map_to_another_with_its_pictures(gm, tool):
     face = picture()
     gm.open(Map.blank(5, 5).put(face, Token("k", (1, 1), "Kaede", side="party", picture=face.id)))
-    gm.canvas.use(tool)
+    gm.workspace.use_tool("token")
     gm.click(mid(1, 1), button=RIGHT)
     gm.choose("Save to the library")
     gm.open(Map.blank(5, 5))
-    gm.canvas.use(tool)
+    gm.workspace.use_tool("token")
     pick(tool, "kae")
     gm.click(mid(2, 2))
     (kaede,) = gm.map.tokens.values()
@@ -124,6 +122,14 @@ def test_a_newer_library_is_reported_and_never_written(gm, tool, notices):
     gm.click(mid(1, 1))
     save_to_library(gm.workspace, gm.map.tokens)
     assert path.read_text() == text and "newer Masume" in notices[-1] and tool.panel.problem.isVisible()
+
+
+def test_a_damaged_library_stays_reported(gm, tool):
+    user_folder().mkdir(exist_ok=True)
+    (user_folder() / "library.json").write_text("{")
+    for name in ("select", "token", "select", "token"):
+        gm.workspace.use_tool(name)
+    assert tool.panel.problem.isVisible() and "library.unreadable-1.json" in tool.panel.problem.text()
 
 
 def test_importing_editing_and_deleting_entries(gm, tool, tmp_path, monkeypatch, notices):
