@@ -202,6 +202,7 @@ def lay_out(data: dict[str, Any]) -> str:
     return _lay_out(data, "") + "\n"
 
 
+_encode = json.JSONEncoder(ensure_ascii=False).encode
 _ONE_A_LINE = {
     "",
     "layers",
@@ -221,10 +222,10 @@ _ONE_A_LINE = {
 def _lay_out(value: Any, key: str, indent: str = "") -> str:
     """One map row, wall or token a line, so that the file diffs well."""
     if not value or not isinstance(value, dict | list) or not (key in _ONE_A_LINE or key in _ID_PREFIXES):
-        return json.dumps(value, ensure_ascii=False)
+        return _encode(value)
     inner = indent + "  "
     if isinstance(value, list):
-        lines = [inner + json.dumps(each, ensure_ascii=False) for each in value]
+        lines = [inner + _encode(each) for each in value]
         return "[\n" + ",\n".join(lines) + f"\n{indent}]"
-    lines = [f"{inner}{json.dumps(k, ensure_ascii=False)}: {_lay_out(v, k, inner)}" for k, v in value.items()]
+    lines = [f"{inner}{_encode(k)}: {_lay_out(v, k, inner)}" for k, v in value.items()]
     return "{\n" + ",\n".join(lines) + f"\n{indent}}}"
