@@ -3,8 +3,9 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 
-from PySide6.QtGui import QAction, QKeySequence, QPainter
-from PySide6.QtWidgets import QWidget
+from PySide6.QtCore import QEvent, QObject, Qt
+from PySide6.QtGui import QAction, QKeyEvent, QKeySequence, QPainter
+from PySide6.QtWidgets import QAbstractItemView, QApplication, QComboBox, QWidget
 
 from masume.gui import theme
 from masume.gui.render.camera import Camera
@@ -49,12 +50,34 @@ def shortcut_text(action: QAction) -> str:
     return action.shortcut().toString(QKeySequence.SequenceFormat.NativeText)
 
 
+class _QuietWhileTyping(QObject):
+    """Text fields keep plain keys from the shortcuts by themselves. Lists that are searched by typing do not."""
+
+    def __init__(self, window: QWidget) -> None:
+        super().__init__(window)
+        if isinstance(application := QApplication.instance(), QApplication):
+            application.focusChanged.connect(self._watch)
+
+    def _watch(self, _old: QWidget | None, new: QWidget | None) -> None:
+        if isinstance(new, QComboBox | QAbstractItemView):
+            new.installEventFilter(self)
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.ShortcutOverride and isinstance(event, QKeyEvent):
+            plain = not event.modifiers() & ~(
+                Qt.KeyboardModifier.ShiftModifier | Qt.KeyboardModifier.KeypadModifier
+            )
+            event.setAccepted(event.isAccepted() or (plain and bool(event.text())))
+        return False
+
+
 class Actions:
     """The table, and the Qt action made from each row."""
 
     def __init__(self, window: QWidget, table: Sequence[Action], after: Callable[[], None]) -> None:
         self.table = table
         self._after = after
+        _QuietWhileTyping(window)
         self._made: dict[str, QAction] = {}
         for action in table:
             if action.name in self._made:

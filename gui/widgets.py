@@ -198,3 +198,15 @@ def popup_menu(parent: QWidget) -> QMenu:
     menu = QMenu(parent, toolTipsVisible=True)
     menu.aboutToHide.connect(menu.deleteLater)
     return menu
+
+
+def mark_wrong(field: QWidget, wrong: bool) -> None:
+    field.setProperty("wrong", wrong)
+    field.style().polish(field)
+
+
+def show_new_children(parent: QWidget) -> None:
+    """Qt shows a widget that was added to a layout only later; until then the layout measures wrongly."""
+    for child in (parent, *parent.findChildren(QWidget)):
+        if not child.isWindow() and not child.testAttribute(Qt.WidgetAttribute.WA_WState_ExplicitShowHide):
+            child.show()

@@ -143,6 +143,7 @@ class QuestionPart(Part):
     flat: Total = 0
     critical: bool = False
     cause: str = ""
+    line: Id | None = Field(default=None, description="The id of the log line that brought it up.")
     area: Id | None = None
     caught: list[CaughtPart] = []
     half: bool = True

@@ -189,6 +189,7 @@ class LogPart(Part):
     figure: Total | None = None
     outcome: OutcomePart | None = None
     reversed: bool = False
+    cause: Id | None = Field(default=None, description="The id of the line that brought this about.")
 
 
 class BackgroundPart(Part):

@@ -119,6 +119,8 @@ class Question:
     critical: bool = False
     cause: str = ""
     """Of damage that no attack dealt: `ongoing` or `fall`."""
+    line: str | None = None
+    """The id of the log line that brought it up. Reversing that line withdraws it."""
     area: str | None = None
     caught: tuple[Caught, ...] = ()
     half: bool = True

@@ -76,4 +76,6 @@ class LogEntry:
     """The total or the damage, shown large."""
     outcome: Outcome | None = None
     reversed: bool = False
+    cause: str | None = None
+    """The id of the line that brought this about. Reversing that one reverses this too."""
     extra: Mapping[str, Any] = field(default_factory=dict)

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
+from functools import cached_property
 from itertools import pairwise
 from typing import Any, Literal, NamedTuple, get_args
 
@@ -41,7 +42,7 @@ class Wall:
     def stops_sight(self) -> bool:
         return self.stops_movement and self.kind != "window"
 
-    @property
+    @cached_property
     def area(self) -> Rect:
         """A rectangle that holds every square that the wall touches."""
         return Rect.around((x // UNIT, y // UNIT) for x, y in self.points).grown(1)

@@ -64,7 +64,9 @@ class PlayerWindow(MapView):
         if screen := players_screen(QGuiApplication.screens(), gms):
             self.setScreen(screen)
             self.setGeometry(screen.geometry())
-            self.showFullScreen()
+            # `showFullScreen` would also ask for the keyboard.
+            self.setWindowState(Qt.WindowState.WindowFullScreen)
+            self.setVisible(True)
         else:
             self.showNormal()
 

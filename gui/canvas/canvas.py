@@ -77,6 +77,7 @@ class Canvas(MapView):
         self.tool, self._pressed = tool, False
         tool.activate()
         self.tool_changed.emit()
+        self._point(_Modifier.NoModifier)
         self._refresh()
 
     def _cancel(self) -> bool:

@@ -1,17 +1,18 @@
 """The question that an area asks: what it does, and how each creature's save went."""
 
+from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 from typing import Any
 
-from PySide6.QtWidgets import QBoxLayout, QCheckBox, QLineEdit
+from PySide6.QtWidgets import QBoxLayout, QCheckBox, QLineEdit, QWidget
 
-from masume.core.errors import Refusal
 from masume.core.i18n import _
 from masume.core.model.fight import Caught, Question
 from masume.core.model.map import Cover
 from masume.core.model.names import name_of
-from masume.core.model.sheet import Condition, Damage
+from masume.core.model.sheet import Damage
+from masume.core.rules.dice import is_roll
 from masume.core.rules.play import areas, damage
 from masume.core.rules.play.state import Play
 from masume.core.rules.play.throws import Answer
@@ -26,136 +27,191 @@ from masume.gui.play.condition_dialog import (
 )
 from masume.gui.play.question_cards import Content
 from masume.gui.play.table import Table
-from masume.gui.widgets import ElidedLabel, button, column, configured, icon_button, label, row, rule, tip
+from masume.gui.widgets import (
+    ElidedLabel,
+    button,
+    choose,
+    clear,
+    column,
+    configured,
+    icon_button,
+    label,
+    literal,
+    mark_wrong,
+    row,
+    rule,
+    tip,
+)
 
 
-def _change(table: Table, question: Question, **fields: Any) -> None:
-    def act(play: Play) -> None:
-        if current := play.map.questions.get(question.id):
-            play.put(replace(current, **fields))
+class AreaCard(QWidget):
+    """It outlives changes to its question, so that nothing is pulled from under the GM's typing."""
 
-    table.act(_("Describe the area"), act, merge=f"area {question.id}")
-
-
-def _effect(table: Table, question: Question) -> QBoxLayout:
-    rules, change = table.workspace.referee.rules, partial(_change, table, question)
-    part = question.damage[0] if question.damage else Damage()
-    ability, dc = ability_choice(rules, question.ability, _("No save")), dc_box(question.dc)
-    dice = configured(QLineEdit(part.dice, placeholderText=_("Damage, such as 8d6")), objectName="dice")
-    kind, half = damage_type_choice(rules, part.type), QCheckBox(_("Half on a save"))
-    half.setChecked(question.half)
-    dc.setKeyboardTracking(False)
-    dc.setObjectName("dc")
-
-    def take_damage() -> None:
-        try:
-            typed = Damage(checked_dice(rules, dice.text()), kind.currentData())
-        except Refusal as refusal:
-            table.workspace.notify(str(refusal))
-            return
-        if typed != part:
-            change(damage=(typed,), amounts=question.amounts if typed.dice == part.dice else ())
-
-    def take_condition(condition: Condition) -> None:
-        change(condition=condition)
-
-    ability.activated.connect(lambda: change(ability=ability.currentData()))
-    dc.valueChanged.connect(lambda value: change(dc=value or None))
-    dice.editingFinished.connect(take_damage)
-    kind.activated.connect(take_damage)
-    half.clicked.connect(lambda checked: change(half=checked))
-    caster = table.map.tokens.get(question.other or "")
-    text = rules.term(question.condition.name) if question.condition else _("Condition…")
-    extras = row(
-        half,
-        None,
-        button(
-            text, lambda: ConditionDialog(table, caster, question.condition, take_condition).show(), "chip"
-        ),
-    )
-    if question.condition:
-        extras.addWidget(icon_button("mdi6.close", _("No condition"), lambda: change(condition=None)))
-    return column(row(ability, dc, spacing=4), row(dice, kind, spacing=4), extras, spacing=4)
-
-
-def _creature(table: Table, question: Question, caught: Caught, cover: Cover) -> QBoxLayout:
-    token, step = table.map.tokens[caught.token], _("Save")
-
-    def give(answer: Answer) -> None:
-        table.act(step, lambda play: areas.save_against(play, question.id, token.id, answer, cover))
-
-    included, name = configured(QCheckBox(), accessibleName=token.label), ElidedLabel()
-    included.setChecked(not caught.spared)
-    included.setToolTip(tip(_("Untick to spare it.")))
-    included.clicked.connect(
-        lambda on: table.act(step, lambda play: areas.spare(play, question.id, token.id, not on))
-    )
-    name.setText(token.label)
-    words = column(name, spacing=0)
-    notes = [name_of("cover", cover)] * (cover != "none")
-    if question.amounts and not caught.spared and areas.is_decided(question, caught):
-        amount = damage.due(table.workspace.referee, question, token, bool(caught.saved))[0]
-        notes.append(_("takes {amount}").format(amount=amount if question.half or not caught.saved else 0))
-    if notes:
-        words.addWidget(configured(label(" · ".join(notes), "secondary"), styleSheet="font-size: 11px"))
-    line = row(included, words, spacing=3)
-    line.setStretch(1, 1)
-    if question.ability and not caught.spared:
-        advice = _("The total of its save, or d14 for a die that was thrown. Press Enter.")
-        total = entry(
-            table,
-            f"save {token.id}",
-            "" if caught.total is None else str(caught.total),
-            advice,
-            lambda text: give(typed_roll(text)),
+    def __init__(self, table: Table, question: Question) -> None:
+        super().__init__()
+        self._table, self._question = table, question
+        rules = table.workspace.referee.rules
+        self.ability, self.dc = ability_choice(rules, "", _("No save")), dc_box(None)
+        self.dice, self.kind = (
+            QLineEdit(placeholderText=_("Damage, such as 8d6")),
+            damage_type_choice(rules, ""),
         )
-        total.setFixedWidth(40)
-        line.addWidget(total)
-        for icon, text, saved in (("mdi6.check", _("Success"), True), ("mdi6.close", _("Failure"), False)):
-            verdict = icon_button(icon, text, partial(give, Answer(verdict=saved)))
-            verdict.setCheckable(True)
-            verdict.setChecked(caught.saved is saved)
-            line.addWidget(verdict)
-    return line
+        self.half = QCheckBox(_("Half on a save"))
+        self.condition = configured(button("", self._pick_condition, "chip"), maximumWidth=130)
+        self._no_condition = icon_button(
+            "mdi6.close", _("No condition"), lambda: self._change(condition=None)
+        )
+        self.total, self.faces = total_entry(table, self._give_amount), faces_entry(table, self._give_amount)
+        self._lower = column(spacing=4)
+        self.ability.activated.connect(lambda: self._change(ability=self.ability.currentData()))
+        self.dc.valueChanged.connect(lambda value: self._change(dc=value or None))
+        self.dice.textEdited.connect(self._take_damage)
+        self.kind.activated.connect(self._take_damage)
+        self.half.clicked.connect(lambda checked: self._change(half=checked))
+        lines = (
+            (self.ability, self.dc),
+            (self.dice, self.kind),
+            (self.half, None, self.condition, self._no_condition),
+            (self.total, self.faces),
+        )
+        self.setLayout(column(*(row(*line, spacing=4) for line in lines), self._lower, spacing=4))
+        self.follow(question)
+
+    def follow(self, question: Question) -> None:
+        self._question = question
+        table, part = self._table, question.damage[0] if question.damage else Damage()
+        choose(self.ability, question.ability)
+        choose(self.kind, part.type)
+        if self.dc.value() != (question.dc or 0):
+            self.dc.blockSignals(True)
+            self.dc.setValue(question.dc or 0)
+            self.dc.blockSignals(False)
+        if not self.dice.hasFocus() and not self.dice.property("wrong"):
+            self.dice.setText(part.dice)
+        self.half.setChecked(question.half)
+        held = question.condition
+        self.condition.setText(
+            literal(table.workspace.referee.rules.term(held.name)) if held else _("Condition…")
+        )
+        self._no_condition.setVisible(held is not None)
+        rolled = _("Damage {amount}").format(amount=question.amounts[0]) if question.amounts else None
+        self.total.setPlaceholderText(rolled or _("Total damage"))
+        self.faces.setEnabled(damage.can_roll(question))
+        clear(self._lower)
+        waiting = any(not areas.is_decided(question, each) for each in question.caught)
+        unrolled = waiting or (damage.can_roll(question) and not question.amounts)
+        roll = button(
+            _("Roll"), partial(self._act, _("Roll saves"), areas.roll_all), "primary" * unrolled, True
+        )
+        apply = button(
+            _("Apply to all"),
+            partial(self._act, _("Apply the area"), areas.apply_area),
+            "primary" * (not unrolled),
+            True,
+        )
+        roll.setEnabled(unrolled)
+        stay = button(
+            _("Stays…"),
+            lambda: edit_area(table, table.map.areas[question.area or ""], question.other),
+            small=True,
+        )
+        self._lower.addLayout(row(roll, apply, stay, spacing=4))
+        self._lower.addWidget(rule())
+        covers = areas.covers(table.workspace.referee, question)
+        for each in question.caught:
+            self._lower.addLayout(self._creature(each, covers.get(each.token, "none")))
+        if not question.caught:
+            self._lower.addWidget(label(_("Nobody is caught."), "secondary"))
+
+    def keeps(self, widget: QWidget | None) -> bool:
+        """Whether a control is one that `follow` leaves in place."""
+        return widget in (self.ability, self.dc, self.dice, self.kind, self.half, self.total, self.faces)
+
+    def _act(self, text: str, act: Callable[[Play, str], None]) -> None:
+        def checked(play: Play) -> None:
+            checked_dice(play.referee.rules, self.dice.text())
+            act(play, self._question.id)
+
+        self._table.act(text, checked)
+
+    def _change(self, **fields: Any) -> None:
+        def act(play: Play) -> None:
+            if current := play.map.questions.get(self._question.id):
+                play.put(replace(current, **fields))
+
+        self._table.act(_("Describe the area"), act, merge=f"area {self._question.id}")
+
+    def _take_damage(self) -> None:
+        """Dice that are only half typed are marked, and wait."""
+        text, question = self.dice.text().strip(), self._question
+        wrong = bool(text) and not is_roll(text, self._table.workspace.referee.rules.dice, constant=True)
+        mark_wrong(self.dice, wrong)
+        if not wrong:
+            same_dice = [part.dice for part in question.damage or [Damage()]] == [text]
+            self._change(
+                damage=(Damage(text, self.kind.currentData()),), amounts=question.amounts if same_dice else ()
+            )
+
+    def _give_amount(self, answer: Answer) -> None:
+        if self._table.act(
+            _("Damage roll"), lambda play: damage.give_amount(play, self._question.id, answer)
+        ):
+            self.total.clear()
+            self.faces.clear()
+
+    def _pick_condition(self) -> None:
+        caster = self._table.map.tokens.get(self._question.other or "")
+        dialog = ConditionDialog(
+            self._table, caster, self._question.condition, lambda held: self._change(condition=held)
+        )
+        self.destroyed.connect(dialog.reject)
+        dialog.show()
+
+    def _creature(self, caught: Caught, cover: Cover) -> QBoxLayout:
+        table, question = self._table, self._question
+        token, step = table.map.tokens[caught.token], _("Save")
+
+        def give(answer: Answer) -> None:
+            table.act(step, lambda play: areas.save_against(play, question.id, token.id, answer, cover))
+
+        included, name = configured(QCheckBox(), accessibleName=token.label), ElidedLabel()
+        included.setChecked(not caught.spared)
+        included.setToolTip(tip(_("Untick to spare it.")))
+        included.clicked.connect(
+            lambda on: table.act(step, lambda play: areas.spare(play, question.id, token.id, not on))
+        )
+        name.setText(token.label)
+        words = column(name, spacing=0)
+        notes = [name_of("cover", cover)] * (cover != "none")
+        if question.amounts and not caught.spared and areas.is_decided(question, caught):
+            amount = damage.due(table.workspace.referee, question, token, bool(caught.saved))[0]
+            notes.append(
+                _("takes {amount}").format(amount=amount if question.half or not caught.saved else 0)
+            )
+        if notes:
+            words.addWidget(
+                configured(label(" · ".join(notes), "secondary", wrap=True), styleSheet="font-size: 11px")
+            )
+        line = row(included, words, spacing=3)
+        line.setStretch(1, 1)
+        if question.ability and not caught.spared:
+            advice = _("The total of its save, or d14 for a die that was thrown. Press Enter.")
+            shown = "" if caught.total is None else str(caught.total)
+            total = entry(table, f"save {token.id}", shown, advice, lambda text: give(typed_roll(text)))
+            total.setFixedWidth(40)
+            line.addWidget(total)
+            for icon, text, saved in (
+                ("mdi6.check", _("Success"), True),
+                ("mdi6.close", _("Failure"), False),
+            ):
+                verdict = icon_button(icon, text, partial(give, Answer(verdict=saved)))
+                verdict.setCheckable(True)
+                verdict.setChecked(caught.saved is saved)
+                line.addWidget(verdict)
+        return line
 
 
 def area_content(table: Table, question: Question) -> Content:
-    referee, area = table.workspace.referee, table.map.areas[question.area or ""]
-    covers, title = (
-        areas.covers(referee, question),
-        area.name or f"{name_of('shape', area.shape)} {referee.rules.length(area.size)}",
-    )
-
-    def give(answer: Answer) -> None:
-        table.act(_("Damage roll"), lambda play: damage.give_amount(play, question.id, answer))
-
-    creatures = [_creature(table, question, each, covers.get(each.token, "none")) for each in question.caught]
-    total = total_entry(table, give)
-    total.setPlaceholderText(
-        _("Damage {amount}").format(amount=question.amounts[0]) if question.amounts else _("Total damage")
-    )
-    amounts = row(total, *([faces_entry(table, give)] if damage.can_roll(question) else []), spacing=4)
-    ready = any(areas.is_decided(question, each) and not each.spared for each in question.caught)
-    roll = button(
-        _("Roll"),
-        lambda: table.act(_("Roll saves"), lambda p: areas.roll_all(p, question.id)),
-        "" if ready else "primary",
-        True,
-    )
-    apply = button(
-        _("Apply to all"),
-        lambda: table.act(title, lambda p: areas.apply_area(p, question.id)),
-        "primary" if ready else "",
-        True,
-    )
-    stay = button(_("Stays…"), lambda: edit_area(table, table.map.areas[area.id], question.other), small=True)
-    nobody = [] if creatures else [label(_("Nobody is caught."), "secondary")]
-    return title, column(
-        _effect(table, question),
-        amounts,
-        row(roll, apply, stay, spacing=4),
-        rule(),
-        *creatures,
-        *nobody,
-        spacing=4,
-    )
+    area = table.map.areas[question.area or ""]
+    size = table.workspace.referee.rules.length(area.size)
+    return area.name or f"{name_of('shape', area.shape)} {size}", column(AreaCard(table, question))

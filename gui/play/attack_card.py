@@ -30,6 +30,7 @@ from masume.gui.widgets import (
     literal,
     popup_menu,
     row,
+    show_new_children,
     tip,
 )
 
@@ -90,8 +91,7 @@ class AttackCard(Card):
         made = [self._button(attack, first=not index) for index, attack in enumerate(offered[:_MOST_BUTTONS])]
         self._offered = dict(zip(made, offered, strict=False))
         self._buttons.addLayout(flow(made, _WIDTH - 56))
-        for each in made:
-            each.show()
+        show_new_children(self)
         self._explain(offered[0])
         self._place()
         self.show()

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from PySide6.QtCore import QPointF, QRectF, QSizeF, Qt
-from PySide6.QtGui import QPainter
+from PySide6.QtGui import QKeyEvent, QPainter
 from PySide6.QtWidgets import QFrame, QWidget
 
 from masume.gui import theme
@@ -59,3 +59,8 @@ class Card(QFrame):
         self.setProperty("role", "card")
         self.setAttribute(Qt.WidgetAttribute.WA_NoMousePropagation)
         self.setCursor(Qt.CursorShape.ArrowCursor)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        """Nor of the keys: a field passes Enter on, and the map would take it for an attack."""
+        if event.key() == Qt.Key.Key_Escape and (canvas := self.parentWidget()):
+            canvas.setFocus()

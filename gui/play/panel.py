@@ -1,6 +1,6 @@
 """The panel beside the map in Play mode: the order, the selected token, the log and the dice."""
 
-from PySide6.QtCore import QPoint, Qt, QTimer
+from PySide6.QtCore import QPoint, QSize, Qt, QTimer
 from PySide6.QtGui import QResizeEvent, QShowEvent
 from PySide6.QtWidgets import QLineEdit, QScrollArea, QStackedWidget, QWidget
 
@@ -27,7 +27,7 @@ from masume.gui.widgets import (
 )
 
 _LEAST_LOG = 96
-_LEAST_ROWS = 3
+_LEAST_ROWS = 2
 
 
 class PlayPanel(QStackedWidget):
@@ -139,12 +139,17 @@ class PlayPanel(QStackedWidget):
 
     def _share_height(self) -> None:
         """The order gives way first, so that the button, the token and the last log line always show."""
-        self._scroll.setFixedHeight(0)
-        self._layout.activate()
-        others = self._layout.minimumSize().height() - self.log.minimumHeight()
-        room = min(self.height() - others - _LEAST_LOG, self.height() * 0.45)
+        items = (self._layout.itemAt(index) for index in range(self._layout.count()))
+        fixed = [item for item in items if item and item.widget() not in (self._scroll, self.log)]
+        room = min(
+            self.height() - sum(item.sizeHint().height() for item in fixed) - _LEAST_LOG, self.height() * 0.45
+        )
         self._scroll.setFixedHeight(min(len(self.order.rows), max(_LEAST_ROWS, int(room // ROW))) * ROW + 4)
         self._layout.activate()
+
+    def minimumSizeHint(self) -> QSize:
+        """It fits itself to the window, and never makes the window grow."""
+        return QSize(0, 0)
 
     def _show_row(self, name: str) -> None:
         if box := self.order.row_rect(name):

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import replace
+from itertools import islice
 
 from PySide6.QtCore import QRect, Qt, QTimer
 from PySide6.QtWidgets import QApplication, QFrame, QLineEdit, QScrollArea, QWidget
@@ -13,10 +14,10 @@ from masume.core.model.sheet import Spent
 from masume.core.rules.play.step import is_open
 from masume.gui.canvas import rulers
 from masume.gui.play import question_cards as cards
-from masume.gui.play.area_card import area_content
+from masume.gui.play.area_card import AreaCard, area_content
 from masume.gui.play.cards import Card
 from masume.gui.play.table import Table
-from masume.gui.widgets import column, configured, icon_button, label, row, rule
+from masume.gui.widgets import column, configured, icon_button, label, row, rule, show_new_children
 
 _WIDTH, _MARGIN = 304, 8
 _MOST_SHOWN = 12
@@ -32,6 +33,12 @@ _CONTENTS: dict[QuestionKind, Callable[[Table, Question], cards.Content]] = {
 }
 
 
+def _waits_for_a_figure(question: Question) -> bool:
+    return question.kind == "attack" or bool(
+        question.kind == "damage" and question.attack and not question.amounts
+    )
+
+
 class Questions(Card):
     """The newest is on top. A card is made again only when what it shows has changed."""
 
@@ -40,7 +47,7 @@ class Questions(Card):
         self.setObjectName("questions")
         self._table = table
         self.cards: dict[str, QWidget] = {}
-        self._states: dict[str, object] = {}
+        self._states: dict[str, tuple[object, ...]] = {}
         self._stack, self._page = column(spacing=0), QWidget()
         self._page.setLayout(self._stack)
         scroll = QScrollArea(widgetResizable=True)
@@ -61,76 +68,66 @@ class Questions(Card):
     def refresh_soon(self) -> None:
         self._soon.start()
 
-    def _state(self, question: Question) -> object:
+    def _state(self, question: Question) -> tuple[object, ...]:
+        """What its card shows, led by what makes it the same question."""
         map_ = self._table.map
         names = (question.token, question.other, *(each.token for each in question.caught))
         tokens = [replace(map_.tokens[name], spent=Spent()) for name in names if name]
-        return (
+        area = map_.areas.get(question.area or "")
+        same = (
             id(self._table.workspace.tab),
-            question,
-            tokens,
-            map_.options,
-            map_.areas.get(question.area or ""),
+            question.kind,
+            question.token,
+            area and (area.shape, area.size, area.name),
         )
+        return same, question, tokens, map_.options, area
 
     def _refresh(self) -> None:
         table = self._table
-        asked = [
-            q
-            for q in reversed(in_order(table.map.questions))
-            if self._in_play() and is_open(table.workspace.referee, q)
-        ]
-        states = {question.id: self._state(question) for question in asked[:_MOST_SHOWN]}
+        listed = reversed(in_order(table.map.questions)) if self._in_play() else ()
+        asked = {
+            q.id: q for q in islice((q for q in listed if is_open(table.workspace.referee, q)), _MOST_SHOWN)
+        }
+        states = {name: self._state(question) for name, question in asked.items()}
         focused = QApplication.focusWidget()
         typing_in = next(
             (name for name, card in self.cards.items() if focused and card.isAncestorOf(focused)), None
         )
         field, was_empty = focused.objectName() if focused else "", not self.cards
-        new = [
-            question
-            for question in asked[:_MOST_SHOWN]
-            if self._states.get(question.id) != states[question.id]
-        ]
-        fresh = [q for q in new if q.id not in self.cards or self.cards[q.id].property("kind") != q.kind]
+        fresh = [q for q in asked.values() if self._states.get(q.id, (None,))[0] != states[q.id][0]]
         for name in [name for name in self.cards if self._states[name] != states.get(name)]:
-            if name == typing_in:
+            lasting = (
+                self.cards[name].findChild(AreaCard) if name in asked and asked[name] not in fresh else None
+            )
+            if name == typing_in and not (lasting and lasting.keeps(focused)):
                 table.canvas.setFocus()
-            card = self.cards.pop(name)
-            self._stack.removeWidget(card)
-            card.hide()
-            card.deleteLater()
+            if lasting:
+                lasting.follow(asked[name])
+            else:
+                self._stack.removeWidget(card := self.cards.pop(name))
+                card.hide()
+                card.deleteLater()
         self._states = states
-        for question in new:
-            self.cards[question.id] = card = self._card(question)
-            self._stack.insertWidget(list(states).index(question.id), card)
-            card.show()
-        for index, name in enumerate(states):
+        for index, (name, question) in enumerate(asked.items()):
+            if name not in self.cards:
+                self.cards[name] = self._card(question)
+                self._stack.insertWidget(index, self.cards[name])
             self.cards[name].findChildren(QFrame, "rule")[0].setVisible(index > 0)
-        if was_empty and asked:
-            self._on_left = self._hides_more(asked[0], left=False) > self._hides_more(asked[0], left=True)
+            show_new_children(self.cards[name])
+        if was_empty and fresh:
+            self._on_left = self._hides_more(fresh[0], left=False) > self._hides_more(fresh[0], left=True)
         self.setVisible(bool(self.cards))
         self._place()
         self._hand_over_keyboard(typing_in, field, fresh)
 
     def _hand_over_keyboard(self, typing_in: str | None, field: str, fresh: list[Question]) -> None:
         """A figure that only the table knows is typed at once: "17", Enter, "9", Enter."""
-        for question in fresh[:1]:
-            waits = question.kind == "attack" or (
-                question.kind == "damage" and question.attack and not question.amounts
-            )
-            if (
-                waits
-                and self._table.canvas.hasFocus()
-                and (total := self.cards[question.id].findChild(QLineEdit, "total"))
-            ):
-                total.setFocus()
-                return
-        if (
-            typing_in in self.cards
-            and field
-            and (same := self.cards[typing_in or ""].findChild(QWidget, field))
-        ):
-            same.setFocus()
+        if fresh and _waits_for_a_figure(fresh[0]):
+            typing_in, field = fresh[0].id, "total"
+        if typing_in and typing_in in self.cards and field and self._table.canvas.hasFocus():
+            for entry in self.cards[typing_in].findChildren(QLineEdit, field):
+                if entry.isVisible():
+                    entry.setFocus()
 
     def _card(self, question: Question) -> QWidget:
         title, content = _CONTENTS[question.kind](self._table, question)
@@ -142,7 +139,7 @@ class Questions(Card):
         top.setStretch(0, 1)
         inner = column(top, content, spacing=3)
         inner.setContentsMargins(10, 5, 8, 10)
-        card = configured(QWidget(), kind=question.kind)
+        card = QWidget()
         card.setLayout(column(configured(rule(), objectName="rule"), inner, spacing=0))
         return card
 

@@ -50,7 +50,7 @@ class SelectTool(Tool):
 
     def __init__(self, table: Table) -> None:
         super().__init__(table.workspace)
-        self._table = table
+        self.table = table
         self.card = AttackCard(table)
         self._pressed: Pointer | None = None
         self._pointer: Pointer | None = None
@@ -75,11 +75,11 @@ class SelectTool(Tool):
         self._refocus()
 
     def _refocus(self) -> None:
-        chosen = self._table.chosen
+        chosen = self.table.chosen
         self.workspace.attend(Focus(chosen.id if chosen and self._in_hand else None))
 
     def _on_change(self) -> None:
-        if self._held and self._table.map.tokens.get(self._held.id) is not self._held:
+        if self._held and self.table.map.tokens.get(self._held.id) is not self._held:
             self._let_go()
         self._door = None
         self.card.refresh()
@@ -108,27 +108,27 @@ class SelectTool(Tool):
         if self._forcing:
             self._force(pointer)
             return
-        self._pressed, self._held = pointer, self._table.token_at(pointer.spot)
+        self._pressed, self._held = pointer, self.table.token_at(pointer.spot)
         if self._door_under(pointer):
             self._held = None
         if (token := self._held) is None:
             return
         selection = self.workspace.tab.selection
         if pointer.shift:
-            self._table.toggle_selected(token)
+            self.table.toggle_selected(token)
         elif token.id not in selection:
             self.workspace.select([token.id])
 
     def _door_under(self, pointer: Pointer) -> Wall | None:
         """A token's face takes the click, even where a door is near."""
-        places = self._table.advice.kept("places", lambda: token_places(self._table.map))
+        places = self.table.advice.kept("places", lambda: token_places(self.table.map))
         covered = any(
             disc.adjusted(0.12, 0.12, -0.12, -0.12).contains(*pointer.spot) for _token, disc in places
         )
-        return None if covered else doors.door_at(self._table, pointer)
+        return None if covered else doors.door_at(self.table, pointer)
 
     def double_click(self, pointer: Pointer) -> None:
-        if (token := self._table.token_at(pointer.spot)) and not self._door_under(pointer):
+        if (token := self.table.token_at(pointer.spot)) and not self._door_under(pointer):
             tokens.edit_token(self.workspace, token.id)
         else:
             self.press(pointer)
@@ -141,7 +141,7 @@ class SelectTool(Tool):
         apart = sum(abs(a - b) for a, b in zip(pointer.spot, self._pressed.spot, strict=True))
         self._dragging = self._dragging or apart * pointer.scale > _DRAG_PIXELS
         if self._dragging and self._held:
-            by_rules = not pointer.ctrl and self._table.chosen is not None
+            by_rules = not pointer.ctrl and self.table.chosen is not None
             waypoints = (*self._passed, self._goal(pointer, self._held)) if by_rules else ()
             self._attend(waypoints=waypoints, drops=pointer.shift, target=None)
             self.workspace.hint(
@@ -151,16 +151,16 @@ class SelectTool(Tool):
     def _goal(self, pointer: Pointer, token: Token) -> Square:
         grip, (x, y) = (self._pressed or pointer).spot, to_spot(token.footprint.centre)
         return centred(
-            token, (x + pointer.spot[0] - grip[0], y + pointer.spot[1] - grip[1]), self._table.map.bounds
+            token, (x + pointer.spot[0] - grip[0], y + pointer.spot[1] - grip[1]), self.table.map.bounds
         )
 
     def _hover(self, pointer: Pointer) -> None:
         self._door = None if self._forcing else self._door_under(pointer)
-        token, focus = self._table.token_at(pointer.spot), self.workspace.focus
+        token, focus = self.table.token_at(pointer.spot), self.workspace.focus
         self.cursor = Qt.CursorShape.PointingHandCursor if token or self._door else Qt.CursorShape.ArrowCursor
         if token and focus.token and token.id != focus.token and not (self._door or self._forcing):
             self._attend(target=token.id)
-        elif not self.card.holds(self._table.canvas.camera.point(pointer.spot)):
+        elif not self.card.holds(self.table.canvas.camera.point(pointer.spot)):
             self._attend(target=None)
 
     def release(self, pointer: Pointer) -> None:
@@ -170,32 +170,32 @@ class SelectTool(Tool):
         if pressed is None:
             return
         if held and dragging and self.workspace.focus.waypoints:
-            moving.take_route(self._table)
+            moving.take_route(self.table)
         elif held and dragging:
             moving.place_freely(
-                self._table, self.workspace.selected, goal[0] - held.at[0], goal[1] - held.at[1]
+                self.table, self.workspace.selected, goal[0] - held.at[0], goal[1] - held.at[1]
             )
         elif held and not pointer.shift:
             self.workspace.select([held.id])
         elif dragging:
             box = Rect.around([pressed.square, pointer.square])
-            inside = [token.id for token in self._table.map.tokens.values() if box.overlaps(token.footprint)]
+            inside = [token.id for token in self.table.map.tokens.values() if box.overlaps(token.footprint)]
             self.workspace.select([*(self.workspace.tab.selection if pointer.shift else ()), *inside])
         elif not held and (door := self._door_under(pointer)):
-            doors.click_door(self._table, door)
+            doors.click_door(self.table, door)
         elif not held:
             self._click_ground(pointer)
 
     def _click_ground(self, pointer: Pointer) -> None:
         """Within its range a click plans a move, and a second click there makes it. Elsewhere it lets go."""
-        advice, planned = self._table.advice, self.workspace.focus.waypoints
+        advice, planned = self.table.advice, self.workspace.focus.waypoints
         token, bands = advice.token, advice.bands
         if not token or not bands or not (pointer.square in bands.dash or pointer.shift):
             self.workspace.select([])
             return
-        goal = centred(token, pointer.spot, self._table.map.bounds)
+        goal = centred(token, pointer.spot, self.table.map.bounds)
         if planned[-1:] == (goal,):
-            moving.take_route(self._table)
+            moving.take_route(self.table)
         else:
             self._attend(waypoints=(*planned, goal) if pointer.shift else (goal,), target=None)
 
@@ -206,13 +206,13 @@ class SelectTool(Tool):
                 self._passed = tuple(at for at, _same in groupby(focus.waypoints))
             return True
         if key in _STEPS and self.workspace.selected:
-            moving.step(self._table, _STEPS[key])
+            moving.step(self.table, _STEPS[key])
         elif key in (_Key.Key_Return, _Key.Key_Enter) and focus.target:
             self.card.strike(self.card.explained)
         elif key in (_Key.Key_Return, _Key.Key_Enter) and focus.waypoints:
-            moving.take_route(self._table)
+            moving.take_route(self.table)
         elif event.text() in ("-", "+", "=") and self.workspace.selected:
-            self._table.typing_wanted.emit(event.text())
+            self.table.typing_wanted.emit(event.text())
         else:
             return False
         return True
@@ -223,9 +223,9 @@ class SelectTool(Tool):
         self.workspace.hint(_("Click where it goes. Esc cancels."))
 
     def _forced(self, pointer: Pointer) -> tuple[Token, Forced] | None:
-        if not self._forcing or not (token := self._table.map.tokens.get(self._forcing[1])):
+        if not self._forcing or not (token := self.table.map.tokens.get(self._forcing[1])):
             return None
-        goal = centred(token, pointer.spot, self._table.map.bounds)
+        goal = centred(token, pointer.spot, self.table.map.bounds)
         if self._forcing[0] == "slide":
             return token, slide(self.workspace.referee.board, token, goal)
         return token, Forced([goal], None, 0, False)
@@ -233,32 +233,32 @@ class SelectTool(Tool):
     def _force(self, pointer: Pointer) -> None:
         found, how = self._forced(pointer), self._forcing[0] if self._forcing else ""
         self.cancel()
-        if found and moving.may_move(self._table):
+        if found and moving.may_move(self.table):
             token, forced = found
-            self._table.act(
+            self.table.act(
                 _("Move {name}").format(name=token.label),
                 lambda play: moves.force(play, token.id, how, forced),
             )
 
     def fill_menu(self, menu: QMenu, pointer: Pointer) -> None:
         if door := self._door_under(pointer):
-            doors.fill_door_menu(self._table, menu, door)
-        elif token := self._table.token_at(pointer.spot):
-            fill_token_menu(self._table, menu, token)
-        fill_area_menu(self._table, menu, pointer.square)
+            doors.fill_door_menu(self.table, menu, door)
+        elif token := self.table.token_at(pointer.spot):
+            fill_token_menu(self.table, menu, token)
+        fill_area_menu(self.table, menu, pointer.square)
 
     def drop_picture(self, path: Path, pointer: Pointer) -> bool:
         return tokens.drop_picture(self.workspace, path, pointer)
 
     def paint_under(self, painter: QPainter, camera: Camera) -> None:
-        if self._table.overlay == "none" or self._dragging:
-            overlays.paint_range(painter, camera, self._table.advice)
+        if self.table.overlay == "none" or self._dragging:
+            overlays.paint_range(painter, camera, self.table.advice)
         if self._door:
             line = marks.polyline([camera.point(to_spot(point)) for point in self._door.points])
             painter.strokePath(line, marks.pen(marks.faded(marks.AMBER, 0.5), camera.scale * 0.45))
 
     def paint(self, painter: QPainter, camera: Camera) -> None:
-        table, advice, pointer = self._table, self._table.advice, self._pointer
+        table, advice, pointer = self.table, self.table.advice, self._pointer
         for token, disc in advice.kept("places", lambda: token_places(table.map)):
             if token.id in self.workspace.tab.selection and token not in table.acting:
                 ring = QPainterPath()

@@ -32,6 +32,7 @@ from masume.gui.widgets import (
     literal,
     popup_menu,
     row,
+    show_new_children,
     tip,
 )
 
@@ -195,11 +196,7 @@ class TokenCard(QWidget):
             self.kind.setText(", ".join(each.label for each in tokens))
             self.health.setText("")
         self._buttons.addLayout(flow([*chips, add], _INNER_WIDTH))
-        for made in self.findChildren(QPushButton):
-            if made.property("role") == "chip" and not made.testAttribute(
-                Qt.WidgetAttribute.WA_WState_ExplicitShowHide
-            ):
-                made.show()
+        show_new_children(self)
         self.update()
 
     def _show_one(self, token: Token) -> None:

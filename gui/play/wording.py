@@ -34,7 +34,9 @@ def roll_text(test: Test) -> str:
     if test.bonus is not None or odds.to_roll:
         parts.append(f"{(test.bonus or 0) + odds.to_roll:+}".replace("-", "−"))
     if test.target is not None:
-        against = _("against {target}").format(target=test.target + odds.to_defence)
+        against = (_("against {target}") if parts else _("Needs {target}")).format(
+            target=test.target + odds.to_defence
+        )
         parts.append(f"{against} ({test.target} + {odds.to_defence})" if odds.to_defence else against)
     text = " ".join(parts)
     return " · ".join(filter(None, [text, name_of("roll", odds.roll) if odds.roll != "normal" else ""]))

@@ -12,7 +12,7 @@ from masume.core.formats.reading import number, slug
 from masume.core.i18n import _
 from masume.core.rules.ruleset import RuleSet
 from masume.gui import theme
-from masume.gui.widgets import ElidedLabel, column, literal, tip
+from masume.gui.widgets import ElidedLabel, column, literal, mark_wrong, tip
 
 COMMAS = "[,、，;]"
 
@@ -35,8 +35,7 @@ class Field(QLineEdit):
 
     def _mark(self, wrong: bool) -> None:
         if bool(self.property("wrong")) != wrong:
-            self.setProperty("wrong", wrong)
-            self.style().polish(self)
+            mark_wrong(self, wrong)
 
 
 class Figure(Field):

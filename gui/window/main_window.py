@@ -76,13 +76,13 @@ class MainWindow(QMainWindow):
         self.notice = Notice(centre)
         for mode in self.modes.values():
             self._panels.addWidget(mode.panel)
-        self._panels.setMinimumWidth(PANEL_WIDTH)
+        self._panels.setMinimumSize(PANEL_WIDTH, 360)
         self.dock = QDockWidget(features=QDockWidget.DockWidgetFeature.NoDockWidgetFeatures)
         self.dock.setObjectName("side")
         self.dock.setTitleBarWidget(QWidget())
         self.dock.setWidget(self._panels)
         self.addDockWidget(Qt.DockWidgetArea.RightDockWidgetArea, self.dock)
-        self.resize(self.screen().availableSize().boundedTo(QSize(1600, 950)))
+        self.resize((self.screen().availableSize() - QSize(16, 48)).boundedTo(QSize(1600, 950)))
         self.resizeDocks([self.dock], [PANEL_WIDTH], Qt.Orientation.Horizontal)
         settings = self.workspace.settings
         self.restoreGeometry(QByteArray.fromBase64(settings.geometry.encode()))

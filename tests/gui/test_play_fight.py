@@ -1,0 +1,333 @@
+"""Turns, attacks, conditions, areas and the log, through real mouse and key events."""
+
+from dataclasses import replace
+
+from PySide6.QtCore import QPoint, QRectF
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication, QLineEdit
+
+from masume.core.formats.files import open_map
+from masume.core.model.grid import Rect
+from masume.core.model.map import in_order
+from masume.core.rules.narrator import Narrator
+from masume.gui.play.area_card import AreaCard
+from masume.gui.play.area_menu import AreaDialog
+from masume.gui.play.attack_card import AttackCard
+from masume.gui.play.condition_dialog import ConditionDialog
+from masume.gui.play.order_list import ROW
+from masume.gui.widgets import choose
+from support.driver import LEFT, RIGHT, SHIFT, mid
+from support.scenes import fighter, layer, scene, token, under_way
+
+
+def panel(gm):
+    QApplication.processEvents()
+    return gm.window.modes["play"].panel
+
+
+def card(gm):
+    return gm.canvas.findChild(AttackCard)
+
+
+def hp(gm, name):
+    return gm.map.tokens[name].health.hp
+
+
+def conditions(gm, name):
+    return [condition.name for condition in gm.map.tokens[name].conditions]
+
+
+def order(gm):
+    return [row.token.id for row in panel(gm).order.rows]
+
+
+def log(gm):
+    return [Narrator(gm.map).recount(entry) for entry in in_order(gm.map.log)]
+
+
+def duel(**more):
+    stones = layer(16, 10, "small-hard", {(5, 4)})
+    tokens = (fighter("a", 1, 4, bonus=6), fighter("b", 8, 4, "enemy", ac=13))
+    return scene(*tokens, layers={"obstacle": stones}, fight=under_way("a", "b"), **more)
+
+
+def test_the_card_explains_and_hides_neither_attacker_cover_nor_target(gm):
+    gm.open(duel()).hover(mid(8, 4))
+    shown = card(gm)
+    assert (shown.distance.text(), shown.cover.text(), shown.chance.text()) == ("35 ft", "Half cover", "60%")
+    assert shown.figures.text() == "+6 against 15 (13 + 2)"
+    assert "Small hard cover at F5" in shown.reasons.text()
+    assert not any(
+        gm.canvas.camera.rect(Rect(x, 4, 1, 1)).intersects(QRectF(shown.geometry())) for x in (1, 5, 8)
+    )
+    gm.hover(mid(14, 0))
+    assert not shown.isVisible()
+
+
+def test_an_attack_from_a_place_not_yet_moved_to_moves_there_in_the_same_step(gm):
+    gm.open(duel()).click(mid(6, 6))
+    gm.hover(mid(8, 4))
+    assert (card(gm).cover.text(), gm.map.tokens["a"].at) == ("No cover", (1, 4))
+    gm.push("Bow")
+    assert gm.map.tokens["a"].at == (6, 6)
+    gm.keys("Ctrl+Z")
+    assert gm.map == duel()
+
+
+def test_thrown_dice_and_hard_cover(gm):
+    gm.open(duel(options={"manual": ["rolls"]})).hover(mid(8, 4))
+    gm.push("Bow")
+    for faces in ("9", "5"):
+        QApplication.processEvents()
+        next(f for f in gm.canvas.findChildren(QLineEdit, "faces") if f.isVisible()).setFocus()
+        gm.type(faces)
+        gm.keys("Return")
+    gm.push("Apply 4")
+    assert hp(gm, "b") == 16
+
+
+def test_tokens_with_only_names_take_what_the_table_calls_out(gm):
+    gm.open(scene(token("a", 1, 4), token("b", 2, 4, "enemy", stats={"ac": 15}), fight=under_way("a", "b")))
+    gm.hover(mid(2, 4))
+    assert card(gm).chance.text() == ""
+    gm.push("Melee")
+    gm.type("17")
+    gm.keys("Return")
+    gm.type("9")
+    gm.keys("Return")
+    assert (hp(gm, "b"), gm.map.tokens["b"].health.wounds, gm.map.questions) == (None, 9, {})
+    assert gm.canvas.hasFocus()
+
+
+def test_the_gm_overrules_a_miss_and_the_cover(gm):
+    gm.open(duel(options={"manual": ["rolls"]}))
+    gm.click(mid(8, 4), button=RIGHT)
+    gm.choose("Cover from a", "Rule: No cover")
+    gm.hover(mid(8, 4))
+    assert (card(gm).cover.text(), card(gm).figures.text()) == ("No cover", "+6 against 13")
+    gm.push("Bow")
+    gm.push("Miss")
+    gm.push("Make it a hit")
+    assert [question.kind for question in gm.map.questions.values()] == ["damage"]
+
+
+def test_a_condition_shows_its_effect_and_its_implied_ones(gm):
+    gm.open(duel()).click(mid(8, 4), button=RIGHT)
+    gm.choose("Add a condition", "Stunned")
+    gm.hover(mid(8, 4))
+    assert "Advantage: b is Stunned" in card(gm).reasons.text()
+    gm.click(mid(8, 4))
+    assert not gm.find_button("Incapacitated").isEnabled()
+    assert panel(gm).token.speed.text() == "0 ft"
+    gm.push("Stunned")
+    gm.choose("Remove")
+    assert conditions(gm, "b") == []
+
+
+def test_a_free_text_condition_burns_until_it_is_saved_against(gm):
+    gm.open(duel()).click(mid(8, 4))
+    gm.keys("C")
+    gm.choose("With an end")
+    dialog = gm.window.findChild(ConditionDialog)
+    assert not dialog.isModal()
+    dialog.name.setEditText("<b>On fire</b>")
+    dialog.dice.setText("3")
+    choose(dialog.end.kind, "save")
+    gm.push("OK", dialog)
+    gm.push("End turn")
+    gm.push("Apply 3")
+    gm.push("End turn")
+    assert (hp(gm, "b"), conditions(gm, "b")) == (17, ["<b>On fire</b>"])
+    gm.push("Success")
+    assert conditions(gm, "b") == []
+    assert any(
+        "<b>On fire</b>" in panel(gm).log._document(entry).toPlainText() for entry in gm.map.log.values()
+    )
+
+
+def test_typing_over_the_map_hurts_all_the_selected_and_a_log_line_reverses_one(gm):
+    gm.open(duel()).click(mid(1, 4))
+    gm.click(mid(8, 4), SHIFT)
+    gm.type("-7")
+    gm.keys("Return")
+    assert (hp(gm, "a"), hp(gm, "b")) == (13, 13)
+    view = panel(gm).log
+    box = next(box for entry, box in view.shown() if entry.outcome and entry.outcome.token == "a")
+    QTest.mouseClick(view.viewport(), LEFT, pos=QPoint(int(box.right()) - 10, int(box.top()) + 8))
+    assert (hp(gm, "a"), hp(gm, "b")) == (20, 13)
+
+
+def test_letters_typed_in_a_field_are_not_shortcuts(gm):
+    gm.open(duel()).click(mid(1, 4))
+    gm.keys("R")
+    gm.type("2d6+1 man:3,4")
+    gm.keys("Return")
+    assert (gm.canvas.tool.name, gm.map.fight.active) == ("select", "a")
+    assert log(gm) == ["2D6+1: man [8] (7[3,4]+1 = 8)"]
+
+
+def test_initiative_is_typed_where_it_is_not_known_and_rows_are_dragged(gm):
+    gm.open(
+        scene(
+            token("a", 1, 1),
+            token("b", 2, 2),
+            fighter("c", 8, 8, "enemy", initiative=-30),
+            token("d", 9, 9, "neutral"),
+        )
+    )
+    gm.push("Start fight")
+    for total in ("5", "12"):
+        gm.type(total)
+        gm.keys("Return")
+    assert order(gm) == ["b", "a", "c"]
+    rows = panel(gm).order
+    QTest.mousePress(rows, LEFT, pos=QPoint(120, ROW * 5 // 2))
+    QTest.mouseMove(rows, QPoint(120, 3))
+    QTest.mouseRelease(rows, LEFT, pos=QPoint(120, 3))
+    assert order(gm) == ["c", "b", "a"]
+    gm.push("Begin")
+    assert gm.workspace.tab.selection == ("c",)
+
+
+def test_a_hidden_group_appears_and_joins_in_one_action(gm):
+    lurkers = [fighter(name, 12, y, "enemy", hidden=True, group="Ambush") for y, name in enumerate("xy")]
+    gm.open(scene(fighter("a", 1, 1), *lurkers, fight=under_way("a")))
+    gm.push("More for the fight")
+    gm.choose("Reveal the group")
+    assert set(gm.workspace.document.players_map.tokens) == set(order(gm)) == {"a", "x", "y"}
+    assert len(gm.map.fight.order) == 2
+
+
+def test_a_delayed_turn_steps_in(gm):
+    gm.open(duel()).push("Delay")
+    assert gm.map.fight.active == "b"
+    gm.click(mid(1, 4))
+    gm.push("Act now")
+    assert gm.map.fight.active == "a"
+
+
+def test_a_fireball(gm):
+    tokens = [
+        fighter("a", 1, 4),
+        fighter("b", 9, 4, "enemy", hp=50),
+        token("c", 10, 5),
+        fighter("d", 13, 4, "enemy"),
+    ]
+    gm.open(scene(*tokens, walls=[{"points": [[12, 0], [12, 10]]}], fight=under_way("a", "b"))).keys("A")
+    gm.click((10, 5))
+    form = gm.canvas.findChild(AreaCard)
+    assert [each.token for q in gm.map.questions.values() for each in q.caught] == ["b", "c"]
+    form.ability.setFocus()
+    gm.type("Dex")
+    assert QApplication.activeModalWidget() is None, "E is a shortcut, but not while typing"
+    form.dc.setValue(40)
+    form.dice.setFocus()
+    gm.type("8d1+2")
+    gm.push("Roll", form)
+    QApplication.processEvents()
+    next(f for f in form.findChildren(QLineEdit, "save c") if f.isVisible()).setFocus()
+    gm.type("41")
+    gm.keys("Return")
+    gm.push("Apply to all")
+    assert (hp(gm, "b"), gm.map.tokens["c"].health.wounds, hp(gm, "d")) == (40, 5, 20)
+    assert (gm.map.areas, gm.map.questions) == ({}, {})
+
+
+def test_an_area_stays_follows_and_is_ended(gm):
+    gm.open(duel()).keys("A")
+    gm.click((3, 4))
+    gm.push("Stays")
+    dialog = gm.window.findChild(AreaDialog)
+    dialog.name.setText("Aura")
+    choose(dialog.follows, "a")
+    gm.push("OK", dialog)
+    gm.push("Dismiss")
+    gm.drag(mid(1, 4), mid(6, 1))
+    gm.click(mid(9, 1), button=RIGHT)
+    gm.choose("Aura", "End the area")
+    assert gm.map.areas == {}
+
+
+def test_an_automation_is_switched_off_from_its_menu(gm):
+    gm.open(duel()).window.commands["automate-spending"].trigger()
+    gm.drag(mid(1, 4), mid(3, 4))
+    assert (gm.map.tokens["a"].at, gm.map.tokens["a"].spent.movement) == ((3, 4), 0)
+
+
+def test_a_fight_saved_in_mid_turn_reopens_there_and_the_log_exports(gm, monkeypatch, tmp_path):
+    gm.open(duel(options={"manual": ["rolls"]})).drag(mid(1, 4), mid(3, 4))
+    gm.hover(mid(8, 4))
+    gm.push("Bow")
+    gm.answer_file_dialogs(monkeypatch, tmp_path / "fight.masume")
+    gm.keys("Ctrl+S")
+    saved = gm.map
+    gm.keys("Ctrl+W", "Ctrl+O")
+    assert gm.map == saved == open_map(tmp_path / "fight.masume").map
+    assert (gm.workspace.tab.selection, panel(gm).token.speed.text()) == (("a",), "20 ft left")
+    gm.push("Hit")
+    gm.answer_file_dialogs(monkeypatch, tmp_path / "log.txt")
+    gm.window.commands["fight-log"].trigger()
+    assert (tmp_path / "log.txt").read_text("utf-8").splitlines() == log(gm) != []
+
+
+def test_three_rounds_four_against_six_undo_to_an_identical_map(gm):
+    party = [fighter(f"p{n}", 2, 2 * n + 1, hp=30, initiative=n) for n in range(4)]
+    enemies = [fighter(f"e{n}", 12, n + 2, "enemy", hp=7, bonus=3) for n in range(6)]
+    start = scene(*party, *enemies, options={"seed": 7, "fog": "sight"})
+    start = gm.open(start).map
+    gm.push("Start fight")
+    gm.push("Begin")
+    turns = 0
+    while gm.map.fight.round <= 3:
+        (me,) = gm.workspace.selected
+        foes = [t for t in in_order(gm.map.tokens) if t.is_hostile_to(me) and t.health.hp]
+        goal = (me.at[0] + (1 if me.side == "party" else -1), me.at[1])
+        gm.drag(mid(*me.at), mid(*goal))
+        assert gm.map.tokens[me.id].at == goal
+        if foes:
+            gm.hover(mid(*foes[0].at))
+            gm.push("Bow", card(gm))
+        if any(question.kind == "damage" for question in gm.map.questions.values()):
+            gm.push("Apply")
+        assert QApplication.activeModalWidget() is None
+        gm.push("End turn")
+        turns += 1
+    end = gm.map
+    dead = {token.id for token in end.tokens.values() if token.health.dead}
+    assert dead
+    assert not dead & set(order(gm))
+    assert turns == 18
+    gm.canvas.setFocus()
+    while gm.workspace.document.undo_label:
+        gm.keys("Ctrl+Z")
+    assert gm.map == start
+    assert not gm.workspace.document.unsaved
+    while gm.workspace.document.redo():
+        pass
+    assert gm.map == end
+
+
+def test_twenty_combatants_at_1280x720_leave_end_turn_the_active_token_and_the_last_line_in_view(gm):
+    held = [{"name": name} for name in ("poisoned", "unconscious", "deafened")]
+    tokens = [fighter(f"t{n}", n % 10, n // 10, conditions=held) for n in range(20)]
+    gm.open(scene(*tokens, fight=under_way(*(each["id"] for each in tokens))))
+    for _turn in range(21):
+        gm.push("End turn")
+        side = panel(gm)
+        row = side.order.row_rect(gm.map.fight.active)
+        assert side.order.visibleRegion().boundingRect().contains(row.center())
+        assert all(not part.visibleRegion().isEmpty() for part in (side.next, side.token.name, side.dice))
+        entry, box = next(side.log.shown())
+        assert entry == in_order(gm.map.log)[-1]
+        assert 0 <= box.top() < box.bottom() <= side.log.viewport().height()
+    assert gm.window.size().toTuple() == (1280, 720)
+
+
+def test_the_fog_tool_lifts_and_restores(gm):
+    gm.open(replace(duel(), fight=None)).keys("F")
+    gm.drag(mid(0, 0), mid(4, 9))
+    assert set(gm.workspace.document.players_map.tokens) == {"a"}
+    gm.drag(mid(7, 3), mid(9, 5))
+    assert set(gm.workspace.document.players_map.tokens) == {"a", "b"}
+    gm.drag(mid(7, 3), mid(9, 5), modifiers=SHIFT)
+    assert set(gm.workspace.document.players_map.tokens) == {"a"}

@@ -1,0 +1,244 @@
+"""The window round the modes: files, tabs, the camera, menus and settings."""
+
+import json
+from collections import Counter
+
+import pytest
+from PySide6.QtCore import QMimeData, QPoint, QPointF, Qt, QUrl
+from PySide6.QtGui import QDropEvent, QNativeGestureEvent, QPointingDevice, QWheelEvent
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication, QMessageBox
+
+from masume.core.formats.files import open_map, save_map
+from masume.core.model.layers import Surface
+from masume.gui import theme
+from masume.gui.file_dialogs import sample_paths
+from masume.gui.settings import Settings, user_folder
+from masume.gui.window.map_dialogs import LegendWindow
+from support.driver import LEFT, MIDDLE, NONE, mid
+from support.scenes import scene, token
+
+Answer = QMessageBox.StandardButton
+
+
+def answer_boxes(monkeypatch, *answers):
+    asked, waiting = [], list(answers)
+
+    def reply(box):
+        asked.append(box.text())
+        return waiting.pop(0)
+
+    monkeypatch.setattr(QMessageBox, "exec", reply)
+    return asked
+
+
+def wheel(gm, at, pixels=(0, 0), angle=(0, 0), phase=Qt.ScrollPhase.NoScrollPhase):
+    event = QWheelEvent(at, at, QPoint(*pixels), QPoint(*angle), Qt.MouseButton.NoButton, NONE, phase, False)
+    QApplication.sendEvent(gm.canvas, event)
+
+
+def test_draw_place_move_save_and_reopen(gm, monkeypatch, tmp_path):
+    gm.keys("Ctrl+N")
+    gm.dialog().name.setFocus()
+    gm.type("Ford")
+    gm.accept()
+    gm.window.activateWindow()
+    assert gm.window.mode.name == "draw"
+    gm.push("Water 2")
+    gm.drag(mid(6, 0), mid(6, 19))
+    gm.keys("W")
+    gm.drag((10, 0), (10, 20))
+    gm.keys("D")
+    gm.click((10, 4.5))
+    gm.keys("Ctrl+2", "T")
+    gm.click(mid(4, 4))
+    gm.keys("V")
+    gm.click((10, 4.5))
+    gm.press(mid(4, 4))
+    gm.hover(mid(12, 4))
+    assert gm.canvas.tool.table.advice.route.cost == 10
+    gm.release(mid(12, 4))
+    path = tmp_path / "地図 1.masume"
+    gm.answer_file_dialogs(monkeypatch, path)
+    gm.keys("Ctrl+S")
+    saved = gm.map
+    assert not gm.window.isWindowModified()
+    gm.keys("Ctrl+W")
+    assert gm.window.start_page.isVisible()
+    recent = gm.window.start_page.recent
+    QTest.mouseClick(recent.viewport(), LEFT, pos=recent.visualItemRect(recent.item(0)).center())
+    assert gm.map == saved
+    assert (gm.map.name, gm.map.terrain.surface[9, 7]) == ("Ford", Surface.WATER_2)
+    assert [each.at for each in gm.map.tokens.values()] == [(12, 4)]
+    assert [wall.open for wall in gm.map.walls.values() if wall.kind == "door"] == [True]
+
+
+def test_the_wheel_and_a_pinch_zoom_at_the_pointer(gm):
+    gm.open(scene())
+    at = gm.canvas.camera.point((5, 4))
+    scale = gm.canvas.camera.scale
+    wheel(gm, at, angle=(0, 240))
+    kind, device = Qt.NativeGestureType.ZoomNativeGesture, QPointingDevice.primaryPointingDevice()
+    QApplication.sendEvent(gm.canvas, QNativeGestureEvent(kind, device, 2, at, at, at, 0.25, QPointF()))
+    assert gm.canvas.camera.scale == pytest.approx(scale * 1.2**2 * 1.25)
+    assert gm.canvas.camera.spot(at) == pytest.approx((5, 4), abs=0.03)
+
+
+@pytest.mark.parametrize("way", ["middle", "space", "trackpad"])
+def test_panning(gm, way):
+    gm.open(scene(token("a", 5, 5)))
+    before = gm.canvas.camera
+    if way == "trackpad":
+        wheel(gm, QPointF(300, 300), pixels=(round(before.scale * 2), 0), phase=Qt.ScrollPhase.ScrollUpdate)
+    else:
+        if way == "space":
+            QTest.keyPress(gm.canvas, Qt.Key.Key_Space)
+        gm.drag(mid(5, 5), mid(7, 5), button=MIDDLE if way == "middle" else LEFT)
+    assert gm.canvas.camera.centre == pytest.approx((6, 5), abs=0.03)
+    assert (gm.canvas.camera.scale, gm.map.tokens["a"].at) == (before.scale, (5, 5))
+
+
+def test_each_tab_keeps_its_history_and_its_camera(gm):
+    gm.open(scene(token("a", 1, 1))).drag(mid(1, 1), mid(2, 2))
+    gm.keys("Ctrl+=")
+    camera = gm.canvas.camera
+    gm.open(scene(name="R&D"))
+    assert not gm.window.commands["undo"].isEnabled()
+    assert gm.window.tabs.bar.tabText(1) == "R&&D"
+    gm.keys("Ctrl+Tab")
+    assert (gm.canvas.camera, gm.workspace.document.undo_label) == (camera, "Move a")
+
+
+def test_every_way_out_asks_about_unsaved_work(gm, monkeypatch):
+    gm.open(scene(token("a", 1, 1))).drag(mid(1, 1), mid(2, 2))
+    asked = answer_boxes(monkeypatch, Answer.Cancel, Answer.Cancel, Answer.Cancel, Answer.Discard)
+    gm.keys("Ctrl+W", "Ctrl+Q")
+    assert not gm.window.close()
+    assert (len(asked), len(gm.workspace.tabs)) == (3, 1)
+    gm.keys("Ctrl+W")
+    assert gm.workspace.tabs == []
+
+
+def test_a_failed_save_says_why_and_leaves_the_map_unsaved(gm, monkeypatch, tmp_path):
+    gm.open(scene(token("a", 1, 1))).drag(mid(1, 1), mid(2, 2))
+    gm.answer_file_dialogs(monkeypatch, tmp_path / "gone" / "map.masume")
+    asked = answer_boxes(monkeypatch, Answer.Cancel)
+    gm.keys("Ctrl+S")
+    assert "map.masume" in asked[0]
+    assert gm.workspace.document.unsaved
+
+
+def test_a_bad_file_is_refused_and_the_open_map_is_untouched(gm, tmp_path):
+    before = gm.open(scene()).map
+    (tmp_path / "bad.masume").write_text('{"format": "masume", "version": 1, "width": 4}')
+    gm.window.filing.open(tmp_path / "bad.masume")
+    assert "height is missing" in gm.dialog().text()
+    assert gm.map is before
+
+
+def test_a_dropped_file_opens_once(gm, tmp_path):
+    save_map(scene(name="Dropped"), tmp_path / "map.masume")
+    data = QMimeData()
+    data.setUrls([QUrl.fromLocalFile(str(tmp_path / "map.masume"))])
+    for _twice in range(2):
+        gm.window.dropEvent(QDropEvent(QPointF(300, 300), Qt.DropAction.CopyAction, data, LEFT, NONE))
+    assert [tab.title for tab in gm.workspace.tabs] == ["Dropped"]
+
+
+def test_a_sample_opens_from_the_start_page_as_a_map_that_save_will_not_write_over(gm):
+    gm.push("Mill Crossing")
+    assert gm.workspace.tab.path is None
+    assert len(gm.map.tokens) > 5
+
+
+@pytest.mark.parametrize("path", sample_paths(), ids=lambda path: path.stem)
+def test_the_samples_open_without_a_warning(path):
+    assert open_map(path).warnings == ()
+
+
+def test_the_command_palette_finds_a_tool_of_the_other_mode(gm):
+    gm.open(scene(), "draw").keys("Ctrl+K")
+    gm.dialog().search.setFocus()
+    gm.type("meas")
+    gm.keys("Return")
+    assert (gm.window.mode.name, gm.canvas.tool.name) == ("play", "measure")
+
+
+@pytest.mark.parametrize("mode", ["draw", "play"])
+def test_no_two_actions_share_a_shortcut_and_every_tool_fits_the_toolbar(gm, mode):
+    gm.open(scene(), mode)
+    actions = [gm.window.commands[each.name] for each in gm.window.commands.table if each.mode in ("", mode)]
+    keys = Counter(key.toString() for action in actions for key in action.shortcuts())
+    assert [key for key, count in keys.items() if count > 1 or not key] == []
+    shown = [action for action in gm.window.toolbar.actions() if action.isVisible()]
+    assert all(gm.window.toolbar.widgetForAction(action).isVisible() for action in shown)
+
+
+def test_map_settings_are_one_undo_step(gm):
+    gm.open(scene()).keys("Ctrl+,")
+    gm.dialog().diagonal.setCurrentIndex(2)
+    gm.dialog().switches["height_sight"].setChecked(True)
+    gm.accept()
+    assert (gm.workspace.referee.board.diagonal, gm.map.options.height_sight) == ("1", True)
+    gm.workspace.document.undo()
+    assert gm.map == scene()
+
+
+def test_a_picture_is_exported_with_its_legend(gm, monkeypatch, tmp_path):
+    from PIL import Image
+
+    gm.open(scene()).keys("Ctrl+E")
+    gm.answer_file_dialogs(monkeypatch, tmp_path / "map.png")
+    gm.dialog().pixels.setValue(20)
+    gm.dialog().legend.setChecked(True)
+    gm.accept()
+    with Image.open(tmp_path / "map.png") as image:
+        assert image.width == 320
+        assert image.height > 200
+
+
+def test_the_legend_follows_the_style(gm):
+    gm.open(scene()).keys("F2")
+    legend = gm.window.findChild(LegendWindow)
+    before = legend.picture.pixmap().toImage()
+    gm.window.commands["style-ink"].trigger()
+    assert legend.picture.pixmap().toImage() != before
+
+
+def test_the_status_bar_names_the_square(gm):
+    water = {"legend": {"~": "water-2"}, "rows": ["~" * 30] * 12}
+    gm.open(scene(width=30, height=12, layers={"surface": water})).hover(mid(20, 11))
+    assert (gm.window.status.square.text(), gm.window.status.terrain.text()) == ("U12", "Water 2")
+
+
+def test_theme_scale_and_layout_are_remembered(gm):
+    gm.open(scene())
+    try:
+        for name in ("theme-light", "scale-150", "panel-side"):
+            gm.window.commands[name].trigger()
+        assert gm.window.grab().toImage().pixelColor(640, 8).lightness() > 200
+        gm.window.close()
+    finally:
+        theme.apply(QApplication.instance(), "dark")
+    settings = Settings.load()
+    assert (settings.theme, settings.scale) == ("light", 150)
+    again = type(gm.window)(settings)
+    assert again.dockWidgetArea(again.dock) == Qt.DockWidgetArea.LeftDockWidgetArea
+    again.deleteLater()
+
+
+def test_settings_keep_what_they_do_not_know_and_drop_what_makes_no_sense():
+    user_folder().mkdir()
+    path = user_folder() / "settings.json"
+    path.write_text('{"theme": "purple", "scale": 125, "recent": ["a", 3], "later": [1]}')
+    settings = Settings.load()
+    settings.save()
+    assert (settings.theme, settings.scale, settings.recent) == ("dark", 125, ["a"])
+    assert json.loads(path.read_text())["later"] == [1]
+
+
+def test_unreadable_settings_are_reported_and_set_aside():
+    user_folder().mkdir()
+    (user_folder() / "settings.json").write_text("{oops")
+    assert "line 1" in Settings.load().problem
+    assert (user_folder() / "settings.unreadable.json").read_text() == "{oops"
