@@ -1,0 +1,153 @@
+"""Brings the Japanese catalogue up to date with the source, compiles it, and lists what has no Japanese.
+
+To translate a new message: run this, fill in its empty `msgstr` in the .po file, and run this again.
+"""
+
+import ast
+import sys
+import tomllib
+from collections.abc import Iterator
+from io import BytesIO
+from pathlib import Path
+from typing import NamedTuple
+
+from babel.messages import Catalog, Message
+from babel.messages.mofile import write_mo
+from babel.messages.pofile import read_po, write_po
+
+ROOT = Path(__file__).resolve().parent.parent
+PO = Path("assets", "locale", "ja", "LC_MESSAGES", "masume.po")
+MO = PO.with_suffix(".mo")
+
+# What the leading arguments of each marking call hold.
+MARKERS = {
+    "_": ("text",),
+    "N_": ("text",),
+    "ngettext": ("text", "plural"),
+    "pgettext": ("context", "text"),
+    "Phrase": ("context", "text"),
+}
+# A rule set's tables of names. An entry is a label, or a table with a `label` and perhaps a `text`.
+TERM_TABLES = ("stats", "abilities", "damage_types", "senses", "actions", "manoeuvres", "conditions")
+
+COMMENT = """\
+# Masume in Japanese. Edit only the translations, then run: python packaging/dev.py messages
+# Keep each {field} and {field:kind} as it is; their order is free."""
+
+
+class Use(NamedTuple):
+    """One place where a message is written."""
+
+    file: str
+    text: str
+    plural: str | None = None
+    context: str | None = None
+
+
+class Catalogue(Catalog):
+    """Babel's catalogue without the dates, addresses and version that it puts in the header."""
+
+    def __init__(self) -> None:
+        super().__init__(locale="ja", header_comment=COMMENT, fuzzy=False)
+
+    @property
+    def mime_headers(self) -> list[tuple[str, str]]:  # type: ignore[override]
+        return [
+            ("Project-Id-Version", "Masume"),
+            ("Language", "ja"),
+            ("Plural-Forms", self.plural_forms),
+            ("MIME-Version", "1.0"),
+            ("Content-Type", "text/plain; charset=utf-8"),
+            ("Content-Transfer-Encoding", "8bit"),
+        ]
+
+
+def uses_in_code(file: str, source: str) -> Iterator[Use]:
+    """Read from the syntax tree, because before Python 3.12 Babel's extractor cannot see into f-strings."""
+    calls = [node for node in ast.walk(ast.parse(source, file)) if isinstance(node, ast.Call)]
+    for call in sorted(calls, key=lambda node: (node.lineno, node.col_offset)):
+        if not isinstance(call.func, ast.Name) or not (roles := MARKERS.get(call.func.id)):
+            continue
+        literals = {
+            role: argument.value
+            for role, argument in zip(roles, call.args, strict=False)
+            if isinstance(argument, ast.Constant) and isinstance(argument.value, str)
+        }
+        if len(literals) == len(roles):
+            yield Use(file, **literals)
+
+
+def uses_in_rules(file: str, source: str) -> Iterator[Use]:
+    rules = tomllib.loads(source)
+    for entry in [rules, *(entry for table in TERM_TABLES for entry in rules.get(table, {}).values())]:
+        texts = [entry] if isinstance(entry, str) else [entry.get("label"), entry.get("text")]
+        yield from (Use(file, text) for text in texts if text)
+
+
+def uses(root: Path) -> Iterator[Use]:
+    for pattern, read in [
+        ("assets/rules/*.toml", uses_in_rules),
+        ("core/**/*.py", uses_in_code),
+        ("gui/**/*.py", uses_in_code),
+    ]:
+        for file in sorted(path.relative_to(root).as_posix() for path in root.glob(pattern)):
+            yield from read(file, (root / file).read_text(encoding="utf-8"))
+
+
+def read_catalogue(path: Path) -> Catalog:
+    with path.open("rb") as file:
+        return read_po(file, abort_invalid=True)
+
+
+def updated(old: Catalog, root: Path) -> Catalog:
+    """The messages of the source in its order, with the translations and translators' comments of `old`."""
+    new = Catalogue()
+    for use in uses(root):
+        known = old.get(use.text, use.context)
+        message = new.add(
+            (use.text, use.plural) if use.plural else use.text,
+            locations=[(use.file, 0)],
+            user_comments=known.user_comments if known else (),
+            context=use.context,
+        )
+        japanese = translation(known) if known and not known.fuzzy else ""
+        message.string = (japanese,) if message.pluralizable else japanese
+        message.flags.clear()  # Babel guesses at formats, and takes "100% of" for one.
+    return new
+
+
+def translation(message: Message) -> str:
+    """Japanese has one form for any number."""
+    return message.string if isinstance(message.string, str) else (message.string or [""])[0]
+
+
+def untranslated(catalogue: Catalog) -> list[Message]:
+    return [message for message in catalogue if message.id and (message.fuzzy or not translation(message))]
+
+
+def po_bytes(catalogue: Catalog) -> bytes:
+    buffer = BytesIO()
+    write_po(buffer, catalogue, width=0, include_lineno=False)
+    return buffer.getvalue().rstrip() + b"\n"
+
+
+def mo_bytes(catalogue: Catalog) -> bytes:
+    buffer = BytesIO()
+    write_mo(buffer, catalogue)
+    return buffer.getvalue()
+
+
+def main(root: Path = ROOT) -> int:
+    catalogue = updated(read_catalogue(root / PO), root)
+    (root / PO).write_bytes(po_bytes(catalogue))
+    (root / MO).write_bytes(mo_bytes(catalogue))
+    missing = untranslated(catalogue)
+    for message in missing:
+        context = f"[{message.context}] " if message.context else ""
+        print(f"{message.locations[0][0]}: {context}{message.id!r}")
+    print(f"{len(catalogue)} messages, {len(missing)} without Japanese, in {PO.as_posix()}")
+    return int(bool(missing))
+
+
+if __name__ == "__main__":
+    sys.exit(main())
