@@ -23,17 +23,17 @@ FULL_CEILING = Phrase("attack.full-ceiling", "A full ceiling stops it")
 PARTIAL_CEILING = Phrase("attack.partial-ceiling", "Disadvantage: a partial ceiling")
 CANNOT_ACT = Phrase("attack.cannot-act", "{who:token} cannot act: {condition:term}")
 DEAD = Phrase("attack.dead", "{who:token} is dead")
+SURPRISED = Phrase("attack.surprised", "{who:token} is surprised")
 SPARES = Phrase("attack.spares", "{who:token} will not attack it: {condition:term}")
 
 
 @dataclass(frozen=True)
 class Ruling:
     sight: Sight
+    odds: Odds
+    """All that bears on it, even where the GM keeps it out of the roll."""
     test: Test
-
-    @property
-    def odds(self) -> Odds:
-        return self.test.odds
+    """The roll as the board would make it."""
 
 
 def reach_ft(token: Token, attack: Attack | None = None) -> float:
@@ -45,8 +45,7 @@ def reach_ft(token: Token, attack: Attack | None = None) -> float:
 def rule_on(referee: Referee, attacker: Token, target: Token, attack: Attack) -> Ruling:
     """The attacker may be a token as it would stand somewhere else."""
     engine, sight = engine_of(referee.map.rules), referee.sight(attacker, target, attack.kind)
-    overrule = referee.map.overrule(attacker.id, target.id)
-    if overrule and referee.map.tokens[attacker.id].at == attacker.at:
+    if overrule := referee.overrule(attacker, target):
         cover, hard = overrule.cover, sight.hard and overrule.cover != "none"
         sight = replace(
             sight, visible=cover != "total", cover=cover, hard=hard, squares=(), reasons=(OVERRULED(),)
@@ -58,9 +57,9 @@ def rule_on(referee: Referee, attacker: Token, target: Token, attack: Attack) ->
         *condition_factors(referee, target, "attacked", attack.kind, attacker),
         *engine.attack_factors(referee, attacker, target, attack),
     ]
-    return Ruling(
-        sight, Test(attack.bonus, engine.defence(target, attack), Odds(tuple(factors)), attack=True)
-    )
+    odds = Odds(tuple(factors))
+    test = Test(attack.bonus, engine.defence(target, attack), odds, attack=True)
+    return Ruling(sight, odds, test.as_rolled(referee))
 
 
 def _bars(referee: Referee, attacker: Token, target: Token, attack: Attack, sight: Sight) -> Iterator[Factor]:
@@ -69,6 +68,8 @@ def _bars(referee: Referee, attacker: Token, target: Token, attack: Attack, sigh
         CANNOT_ACT(who=attacker, condition=held.implied_by or held.name)
         for held in status.having("no-actions")
     ]
+    if referee.is_surprised(attacker):
+        reasons.append(SURPRISED(who=attacker))
     if attacker.health.dead:
         reasons = [DEAD(who=attacker)]
     for held in status.having("spares-source"):

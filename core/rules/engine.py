@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 from importlib import import_module
 from typing import TYPE_CHECKING
@@ -31,6 +31,10 @@ class Test:
     odds: Odds
     attack: bool = False
 
+    def as_rolled(self, referee: Referee) -> Test:
+        """Without its factors, where the GM has switched those off."""
+        return replace(self, odds=Odds()) if "modifiers" in referee.map.options.manual else self
+
 
 class Engine:
     attack_action: str | None = None
@@ -52,6 +56,7 @@ class Engine:
         return None
 
     def chance(self, test: Test) -> float | None:
+        """That an attack hits; None while a figure is missing."""
         return None
 
     def initiative(self, referee: Referee, token: Token) -> Test:
@@ -72,7 +77,10 @@ class Engine:
     def after_damage(self, play: Play, token: Token, amount: int, critical: bool) -> None:
         """`token` is as it was before the damage."""
 
-    def after_recovery(self, play: Play, token: Token) -> None:
+    def collapse(self, play: Play, name: str) -> None:
+        """It has come to be at 0 hit points."""
+
+    def after_recovery(self, play: Play, name: str) -> None:
         """Its hit points rose from 0."""
 
     def start_turn(self, play: Play, token: Token) -> None:

@@ -28,10 +28,12 @@ class Narrator:
         return "".join(words.text for words in self.words(message))
 
     def recount(self, entry: LogEntry) -> str:
-        """A line of the log as plain text."""
-        text = self.say(entry.message) + ("" if entry.figure is None else f" [{entry.figure}]")
-        if entry.details:
-            text += f" ({'; '.join(self.say(detail).strip() for detail in entry.details)})"
+        """A line of the log as plain text; empty if it is kept from the players."""
+        if not (text := self.say(entry.message)):
+            return ""
+        text += "" if entry.figure is None else f" [{entry.figure}]"
+        if details := [words for detail in entry.details if (words := self.say(detail).strip())]:
+            text += f" ({'; '.join(details)})"
         return _("{line} (reversed)").format(line=text) if entry.reversed else text
 
     def words(self, message: Message) -> list[Words]:

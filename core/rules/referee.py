@@ -3,7 +3,7 @@
 from typing import Literal
 
 from masume.core.model.grid import FEET_PER_SQUARE
-from masume.core.model.map import Diagonal, Map, in_order
+from masume.core.model.map import Diagonal, Map, Overrule, in_order
 from masume.core.model.sheet import AttackKind
 from masume.core.model.tokens import Token
 from masume.core.placement.board import Board
@@ -67,11 +67,20 @@ class Referee:
         )
         return Travel(self.board, traveller)
 
+    def is_surprised(self, token: Token) -> bool:
+        place = self.map.fight and self.map.fight.place_of(token.id)
+        return bool(place and place.surprised)
+
+    def overrule(self, viewer: Token, target: Token) -> Overrule | None:
+        """The GM's word holds where the two stand, and not at a place that one might move to."""
+        found, tokens = self.map.overrule(viewer.id, target.id), self.map.tokens
+        return found if found and all(tokens[each.id].at == each.at for each in (viewer, target)) else None
+
     def sees(self, viewer: Token, target: Token) -> bool:
         """Sight, once conditions and the GM's word are counted."""
         if self.hinders("blind", viewer, target) or self.hinders("unseen", viewer, target):
             return False
-        if overrule := self.map.overrule(viewer.id, target.id):
+        if overrule := self.overrule(viewer, target):
             return overrule.cover != "total"
         return self.sight(viewer, target, "melee").visible
 
@@ -97,8 +106,8 @@ class Referee:
 
     def foes(self, token: Token) -> list[Token]:
         """The hostiles that are able to act."""
-        hostile = (other for other in in_order(self.map.tokens) if other.is_hostile_to(token))
-        return [other for other in hostile if self.status(other).can_act]
+        hostile = {name: other for name, other in self.map.tokens.items() if other.is_hostile_to(token)}
+        return [other for other in in_order(hostile) if self.status(other).can_act]
 
     def view_for_drawing(self, token: Token) -> View:
         prone = bool(self.prone(token))

@@ -9,8 +9,8 @@ from masume.core.model.sheet import Attack, Condition, Damage
 from masume.core.model.tokens import Token
 from masume.core.rules.engine import Engine, Test
 from masume.core.rules.factors import Factor, Odds, condition_factors
-from masume.core.rules.play.conditions import take_off
-from masume.core.rules.play.health import die, heal, stabilise
+from masume.core.rules.play.conditions import LEVEL, having, remove_condition
+from masume.core.rules.play.health import die, heal, restore, stabilise
 from masume.core.rules.play.state import Play
 from masume.core.rules.play.throws import Result
 from masume.core.rules.referee import Referee
@@ -22,12 +22,13 @@ RESISTS = Phrase("dnd5e.resists", "Resists {type:term}: halved")
 RESISTS_ALL = Phrase("dnd5e.resists-all", "Resists all damage: halved")
 VULNERABLE = Phrase("dnd5e.vulnerable", "Vulnerable to {type:term}: doubled")
 DOWN = Phrase("dnd5e.down", "{who:token} falls unconscious")
-WAKES = Phrase("dnd5e.wakes", "{who:token} wakes")
+EASES = Phrase("dnd5e.eases", "{who:token} is less exhausted")
 TALLY = Phrase("dnd5e.tally", "{who:token}: death saves {successes} made, {failures} failed")
 
 _LEVELS_A_DIE, _MOST_FALL_DICE = 4, 20
 _LEAST_DC = 10
 _DEATH_SAVES = 3
+_KNOCKED_OUT = Condition("unconscious")
 
 
 class Dnd5e(Engine):
@@ -43,7 +44,7 @@ class Dnd5e(Engine):
         if attack.kind != "ranged":
             return
         apart_ft = referee.apart(attacker, target) * FEET_PER_SQUARE
-        if attack.range_ft and attack.range_ft < apart_ft <= (attack.long_range_ft or 0):
+        if attack.range_ft and attack.long_range_ft and apart_ft > attack.range_ft:
             yield Factor(LONG_RANGE(range=attack.range_ft / FEET_PER_SQUARE), "disadvantage")
         for foe in referee.foes(attacker):
             if referee.in_reach(foe, attacker) and referee.sees(foe, attacker):
@@ -60,7 +61,7 @@ class Dnd5e(Engine):
         if test.bonus is None or test.target is None:
             return None
         faces = 21 - (test.target + test.odds.to_defence - test.bonus - test.odds.to_roll)
-        one = (min(19, max(1, faces)) if test.attack else min(20, max(0, faces))) / 20
+        one = min(19, max(1, faces)) / 20
         return {"normal": one, "advantage": 1 - (1 - one) ** 2, "disadvantage": one**2}[test.odds.roll]
 
     def initiative(self, referee: Referee, token: Token) -> Test:
@@ -86,37 +87,40 @@ class Dnd5e(Engine):
         return Damage(f"{dice}d6", "bludgeoning") if dice else None
 
     def standing_cost(self, points: float) -> float:
-        return points / 2
+        return points // 1 / 2
 
     def after_damage(self, play: Play, token: Token, amount: int, critical: bool) -> None:
         health = token.health
         beyond = amount - health.temp_hp - health.hp if health.hp is not None else -1
         if beyond >= 0 and amount > health.temp_hp and play.automates("dying") and not health.dead:
             most = play.referee.status(token).max_hp
-            if token.side != "party" or (most and beyond >= most):
+            if (most and beyond >= most) or (token.side != "party" and not health.hp):
                 die(play, token.id)
             elif health.hp:
-                self._fall_unconscious(play, token.id)
+                self.collapse(play, token.id)
             else:
                 self._tally(play, token.id, failures=2 if critical else 1)
         status = play.referee.status(play.token(token.id))
         if play.automates("concentration") and status.can_act and status.having("concentrates"):
             play.ask("concentration", token=token.id, ability="con", dc=max(_LEAST_DC, amount // 2))
 
-    def _fall_unconscious(self, play: Play, name: str) -> None:
+    def collapse(self, play: Play, name: str) -> None:
+        """Only the party makes death saves. Any other dies, unless the GM has spared it."""
         token = play.token(name)
-        if all(condition.name != "unconscious" for condition in token.conditions):
-            play.change(name, conditions=(*token.conditions, Condition("unconscious")))
-        play.log(DOWN(who=token))
+        if token.health.dead or not play.automates("dying"):
+            return
+        if token.side != "party" and not token.health.stable:
+            die(play, name)
+        elif _KNOCKED_OUT not in token.conditions:
+            play.record(having(token, _KNOCKED_OUT), DOWN(who=token))
 
-    def after_recovery(self, play: Play, token: Token) -> None:
-        if any(condition.name == "unconscious" for condition in token.conditions):
-            take_off(play, token.id, lambda condition: condition.name == "unconscious")
-            play.log(WAKES(who=token))
+    def after_recovery(self, play: Play, name: str) -> None:
+        if play.automates("dying"):
+            remove_condition(play, name, _KNOCKED_OUT)
 
     def start_turn(self, play: Play, token: Token) -> None:
         if token.health.hp == 0 and not token.health.stable and play.automates("dying"):
-            play.ask("death-save", token=token.id, dc=_LEAST_DC)
+            play.remind("death-save", token=token.id, dc=_LEAST_DC)
 
     def death_save(self, play: Play, token: Token, result: Result) -> None:
         if result.natural == 20:
@@ -129,23 +133,24 @@ class Dnd5e(Engine):
     def _tally(self, play: Play, name: str, successes: int = 0, failures: int = 0) -> None:
         token = play.token(name)
         successes, failures = token.health.successes + successes, token.health.failures + failures
-        play.change(name, health=replace(token.health, successes=successes, failures=failures, stable=False))
-        if failures >= _DEATH_SAVES:
-            die(play, name)
-        elif successes >= _DEATH_SAVES:
-            stabilise(play, name)
-        else:
-            play.log(TALLY(who=token, successes=successes, failures=failures))
+        health = replace(token.health, successes=successes, failures=failures, stable=False)
+        line = TALLY(who=token, successes=successes, failures=failures)
+        with play.because(play.record(replace(token, health=health), line)):
+            if failures >= _DEATH_SAVES:
+                die(play, name)
+            elif successes >= _DEATH_SAVES:
+                stabilise(play, name)
 
     def rest(self, play: Play, token: Token, long: bool) -> None:
         if not long:
             return
-        eased = (replace(c, level=c.level - 1) if c.name == "exhaustion" else c for c in token.conditions)
-        health = replace(token.health, temp_hp=0, wounds=0)
-        token = play.change(token.id, conditions=tuple(c for c in eased if c.level), health=health)
-        most = play.referee.status(token).max_hp
-        if most and health.hp is not None and health.hp < most:
-            heal(play, token.id, most - health.hp)
+        if weary := next((each for each in token.conditions if each.name == "exhaustion"), None):
+            if weary.level == 1:
+                remove_condition(play, token.id, weary)
+            else:
+                eased = replace(weary, level=weary.level - 1)
+                play.record(having(token, eased), EASES(who=token), LEVEL(level=eased.level))
+        restore(play, token.id)
 
 
 ENGINE = Dnd5e()

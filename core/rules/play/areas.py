@@ -2,27 +2,30 @@
 
 from dataclasses import replace
 
+from masume.core.errors import Refusal
+from masume.core.i18n import _
 from masume.core.model.fight import Area, Caught, Question
 from masume.core.model.map import Cover, fresh_ids
 from masume.core.model.message import Phrase
 from masume.core.placement.areas import caught, point_of_origin
 from masume.core.rules.play.budget import is_active, spend
-from masume.core.rules.play.conditions import add_condition, anchored
+from masume.core.rules.play.conditions import add_condition, anchored, describe_end
 from masume.core.rules.play.damage import can_roll, due, give_amount
 from masume.core.rules.play.health import hurt
-from masume.core.rules.play.saves import make_save
+from masume.core.rules.play.saves import make_save, save_test
 from masume.core.rules.play.state import Play
 from masume.core.rules.play.throws import BOARD_ROLLS, Answer
 from masume.core.rules.referee import Referee
 
 PLACED = Phrase("area.placed", "{shape:shape} of {size:distance}; caught: {count}")
+STAYS = Phrase("area.stays", "The area stays: {shape:shape} {name}")
 ENDS = Phrase("area.ends", "The area ends: {shape:shape} {name}")
 
 
 def place_area(play: Play, area: Area, caster: str | None = None) -> None:
     """An earlier area that nothing came of gives way, so that aiming again is one drag."""
     for earlier in [each for each in play.map.questions.values() if each.kind == "area"]:
-        if not earlier.amounts and all(each.saved is None for each in earlier.caught):
+        if not earlier.amounts and all(each.saved is each.total is None for each in earlier.caught):
             play.remove(earlier)
     play.put(area := replace(area, id=next(fresh_ids("a", play.map.areas))))
     affect(play, area.id, caster)
@@ -30,11 +33,13 @@ def place_area(play: Play, area: Area, caster: str | None = None) -> None:
 
 def affect(play: Play, area_id: str, caster: str | None = None) -> None:
     """Ask what the area does to those who are in it now. Total cover spares them."""
-    area = play.map.areas[area_id]
+    if not (area := play.map.areas.get(area_id)):
+        raise Refusal(_("That area has ended."))
     living = [(token, sight) for token, sight in caught(play.referee.board, area) if not token.health.dead]
     listed = tuple(Caught(token.id, spared=sight.cover == "total") for token, sight in living)
     play.ask("area", area=area_id, other=caster, caught=listed)
-    play.log(PLACED(shape=area.shape, size=area.size, count=len(listed), secret=area.secret))
+    secret = area.secret or any(token.hidden for token, _sight in living)
+    play.log(PLACED(shape=area.shape, size=area.size, count=len(listed), secret=secret))
 
 
 def covers(referee: Referee, question: Question) -> dict[str, Cover]:
@@ -47,11 +52,12 @@ def keep_area(play: Play, area: Area, caster: str | None) -> None:
     """Make it stay. Unless it follows a token, it stays where it is when its source walks off."""
     if area.source and not area.follows:
         area = replace(area, origin=point_of_origin(play.referee.board, area), source=None)
-    play.put(replace(area, stays=True, end=anchored(play, area.end, caster, None)))
+    play.put(area := replace(area, stays=True, end=anchored(play, area.end, caster, None)))
+    play.log(STAYS(shape=area.shape, name=area.name, secret=area.secret), *describe_end(play.map, area.end))
 
 
 def _note(play: Play, question_id: str, entry: Caught) -> None:
-    question = play.map.questions[question_id]
+    question = play.question(question_id)
     play.put(replace(question, caught=tuple(entry if c.token == entry.token else c for c in question.caught)))
 
 
@@ -60,19 +66,28 @@ def spare(play: Play, question_id: str, name: str, spared: bool) -> None:
 
 
 def save_against(play: Play, question_id: str, name: str, answer: Answer, cover: Cover) -> None:
-    result = make_save(play, play.token(name), play.map.questions[question_id], answer, cover)
+    result = make_save(play, play.token(name), play.question(question_id), answer, cover)
     _note(play, question_id, Caught(name, result.total, result.success))
 
 
+def judge_totals(play: Play, question: Question) -> None:
+    """Players often call out their saves before the DC is typed, or before it is put right."""
+    for each in question.caught:
+        if question.dc is not None and each.total is not None and each.saved != (each.total >= question.dc):
+            _note(play, question.id, replace(each, saved=each.total >= question.dc))
+
+
 def roll_all(play: Play, question_id: str) -> None:
-    """The damage, and the saves of all whose bonus is known. Players roll their own."""
-    question = play.map.questions[question_id]
+    """The damage, and the saves of all whose bonus is known or who must fail. Players roll their own."""
+    question = play.question(question_id)
     if can_roll(question) and not question.amounts:
         give_amount(play, question_id, BOARD_ROLLS)
     cover = covers(play.referee, question)
     for each in question.caught:
-        if each.saved is None and not each.spared and question.ability in play.token(each.token).stats:
-            save_against(play, question_id, each.token, BOARD_ROLLS, cover.get(each.token, "none"))
+        if not is_decided(question, each) and each.total is None:
+            test = save_test(play.referee, play.token(each.token), question)
+            if test.bonus is not None or test.odds.gives("failure"):
+                save_against(play, question_id, each.token, BOARD_ROLLS, cover.get(each.token, "none"))
 
 
 def is_decided(question: Question, each: Caught) -> bool:
@@ -81,9 +96,10 @@ def is_decided(question: Question, each: Caught) -> bool:
 
 def apply_area(play: Play, question_id: str) -> None:
     """Those whose save is still open stay in the question."""
-    if can_roll(play.map.questions[question_id]) and not play.map.questions[question_id].amounts:
+    question = play.question(question_id)
+    if not question.amounts and any(part.dice or part.type for part in question.damage):
         give_amount(play, question_id, BOARD_ROLLS)
-    question = play.map.questions[question_id]
+        question = play.question(question_id)
     if question.other and is_active(play.map, play.token(question.other)):
         spend(play, question.other, play.engine.attack_action)
     for each in question.caught:
@@ -93,7 +109,10 @@ def apply_area(play: Play, question_id: str) -> None:
             amount, reasons = due(play.referee, question, play.token(each.token), halved=bool(each.saved))
             hurt(play, each.token, amount, *reasons)
         if question.condition and not each.saved and not play.token(each.token).health.dead:
-            add_condition(play, each.token, question.condition)
+            end = anchored(
+                play, question.condition.end, question.condition.source or question.other, each.token
+            )
+            add_condition(play, each.token, replace(question.condition, end=end))
     if waiting := tuple(each for each in question.caught if not is_decided(question, each)):
         play.put(replace(question, caught=waiting))
     else:

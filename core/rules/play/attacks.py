@@ -9,7 +9,7 @@ from masume.core.rules.attack import rule_on
 from masume.core.rules.play.budget import is_active, spend
 from masume.core.rules.play.damage import offer
 from masume.core.rules.play.state import Play
-from masume.core.rules.play.throws import BOARD_ROLLS, Answer, applied, settle
+from masume.core.rules.play.throws import BOARD_ROLLS, Answer, settle
 
 _VERDICTS = {
     True: Phrase("attack.hits", "{who:token} hits {target:token}"),
@@ -35,12 +35,12 @@ def attack(play: Play, attacker: str, target: str, weapon: Attack, by_hand: bool
 
 def answer_attack(play: Play, question_id: str, answer: Answer) -> None:
     """Also turns a miss into a hit, or a hit that waits for its damage into a miss."""
-    question = play.map.questions[question_id]
+    question = play.question(question_id)
     if not (question.other and question.token and (weapon := question.attack)):
         return
     attacker, target = play.token(question.other), play.token(question.token)
     ruling = rule_on(play.referee, attacker, replace(target, at=question.at or target.at), weapon)
-    result, odds = settle(play, ruling.test, answer), applied(play, ruling.test).odds
+    result, odds = settle(play, ruling.test, answer), ruling.test.odds
     critical = bool(result.success) and (result.critical or odds.gives("critical"))
     first, *rest = result.details
     details: list[Message] = [WITH(attack=weapon.name, roll=first) if weapon.name else first, *rest]
@@ -67,7 +67,7 @@ def answer_attack(play: Play, question_id: str, answer: Answer) -> None:
 
 
 def take_opportunity(play: Play, question_id: str) -> None:
-    question = play.map.questions[question_id]
+    question = play.question(question_id)
     if question.other:
         spend(play, question.other, play.engine.reaction)
         weapon = question.attack or Attack()

@@ -21,11 +21,6 @@ def is_active(map_: Map, token: Token) -> bool:
     return bool(map_.fight and map_.fight.current and token.id in map_.fight.current.tokens)
 
 
-def is_surprised(map_: Map, token: Token) -> bool:
-    place = map_.fight and map_.fight.place_of(token.id)
-    return bool(place and place.surprised)
-
-
 def is_spending(map_: Map, token: Token) -> bool:
     """Whether its moves are counted: only on its own turn, so that the GM can tidy others freely."""
     return is_active(map_, token) and "spending" not in map_.options.manual
@@ -57,7 +52,7 @@ class Budget:
 
 def budget(referee: Referee, token: Token) -> Budget:
     map_, rules, status = referee.map, referee.rules, referee.status(token)
-    move = 0 if is_surprised(map_, token) else status.points
+    move = 0 if referee.is_surprised(token) else status.points
     if any(SIZES.index(token.size) - SIZES.index(victim.size) < 2 for victim in victims(referee, token)):
         move = move // 1 / 2
     spent, used = (token.spent.movement, token.spent.actions) if is_spending(map_, token) else (0, ())
@@ -74,25 +69,25 @@ def spend_movement(play: Play, name: str, points: float) -> None:
 
 
 def spend(play: Play, name: str, *actions: str | None) -> None:
-    """An action that is already spent stays so: a second attack is the GM's business."""
+    """An action is noted as often as it is spent: whether a second attack is allowed is the GM's business."""
     token = play.token(name)
     if is_fighting(play.map, token) and play.automates("spending"):
-        used = dict.fromkeys([*token.spent.actions, *filter(None, actions)])
-        play.change(name, spent=replace(token.spent, actions=tuple(used)))
+        play.change(name, spent=replace(token.spent, actions=(*token.spent.actions, *filter(None, actions))))
 
 
 def toggle_action(play: Play, name: str, action: str) -> None:
-    """Spend an action or a manoeuvre, or give it back."""
+    """Spend an action or a manoeuvre, or give it back with the action that it took."""
     token, manoeuvre = play.token(name), play.referee.rules.manoeuvres.get(action)
     if action in token.spent.actions:
-        play.change(
-            name, spent=replace(token.spent, actions=tuple(a for a in token.spent.actions if a != action))
-        )
+        kept = [each for each in token.spent.actions if each != action]
+        if manoeuvre and manoeuvre.spends in kept:
+            kept.remove(manoeuvre.spends)
+        play.change(name, spent=replace(token.spent, actions=tuple(kept)))
         if manoeuvre and manoeuvre.condition:
             remove_condition(play, name, Condition(manoeuvre.condition))
         return
-    used = dict.fromkeys([*token.spent.actions, manoeuvre.spends if manoeuvre else action, action])
-    play.change(name, spent=replace(token.spent, actions=tuple(used)))
+    taken = (manoeuvre.spends, action) if manoeuvre else (action,)
+    play.change(name, spent=replace(token.spent, actions=(*token.spent.actions, *taken)))
     if manoeuvre and manoeuvre.condition:
         add_condition(play, name, Condition(manoeuvre.condition, end=End("turn-start", name)))
     elif manoeuvre:

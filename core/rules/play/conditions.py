@@ -1,11 +1,11 @@
 """Putting conditions on tokens, and taking them off."""
 
-from collections.abc import Callable
 from dataclasses import replace
 
 from masume.core.model.map import Map
 from masume.core.model.message import Message, Phrase
 from masume.core.model.sheet import Condition, End
+from masume.core.model.tokens import Token
 from masume.core.rules.play.state import Play
 
 GAINS = Phrase("condition.gains", "{who:token} is {condition:term}")
@@ -56,7 +56,7 @@ def anchored(play: Play, end: End, source: str | None, bearer: str | None) -> En
     if end.kind == "concentration" and name and end.token in play.map.tokens and end.token:
         caster = play.token(end.token)
         if not play.referee.status(caster).having("concentrates"):
-            play.change(caster.id, conditions=(*caster.conditions, Condition(name)))
+            play.record(having(caster, Condition(name)), GAINS(who=caster, condition=name))
     return end
 
 
@@ -68,9 +68,13 @@ def add_condition(play: Play, name: str, condition: Condition) -> None:
         play.log(IMMUNE(who=token, condition=condition.name))
         return
     condition = replace(condition, end=anchored(play, condition.end, condition.source, name))
-    with play.reversible(name, GAINS(who=token, condition=condition.name), *describe(play.map, condition)):
-        others = (each for each in play.token(name).conditions if not is_same(each, condition))
-        play.change(name, conditions=(*others, condition))
+    line = GAINS(who=token, condition=condition.name)
+    play.record(having(play.token(name), condition), line, *describe(play.map, condition))
+
+
+def having(token: Token, condition: Condition) -> Token:
+    others = (each for each in token.conditions if not is_same(each, condition))
+    return replace(token, conditions=(*others, condition))
 
 
 def is_same(one: Condition, other: Condition) -> bool:
@@ -78,17 +82,19 @@ def is_same(one: Condition, other: Condition) -> bool:
     return (one.name, one.source) == (other.name, other.source)
 
 
-def take_off(play: Play, name: str, chosen: Callable[[Condition], bool]) -> None:
-    """Without a log line. What a condition leaves behind stays: the unconscious wake up prone."""
-    conditions, rules = play.token(name).conditions, play.referee.rules.conditions
-    kept = [each for each in conditions if not chosen(each)]
-    for ended in (each for each in conditions if chosen(each) and each.name in rules):
-        kept += [Condition(left) for left in rules[ended.name].leaves if all(k.name != left for k in kept)]
-    play.change(name, conditions=tuple(kept))
-
-
 def remove_condition(play: Play, name: str, condition: Condition, *why: Message) -> None:
+    """What it leaves behind stays: the unconscious wake up prone."""
+    token, rule = play.token(name), play.referee.rules.conditions.get(condition.name)
+    kept = [each for each in token.conditions if not is_same(each, condition)]
+    if len(kept) < len(token.conditions):
+        needless = {*token.immunities, *(each.name for each in kept)}
+        kept += [Condition(left) for left in (rule.leaves if rule else ()) if left not in needless]
+        play.record(replace(token, conditions=tuple(kept)), LOSES(who=token, condition=condition.name), *why)
+
+
+def end_concentration(play: Play, name: str, *why: Message) -> None:
     token = play.token(name)
-    if any(is_same(each, condition) for each in token.conditions):
-        with play.reversible(name, LOSES(who=token, condition=condition.name), *why):
-            take_off(play, name, lambda each: is_same(each, condition))
+    held = {each.name for each in play.referee.status(token).having("concentrates")}
+    for condition in token.conditions:
+        if condition.name in held:
+            remove_condition(play, name, condition, *why)

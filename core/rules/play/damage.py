@@ -1,11 +1,13 @@
 """Damage that is offered to the GM, and what it comes to after cover and resistance."""
 
+from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
 from masume.core.errors import Refusal
 from masume.core.i18n import _
 from masume.core.model.fight import Question
+from masume.core.model.layers import Surface
 from masume.core.model.message import Message, Phrase
 from masume.core.model.sheet import Condition, Damage
 from masume.core.model.tokens import Token
@@ -34,12 +36,14 @@ def can_roll(question: Question) -> bool:
 def offer(play: Play, by_hand: bool = False, **fields: Any) -> None:
     question = play.ask("damage", **fields)
     if can_roll(question) and play.automates("rolls") and not by_hand:
-        give_amount(play, question.id, BOARD_ROLLS)
+        # Mistyped dice must not undo the hit, or hold up a turn: the question then waits for a total.
+        with suppress(Refusal):
+            give_amount(play, question.id, BOARD_ROLLS)
 
 
 def give_amount(play: Play, question_id: str, answer: Answer) -> None:
     """A total counts as being of the first type."""
-    question = play.map.questions[question_id]
+    question = play.question(question_id)
     if answer.total is not None:
         play.put(replace(question, amounts=(max(0, answer.total),)))
         return
@@ -53,7 +57,9 @@ def give_amount(play: Play, question_id: str, answer: Answer) -> None:
         details = (
             PART_ROLLED(dice=rolled.command, roll=working(rolled), type=part.type) for rolled, part in parts
         )
-        play.log(ROLLED(), *details, figure=sum(amounts))
+        hidden = any(play.token(name).hidden for name in (question.token, question.other) if name)
+        area = play.map.areas.get(question.area or "")
+        play.log(ROLLED(secret=hidden or bool(area and area.secret)), *details, figure=sum(amounts))
 
 
 def due(
@@ -79,26 +85,40 @@ def due(
 
 
 def apply_damage(play: Play, question_id: str, halved: bool = False) -> None:
-    question = play.map.questions[question_id]
-    play.remove(question)
+    if not play.question(question_id).amounts:
+        give_amount(play, question_id, BOARD_ROLLS)
+    play.remove(question := play.question(question_id))
     if question.token:
         amount, reasons = due(play.referee, question, play.token(question.token), halved)
         hurt(play, question.token, amount, *reasons, critical=question.critical)
-        if (
-            amount
-            and question.cause == "fall"
-            and question.condition
-            and not play.token(question.token).health.dead
-        ):
-            add_condition(play, question.token, question.condition)
+        left = question.condition if amount and question.cause == "fall" else None
+        if left and not play.token(question.token).health.dead:
+            add_condition(play, question.token, left)
+
+
+def carried_by(play: Play, name: str) -> list[Token]:
+    """Its riders, and theirs."""
+    found = [play.token(name)]
+    for beneath in found:
+        found += [token for token in play.map.tokens.values() if token.mount == beneath.id]
+    return found[1:]
+
+
+def is_over_void(referee: Referee, token: Token) -> bool:
+    ground = referee.travel(replace(token, mode="walk")).ground(token.at).surface
+    return bool((ground[: token.span, : token.span] == Surface.VOID).all())
 
 
 def fall(play: Play, name: str, levels: int, void: bool = False, ordered: bool = False) -> None:
-    """Nobody has said how deep the void is, so its damage is left to be typed."""
+    """Its riders fall with it. Nobody has said how deep the void is, so its damage is left to be typed."""
     if not (ordered or play.automates("falling")):
         return
-    token = play.change(name, elevation=0, mode="walk")
-    play.log(FALLS_INTO_VOID(who=token) if void else FALLS(who=token, height=levels / _LEVELS_A_SQUARE))
-    if (damage := Damage() if void else play.engine.fall_damage(levels)) and not token.health.dead:
-        prone = play.referee.rules.condition_with("crawls")
-        offer(play, token=name, damage=(damage,), cause="fall", condition=Condition(prone) if prone else None)
+    void = void or is_over_void(play.referee, play.token(name))
+    damage = Damage() if void else play.engine.fall_damage(levels)
+    prone = play.referee.rules.condition_with("crawls")
+    for falling in (play.token(name), *carried_by(play, name)):
+        token = play.change(falling.id, elevation=0, mode="walk")
+        play.log(FALLS_INTO_VOID(who=token) if void else FALLS(who=token, height=levels / _LEVELS_A_SQUARE))
+        if damage and not token.health.dead:
+            left = Condition(prone) if prone else None
+            offer(play, token=token.id, damage=(damage,), cause="fall", condition=left)

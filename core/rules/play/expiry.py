@@ -15,9 +15,10 @@ def run_down(play: Play, tick: Callable[[End], End | None], only: Container[str]
     for token in in_order({name: t for name, t in play.map.tokens.items() if t.conditions}):
         for condition in token.conditions if only is None or token.id in only else ():
             if (end := tick(condition.end)) is None:
-                remove_condition(
-                    play, token.id, condition, *describe_end(play.map, replace(condition.end, rounds=0))
-                )
+                caster = condition.end.token if condition.end.kind == "concentration" else None
+                with play.because(play.latest.get(caster or "")):
+                    why = describe_end(play.map, replace(condition.end, rounds=0))
+                    remove_condition(play, token.id, condition, *why)
             elif end != condition.end:
                 held = play.token(token.id).conditions
                 play.change(

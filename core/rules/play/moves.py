@@ -21,13 +21,12 @@ from masume.core.rules.play.budget import (
     budget,
     is_fighting,
     is_spending,
-    is_surprised,
     spend_movement,
     toggle_action,
     victims,
 )
 from masume.core.rules.play.conditions import remove_condition
-from masume.core.rules.play.damage import fall
+from masume.core.rules.play.damage import carried_by, fall, is_over_void
 from masume.core.rules.play.state import Play
 from masume.core.rules.referee import Referee
 
@@ -39,6 +38,7 @@ PLACED = Phrase("move.placed", "{who:token} is placed at {to:square}")
 DRAGGED = Phrase("move.dragged", "{who:token} is dragged to {to:square}")
 ELEVATION = Phrase("move.elevation", "{who:token} is at elevation {level:signed}")
 STANDS = Phrase("move.stands", "Standing up: {cost:distance}")
+HALTED = Phrase("move.halted", "Its speed is 0")
 MOUNTS = Phrase("move.mounts", "{who:token} mounts {mount:token}")
 DISMOUNTS = Phrase("move.dismounts", "{who:token} dismounts")
 FORCED = {
@@ -62,20 +62,24 @@ def itemise(route: Route) -> list[Message]:
     ]
 
 
+def can_react(referee: Referee, token: Token) -> bool:
+    reaction = engine_of(referee.map.rules).reaction
+    able = referee.status(token).can_act and not referee.is_surprised(token)
+    return able and reaction is not None and reaction not in token.spent.actions
+
+
 def provoked(referee: Referee, token: Token, path: Sequence[Square]) -> list[tuple[Token, Square]]:
     """Each foe whose reach the path leaves, and the last place within it."""
     map_, rules = referee.map, referee.rules
     safe = any(rules.manoeuvres[name].safe for name in token.spent.actions if name in rules.manoeuvres)
-    reaction = engine_of(map_.rules).reaction
-    if safe or not reaction or not is_fighting(map_, token) or "opportunity" in map_.options.manual:
+    if safe or not is_fighting(map_, token) or "opportunity" in map_.options.manual:
         return []
+    dragged = victims(referee, token)
     found, places = [], [replace(token, at=at) for at in path]
     for foe in referee.foes(token):
-        if reaction in foe.spent.actions or is_surprised(map_, foe):
-            continue
-        if token.id in referee.status(foe).sources("spares-source") + referee.status(foe).sources(
-            "held-by-source"
-        ):
+        status = referee.status(foe)
+        # A grappled foe is dragged along, so its reach is never left.
+        if not can_react(referee, foe) or token.id in status.sources("spares-source") or foe in dragged:
             continue
         near = [referee.in_reach(foe, place, reach_ft(foe)) for place in places]
         leaving = (
@@ -86,17 +90,20 @@ def provoked(referee: Referee, token: Token, path: Sequence[Square]) -> list[tup
     return found
 
 
-def _relocate(play: Play, name: str, to: Square) -> Token:
-    """A mount carries its riders. A rider that goes alone has dismounted."""
+def _relocate(play: Play, name: str, to: Square, aloft: bool = False) -> Token:
+    """A mount carries its riders. A rider that goes alone has dismounted.
+
+    Only a flyer keeps its elevation, unless the token is held `aloft`.
+    """
     token = play.token(name)
     dx, dy = to[0] - token.at[0], to[1] - token.at[1]
     if not play.map.bounds.encloses(token.footprint.moved(dx, dy)):
         raise Refusal(_("That is off the map"))
-    riders = [rider for rider in play.map.tokens.values() if rider.mount == name]
-    play.put(*(replace(rider, at=_kept_on_map(play, rider, dx, dy)) for rider in riders))
+    riders, elevation = carried_by(play, name), token.elevation if aloft or token.mode == "fly" else 0
+    play.put(*(replace(each, at=_kept_on_map(play, each, dx, dy), elevation=elevation) for each in riders))
     moved = {name, *(rider.id for rider in riders)}
     play.remove(*(each for each in play.map.overrules.values() if moved & {each.viewer, each.target}))
-    return play.change(name, at=to, mount=None, elevation=token.elevation if token.mode == "fly" else 0)
+    return play.change(name, at=to, mount=None, elevation=elevation)
 
 
 def _kept_on_map(play: Play, token: Token, dx: int, dy: int) -> Square:
@@ -116,16 +123,26 @@ def move(play: Play, name: str, route: Route) -> None:
             details.append(OVER(cost=cost - left.with_dash))
     for foe, at in provoked(play.referee, token, route.path):
         reaching = (a for a in foe.attacks if a.kind == "melee" and reach_ft(foe, a) == reach_ft(foe))
-        play.ask("opportunity", token=name, other=foe.id, at=at, attack=next(reaching, Attack()))
+        play.remind("opportunity", token=name, other=foe.id, at=at, attack=next(reaching, Attack()))
     held = victims(play.referee, token)
     spend_movement(play, name, route.exact)
     play.change(name, squeezing=route.squeezing)
     play.log(MOVES(who=_relocate(play, name, route.path[-1]), to=route.path[-1]), *details)
+    if route.squeezing:
+        _stop_squeezing(play, name)
     for victim in held:
         _drag(play, token, victim, route)
     for step in route.steps:
         if step.fall:
             fall(play, name, step.fall)
+
+
+def _stop_squeezing(play: Play, name: str) -> None:
+    """If it has come out where there is room."""
+    token = play.token(name)
+    travel = play.referee.travel(token)
+    if travel.fits(token.at) and not travel.crowded_by(token.at):
+        play.change(name, squeezing=False)
 
 
 def _drag(play: Play, holder: Token, victim: Token, route: Route) -> None:
@@ -144,18 +161,18 @@ def _drag(play: Play, holder: Token, victim: Token, route: Route) -> None:
 
 def place(play: Play, names: Sequence[str], dx: int, dy: int) -> None:
     """By the GM's hand: no rule applies and nothing is spent."""
-    for name in (name for name in names if play.token(name).mount not in names):
-        before = play.token(name)
-        token = _relocate(play, name, _kept_on_map(play, before, dx, dy))
-        play.change(name, elevation=before.elevation)
+    carried = {rider.id for name in names for rider in carried_by(play, name)}
+    for name in (name for name in names if name not in carried):
+        token = _relocate(play, name, _kept_on_map(play, play.token(name), dx, dy), aloft=True)
         play.log(PLACED(who=token, to=token.at))
 
 
 def force(play: Play, name: str, how: str, forced: Forced) -> None:
     """`how` is a key of `FORCED`. It provokes nothing and spends nothing."""
-    token = _relocate(play, name, forced.path[-1])
+    moved = len(forced.path) > 1 or forced.path[-1] != play.token(name).at
+    token = _relocate(play, name, forced.path[-1]) if moved else play.token(name)
     play.log(FORCED[how](who=token, to=token.at), *filter(None, [forced.stop]))
-    if forced.fall or forced.void:
+    if forced.fall or forced.void or (moved and token.mode != "fly" and is_over_void(play.referee, token)):
         fall(play, name, forced.fall, forced.void)
 
 
@@ -164,15 +181,18 @@ def set_elevation(play: Play, name: str, elevation: int) -> None:
     token, elevation = play.token(name), max(-MAX_LEVEL, min(MAX_LEVEL, elevation))
     step = change_elevation(play.referee.travel(token), elevation)
     spend_movement(play, name, step.cost)
-    play.put(*(replace(t, elevation=elevation) for t in play.map.tokens.values() if name in (t.id, t.mount)))
+    play.put(*(replace(each, elevation=elevation) for each in (play.token(name), *carried_by(play, name))))
     play.log(ELEVATION(who=token, level=elevation), *step.reasons)
 
 
 def stand_up(play: Play, name: str, condition: Condition) -> None:
+    """Standing without the movement for it is logged, never refused."""
     token = play.token(name)
-    cost = play.engine.standing_cost(play.referee.status(token).points)
+    status, left = play.referee.status(token), budget(play.referee, token).left
+    cost = play.engine.standing_cost(status.points)
+    details = [HALTED()] if status.halted else [STANDS(cost=cost), *[OVER(cost=cost - left)] * (cost > left)]
     spend_movement(play, name, cost)
-    remove_condition(play, name, condition, *[STANDS(cost=cost)] * is_spending(play.map, token))
+    remove_condition(play, name, condition, *details * is_spending(play.map, token))
 
 
 def possible_mounts(referee: Referee, rider: Token) -> list[Token]:
@@ -188,17 +208,16 @@ def possible_mounts(referee: Referee, rider: Token) -> list[Token]:
 
 
 def mount(play: Play, name: str, steed: str | None) -> None:
-    """Getting on or off costs what standing up does."""
+    """Getting on or off costs what standing up does. One that gets off in the air falls."""
     token = play.token(name)
+    if steed and steed in {name, *(rider.id for rider in carried_by(play, name))}:
+        raise Refusal(_("It cannot ride what it carries."))
     spend_movement(play, name, play.engine.standing_cost(play.referee.status(token).points))
     if steed:
-        _relocate(play, name, _kept_on_map(play, replace(token, at=play.token(steed).at), 0, 0))
-        play.log(
-            MOUNTS(
-                who=play.change(name, mount=steed, elevation=play.token(steed).elevation),
-                mount=play.token(steed),
-            )
-        )
+        beneath = play.token(steed)
+        play.change(name, elevation=beneath.elevation)
+        _relocate(play, name, _kept_on_map(play, replace(token, at=beneath.at), 0, 0), aloft=True)
+        play.log(MOUNTS(who=play.change(name, mount=steed), mount=beneath))
         return
     travel, ridden = (
         play.referee.travel(replace(token, mount=None)),
@@ -208,9 +227,13 @@ def mount(play: Play, name: str, steed: str | None) -> None:
         ridden.footprint.grown(token.span).squares(),
         key=lambda at: abs(at[0] - token.at[0]) + abs(at[1] - token.at[1]),
     )
-    free = (at for at in around if travel.fits(at) and not travel.crowded_by(at))
+    free = (
+        at for at in around if play.map.bounds.holds(at) and travel.fits(at) and not travel.crowded_by(at)
+    )
     clear = (at for at in free if play.referee.sight(ridden, replace(token, at=at), "melee").visible)
-    play.log(DISMOUNTS(who=_relocate(play, name, next(clear, token.at))))
+    play.log(DISMOUNTS(who=_relocate(play, name, next(clear, token.at), aloft=True)))
+    if token.elevation > 0 and token.mode != "fly":
+        fall(play, name, token.elevation)
 
 
 def swing(play: Play, wall: Wall) -> None:

@@ -1,8 +1,7 @@
 """Who is in the fight, and in what order."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
-from typing import Any
 
 from masume.core.errors import Refusal
 from masume.core.i18n import _
@@ -10,23 +9,27 @@ from masume.core.model.fight import Fight, Place
 from masume.core.model.map import Map, fresh_ids, in_order
 from masume.core.model.message import Phrase
 from masume.core.model.sheet import Spent
-from masume.core.model.tokens import Token
+from masume.core.rules.play.places import change_place, fight_of, members, place_named, put_before, set_order
 from masume.core.rules.play.state import Play
 from masume.core.rules.play.throws import BOARD_ROLLS, Answer, settle
+from masume.core.rules.play.turns import hand_over
+
+__all__ = [
+    "hidden_groups",
+    "join",
+    "leave",
+    "likely_fighters",
+    "members",
+    "move_place",
+    "reveal",
+    "roll_initiative",
+    "set_surprised",
+]
 
 STARTS = Phrase("fight.starts", "A fight begins")
 INITIATIVE = Phrase("fight.initiative", "Initiative: {who:token}")
 REVEALED = Phrase("fight.revealed", "{who:token} appears")
 LEAVES = Phrase("fight.leaves", "{who:token} leaves the fight")
-
-
-def members(map_: Map, place: Place) -> list[Token]:
-    """The dead leave the order, but their place is kept for whatever ends on their turn."""
-    return [
-        map_.tokens[name]
-        for name in place.tokens
-        if name in map_.tokens and not map_.tokens[name].health.dead
-    ]
 
 
 def likely_fighters(map_: Map) -> list[str]:
@@ -42,36 +45,26 @@ def hidden_groups(map_: Map) -> dict[str, list[str]]:
     return groups
 
 
-def set_order(play: Play, order: Iterable[Place]) -> None:
-    play.map = replace(play.map, fight=replace(play.map.fight or Fight(), order=tuple(order)))
-
-
-def places(play: Play) -> tuple[Place, ...]:
-    return play.map.fight.order if play.map.fight else ()
-
-
-def change_place(play: Play, place_id: str, **fields: Any) -> None:
-    set_order(play, (replace(place, **fields) if place.id == place_id else place for place in places(play)))
-
-
 def join(play: Play, names: Sequence[str]) -> None:
     """Starts a fight if there is none. Initiative is rolled only where the bonus is known."""
-    if not names:
+    living = [name for name in names if not play.token(name).health.dead]
+    if not living:
         raise Refusal(_("Select the tokens that fight."))
     if play.map.fight is None:
+        play.map = replace(play.map, fight=Fight())
         play.log(STARTS())
-    for name in names:
-        if any(name in place.tokens for place in places(play)):
+    for name in living:
+        if fight_of(play).place_of(name):
             continue
-        token = play.change(name, spent=Spent())
+        token, order = play.change(name, spent=Spent()), fight_of(play).order
         mates = (
-            p for p in places(play) if any(token.group == each.group != "" for each in members(play.map, p))
+            p for p in order if token.group and any(token.group == t.group for t in members(play.map, p))
         )
         if place := next(mates, None):
             change_place(play, place.id, tokens=(*place.tokens, name))
             continue
-        place = Place(next(fresh_ids("p", {each.id: each for each in places(play)})), (name,))
-        set_order(play, (*places(play), place))
+        place = Place(next(fresh_ids("p", {each.id: each for each in order})), (name,))
+        set_order(play, (*order, place))
         if play.engine.initiative(play.referee, token).bonus is not None and play.automates("rolls"):
             roll_initiative(play, place.id, BOARD_ROLLS)
 
@@ -80,45 +73,48 @@ def reveal(play: Play, names: Sequence[str]) -> None:
     """They appear, and join any fight that is under way."""
     for name in names:
         play.log(REVEALED(who=play.change(name, hidden=False)))
-    if play.map.fight:
+    if play.map.fight and not all(play.token(name).health.dead for name in names):
         join(play, names)
 
 
 def roll_initiative(play: Play, place_id: str, answer: Answer) -> None:
     """Asked to roll for a token with no bonus, the board gives the bare die, and says so."""
-    token = members(play.map, next(place for place in places(play) if place.id == place_id))[0]
-    result = settle(play, play.engine.initiative(play.referee, token), answer)
-    total = result.natural if result.total is None else result.total
-    play.log(INITIATIVE(who=token), *result.details[answer.total is not None :], figure=total)
+    if not (living := members(play.map, place_named(play, place_id))):
+        raise Refusal(_("That turn is no longer in the order."))
+    result = settle(play, play.engine.initiative(play.referee, living[0]), answer)
+    total, earlier = result.natural if result.total is None else result.total, fight_of(play)
+    play.log(INITIATIVE(who=living[0]), *result.details[answer.total is not None :], figure=total)
     change_place(play, place_id, initiative=total)
-    set_order(
-        play, sorted(places(play), key=lambda place: (place.initiative is None, -(place.initiative or 0)))
-    )
+    set_order(play, sorted(fight_of(play).order, key=lambda p: (p.initiative is None, -(p.initiative or 0))))
+    _skip_nobody(play, place_id, earlier)
 
 
 def move_place(play: Play, place_id: str, before: str | None) -> None:
-    """Put it before another, or last. It takes its neighbour's initiative, so that it stays there."""
-    moving = next(place for place in places(play) if place.id == place_id)
-    rest = [place for place in places(play) if place is not moving]
-    index = next((index for index, place in enumerate(rest) if place.id == before), len(rest))
-    if before == place_id or not rest:
-        return
-    above, below = (rest[i].initiative if 0 <= i < len(rest) else None for i in (index - 1, index))
-    initiative = moving.initiative
-    if below is not None and (initiative is None or initiative < below):
-        initiative = below
-    if index and (above is None or (initiative is not None and initiative > above)):
-        initiative = above
-    set_order(play, [*rest[:index], replace(moving, initiative=initiative), *rest[index:]])
+    """Put it before another, or last."""
+    earlier = fight_of(play)
+    put_before(play, place_id, before)
+    _skip_nobody(play, place_id, earlier)
+
+
+def _skip_nobody(play: Play, moved: str, earlier: Fight) -> None:
+    """If the turn under way was moved down, those that it passed go first, and it is taken up after them."""
+    was, now = ([place.id for place in fight.order] for fight in (earlier, fight_of(play)))
+    if moved == earlier.active and now.index(moved) > was.index(moved):
+        hand_over(play, was.index(moved))
 
 
 def set_surprised(play: Play, names: Sequence[str], surprised: bool) -> None:
-    set_order(
-        play, (replace(p, surprised=surprised) if set(p.tokens) & set(names) else p for p in places(play))
-    )
+    for place in fight_of(play).order:
+        if set(place.tokens) & set(names) and place.surprised != surprised:
+            change_place(play, place.id, surprised=surprised)
+            if place.begun and not surprised:
+                play.put(*(replace(token, spent=Spent()) for token in members(play.map, place)))
 
 
 def leave(play: Play, names: Sequence[str]) -> None:
-    for name in names:
+    """The place whose turn it is stays even when it empties, so that the order goes on from there."""
+    fight = fight_of(play)
+    for name in filter(fight.place_of, names):
         play.log(LEAVES(who=play.change(name, spent=Spent())))
-    set_order(play, (replace(p, tokens=tuple(n for n in p.tokens if n not in names)) for p in places(play)))
+    kept = (replace(p, tokens=tuple(name for name in p.tokens if name not in names)) for p in fight.order)
+    set_order(play, (place for place in kept if place.tokens or place.id == fight.active))

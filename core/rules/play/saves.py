@@ -3,11 +3,10 @@
 from masume.core.model.fight import Question
 from masume.core.model.map import Cover
 from masume.core.model.message import Message, Phrase
-from masume.core.model.sheet import Condition
 from masume.core.model.tokens import Token
 from masume.core.rules.engine import Test, engine_of
 from masume.core.rules.factors import Factor, Odds, condition_factors
-from masume.core.rules.play.conditions import remove_condition
+from masume.core.rules.play.conditions import end_concentration, remove_condition
 from masume.core.rules.play.state import Play
 from masume.core.rules.play.throws import Answer, Result, settle
 from masume.core.rules.referee import Referee
@@ -28,7 +27,7 @@ def save_test(referee: Referee, token: Token, question: Question, cover: Cover =
     if bonus and question.ability in engine_of(referee.map.rules).cover_abilities:
         factors.append(Factor(COVER(cover=cover, bonus=bonus), to_roll=bonus))
     own = 0 if question.kind == "death-save" else token.stats.get(question.ability)
-    return Test(own, question.dc, Odds(tuple(factors)))
+    return Test(own, question.dc, Odds(tuple(factors))).as_rolled(referee)
 
 
 def make_save(play: Play, token: Token, question: Question, answer: Answer, cover: Cover = "none") -> Result:
@@ -40,7 +39,7 @@ def make_save(play: Play, token: Token, question: Question, answer: Answer, cove
 
 
 def answer_save(play: Play, question_id: str, answer: Answer) -> None:
-    question = play.map.questions[question_id]
+    question = play.question(question_id)
     if not question.token:
         return
     if question.kind == "death-save" and answer.total is not None and 1 <= answer.total <= 20:
@@ -53,8 +52,7 @@ def answer_save(play: Play, question_id: str, answer: Answer) -> None:
     if question.kind == "death-save":
         play.engine.death_save(play, token, result)
     elif question.kind == "concentration" and not result.success:
-        for held in play.referee.status(token).having("concentrates"):
-            for source in held.sources or (None,):
-                remove_condition(play, token.id, Condition(held.name, source))
+        with play.because(question.line):
+            end_concentration(play, token.id)
     elif question.kind == "save" and result.success and question.condition:
         remove_condition(play, token.id, question.condition)

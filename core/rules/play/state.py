@@ -6,6 +6,8 @@ from dataclasses import replace
 from functools import cached_property
 from typing import Any
 
+from masume.core.errors import Refusal
+from masume.core.i18n import _
 from masume.core.model.fight import Automation, Question, QuestionKind
 from masume.core.model.map import Item, Map, fresh_ids
 from masume.core.model.message import LogEntry, Message, Outcome
@@ -20,6 +22,9 @@ class Play:
 
     def __init__(self, referee: Referee, map_: Map) -> None:
         self._referee, self.map = referee, map_
+        self.latest: dict[str, str] = {}
+        """By token: the last line of this step that changed its health or its conditions."""
+        self._cause: str | None = None
 
     @property
     def referee(self) -> Referee:
@@ -39,7 +44,15 @@ class Play:
         return automation not in self.map.options.manual
 
     def token(self, name: str) -> Token:
+        """A card or a dialog may outlive its token, so one that is gone is refused."""
+        if name not in self.map.tokens:
+            raise Refusal(_("There is no token “{id}”.").format(id=name))
         return self.map.tokens[name]
+
+    def question(self, name: str) -> Question:
+        if name not in self.map.questions:
+            raise Refusal(_("That question is no longer open."))
+        return self.map.questions[name]
 
     def put(self, *items: Item) -> None:
         self.map = self.map.put(*items)
@@ -52,29 +65,41 @@ class Play:
         return token
 
     def log(self, message: Message, *details: Message, figure: int | None = None) -> LogEntry:
-        self.put(entry := LogEntry(next(fresh_ids("", self.map.log)), message, details, figure))
+        name = next(fresh_ids("", self.map.log))
+        self.put(entry := LogEntry(name, message, details, figure, cause=self._cause))
         return entry
 
     @contextmanager
-    def reversible(
-        self, name: str, message: Message, *details: Message, figure: int | None = None
-    ) -> Iterator[None]:
-        """Log a line that remembers what the block does to a token's health and conditions."""
-        before, entry = self.token(name), self.log(message, *details, figure=figure)
+    def because(self, line: str | None) -> Iterator[None]:
+        """What the block logs and asks follows from this line, and is reversed with it."""
+        outer, self._cause = self._cause, line
         yield
-        after = self.token(name)
+        self._cause = outer
+
+    def record(self, changed: Token, message: Message, *details: Message, figure: int | None = None) -> str:
+        """Change a token's health or conditions, with a line that can reverse it. Gives the line's id."""
+        before, entry = self.token(changed.id), self.log(message, *details, figure=figure)
         outcome = Outcome(
-            name,
-            added=tuple(each for each in after.conditions if each not in before.conditions),
-            removed=tuple(each for each in before.conditions if each not in after.conditions),
+            changed.id,
+            added=tuple(each for each in changed.conditions if each not in before.conditions),
+            removed=tuple(each for each in before.conditions if each not in changed.conditions),
         )
-        if before.health != after.health:
-            outcome = replace(outcome, before=before.health, after=after.health)
-        if outcome != Outcome(name):
-            self.put(replace(entry, outcome=outcome))
+        # Damage that found no hit points to take still counts, once an earlier line is reversed.
+        if figure or before.health != changed.health:
+            outcome = replace(outcome, before=before.health, after=changed.health)
+        if outcome != Outcome(changed.id):
+            self.put(changed, replace(entry, outcome=outcome))
+            self.latest[changed.id] = entry.id
+        return entry.id
 
     def ask(self, kind: QuestionKind, **fields: Any) -> Question:
         """Numbered past every open question, so that they stay in the order in which they were asked."""
         numbers = (int(name[1:]) for name in self.map.questions if name[1:].isdecimal())
-        self.put(question := Question(f"q{max(numbers, default=0) + 1}", kind, **fields))
+        self.put(question := Question(f"q{max(numbers, default=0) + 1}", kind, line=self._cause, **fields))
         return question
+
+    def remind(self, kind: QuestionKind, **fields: Any) -> None:
+        """Ask, in place of the same question left unanswered, so that ignored reminders never pile up."""
+        same = Question("", kind, **fields)
+        self.remove(*(q for q in self.map.questions.values() if replace(q, id="", at=same.at) == same))
+        self.ask(kind, **fields)

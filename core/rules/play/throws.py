@@ -7,7 +7,6 @@ from masume.core.i18n import _
 from masume.core.model.message import Message, Phrase
 from masume.core.rules import dice
 from masume.core.rules.engine import Test
-from masume.core.rules.factors import Odds
 from masume.core.rules.play.state import Play
 
 WORKING = Phrase("roll.working", "{working} = {total}")
@@ -65,13 +64,8 @@ def working(rolled: dice.Roll) -> Message:
     return WORKING(working=rolled.detail, total=rolled.total)
 
 
-def applied(play: Play, test: Test) -> Test:
-    """The test as it is rolled: without its factors, where the GM has switched those off."""
-    return test if play.automates("modifiers") else Test(test.bonus, test.target, Odds(), test.attack)
-
-
 def settle(play: Play, test: Test, answer: Answer) -> Result:
-    test = applied(play, test)
+    test = test.as_rolled(play.referee)
     reasons = test.odds.reasons
     if answer.verdict is not None:
         return Result((CALLED(),), answer.verdict, critical=answer.critical)
