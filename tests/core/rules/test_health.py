@@ -1,0 +1,178 @@
+"""Attack rolls, damage, dying and concentration."""
+
+from dataclasses import replace
+
+import pytest
+
+from masume.core.editing.tokens import remove_tokens
+from masume.core.errors import Refusal
+from masume.core.model.sheet import Attack, Damage, End, Health
+from masume.core.rules.engine import engine_of
+from masume.core.rules.play import attacks, damage, health, saves
+from masume.core.rules.play.throws import BOARD_ROLLS, Answer, roll_openly
+from support.table import NO, SWORD, YES, Table, die_shows, foe, hero
+
+
+def swing(*held, weapon=SWORD, **fields):
+    table = Table(hero(), foe("b", (2, 1), *held, **{"hp": 50, "stats": {"ac": 14}, **fields}))
+    return table.do(attacks.attack, "a", "b", weapon, by_hand=True)
+
+
+@pytest.mark.parametrize(
+    ("answer", "kind"),
+    [
+        (die_shows(10), "damage"),
+        (die_shows(9), "miss"),
+        (Answer(total=14), "damage"),
+        (Answer(total=13), "miss"),
+        (YES, "damage"),
+        (NO, "miss"),
+    ],
+)
+def test_an_attack_takes_dice_a_total_or_a_verdict(answer, kind):
+    assert swing().answer(attacks.answer_attack, answer).asked == [(kind, "b")]
+
+
+def test_advantage_keeps_the_higher_die():
+    assert swing("prone").answer(attacks.answer_attack, die_shows(2, 10)).question.kind == "damage"
+    assert swing("invisible").answer(attacks.answer_attack, die_shows(2, 10)).question.kind == "miss"
+
+
+@pytest.mark.parametrize(("held", "face"), [("deafened", 20), ("paralyzed", 10)])
+def test_a_critical_hit_doubles_the_dice_only(held, face):
+    table = swing(held).answer(attacks.answer_attack, die_shows(face))
+    assert table.answer(damage.give_amount, die_shows(3, 8)).answer(damage.apply_damage).hp("b") == 37
+
+
+def test_either_verdict_can_be_overruled():
+    table = swing().answer(attacks.answer_attack, die_shows(2)).answer(attacks.answer_attack, YES)
+    assert 3 <= table.question.amounts[0] <= 10
+    assert table.answer(attacks.answer_attack, NO).asked == [("miss", "b")]
+
+
+def test_missing_figures_are_never_invented():
+    table = Table(hero(), foe()).do(attacks.attack, "a", "b", Attack())
+    assert (table.lines, engine_of("dnd5e").chance(table.ruling().test)) == ([], None)
+    for answer in (die_shows(19), Answer(total=30)):
+        assert table.answer(attacks.answer_attack, answer).asked == [("attack", "b")]
+    table.answer(attacks.answer_attack, YES)
+    with pytest.raises(Refusal, match="Type the total"):
+        table.answer(damage.apply_damage)
+    table.answer(damage.give_amount, Answer(total=900)).answer(damage.apply_damage)
+    assert table.type("b", "+100")["b"].health == Health(wounds=800)
+    assert table.type("b", "12", "+5")["b"].health == Health(hp=17)
+
+
+def test_hard_cover_comes_off_before_resistance_and_each_type_stands_alone():
+    weapon = replace(SWORD, damage=(Damage("10", "slashing"), Damage("4", "fire"), Damage("6", "poison")))
+    sheet = {"resistances": ("slashing",), "vulnerabilities": ("fire",), "immunities": ("poison",)}
+    table = Table(hero(at=(0, 0)), foe(at=(1, 0), hp=50, **sheet), rows=".S").do(
+        attacks.attack, "a", "b", weapon, True
+    )
+    assert table.answer(attacks.answer_attack, YES).answer(damage.apply_damage).hp("b") == 50 - 3 - 8
+
+
+@pytest.mark.parametrize(
+    ("texts", "after"),
+    [
+        (["－７"], Health(3, 10)),
+        (["-7 fire"], Health(7, 10)),
+        (["-7", "+20"], Health(10, 10)),
+        (["t5", "-7"], Health(8, 10)),
+        (["t5", "t3", "-1", "+4"], Health(10, 10, 2)),
+        (["4/20"], Health(4, 20)),
+        (["25/20"], Health(20, 20)),
+        (["25"], Health(25, 25)),
+        (["0"], Health(0, 10, dead=True)),
+    ],
+)
+def test_typed_changes(texts, after):
+    assert Table(foe(hp=10, resistances=("fire",))).type("b", *texts)["b"].health == after
+
+
+@pytest.mark.parametrize("text", ["", "-", "ouch", "-7 custard"])
+def test_nonsense_is_refused(text):
+    with pytest.raises(Refusal):
+        Table(foe()).type("b", text)
+
+
+@pytest.mark.parametrize(("text", "dead"), [("-10", False), ("0", False), ("-19", False), ("-20", True)])
+def test_the_party_falls_unconscious_unless_the_damage_is_massive(text, dead):
+    table = Table(hero(hp=10)).type("a", text)
+    assert (table["a"].health.dead, "unconscious" in table.held("a")) == (dead, not dead)
+
+
+def test_a_foe_dies_at_zero_unless_it_is_spared():
+    table = Table(foe(hp=10)).type("b", "-10")
+    assert table["b"].health.dead
+    assert (table.do(health.revive, "b")["b"].health.stable, "unconscious" in table.held("b")) == (True, True)
+    assert table.type("b", "-1")["b"].health.dead
+
+
+@pytest.mark.parametrize(
+    ("answers", "after"),
+    [
+        ([die_shows(10), die_shows(9)], Health(0, 10, successes=1, failures=1)),
+        ([YES, Answer(total=12), die_shows(19)], Health(0, 10, stable=True)),
+        ([NO, die_shows(1)], Health(0, 10, dead=True, failures=3)),
+        ([NO, Answer(total=20)], Health(1, 10)),
+    ],
+)
+def test_death_saves(answers, after):
+    table = Table(hero(hp=10), foe()).fight("b", "a").type("a", "-10").next()
+    for answer in answers:
+        table.answer(saves.answer_save, answer).next(2)
+    assert table["a"].health == after
+    assert bool(table.asked) == bool(after.successes)
+
+
+def test_damage_to_the_dying_and_healing():
+    table = (
+        Table(hero(hp=10)).type("a", "-10").do(health.stabilise, "a").do(health.hurt, "a", 1, critical=True)
+    )
+    assert table["a"].health == Health(0, 10, failures=2)
+    assert (table.type("a", "+3")["a"].health, table.held("a")) == (Health(3, 10), ["prone"])
+
+
+def casting():
+    return Table(hero(hp=60), foe()).give("b", "paralyzed", "a", end=End("concentration"))
+
+
+@pytest.mark.parametrize(("amount", "dc"), [(1, 10), (21, 10), (23, 11)])
+def test_damage_tests_concentration(amount, dc):
+    table = casting().type("a", "t50", f"-{amount}")
+    assert (table.question.kind, table.question.ability, table.question.dc) == ("concentration", "con", dc)
+    assert "paralyzed" in table.answer(saves.answer_save, Answer(total=dc)).held("b")
+    table.type("a", f"-{amount}").answer(saves.answer_save, Answer(total=dc - 1))
+    assert table.held("a") == table.held("b") == []
+
+
+@pytest.mark.parametrize(
+    "event",
+    [
+        lambda table: table.give("a", "incapacitated"),
+        lambda table: table.type("a", "-60"),
+        lambda table: table.do(health.die, "a"),
+        lambda table: table.take("a", "concentrating"),
+        lambda table: table.edit(lambda map_: remove_tokens(map_, ["a"])),
+    ],
+)
+def test_what_ends_concentration_without_a_save(event):
+    table = event(casting())
+    assert (table.held("b"), table.asked) == ([], [])
+
+
+def test_a_seed_repeats_the_play_but_not_each_roll():
+    def rolled(seed):
+        table = Table(hero(), foe(), seed=seed).do(roll_openly, "9d100").do(roll_openly, "9d100")
+        return table.do(attacks.attack, "a", "b", SWORD).answer(attacks.answer_attack, BOARD_ROLLS).lines
+
+    assert rolled(1) == rolled(1) != rolled(2)
+    assert rolled(1)[0] != rolled(1)[1]
+    assert rolled(None) != rolled(None)
+
+
+def test_a_card_that_has_outlived_its_question_or_token_is_refused():
+    for act in (lambda play: damage.apply_damage(play, "q9"), lambda play: health.die(play, "gone")):
+        with pytest.raises(Refusal):
+            Table().do(act)

@@ -1,0 +1,204 @@
+"""Spending movement, opportunity attacks, grapples, falls and mounts."""
+
+import pytest
+
+from masume.core.editing.tokens import remove_tokens
+from masume.core.errors import Refusal
+from masume.core.model.sheet import Attack, Condition, Spent
+from masume.core.model.tokens import Speeds
+from masume.core.placement.forced import Forced, shove
+from masume.core.rules.play import attacks, damage, health, moves, order
+from masume.core.rules.play.budget import toggle_action
+from masume.core.rules.play.throws import Answer
+from support.table import SWORD, Table, foe, hero
+
+FLYING = {"mode": "fly", "speed_ft": Speeds(fly=60), "elevation": 8}
+HELD = Condition("grappled", "a")
+
+
+def test_movement_is_spent_only_in_ones_own_turn():
+    table = Table(hero(), foe(at=(15, 7))).walk("a", (9, 1))
+    assert table["a"].spent == Spent()
+    table.fight("a", "b").walk("a", (5, 1)).walk("b", (14, 7))
+    assert (table.budget("a").left, table.budget("a").with_dash, table["b"].spent) == (2, 8, Spent())
+    assert table.next(2).budget("a").left == 6
+
+
+def test_a_long_move_dashes_and_a_longer_one_is_logged():
+    table = Table(hero()).fight("a").walk("a", (9, 1))
+    assert (set(table["a"].spent.actions), table.budget("a").with_dash) == ({"action", "dash"}, 4)
+    assert "5 ft more than it had left" in table.walk("a", (14, 1)).lines[-1]
+
+
+def test_giving_back_a_dash_gives_back_its_action_but_not_an_attacks():
+    table = Table(hero(), foe()).fight("a", "b").do(toggle_action, "a", "dash")
+    assert table.do(toggle_action, "a", "dash")["a"].spent == Spent()
+    table.do(attacks.attack, "a", "b", SWORD).do(toggle_action, "a", "dash").do(toggle_action, "a", "dash")
+    assert (table["a"].spent.actions, table.budget("a").with_dash) == (("action",), 6)
+
+
+def test_alternating_diagonals_carry_over_between_moves():
+    table = Table(hero(), rule="alternating").fight("a")
+    assert [table.walk("a", (n, n)).budget("a").left for n in (2, 3, 4, 5)] == [5, 3, 2, 0]
+
+
+def test_leaving_reach_provokes_one_attack_where_it_was_left():
+    table = Table(hero(stats={"ac": 1}), foe(attacks=(SWORD,)), foe("c", (9, 1))).fight("a", "b")
+    assert not table.walk("a", (1, 2)).asked
+    table.walk("a", (0, 2)).walk("a", (1, 2)).walk("a", (0, 2))
+    assert (table.asked, table.question.at) == ([("opportunity", "a")], (1, 2))
+    table.answer(attacks.take_opportunity)
+    assert (table.asked, table["b"].spent.actions) == ([("damage", "a")], ("reaction",))
+    assert table.walk("a", (1, 2)).walk("a", (0, 2)).asked == [("damage", "a")]
+
+
+def test_a_long_reach_is_left_later():
+    table = Table(hero(at=(3, 1)), foe(attacks=(Attack(reach_ft=10),))).fight("a", "b")
+    assert not table.walk("a", (4, 1)).asked
+    assert table.walk("a", (5, 1)).asked
+
+
+@pytest.mark.parametrize(
+    "prepare",
+    [
+        lambda table: table.do(toggle_action, "a", "disengage"),
+        lambda table: table.give("a", "invisible"),
+        lambda table: table.give("b", "blinded"),
+        lambda table: table.give("b", "stunned"),
+        lambda table: table.give("b", "charmed", "a"),
+        lambda table: table.do(health.die, "b"),
+        lambda table: table.do(order.set_surprised, ["b"], True),
+        lambda table: table.change("b", side="neutral"),
+        lambda table: table.do(order.leave, ["a"]),
+    ],
+)
+def test_what_provokes_nothing(prepare):
+    assert not prepare(Table(hero(), foe()).fight("a", "b")).walk("a", (0, 1)).asked
+
+
+def test_force_teleporting_and_the_gms_hand_neither_provoke_nor_spend():
+    for act in (
+        lambda play: moves.force(play, "a", "teleport", Forced([(1, 1), (0, 1)])),
+        lambda play: moves.force(play, "a", "push", Forced([(1, 1), (0, 1)])),
+        lambda play: moves.place(play, ["a"], -5, 0),
+    ):
+        table = Table(hero(), foe()).fight("a", "b").do(act)
+        assert (table["a"].at, table["a"].spent, table.asked) == ((0, 1), Spent(), [])
+
+
+def test_an_opportunity_lapses():
+    assert not Table(hero(), foe()).fight("a", "b").walk("a", (0, 1)).give("b", "stunned").asked
+    table = Table(hero(), foe()).fight("a", "b").walk("a", (0, 1))
+    assert table.next().asked
+    assert not table.next().asked
+
+
+@pytest.mark.parametrize(("size", "points"), [("medium", 3), ("small", 3), ("tiny", 6)])
+def test_a_grappler_drags(size, points):
+    table = Table(hero(), foe("b", (0, 1), HELD, size=size)).fight("a", "b")
+    assert table.budget("a").left == points
+    table.walk("a", (4, 1))
+    assert (table["b"].at, table.held("b"), table.asked) == ((3, 1), ["grappled"], [])
+
+
+@pytest.mark.parametrize(
+    "event",
+    [
+        lambda table: table.give("a", "stunned"),
+        lambda table: table.do(health.die, "a"),
+        lambda table: table.do(moves.force, "b", "push", Forced([(2, 1), (3, 1)])),
+        lambda table: table.edit(lambda map_: remove_tokens(map_, ["a"])),
+    ],
+)
+def test_what_ends_a_grapple(event):
+    assert event(Table(hero(), foe("b", (2, 1), HELD))).held("b") == []
+
+
+@pytest.mark.parametrize(("levels", "dice"), [(3, None), (4, "1d6"), (11, "2d6"), (80, "20d6"), (99, "20d6")])
+def test_a_fall_deals_a_die_for_each_ten_feet(levels, dice):
+    table = Table(hero(hp=200, elevation=levels)).do(damage.fall, "a", levels)
+    assert [q.damage[0].dice for q in table.map.questions.values()] == [dice] * bool(dice)
+    if dice:
+        rolled = table.question.amounts[0]
+        assert (table.answer(damage.apply_damage).hp("a"), table.held("a")) == (200 - rolled, ["prone"])
+
+
+def test_a_fall_that_does_not_hurt_leaves_it_standing():
+    table = Table(hero(at=(0, 0), immunities=("bludgeoning",)), rows="80").walk("a", (1, 0), drops=True)
+    assert table.question.damage[0].dice == "2d6"
+    assert table.answer(damage.apply_damage).held("a") == []
+
+
+@pytest.mark.parametrize(
+    ("held", "hovers", "falls"),
+    [
+        ("restrained", False, True),
+        ("restrained", True, False),
+        ("prone", True, True),
+        ("poisoned", False, False),
+    ],
+)
+def test_flyers(held, hovers, falls):
+    table = Table(hero(hovers=hovers, **FLYING)).give("a", held)
+    assert (table["a"].elevation, table.asked) == ((0, [("damage", "a")]) if falls else (8, []))
+
+
+def test_a_dead_flyer_comes_down():
+    assert Table(foe(hp=3, **FLYING)).type("b", "-3")["b"].elevation == 0
+
+
+def test_the_void_has_no_known_depth():
+    def pushed(play):
+        moves.force(
+            play, "a", "push", shove(play.referee.board, play.token("a"), play.token("b").footprint, 2)
+        )
+
+    for table in (
+        Table(hero(at=(1, 0)), foe(at=(0, 0)), rows="..v.").do(pushed),
+        Table(hero(at=(0, 0)), rows="..v.").do(moves.force, "a", "teleport", Forced([(0, 0), (2, 0)])),
+        Table(hero(at=(2, 0), **FLYING | {"elevation": 0}), rows="..v.").give("a", "stunned"),
+    ):
+        assert (table.lines[-1], table.question.amounts) == ("a falls into the void", ())
+        table.answer(damage.give_amount, Answer(total=12)).answer(damage.apply_damage)
+        assert table["a"].health.wounds == 12
+
+
+def test_a_bridge_over_the_void_bears_it():
+    assert (
+        not Table(hero(at=(0, 0)), rows=".-.")
+        .do(moves.force, "a", "teleport", Forced([(0, 0), (1, 0)]))
+        .asked
+    )
+
+
+def test_a_climber_pays_for_its_height_and_a_push_that_fails_leaves_it_there():
+    table = Table(hero(at=(0, 0)), rows="08").fight("a").do(moves.set_elevation, "a", 5)
+    assert table.budget("a").left == 1
+    assert table.do(moves.force, "a", "push", Forced([(0, 0)]))["a"].elevation == 5
+
+
+def test_a_mount_carries_its_rider_and_whatever_rides_that():
+    table = Table(hero(), hero("m", (2, 1), size="large"), hero("s", (0, 1), size="tiny")).fight("a", "m")
+    assert [token.id for token in moves.possible_mounts(table.referee, table["a"])] == ["m"]
+    table.do(moves.mount, "s", "a").do(moves.mount, "a", "m")
+    assert table.budget("a").left == 3
+    table.walk("m", (6, 1)).do(moves.place, ["s", "m"], 1, 0)
+    assert [table[name].at for name in "ams"] == [(7, 1)] * 3
+    with pytest.raises(Refusal):
+        table.do(moves.mount, "m", "s")
+    table.do(moves.mount, "a", None)
+    assert table["a"].mount is None
+    assert not table["a"].footprint.overlaps(table["m"].footprint)
+
+
+def test_a_rider_falls_with_its_mount_or_off_it():
+    pair = hero(mount="m", elevation=8), hero("m", size="large", **FLYING)
+    table = Table(*pair).give("m", "stunned")
+    assert (table["a"].elevation, table.asked) == (0, [("damage", "m"), ("damage", "a")])
+    assert Table(*pair).do(moves.mount, "a", None).asked == [("damage", "a")]
+
+
+def test_squeezing_follows_the_route():
+    table = Table(hero(at=(0, 0), size="large"), rows="..#... ...... ..#...")
+    assert table.walk("a", (2, 1)).held("a") == ["squeezing"]
+    assert table.walk("a", (4, 0)).held("a") == []

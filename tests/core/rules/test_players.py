@@ -1,0 +1,139 @@
+"""What the players may know."""
+
+from dataclasses import replace
+from string import Formatter
+
+import pytest
+
+from masume.core.formats import masume_file
+from masume.core.model import message
+from masume.core.model.features import Feature
+from masume.core.model.fight import Area
+from masume.core.model.grid import Rect, to_point
+from masume.core.model.layers import Surface
+from masume.core.model.map import in_order
+from masume.core.model.names import KINDS
+from masume.core.model.sheet import Condition, Health
+from masume.core.rules.engine import engine_of
+from masume.core.rules.memory import with_revealed
+from masume.core.rules.narrator import Narrator
+from masume.core.rules.play import areas, attacks, damage, moves
+from support.sketch import wall
+from support.table import BOW, SWORD, YES, Table, foe, hero
+
+
+def players(table):
+    return table.document.players_map
+
+
+def told(table):
+    narrator = Narrator(players(table), for_players=True)
+    return [text for entry in in_order(table.map.log) if (text := narrator.recount(entry))]
+
+
+@pytest.mark.parametrize("fog", ["off", "manual", "sight"])
+def test_the_copy_holds_no_secret(fog):
+    sheet = {"hp": 4321, "notes": "SECRET", "group": "SECRET", "stats": {"ac": 4321}, "attacks": (SWORD,)}
+    table = Table(
+        hero("a", (1, 1), Condition("charmed", "SECRET"), hp=9, notes="SECRET"),
+        foe(**sheet, resistances=("SECRET",), senses_ft={"blindsight": 4321}),
+        foe("SECRET", (3, 3), hidden=True),
+        foe("SECRET2", (4, 3), "invisible"),
+        Feature("f1", "note", (2, 2), "SECRET"),
+        Feature("f2", "prop", (2, 3), prop="trap", secret=True),
+        Feature("f3", "label", (2, 4), "Hall"),
+        wall("w1", (8, 0), (8, 1), kind="secret-door"),
+        wall("w2", (8, 1), (8, 2), kind="door", locked=True),
+        Area("a1", "sphere", to_point((5, 5)), 2, name="SECRET", stays=True),
+        Area("a2", "sphere", to_point((5, 5)), 2, stays=True, secret=True),
+        fog=fog,
+        seed=4321,
+    )
+    copy = players(table.edit(lambda map_: with_revealed(map_, map_.bounds, True)).fight("SECRET", "a"))
+    text = masume_file.dumps(copy).lower()
+    assert [word for word in ("secret", "4321", "sword", "trap", "locked") if word in text] == []
+    assert (set(copy.tokens), set(copy.features), set(copy.areas), copy.fight) == (
+        {"a", "b"},
+        {"f3"},
+        {"a1"},
+        None,
+    )
+    assert (copy.tokens["a"].health, copy.tokens["b"].health) == (Health(9, 9), Health())
+    assert sorted(each.kind for each in copy.walls.values()) == ["door", "wall"]
+
+
+@pytest.fixture
+def rooms():
+    walls = wall("w", (3, 1), (3, 3)), wall("d", (3, 0), (3, 1), kind="secret-door")
+    return Table(hero(at=(0, 0)), foe(at=(5, 0)), *walls, rows="....~. ...... ......", fog="sight")
+
+
+def swing(table):
+    return table.do(moves.swing, table.map.walls["d"])
+
+
+def test_sight_lifts_the_fog_and_undo_takes_it_back(rooms):
+    first = players(rooms)
+    assert (set(first.tokens), first.fog.known[0].tolist()) == ({"a"}, [True] * 3 + [False] * 3)
+    assert first.terrain.surface[0, 4] == Surface.FLAT
+    copy = players(swing(rooms))
+    assert (set(copy.tokens), copy.terrain.surface[0, 4]) == ({"a", "b"}, Surface.WATER_2)
+    assert [each.open for each in copy.walls.values() if each.kind == "door"] == [True]
+    rooms.document.undo()
+    assert players(rooms) == first
+
+
+def test_undoing_a_move_takes_back_what_it_revealed(rooms):
+    assert not players(swing(rooms)).fog.known[2, 3]
+    assert players(rooms.walk("a", (4, 1))).fog.known[2, 3]
+    rooms.document.undo()
+    assert not players(rooms).fog.known[2, 3]
+
+
+def test_the_ground_is_remembered_as_last_seen_but_not_who_stood_on_it(rooms):
+    swing(swing(rooms)).edit(lambda map_: map_.with_layer("surface", map_.terrain.surface * 0))
+    copy = players(rooms)
+    assert (copy.terrain.surface[0, 4], copy.fog.known[0, 4], copy.fog.in_view[0, 4]) == (
+        Surface.WATER_2,
+        True,
+        False,
+    )
+    assert set(copy.tokens) == {"a"}
+    assert players(swing(rooms)).terrain.surface[0, 4] == Surface.FLAT
+
+
+def test_the_blind_see_only_where_they_stand(rooms):
+    assert players(rooms.give("a", "blinded")).fog.in_view.sum() == 1
+
+
+def test_manual_fog_shows_only_what_the_gm_reveals():
+    table = Table(hero(), foe(), fog="manual")
+    assert (set(players(table).tokens), players(table).fog.known.any()) == ({"a"}, False)
+    assert set(players(table.edit(lambda m: with_revealed(m, Rect(2, 0, 2, 2), True))).tokens) == {"a", "b"}
+    assert set(players(table.edit(lambda m: with_revealed(m, Rect(2, 1, 1, 1), False))).tokens) == {"a"}
+
+
+def test_nothing_that_a_hidden_token_does_is_told():
+    table = Table(hero(), foe(hidden=True, hp=9)).walk("b", (2, 2)).give("b", "prone").type("b", "-1")
+    table.do(attacks.attack, "b", "a", SWORD, True).answer(attacks.answer_attack, YES).reverse("b takes")
+    table.do(areas.place_area, Area("", "sphere", to_point((2, 2)), 2))
+    assert (len(table.lines), told(table)) == (7, [])
+
+
+def test_a_public_line_keeps_back_its_secret_details_and_unseen_names():
+    table = Table(hero(), foe(hidden=True), foe("c", (5, 1), "invisible", hp=30)).give("a", "charmed", "b")
+    table.type("c", "25").do(attacks.attack, "a", "c", replace(BOW, damage=()), True).answer(
+        attacks.answer_attack, YES
+    )
+    assert told(table) == ["a is Charmed", "a hits Someone (Bow: The GM's call)"]
+    assert table.lines[0] == "a is Charmed (From b)"
+
+
+def test_every_phrase_has_only_fields_that_the_narrator_can_word():
+    engine_of("dnd5e")
+    samples = {"token": hero(), "message": damage.HALVED(), "square": (0, 0), "distance": 1, "signed": 1}
+    samples |= dict.fromkeys(["", "term", *KINDS], "x")
+    narrator = Narrator(Table().map)
+    for code, template in message._templates.items():
+        fields = {name: samples[kind] for _text, name, kind, _flag in Formatter().parse(template) if name}
+        assert code not in narrator.say(message.Phrase(code, template)(**fields))
