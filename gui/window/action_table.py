@@ -8,7 +8,7 @@ from typing import Any
 
 from PySide6.QtWidgets import QApplication, QMessageBox
 
-from masume.core.i18n import LANGUAGES, _
+from masume.core.i18n import LANGUAGES, _, pgettext
 from masume.core.model.map import SETTINGS, STYLES
 from masume.core.model.names import name_of
 from masume.gui import theme
@@ -50,7 +50,7 @@ def file_actions(workspace: Workspace, filing: Filing, quit_: Callable[[], objec
     )
     yield keep(
         "save",
-        label=_("Save"),
+        label=pgettext("file", "Save"),
         run=lambda: filing.save(workspace.tab),
         shortcut="Ctrl+S",
         icon="mdi6.content-save-outline",
