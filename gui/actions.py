@@ -51,7 +51,7 @@ def shortcut_text(action: QAction) -> str:
 
 
 class _QuietWhileTyping(QObject):
-    """Text fields keep plain keys from the shortcuts by themselves. Lists that are searched by typing do not."""
+    """Text fields keep plain keys from the shortcuts by themselves; lists searched by typing do not."""
 
     def __init__(self, window: QWidget) -> None:
         super().__init__(window)

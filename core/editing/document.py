@@ -55,6 +55,10 @@ class Document:
         return self._done[-1] if self._done else None
 
     @property
+    def dragging(self) -> bool:
+        return self._gesture is not None
+
+    @property
     def unsaved(self) -> bool:
         return self._latest is not self._saved
 

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from PySide6.QtCore import QEvent, QPointF, Qt, Signal
+from PySide6.QtCore import QEvent, QPointF, Qt, QTimer, Signal
 from PySide6.QtGui import (
     QColor,
     QInputDevice,
@@ -22,6 +22,7 @@ from masume.gui.render.studio import Studios
 
 ZOOM_STEP = 1.2
 _WHEEL_NOTCH = 120
+_ART_INTERVAL_MS = 120
 
 
 class MapView(QWidget):
@@ -36,24 +37,36 @@ class MapView(QWidget):
         self.renderer = Renderer(studios, map_)
         self._surround = surround
         self._camera: Camera | None = None
+        self._sized: tuple[object, Camera] | None = None
+        self._studios = studios
+        self._art_timer = QTimer(self, singleShot=True, interval=_ART_INTERVAL_MS)
+        self._art_timer.timeout.connect(self._show_art)
         self._grip: QPointF | None = None
         self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
         self.grabGesture(Qt.GestureType.PinchGesture)
         studios.finished.connect(self._art_arrived)
 
     def _art_arrived(self) -> None:
+        """Painting holds up the worker, so while more is coming the view catches up only now and then."""
+        if not self._studios.art.busy:
+            self._show_art()
+        elif not self._art_timer.isActive():
+            self._art_timer.start()
+
+    def _show_art(self) -> None:
+        self._art_timer.stop()
         if self.renderer.art_arrived():
             self.update()
 
     @property
     def camera(self) -> Camera:
-        size = {"width": self.width(), "height": self.height()}
-        camera = replace(self._camera or Camera(), density=self.devicePixelRatioF(), **size)  # type: ignore[arg-type]
-        return (
-            camera
-            if self._camera
-            else camera.fitted(self.renderer.map.bounds, self.fit_margin, self.fit_largest)
-        )
+        aimed, bounds = self._camera, self.renderer.map.bounds
+        width, height, density = self.width(), self.height(), self.devicePixelRatioF()
+        if self._sized is None or self._sized[0] != (aimed, bounds, width, height, density):
+            camera = replace(aimed or Camera(), width=width, height=height, density=density)
+            camera = camera if aimed else camera.fitted(bounds, self.fit_margin, self.fit_largest)
+            self._sized = (aimed, bounds, width, height, density), camera
+        return self._sized[1]
 
     def aim(self, camera: Camera | None) -> None:
         """None fits the map."""

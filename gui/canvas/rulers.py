@@ -1,7 +1,9 @@
 """Column letters and row numbers along the canvas's edges."""
 
-from PySide6.QtCore import QRectF, Qt
-from PySide6.QtGui import QPainter
+from functools import lru_cache
+
+from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtGui import QColor, QImage, QPainter
 
 from masume.core.model.grid import Rect, Square, column_name
 from masume.gui import theme
@@ -13,23 +15,54 @@ _STEPS = (1, 2, 4, 10, 20, 50, 100, 200)
 
 
 def paint_rulers(painter: QPainter, camera: Camera, bounds: Rect, pointed: Square | None) -> None:
-    ground, visible = marks.faded(theme.colour("chrome"), 0.88), camera.visible.clip(bounds)
+    visible, colours = (
+        camera.visible.clip(bounds),
+        (theme.colour("chrome").rgb(), theme.colour("secondary").rgb()),
+    )
     step = next((step for step in _STEPS if step * camera.scale >= 24), _STEPS[-1])
-    painter.setFont(marks.font(10, bold=False))
-    for across in (True, False):
-        strip = QRectF(LEFT, 0, camera.width, TOP) if across else QRectF(0, TOP, LEFT, camera.height)
-        painter.setClipRect(strip)
-        painter.fillRect(strip, ground)
-        first, last = (visible.x, visible.right) if across else (visible.y, visible.bottom)
-        here = [pointed[not across]] if pointed else []
-        for index in [*range(first // step * step, last, step), *here]:
-            centre = camera.point((index + 0.5, index + 0.5))
-            box = QRectF(centre.x() - 13, 0, 26, TOP) if across else QRectF(0, centre.y() - 8, LEFT, 16)
-            if index in here:
-                painter.fillRect(box, theme.colour("accent"))
-            painter.setPen(theme.colour("on_accent" if index in here else "secondary"))
-            painter.drawText(
-                box, Qt.AlignmentFlag.AlignCenter, column_name(index) if across else str(index + 1)
-            )
-    painter.setClipping(False)
-    painter.fillRect(QRectF(0, 0, LEFT, TOP), ground)
+    origin = camera.point((0, 0))
+    for across, start, length, first, last in (
+        (True, origin.x(), camera.width, visible.x, visible.right),
+        (False, origin.y(), camera.height, visible.y, visible.bottom),
+    ):
+        indexes = range(first // step * step, last, step)
+        painter.drawImage(
+            QPointF(), _strip(across, start, camera.scale, length, indexes, camera.density, colours)
+        )
+        if pointed:
+            index = pointed[not across]
+            painter.setFont(marks.font(10, bold=False))
+            painter.setPen(theme.colour("on_accent"))
+            _paint_name(painter, across, index, start + (index + 0.5) * camera.scale, theme.colour("accent"))
+    painter.fillRect(QRectF(0, 0, LEFT, TOP), theme.colour("chrome"))
+
+
+def _paint_name(
+    painter: QPainter, across: bool, index: int, place: float, fill: QColor | None = None
+) -> None:
+    box = QRectF(place - 13, 0, 26, TOP) if across else QRectF(0, place - 8, LEFT, 16)
+    if fill:
+        painter.fillRect(box, fill)
+    painter.drawText(box, Qt.AlignmentFlag.AlignCenter, column_name(index) if across else str(index + 1))
+
+
+@lru_cache(maxsize=4)
+def _strip(
+    across: bool,
+    start: float,
+    scale: float,
+    length: int,
+    indexes: range,
+    density: float,
+    colours: tuple[int, int],
+) -> QImage:
+    width, height = (length, TOP) if across else (LEFT, length)
+    image = QImage(round(width * density), round(height * density), QImage.Format.Format_ARGB32_Premultiplied)
+    image.setDevicePixelRatio(density)
+    image.fill(marks.faded(QColor(colours[0]), 0.88))
+    with QPainter(image) as painter:
+        painter.setFont(marks.font(10, bold=False))
+        painter.setPen(QColor(colours[1]))
+        for index in indexes:
+            _paint_name(painter, across, index, start + (index + 0.5) * scale)
+    return image

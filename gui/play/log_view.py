@@ -11,7 +11,7 @@ from masume.core.i18n import _
 from masume.core.model.map import Map, in_order
 from masume.core.model.message import LogEntry, Message
 from masume.core.rules.narrator import Narrator
-from masume.core.rules.play.reversal import reverse
+from masume.core.rules.play.health import reverse
 from masume.gui import theme
 from masume.gui.play.table import Table
 from masume.gui.render import marks

@@ -23,7 +23,7 @@ from masume.gui.play.table import Table
 from masume.gui.play.token_menu import fill_token_menu
 from masume.gui.render import marks, overlays
 from masume.gui.render.camera import Camera
-from masume.gui.render.tokens import on_screen, token_places
+from masume.gui.render.tokens import on_screen
 from masume.gui.tool import Pointer, Tool
 
 _Key = Qt.Key
@@ -121,7 +121,7 @@ class SelectTool(Tool):
 
     def _door_under(self, pointer: Pointer) -> Wall | None:
         """A token's face takes the click, even where a door is near."""
-        places = self.table.advice.kept("places", lambda: token_places(self.table.map))
+        places = self.table.canvas.renderer.places
         covered = any(
             disc.adjusted(0.12, 0.12, -0.12, -0.12).contains(*pointer.spot) for _token, disc in places
         )
@@ -259,7 +259,7 @@ class SelectTool(Tool):
 
     def paint(self, painter: QPainter, camera: Camera) -> None:
         table, advice, pointer = self.table, self.table.advice, self._pointer
-        for token, disc in advice.kept("places", lambda: token_places(table.map)):
+        for token, disc in self.table.canvas.renderer.places:
             if token.id in self.workspace.tab.selection and token not in table.acting:
                 ring = QPainterPath()
                 ring.addEllipse(on_screen(disc, camera).adjusted(-2, -2, 2, 2))

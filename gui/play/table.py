@@ -15,7 +15,6 @@ from masume.core.rules.play.order import members
 from masume.core.rules.play.state import Play
 from masume.core.rules.play.step import command
 from masume.gui.canvas.canvas import Canvas
-from masume.gui.render.tokens import token_places
 from masume.gui.workspace import Workspace
 
 Overlay = Literal["none", "cover", "threats"]
@@ -67,7 +66,7 @@ class Table(QObject):
         if "tokens" in self.workspace.viewing.hidden:
             return None
         square = (int(spot[0] // 1), int(spot[1] // 1))
-        places = self.advice.kept("places", lambda: token_places(self.map))
+        places = self.canvas.renderer.places
         here = [(token, disc) for token, disc in reversed(places) if token.footprint.holds(square)]
         return next((token for token, disc in here if disc.contains(*spot)), here[0][0] if here else None)
 

@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 from PySide6.QtCore import QPointF, QRectF
 
@@ -24,7 +25,7 @@ class Camera:
     density: float = 1
     """Device pixels a logical pixel."""
 
-    @property
+    @cached_property
     def origin(self) -> tuple[int, int]:
         """Where the map's corner lies, in whole device pixels, so that chunks are never smeared."""
         (x, y), scale, density = self.centre, self.scale, self.density
@@ -41,7 +42,7 @@ class Camera:
     def rect(self, area: Rect) -> QRectF:
         return QRectF(self.point((area.x, area.y)), self.point((area.right, area.bottom)))
 
-    @property
+    @cached_property
     def visible(self) -> Rect:
         (left, top), (right, bottom) = self.spot(QPointF(0, 0)), self.spot(QPointF(self.width, self.height))
         x, y = math.floor(left), math.floor(top)

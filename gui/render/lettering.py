@@ -1,7 +1,9 @@
 """Labels and the GM's notes on the map."""
 
-from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtGui import QFontMetricsF, QPainter, QPainterPath
+from functools import lru_cache
+
+from PySide6.QtCore import QPointF, QRectF, QSize, QSizeF, Qt
+from PySide6.QtGui import QFontMetricsF, QImage, QPainter, QPainterPath
 
 from masume.core.model.features import Feature
 from masume.core.model.map import Map, in_order
@@ -10,6 +12,8 @@ from masume.gui.render.camera import Camera
 from masume.gui.render.glyphs import paint_glyph
 
 _SMALLEST_SCALE = 10
+_MOST_LINES, _WIDEST = 12, 60
+"""The width is in heights of a letter. They bound a label's image."""
 
 
 def paint_lettering(painter: QPainter, map_: Map, camera: Camera, plain: bool) -> None:
@@ -24,7 +28,7 @@ def paint_lettering(painter: QPainter, map_: Map, camera: Camera, plain: bool) -
         if feature.kind == "note":
             _paint_note(painter, centre, camera.scale, plain)
         else:
-            _paint_label(painter, feature, centre, camera.scale, plain)
+            _paint_label(painter, feature, centre, camera, plain)
 
 
 def _paint_note(painter: QPainter, centre: QPointF, scale: float, plain: bool) -> None:
@@ -41,20 +45,35 @@ def _paint_note(painter: QPainter, centre: QPointF, scale: float, plain: bool) -
     )
 
 
-def _paint_label(painter: QPainter, label: Feature, centre: QPointF, scale: float, plain: bool) -> None:
-    face = marks.font(max(9, scale * 0.4))
-    face.setItalic(label.secret)
-    metrics, lines, path = QFontMetricsF(face), label.text.splitlines(), QPainterPath()
+def _paint_label(painter: QPainter, label: Feature, centre: QPointF, camera: Camera, plain: bool) -> None:
+    image = _label_image(label.text, label.secret, round(max(9, camera.scale * 0.4) * camera.density), plain)
+    corner = centre * camera.density - QPointF(image.width() / 2, image.height() / 2)
+    painter.drawImage(
+        QRectF(QPointF(corner.toPoint()) / camera.density, QSizeF(image.size()) / camera.density), image
+    )
+
+
+@lru_cache(maxsize=128)
+def _label_image(text: str, secret: bool, pixels: int, plain: bool) -> QImage:
+    face = marks.font(pixels)
+    face.setItalic(secret)
+    metrics, path, pad = QFontMetricsF(face), QPainterPath(), pixels * 0.3
     path.setFillRule(Qt.FillRule.WindingFill)
-    for number, line in enumerate(lines):
-        y = centre.y() + (number - (len(lines) - 1) / 2) * face.pixelSize() * 1.25 + metrics.capHeight() / 2
-        path.addText(centre.x() - metrics.horizontalAdvance(line) / 2, y, face, line)
+    for number, line in enumerate(text.splitlines()[:_MOST_LINES]):
+        line = metrics.elidedText(line, Qt.TextElideMode.ElideRight, pixels * _WIDEST)
+        path.addText(-metrics.horizontalAdvance(line) / 2, number * pixels * 1.25, face, line)
+    box = path.boundingRect().adjusted(-pad, -pad, pad, pad)
+    image = QImage(box.size().toSize() + QSize(4, 4), QImage.Format.Format_ARGB32_Premultiplied)
+    image.fill(0)
     halo, ink = (marks.WHITE, marks.DARK) if plain else (marks.faded(marks.DARK, 0.85), marks.CREAM)
-    painter.strokePath(path, marks.pen(halo, face.pixelSize() * 0.26))
-    painter.fillPath(path, ink)
-    if label.secret:
-        border, pad = marks.pen(ink, 1.2), scale * 0.12
-        border.setDashPattern([3, 3])
-        painter.setPen(border)
-        painter.setBrush(Qt.BrushStyle.NoBrush)
-        painter.drawRoundedRect(path.boundingRect().adjusted(-pad, -pad, pad, pad), pad, pad)
+    with QPainter(image) as painter:
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        painter.translate(QPointF(2, 2) - box.topLeft())
+        painter.strokePath(path, marks.pen(halo, pixels * 0.26))
+        painter.fillPath(path, ink)
+        if secret:
+            border = marks.pen(ink, 1.2)
+            border.setDashPattern([3, 3])
+            painter.setPen(border)
+            painter.drawRoundedRect(box, pad, pad)
+    return image

@@ -20,7 +20,7 @@ from masume.gui.render.lettering import paint_lettering
 from masume.gui.render.pyramid import Pyramid
 from masume.gui.render.scene import Look, cut_scene
 from masume.gui.render.studio import Studios
-from masume.gui.render.tokens import paint_tokens
+from masume.gui.render.tokens import paint_tokens, token_places
 
 MOST_PIXELS = 300_000_000
 _EXPORT_CHUNK = 16
@@ -65,6 +65,7 @@ class Renderer:
     def __init__(self, studios: Studios, map_: Map) -> None:
         self._studios, self.map, self.look = studios, map_, look_of(map_)
         self._chunks = Chunks(studios.art, map_, self.look)
+        self.places = token_places(map_)
         self._ground = QImage()
         self._drawn: tuple[Camera, int] | None = None
         self.complete = False
@@ -72,6 +73,8 @@ class Renderer:
 
     def show(self, map_: Map, look: Look) -> None:
         old, self.map, self.look = self.map, map_, look
+        if old.tokens is not map_.tokens:
+            self.places = token_places(map_)
         changed = self._chunks.show(map_, look)
         if changed or (old.background, old.fog) != (map_.background, map_.fog):
             self._drawn = None
@@ -110,7 +113,7 @@ class Renderer:
 
     def paint_tokens(self, painter: QPainter, camera: Camera) -> None:
         if "tokens" not in self.look.hidden:
-            paint_tokens(painter, self.map, camera)
+            paint_tokens(painter, self.map, self.places, camera)
 
 
 def draw_picture(map_: Map, look: Look, pixels: int) -> QImage:
@@ -140,5 +143,5 @@ def draw_picture(map_: Map, look: Look, pixels: int) -> QImage:
             painter.drawImage(QPoint(area.x * pixels, area.y * pixels), chunk)
         _paint_cover(painter, map_, look, camera)
         if "tokens" not in look.hidden:
-            paint_tokens(painter, map_, camera)
+            paint_tokens(painter, map_, token_places(map_), camera)
     return image

@@ -24,6 +24,8 @@ _SPRITE = 1.5
 _MOST_BADGES = 4
 FREE_TEXT_ICON = "mdi6.tag"
 
+Places = list[tuple[Token, QRectF]]
+
 
 class Face(NamedTuple):
     """All that a token's sprite shows."""
@@ -55,7 +57,7 @@ def face_of(map_: Map, token: Token, plain: bool = False) -> Face:
     )
 
 
-def token_places(map_: Map) -> list[tuple[Token, QRectF]]:
+def token_places(map_: Map) -> Places:
     """Each token and its disc in squares, bottom first. Those that share a square are set apart."""
     tokens = sorted(
         in_order(map_.tokens), key=lambda t: (not t.health.dead, t.mount is not None, -SIZES.index(t.size))
@@ -82,9 +84,9 @@ def on_screen(disc: QRectF, camera: Camera) -> QRectF:
     return QRectF(camera.point((disc.left(), disc.top())), camera.point((disc.right(), disc.bottom())))
 
 
-def paint_tokens(painter: QPainter, map_: Map, camera: Camera) -> None:
+def paint_tokens(painter: QPainter, map_: Map, places: Places, camera: Camera) -> None:
     near = camera.visible.grown(1)
-    for token, disc in token_places(map_):
+    for token, disc in places:
         if near.overlaps(token.footprint):
             paint_token(painter, map_, token, on_screen(disc, camera), camera)
 

@@ -53,7 +53,8 @@ class MainWindow(QMainWindow):
         self.tabs = TabStrip(workspace, self.filing)
         self.start_page = StartPage(workspace, self.filing, self.commands)
         self._lay_out()
-        for signal in (workspace.changed, workspace.switched, workspace.saved, workspace.selection_changed):
+        workspace.changed.connect(self._follow_history)
+        for signal in (workspace.switched, workspace.saved, workspace.selection_changed):
             signal.connect(self._refresh)
         workspace.viewing_changed.connect(self._refresh)
         workspace.switched.connect(self.canvas.setFocus)
@@ -185,6 +186,11 @@ class MainWindow(QMainWindow):
         self.canvas.underlay = mode.underlay
         self.canvas.use(tool)
         self._refresh()
+
+    def _follow_history(self) -> None:
+        """Inside a drag nothing that the menus show has changed yet."""
+        if not self.workspace.document.dragging:
+            self._refresh()
 
     def _refresh(self) -> None:
         workspace, document = self.workspace, self.workspace.document
