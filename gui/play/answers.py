@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 from PySide6.QtWidgets import QBoxLayout, QLineEdit
 
 from masume.core.errors import Refusal
-from masume.core.i18n import _
+from masume.core.i18n import _, pgettext
 from masume.core.rules.dice import parse_faces
 from masume.core.rules.play.throws import BOARD_ROLLS, Answer
 from masume.gui.play.table import Table
@@ -54,7 +54,13 @@ def total_entry(table: Table, give: Callable[[Answer], object]) -> QLineEdit:
 
 def faces_entry(table: Table, give: Callable[[Answer], object]) -> QLineEdit:
     advice = _("The dice that were thrown, such as 14 or 3, 5. Press Enter.")
-    return entry(table, "faces", _("Dice"), advice, lambda text: give(Answer(faces=tuple(parse_faces(text)))))
+    return entry(
+        table,
+        "faces",
+        pgettext("thrown", "Dice"),
+        advice,
+        lambda text: give(Answer(faces=tuple(parse_faces(text)))),
+    )
 
 
 def answer_rows(
