@@ -7,6 +7,7 @@ from dataclasses import replace
 import pytest
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton, QApplication, QDialog, QLineEdit, QMenu
+from shiboken6 import isValid
 
 from masume.core.formats.files import open_map
 from masume.core.formats.masume_file import dumps, loads
@@ -88,9 +89,10 @@ def one_step(gm, chance):
         pick_from_menu(chance, menu)
         menu.close()
     for dialog in gm.window.findChildren(QDialog):
-        if dialog.isVisible():
+        if isValid(dialog) and dialog.isVisible():
             gm.push("OK", dialog)
-            dialog.close()
+            if isValid(dialog):
+                dialog.close()
     gm.window.activateWindow()
     QApplication.processEvents()
 
