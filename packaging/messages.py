@@ -50,8 +50,8 @@ class Catalogue(Catalog):
     def __init__(self) -> None:
         super().__init__(locale="ja", header_comment=COMMENT, fuzzy=False)
 
-    @property
-    def mime_headers(self) -> list[tuple[str, str]]:  # type: ignore[override]
+    @property  # type: ignore[misc]
+    def mime_headers(self) -> list[tuple[str, str]]:
         return [
             ("Project-Id-Version", "Masume"),
             ("Language", "ja"),

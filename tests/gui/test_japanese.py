@@ -1,0 +1,72 @@
+"""The real window, in Japanese."""
+
+import re
+
+import pytest
+from PySide6.QtWidgets import QApplication, QMenuBar
+
+from masume.core import i18n
+from masume.gui.play.attack_card import AttackCard
+from masume.gui.play.log_view import LogView
+from support.driver import mid
+from support.scenes import fighter, layer, scene, under_way
+
+
+@pytest.fixture
+def japanese():
+    before = i18n.language()
+    i18n.set_language("ja")
+    yield
+    i18n.set_language(before)
+
+
+@pytest.fixture
+def gm(japanese, gm):
+    """The language comes first, since the window takes its words as it is built."""
+    return gm
+
+
+def duel():
+    return scene(
+        fighter("a", 1, 4, bonus=6),
+        fighter("b", 8, 4, "enemy", ac=13),
+        layers={"obstacle": layer(16, 10, "small-hard", {(5, 4)})},
+        fight=under_way("a", "b"),
+    )
+
+
+def entries(menu):
+    for action in menu.actions():
+        yield action.text()
+        if submenu := action.menu():
+            submenu.aboutToShow.emit()
+            yield from entries(submenu)
+
+
+def test_the_menus_have_no_english_but_its_name(gm):
+    bar = gm.open(duel()).window.findChild(QMenuBar)
+    assert [action.text() for action in bar.actions()][:3] == ["ファイル(&F)", "編集(&E)", "表示(&V)"]
+    texts = set(entries(bar))
+    assert {"保存", "ターン終了"} <= texts
+    english = {text for text in texts if re.search("[a-z]{3}", text.replace("Masume", ""))}
+    assert english == {"English", "言語（Language）"}
+
+
+def test_the_attack_card_gives_its_reasons_in_the_terms_of_the_rules(gm):
+    gm.open(duel()).hover(mid(8, 4))
+    card = gm.canvas.findChild(AttackCard)
+    assert (card.distance.text(), card.cover.text()) == ("35ft", "1/2遮蔽")
+    assert "間のF5に小遮蔽・ハード" in card.reasons.text()
+
+
+def test_a_log_written_in_english_is_shown_in_japanese(gm):
+    i18n.set_language("en")
+    gm.open(duel()).drag(mid(1, 4), mid(3, 4))
+    played = gm.map
+    i18n.set_language("ja")
+    gm.open(played)
+    QApplication.processEvents()
+    log = gm.window.findChild(LogView)
+    shown = "".join(log._document(entry).toPlainText() for entry, _box in log.shown())
+    assert "aがD5へ移動" in shown
+    assert "B5から10ft" in shown
