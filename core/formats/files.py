@@ -1,6 +1,7 @@
 """Opening a file of any known format, and writing one so that a failure loses nothing."""
 
 import contextlib
+import errno
 import os
 import secrets
 import shutil
@@ -19,6 +20,18 @@ SUFFIXES = (masume_file.SUFFIX, ".dd2vtt", ".df2vtt", ".uvtt", *PICTURE_SUFFIXES
 """For file dialogs. A format is recognised by its content."""
 
 
+def _cause(error: OSError) -> str:
+    """The system words its errors in English, so the common ones are worded here."""
+    causes = {
+        errno.ENOENT: _("No such file or directory"),
+        errno.EACCES: _("Permission denied"),
+        errno.EISDIR: _("Is a directory"),
+        errno.ENOSPC: _("No space left on device"),
+        errno.EROFS: _("Read-only file system"),
+    }
+    return causes.get(error.errno or 0) or error.strerror or str(error)
+
+
 @contextlib.contextmanager
 def reading(path: Path) -> Iterator[bytes]:
     """Gives a file's bytes, and puts the file's name on any refusal of them."""
@@ -27,7 +40,7 @@ def reading(path: Path) -> Iterator[bytes]:
             raise Refusal(_("It is larger than the limit of 512 MB."))
         yield path.read_bytes()
     except (Refusal, OSError) as error:
-        cause = error.strerror if isinstance(error, OSError) else error
+        cause = _cause(error) if isinstance(error, OSError) else error
         raise Refusal(_("Cannot open {file}: {cause}").format(file=path, cause=cause)) from error
 
 
@@ -72,7 +85,7 @@ def write_atomically(path: Path, data: bytes) -> None:
             shutil.copymode(target, draft)
         draft.replace(target)
     except OSError as error:
-        raise Refusal(_("Cannot save {file}: {cause}").format(file=path, cause=error.strerror)) from error
+        raise Refusal(_("Cannot save {file}: {cause}").format(file=path, cause=_cause(error))) from error
     finally:
         with contextlib.suppress(OSError):
             draft.unlink()

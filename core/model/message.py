@@ -30,7 +30,7 @@ class Message:
 class Phrase:
     """Declares a message. A field's format says what it holds: `{who:token}`, `{at:square}`.
 
-    Calling it makes the `Message`. One that names a hidden token is for the GM alone.
+    Calling it makes the `Message`. One that names anything secret is for the GM alone.
     """
 
     def __init__(self, code: str, template: str) -> None:
@@ -39,10 +39,16 @@ class Phrase:
         self.code = code
 
     def __call__(self, *, secret: bool = False, **args: Any) -> Message:
-        secret = secret or any(isinstance(value, Token) and value.hidden for value in args.values())
+        secret = secret or any(map(_is_secret, args.values()))
         return Message(
             self.code, {key: _plain(value) for key, value in args.items()}, "gm" if secret else "all"
         )
+
+
+def _is_secret(value: Any) -> bool:
+    return (isinstance(value, Token) and value.hidden) or (
+        isinstance(value, Message) and value.audience == "gm"
+    )
 
 
 def _plain(value: Any) -> Any:

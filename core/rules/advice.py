@@ -1,7 +1,7 @@
 """What the board shows about the token in focus: its range, a route that it might take, and a sight line."""
 
 from collections.abc import Callable, Hashable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Any, NamedTuple, TypeVar
 
 from masume.core.model.fight import Area
@@ -15,6 +15,7 @@ from masume.core.placement.sight import Sight
 from masume.core.placement.travel import Travel
 from masume.core.rules.attack import rule_on
 from masume.core.rules.play.budget import Budget, budget
+from masume.core.rules.play.moves import arrived
 from masume.core.rules.referee import Referee
 
 T = TypeVar("T")
@@ -127,8 +128,10 @@ class Advice:
         """The token as it would stand at the end of its route."""
         token, route = self.token, self.route
         if token and route and route.steps and not route.stop:
-            elevation = token.elevation if token.mode == "fly" else 0
-            return replace(token, at=route.path[-1], squeezing=route.squeezing, elevation=elevation)
+            return self.kept(
+                ("viewer", token.id, route.path[-1], route.squeezing),
+                lambda: arrived(self.referee, token, route),
+            )
         return token
 
     @property

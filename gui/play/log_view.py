@@ -12,6 +12,7 @@ from masume.core.model.map import Map, in_order
 from masume.core.model.message import LogEntry, Message
 from masume.core.rules.narrator import Narrator
 from masume.core.rules.play.health import reverse
+from masume.core.rules.play.reversal import can_reverse
 from masume.gui import theme
 from masume.gui.play.table import Table
 from masume.gui.render import marks
@@ -75,7 +76,7 @@ class LogView(QAbstractScrollArea):
                 return
 
     def _can_reverse(self, entry: LogEntry) -> bool:
-        return bool(entry.outcome and not entry.reversed and entry.outcome.token in self._table.map.tokens)
+        return can_reverse(self._table.map, entry)
 
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self.viewport()) as painter:

@@ -13,6 +13,8 @@ from masume.core.model.layers import MAX_LEVEL
 from masume.core.model.names import name_of
 from masume.core.model.sheet import Health
 from masume.core.model.tokens import MODES, SIDES, SIZES, Speeds, Token
+from masume.core.rules.play.state import Play
+from masume.core.rules.play.step import command
 from masume.gui.file_dialogs import last_folder
 from masume.gui.render.tokens import Face
 from masume.gui.tokens.attacks import AttackTable
@@ -34,7 +36,12 @@ def edit_token(workspace: Workspace, token_id: str) -> None:
     token, document = workspace.map.tokens[token_id], workspace.document
 
     def store(edited: Token, picture: Picture | None) -> None:
-        document.do(_("Edit {name}").format(name=edited.label), lambda map_: put_token(map_, edited, picture))
+        def act(play: Play) -> None:
+            play.map = put_token(play.map, edited, picture)
+            if token.health.hp == 0 and edited.health.hp:
+                play.engine.after_recovery(play, token_id)
+
+        document.do(_("Edit {name}").format(name=edited.label), command(document.referee, act))
 
     if not refuses_locked(workspace):
         SheetDialog(workspace, token, workspace.map.pictures.get(token.picture or ""), store).open()

@@ -331,3 +331,14 @@ def test_the_fog_tool_lifts_and_restores(gm):
     assert set(gm.workspace.document.players_map.tokens) == {"a", "b"}
     gm.drag(mid(7, 3), mid(9, 5), modifiers=SHIFT)
     assert set(gm.workspace.document.players_map.tokens) == {"a"}
+
+
+def test_hit_points_typed_on_the_sheet_wake_the_dying(gm):
+    gm.open(duel()).click(mid(1, 4))
+    gm.type("-20")
+    gm.keys("Return")
+    assert conditions(gm, "a") == ["unconscious"]
+    gm.keys("E")
+    gm.dialog().hp.setText("4")
+    gm.accept()
+    assert (hp(gm, "a"), conditions(gm, "a")) == (4, ["prone"])

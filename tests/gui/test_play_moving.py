@@ -131,9 +131,11 @@ def test_leaving_a_foe_warns_first_and_then_offers_the_attack(gm):
 def test_a_large_creature_is_offered_a_squeeze(gm):
     gap = [{"points": [[6, 0], [6, 4]]}, {"points": [[6, 5], [6, 10]]}]
     gm.open(scene(token("a", 3, 4, size="large"), walls=gap, fight=under_way("a")))
-    gm.drag((4, 5), (8, 5))
-    assert gm.map.tokens["a"].squeezing
-    assert at(gm, "a")[0] >= 7
+    gm.press((4, 5))
+    gm.hover((8, 5))
+    assert any(line.startswith("Squeezing") for line in note(gm))
+    gm.release((8, 5))
+    assert gm.map.tokens["a"].footprint == (7, 4, 2, 2)
 
 
 def test_shift_drops_down_a_cliff_and_offers_the_damage(gm):

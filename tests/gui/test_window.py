@@ -1,6 +1,8 @@
 """The window round the modes: files, tabs, the camera, menus and settings."""
 
 import json
+import subprocess
+import sys
 from collections import Counter
 
 import pytest
@@ -242,3 +244,8 @@ def test_unreadable_settings_are_reported_and_set_aside():
     (user_folder() / "settings.json").write_text("{oops")
     assert "line 1" in Settings.load().problem
     assert (user_folder() / "settings.unreadable.json").read_text() == "{oops"
+
+
+def test_the_window_starts_without_the_libraries_that_are_slow_to_load():
+    code = "import sys, masume.gui.window.main_window; print(*{'networkx', 'lark', 'PIL'} & {*sys.modules})"
+    assert subprocess.run([sys.executable, "-c", code], capture_output=True, check=True).stdout.split() == []

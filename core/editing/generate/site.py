@@ -3,7 +3,6 @@
 from collections.abc import Iterable, Sequence
 from typing import TypeVar
 
-import networkx as nx
 import numpy as np
 import shapely
 from PIL import Image
@@ -137,6 +136,8 @@ def rounded(mask: Mask) -> Mask:
 
 def routes(site: Site, places: Sequence[Spot], loops: float) -> list[tuple[int, int]]:
     """Pairs of neighbouring places that join them all, and that share of the other short pairs."""
+    import networkx as nx  # Slow to load, and the window imports this module as it starts.
+
     index = {place: number for number, place in enumerate(places)}
     graph: nx.Graph[int] = nx.path_graph(len(places))
     for edge in shapely.delaunay_triangles(shapely.MultiPoint(places), only_edges=True).geoms:

@@ -8,6 +8,7 @@ from masume.core.model.fight import Area, Caught, Question
 from masume.core.model.map import Cover, fresh_ids
 from masume.core.model.message import Phrase
 from masume.core.placement.areas import caught, point_of_origin
+from masume.core.placement.sight import Sight
 from masume.core.rules.play.budget import is_active, spend
 from masume.core.rules.play.conditions import add_condition, anchored, describe_end
 from masume.core.rules.play.damage import can_roll, due, give_amount
@@ -36,16 +37,21 @@ def affect(play: Play, area_id: str, caster: str | None = None) -> None:
     if not (area := play.map.areas.get(area_id)):
         raise Refusal(_("That area has ended."))
     living = [(token, sight) for token, sight in caught(play.referee.board, area) if not token.health.dead]
-    listed = tuple(Caught(token.id, spared=sight.cover == "total") for token, sight in living)
+    listed = tuple(Caught(token.id, spared=_cover(sight) == "total") for token, sight in living)
     play.ask("area", area=area_id, other=caster, caught=listed)
     secret = area.secret or any(token.hidden for token, _sight in living)
     play.log(PLACED(shape=area.shape, size=area.size, count=len(listed), secret=secret))
 
 
+def _cover(sight: Sight) -> Cover:
+    """Soft cover hinders only sight and aim, so a thicket does not keep a blast off altogether."""
+    return "three-quarters" if sight.cover == "total" and not sight.hard else sight.cover
+
+
 def covers(referee: Referee, question: Question) -> dict[str, Cover]:
     """Each caught token's cover from the point of origin."""
     area = referee.map.areas.get(question.area or "")
-    return {token.id: sight.cover for token, sight in caught(referee.board, area)} if area else {}
+    return {token.id: _cover(sight) for token, sight in caught(referee.board, area)} if area else {}
 
 
 def keep_area(play: Play, area: Area, caster: str | None) -> None:

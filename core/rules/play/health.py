@@ -125,7 +125,7 @@ def reverse(play: Play, entry_id: str) -> None:
     entry = play.map.log.get(entry_id)
     if not (entry and entry.outcome and can_reverse(play.map, entry)):
         raise Refusal(_("That line cannot be reversed."))
-    play.log(REVERSED(line=entry.message, secret=entry.message.audience == "gm"), figure=entry.figure)
+    play.log(REVERSED(line=entry.message), figure=entry.figure)
     reversal, token = Reversal(play), play.token(entry.outcome.token)
     if entry.message.code == DIES.code and token.health.dead and not reversal.died_since(entry):
         # The damage stands, so the creature is spared, not left on its feet at 0 hit points.

@@ -56,10 +56,7 @@ def itemise(route: Route) -> list[Message]:
     reasons = [reason for step in route.steps for reason in step.reasons]
     counts = Counter(map(repr, reasons))
     distinct = {repr(reason): reason for reason in reasons}
-    return [
-        ITEM(reason=reason, count=counts[key], secret=reason.audience == "gm")
-        for key, reason in distinct.items()
-    ]
+    return [ITEM(reason=reason, count=counts[key]) for key, reason in distinct.items()]
 
 
 def can_react(referee: Referee, token: Token) -> bool:
@@ -128,8 +125,7 @@ def move(play: Play, name: str, route: Route) -> None:
     spend_movement(play, name, route.exact)
     play.change(name, squeezing=route.squeezing)
     play.log(MOVES(who=_relocate(play, name, route.path[-1]), to=route.path[-1]), *details)
-    if route.squeezing:
-        _stop_squeezing(play, name)
+    play.change(name, squeezing=arrived(play.referee, play.token(name), route).squeezing)
     for victim in held:
         _drag(play, token, victim, route)
     for step in route.steps:
@@ -137,12 +133,14 @@ def move(play: Play, name: str, route: Route) -> None:
             fall(play, name, step.fall)
 
 
-def _stop_squeezing(play: Play, name: str) -> None:
-    """If it has come out where there is room."""
-    token = play.token(name)
-    travel = play.referee.travel(token)
-    if travel.fits(token.at) and not travel.crowded_by(token.at):
-        play.change(name, squeezing=False)
+def arrived(referee: Referee, token: Token, route: Route) -> Token:
+    """The token at the end of a route. It stops squeezing if it has come out where there is room."""
+    elevation = token.elevation if token.mode == "fly" else 0
+    token = replace(token, at=route.path[-1], squeezing=route.squeezing, elevation=elevation)
+    if token.squeezing:
+        travel = referee.travel(token)
+        return replace(token, squeezing=not travel.fits(token.at) or bool(travel.crowded_by(token.at)))
+    return token
 
 
 def _drag(play: Play, holder: Token, victim: Token, route: Route) -> None:

@@ -31,7 +31,7 @@ def table():
         foe("c", (6, 0), **sheet, resistances=("fire",)),
         hero("d", (4, 1), hp=50),
     )
-    table = Table(hero(at=(0, 0)), *caught, foe("e", (2, 0), **sheet), rows="...f.s.. ........").fight(
+    table = Table(hero(at=(0, 0)), *caught, foe("e", (2, 0), **sheet), rows="...F.s.. ........").fight(
         "a", "b"
     )
     return describe(
@@ -111,3 +111,9 @@ def test_an_area_runs_out():
     table = staying(end=End("concentration"))
     assert table.next(9).map.areas
     assert not table.give("a", "stunned").map.areas
+
+
+def test_a_thicket_helps_the_save_but_spares_nobody():
+    table = Table(foe("e", (2, 0)), rows="...f.... ........").do(areas.place_area, BALL)
+    assert areas.covers(table.referee, table.question) == {"e": "three-quarters"}
+    assert not table.question.caught[0].spared
