@@ -22,7 +22,7 @@ from masume.gui.render.studio import Studios
 
 ZOOM_STEP = 1.2
 _WHEEL_NOTCH = 120
-_ART_INTERVAL_MS = 120
+_ART_INTERVAL_MS = 150
 
 
 class MapView(QWidget):

@@ -45,6 +45,16 @@ def draw_chunk(scene: Scene, level: int) -> QImage:
     return image
 
 
+def _retouched(old: QImage, area: Rect, part: Scene, level: int) -> QImage:
+    image = old.copy()
+    with QPainter(image) as painter:
+        painter.setCompositionMode(QPainter.CompositionMode.CompositionMode_Source)
+        painter.drawImage(
+            (part.area.x - area.x) * level, (part.area.y - area.y) * level, art.draw_scene(part, level)
+        )
+    return image
+
+
 def _plain(scene: Scene) -> QImage:
     image = art.draw_plain(scene.terrain, scene.look).copy(
         MARGIN, MARGIN, scene.area.width, scene.area.height
@@ -62,6 +72,7 @@ class _Slot:
     key: Hashable = None
     shown: tuple[Scene, Hashable] | None = None
     """The last finished art that was there."""
+    job: tuple[Hashable, Job] | None = None
 
 
 class Chunks:
@@ -105,11 +116,9 @@ class Chunks:
                 slot.scene = cut_scene(self._map, self._walls, slot.area, self._look)
                 slot.key = (slot.scene.key, level)
             if self._studio.get(slot.key) is not None:
-                slot.shown = slot.scene, slot.key
+                slot.shown, slot.job = (slot.scene, slot.key), None
             else:
-                waiting.append(
-                    (self._urgency(slot, camera), slot.key, partial(draw_chunk, slot.scene, level))
-                )
+                waiting.append((self._urgency(slot, camera), slot.key, self._job(slot, slot.scene, level)))
             place = _place(slot.area, camera)
             if slot.shown and (image := self._studio.get(slot.shown[1])) is not None and not place.isEmpty():
                 sized = (slot.shown[1], place.width(), place.height())
@@ -125,6 +134,18 @@ class Chunks:
         self._studio.wish(self, {key: job for _urgency, key, job in sorted(waiting, key=lambda w: w[0])})
         for stale in list(self._slots)[: max(0, len(self._slots) - len(slots) - _MOST_SLOTS)]:
             del self._slots[stale]
+
+    def _job(self, slot: _Slot, scene: Scene, level: int) -> Job:
+        """After an edit only the part that it can reach is drawn again, on a copy of the old art."""
+        if slot.job is None or slot.job[0] != slot.key:
+            job: Job = partial(draw_chunk, scene, level)
+            if slot.shown and level >= FIRST_ART_LEVEL and (old := self._studio.get(slot.shown[1])):
+                area = slot.shown[0].reach_of_changes(scene)
+                job = partial(
+                    _retouched, old, slot.area, cut_scene(self._map, self._walls, area, self._look), level
+                )
+            slot.job = slot.key, job
+        return slot.job[1]
 
     def _slot(self, level: int, column: int, row: int) -> _Slot:
         side, key = chunk_side(level), (level, column, row)

@@ -2,10 +2,11 @@
 
 import hashlib
 from dataclasses import dataclass
+from functools import reduce
 from typing import Literal, NamedTuple
 
 from masume.core.model.features import Feature
-from masume.core.model.grid import Rect, Spot, to_spot
+from masume.core.model.grid import Rect, Spot, square_at, to_spot
 from masume.core.model.layers import LAYERS, Terrain
 from masume.core.model.map import Map, Setting, Style, in_order
 from masume.core.model.walls import WallKind
@@ -60,6 +61,17 @@ class Scene:
         for layer in LAYERS:
             digest.update(self.terrain[layer].tobytes())
         return digest.digest()[:16]
+
+    def reach_of_changes(self, other: "Scene") -> Rect:
+        """The part of the area that may look different in another scene of the same area and look."""
+        grown, changed = self.area.grown(MARGIN), []
+        if ground := self.terrain.changed_area(other.terrain):
+            changed.append(ground.moved(grown.x, grown.y))
+        for stroke in {*self.strokes} ^ {*other.strokes}:
+            changed.append(Rect.around(map(square_at, (stroke.a, stroke.b))).grown(1))
+        changed += [p.footprint for p in self.props + other.props if (p in self.props) != (p in other.props)]
+        reach = reduce(Rect.union, changed or [self.area]).grown(MARGIN).clip(self.area)
+        return self.area if reach.empty else reach
 
 
 def cut_scene(map_: Map, walls: WallIndex, area: Rect, look: Look) -> Scene:

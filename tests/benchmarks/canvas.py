@@ -1,4 +1,4 @@
-"""Times the real window at 1920x1080. Run it with the project's Python; it prints a Markdown table."""
+"""Times the real window at 1920x1080 and 60 px a square. It prints a Markdown table."""
 
 import os
 import statistics
@@ -17,20 +17,23 @@ from PySide6.QtCore import QEventLoop, QPointF, QTimer
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
+from masume.core.editing.document import Document
 from masume.core.formats.files import open_map
 from masume.core.model.grid import Rect
 from masume.core.model.layers import LAYERS, Terrain
 from masume.gui import theme
 from masume.gui.file_dialogs import sample_paths
+from masume.gui.render.camera import Camera
 from masume.gui.settings import Settings
 from masume.gui.window.main_window import MainWindow
+from masume.gui.workspace import Tab
 from support.driver import LEFT, Driver, mid
 
 
 def tiled(map_, side):
-    """The sample's ground, repeated."""
-    times = (side // map_.height + 1, side // map_.width + 1)
-    area = Rect(0, 0, side, side).slices
+    """The sample's ground, repeated. It is shifted, so that none of the sample's chunks can be used again."""
+    times = (side // map_.height + 2, side // map_.width + 2)
+    area = Rect(2, 2, side, side).slices
     return replace(
         map_, terrain=Terrain(*(np.tile(map_.terrain[layer], times)[area].copy() for layer in LAYERS))
     )
@@ -54,12 +57,9 @@ def timed(*steps):
 
 def measure(gm, map_):
     figures = {}
-    gm.open(map_, "draw")
-
-    def aim(centre):
-        gm.canvas.aim(replace(gm.canvas.camera, centre=centre, scale=60))
-
-    figures["A screenful of art at 60 px a square"] = [timed(lambda: aim((18, 11)), lambda: finish(gm))]
+    tab = Tab(Document(map_), camera=Camera((18, 11), 60))
+    figures["A screenful of art"] = [timed(partial(gm.workspace.add, tab), partial(finish, gm))]
+    gm.keys("Ctrl+1")
     shown, finished = [], []
     for index, swatch in enumerate(["Water 2", "Rough", "Full soft cover", "Impassable", "Void"] * 3):
         gm.push(swatch)
@@ -90,13 +90,10 @@ def main():
     window.workspace.add_new(sample.blank(1, 1))
     window.show()
     window.activateWindow()
-    application.processEvents()
     gm = Driver(window, None)
-    # The second map is mirrored, so that it finds the first one's stamps ready but none of its chunks.
-    big = tiled(sample, 1000)
-    big = replace(big, terrain=Terrain(*(big.terrain[layer][::-1].copy() for layer in LAYERS)))
-    runs = [measure(gm, sample), measure(gm, big)]
-    print("| Median (worst), ms | 36x22, first use of the art | 1000x1000 |\n|---|---|---|")
+    finish(gm)
+    runs = [measure(gm, sample), measure(gm, tiled(sample, 1000))]
+    print("| Median (worst), ms | 36x22, first use of this zoom | 1000x1000, afterwards |\n|---|---|---|")
     for name in runs[0]:
         cells = (f"{statistics.median(run[name]):.0f} ({max(run[name]):.0f})" for run in runs)
         print(f"| {name} | {' | '.join(cells)} |")

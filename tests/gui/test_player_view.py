@@ -143,3 +143,27 @@ def test_no_seam_opens_between_chunks(gm, scale):
     gm.workspace.view(replace(gm.workspace.viewing, grid=False))
     gm.canvas.aim(replace(gm.canvas.camera, scale=scale, centre=(200.3, 150.7)))
     assert pixels(gm.finished()).min() > 60
+
+
+@pytest.mark.parametrize("style", ["illustrated", "ink"])
+def test_retouched_art_equals_art_drawn_afresh(gm, style):
+    gm.open(scene(width=16, height=16, options={"style": style}), "draw")
+    gm.workspace.settings.rulers = False
+    gm.canvas.aim(replace(gm.canvas.camera, scale=32))
+    edits = [
+        ("Impassable", "B", (7, 7)),
+        ("Void", "B", (1, 9)),
+        ("Full soft cover", "B", (15, 1)),
+        (None, "D", (9, 13.5)),
+    ]
+    for swatch, tool, spot in edits:
+        gm.finished()
+        gm.keys(tool)
+        if swatch:
+            gm.push(swatch)
+        gm.click(spot)
+    gm.keys("Ctrl+2")
+    gm.hover((-1, -1))
+    shown = pixels(gm.finished().copy(*gm.canvas.camera.origin, 512, 512))
+    assert len(gm.map.walls) == 1
+    assert np.abs(shown - pixels(draw_picture(gm.map, gm.workspace.look, 32))).max() <= 8
