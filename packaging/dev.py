@@ -158,7 +158,7 @@ def lint() -> int:
         call(PYTHON, "-m", "ruff", "check", "."),
         call(PYTHON, "-m", "ruff", "format", "--check", "."),
         call(PYTHON, "-m", "mypy", "--strict", "-p", "masume"),
-        call(PYTHON, "-m", "mypy", "--strict", "packaging/dev.py", "packaging/messages.py"),
+        call(PYTHON, "-m", "mypy", "--strict", *sorted(Path("packaging").glob("*.py"))),
         call(SCRIPTS / "lint-imports", "--no-logo"),
     ]
     return int(any(statuses))
