@@ -9,7 +9,7 @@ from PySide6.QtCore import QRect, Qt
 from PySide6.QtGui import QImage, QPainter
 
 from masume.core.model.grid import Rect
-from masume.core.model.layers import LAYERS
+from masume.core.model.layers import LAYERS, extent
 from masume.core.model.map import Map, changed_ids
 from masume.core.placement.wall_index import WallIndex
 from masume.gui.render import art
@@ -88,17 +88,19 @@ class Chunks:
         """Returns whether anything that is drawn here changed."""
         old, self._map = self._map, map_
         touched = self._walls.update(map_.walls)
-        if look != self._look or old.bounds != map_.bounds:
+        if look != self._look or old.bounds != map_.bounds or bool(old.fog) != bool(map_.fog):
             self._look, self._slots = look, {}
             return True
         if area := old.terrain.changed_area(map_.terrain):
+            touched.append(area)
+        if old.fog and map_.fog and (area := extent(old.fog.known != map_.fog.known)):
             touched.append(area)
         for name in changed_ids(old.features, map_.features):
             touched += [side.features[name].footprint for side in (old, map_) if name in side.features]
         if len(touched) > 16:
             touched = [Rect.around(corner for a in touched for corner in (a[:2], (a.right, a.bottom)))]
         for area in touched:
-            reach = area.grown(MARGIN)
+            reach = area.grown(MARGIN + 1)
             for slot in self._slots.values():
                 if slot.area.overlaps(reach):
                     slot.scene = None

@@ -7,9 +7,10 @@ from typing import Literal, NamedTuple
 
 from masume.core.model.features import Feature
 from masume.core.model.grid import Rect, Spot, square_at, to_spot
-from masume.core.model.layers import LAYERS, Terrain
-from masume.core.model.map import Map, Setting, Style, in_order
+from masume.core.model.layers import LAYERS, Terrain, window
+from masume.core.model.map import Fog, Map, Setting, Style, in_order
 from masume.core.model.walls import WallKind
+from masume.core.placement.steps import DIRECTIONS
 from masume.core.placement.wall_index import WallIndex
 
 MARGIN = 4
@@ -74,10 +75,25 @@ class Scene:
         return self.area if reach.empty else reach
 
 
+def _carried_into_fog(terrain: Terrain, fog: Fog, area: Rect) -> Terrain:
+    """Unknown squares take a known neighbour's ground, or a river would get a shore at the fog's edge."""
+    wide, inner = area.grown(1), (slice(1, -1), slice(1, -1))
+    source, known, result = terrain.window(wide), window(fog.known, wide), terrain.window(area)
+    for layer in ("surface", "height"):
+        grid, settled = result[layer].copy(), known[inner].copy()
+        for dx, dy in sorted(DIRECTIONS, key=all):
+            beside = Rect(1 + dx, 1 + dy, area.width, area.height).slices
+            taken = known[beside] & ~settled
+            grid[taken] = source[layer][beside][taken]
+            settled |= taken
+        result = result.with_layer(layer, grid)
+    return result
+
+
 def cut_scene(map_: Map, walls: WallIndex, area: Rect, look: Look) -> Scene:
     """Hidden layers are blanked here, so the art never has to ask about them."""
     grown = area.grown(MARGIN)
-    terrain = map_.terrain.window(grown)
+    terrain = _carried_into_fog(map_.terrain, map_.fog, grown) if map_.fog else map_.terrain.window(grown)
     for layer in LAYERS:
         if layer in look.hidden:
             terrain = terrain.with_layer(layer, terrain[layer] * 0)

@@ -167,3 +167,12 @@ def test_retouched_art_equals_art_drawn_afresh(gm, style):
     shown = pixels(gm.finished().copy(*gm.canvas.camera.origin, 512, 512))
     assert len(gm.map.walls) == 1
     assert np.abs(shown - pixels(draw_picture(gm.map, gm.workspace.look, 32))).max() <= 8
+
+
+def test_water_that_runs_on_into_the_fog_gets_no_shore(gm):
+    water = layer(16, 10, "water-2", {(x, y) for x in range(16) for y in range(10)}, "flat")
+    gm.open(scene(layers={"surface": water})).keys("F")
+    whole = pixels(draw_picture(gm.map, gm.workspace.look, 32))
+    gm.drag(mid(4, 2), mid(9, 7))
+    fogged = pixels(draw_picture(gm.workspace.document.players_map, gm.workspace.look, 32))
+    assert np.abs(whole - fogged)[2 * 32 : 8 * 32, 4 * 32 : 10 * 32].max() <= 8
