@@ -210,3 +210,9 @@ def show_new_children(parent: QWidget) -> None:
     for child in (parent, *parent.findChildren(QWidget)):
         if not child.isWindow() and not child.testAttribute(Qt.WidgetAttribute.WA_WState_ExplicitShowHide):
             child.show()
+
+
+def open_beneath(widget: QWidget, fill: Callable[[QMenu], None]) -> None:
+    """The menu belongs to the window, since what it does may remove the widget."""
+    fill(menu := popup_menu(widget.window()))
+    menu.popup(widget.mapToGlobal(widget.rect().bottomLeft()))

@@ -7,7 +7,6 @@ from dataclasses import replace
 from itertools import chain
 from typing import Any
 
-from masume.core.editing.pictures import portrait
 from masume.core.errors import Refusal
 from masume.core.i18n import _
 from masume.core.model.features import Picture
@@ -52,10 +51,6 @@ def kept_on(map_: Map, footprint: Rect) -> Square:
         max(0, min(footprint.x, map_.width - footprint.width)),
         max(0, min(footprint.y, map_.height - footprint.height)),
     )
-
-
-def with_portrait(map_: Map, token_id: str, data: bytes) -> Map:
-    return put_token(map_, map_.tokens[token_id], portrait(data))
 
 
 def name_and_number(name: str) -> tuple[str, int | None]:

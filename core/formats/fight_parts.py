@@ -18,6 +18,7 @@ from masume.core.formats.part import (
     Word,
 )
 from masume.core.model.fight import QuestionKind, Shape
+from masume.core.model.message import Audience
 from masume.core.model.sheet import AttackKind, EndKind
 
 
@@ -126,6 +127,12 @@ class CaughtPart(Part):
     spared: bool = False
 
 
+class MessagePart(Part):
+    code: str
+    args: dict[str, Any] = {}
+    audience: Audience = "all"
+
+
 class QuestionPart(Part):
     """An action that has paused for the GM's answer."""
 
@@ -135,6 +142,7 @@ class QuestionPart(Part):
     other: Id | None = None
     attack: AttackPart | None = None
     at: tuple[Whole, Whole] | None = None
+    result: MessagePart | None = Field(default=None, description="The roll that has been made.")
     ability: Word = ""
     dc: Total | None = None
     condition: ConditionPart | None = None

@@ -10,6 +10,7 @@ from masume.core.formats.fight_parts import (
     ConditionPart,
     FightPart,
     HealthPart,
+    MessagePart,
     OutcomePart,
     QuestionPart,
     SpentPart,
@@ -33,7 +34,6 @@ from masume.core.model.features import FeatureKind, Prop
 from masume.core.model.fight import Automation
 from masume.core.model.layers import Ceiling, Obstacle, Surface, Value
 from masume.core.model.map import Cover, Diagonal, FogMode, Setting, Style
-from masume.core.model.message import Audience
 from masume.core.model.tokens import MAX_TOKENS, Mode, Side, Size
 from masume.core.model.walls import WallKind
 
@@ -174,12 +174,6 @@ class OverrulePart(Part):
     viewer: Id
     target: Id
     cover: Annotated[Cover, Slug]
-
-
-class MessagePart(Part):
-    code: str
-    args: dict[str, Any] = {}
-    audience: Audience = "all"
 
 
 class LogPart(Part):

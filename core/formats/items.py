@@ -36,7 +36,7 @@ PARTS: dict[type, type[Part]] = {
     Feature: parts.FeaturePart,
     Light: parts.LightPart,
     LogEntry: parts.LogPart,
-    Message: parts.MessagePart,
+    Message: fight_parts.MessagePart,
     Options: parts.OptionsPart,
     Overrule: parts.OverrulePart,
     Speeds: parts.SpeedsPart,

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from typing import Any, Literal, get_args
 
 from masume.core.model.grid import Point, Square
+from masume.core.model.message import Message
 from masume.core.model.sheet import Attack, Condition, Damage, End
 
 Shape = Literal["sphere", "cube", "cone", "line", "burst", "blast"]
@@ -107,6 +108,8 @@ class Question:
     attack: Attack | None = None
     at: Square | None = None
     """Where the target was as it provoked the attack."""
+    result: Message | None = None
+    """The roll that has been made, where it missed, led here, or needs the GM's verdict."""
     ability: str = ""
     dc: int | None = None
     condition: Condition | None = None

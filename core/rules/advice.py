@@ -1,7 +1,8 @@
 """What the board shows about the token in focus: its range, a route that it might take, and a sight line."""
 
 from collections.abc import Callable, Hashable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from itertools import pairwise
 from typing import Any, NamedTuple, TypeVar
 
 from masume.core.model.fight import Area
@@ -12,6 +13,8 @@ from masume.core.model.tokens import Token
 from masume.core.placement.areas import covered
 from masume.core.placement.movement import TOO_FAR, Route, reachable, route_via
 from masume.core.placement.sight import Sight
+from masume.core.placement.step_reasons import WALL, bar_reason
+from masume.core.placement.steps import DIRECTIONS
 from masume.core.placement.travel import Travel
 from masume.core.rules.attack import rule_on
 from masume.core.rules.play.budget import Budget, budget
@@ -67,6 +70,7 @@ class Advice:
 
     def __init__(self) -> None:
         self._map: Map | None = None
+        self._doors_open: Referee | None = None
         self._answers: dict[Hashable, Any] = {}
 
     def consider(self, referee: Referee, focus: Focus) -> "Advice":
@@ -121,7 +125,29 @@ class Advice:
         if not token or not focus.waypoints:
             return None
         key = ("route", token.id, focus.waypoints, focus.drops)
-        return self.kept(key, lambda: plan_route(self.referee, token, focus.waypoints, focus.drops))
+        return self.kept(
+            key,
+            lambda: self._up_to_door(token, plan_route(self.referee, token, focus.waypoints, focus.drops)),
+        )
+
+    def _up_to_door(self, token: Token, blocked: Route) -> Route:
+        """If only shut doors are in the way, the first of them says more than the wall nearest the goal."""
+        if not blocked.stop or blocked.stop.code != WALL.code:
+            return blocked
+        map_ = self.referee.map
+        opened = self.kept(
+            "opened",
+            lambda: map_.put(*(replace(w, open=True) for w in map_.walls.values() if w.kind == "door")),
+        )
+        self._doors_open = (self._doors_open or Referee(opened)).at(opened)
+        through, travel = (
+            plan_route(self._doors_open, token, self.focus.waypoints),
+            self.referee.travel(token),
+        )
+        for taken, (at, to) in enumerate(pairwise([] if through.stop or through.squeezing else through.path)):
+            if stop := bar_reason(travel, at, DIRECTIONS.index((to[0] - at[0], to[1] - at[1]))):
+                return replace(through, steps=through.steps[:taken], stop=stop, barred=to)
+        return blocked
 
     @property
     def viewer(self) -> Token | None:

@@ -85,8 +85,6 @@ def _switches(table: Table) -> Iterator[Action]:
     def overlay(name: Overlay, text: str, shortcut: str) -> Action:
         def flip() -> None:
             table.overlay = "none" if table.overlay == name else name
-            if table.overlay == name and not table.chosen:
-                table.workspace.notify(_("Select one token to see this overlay."))
             table.workspace.repaint()
 
         return Action(

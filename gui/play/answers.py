@@ -3,6 +3,8 @@
 import unicodedata
 from collections.abc import Callable, Sequence
 
+from PySide6.QtCore import QEvent
+from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QBoxLayout, QLineEdit
 
 from masume.core.errors import Refusal
@@ -30,10 +32,21 @@ def typed_roll(text: str) -> Answer:
     return Answer(total=whole_number(text)) if text else BOARD_ROLLS
 
 
+class _FigureField(QLineEdit):
+    """The board hands it the keyboard unasked, so while it is empty a letter is still a shortcut."""
+
+    def event(self, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.ShortcutOverride and isinstance(event, QKeyEvent) and not self.text():
+            letter = event.text().lower()
+            if not letter or (letter != "d" and not letter.isdigit()):
+                return False
+        return super().event(event)
+
+
 def entry(table: Table, name: str, hint: str, advice: str, take: Callable[[str], object]) -> QLineEdit:
     """A field that acts on Enter. Text that is refused stays, so that it can be put right."""
     field = configured(
-        QLineEdit(placeholderText=hint), objectName=name, toolTip=tip(advice), accessibleName=hint
+        _FigureField(placeholderText=hint), objectName=name, toolTip=tip(advice), accessibleName=hint
     )
 
     def taken() -> None:

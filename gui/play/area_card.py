@@ -99,14 +99,16 @@ class AreaCard(QWidget):
         self.faces.setEnabled(damage.can_roll(question))
         clear(self._lower)
         waiting = any(not areas.is_decided(question, each) for each in question.caught)
-        unrolled = waiting or (damage.can_roll(question) and not question.amounts)
+        unrolled = bool(areas.rollable(table.workspace.referee, question)) or (
+            damage.can_roll(question) and not question.amounts
+        )
         roll = button(
             _("Roll"), partial(self._act, _("Roll saves"), areas.roll_all), "primary" * unrolled, True
         )
         apply = button(
             _("Apply to all"),
             partial(self._act, _("Apply the area"), areas.apply_area),
-            "primary" * (not unrolled),
+            "primary" * (not unrolled and not waiting),
             True,
         )
         roll.setEnabled(unrolled)
@@ -116,6 +118,13 @@ class AreaCard(QWidget):
             small=True,
         )
         self._lower.addLayout(row(roll, apply, stay, spacing=4))
+        if waiting and not unrolled:
+            text = (
+                _("Type the DC, or tick each result.")
+                if question.dc is None
+                else _("Some bonuses are not known: type each total, or tick its result.")
+            )
+            self._lower.addWidget(label(text, "secondary", wrap=True))
         self._lower.addWidget(rule())
         covers = areas.covers(table.workspace.referee, question)
         for each in question.caught:

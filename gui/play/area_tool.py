@@ -22,6 +22,7 @@ from masume.gui.widgets import button, column, label, row
 _USUAL_SIZES: dict[Shape, float] = {"sphere": 4, "cube": 3, "cone": 3, "line": 12, "burst": 1, "blast": 3}
 _ROUND = ("sphere", "burst")
 _LARGEST = 120
+_OFF_A_WALL = 1 / 64
 
 
 class AreaTool(Tool):
@@ -87,6 +88,16 @@ class AreaTool(Tool):
     def leave(self) -> None:
         self._pointer = None
 
+    def _grid_point(self, spot: Spot) -> Spot:
+        """The nearest; or, on a wall, just off it, so that the area keeps to the side that was clicked."""
+        x, y = round(spot[0]), round(spot[1])
+        point = to_point((x, y))
+        if any(
+            each.wall.stops_movement for each in self.workspace.referee.board.walls.touching(point, point)
+        ):
+            return x + math.copysign(_OFF_A_WALL, spot[0] - x), y + math.copysign(_OFF_A_WALL, spot[1] - y)
+        return x, y
+
     def _area(self, pointer: Pointer) -> Area:
         """A sphere sits on a grid point, and a burst on a square; Ctrl lets either go anywhere."""
         shape, spot, start = self._shape, pointer.spot, self._start or pointer.spot
@@ -103,7 +114,7 @@ class AreaTool(Tool):
         elif shape in ("burst", "blast"):
             start = (start[0] // 1 + 0.5, start[1] // 1 + 0.5)
         elif not pointer.ctrl:
-            start = (round(start[0]), round(start[1]))
+            start = self._grid_point(start)
         angle = (
             0 if shape in _ROUND else round(math.degrees(math.atan2(spot[1] - start[1], spot[0] - start[0])))
         )

@@ -87,8 +87,12 @@ class AttackCard(Card):
             return
         self._shown = state
         offered = attacks_to_offer(self._table.workspace.referee, *pair)
+        allowed = rule_on(self._table.workspace.referee, *pair, offered[0]).odds.allowed
         clear(self._buttons)
-        made = [self._button(attack, first=not index) for index, attack in enumerate(offered[:_MOST_BUTTONS])]
+        made = [
+            self._button(attack, first=allowed and not index)
+            for index, attack in enumerate(offered[:_MOST_BUTTONS])
+        ]
         self._offered = dict(zip(made, offered, strict=False))
         self._buttons.addLayout(flow(made, _WIDTH - 56))
         show_new_children(self)
@@ -128,7 +132,7 @@ class AttackCard(Card):
         self.bars.setText(
             "\n".join(workspace.say(factor.reason) for factor in factors if factor.gives == "bar")
         )
-        self.figures.setText(roll_text(ruling.test))
+        self.figures.setText(roll_text(ruling.test, workspace.referee.rules))
         chance = engine_of(workspace.map.rules).chance(ruling.test) if ruling.odds.allowed else None
         self.chance.setText("" if chance is None else f"{chance:.0%}")
         for text in (self.reasons, self.bars, self.figures, self.chance):

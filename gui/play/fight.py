@@ -27,6 +27,7 @@ def next_label(table: Table) -> str:
 
 def next_step(table: Table) -> None:
     """With several tokens selected, only those start the fight."""
+    table.canvas.setFocus()
     if table.map.fight:
         table.act(next_label(table), turns.end_turn)
         return

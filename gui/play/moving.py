@@ -17,19 +17,13 @@ from masume.gui.play.cards import paint_note
 from masume.gui.play.table import Table
 from masume.gui.play.wording import names
 from masume.gui.render.camera import Camera
+from masume.gui.tokens.portraits import refuses_locked
 
 _MOST_PASSED = 4
 
 
-def may_move(table: Table) -> bool:
-    locked = "tokens" in table.workspace.viewing.locked
-    if locked:
-        table.workspace.notify(_("The tokens are locked. Unlock them under Layers in Draw mode."))
-    return not locked
-
-
 def place_freely(table: Table, tokens: list[Token], dx: int, dy: int) -> None:
-    if (dx or dy) and may_move(table):
+    if (dx or dy) and not refuses_locked(table.workspace):
         label = _("Move {name}").format(name=names(tokens))
         table.act(label, lambda play: moves.place(play, [token.id for token in tokens], dx, dy))
 
@@ -39,7 +33,7 @@ def take_route(table: Table) -> None:
     workspace, advice = table.workspace, table.advice
     token, route, waypoints = advice.token, advice.route, advice.focus.waypoints
     workspace.attend(replace(workspace.focus, waypoints=(), drops=False))
-    if not token or not route or not (route.steps or route.stop) or not may_move(table):
+    if not token or not route or not (route.steps or route.stop) or refuses_locked(workspace):
         return
     if not route.stop:
         table.act(_("Move {name}").format(name=token.label), lambda play: moves.move(play, token.id, route))
@@ -68,7 +62,7 @@ def step(table: Table, direction: Square) -> None:
         stop = bar_reason(travel, token.at, DIRECTIONS.index(direction)) or stop
     if stop:
         workspace.notify(workspace.say(stop))
-    elif may_move(table):
+    elif not refuses_locked(table.workspace):
         table.act(_("Move {name}").format(name=token.label), lambda play: moves.move(play, token.id, route))
 
 

@@ -52,6 +52,7 @@ class OrderList(QWidget):
         self._pressed: tuple[int, QPoint] | None = None
         self._drop: int | None = None
         self._editing: str | None = None
+        self._to_ask: list[str] = []
         self.editor = QLineEdit(self)
         self.editor.setToolTip(
             tip(_("The total, or d14 for a die that was thrown. Empty lets the board roll."))
@@ -172,6 +173,7 @@ class OrderList(QWidget):
             before = next((row.place.id for row in self.rows[drop:] if row.place and row.first), None)
             self._table.act(_("Reorder the turns"), lambda play: order.move_place(play, place.id, before))
         elif place and pressed[1].x() < _NUMBER + 2:
+            self._to_ask = []
             self.edit_initiative(place.id)
         elif event.modifiers() & (Qt.KeyboardModifier.ShiftModifier | Qt.KeyboardModifier.ControlModifier):
             self._table.toggle_selected(token)
@@ -207,20 +209,33 @@ class OrderList(QWidget):
         self.editor.setFocus()
         self._table.row_wanted.emit(self.rows[index].token.id)
 
-    def edit_next_blank(self) -> None:
-        if blank := next(
-            (row.place for row in self.rows if row.place and row.place.initiative is None), None
-        ):
-            self.edit_initiative(blank.id)
+    def ask_initiatives(self) -> None:
+        """Go through the blank ones and, before the first round, the party's: players roll their own."""
+        settling = bool(self._table.map.fight and not self._table.map.fight.round)
+        self._to_ask = [
+            row.place.id
+            for row in sorted(self.rows, key=lambda row: row.token.label)
+            if row.place
+            and row.first
+            and (row.place.initiative is None or (settling and row.token.side == "party"))
+        ]
+        self._ask_next()
+
+    def _ask_next(self) -> None:
+        listed = {row.place.id for row in self.rows if row.place}
+        self._to_ask = [place_id for place_id in self._to_ask if place_id in listed]
+        if self._to_ask:
+            self.edit_initiative(self._to_ask.pop(0))
 
     def _take_initiative(self) -> None:
         place_id, text = self._editing or "", self.editor.text()
-        if self._table.act(
+        kept = bool(text) and not self.editor.isModified()
+        if kept or self._table.act(
             _("Initiative"), lambda play: order.roll_initiative(play, place_id, typed_roll(text))
         ):
             self._stop_editing()
             self.refresh()
-            self.edit_next_blank()
+            self._ask_next()
 
     def _stop_editing(self) -> None:
         self._editing = None

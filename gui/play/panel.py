@@ -1,6 +1,8 @@
 """The panel beside the map in Play mode: the order, the selected token, the log and the dice."""
 
-from PySide6.QtCore import QPoint, QSize, Qt, QTimer
+from functools import partial
+
+from PySide6.QtCore import QSize, Qt, QTimer
 from PySide6.QtGui import QResizeEvent, QShowEvent
 from PySide6.QtWidgets import QLineEdit, QScrollArea, QStackedWidget, QWidget
 
@@ -20,7 +22,7 @@ from masume.gui.widgets import (
     icon_button,
     label,
     literal,
-    popup_menu,
+    open_beneath,
     row,
     rule,
     tip,
@@ -38,10 +40,15 @@ class PlayPanel(QStackedWidget):
         self._table, self._whole, self._part = table, whole, part
         self.heading, self.round = label(role="heading"), ElidedLabel()
         self.next = button("", self._next, "primary")
-        more = icon_button("mdi6.dots-horizontal", _("More for the fight"), lambda: self._open_menu(more))
+        more = icon_button(
+            "mdi6.dots-horizontal",
+            _("More for the fight"),
+            lambda: open_beneath(more, partial(fight.fill_fight_menu, table)),
+        )
         self.order, self.token, self.log = OrderList(table), TokenCard(table), LogView(table)
         self._scroll = QScrollArea(widgetResizable=True)
         self._scroll.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self._scroll.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self._scroll.setWidget(self.order)
         self._advice = configured(label(role="secondary", wrap=True), margin=12)
         self.dice = configured(QLineEdit(placeholderText="1d20"), accessibleName=_("Dice"))
@@ -66,7 +73,7 @@ class PlayPanel(QStackedWidget):
         self._main.setLayout(self._layout)
         for page in (self._main, *whole.values()):
             self.addWidget(page)
-        self._followed: object = None
+        self._followed: tuple[object, object] = (None, None)
         # Many changes come from this panel's own buttons, which must outlive their click.
         self._soon = QTimer(self, singleShot=True, interval=0)
         self._soon.timeout.connect(self._refresh)
@@ -94,11 +101,7 @@ class PlayPanel(QStackedWidget):
 
     def _ask_initiative(self) -> None:
         self._refresh()
-        self.order.edit_next_blank()
-
-    def _open_menu(self, beneath: QWidget) -> None:
-        fight.fill_fight_menu(self._table, menu := popup_menu(self))
-        menu.popup(beneath.mapToGlobal(QPoint(0, beneath.height())))
+        self.order.ask_initiatives()
 
     def _roll(self) -> None:
         text, colon, thrown = self.dice.text().replace("：", ":").rpartition(":")
@@ -129,13 +132,12 @@ class PlayPanel(QStackedWidget):
         for part in (self.order, self.token, self.log):
             part.refresh()
         self._share_height()
-        if (followed := (state and state.active, selected[:1])) != self._followed:
-            self._followed = followed
-            for name in (
-                *selected[:1],
-                *(token.id for token in table.acting[:1] if token.id in selected or not selected),
-            ):
+        active = [token.id for token in table.acting[:1]]
+        layout = ([self.order.row_rect(name) for name in active], self._scroll.height())
+        if self._followed != (selected[:1], layout):
+            for name in selected[:1] if selected and selected[:1] != self._followed[0] else active:
                 self._show_row(name)
+            self._followed = selected[:1], layout
 
     def _share_height(self) -> None:
         """The order gives way first, so that the button, the token and the last log line always show."""

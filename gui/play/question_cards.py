@@ -41,6 +41,25 @@ def _lines(*texts: str) -> QBoxLayout:
     return column(*(label(text, "secondary", wrap=True) for text in texts if text), spacing=1)
 
 
+def _result(table: Table, question: Question) -> str:
+    return table.workspace.say(question.result) if question.result else ""
+
+
+def _awaiting_verdict(
+    table: Table,
+    question: Question,
+    text: str,
+    give: Callable[[Answer], bool],
+    verdicts: list[tuple[str, Answer]],
+) -> QBoxLayout:
+    """The roll is in, but the figure that would decide it is not known."""
+    calls = (
+        button(name, partial(give, answer), "primary" * (not n), True)
+        for n, (name, answer) in enumerate(verdicts)
+    )
+    return column(label(f"{_result(table, question)}\n{text}", wrap=True), row(*calls, spacing=4), spacing=4)
+
+
 def attack_content(table: Table, question: Question) -> Content:
     tokens, weapon = table.map.tokens, question.attack or Attack()
     target = tokens[question.token or ""]
@@ -56,16 +75,24 @@ def attack_content(table: Table, question: Question) -> Content:
         (_("Miss"), Answer(verdict=False)),
     ]
     give = _answering(table, _("Attack roll"), attacks.answer_attack, question)
-    figures = " · ".join(filter(None, [attack_name(weapon), roll_text(test)]))
+    figures = " · ".join(filter(None, [attack_name(weapon), roll_text(test, table.workspace.referee.rules)]))
     lines = _lines(figures, *map(table.workspace.say, test.odds.reasons))
     title = _("{other} attacks {name}").format(**_names(table, question))
-    return title, column(lines, answer_rows(table, give, verdicts, test.bonus is not None))
+    if not question.result:
+        return title, column(lines, answer_rows(table, give, verdicts, test.bonus is not None))
+    total = total_entry(table, _answering(table, _("Attack roll"), attacks.hit_for, question))
+    total.setPlaceholderText(_("Or type the damage"))
+    return title, column(
+        lines, _awaiting_verdict(table, question, _("Does it hit?"), give, verdicts), total, spacing=4
+    )
 
 
 def miss_content(table: Table, question: Question) -> Content:
     give = _answering(table, _("Overrule a miss"), attacks.answer_attack, question)
     overrule = button(_("Make it a hit"), lambda: give(Answer(verdict=True)), small=True)
-    return _("{other} misses {name}").format(**_names(table, question)), row(overrule, None)
+    return _("{other} misses {name}").format(**_names(table, question)), row(
+        _lines(_result(table, question)), None, overrule
+    )
 
 
 def opportunity_content(table: Table, question: Question) -> Content:
@@ -91,11 +118,15 @@ def save_content(table: Table, question: Question) -> Content:
     else:
         title = _("{name}: save against {condition}") if question.condition else _("{name}: save")
     condition = referee.rules.term(question.condition.name) if question.condition else ""
-    figures = " · ".join(filter(None, [referee.rules.term(question.ability), roll_text(test)]))
-    verdicts = [(_("Success"), Answer(verdict=True)), (_("Failure"), Answer(verdict=False))]
-    rows = answer_rows(
-        table, _answering(table, _("Save"), saves.answer_save, question), verdicts, test.bonus is not None
+    figures = " · ".join(
+        filter(None, [referee.rules.term(question.ability), roll_text(test, table.workspace.referee.rules)])
     )
+    verdicts = [(_("Success"), Answer(verdict=True)), (_("Failure"), Answer(verdict=False))]
+    give = _answering(table, _("Save"), saves.answer_save, question)
+    if question.result:
+        rows = _awaiting_verdict(table, question, _("Is that enough?"), give, verdicts)
+    else:
+        rows = answer_rows(table, give, verdicts, test.bonus is not None)
     lines = _lines(figures, *map(table.workspace.say, test.odds.reasons))
     return title.format(condition=condition, **_names(table, question)), column(lines, rows)
 
@@ -105,18 +136,14 @@ def damage_content(table: Table, question: Question) -> Content:
     workspace, names = table.workspace, _names(table, question)
     rules, step = workspace.referee.rules, _("Damage to {name}").format(**names)
 
-    def type_total(answer: Answer) -> None:
-        def act(play: Play) -> None:
-            damage.give_amount(play, question.id, answer)
-            damage.apply_damage(play, question.id)
-
-        table.act(step, act)
-
     def apply(halved: bool) -> None:
         table.act(step, lambda play: damage.apply_damage(play, question.id, halved))
 
     give = _answering(table, _("Damage roll"), damage.give_amount, question)
-    entries, calls = row(total_entry(table, type_total), spacing=4), row(spacing=4)
+    entries, calls = (
+        row(total_entry(table, _answering(table, step, damage.deal, question)), spacing=4),
+        row(spacing=4),
+    )
     if damage.can_roll(question):
         entries.addWidget(faces_entry(table, give))
     else:
@@ -129,7 +156,9 @@ def damage_content(table: Table, question: Question) -> Content:
         entries.addWidget(kinds)
     if question.amounts:
         amount, reasons = damage.due(workspace.referee, question, table.map.tokens[question.token or ""])
-        lines = _lines(" · ".join(workspace.say(reason).strip() for reason in reasons))
+        lines = _lines(
+            _result(table, question), " · ".join(workspace.say(reason).strip() for reason in reasons)
+        )
         calls.addWidget(
             button(_("Apply {amount}").format(amount=amount), partial(apply, False), "primary", True), 2
         )
@@ -138,7 +167,11 @@ def damage_content(table: Table, question: Question) -> Content:
         dice = " + ".join(
             f"{part.dice} {rules.term(part.type)}".strip() for part in question.damage if part.dice
         )
-        lines = _lines(dice, workspace.say(HARD_COVER(change=question.flat)) if question.flat else "")
+        lines = _lines(
+            _result(table, question),
+            dice,
+            workspace.say(HARD_COVER(change=question.flat)) if question.flat else "",
+        )
         if dice:
             calls.addWidget(button(_("Roll"), lambda: give(BOARD_ROLLS), "primary", True), 2)
     if question.attack:

@@ -52,6 +52,7 @@ class Questions(Card):
         self._page.setLayout(self._stack)
         scroll = QScrollArea(widgetResizable=True)
         scroll.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        scroll.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         scroll.setWidget(self._page)
         self.setLayout(column(scroll, margin=1))
         self._in_play = in_play
@@ -78,6 +79,7 @@ class Questions(Card):
             id(self._table.workspace.tab),
             question.kind,
             question.token,
+            question.result,
             area and (area.shape, area.size, area.name),
         )
         return same, question, tokens, map_.options, area
@@ -93,7 +95,7 @@ class Questions(Card):
         typing_in = next(
             (name for name, card in self.cards.items() if focused and card.isAncestorOf(focused)), None
         )
-        field, was_empty = focused.objectName() if focused else "", not self.cards
+        field, in_use = focused.objectName() if focused else "", self.isVisible() and self.underMouse()
         fresh = [q for q in asked.values() if self._states.get(q.id, (None,))[0] != states[q.id][0]]
         for name in [name for name in self.cards if self._states[name] != states.get(name)]:
             lasting = (
@@ -114,7 +116,7 @@ class Questions(Card):
                 self._stack.insertWidget(index, self.cards[name])
             self.cards[name].findChildren(QFrame, "rule")[0].setVisible(index > 0)
             show_new_children(self.cards[name])
-        if was_empty and fresh:
+        if fresh and not in_use:
             self._on_left = self._hides_more(fresh[0], left=False) > self._hides_more(fresh[0], left=True)
         self.setVisible(bool(self.cards))
         self._place()
@@ -144,9 +146,11 @@ class Questions(Card):
         return card
 
     def _room(self, left: bool) -> QRect:
-        canvas, top = self._table.canvas, rulers.TOP + _MARGIN
+        """Older cards scroll, once the stack has half the map's height."""
+        canvas, top, newest = self._table.canvas, rulers.TOP + _MARGIN, self._stack.itemAt(0)
         height = min(
             max(self._stack.totalHeightForWidth(_WIDTH - 2), self._stack.minimumSize().height()) + 4,
+            max(canvas.height() // 2, newest.heightForWidth(_WIDTH) + 40 if newest else 0),
             canvas.height() - top - _MARGIN,
         )
         return QRect(

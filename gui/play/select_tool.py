@@ -24,6 +24,7 @@ from masume.gui.play.token_menu import fill_token_menu
 from masume.gui.render import marks, overlays
 from masume.gui.render.camera import Camera
 from masume.gui.render.tokens import on_screen
+from masume.gui.tokens.portraits import refuses_locked
 from masume.gui.tool import Pointer, Tool
 
 _Key = Qt.Key
@@ -233,7 +234,7 @@ class SelectTool(Tool):
     def _force(self, pointer: Pointer) -> None:
         found, how = self._forced(pointer), self._forcing[0] if self._forcing else ""
         self.cancel()
-        if found and moving.may_move(self.table):
+        if found and not refuses_locked(self.workspace):
             token, forced = found
             self.table.act(
                 _("Move {name}").format(name=token.label),

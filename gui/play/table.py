@@ -15,6 +15,7 @@ from masume.core.rules.play.order import members
 from masume.core.rules.play.state import Play
 from masume.core.rules.play.step import command
 from masume.gui.canvas.canvas import Canvas
+from masume.gui.render.tokens import token_under
 from masume.gui.workspace import Workspace
 
 Overlay = Literal["none", "cover", "threats"]
@@ -62,13 +63,8 @@ class Table(QObject):
         return selected[0] if len(selected) == 1 else None
 
     def token_at(self, spot: Spot) -> Token | None:
-        """The topmost whose disc is there, or else whose footprint is."""
-        if "tokens" in self.workspace.viewing.hidden:
-            return None
-        square = (int(spot[0] // 1), int(spot[1] // 1))
-        places = self.canvas.renderer.places
-        here = [(token, disc) for token, disc in reversed(places) if token.footprint.holds(square)]
-        return next((token for token, disc in here if disc.contains(*spot)), here[0][0] if here else None)
+        hidden = "tokens" in self.workspace.viewing.hidden
+        return None if hidden else token_under(self.canvas.renderer.places, spot)
 
     def _whose_turn(self) -> object:
         return self.map.fight and (self.map.fight.round, self.map.fight.active)

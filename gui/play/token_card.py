@@ -1,25 +1,22 @@
 """The selected token, or tokens: hit points, what is left of the turn, and conditions."""
 
-from collections.abc import Callable
-from functools import partial
-
-from PySide6.QtCore import QPoint, QRectF, QSize, Qt
+from PySide6.QtCore import QRectF
 from PySide6.QtGui import QPainter, QPaintEvent
-from PySide6.QtWidgets import QFrame, QLabel, QLineEdit, QMenu, QPushButton, QSizePolicy, QSpinBox, QWidget
+from PySide6.QtWidgets import QFrame, QLabel, QLineEdit, QMenu, QSizePolicy, QSpinBox, QWidget
 
 from masume.core.i18n import _
 from masume.core.model.layers import MAX_LEVEL
 from masume.core.model.names import name_of
 from masume.core.model.tokens import Token
-from masume.core.rules.play import conditions, health, moves, turns
-from masume.core.rules.play.budget import budget, is_active, is_fighting, toggle_action
-from masume.gui import theme
-from masume.gui.play.condition_menu import fill_chip_menu, fill_condition_menu
+from masume.core.rules.play import health, moves
+from masume.core.rules.play.budget import Budget, budget, is_active, is_fighting
+from masume.gui.play.chips import INNER_WIDTH, action_chips, condition_chips
+from masume.gui.play.condition_menu import fill_condition_menu
 from masume.gui.play.order_list import paint_health_bar
 from masume.gui.play.table import Table
 from masume.gui.play.token_menu import fill_movement_menu, fill_token_menu
-from masume.gui.play.wording import health_text, names
-from masume.gui.render.tokens import Face, condition_icon, face_of, paint_face
+from masume.gui.play.wording import defence_stat, health_text, names
+from masume.gui.render.tokens import Face, face_of, paint_face
 from masume.gui.widgets import (
     ElidedLabel,
     button,
@@ -29,14 +26,11 @@ from masume.gui.widgets import (
     flow,
     icon_button,
     label,
-    literal,
-    popup_menu,
+    open_beneath,
     row,
     show_new_children,
     tip,
 )
-
-_INNER_WIDTH = 266
 
 
 class _Portrait(QWidget):
@@ -84,7 +78,7 @@ class TokenCard(QWidget):
         self.name, self.kind, self.health = ElidedLabel("title"), ElidedLabel("secondary"), ElidedLabel()
         self.health.setStyleSheet("font-weight: 600")
         self.hp = configured(
-            QLineEdit(placeholderText="−7  +5  t8"), maximumWidth=104, accessibleName=_("Hurt or heal")
+            QLineEdit(placeholderText=_("Type −7 or +5")), maximumWidth=112, accessibleName=_("Hurt or heal")
         )
         self.hp.setToolTip(
             tip(
@@ -98,9 +92,9 @@ class TokenCard(QWidget):
         self._defence_name, self.defence = label(role="secondary"), label()
         self._speed_name, self.speed = (
             label(role="secondary"),
-            button("", lambda: self._open(self.speed, self._fill_movement)),
+            button("", lambda: open_beneath(self.speed, self._fill_movement)),
         )
-        self.elevation = QSpinBox(minimum=-MAX_LEVEL, maximum=MAX_LEVEL)
+        self.elevation = QSpinBox(minimum=-MAX_LEVEL, maximum=MAX_LEVEL, suffix=_(" LV"))
         self.elevation.setKeyboardTracking(False)
         self.elevation.setToolTip(
             tip(_("Levels above its square, for a flyer or a climber. Two levels are 5 ft."))
@@ -115,10 +109,11 @@ class TokenCard(QWidget):
         self._figures.setLayout(figures := row(*boxes))
         for index, stretch in enumerate((3, 6, 4)):
             figures.setStretch(index, stretch)
-        more = icon_button("mdi6.dots-horizontal", _("More"), lambda: self._open(more, self._fill_more))
+        self._add = icon_button("mdi6.tag-plus-outline", _("Add a condition"), self.open_conditions)
+        more = icon_button("mdi6.dots-horizontal", _("More"), lambda: open_beneath(more, self._fill_more))
         self._buttons = column()
         top, hp = (
-            row(self._portrait, column(self.name, self.kind, spacing=0), more),
+            row(self._portrait, column(self.name, self.kind, spacing=0), self._add, more, spacing=3),
             row(label(_("HP"), "secondary"), self.health, self.hp),
         )
         for line in (top, hp):
@@ -126,10 +121,6 @@ class TokenCard(QWidget):
         self.setLayout(layout := column(top, hp, self._bar, self._figures, self._buttons, spacing=5))
         layout.setContentsMargins(12, 6, 12, 8)
         table.typing_wanted.connect(self._start_typing)
-
-    def _open(self, beneath: QWidget, fill: Callable[[QMenu], None]) -> None:
-        fill(menu := popup_menu(self))
-        menu.popup(beneath.mapToGlobal(QPoint(0, beneath.height())))
 
     def _fill_more(self, menu: QMenu) -> None:
         fill_token_menu(self._table, menu, self._table.workspace.selected[0])
@@ -139,8 +130,8 @@ class TokenCard(QWidget):
         fill_movement_menu(self._table, menu, tokens[0], tokens)
 
     def open_conditions(self) -> None:
-        self._open(
-            self._figures if self._figures.isVisible() else self.health,
+        open_beneath(
+            self._add,
             lambda menu: fill_condition_menu(self._table, menu, self._table.workspace.selected),
         )
 
@@ -174,32 +165,18 @@ class TokenCard(QWidget):
         self._figures.setVisible(token is not None)
         self._bar.setVisible(bool(token and token.health.fraction is not None))
         clear(self._buttons)
-        add = configured(
-            button("", self.open_conditions, "chip"),
-            accessibleName=_("Add a condition"),
-            toolTip=tip(_("Add a condition")),
-        )
-        add.setIcon(theme.icon("mdi6.plus"))
-        chips = self._chips(token) if token else []
-        add.setText("" if chips else _("Condition"))
         if token and left:
-            self._show_one(token)
-            fighting = is_active(map_, token)
-            self._speed_name.setText(name_of("mode", token.mode))
-            whole = referee.rules.length(left.move)
-            self.speed.setText(
-                _("{left} left").format(left=referee.rules.length(left.left)) if fighting else whole
-            )
+            self._show_one(token, left)
             if is_fighting(map_, token):
-                self._buttons.addLayout(flow(self._actions(token), _INNER_WIDTH))
+                self._buttons.addLayout(flow(action_chips(table, token), INNER_WIDTH))
+            self._buttons.addLayout(flow(condition_chips(table, token), INNER_WIDTH))
         else:
             self.kind.setText(", ".join(each.label for each in tokens))
             self.health.setText("")
-        self._buttons.addLayout(flow([*chips, add], _INNER_WIDTH))
         show_new_children(self)
         self.update()
 
-    def _show_one(self, token: Token) -> None:
+    def _show_one(self, token: Token, left: Budget) -> None:
         rules, state = self._table.workspace.referee.rules, token.health
         facts = [
             name_of("size", token.size),
@@ -209,95 +186,15 @@ class TokenCard(QWidget):
         ]
         self.kind.setText(" · ".join(filter(None, facts)))
         self.name.setToolTip(tip(token.notes))
-        note = (
-            _("dead")
-            if state.dead
-            else _("stable")
-            if state.stable
-            else "✓" * state.successes + "✗" * state.failures
-        )
+        note = _("dead") if state.dead else _("stable") * state.stable
         self.health.setText(f"{health_text(state) or '–'}  {note}".strip())
         self._bar.fraction = state.fraction or 0
-        key = next(iter(rules.stats), "")
-        self._defence_name.setText(rules.term(key) or _("Defence"))
+        key, name = defence_stat(rules)
+        self._defence_name.setText(name)
+        self._speed_name.setText(name_of("mode", token.mode))
+        counted = _("{left} left").format(left=rules.length(left.left))
+        self.speed.setText(counted if is_active(self._table.map, token) else rules.length(left.move))
         self.defence.setText(str(token.stats.get(key, "–")))
         self.elevation.blockSignals(True)
         self.elevation.setValue(token.elevation)
         self.elevation.blockSignals(False)
-
-    def _actions(self, token: Token) -> list[QPushButton]:
-        """An action is lit while it is still there to spend, and a manoeuvre once it is taken."""
-        table, rules, made = self._table, self._table.workspace.referee.rules, []
-        active = is_active(table.map, token)
-        for name in [*rules.actions, *(rules.manoeuvres if active else ())]:
-            text, spent = rules.term(name), name in token.spent.actions
-            chip = button(
-                text, partial(table.act, text, partial(toggle_action, name=token.id, action=name)), "chip"
-            )
-            chip.setCheckable(True)
-            chip.setChecked(spent == (name in rules.manoeuvres))
-            if name in rules.actions:
-                chip.setIcon(theme.icon("mdi6.circle-outline" if spent else "mdi6.circle", "secondary"))
-                chip.setIconSize(QSize(9, 9))
-                chip.setToolTip(
-                    tip(
-                        _("Spent. Click to give it back.")
-                        if spent
-                        else _("Not yet spent. Click to spend it.")
-                    )
-                )
-            made.append(chip)
-        place = table.map.fight and table.map.fight.place_of(token.id)
-        if active:
-            made.append(button(_("Delay"), partial(table.act, _("Delay"), turns.delay), "chip"))
-        elif place and place.delayed:
-            made.append(
-                button(
-                    _("Act now"),
-                    partial(table.act, _("Act now"), partial(turns.step_in, place_id=place.id)),
-                    "chip",
-                )
-            )
-        return made
-
-    def _chips(self, token: Token) -> list[QPushButton]:
-        workspace = self._table.workspace
-        rules, chips = workspace.referee.rules, []
-
-        def chip(name: str, text: str, notes: list[str]) -> QPushButton:
-            made = configured(
-                QPushButton(literal(text)),
-                role="chip",
-                maximumWidth=_INNER_WIDTH,
-                focusPolicy=Qt.FocusPolicy.TabFocus,
-            )
-            made.setIcon(theme.icon(condition_icon(workspace.map, name)))
-            made.setIconSize(QSize(13, 13))
-            rule = rules.conditions.get(name)
-            made.setToolTip(tip("\n".join([_(rule.text) if rule else name, *notes])))
-            chips.append(made)
-            return made
-
-        for condition in token.conditions:
-            figure = (
-                condition.end.rounds
-                if condition.end.kind == "rounds"
-                else condition.level
-                if condition.level > 1
-                else ""
-            )
-            notes = [workspace.say(line) for line in conditions.describe(workspace.map, condition)]
-            made = chip(
-                condition.name, " · ".join(filter(None, [rules.term(condition.name), str(figure)])), notes
-            )
-            fill = partial(fill_chip_menu, self._table, token=token, condition=condition)
-            made.clicked.connect(lambda _checked=False, made=made, fill=fill: self._open(made, fill))
-        for held in workspace.referee.status(token).conditions.values():
-            if all(condition.name != held.name for condition in token.conditions):
-                cause = (
-                    [_("Comes and goes with: {condition}").format(condition=rules.term(held.implied_by))]
-                    if held.implied_by
-                    else []
-                )
-                chip(held.name, rules.term(held.name), cause).setEnabled(False)
-        return chips

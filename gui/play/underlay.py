@@ -1,25 +1,26 @@
 """What Play mode draws beneath the tokens, whichever tool is in hand."""
 
 import numpy as np
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QPointF, Qt
 from PySide6.QtGui import QBrush, QColor, QPainter, QPainterPath
 
-from masume.core.model.grid import Square
+from masume.core.i18n import _
+from masume.core.model.grid import Rect, Square
 from masume.core.model.map import COVERS
 from masume.core.model.tokens import Token
 from masume.core.placement.overlays import cover_map, threatened
 from masume.core.rules.attack import reach_ft
 from masume.core.rules.referee import Referee
-from masume.gui.play.table import Table
+from masume.gui.play.table import Overlay, Table
 from masume.gui.render import marks, overlays
 from masume.gui.render.camera import Camera
 from masume.gui.render.fog import paint_fog
-from masume.gui.render.glyphs import paint_glyph
 
 _COVER_RADIUS = 30
-_SHADES = {"half": 0.25, "three-quarters": 0.45, "total": 0.7}
+_SHADES = {"half": 0.2, "three-quarters": 0.42, "total": 0.75}
 _SAFE = QColor("#101A3A")
-_LEAST_SCALE_FOR_ICONS = 22
+_FRACTIONS = {"half": "½", "three-quarters": "¾"}
+_LEAST_SCALE_FOR_TEXT = 18
 
 
 def paint_underlay(table: Table, painter: QPainter, camera: Camera) -> None:
@@ -31,21 +32,33 @@ def paint_underlay(table: Table, painter: QPainter, camera: Camera) -> None:
         grades = advice.kept(("cover", token.id), lambda: _cover_from(advice.referee, token))
         for cover, (squares, shape) in grades.items():
             painter.fillPath(overlays.seen_by(camera, shape), marks.faded(_SAFE, _SHADES[cover]))
-            if cover != "total" and camera.scale >= _LEAST_SCALE_FOR_ICONS:
-                _paint_icons(painter, camera, squares, overlays.COVER_ICONS[cover])
+            if cover != "total" and camera.scale >= _LEAST_SCALE_FOR_TEXT:
+                _paint_grades(painter, camera, squares, _FRACTIONS[cover])
     elif token and table.overlay == "threats":
         shape = advice.kept(("threats", token.id), lambda: _threats_to(advice.referee, token))
         path = overlays.seen_by(camera, shape)
         painter.fillPath(path, marks.faded(marks.DANGER, 0.28))
         painter.fillPath(path, QBrush(marks.faded(marks.DARK, 0.45), Qt.BrushStyle.BDiagPattern))
         marks.cased(painter, path, marks.DANGER, 1.5)
+    if table.overlay != "none":
+        _paint_caption(painter, camera, table.overlay, token)
 
 
-def _paint_icons(painter: QPainter, camera: Camera, squares: list[Square], icon: str) -> None:
-    visible, inset = camera.visible, camera.scale * 0.32
-    for square in filter(visible.holds, squares):
-        box = camera.rect(visible._replace(x=square[0], y=square[1], width=1, height=1))
-        paint_glyph(painter, icon, box.adjusted(inset, inset, -inset, -inset), marks.faded(marks.WHITE, 0.8))
+def _paint_grades(painter: QPainter, camera: Camera, squares: list[Square], fraction: str) -> None:
+    painter.setFont(marks.font(camera.scale * 0.5))
+    painter.setPen(marks.faded(marks.WHITE, 0.85))
+    for square in filter(camera.visible.holds, squares):
+        painter.drawText(camera.rect(Rect(*square, 1, 1)), Qt.AlignmentFlag.AlignCenter, fraction)
+
+
+def _paint_caption(painter: QPainter, camera: Camera, overlay: Overlay, token: Token | None) -> None:
+    if token is None:
+        text = _("Select one token to see this overlay.")
+    elif overlay == "cover":
+        text = _("Cover from {name}: ½, ¾, and dark for total. O turns it off.").format(name=token.label)
+    else:
+        text = _("Squares where enemies threaten {name}. Shift+O turns it off.").format(name=token.label)
+    marks.pill(painter, QPointF(camera.width / 2, camera.height - 20), text, 13, marks.DARK, marks.WHITE)
 
 
 def _cover_from(referee: Referee, token: Token) -> dict[str, tuple[list[Square], QPainterPath]]:

@@ -3,10 +3,11 @@
 from collections.abc import Sequence
 
 from masume.core.i18n import _, ngettext
-from masume.core.model.names import name_of, signed
+from masume.core.model.names import name_of
 from masume.core.model.sheet import Attack, Health
 from masume.core.model.tokens import Token
 from masume.core.rules.engine import Test
+from masume.core.rules.ruleset import RuleSet
 
 
 def attack_name(attack: Attack) -> str:
@@ -20,23 +21,30 @@ def names(tokens: Sequence[Token]) -> str:
 
 
 def health_text(health: Health) -> str:
-    """19/24 +5; or −9, the damage taken, where the hit points are not known."""
+    """19/24 +5, with any death saves; or the damage taken, where the hit points are not known."""
     if health.hp is None:
-        text = signed(-health.wounds) if health.wounds else ""
+        text = _("{wounds} taken").format(wounds=health.wounds) if health.wounds else ""
     else:
         text = f"{health.hp}/{health.max_hp}" if health.max_hp else str(health.hp)
-    return f"{text} +{health.temp_hp}".strip() if health.temp_hp else text
+    saves = "" if health.dead else "✓" * health.successes + "✗" * health.failures
+    return " ".join(filter(None, [text, f"+{health.temp_hp}" if health.temp_hp else "", saves]))
 
 
-def roll_text(test: Test) -> str:
-    """The figures that are known: +6 against 15 (13 + 2)."""
-    odds, parts = test.odds, []
-    if test.bonus is not None or odds.to_roll:
-        parts.append(f"{(test.bonus or 0) + odds.to_roll:+}".replace("-", "−"))
-    if test.target is not None:
-        against = (_("against {target}") if parts else _("Needs {target}")).format(
-            target=test.target + odds.to_defence
-        )
-        parts.append(f"{against} ({test.target} + {odds.to_defence})" if odds.to_defence else against)
-    text = " ".join(parts)
-    return " · ".join(filter(None, [text, name_of("roll", odds.roll) if odds.roll != "normal" else ""]))
+def defence_stat(rules: RuleSet) -> tuple[str, str]:
+    """The key and the name of the figure that a rule set lists first."""
+    key = next(iter(rules.stats), "")
+    return key, rules.term(key) or _("Defence")
+
+
+def roll_text(test: Test, rules: RuleSet) -> str:
+    """The figures, as far as they are known: +6 against AC 15 (13 + 2)."""
+    odds, name = test.odds, defence_stat(rules)[1] if test.attack else _("DC")
+    bonus = f"{(test.bonus or 0) + odds.to_roll:+}".replace("-", "−")
+    target = f"{name} {'?' if test.target is None else test.target + odds.to_defence}"
+    if test.target is not None and odds.to_defence:
+        target += f" ({test.target} + {odds.to_defence})"
+    known = test.bonus is not None or odds.to_roll
+    text = (_("{bonus} against {target}") if known else _("Against {target}")).format(
+        bonus=bonus, target=target
+    )
+    return text if odds.roll == "normal" else f"{text} · {name_of('roll', odds.roll)}"

@@ -9,8 +9,8 @@ from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QImage, QPainter, QPainterPath, QPolygonF, QRadialGradient
 
 from masume.core.model.features import Picture
+from masume.core.model.grid import Spot, square_at
 from masume.core.model.map import Map, in_order
-from masume.core.model.names import signed
 from masume.core.model.tokens import SIZES, Side, Token
 from masume.core.rules.ruleset import load_ruleset
 from masume.gui.render import marks
@@ -80,6 +80,12 @@ def token_places(map_: Map) -> Places:
     return places
 
 
+def token_under(places: Places, spot: Spot) -> Token | None:
+    """Of those on that square, the topmost whose disc holds the spot, or else the topmost."""
+    there = [(token, disc) for token, disc in reversed(places) if token.footprint.holds(square_at(spot))]
+    return next((token for token, disc in there if disc.contains(*spot)), there[0][0] if there else None)
+
+
 def on_screen(disc: QRectF, camera: Camera) -> QRectF:
     return QRectF(camera.point((disc.left(), disc.top())), camera.point((disc.right(), disc.bottom())))
 
@@ -100,11 +106,9 @@ def paint_token(
     painter.setOpacity(opacity * (0.6 if token.hidden or token.beneath else 1))
     paint_face(painter, face, box, camera.density)
     painter.setOpacity(1)
-    if token.elevation and box.width() > 20:
-        spot = QPointF(box.right() - box.width() * 0.08, box.top() + box.width() * 0.06)
-        marks.pill(
-            painter, spot, f"↑{signed(token.elevation)}".replace("↑+", "↑"), camera.scale * 0.2, marks.CREAM
-        )
+    if token.elevation and camera.scale >= 12:
+        text = f"{'↑' if token.elevation > 0 else '↓'}{abs(token.elevation)}"
+        marks.pill(painter, box.topRight(), text, max(9, camera.scale * 0.2), marks.CREAM)
 
 
 def paint_face(painter: QPainter, face: Face, box: QRectF, density: float) -> None:

@@ -7,9 +7,7 @@ from masume.core.editing.tokens import put_token
 from masume.core.formats.files import reading
 from masume.core.i18n import _
 from masume.core.model.features import Picture
-from masume.core.model.map import Map
-from masume.core.model.tokens import Token
-from masume.gui.render.tokens import token_places
+from masume.gui.render.tokens import token_places, token_under
 from masume.gui.tool import Pointer
 from masume.gui.workspace import Workspace
 
@@ -19,23 +17,16 @@ def open_portrait(path: Path) -> Picture:
         return portrait(data)
 
 
-def token_under(map_: Map, pointer: Pointer) -> Token | None:
-    """Of those on the pointer's square, the topmost whose disc it touches, or else the topmost."""
-    there = [(t, disc) for t, disc in reversed(token_places(map_)) if t.footprint.holds(pointer.square)]
-    touched = [token for token, disc in there if disc.contains(*pointer.spot)]
-    return touched[0] if touched else there[0][0] if there else None
-
-
 def refuses_locked(workspace: Workspace) -> bool:
     """Says so if the tokens may not be changed."""
     if locked := "tokens" in workspace.viewing.locked:
-        workspace.notify(_("The tokens are locked."))
+        workspace.notify(_("The tokens are locked. Unlock them under Layers in Draw mode."))
     return locked
 
 
 def drop_picture(workspace: Workspace, path: Path, pointer: Pointer) -> bool:
     """Makes it the portrait of the token under the pointer. Returns whether there was one."""
-    token = token_under(workspace.map, pointer)
+    token = token_under(token_places(workspace.map), pointer.spot)
     if token and not refuses_locked(workspace):
         label = _("Picture of {name}").format(name=token.label)
         workspace.do(label, lambda map_: put_token(map_, token, open_portrait(path)))

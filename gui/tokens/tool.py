@@ -16,9 +16,9 @@ from masume.core.model.map import Map
 from masume.core.model.tokens import Token
 from masume.gui.render import marks
 from masume.gui.render.camera import Camera
-from masume.gui.render.tokens import on_screen, paint_token, token_places
+from masume.gui.render.tokens import on_screen, paint_token, token_places, token_under
 from masume.gui.tokens.panel import TokenPanel
-from masume.gui.tokens.portraits import drop_picture, open_portrait, refuses_locked, token_under
+from masume.gui.tokens.portraits import drop_picture, open_portrait, refuses_locked
 from masume.gui.tokens.sheet import edit_token
 from masume.gui.tokens.shelf import save_to_library
 from masume.gui.tool import Pointer, Tool
@@ -52,7 +52,7 @@ class TokenTool(Tool):
 
     def double_click(self, pointer: Pointer) -> None:
         """A second token on the same square is never what a hasty click meant."""
-        if not token_under(self.workspace.map, pointer):
+        if not token_under(token_places(self.workspace.map), pointer.spot):
             self.press(pointer)
 
     def drop_picture(self, path: Path, pointer: Pointer) -> bool:
@@ -88,7 +88,7 @@ class TokenTool(Tool):
 
     def fill_menu(self, menu: QMenu, pointer: Pointer) -> None:
         workspace = self.workspace
-        if token := token_under(workspace.map, pointer):
+        if token := token_under(token_places(workspace.map), pointer.spot):
             label = _("Remove {name}").format(name=token.label)
             edit = menu.addAction(_("Edit…"), lambda: edit_token(workspace, token.id))
             menu.addAction(_("Save to the library"), lambda: save_to_library(workspace, [token.id]))
@@ -104,7 +104,11 @@ class TokenTool(Tool):
             ring = QPainterPath()
             ring.addRoundedRect(camera.rect(token.footprint), camera.scale / 6, camera.scale / 6)
             marks.cased(painter, ring, marks.AMBER, 1.5)
-        if pointer and map_.bounds.holds(pointer.square) and not token_under(map_, pointer):
+        if (
+            pointer
+            and map_.bounds.holds(pointer.square)
+            and not token_under(token_places(map_), pointer.spot)
+        ):
             template, picture = self.panel.template()
             alone = replace(map_, tokens={}).put(self._under(template, pointer), *filter(None, [picture]))
             for ghost, disc in token_places(alone):

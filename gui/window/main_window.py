@@ -156,7 +156,7 @@ class MainWindow(QMainWindow):
         self.addDockWidget(left if self.dockWidgetArea(self.dock) == right else right, self.dock)
 
     def _add_recent_menu(self, file_menu: QMenu) -> None:
-        self.recent_menu = menu = QMenu(_("Open recent"), file_menu)
+        menu = QMenu(_("Open recent"), file_menu)
         file_menu.insertMenu(file_menu.actions()[file_menu.actions().index(self.commands["open"]) + 1], menu)
 
         def fill() -> None:

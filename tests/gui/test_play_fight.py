@@ -2,9 +2,10 @@
 
 from dataclasses import replace
 
+import pytest
 from PySide6.QtCore import QPoint, QRectF
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication, QLineEdit
+from PySide6.QtWidgets import QApplication, QLabel, QLineEdit, QPushButton
 
 from masume.core.formats.files import open_map
 from masume.core.model.grid import Rect
@@ -55,7 +56,7 @@ def test_the_card_explains_and_hides_neither_attacker_cover_nor_target(gm):
     gm.open(duel()).hover(mid(8, 4))
     shown = card(gm)
     assert (shown.distance.text(), shown.cover.text(), shown.chance.text()) == ("35 ft", "Half cover", "60%")
-    assert shown.figures.text() == "+6 against 15 (13 + 2)"
+    assert shown.figures.text() == "+6 against AC 15 (13 + 2)"
     assert "Small hard cover at F5" in shown.reasons.text()
     assert not any(
         gm.canvas.camera.rect(Rect(x, 4, 1, 1)).intersects(QRectF(shown.geometry())) for x in (1, 5, 8)
@@ -86,8 +87,9 @@ def test_thrown_dice_and_hard_cover(gm):
     assert hp(gm, "b") == 16
 
 
-def test_tokens_with_only_names_take_what_the_table_calls_out(gm):
-    gm.open(scene(token("a", 1, 4), token("b", 2, 4, "enemy", stats={"ac": 15}), fight=under_way("a", "b")))
+@pytest.mark.parametrize("stats", [{}, {"ac": 15}])
+def test_tokens_with_only_names_take_what_the_table_calls_out(gm, stats):
+    gm.open(scene(token("a", 1, 4), token("b", 2, 4, "enemy", stats=stats), fight=under_way("a", "b")))
     gm.hover(mid(2, 4))
     assert card(gm).chance.text() == ""
     gm.push("Melee")
@@ -104,7 +106,7 @@ def test_the_gm_overrules_a_miss_and_the_cover(gm):
     gm.click(mid(8, 4), button=RIGHT)
     gm.choose("Cover from a", "Rule: No cover")
     gm.hover(mid(8, 4))
-    assert (card(gm).cover.text(), card(gm).figures.text()) == ("No cover", "+6 against 13")
+    assert (card(gm).cover.text(), card(gm).figures.text()) == ("No cover", "+6 against AC 13")
     gm.push("Bow")
     gm.push("Miss")
     gm.push("Make it a hit")
@@ -342,3 +344,52 @@ def test_hit_points_typed_on_the_sheet_wake_the_dying(gm):
     gm.dialog().hp.setText("4")
     gm.accept()
     assert (hp(gm, "a"), conditions(gm, "a")) == (4, ["prone"])
+
+
+def test_a_roll_against_an_unknown_defence_shows_on_its_card_and_the_keys_still_work(gm):
+    gm.open(
+        scene(fighter("a", 1, 4, "enemy"), token("b", 2, 4), fight=under_way("a", "b"), options={"seed": 2})
+    )
+    gm.hover(mid(2, 4))
+    assert card(gm).figures.text() == "+5 against AC ?"
+    gm.push("Sword")
+    total = in_order(gm.map.log)[-1].figure
+    assert any(f"= {total}\nDoes it hit?" in each.text() for each in gm.canvas.findChildren(QLabel))
+    gm.keys("N")
+    assert gm.map.fight.active == "b"
+    gm.push("Hit")
+    gm.push("Apply")
+    gm.keys("Right")
+    assert gm.map.tokens["b"].at == (3, 4)
+
+
+def test_enter_goes_through_the_partys_initiatives_even_where_the_board_rolled_them(gm):
+    gm.open(scene(fighter("a", 1, 1), fighter("b", 2, 2), fighter("c", 8, 8, "enemy"))).push("Start fight")
+    rolled = gm.map.fight.place_of("a").initiative
+    gm.keys("Return")
+    gm.type("44")
+    gm.keys("Return")
+    assert [gm.map.fight.place_of(name).initiative for name in "ab"] == [rolled, 44]
+    assert gm.canvas.hasFocus()
+
+
+def test_the_active_row_stays_in_view_when_others_join_above_it(gm):
+    lurkers = [fighter(f"x{n}", n, 8, "enemy", initiative=40, hidden=True, group="G") for n in range(14)]
+    gm.open(scene(fighter("a", 1, 1, group="G"), *lurkers, fight=under_way("a")))
+    gm.push("More for the fight")
+    gm.choose("Reveal the group")
+    rows = panel(gm).order
+    assert order(gm)[-1] == "a", "a group shares a turn only with its own side"
+    assert rows.visibleRegion().boundingRect().contains(rows.row_rect("a").center())
+
+
+def test_a_sphere_beside_a_wall_keeps_to_the_side_that_was_clicked(gm):
+    gm.open(scene(token("a", 4, 4), token("b", 7, 4), walls=[{"points": [[6, 0], [6, 10]]}])).keys("A")
+    gm.click((6.3, 4.2))
+    assert [each.token for q in gm.map.questions.values() for each in q.caught] == ["b"]
+
+
+def test_one_who_cannot_act_is_offered_no_actions(gm):
+    gm.open(scene(fighter("a", 1, 1, conditions=["stunned"]), fight=under_way("a")))
+    assert not gm.find_button("Action").isEnabled()
+    assert "Dash" not in [chip.text() for chip in panel(gm).token.findChildren(QPushButton)]

@@ -37,7 +37,7 @@ def test_a_drag_itemises_its_cost_and_is_one_step(gm):
     gm.press(mid(0, 0))
     gm.hover(mid(3, 0))
     assert table(gm).advice.route.cost == 4
-    assert note(gm) == ["Straight × 3", "Rough is difficult: doubled × 1"]
+    assert note(gm) == ["10 ft = 2 × Straight", "10 ft = 1 × Straight, Rough is difficult: doubled"]
     assert at(gm, "a") == (0, 0)
     gm.release(mid(3, 0))
     assert at(gm, "a") == (3, 0)
@@ -133,7 +133,7 @@ def test_a_large_creature_is_offered_a_squeeze(gm):
     gm.open(scene(token("a", 3, 4, size="large"), walls=gap, fight=under_way("a")))
     gm.press((4, 5))
     gm.hover((8, 5))
-    assert any(line.startswith("Squeezing") for line in note(gm))
+    assert any("Squeezing" in line for line in note(gm))
     gm.release((8, 5))
     assert gm.map.tokens["a"].footprint == (7, 4, 2, 2)
 
@@ -221,3 +221,16 @@ def test_an_overlay_shades_only_its_squares(gm, key, changed, same):
     after = gm.finished()
     points = [gm.canvas.camera.point(mid(*square)).toPoint() for square in (changed, same)]
     assert [before.pixel(point) != after.pixel(point) for point in points] == [True, False]
+
+
+def test_a_route_into_a_shut_room_stops_at_its_door(gm):
+    walls = [
+        {"points": [[6, 0], [6, 8]]},
+        {"kind": "door", "points": [[6, 8], [6, 9]]},
+        {"points": [[6, 9], [6, 10]]},
+    ]
+    gm.open(scene(token("a", 4, 1), walls=walls, fight=under_way("a")))
+    gm.press(mid(4, 1))
+    gm.hover(mid(8, 1))
+    assert note(gm)[0] == "Door in the way at F9"
+    assert table(gm).advice.route.barred == (6, 8)

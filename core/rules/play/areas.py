@@ -89,11 +89,17 @@ def roll_all(play: Play, question_id: str) -> None:
     if can_roll(question) and not question.amounts:
         give_amount(play, question_id, BOARD_ROLLS)
     cover = covers(play.referee, question)
-    for each in question.caught:
-        if not is_decided(question, each) and each.total is None:
-            test = save_test(play.referee, play.token(each.token), question)
-            if test.bonus is not None or test.odds.gives("failure"):
-                save_against(play, question_id, each.token, BOARD_ROLLS, cover.get(each.token, "none"))
+    for name in rollable(play.referee, question):
+        save_against(play, question_id, name, BOARD_ROLLS, cover.get(name, "none"))
+
+
+def rollable(referee: Referee, question: Question) -> list[str]:
+    """The creatures whose save is still to be made, and that the board can make it for."""
+    waiting = (
+        each.token for each in question.caught if not is_decided(question, each) and each.total is None
+    )
+    tests = ((name, save_test(referee, referee.map.tokens[name], question)) for name in waiting)
+    return [name for name, test in tests if test.bonus is not None or test.odds.gives("failure")]
 
 
 def is_decided(question: Question, each: Caught) -> bool:

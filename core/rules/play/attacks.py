@@ -2,12 +2,13 @@
 
 from dataclasses import replace
 
-from masume.core.model.map import Cover, Overrule, fresh_ids
+from masume.core.model.fight import QuestionKind
+from masume.core.model.map import Cover, Overrule, fresh_ids, in_order
 from masume.core.model.message import Message, Phrase
 from masume.core.model.sheet import Attack, Damage
 from masume.core.rules.attack import rule_on
 from masume.core.rules.play.budget import is_active, spend
-from masume.core.rules.play.damage import offer
+from masume.core.rules.play.damage import deal, offer
 from masume.core.rules.play.state import Play
 from masume.core.rules.play.throws import BOARD_ROLLS, Answer, settle
 
@@ -33,7 +34,7 @@ def attack(play: Play, attacker: str, target: str, weapon: Attack, by_hand: bool
         answer_attack(play, question.id, BOARD_ROLLS)
 
 
-def answer_attack(play: Play, question_id: str, answer: Answer) -> None:
+def answer_attack(play: Play, question_id: str, answer: Answer, by_hand: bool = False) -> None:
     """Also turns a miss into a hit, or a hit that waits for its damage into a miss."""
     question = play.question(question_id)
     if not (question.other and question.token and (weapon := question.attack)):
@@ -47,15 +48,19 @@ def answer_attack(play: Play, question_id: str, answer: Answer) -> None:
     details += ruling.sight.reasons if answer.verdict is None else ()
     phrase = CRITICAL if critical else _VERDICTS[result.success]
     play.log(phrase(who=attacker, target=target), *details, figure=result.total)
-    if result.success is None:
-        return
+    shown = first if answer.verdict is None else question.result
     if not result.success:
-        play.put(replace(question, kind="miss", damage=(), amounts=(), critical=False))
+        kind: QuestionKind = "attack" if result.success is None else "miss"
+        play.put(replace(question, kind=kind, result=shown, damage=(), amounts=(), critical=False))
         return
     play.remove(question)
+    # Whoever threw the attack at the table throws its damage too.
+    thrown = bool(answer.faces) or answer.total is not None
+    called_out = answer.verdict is not None and question.kind == "attack" and attacker.side == "party"
     offer(
         play,
-        by_hand=bool(answer.faces) or answer.total is not None,
+        by_hand=by_hand or thrown or called_out,
+        result=shown,
         token=target.id,
         other=attacker.id,
         attack=weapon,
@@ -64,6 +69,12 @@ def answer_attack(play: Play, question_id: str, answer: Answer) -> None:
         critical=critical,
         at=question.at,
     )
+
+
+def hit_for(play: Play, question_id: str, answer: Answer) -> None:
+    """Damage that is called out says that the attack hit."""
+    answer_attack(play, question_id, Answer(verdict=True), by_hand=True)
+    deal(play, in_order(play.map.questions)[-1].id, answer)
 
 
 def take_opportunity(play: Play, question_id: str) -> None:

@@ -20,6 +20,7 @@ from masume.core.rules.play.throws import BOARD_ROLLS, Answer, roll, working
 from masume.core.rules.referee import Referee
 
 ROLLED = Phrase("damage.rolled", "Damage rolled")
+ROLLED_FOR = Phrase("damage.rolled-for", "Damage rolled for {who:token}")
 PART = Phrase("damage.part", "{amount} {type:term}")
 PART_ROLLED = Phrase("damage.part-rolled", "{dice}: {roll:message} {type:term}")
 HALVED = Phrase("damage.halved", "Halved")
@@ -59,7 +60,13 @@ def give_amount(play: Play, question_id: str, answer: Answer) -> None:
         )
         hidden = any(play.token(name).hidden for name in (question.token, question.other) if name)
         area = play.map.areas.get(question.area or "")
-        play.log(ROLLED(secret=hidden or bool(area and area.secret)), *details, figure=sum(amounts))
+        secret = hidden or bool(area and area.secret)
+        line = (
+            ROLLED_FOR(who=play.token(question.token), secret=secret)
+            if question.token
+            else ROLLED(secret=secret)
+        )
+        play.log(line, *details, figure=sum(amounts))
 
 
 def due(
@@ -107,6 +114,11 @@ def carried_by(play: Play, name: str) -> list[Token]:
 def is_over_void(referee: Referee, token: Token) -> bool:
     ground = referee.travel(replace(token, mode="walk")).ground(token.at).surface
     return bool((ground[: token.span, : token.span] == Surface.VOID).all())
+
+
+def deal(play: Play, question_id: str, answer: Answer) -> None:
+    give_amount(play, question_id, answer)
+    apply_damage(play, question_id)
 
 
 def fall(play: Play, name: str, levels: int, void: bool = False, ordered: bool = False) -> None:

@@ -1,8 +1,8 @@
 """Moving tokens: by their own will, by force, or by the GM's hand."""
 
-from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import reduce
 from itertools import pairwise
 
 from masume.core.errors import Refusal
@@ -14,7 +14,7 @@ from masume.core.model.sheet import Attack, Condition
 from masume.core.model.tokens import SIZES, Token
 from masume.core.model.walls import Wall
 from masume.core.placement.forced import Forced
-from masume.core.placement.movement import Route, change_elevation
+from masume.core.placement.movement import Route, Step, change_elevation
 from masume.core.rules.attack import reach_ft
 from masume.core.rules.engine import engine_of
 from masume.core.rules.play.budget import (
@@ -32,7 +32,8 @@ from masume.core.rules.referee import Referee
 
 MOVES = Phrase("move.moves", "{who:token} moves to {to:square}")
 COST = Phrase("move.cost", "{cost:distance} from {start:square}")
-ITEM = Phrase("move.item", "{reason:message} × {count}")
+ITEM = Phrase("move.item", "{cost:distance} = {count} × {reason:message}")
+BOTH = Phrase("move.both", "{first:message}, {second:message}")
 OVER = Phrase("move.over", "{cost:distance} more than it had left")
 PLACED = Phrase("move.placed", "{who:token} is placed at {to:square}")
 DRAGGED = Phrase("move.dragged", "{who:token} is dragged to {to:square}")
@@ -52,11 +53,18 @@ CLOSES = Phrase("door.closes", "{kind:wall} closes at {at:square}")
 
 
 def itemise(route: Route) -> list[Message]:
-    """The route's reasons, each once, with how many steps it applied to."""
-    reasons = [reason for step in route.steps for reason in step.reasons]
-    counts = Counter(map(repr, reasons))
-    distinct = {repr(reason): reason for reason in reasons}
-    return [ITEM(reason=reason, count=counts[key]) for key, reason in distinct.items()]
+    """One line for each kind of step. Their costs add up to the route's."""
+    kinds: dict[str, list[Step]] = {}
+    for step in route.steps:
+        kinds.setdefault(repr(step.reasons), []).append(step)
+    return [
+        ITEM(
+            cost=sum(step.cost for step in steps),
+            count=len(steps),
+            reason=reduce(lambda first, second: BOTH(first=first, second=second), steps[0].reasons),
+        )
+        for steps in kinds.values()
+    ]
 
 
 def can_react(referee: Referee, token: Token) -> bool:

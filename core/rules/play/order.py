@@ -58,7 +58,10 @@ def join(play: Play, names: Sequence[str]) -> None:
             continue
         token, order = play.change(name, spent=Spent()), fight_of(play).order
         mates = (
-            p for p in order if token.group and any(token.group == t.group for t in members(play.map, p))
+            p
+            for p in order
+            if token.group
+            and any((token.group, token.side) == (t.group, t.side) for t in members(play.map, p))
         )
         if place := next(mates, None):
             change_place(play, place.id, tokens=(*place.tokens, name))

@@ -1,5 +1,7 @@
 """Saving throws: to end a condition, to keep concentration, against death, or asked for by the GM."""
 
+from dataclasses import replace
+
 from masume.core.model.fight import Question
 from masume.core.model.map import Cover
 from masume.core.model.message import Message, Phrase
@@ -47,6 +49,7 @@ def answer_save(play: Play, question_id: str, answer: Answer) -> None:
     token = play.token(question.token)
     result = make_save(play, token, question, answer)
     if result.success is None:
+        play.put(replace(question, result=result.details[0]))
         return
     play.remove(question)
     if question.kind == "death-save":

@@ -5,7 +5,7 @@ import pytest
 from PIL import Image
 
 from masume.core.editing.pictures import portrait
-from masume.core.editing.tokens import add_token, duplicate_tokens, remove_tokens, with_portrait
+from masume.core.editing.tokens import add_token, duplicate_tokens, put_token, remove_tokens
 from masume.core.errors import Refusal
 from masume.core.model.features import Background
 from masume.core.model.fight import Area, Caught, Fight, Place, Question
@@ -116,7 +116,7 @@ def test_a_picture_stays_as_long_as_something_uses_it():
     map_, (second,) = duplicate_tokens(map_, [first.id])
     map_ = remove_tokens(map_, [first.id])
     assert map_.pictures.keys() == {face.id, ground.id}
-    map_ = with_portrait(map_, second, picture("blue").data)
+    map_ = put_token(map_, map_.tokens[second], picture("blue"))
     assert map_.pictures.keys() == {map_.tokens[second].picture, ground.id}
     assert remove_tokens(map_, [second]).pictures.keys() == {ground.id}
 
@@ -146,4 +146,4 @@ def test_a_portrait_keeps_transparency_and_deep_greys():
 @pytest.mark.parametrize("data", [b"", b"a letter", picture(size=(300, 300)).data[:90]], ids=len)
 def test_what_is_no_picture_is_refused(data):
     with pytest.raises(Refusal, match="not a readable"):
-        with_portrait(FIELD.put(Token("a", (0, 0))), "a", data)
+        portrait(data)

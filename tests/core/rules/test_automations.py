@@ -8,7 +8,7 @@ from masume.core.model.fight import AUTOMATIONS
 from masume.core.model.sheet import Damage, End
 from masume.core.rules.engine import engine_of
 from masume.core.rules.play import attacks, damage, order, turns
-from support.table import SWORD, YES, Table, die_shows, foe, hero
+from support.table import NO, SWORD, YES, Table, die_shows, foe, hero
 
 
 def struck(table, weapon=SWORD):
@@ -23,7 +23,9 @@ def concentrating(table):
 SIGNS = {
     "rolls": [
         lambda t: t.do(attacks.attack, "a", "b", SWORD).question.kind != "attack",
-        lambda t: struck(t).answer(attacks.answer_attack, YES).question.amounts,
+        lambda t: (
+            struck(t).answer(attacks.answer_attack, NO).answer(attacks.answer_attack, YES).question.amounts
+        ),
         lambda t: t.do(order.join, ["c"]).map.fight.place_of("c").initiative,
     ],
     "spending": [lambda t: t.walk("a", (1, 2)).budget("a").left < 6, lambda t: struck(t)["a"].spent.actions],

@@ -176,3 +176,7 @@ def test_a_card_that_has_outlived_its_question_or_token_is_refused():
     for act in (lambda play: damage.apply_damage(play, "q9"), lambda play: health.die(play, "gone")):
         with pytest.raises(Refusal):
             Table().do(act)
+
+
+def test_a_player_whose_hit_was_called_throws_the_damage_too():
+    assert swing().answer(attacks.answer_attack, YES).question.amounts == ()
