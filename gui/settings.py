@@ -3,15 +3,16 @@
 import contextlib
 import json
 import os
-from dataclasses import asdict, dataclass, field, fields
+from dataclasses import Field, asdict, dataclass, field, fields
 from pathlib import Path
 from typing import Any
 
 import platformdirs
+from pydantic import TypeAdapter
 
 from masume.core.errors import Refusal
 from masume.core.formats.files import reading, write_atomically
-from masume.core.formats.reading import decode, parse_json
+from masume.core.formats.reading import decode, parse_json, slug
 from masume.core.i18n import LANGUAGES, _
 
 SCALES = (80, 90, 100, 110, 125, 150, 175, 200)
@@ -25,6 +26,15 @@ _CHOICES: dict[str, tuple[object, ...]] = {
 
 def user_folder() -> Path:
     return Path(os.environ.get("MASUME_HOME") or platformdirs.user_config_dir("Masume", appauthor=False))
+
+
+def _read_value(setting: Field[Any], stored: Any) -> Any:
+    choices = _CHOICES.get(setting.name)
+    kind: Any = setting.type
+    value = TypeAdapter(kind).validate_python(slug(stored) if choices else stored)
+    if choices and value not in choices:
+        raise ValueError(value)
+    return value
 
 
 @dataclass
@@ -43,7 +53,7 @@ class Settings:
     def __post_init__(self) -> None:
         self._unknown: dict[str, Any] = {}
         self.problem = ""
-        """Why the stored settings could not be read, if they could not."""
+        """What could not be read of the stored settings, if anything."""
 
     @staticmethod
     def load() -> "Settings":
@@ -60,11 +70,12 @@ class Settings:
             with contextlib.suppress(OSError):
                 path.replace(path.with_suffix(".unreadable.json"))
             return settings
-        for name in (each.name for each in fields(settings) if each.name in stored):
-            value = stored.pop(name)
-            if type(value) is type(getattr(settings, name)) and value in _CHOICES.get(name, [value]):
-                setattr(settings, name, value)
-        settings.recent = [each for each in settings.recent if isinstance(each, str)]
+        for each in (each for each in fields(settings) if each.name in stored):
+            try:
+                setattr(settings, each.name, _read_value(each, stored.pop(each.name)))
+            except ValueError:
+                text = _("The setting “{name}” in {file} makes no sense, so its default is used.")
+                settings.problem = text.format(name=each.name, file=path)
         settings._unknown = stored
         return settings
 

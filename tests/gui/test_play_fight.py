@@ -16,6 +16,7 @@ from masume.gui.play.area_menu import AreaDialog
 from masume.gui.play.attack_card import AttackCard
 from masume.gui.play.condition_dialog import ConditionDialog
 from masume.gui.play.order_list import ROW
+from masume.gui.play.questions import Questions
 from masume.gui.widgets import choose
 from support.driver import LEFT, RIGHT, SHIFT, mid
 from support.scenes import fighter, layer, scene, token, under_way
@@ -393,3 +394,54 @@ def test_one_who_cannot_act_is_offered_no_actions(gm):
     gm.open(scene(fighter("a", 1, 1, conditions=["stunned"]), fight=under_way("a")))
     assert not gm.find_button("Action").isEnabled()
     assert "Dash" not in [chip.text() for chip in panel(gm).token.findChildren(QPushButton)]
+
+
+def test_surprise_end_fight_and_rest_from_the_panels_menu(gm):
+    timed = [{"name": "poisoned", "end": {"kind": "encounter"}}, {"name": "exhaustion", "level": 2}]
+    tokens = fighter("a", 1, 1, initiative=40, conditions=timed), fighter("b", 8, 8, "enemy")
+    gm.open(scene(*tokens)).push("Start fight")
+    gm.push("More for the fight")
+    gm.choose("The party is surprised")
+    gm.push("Begin")
+    assert panel(gm).token.speed.text() == "0 ft left"
+    gm.type("-5")
+    gm.keys("Return")
+    gm.push("More for the fight")
+    gm.choose("End fight")
+    assert (gm.map.fight, conditions(gm, "a"), hp(gm, "a")) == (None, ["exhaustion"], 15)
+    gm.push("More for the fight")
+    gm.choose("Long rest")
+    assert (hp(gm, "a"), gm.map.tokens["a"].conditions[0].level) == (20, 1)
+
+
+def test_an_attack_from_the_sky_obeys_the_ceiling(gm):
+    layers = {"ceiling": layer(16, 10, "partial", {(8, 4)})}
+    gm.open(scene(token("a", 1, 4), token("b", 8, 4, "enemy"), layers=layers)).click(mid(1, 4))
+    gm.hover(mid(8, 4))
+    gm.push("More ways to attack")
+    gm.choose("From the sky")
+    gm.push("Roll", gm.canvas.findChild(Questions))
+    assert "a partial ceiling" in log(gm)[-1]
+
+
+@pytest.mark.parametrize(
+    ("shape", "caught"), [("Cone", "bc"), ("Line", "bd"), ("Cube", "bc"), ("Blast", "bc"), ("Burst", "d")]
+)
+def test_each_shape_is_aimed_with_the_pointer(gm, shape, caught):
+    others = token("b", 4, 4), token("c", 5, 5), token("d", 11, 4)
+    gm.open(scene(token("a", 2, 4), *others)).click(mid(2, 4))
+    gm.keys("A")
+    gm.push(shape)
+    gm.click(mid(10, 4))
+    assert "".join(each.token for q in gm.map.questions.values() for each in q.caught) == caught
+
+
+def test_a_flyer_that_is_knocked_prone_falls(gm):
+    gm.open(scene(fighter("a", 1, 1, speed={"fly": 60}))).click(mid(1, 1))
+    gm.click_widget(panel(gm).token.speed)
+    gm.choose("Fly")
+    panel(gm).token.elevation.setValue(12)
+    gm.push("Add a condition")
+    gm.choose("Prone")
+    assert [question.damage[0].dice for question in gm.map.questions.values()] == ["3d6"]
+    assert (gm.map.tokens["a"].mode, panel(gm).token.elevation.value()) == ("walk", 0)

@@ -97,9 +97,13 @@ def one_step(gm, chance):
     QApplication.processEvents()
 
 
-@pytest.mark.parametrize("path", sample_paths(), ids=lambda path: path.stem)
-def test_random_play(gm, path):
-    opened = open_map(path).map
+@pytest.mark.parametrize(
+    ("path", "rules"),
+    [*((path, "dnd5e") for path in sample_paths()), (sample_paths()[0], "arianrhod")],
+    ids=lambda value: getattr(value, "stem", value),
+)
+def test_random_play(gm, path, rules):
+    opened = replace(open_map(path).map, rules=rules)
     start = gm.open(replace(opened, options=replace(opened.options, seed=1, style="symbols"))).map
     chance = random.Random(path.stem + os.environ.get("MASUME_SEED", ""))
     for _step in range(STEPS):

@@ -85,7 +85,7 @@ def test_a_ghost_shows_under_the_pointer(gm, tool):
 def test_locked_tokens_are_left_alone(gm, tool, notices):
     gm.workspace.view(replace(gm.workspace.viewing, locked=frozenset({"tokens"})))
     gm.click(mid(1, 1))
-    assert not gm.map.tokens and notices == ["The tokens are locked."]
+    assert not gm.map.tokens and notices == ["The tokens are locked. Unlock them under Layers in Draw mode."]
 
 
 def test_a_dropped_picture_makes_a_token_or_becomes_a_portrait(gm, tool, tmp_path, notices):

@@ -232,10 +232,11 @@ def test_theme_scale_and_layout_are_remembered(gm):
 def test_settings_keep_what_they_do_not_know_and_drop_what_makes_no_sense():
     user_folder().mkdir()
     path = user_folder() / "settings.json"
-    path.write_text('{"theme": "purple", "scale": 125, "recent": ["a", 3], "later": [1]}')
+    path.write_text('{"theme": "purple", "scale": "125", "language": "JA", "recent": ["a"], "later": [1]}')
     settings = Settings.load()
     settings.save()
     assert (settings.theme, settings.scale, settings.recent) == ("dark", 125, ["a"])
+    assert (settings.language, "“theme”" in settings.problem) == ("ja", True)
     assert json.loads(path.read_text())["later"] == [1]
 
 

@@ -5,7 +5,6 @@ from typing import TypeVar
 
 import numpy as np
 import shapely
-from PIL import Image
 
 from masume.core.editing.check import walkable_parts, without_doors
 from masume.core.editing.drawing.features import usual_size
@@ -58,6 +57,8 @@ class Site:
 
     def noise(self, grain: float) -> Grid:
         """Smooth, in lumps about `grain` squares wide, and spread evenly from 0 to 1."""
+        from PIL import Image
+
         width, height = self.bounds.width, self.bounds.height
         knots = self.random.random((int(height / grain) + 3, int(width / grain) + 3), np.float32)
         frame = (1, 1, 1 + width / grain, 1 + height / grain)
