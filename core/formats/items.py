@@ -58,10 +58,6 @@ def from_part(value: Any, **given: Any) -> Any:
         given["origin"] = to_point(value.origin)
     if "extra" in kind.__annotations__:
         given["extra"] = value.model_extra or {}
-    if isinstance(value, parts.LogPart):
-        # A message has no place for unknown fields, so its line keeps them.
-        unknown = [each.model_extra or {} for each in (value.message, *value.details)]
-        given["extra"] = given["extra"] | ({"message": unknown} if any(unknown) else {})
     found = {
         name: from_part(getattr(value, name)) for name, _key, _default in _layout(kind) if name not in given
     }
@@ -110,10 +106,6 @@ def to_json(value: Any) -> Any:
         elif (held := getattr(value, name)) != default:
             data[key] = to_json(dict(sorted(held.items())) if isinstance(held, dict) else held)
     extra = dict(getattr(value, "extra", {}))
-    if isinstance(value, LogEntry):
-        messages = (data["message"], *data.get("details", ()))
-        for message, unknown in zip(messages, extra.pop("message", ()), strict=False):
-            message |= unknown
     return data | extra
 
 

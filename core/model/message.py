@@ -20,6 +20,7 @@ class Message:
     code: str
     args: Mapping[str, Any] = field(default_factory=dict)
     audience: Audience = "all"
+    extra: Mapping[str, Any] = field(default_factory=dict)
 
     @property
     def template(self) -> str | None:
