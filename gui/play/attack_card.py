@@ -3,6 +3,7 @@
 from dataclasses import replace
 from functools import partial
 
+import shapely
 from PySide6.QtCore import QEvent, QLineF, QObject, QPointF, QRectF, QSizeF, Qt
 from PySide6.QtWidgets import QApplication, QMenu, QPushButton
 
@@ -36,6 +37,7 @@ from masume.gui.widgets import (
 
 _WIDTH = 300
 _MOST_BUTTONS = 4
+_SLACK = 10
 
 
 class AttackCard(Card):
@@ -176,7 +178,9 @@ class AttackCard(Card):
         if not self.isVisible() or not (pair := self._pair()):
             return False
         target, card = self._table.canvas.camera.rect(pair[1].footprint), QRectF(self.geometry())
-        return any(box.adjusted(-14, -14, 14, 14).contains(point) for box in (target, card))
+        boxes = [shapely.box(box.left(), box.top(), box.right(), box.bottom()) for box in (target, card)]
+        between = shapely.MultiPolygon(boxes).convex_hull
+        return between.distance(shapely.Point(point.x(), point.y())) <= _SLACK
 
     def strike(self, attack: Attack, by_hand: bool = False) -> None:
         """From a place not yet moved to, it moves there first."""

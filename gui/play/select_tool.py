@@ -4,7 +4,7 @@ from dataclasses import replace
 from itertools import groupby
 from pathlib import Path
 
-from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtCore import QPointF, QRectF, Qt, QTimer
 from PySide6.QtGui import QKeyEvent, QPainter, QPainterPath
 from PySide6.QtWidgets import QApplication, QMenu
 
@@ -39,6 +39,7 @@ _STEPS: dict[int, Square] = {
     _Key.Key_PageDown: (1, 1),
 }
 _DRAG_PIXELS = 5
+_REST_MS = 300
 
 
 class SelectTool(Tool):
@@ -61,6 +62,9 @@ class SelectTool(Tool):
         self._door: Wall | None = None
         self._forcing: tuple[str, str] | None = None
         """How a token is to be moved by force, and which, while its destination is being picked."""
+        self._passing_over: str | None = None
+        self._rest = QTimer(table, singleShot=True, interval=_REST_MS)
+        self._rest.timeout.connect(self._rested)
         self._in_hand = False
         self.workspace.selection_changed.connect(self._refocus)
         table.destination_wanted.connect(self.pick_destination)
@@ -159,10 +163,19 @@ class SelectTool(Tool):
         self._door = None if self._forcing else self._door_under(pointer)
         token, focus = self.table.token_at(pointer.spot), self.workspace.focus
         self.cursor = Qt.CursorShape.PointingHandCursor if token or self._door else Qt.CursorShape.ArrowCursor
-        if token and focus.token and token.id != focus.token and not (self._door or self._forcing):
-            self._attend(target=token.id)
-        elif not self.card.holds(self.table.canvas.camera.point(pointer.spot)):
-            self._attend(target=None)
+        other = token and focus.token and token.id != focus.token and not (self._door or self._forcing)
+        target = token.id if token and other else None
+        if target == focus.target or not self.card.holds(self.table.canvas.camera.point(pointer.spot)):
+            self._rest.stop()
+            self._attend(target=target)
+        else:
+            self._passing_over = target
+            self._rest.start()
+
+    def _rested(self) -> None:
+        """The way to the card crosses other tokens. Only one that the pointer rests on becomes the target."""
+        if self._passing_over and self.workspace.focus.target and not self.card.underMouse():
+            self._attend(target=self._passing_over)
 
     def release(self, pointer: Pointer) -> None:
         pressed, held, dragging = self._pressed, self._held, self._dragging

@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 import pytest
-from PySide6.QtCore import QPoint, QRectF
+from PySide6.QtCore import QLineF, QPoint, QPointF, QRectF
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QLabel, QLineEdit, QPushButton
 
@@ -445,3 +445,21 @@ def test_a_flyer_that_is_knocked_prone_falls(gm):
     gm.choose("Prone")
     assert [question.damage[0].dice for question in gm.map.questions.values()] == ["3d6"]
     assert (gm.map.tokens["a"].mode, panel(gm).token.elevation.value()) == ("walk", 0)
+
+
+def test_the_card_keeps_its_target_on_the_way_to_its_button_until_the_pointer_rests(gm, qtbot):
+    crowd = [token(f"e{x}{y}", x, y, "enemy") for x in range(7, 12) for y in range(3, 8)]
+    gm.open(scene(token("a", 1, 5), *crowd)).click(mid(1, 5))
+    gm.hover(mid(9, 5))
+    camera, goal = gm.canvas.camera, gm.find_button("Ranged")
+    way = QLineF(camera.point(mid(9, 5)), goal.mapTo(gm.canvas, QPointF(goal.rect().center())))
+    points = [way.pointAt(n / 60) for n in range(60)]
+    spots = [camera.spot(point) for point in points if not card(gm).geometry().contains(point.toPoint())]
+    gm.canvas.tool._rest.setInterval(10**6)  # However slow the machine, the pointer has not rested.
+    for spot in spots:
+        gm.hover(spot)
+    assert gm.workspace.focus.target == "e95"
+    resting_on = f"e{int(spots[-1][0])}{int(spots[-1][1])}"
+    assert resting_on != "e95"
+    gm.canvas.tool._rest.start(0)
+    qtbot.waitUntil(lambda: gm.workspace.focus.target == resting_on)
