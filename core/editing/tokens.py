@@ -42,15 +42,7 @@ def put_token(map_: Map, token: Token, picture: Picture | None = None) -> Map:
         map_, token = map_.put(picture), replace(token, picture=picture.id)
     elif token.picture not in map_.pictures:
         token = replace(token, picture=None)
-    return _without_unused_pictures(map_.put(replace(token, at=kept_on(map_, token.footprint))))
-
-
-def kept_on(map_: Map, footprint: Rect) -> Square:
-    """The nearest place where all of a footprint lies on the map."""
-    return (
-        max(0, min(footprint.x, map_.width - footprint.width)),
-        max(0, min(footprint.y, map_.height - footprint.height)),
-    )
+    return _without_unused_pictures(map_.put(replace(token, at=token.footprint.kept_within(map_.bounds))))
 
 
 def name_and_number(name: str) -> tuple[str, int | None]:

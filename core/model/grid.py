@@ -77,6 +77,11 @@ class Rect(NamedTuple):
         right, bottom = min(self.right, other.right), min(self.bottom, other.bottom)
         return Rect(x, y, max(0, right - x), max(0, bottom - y))
 
+    def kept_within(self, bounds: Rect) -> Square:
+        """Its top-left square, once it is moved the least that brings all of it within `bounds`."""
+        x, y = min(self.x, bounds.right - self.width), min(self.y, bounds.bottom - self.height)
+        return max(bounds.x, x), max(bounds.y, y)
+
     def union(self, other: Rect) -> Rect:
         x, y = min(self.x, other.x), min(self.y, other.y)
         return Rect(x, y, max(self.right, other.right) - x, max(self.bottom, other.bottom) - y)

@@ -179,4 +179,4 @@ class Advice:
 def centred(token: Token, spot: tuple[float, float], bounds: Rect) -> Square:
     """Where its footprint goes if its centre is to be as near `spot` as the map allows."""
     x, y = (int((value - token.span / 2 + 0.5) // 1) for value in spot)
-    return max(0, min(x, bounds.width - token.span)), max(0, min(y, bounds.height - token.span))
+    return Rect(x, y, token.span, token.span).kept_within(bounds)

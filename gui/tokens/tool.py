@@ -7,7 +7,7 @@ from pathlib import Path
 from PySide6.QtGui import QPainter, QPainterPath
 from PySide6.QtWidgets import QMenu
 
-from masume.core.editing.tokens import add_token, kept_on, remove_tokens
+from masume.core.editing.tokens import add_token, remove_tokens
 from masume.core.errors import Refusal
 from masume.core.i18n import N_, _
 from masume.core.model.features import Picture
@@ -70,7 +70,9 @@ class TokenTool(Tool):
     def _under(self, template: Token, pointer: Pointer) -> Token:
         """The template with its middle as near the pointer as the grid and the map's edge allow."""
         x, y = (math.floor(value - (template.span - 1) / 2) for value in pointer.spot)
-        return replace(template, at=kept_on(self.workspace.map, Rect(x, y, template.span, template.span)))
+        return replace(
+            template, at=Rect(x, y, template.span, template.span).kept_within(self.workspace.map.bounds)
+        )
 
     def _place(self, template: Token, picture: Picture | None, pointer: Pointer) -> None:
         workspace, placed = self.workspace, []

@@ -112,8 +112,7 @@ def _relocate(play: Play, name: str, to: Square, aloft: bool = False) -> Token:
 
 
 def _kept_on_map(play: Play, token: Token, dx: int, dy: int) -> Square:
-    x, y = token.at[0] + dx, token.at[1] + dy
-    return max(0, min(x, play.map.width - token.span)), max(0, min(y, play.map.height - token.span))
+    return token.footprint.moved(dx, dy).kept_within(play.map.bounds)
 
 
 def move(play: Play, name: str, route: Route) -> None:
