@@ -9,7 +9,7 @@ from PySide6.QtGui import QPainter
 
 from masume.core.editing.document import Gesture
 from masume.core.editing.drawing import shapes
-from masume.core.editing.drawing.fill import flood
+from masume.core.editing.drawing.fill import flood, rounded_out
 from masume.core.editing.drawing.paint import carve, likely_axis, paint
 from masume.core.editing.drawing.region import Region
 from masume.core.i18n import N_
@@ -151,15 +151,17 @@ class Line(PaintTool):
 class Fill(PaintTool):
     name, label, icon, shortcut = "fill", N_("Fill"), "mdi6.format-color-fill", "F"
     hint = N_("Click to fill an area. Walls, doors and rock stop it.")
-    sections = ("palette",)
+    sections = ("grid", "palette")
 
     def __init__(self, kit: Kit) -> None:
         super().__init__(kit)
-        self._shown: tuple[Map, Layer, Region] | None = None
+        self._shown: tuple[Map, tuple[Layer, int], Region] | None = None
         self._filled = Region.of(Rect(0, 0, 0, 0))
 
     def _flood(self, square: Square, limit: int | None = None) -> Region:
-        return flood(self.workspace.map, self.walls, square, self.choices.paint[0], limit)
+        map_, cell = self.workspace.map, self.choices.cell
+        flooded = flood(map_, self.walls, square, self.choices.paint[0], limit)
+        return rounded_out(map_, self.walls, flooded, cell) if cell > 1 else flooded
 
     def begin(self, pointer: Pointer) -> bool:
         if not (self.workspace.map.bounds.holds(pointer.square) and super().begin(pointer)):
@@ -174,12 +176,12 @@ class Fill(PaintTool):
         self._shown = None
 
     def preview_paint(self, painter: QPainter, camera: Camera, pointer: Pointer) -> None:
-        map_, layer = self.workspace.map, self.choices.paint[0]
+        map_, how = self.workspace.map, (self.choices.paint[0], self.choices.cell)
         if self.gesture or not map_.bounds.holds(pointer.square):
             return
         shown = self._shown
-        if not (shown and shown[0] is map_ and shown[1] == layer and shown[2].holds(pointer.square)):
-            shown = self._shown = map_, layer, self._flood(pointer.square, _PREVIEW_REACH)
+        if not (shown and shown[0] is map_ and shown[1] == how and shown[2].holds(pointer.square)):
+            shown = self._shown = map_, how, self._flood(pointer.square, _PREVIEW_REACH)
         show_region(painter, camera, shown[2])
 
 

@@ -164,3 +164,13 @@ def test_a_swatch_tells_its_cost_and_cover_by_size(gm):
     gm.push("Water 2")
     page = gm.window.findChild(ToolPage)
     assert page.meaning.text() == "Swim ×2: Tiny–Small · Difficult ×2: Medium–Large"
+
+
+@pytest.mark.parametrize(("grid", "width"), [("Block", 4), ("Square", 3)])
+def test_a_fill_goes_by_block_or_by_square(gm, grid, width):
+    surface = FIELD.terrain.surface.copy()
+    surface[:, 3:] = Surface.ROUGH
+    gm.open(FIELD.with_layer("surface", surface), "draw").keys("F")
+    gm.push(grid)
+    gm.click(mid(1, 1))
+    assert (gm.map.terrain.surface == Surface.PAVED).sum(axis=1).tolist() == [width] * FIELD.height

@@ -59,3 +59,15 @@ def _crossed(ends: Grid, height: int, width: int) -> Mask:
     within = (columns >= 0) & (columns < width)
     crossed[rows[within], columns[within]] = True
     return crossed
+
+
+def rounded_out(map_: Map, walls: WallIndex, flooded: Region, cell: int) -> Region:
+    """A flood and the rest of each cell that it reaches, short of any wall or edge of rock in that cell."""
+    x, y = flooded.area.x // cell * cell, flooded.area.y // cell * cell
+    area = Rect(x, y, flooded.area.right - x + cell - 1, flooded.area.bottom - y + cell - 1).clip(map_.bounds)
+    taken = np.zeros((area.height, area.width), bool)
+    taken[flooded.area.moved(-x, -y).slices] = flooded.mask
+    rock, links = map_.terrain.obstacle[area.slices] == Obstacle.IMPASSABLE, _open_links(walls, area)
+    cells = np.add.outer(np.arange(area.height) // cell * area.width, np.arange(area.width) // cell)
+    labels = label_parts(np.isin(cells, cells[taken]) & (rock == rock[taken][0]), links)
+    return Region(area, np.isin(labels, labels[taken]))
