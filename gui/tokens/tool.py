@@ -1,6 +1,5 @@
 """The Token tool."""
 
-import math
 from dataclasses import replace
 from pathlib import Path
 
@@ -11,9 +10,9 @@ from masume.core.editing.tokens import add_token, remove_tokens
 from masume.core.errors import Refusal
 from masume.core.i18n import N_, _
 from masume.core.model.features import Picture
-from masume.core.model.grid import Rect
 from masume.core.model.map import Map
 from masume.core.model.tokens import Token
+from masume.core.rules.advice import centred
 from masume.gui.render import marks
 from masume.gui.render.camera import Camera
 from masume.gui.render.tokens import on_screen, paint_token, token_places, token_under
@@ -69,10 +68,7 @@ class TokenTool(Tool):
 
     def _under(self, template: Token, pointer: Pointer) -> Token:
         """The template with its middle as near the pointer as the grid and the map's edge allow."""
-        x, y = (math.floor(value - (template.span - 1) / 2) for value in pointer.spot)
-        return replace(
-            template, at=Rect(x, y, template.span, template.span).kept_within(self.workspace.map.bounds)
-        )
+        return replace(template, at=centred(template, pointer.spot, self.workspace.map.bounds))
 
     def _place(self, template: Token, picture: Picture | None, pointer: Pointer) -> None:
         workspace, placed = self.workspace, []
