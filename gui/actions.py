@@ -5,11 +5,11 @@ from dataclasses import dataclass, field
 
 from PySide6.QtCore import QEvent, QObject, Qt
 from PySide6.QtGui import QAction, QKeyEvent, QKeySequence, QPainter
-from PySide6.QtWidgets import QAbstractItemView, QApplication, QComboBox, QWidget
+from PySide6.QtWidgets import QAbstractItemView, QApplication, QComboBox, QMenu, QWidget
 
 from masume.gui import theme
 from masume.gui.render.camera import Camera
-from masume.gui.tool import Tool
+from masume.gui.tool import Pointer, Tool
 from masume.gui.widgets import tip
 
 
@@ -17,7 +17,7 @@ from masume.gui.widgets import tip
 class Action:
     name: str
     menu: str
-    """`file`, `edit`, `view`, `map`, `tools`, `fight` or `help`; `view/theme` is a submenu."""
+    """`file`, `edit`, `view`, `map`, `tools`, `fight`, `players` or `help`; `view/theme` is a submenu."""
     label: str
     run: Callable[[], object]
     shortcut: str = ""
@@ -30,6 +30,18 @@ class Action:
     needs_map: bool = True
     mode: str = ""
     """It is there only in this mode."""
+    submenu: str = ""
+    """The title of its submenu."""
+
+
+@dataclass(frozen=True)
+class Addition:
+    """What a part of the program brings to the window."""
+
+    actions: Sequence[Action] = ()
+    play_tools: Sequence[Tool] = ()
+    fill_menu: Callable[[QMenu, Pointer], None] | None = None
+    """Adds to a right click's menu under Play's select tool."""
 
 
 @dataclass(frozen=True)

@@ -49,6 +49,10 @@ class Settings:
     geometry: str = ""
     layout: str = ""
     recent: list[str] = field(default_factory=list)
+    board: dict[str, Any] = field(default_factory=dict)
+    """The players' board: its display, camera and calibrations."""
+    export: dict[str, Any] = field(default_factory=dict)
+    """The last choices for exporting and printing."""
 
     def __post_init__(self) -> None:
         self._unknown: dict[str, Any] = {}

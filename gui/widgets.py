@@ -11,6 +11,7 @@ from PySide6.QtWidgets import (
     QComboBox,
     QDialog,
     QDialogButtonBox,
+    QFormLayout,
     QFrame,
     QHBoxLayout,
     QLabel,
@@ -216,3 +217,10 @@ def open_beneath(widget: QWidget, fill: Callable[[QMenu], None]) -> None:
     """The menu belongs to the window, since what it does may remove the widget."""
     fill(menu := popup_menu(widget.window()))
     menu.popup(widget.mapToGlobal(widget.rect().bottomLeft()))
+
+
+def form(*rows: tuple[str, object]) -> QFormLayout:
+    layout = QFormLayout()
+    for text, field in rows:
+        layout.addRow(text, field)  # type: ignore[call-overload]
+    return layout

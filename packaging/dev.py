@@ -52,6 +52,8 @@ LIBRARIES = {
     "libzstd.so.1": "libzstd1",
 }
 FONT_PACKAGES = ["fontconfig", "fonts-noto-cjk", "fonts-inter"]
+# The programs that some tests compare our output with, and the package of each.
+TEST_PROGRAMS = {"tmxrasterizer": "tiled", "pdftoppm": "poppler-utils"}
 
 
 def call(*command: object) -> int:
@@ -101,8 +103,11 @@ def administrator_prefix() -> list[str] | None:
     return None
 
 
-def install_system_packages() -> None:
-    if not sys.platform.startswith("linux") or not (missing := missing_packages()):
+def install_system_packages(for_tests: bool) -> None:
+    if not sys.platform.startswith("linux"):
+        return
+    programs = [package for name, package in TEST_PROGRAMS.items() if for_tests and not shutil.which(name)]
+    if not (missing := missing_packages() + programs):
         return
     if not shutil.which("apt-get"):
         print(f"Install your system's equivalents of: {' '.join(missing)}", file=sys.stderr)
@@ -116,8 +121,8 @@ def install_system_packages() -> None:
         f"System packages are missing. Run:\n  sudo apt-get update && sudo {' '.join(install)}",
         file=sys.stderr,
     )
-    # Without the font only Japanese text suffers.
-    if missing != FONT_PACKAGES:
+    # Without the fonts only Japanese text suffers, and without the programs only a few tests.
+    if set(missing) - {*FONT_PACKAGES, *programs}:
         sys.exit(1)
 
 
@@ -171,7 +176,7 @@ def main(arguments: list[str]) -> int:
         print(__doc__, file=sys.stderr)
         return 2
     command, *rest = arguments
-    install_system_packages()
+    install_system_packages(for_tests=command == "test")
     install_environment(with_tools=command != "run")
     if command == "run":
         return call(SCRIPTS / "masume", *(rest or [str(SAMPLE)]))

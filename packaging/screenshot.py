@@ -10,7 +10,7 @@ from PIL import Image
 from PySide6.QtWidgets import QApplication
 
 from masume.core.editing.document import Document
-from masume.core.formats.files import open_map
+from masume.core.formats.opening import open_map
 from masume.core.model.sheet import Condition
 from masume.core.rules.advice import Focus, plan_route
 from masume.core.rules.play import conditions, health, moves, order, turns

@@ -17,9 +17,9 @@ from masume.core.formats.part import (
     Whole,
     Word,
 )
-from masume.core.model.fight import QuestionKind, Shape
-from masume.core.model.message import Audience
-from masume.core.model.sheet import AttackKind, EndKind
+from masume.core.model.fight import Area, Caught, Fight, Place, Question, QuestionKind, Shape
+from masume.core.model.message import Audience, Message, Outcome
+from masume.core.model.sheet import Attack, AttackKind, Condition, Damage, End, EndKind, Health, Spent
 
 
 class DamagePart(Part):
@@ -155,3 +155,20 @@ class QuestionPart(Part):
     area: Id | None = None
     caught: list[CaughtPart] = []
     half: bool = True
+
+
+PARTS: dict[type, type[Part]] = {
+    Area: AreaPart,
+    Attack: AttackPart,
+    Caught: CaughtPart,
+    Condition: ConditionPart,
+    Damage: DamagePart,
+    End: EndPart,
+    Fight: FightPart,
+    Health: HealthPart,
+    Message: MessagePart,
+    Outcome: OutcomePart,
+    Place: PlacePart,
+    Question: QuestionPart,
+    Spent: SpentPart,
+}

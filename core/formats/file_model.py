@@ -4,18 +4,16 @@ from typing import Annotated, Any, Literal
 
 from pydantic import BeforeValidator, ConfigDict, Field
 
+from masume.core.formats.feature_parts import FeaturePart
 from masume.core.formats.fight_parts import (
     AreaPart,
-    AttackPart,
-    ConditionPart,
     FightPart,
-    HealthPart,
     MessagePart,
     OutcomePart,
     QuestionPart,
-    SpentPart,
 )
 from masume.core.formats.part import (
+    Colour,
     Coordinate,
     Extent,
     Id,
@@ -26,16 +24,28 @@ from masume.core.formats.part import (
     Slug,
     Span,
     Total,
-    Whole,
     Word,
 )
 from masume.core.formats.reading import slug
-from masume.core.model.features import FeatureKind, Prop
+from masume.core.formats.token_parts import TokenPart
+from masume.core.model.features import Background, Light
 from masume.core.model.fight import Automation
 from masume.core.model.layers import Ceiling, Obstacle, Surface, Value
-from masume.core.model.map import Cover, Diagonal, FogMode, Setting, Style
-from masume.core.model.tokens import MAX_TOKENS, Mode, Side, Size
-from masume.core.model.walls import WallKind
+from masume.core.model.map import (
+    Cover,
+    Daylight,
+    Diagonal,
+    FogMode,
+    HpShown,
+    Options,
+    Overrule,
+    Penalty,
+    Setting,
+    Style,
+)
+from masume.core.model.message import LogEntry
+from masume.core.model.tokens import MAX_TOKENS
+from masume.core.model.walls import Wall, WallKind
 
 VERSION = 1
 
@@ -57,6 +67,16 @@ class OptionsPart(Part):
     fog: Annotated[FogMode, Slug] = Field(default="off", description="What the players are shown.")
     style: Annotated[Style, Slug] = "illustrated"
     setting: Annotated[Setting, Slug] = Field(default="wilderness", description="Changes only the art.")
+    light: Annotated[Daylight, Slug] = Field(default="bright", description="Where no lamp shines.")
+    enemy_hp: Annotated[HpShown, Slug] = Field(default="none", description="What the players are shown.")
+    mask_names: bool = Field(default=False, description="The players are kept from enemies' names.")
+    penalty: Annotated[Penalty, Slug] = Field(default="minus-2", description="Under dnd4e-house.")
+    great_success: Annotated[int, Field(ge=2, le=13), Numeric] = Field(
+        default=12, description="Under kijin: the least that the two kept dice show for one."
+    )
+    great_failure: Annotated[int, Field(ge=1, le=12), Numeric] = Field(
+        default=2, description="Under kijin: the most that the two kept dice show for one."
+    )
 
 
 def _legend(values: type[Value]) -> Any:
@@ -103,68 +123,12 @@ class WallPart(Part):
     locked: bool = False
 
 
-class SpeedsPart(Part):
-    """In feet."""
-
-    walk: Length = 30
-    swim: Length = 0
-    climb: Length = 0
-    fly: Length = 0
-
-
-class TokenPart(Part):
-    id: Id | None = None
-    name: str = ""
-    at: tuple[Whole, Whole] = Field(description="The top-left square of its footprint.")
-    size: Annotated[Size, Slug] = "medium"
-    side: Annotated[Side, Slug] = "neutral"
-    speed_ft: SpeedsPart = Field(default_factory=SpeedsPart, alias="speed")
-    mode: Annotated[Mode, Slug] = "walk"
-    reach_ft: Length = Field(default=5, alias="reach", description="In feet.")
-    elevation: Level = Field(default=0, description="Levels above its square.")
-    vehicle: bool = Field(default=False, description="A cart or a ridden mount.")
-    hidden: bool = Field(default=False, description="Kept from the players.")
-    beneath: bool = Field(default=False, description="Beneath any bridge on its squares.")
-    squeezing: bool = Field(default=False, description="It has the next smaller footprint.")
-    mount: Id | None = Field(default=None, description="The id of the token that it rides.")
-    facing: Whole | None = Field(default=None, description="A marker, in degrees clockwise from north.")
-    icon: str = ""
-    picture: Id | None = Field(default=None, description="A key of `pictures`.")
-    hovers: bool = False
-    group: str = Field(default="", description="Tokens of one group share a turn.")
-    health: HealthPart = Field(default_factory=HealthPart)
-    stats: dict[Word, Total] = Field(
-        default={}, description="Under dnd5e: ac, initiative, and the six saves."
-    )
-    attacks: list[AttackPart] = []
-    senses_ft: dict[Word, Length] = Field(default={}, alias="senses", description="In feet.")
-    resistances: list[Word] = []
-    vulnerabilities: list[Word] = []
-    immunities: list[Word] = Field(default=[], description="Types of damage, and conditions.")
-    notes: str = ""
-    conditions: list[ConditionPart] = []
-    spent: SpentPart = Field(default_factory=SpentPart)
-
-
-class FeaturePart(Part):
-    id: Id | None = None
-    kind: Annotated[FeatureKind, Slug]
-    at: tuple[Whole, Whole]
-    text: str = ""
-    prop: Annotated[Prop | None, Slug] = None
-    size: tuple[Span, Span] = (1, 1)
-    turn: Annotated[int, Field(ge=0, le=3), Numeric] = Field(
-        default=0, description="Quarter turns clockwise."
-    )
-    secret: bool = False
-
-
 class LightPart(Part):
     id: Id | None = None
     at: tuple[Coordinate, Coordinate]
     bright: Length = Field(description="A radius in squares.")
     dim: Length = Field(description="A radius in squares.")
-    colour: str = Field(default="#ffffff", pattern="^#[0-9a-fA-F]{6}$")
+    colour: Colour = "#ffffff"
 
 
 class OverrulePart(Part):
@@ -210,6 +174,7 @@ class MapFile(Part):
     version: Annotated[int, Field(ge=1, le=VERSION), Numeric]
     name: str = ""
     rules: Word = "dnd5e"
+    house_rules: list[str] = Field(default=[], description="A custom rule set's TOML, line by line.")
     options: OptionsPart = Field(default_factory=OptionsPart)
     width: Span
     height: Span
@@ -228,3 +193,13 @@ class MapFile(Part):
     pictures: dict[str, str] = Field(
         default={}, description="PNG, JPEG or WebP in base64, by SHA-256 of the bytes."
     )
+
+
+PARTS: dict[type, type[Part]] = {
+    Background: BackgroundPart,
+    Light: LightPart,
+    LogEntry: LogPart,
+    Options: OptionsPart,
+    Overrule: OverrulePart,
+    Wall: WallPart,
+}

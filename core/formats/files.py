@@ -1,4 +1,4 @@
-"""Opening a file of any known format, and writing one so that a failure loses nothing."""
+"""Reading a file, and writing one so that a failure loses nothing."""
 
 import contextlib
 import errno
@@ -9,15 +9,11 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from masume.core.errors import Refusal
-from masume.core.formats import masume_file, picture, uvtt
-from masume.core.formats.reading import Loaded, decode, parse_json
+from masume.core.formats import masume_file
 from masume.core.i18n import _
 from masume.core.model.map import Map
 
 MAX_BYTES = 512 * 1024 * 1024
-PICTURE_SUFFIXES = (".png", ".jpg", ".jpeg", ".webp")
-SUFFIXES = (masume_file.SUFFIX, ".dd2vtt", ".df2vtt", ".uvtt", *PICTURE_SUFFIXES)
-"""For file dialogs. A format is recognised by its content."""
 
 
 def _cause(error: OSError) -> str:
@@ -42,21 +38,6 @@ def reading(path: Path) -> Iterator[bytes]:
     except (Refusal, OSError) as error:
         cause = _cause(error) if isinstance(error, OSError) else error
         raise Refusal(_("Cannot open {file}: {cause}").format(file=path, cause=cause)) from error
-
-
-def open_map(path: Path) -> Loaded:
-    with reading(path) as data:
-        if picture.is_picture(data):
-            return picture.read(data, path.stem)
-        content = parse_json(decode(data))
-        if isinstance(content, dict):
-            if masume_file.recognises(content):
-                return masume_file.read(content)
-            if uvtt.recognises(content):
-                return uvtt.read(content, path.stem)
-        raise Refusal(
-            _('It is not a Masume map (with "format": "masume"), a Universal VTT file or a picture.')
-        )
 
 
 def save_map(map_: Map, path: Path) -> None:

@@ -6,43 +6,16 @@ from functools import cache
 from typing import Any
 
 from masume.core.errors import Refusal
-from masume.core.formats import fight_parts
+from masume.core.formats import feature_parts, fight_parts, token_parts
 from masume.core.formats import file_model as parts
 from masume.core.formats.part import Part
 from masume.core.i18n import _
-from masume.core.model.features import Background, Feature, Light
-from masume.core.model.fight import Area, Caught, Fight, Place, Question
+from masume.core.model.fight import Area
 from masume.core.model.grid import UNIT, to_point
-from masume.core.model.map import Options, Overrule, fresh_ids, in_order
-from masume.core.model.message import LogEntry, Message, Outcome
-from masume.core.model.sheet import Attack, Condition, Damage, End, Health, Spent
-from masume.core.model.tokens import Speeds, Token
+from masume.core.model.map import fresh_ids, in_order
 from masume.core.model.walls import Wall
 
-PARTS: dict[type, type[Part]] = {
-    Background: parts.BackgroundPart,
-    Area: fight_parts.AreaPart,
-    Attack: fight_parts.AttackPart,
-    Caught: fight_parts.CaughtPart,
-    Condition: fight_parts.ConditionPart,
-    Damage: fight_parts.DamagePart,
-    End: fight_parts.EndPart,
-    Fight: fight_parts.FightPart,
-    Health: fight_parts.HealthPart,
-    Outcome: fight_parts.OutcomePart,
-    Place: fight_parts.PlacePart,
-    Question: fight_parts.QuestionPart,
-    Spent: fight_parts.SpentPart,
-    Feature: parts.FeaturePart,
-    Light: parts.LightPart,
-    LogEntry: parts.LogPart,
-    Message: fight_parts.MessagePart,
-    Options: parts.OptionsPart,
-    Overrule: parts.OverrulePart,
-    Speeds: parts.SpeedsPart,
-    Token: parts.TokenPart,
-    Wall: parts.WallPart,
-}
+PARTS = parts.PARTS | feature_parts.PARTS | fight_parts.PARTS | token_parts.PARTS
 _ITEMS = {part: item for item, part in PARTS.items()}
 
 

@@ -13,13 +13,13 @@ from pydantic import Field
 from masume.core.editing.tokens import name_and_number
 from masume.core.errors import Refusal
 from masume.core.formats import items
-from masume.core.formats.file_model import TokenPart
 from masume.core.formats.files import reading, write_json
 from masume.core.formats.masume_file import lay_out, with_pictures
 from masume.core.formats.part import Id, Numeric, Part, Slug
 from masume.core.formats.picture import write_pictures
 from masume.core.formats.presets import presets
 from masume.core.formats.reading import NewerVersion, check_version, decode, parse_json, slug, validate
+from masume.core.formats.token_parts import TokenPart
 from masume.core.i18n import _
 from masume.core.model.features import Picture
 from masume.core.model.map import Map, fresh_ids

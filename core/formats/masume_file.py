@@ -16,7 +16,7 @@ from masume.core.i18n import _
 from masume.core.model.map import Map, Memory, in_order
 from masume.core.model.tokens import Token
 from masume.core.model.walls import MAX_SEGMENTS
-from masume.core.rules.ruleset import load_ruleset
+from masume.core.rules.ruleset import load_ruleset, rules_of
 
 SUFFIX = ".masume"
 
@@ -54,10 +54,12 @@ def read(data: Any) -> Loaded:
     if file.memory and (in_memory := _unknown_in(file.memory)):
         unknown["memory"] = in_memory
     collections = {name: items.collection(name, getattr(file, name), p) for name, p in _ID_PREFIXES.items()}
+    house_rules = "\n".join(file.house_rules)
     map_ = Map(
         terrain=rows.read_layers(file.layers, file.width, file.height),
         name=file.name,
-        rules=load_ruleset(file.rules).name,
+        rules=load_ruleset(file.rules, house_rules).name,
+        house_rules=house_rules,
         options=items.from_part(file.options),
         fight=items.from_part(file.fight),
         background=items.from_part(file.background),
@@ -120,7 +122,7 @@ def with_pictures(map_: Map, encoded: Mapping[str, str]) -> Map:
 
 def _with_known_conditions(map_: Map) -> Iterator[Token]:
     """`Prone` means `prone`, but free text stays as it was typed."""
-    rules = load_ruleset(map_.rules)
+    rules = rules_of(map_)
     for token in map_.tokens.values():
         named = (
             replace(c, name=slug(c.name)) if slug(c.name) in rules.conditions else c for c in token.conditions
@@ -129,7 +131,7 @@ def _with_known_conditions(map_: Map) -> Iterator[Token]:
 
 
 def _token_problems(map_: Map) -> Iterator[str]:
-    rules = load_ruleset(map_.rules)
+    rules = rules_of(map_)
     for token in in_order(map_.tokens):
         if not map_.bounds.holds(token.at):
             text = _("Token “{name}” is at {at}, outside the {width} × {height} map.")
@@ -182,6 +184,7 @@ def dumps(map_: Map) -> str:
         "version": VERSION,
         "name": map_.name,
         "rules": map_.rules,
+        "house_rules": map_.house_rules.split("\n") if map_.house_rules else [],
         "options": items.to_json(map_.options),
         "width": map_.width,
         "height": map_.height,
@@ -205,6 +208,7 @@ def lay_out(data: dict[str, Any]) -> str:
 _encode = json.JSONEncoder(ensure_ascii=False).encode
 _ONE_A_LINE = {
     "",
+    "house_rules",
     "layers",
     "surface",
     "obstacle",

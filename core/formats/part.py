@@ -20,6 +20,7 @@ Length = Annotated[float, Field(ge=0, le=100_000), Numeric]
 Extent = Annotated[float, Field(gt=0, le=2 * MAX_SIDE), Numeric]
 Coordinate = Annotated[float, Field(ge=-MAX_SIDE, le=2 * MAX_SIDE), Numeric]
 Id = Annotated[str, Field(min_length=1)]
+Colour = Annotated[str, Field(pattern="^#[0-9a-fA-F]{6}$")]
 Word = Annotated[str, Slug]
 
 

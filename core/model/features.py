@@ -30,6 +30,17 @@ PROPS: tuple[Prop, ...] = get_args(Prop)
 
 
 @dataclass(frozen=True)
+class Link:
+    """Where stairs or the like lead."""
+
+    map: str = ""
+    """The other map's file, from this one's folder. Empty for this map."""
+    arrival: str = ""
+    """The id of the feature there at which travellers arrive."""
+    extra: Mapping[str, Any] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
 class Feature:
     """A label, a note or a prop. A note is always the GM's alone; the others are if `secret`."""
 
@@ -43,6 +54,7 @@ class Feature:
     turn: int = 0
     """Quarter turns clockwise."""
     secret: bool = False
+    link: Link | None = None
     extra: Mapping[str, Any] = field(default_factory=dict)
 
     @property

@@ -22,6 +22,9 @@ Diagonal = Literal["1.5", "1", "alternating"]
 FogMode = Literal["off", "manual", "sight"]
 Style = Literal["illustrated", "ink", "symbols"]
 Setting = Literal["wilderness", "dungeon", "cave"]
+Daylight = Literal["bright", "dim", "dark"]
+HpShown = Literal["none", "rough", "exact"]
+Penalty = Literal["minus-2", "disadvantage"]
 Cover = Literal["none", "half", "three-quarters", "total"]
 DIAGONALS: tuple[Diagonal, ...] = get_args(Diagonal)
 FOG_MODES: tuple[FogMode, ...] = get_args(FogMode)
@@ -43,6 +46,17 @@ class Options:
     fog: FogMode = "off"
     style: Style = "illustrated"
     setting: Setting = "wilderness"
+    light: Daylight = "bright"
+    """How much light there is where no lamp shines."""
+    enemy_hp: HpShown = "none"
+    """What the players are shown of the hit points of those outside the party."""
+    mask_names: bool = False
+    """Whether the players are kept from the names of those outside the party."""
+    penalty: Penalty = "minus-2"
+    """How a rule set reads its penalties, where it has two readings."""
+    great_success: int = 12
+    """The least that two kept dice show for a great success."""
+    great_failure: int = 2
     extra: Mapping[str, Any] = field(default_factory=dict)
 
 
@@ -140,6 +154,8 @@ class Map:
     background: Background | None = None
     pictures: Mapping[str, Picture] = field(default_factory=dict)
     memory: Memory | None = None
+    house_rules: str = ""
+    """The TOML of the custom rule set that `rules` names. Empty for one of Masume's own."""
     fog: Fog | None = None
     """Set only on the players' copy."""
     extra: Mapping[str, Any] = field(default_factory=dict)

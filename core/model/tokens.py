@@ -29,6 +29,16 @@ class Speeds:
 
 
 @dataclass(frozen=True)
+class Glow:
+    """A light that a token carries. Both radii are in feet from its centre."""
+
+    bright_ft: float = 20
+    dim_ft: float = 40
+    colour: str = "#ffffff"
+    extra: Mapping[str, Any] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
 class Token:
     id: str
     at: Square
@@ -50,6 +60,11 @@ class Token:
     """A marker, in degrees clockwise from north. It changes no rule."""
     icon: str = ""
     picture: str | None = None
+    miniature: bool = False
+    """A real miniature stands for it, so the players' board leaves it undrawn."""
+    light: Glow | None = None
+    identified: bool = False
+    """The players know its name, even where names are masked."""
     hovers: bool = False
     group: str = ""
     """Tokens of one group are revealed together and share a turn."""

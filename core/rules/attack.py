@@ -44,7 +44,7 @@ def reach_ft(token: Token, attack: Attack | None = None) -> float:
 
 def rule_on(referee: Referee, attacker: Token, target: Token, attack: Attack) -> Ruling:
     """The attacker may be a token as it would stand somewhere else."""
-    engine, sight = engine_of(referee.map.rules), referee.sight(attacker, target, attack.kind)
+    engine, sight = engine_of(referee.rules), referee.sight(attacker, target, attack.kind)
     if overrule := referee.overrule(attacker, target):
         cover, hard = overrule.cover, sight.hard and overrule.cover != "none"
         sight = replace(

@@ -13,7 +13,7 @@ from masume.core.model.sheet import Attack, Damage
 from masume.core.model.tokens import Token
 from masume.core.rules.factors import Factor, Odds
 from masume.core.rules.referee import Referee
-from masume.core.rules.ruleset import load_ruleset
+from masume.core.rules.ruleset import RuleSet
 
 if TYPE_CHECKING:
     from masume.core.rules.play.state import Play
@@ -93,8 +93,11 @@ class Engine:
         """What a rest restores."""
 
 
+def engine_of(rules: RuleSet) -> Engine:
+    return _engine(rules.engine)
+
+
 @cache
-def engine_of(rules: str) -> Engine:
-    name = load_ruleset(rules).engine
+def _engine(name: str | None) -> Engine:
     engine: Engine = import_module(f"masume.core.rules.engines.{name}").ENGINE if name else Engine()
     return engine

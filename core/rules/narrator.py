@@ -8,7 +8,7 @@ from masume.core.model.grid import square_name
 from masume.core.model.map import Map
 from masume.core.model.message import LogEntry, Message
 from masume.core.model.names import KINDS, name_of, signed
-from masume.core.rules.ruleset import load_ruleset
+from masume.core.rules.ruleset import rules_of
 
 
 class Words(NamedTuple):
@@ -22,7 +22,7 @@ class Narrator:
 
     def __init__(self, map_: Map, for_players: bool = False) -> None:
         self._map, self._for_players = map_, for_players
-        self._rules = load_ruleset(map_.rules)
+        self._rules = rules_of(map_)
 
     def say(self, message: Message) -> str:
         return "".join(words.text for words in self.words(message))

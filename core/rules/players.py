@@ -31,6 +31,7 @@ class PlayersCopy:
         copy = Map(
             map_.terrain,
             rules=map_.rules,
+            house_rules=map_.house_rules,
             options=Options(
                 options.diagonal,
                 options.hostiles_block,

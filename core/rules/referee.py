@@ -10,7 +10,7 @@ from masume.core.placement.board import Board
 from masume.core.placement.sight import Sight, apart, in_reach, sight
 from masume.core.placement.travel import Travel, Traveller
 from masume.core.placement.view import View, shown, view
-from masume.core.rules.ruleset import RuleSet, load_ruleset
+from masume.core.rules.ruleset import RuleSet, rules_of
 from masume.core.rules.status import Status
 
 SIGHT_RADIUS = 60
@@ -19,7 +19,7 @@ _MOST_VIEWS = 64
 
 
 def diagonal_of(map_: Map) -> Diagonal:
-    return map_.options.diagonal or load_ruleset(map_.rules).diagonal
+    return map_.options.diagonal or rules_of(map_).diagonal
 
 
 class Referee:
@@ -34,12 +34,12 @@ class Referee:
 
     @property
     def rules(self) -> RuleSet:
-        return load_ruleset(self.map.rules)
+        return rules_of(self.map)
 
     def at(self, map_: Map) -> "Referee":
         """Turn to another state of the map. It costs only as much as the two differ."""
         if map_ is not self.map:
-            if map_.rules != self.map.rules:
+            if rules_of(map_) is not self.rules:
                 self._statuses = {}
             self.board.update(map_, diagonal_of(map_))
         return self

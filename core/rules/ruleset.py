@@ -10,12 +10,13 @@ from pydantic import BaseModel, ConfigDict, Field
 from masume.core.errors import Refusal
 from masume.core.i18n import _
 from masume.core.model.grid import FEET_PER_SQUARE
-from masume.core.model.map import Cover, Diagonal
+from masume.core.model.map import Cover, Diagonal, Map
 
 RULESETS = ("dnd5e", "dnd4e-house", "arianrhod", "kijin")
 METRES_PER_SQUARE = 1.5
 
 Trait = Literal[
+    "absent",
     "blind",
     "concentrates",
     "crawls",
@@ -23,6 +24,7 @@ Trait = Literal[
     "falls",
     "half-max-hp",
     "held-by-source",
+    "inside-source",
     "no-actions",
     "resists-all",
     "shares-square",
@@ -152,9 +154,13 @@ class RuleSet(_Data):
 
 
 @cache
-def load_ruleset(name: str) -> RuleSet:
+def load_ruleset(name: str, house_rules: str = "") -> RuleSet:
     if name not in RULESETS:
         text = _("There is no rule set “{name}”. The rule sets are {known}.")
         raise Refusal(text.format(name=name, known=", ".join(RULESETS)))
     text = resources.files("masume.assets").joinpath(f"rules/{name}.toml").read_text("utf-8")
     return RuleSet.model_validate({"name": name, **tomllib.loads(text)})
+
+
+def rules_of(map_: Map) -> RuleSet:
+    return load_ruleset(map_.rules, map_.house_rules)

@@ -6,15 +6,20 @@ from PySide6.QtCore import QObject
 from PySide6.QtGui import QGuiApplication, QScreen
 from PySide6.QtWidgets import QWidget
 
+from masume.core.i18n import _
 from masume.core.rules.advice import Focus
+from masume.gui.actions import Action, Addition
 from masume.gui.board.player_window import PlayerWindow
+from masume.gui.canvas.canvas import Canvas
 from masume.gui.workspace import Tab, Workspace
 
 
 class BoardLink(QObject):
     """The board stays on the map that it was opened on, so that the GM can look at another in private."""
 
-    def __init__(self, workspace: Workspace, gms_window: QWidget, toggled: Callable[[], None]) -> None:
+    def __init__(
+        self, workspace: Workspace, gms_window: QWidget, canvas: Canvas, toggled: Callable[[], None]
+    ) -> None:
         super().__init__(gms_window)
         self._workspace, self._gms_window, self._toggled = workspace, gms_window, toggled
         self.window: PlayerWindow | None = None
@@ -26,6 +31,19 @@ class BoardLink(QObject):
         if isinstance(application, QGuiApplication):
             application.screenRemoved.connect(self._unplugged)
 
+    def addition(self) -> Addition:
+        toggle = Action(
+            "player-view",
+            "players",
+            _("Player view"),
+            self.toggle,
+            "F5",
+            "mdi6.monitor",
+            "board",
+            lambda: self.showing_this_map,
+        )
+        return Addition([toggle])
+
     @property
     def showing_this_map(self) -> bool:
         return self.tab is self._workspace.tab
@@ -34,8 +52,12 @@ class BoardLink(QObject):
         """Show the map in front to the players, or close their window if it already shows it."""
         if self.showing_this_map:
             self.close()
-            return
-        self.tab = self._workspace.tab
+        else:
+            self.show(self._workspace.tab)
+
+    def show(self, tab: Tab) -> None:
+        """Put this map on the board, which opens if it is closed."""
+        self.tab = tab
         if self.window is None:
             self.window = PlayerWindow(self._workspace.studios, self.tab.document.players_map)
             self.window.closed.connect(self._forget)

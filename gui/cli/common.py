@@ -7,7 +7,7 @@ from typing import Any
 
 import click
 
-from masume.core.formats.files import open_map
+from masume.core.formats.opening import open_map
 from masume.core.formats.reading import Loaded
 from masume.core.i18n import _
 

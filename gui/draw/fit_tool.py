@@ -11,7 +11,8 @@ from PySide6.QtWidgets import QFileDialog, QSpinBox, QWidget
 
 from masume.core.editing.drawing.resize import fit_grid, with_picture
 from masume.core.errors import Refusal
-from masume.core.formats.files import PICTURE_SUFFIXES, reading
+from masume.core.formats.files import reading
+from masume.core.formats.opening import PICTURE_SUFFIXES
 from masume.core.formats.picture import read_picture
 from masume.core.i18n import N_, _
 from masume.core.model.grid import MAX_SIDE, Spot

@@ -1,6 +1,6 @@
 """Play mode: the tools, panels and cards that a fight is run with."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from functools import partial
 
@@ -9,12 +9,11 @@ from masume.core.model.fight import AUTOMATIONS, Automation
 from masume.core.model.map import Map
 from masume.core.model.names import name_of
 from masume.core.model.tokens import Token
-from masume.gui.actions import Action, Mode
+from masume.gui.actions import Action, Addition, Mode
 from masume.gui.canvas.canvas import Canvas
 from masume.gui.play import token_menu
 from masume.gui.play.area_tool import AreaTool
 from masume.gui.play.fight import fight_actions
-from masume.gui.play.fog_tool import FogTool
 from masume.gui.play.measure_tool import MeasureTool
 from masume.gui.play.panel import PlayPanel
 from masume.gui.play.questions import Questions
@@ -25,10 +24,12 @@ from masume.gui.tokens import TokenTool, edit_token
 from masume.gui.workspace import Workspace
 
 
-def play_mode(workspace: Workspace, canvas: Canvas) -> Mode:
+def play_mode(workspace: Workspace, canvas: Canvas, additions: Sequence[Addition] = ()) -> Mode:
     table = Table(workspace, canvas)
     area, token = AreaTool(table), TokenTool(workspace)
-    tools = [SelectTool(table), MeasureTool(workspace), area, FogTool(workspace), token]
+    added = [tool for addition in additions for tool in addition.play_tools]
+    select = SelectTool(table, [addition.fill_menu for addition in additions if addition.fill_menu])
+    tools = [select, MeasureTool(workspace), area, *added, token]
     panel = PlayPanel(table, whole={token.name: token.panel}, part={area.name: area.panel})
     Questions(table, lambda: canvas.tool in tools)
     actions = [*_token_actions(table, panel), *fight_actions(table), *_switches(table)]

@@ -135,7 +135,7 @@ class AttackCard(Card):
             "\n".join(workspace.say(factor.reason) for factor in factors if factor.gives == "bar")
         )
         self.figures.setText(roll_text(ruling.test, workspace.referee.rules))
-        chance = engine_of(workspace.map.rules).chance(ruling.test) if ruling.odds.allowed else None
+        chance = engine_of(workspace.referee.rules).chance(ruling.test) if ruling.odds.allowed else None
         self.chance.setText("" if chance is None else f"{chance:.0%}")
         for text in (self.reasons, self.bars, self.figures, self.chance):
             text.setVisible(bool(text.text()))

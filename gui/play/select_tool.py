@@ -1,5 +1,6 @@
 """The tool that a fight is played with: select, drag, plan, point and click doors."""
 
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from itertools import groupby
 from pathlib import Path
@@ -50,8 +51,9 @@ class SelectTool(Tool):
     )
     cursor = Qt.CursorShape.ArrowCursor
 
-    def __init__(self, table: Table) -> None:
+    def __init__(self, table: Table, menu_fillers: Sequence[Callable[[QMenu, Pointer], None]] = ()) -> None:
         super().__init__(table.workspace)
+        self._menu_fillers = menu_fillers
         self.table = table
         self.card = AttackCard(table)
         self._pressed: Pointer | None = None
@@ -260,6 +262,8 @@ class SelectTool(Tool):
         elif token := self.table.token_at(pointer.spot):
             fill_token_menu(self.table, menu, token)
         fill_area_menu(self.table, menu, pointer.square)
+        for fill in self._menu_fillers:
+            fill(menu, pointer)
 
     def drop_picture(self, path: Path, pointer: Pointer) -> bool:
         return tokens.drop_picture(self.workspace, path, pointer)

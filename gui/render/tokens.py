@@ -12,7 +12,7 @@ from masume.core.model.features import Picture
 from masume.core.model.grid import Spot, square_at
 from masume.core.model.map import Map, in_order
 from masume.core.model.tokens import SIZES, Side, Token
-from masume.core.rules.ruleset import load_ruleset
+from masume.core.rules.ruleset import rules_of
 from masume.gui.render import marks
 from masume.gui.render.camera import Camera
 from masume.gui.render.glyphs import paint_glyph
@@ -41,7 +41,7 @@ class Face(NamedTuple):
 
 
 def condition_icon(map_: Map, name: str) -> str:
-    rule = load_ruleset(map_.rules).conditions.get(name)
+    rule = rules_of(map_).conditions.get(name)
     return rule.icon if rule else FREE_TEXT_ICON
 
 

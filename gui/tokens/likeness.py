@@ -7,7 +7,7 @@ from PySide6.QtGui import QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QFileDialog, QGridLayout, QMenu, QWidget, QWidgetAction
 
 from masume.core.errors import Refusal
-from masume.core.formats.files import PICTURE_SUFFIXES
+from masume.core.formats.opening import PICTURE_SUFFIXES
 from masume.core.formats.srd import TYPE_ICONS
 from masume.core.i18n import _
 from masume.core.model.features import Picture

@@ -15,11 +15,13 @@ from masume.gui import theme
 from masume.gui.actions import Action
 from masume.gui.canvas.canvas import Canvas
 from masume.gui.canvas.map_view import ZOOM_STEP
+from masume.gui.exporting import export_actions
 from masume.gui.file_dialogs import message_box
+from masume.gui.importing import import_actions
 from masume.gui.render.camera import FULL_SIZE
 from masume.gui.settings import SCALES
 from masume.gui.window.filing import Filing
-from masume.gui.window.map_dialogs import ExportDialog, LegendWindow, MapSettingsDialog, NewMapDialog
+from masume.gui.window.map_dialogs import LegendWindow, MapSettingsDialog, NewMapDialog
 from masume.gui.workspace import Workspace
 
 SRD_NOTICE = (
@@ -61,13 +63,8 @@ def file_actions(workspace: Workspace, filing: Filing, quit_: Callable[[], objec
         run=lambda: filing.save(workspace.tab, ask=True),
         shortcut="Ctrl+Shift+S",
     )
-    yield keep(
-        "export",
-        label=_("Export a picture…"),
-        run=lambda: ExportDialog(workspace).open(),
-        shortcut="Ctrl+E",
-        icon="mdi6.image-outline",
-    )
+    yield from import_actions(workspace)
+    yield from export_actions(workspace)
     yield leave("close", label=_("Close map"), run=lambda: filing.close(workspace.tab), shortcut="Ctrl+W")
     yield leave("quit", label=_("Quit"), run=quit_, shortcut="Ctrl+Q", needs_map=False)
 

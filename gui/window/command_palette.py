@@ -61,7 +61,7 @@ class CommandPalette(QDialog):
         self._fill("")
 
     def _place(self, action: Action) -> str:
-        return self._actions[action.mode].text() if action.mode else menu_title(action.menu).replace("&", "")
+        return self._actions[action.mode].text() if action.mode else menu_title(action).replace("&", "")
 
     def _fill(self, text: str) -> None:
         words = _folded(text).split()

@@ -6,10 +6,11 @@ from PySide6.QtWidgets import QFileDialog, QMessageBox
 
 from masume.core.editing.document import Document
 from masume.core.errors import Refusal
-from masume.core.formats import files
+from masume.core.formats import files, opening
 from masume.core.formats.masume_file import SUFFIX
 from masume.core.i18n import _
 from masume.gui.file_dialogs import ask_save_path, last_folder, message_box, sample_paths
+from masume.gui.importing import after_opening, read_map
 from masume.gui.workspace import Tab, Workspace
 
 _Answer = QMessageBox.StandardButton
@@ -24,7 +25,7 @@ class Filing:
         self._workspace.save_settings()
 
     def choose_and_open(self) -> None:
-        patterns = " ".join(f"*{suffix}" for suffix in files.SUFFIXES)
+        patterns = " ".join(f"*{suffix}" for suffix in opening.SUFFIXES)
         kinds = f"{_('Maps and pictures')} ({patterns});;{_('All files')} (*)"
         start = str(last_folder(self._workspace))
         for name in QFileDialog.getOpenFileNames(self._workspace.dialog_parent, _("Open"), start, kinds)[0]:
@@ -36,19 +37,13 @@ class Filing:
         if already := next((tab for tab in workspace.tabs if tab.path == path), None):
             workspace.switch_to(already)
             return True
-        try:
-            loaded = files.open_map(path)
-        except Refusal as refusal:
-            message_box(workspace.dialog_parent, str(refusal)).open()
+        if (loaded := read_map(workspace, path)) is None:
             return False
         is_sample = path in sample_paths()
         if not is_sample:
             self._remember(path)
         workspace.add(Tab(Document(loaded.map), path if loaded.native and not is_sample else None, path))
-        if loaded.warnings:
-            workspace.notify("\n".join(loaded.warnings))
-        if loaded.needs_grid:
-            workspace.use_tool("fit-grid")
+        after_opening(workspace, loaded)
         return True
 
     def save(self, tab: Tab, ask: bool = False) -> bool:

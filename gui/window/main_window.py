@@ -9,15 +9,17 @@ from PySide6.QtCore import QByteArray, QPointF, QSize, Qt
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QDockWidget, QMainWindow, QMenu, QStackedWidget, QWidget
 
-from masume.core.formats.files import PICTURE_SUFFIXES
+from masume.core.formats.opening import PICTURE_SUFFIXES
 from masume.core.i18n import _
 from masume.gui.actions import Action, Actions, Mode
 from masume.gui.board.link import BoardLink
 from masume.gui.canvas.canvas import Canvas
 from masume.gui.canvas.notice import Notice
 from masume.gui.draw import draw_mode
+from masume.gui.journeys import journeys_addition
 from masume.gui.play import play_mode
 from masume.gui.settings import Settings
+from masume.gui.sight import sight_addition
 from masume.gui.tool import Tool
 from masume.gui.widgets import column, configured, literal
 from masume.gui.window import action_table
@@ -40,8 +42,16 @@ class MainWindow(QMainWindow):
         self.workspace = workspace = Workspace(settings, self)
         self.filing = Filing(workspace)
         self.canvas = Canvas(workspace)
-        self.board = BoardLink(workspace, self, self._refresh)
-        self.modes = {mode.name: mode for mode in (draw_mode(workspace), play_mode(workspace, self.canvas))}
+        self.board = BoardLink(workspace, self, self.canvas, self._refresh)
+        self._additions = (
+            self.board.addition(),
+            sight_addition(workspace),
+            journeys_addition(workspace, self.board, self.filing.open),
+        )
+        self.modes = {
+            mode.name: mode
+            for mode in (draw_mode(workspace), play_mode(workspace, self.canvas, self._additions))
+        }
         self.mode = self.modes["play"]
         self._in_hand = {name: mode.tools[0] for name, mode in self.modes.items()}
         self.commands = Actions(self, list(self._table()), self._refresh)
@@ -104,16 +114,7 @@ class MainWindow(QMainWindow):
                 "modes",
                 checked=partial(lambda mode: self.mode is mode, mode),
             )
-        yield Action(
-            "player-view",
-            "view",
-            _("Player view"),
-            self.board.toggle,
-            "F5",
-            "mdi6.monitor",
-            "modes",
-            lambda: self.board.showing_this_map,
-        )
+        yield from (action for addition in self._additions for action in addition.actions)
         yield from action_table.view_actions(workspace, self.canvas)
         yield Action(
             "panel-side", "view", _("Move the panel to the other side"), self._swap_panel, group="preferences"

@@ -1,30 +1,21 @@
-"""The dialogs about a whole map: a new one, its settings, its picture and its legend."""
+"""The dialogs about a whole map: a new one, its settings and its legend."""
 
 from dataclasses import replace
 
 import numpy as np
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QPixmap
-from PySide6.QtWidgets import QCheckBox, QDialog, QFormLayout, QLabel, QLineEdit, QScrollArea, QSpinBox
+from PySide6.QtWidgets import QCheckBox, QDialog, QLabel, QLineEdit, QScrollArea, QSpinBox
 
 from masume.core.editing.document import Document
 from masume.core.i18n import _
 from masume.core.model.grid import MAX_SIDE
 from masume.core.model.layers import Obstacle
-from masume.core.model.map import DIAGONALS, FOG_MODES, SETTINGS, STYLES, Map, Options
+from masume.core.model.map import DIAGONALS, FOG_MODES, SETTINGS, Map, Options
 from masume.core.model.names import name_of
-from masume.gui.file_dialogs import ask_save_path
-from masume.gui.render.export import Export, save_png
 from masume.gui.render.legend import draw_legend
-from masume.gui.widgets import Dialog, choice, column, label, named_choice
+from masume.gui.widgets import Dialog, choice, column, form, label, named_choice
 from masume.gui.workspace import Tab, Workspace
-
-
-def form(*rows: tuple[str, object]) -> QFormLayout:
-    layout = QFormLayout()
-    for text, field in rows:
-        layout.addRow(text, field)  # type: ignore[call-overload]
-    return layout
 
 
 class NewMapDialog(Dialog):
@@ -92,44 +83,6 @@ class MapSettingsDialog(Dialog):
                 map_, name=self.name.text().strip(), options=replace(map_.options, **chosen)
             ),
         )
-
-
-class ExportDialog(Dialog):
-    def __init__(self, workspace: Workspace) -> None:
-        super().__init__(workspace.dialog_parent, _("Export a picture"))
-        self._workspace, map_ = workspace, workspace.map
-        self.audience = choice([(False, _("The GM's view")), (True, _("The players' view"))])
-        self.art = named_choice("style", STYLES, map_.options.style)
-        self.pixels = QSpinBox(minimum=4, maximum=512, value=64)
-        self.grid, self.tokens = QCheckBox(_("Grid")), QCheckBox(_("Tokens"))
-        self.legend, size = QCheckBox(_("Legend beneath the map")), label(role="secondary")
-        self.grid.setChecked(True)
-        self.tokens.setChecked(True)
-
-        def show_size(pixels: int) -> None:
-            size.setText(
-                _("{width} × {height} pixels").format(width=map_.width * pixels, height=map_.height * pixels)
-            )
-
-        self.pixels.valueChanged.connect(show_size)
-        show_size(self.pixels.value())
-        rows = (
-            (_("Shows"), self.audience),
-            (_("Style"), self.art),
-            (_("Pixels a square"), self.pixels),
-            ("", size),
-        )
-        self.lay_out(form(*rows), self.grid, self.tokens, self.legend)
-
-    def on_accept(self) -> None:
-        workspace = self._workspace
-        if path := ask_save_path(workspace, workspace.tab, _("Export a picture"), _("PNG picture"), ".png"):
-            switches = (box.isChecked() for box in (self.grid, self.tokens, self.legend))
-            export = Export(
-                self.audience.currentData(), self.art.currentData(), self.pixels.value(), *switches
-            )
-            save_png(workspace.map, export, path)
-            workspace.notify(_("Exported {file}").format(file=path))
 
 
 class LegendWindow(QDialog):

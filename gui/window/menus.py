@@ -3,7 +3,7 @@
 from PySide6.QtWidgets import QMenu, QMenuBar
 
 from masume.core.i18n import N_, _
-from masume.gui.actions import Actions
+from masume.gui.actions import Action, Actions
 
 _TITLES = {
     "file": N_("&File"),
@@ -12,6 +12,7 @@ _TITLES = {
     "map": N_("&Map"),
     "tools": N_("&Tools"),
     "fight": N_("Fi&ght"),
+    "players": N_("&Players"),
     "help": N_("&Help"),
     "view/theme": N_("Theme"),
     "view/scale": N_("Interface size"),
@@ -22,19 +23,19 @@ _TITLES = {
 }
 
 
-def menu_title(menu: str) -> str:
-    return _(_TITLES[menu])
+def menu_title(action: Action) -> str:
+    return action.submenu or _(_TITLES[action.menu])
 
 
 def build_menus(bar: QMenuBar, actions: Actions) -> dict[str, QMenu]:
     """Groups come in the order in which the table first names them."""
-    menus = {name: bar.addMenu(menu_title(name)) for name in _TITLES if "/" not in name}
+    menus = {name: bar.addMenu(_(_TITLES[name])) for name in _TITLES if "/" not in name}
     for top, menu in list(menus.items()):
         mine = [action for action in actions.table if action.menu.partition("/")[0] == top]
         for group in dict.fromkeys(action.group for action in mine):
             menu.addSeparator()
             for action in (action for action in mine if action.group == group):
                 if action.menu not in menus:
-                    menus[action.menu] = menu.addMenu(menu_title(action.menu))
+                    menus[action.menu] = menu.addMenu(menu_title(action))
                 menus[action.menu].addAction(actions[action.name])
     return menus

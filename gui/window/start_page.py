@@ -15,7 +15,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from masume.core.formats.files import open_map
+from masume.core.formats.opening import open_map
 from masume.core.i18n import _
 from masume.core.model.map import Map
 from masume.core.placement.wall_index import WallIndex

@@ -18,7 +18,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
 from masume.core.editing.document import Document
-from masume.core.formats.files import open_map
+from masume.core.formats.opening import open_map
 from masume.core.model.grid import Rect
 from masume.core.model.layers import LAYERS, Terrain
 from masume.gui import theme

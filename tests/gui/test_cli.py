@@ -6,7 +6,7 @@ import sys
 import pytest
 from click.testing import CliRunner
 
-from masume.core.formats.files import open_map
+from masume.core.formats.opening import open_map
 from masume.gui.cli import masume
 from support.pictures import decoded, picture
 from support.samples import sample

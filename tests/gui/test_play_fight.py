@@ -7,7 +7,7 @@ from PySide6.QtCore import QLineF, QPoint, QPointF, QRectF
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QLabel, QLineEdit, QPushButton
 
-from masume.core.formats.files import open_map
+from masume.core.formats.opening import open_map
 from masume.core.model.grid import Rect
 from masume.core.model.map import in_order
 from masume.core.rules.narrator import Narrator

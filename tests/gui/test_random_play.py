@@ -9,8 +9,8 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton, QApplication, QDialog, QLineEdit, QMenu
 from shiboken6 import isValid
 
-from masume.core.formats.files import open_map
 from masume.core.formats.masume_file import dumps, loads
+from masume.core.formats.opening import open_map
 from masume.core.model.map import in_order
 from masume.gui.file_dialogs import sample_paths
 from masume.gui.play.cards import Card

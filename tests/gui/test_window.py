@@ -11,7 +11,8 @@ from PySide6.QtGui import QDropEvent, QNativeGestureEvent, QPointingDevice, QWhe
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QMessageBox
 
-from masume.core.formats.files import open_map, save_map
+from masume.core.formats.files import save_map
+from masume.core.formats.opening import open_map
 from masume.core.model.layers import Surface
 from masume.gui import theme
 from masume.gui.file_dialogs import sample_paths

@@ -85,7 +85,7 @@ def due(
     for kind, amount in by_type.items():
         amount //= 1 + halved
         if "resistance" not in referee.map.options.manual:
-            amount, why = engine_of(referee.map.rules).adjust_damage(referee, target, amount, kind)
+            amount, why = engine_of(referee.rules).adjust_damage(referee, target, amount, kind)
             reasons += why
         total += amount
     return total, reasons

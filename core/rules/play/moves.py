@@ -68,7 +68,7 @@ def itemise(route: Route) -> list[Message]:
 
 
 def can_react(referee: Referee, token: Token) -> bool:
-    reaction = engine_of(referee.map.rules).reaction
+    reaction = engine_of(referee.rules).reaction
     able = referee.status(token).can_act and not referee.is_surprised(token)
     return able and reaction is not None and reaction not in token.spent.actions
 

@@ -26,7 +26,7 @@ def save_test(referee: Referee, token: Token, question: Question, cover: Cover =
     """A death save has no ability and no bonus."""
     factors = list(condition_factors(referee, token, "save", question.ability))
     bonus = referee.rules.cover_defence.get(cover)
-    if bonus and question.ability in engine_of(referee.map.rules).cover_abilities:
+    if bonus and question.ability in engine_of(referee.rules).cover_abilities:
         factors.append(Factor(COVER(cover=cover, bonus=bonus), to_roll=bonus))
     own = 0 if question.kind == "death-save" else token.stats.get(question.ability)
     return Test(own, question.dc, Odds(tuple(factors))).as_rolled(referee)

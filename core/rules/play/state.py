@@ -15,6 +15,7 @@ from masume.core.model.tokens import Token
 from masume.core.rules.dice import Dice, RandomDice
 from masume.core.rules.engine import Engine, engine_of
 from masume.core.rules.referee import Referee
+from masume.core.rules.ruleset import rules_of
 
 
 class Play:
@@ -32,7 +33,7 @@ class Play:
 
     @property
     def engine(self) -> Engine:
-        return engine_of(self.map.rules)
+        return engine_of(rules_of(self.map))
 
     @cached_property
     def dice(self) -> Dice:

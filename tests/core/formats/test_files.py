@@ -7,7 +7,7 @@ import zlib
 import pytest
 
 from masume.core.errors import Refusal
-from masume.core.formats import files
+from masume.core.formats import files, opening
 from masume.core.model.map import Map
 from support.pictures import picture
 
@@ -43,7 +43,7 @@ def test_saving_keeps_a_link_and_the_files_mode(old):
     old.chmod(0o640)
     (link := old.with_name("link.masume")).symlink_to(old)
     files.save_map(Map.blank(2, 3), link)
-    assert link.is_symlink() and files.open_map(old).map.height == 3
+    assert link.is_symlink() and opening.open_map(old).map.height == 3
     assert stat.S_IMODE(old.stat().st_mode) == 0o640
 
 
@@ -59,16 +59,16 @@ def test_only_a_file_is_ever_replaced(tmp_path):
 def test_a_missing_file_a_folder_and_an_oversized_file_are_refused(old, monkeypatch):
     for path in (old.with_name("none.masume"), old.parent):
         with pytest.raises(Refusal, match=f"Cannot open .*{path.name}: [A-Z]"):
-            files.open_map(path)
+            opening.open_map(path)
     monkeypatch.setattr(files, "MAX_BYTES", 10)
     with pytest.raises(Refusal, match="larger than the limit"):
-        files.open_map(old)
+        opening.open_map(old)
 
 
 @pytest.mark.parametrize("kind", ["PNG", "JPEG", "WEBP"])
 def test_a_picture_is_known_by_its_content_and_becomes_a_map(tmp_path, kind):
     (path := tmp_path / "Cellar.dat").write_bytes(picture(size=(210, 100), kind=kind).data)
-    map_, _warnings, native, needs_grid = files.open_map(path)
+    map_, _warnings, native, needs_grid = opening.open_map(path)
     assert (map_.name, map_.width, map_.height, native, needs_grid) == ("Cellar", 3, 2, False, True)
 
 
@@ -79,4 +79,4 @@ def test_an_oversized_picture_is_refused_by_its_header(tmp_path):
         data[:12] + header + struct.pack(">I", zlib.crc32(header)) + data[33:]
     )
     with pytest.raises(Refusal, match="20000 × 20000 pixels; the limit is 300 megapixels"):
-        files.open_map(path)
+        opening.open_map(path)

@@ -10,7 +10,7 @@ import shapely
 
 from masume.core.errors import Refusal
 from masume.core.formats import masume_file, uvtt
-from masume.core.formats.files import open_map
+from masume.core.formats.opening import open_map
 from masume.core.model.grid import UNIT, to_spot
 from masume.core.model.tokens import Token
 from masume.core.placement.board import Board

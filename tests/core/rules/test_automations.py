@@ -8,6 +8,7 @@ from masume.core.model.fight import AUTOMATIONS
 from masume.core.model.sheet import Damage, End
 from masume.core.rules.engine import engine_of
 from masume.core.rules.play import attacks, damage, order, turns
+from masume.core.rules.ruleset import load_ruleset
 from support.table import NO, SWORD, YES, Table, die_shows, foe, hero
 
 
@@ -34,7 +35,7 @@ SIGNS = {
         lambda t: (
             struck(t.give("b", "paralyzed")).answer(attacks.answer_attack, die_shows(15)).question.critical
         ),
-        lambda t: engine_of("dnd5e").chance(t.give("b", "prone").ruling().test) > 0.55,
+        lambda t: engine_of(load_ruleset("dnd5e")).chance(t.give("b", "prone").ruling().test) > 0.55,
     ],
     "resistance": [
         lambda t: t.type("b", "-8 fire").hp("b") > 12,

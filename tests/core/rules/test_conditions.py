@@ -12,6 +12,7 @@ from masume.core.rules.engine import engine_of
 from masume.core.rules.play import attacks, moves
 from masume.core.rules.play.budget import toggle_action
 from masume.core.rules.play.saves import save_test
+from masume.core.rules.ruleset import load_ruleset
 from support.boards import codes
 from support.sketch import wall
 from support.table import BOW, SWORD, Table, die_shows, foe, hero
@@ -47,7 +48,7 @@ def effects(token):
         table.ruling(SWORD, "b", "a").odds.roll,
         table.ruling(Attack(kind="sky"), "c", "a").odds.roll,
         *(F if odds.gives("failure") else odds.roll for odds in saves),
-        engine_of("dnd5e").initiative(referee, token).odds.roll,
+        engine_of(load_ruleset("dnd5e")).initiative(referee, token).odds.roll,
         referee.status(token).points,
     )
 
@@ -208,7 +209,7 @@ def test_the_chance_to_hit_is_the_share_of_throws_that_hit(held, ac):
     assert hits == {face: face == 20 or (face > 1 and face + 4 >= ac + 2) for face in hits}
     keep = {N: lambda pair: pair[0], A: max, D: min}[test.odds.roll]
     share = sum(hits[keep(pair)] for pair in product(hits, repeat=2)) / 400
-    assert engine_of("dnd5e").chance(test) == pytest.approx(share)
+    assert engine_of(load_ruleset("dnd5e")).chance(test) == pytest.approx(share)
 
 
 def test_crawling_and_standing():

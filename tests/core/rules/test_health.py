@@ -10,6 +10,7 @@ from masume.core.model.sheet import Attack, Damage, End, Health
 from masume.core.rules.engine import engine_of
 from masume.core.rules.play import attacks, damage, health, saves
 from masume.core.rules.play.throws import BOARD_ROLLS, Answer, roll_openly
+from masume.core.rules.ruleset import load_ruleset
 from support.table import NO, SWORD, YES, Table, die_shows, foe, hero
 
 
@@ -52,7 +53,7 @@ def test_either_verdict_can_be_overruled():
 
 def test_missing_figures_are_never_invented():
     table = Table(hero(), foe()).do(attacks.attack, "a", "b", Attack())
-    assert (table.lines, engine_of("dnd5e").chance(table.ruling().test)) == ([], None)
+    assert (table.lines, engine_of(load_ruleset("dnd5e")).chance(table.ruling().test)) == ([], None)
     for answer in (die_shows(19), Answer(total=30)):
         assert table.answer(attacks.answer_attack, answer).asked == [("attack", "b")]
     table.answer(attacks.answer_attack, YES)

@@ -18,6 +18,7 @@ from masume.core.rules.engine import engine_of
 from masume.core.rules.memory import with_revealed
 from masume.core.rules.narrator import Narrator
 from masume.core.rules.play import areas, attacks, damage, moves
+from masume.core.rules.ruleset import load_ruleset
 from support.sketch import wall
 from support.table import BOW, SWORD, YES, Table, foe, hero
 
@@ -130,7 +131,7 @@ def test_a_public_line_keeps_back_its_secret_details_and_unseen_names():
 
 
 def test_every_phrase_has_only_fields_that_the_narrator_can_word():
-    engine_of("dnd5e")
+    engine_of(load_ruleset("dnd5e"))
     samples = {"token": hero(), "message": damage.HALVED(), "square": (0, 0), "distance": 1, "signed": 1}
     samples |= dict.fromkeys(["", "term", *KINDS], "x")
     narrator = Narrator(Table().map)

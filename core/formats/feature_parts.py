@@ -1,0 +1,32 @@
+"""The parts of the `.masume` file that hold a label, a note or a prop."""
+
+from typing import Annotated
+
+from pydantic import Field
+
+from masume.core.formats.part import Id, Numeric, Part, Slug, Span, Whole
+from masume.core.model.features import Feature, FeatureKind, Link, Prop
+
+
+class LinkPart(Part):
+    """Where stairs or the like lead."""
+
+    map: str = Field(default="", description="The other map's file, from this one's folder.")
+    arrival: str = Field(default="", description="The id of the feature there at which travellers arrive.")
+
+
+class FeaturePart(Part):
+    id: Id | None = None
+    kind: Annotated[FeatureKind, Slug]
+    at: tuple[Whole, Whole]
+    text: str = ""
+    prop: Annotated[Prop | None, Slug] = None
+    size: tuple[Span, Span] = (1, 1)
+    turn: Annotated[int, Field(ge=0, le=3), Numeric] = Field(
+        default=0, description="Quarter turns clockwise."
+    )
+    secret: bool = False
+    link: LinkPart | None = None
+
+
+PARTS: dict[type, type[Part]] = {Feature: FeaturePart, Link: LinkPart}

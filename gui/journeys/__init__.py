@@ -1,0 +1,12 @@
+"""From map to map: arrival points, linked stairs, and sending the party across."""
+
+from collections.abc import Callable
+from pathlib import Path
+
+from masume.gui.actions import Addition
+from masume.gui.board.link import BoardLink
+from masume.gui.workspace import Workspace
+
+
+def journeys_addition(workspace: Workspace, board: BoardLink, open_file: Callable[[Path], bool]) -> Addition:
+    return Addition()
