@@ -78,6 +78,7 @@ class Workspace(QObject):
         # Stands in while no map is open, so that nothing has to ask whether there is one.
         self._nothing = Tab(Document(Map.blank(1, 1)))
         self.tab = self._nothing
+        self.document.listeners.append(self._on_change)
         self.focus = Focus()
 
     @property
@@ -105,7 +106,7 @@ class Workspace(QObject):
 
     def switch_to(self, tab: Tab | None) -> None:
         self.document.cancel_gesture()
-        self.document.listeners.clear()
+        self.document.listeners.remove(self._on_change)
         self.tab = tab or self._nothing
         self.document.listeners.append(self._on_change)
         self.switched.emit()
