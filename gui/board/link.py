@@ -1,6 +1,7 @@
 """Keeps the players' window in step with the map in front."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
+from typing import Any
 
 from PySide6.QtCore import QObject
 from PySide6.QtGui import QGuiApplication, QScreen
@@ -64,6 +65,15 @@ class BoardLink(QObject):
             self.window.open_away_from(self._gms_window.screen())
         self._follow()
         self.window.aim(None)
+
+    def remembered(self) -> dict[str, Any]:
+        """What `restore` needs to reopen the board on `tab`, as JSON values. Empty while it is closed."""
+        return {"open": True} if self.window else {}
+
+    def restore(self, tab: Tab, state: Mapping[str, Any]) -> None:
+        """Reopen the board as it was."""
+        if state:
+            self.show(tab)
 
     def close(self) -> None:
         if self.window:
