@@ -1,8 +1,9 @@
 """An open map and its one history, for drawing and play alike."""
 
+from collections import deque
 from collections.abc import Callable
-from dataclasses import dataclass
 
+from masume.core.editing.history import BUDGET, History, State, Step
 from masume.core.editing.patch import Patch
 from masume.core.model.map import Map
 from masume.core.rules.memory import remembered
@@ -13,31 +14,32 @@ Command = Callable[[Map], Map]
 """Gives the changed map. If it raises, nothing has happened."""
 
 
-@dataclass(frozen=True, eq=False)
-class Step:
-    """A command's result, with its fog and its log lines. Redo applies it and never rolls again."""
-
-    label: str
-    patch: Patch
-    merge: str | None = None
-
-
 class Document:
-    def __init__(self, map_: Map, saved: bool = True) -> None:
+    """A change is whole before anyone hears of it. If a listener raises, the others still hear, and the
+    first error is raised after them."""
+
+    def __init__(self, map_: Map, saved: bool = True, budget: int = BUDGET) -> None:
         self._referee = Referee(map_)
         self._map = self._settled = remembered(self._referee)
-        self._done: list[Step] = []
-        self._undone: list[Step] = []
-        self._saved: Step | None = None if saved else Step("", Patch())
+        self._history = History(budget)
+        self._saved = self.step_token if saved else None
         self._gesture: Gesture | None = None
         self._copier = PlayersCopy()
         self._players: tuple[Map, Map] | None = None
         self.listeners: list[Callable[[Patch], None]] = []
         """Each is told of every change, those inside a drag included."""
+        self.settled_listeners: list[Callable[[Patch], None]] = []
+        """Each is told how `settled` changed: once for every step, undo and redo, in their order."""
+        self._untold: deque[tuple[Callable[[Patch], None], Patch]] = deque()
 
     @property
     def map(self) -> Map:
         return self._map
+
+    @property
+    def settled(self) -> Map:
+        """The map without any drag in progress."""
+        return self._settled
 
     @property
     def referee(self) -> Referee:
@@ -51,27 +53,33 @@ class Document:
         return self._players[1]
 
     @property
-    def _latest(self) -> Step | None:
-        return self._done[-1] if self._done else None
-
-    @property
     def dragging(self) -> bool:
         return self._gesture is not None
 
     @property
     def unsaved(self) -> bool:
-        return self._latest is not self._saved
+        return self.step_token is not self._saved
 
-    def mark_saved(self) -> None:
-        self._saved = self._latest
+    @property
+    def step_token(self) -> State:
+        """Stands for `settled` as it is now. Undo and redo come back to the same token."""
+        return self._history.state
+
+    def mark_saved(self, step_token: State | None = None) -> None:
+        """The file holds the present state, or the earlier one at which `step_token` was taken."""
+        self._saved = step_token or self.step_token
+
+    def mark_unsaved(self) -> None:
+        """No state in the history is the file's."""
+        self._saved = None
 
     @property
     def undo_label(self) -> str | None:
-        return self._done[-1].label if self._done else None
+        return self._history.done[-1].label if self._history.done else None
 
     @property
     def redo_label(self) -> str | None:
-        return self._undone[-1].label if self._undone else None
+        return self._history.undone[-1].label if self._history.undone else None
 
     def do(self, label: str, command: Command, merge: str | None = None) -> bool:
         """One undo step, if it changes anything. Steps in a row with the same `merge` become one."""
@@ -92,37 +100,66 @@ class Document:
 
     def undo(self) -> str | None:
         """Names what it took back."""
-        return self._shift(self._done, self._undone, backward=True)
+        return self._shift(backward=True)
 
     def redo(self) -> str | None:
-        return self._shift(self._undone, self._done, backward=False)
+        return self._shift(backward=False)
 
-    def _shift(self, source: list[Step], target: list[Step], backward: bool) -> str | None:
+    def _shift(self, backward: bool) -> str | None:
+        done, undone = self._history.done, self._history.undone
+        source, target = (done, undone) if backward else (undone, done)
         if self.cancel_gesture() or not source:
             return None
-        target.append(step := source.pop())
-        self._settled = (step.patch.reversed() if backward else step.patch).applied(self._settled)
+        step = source[-1]
+        patch = step.patch.reversed() if backward else step.patch
+        self._advance(patch.applied(self._settled), patch)
+        target.append(source.pop())
         self._show(self._settled)
         return step.label
 
     def _settle(self, label: str, map_: Map, merge: str | None = None) -> bool:
-        map_ = remembered(self._referee.at(map_))
-        changed = bool(patch := Patch.between(self._settled, map_))
-        if changed:
-            latest = self._latest
-            if merge and latest and latest.merge == merge and latest is not self._saved and not self._undone:
-                patch = Patch.between(self._done.pop().patch.reversed().applied(self._settled), map_)
-            if patch:
-                self._done.append(Step(label, patch, merge))
-            self._undone.clear()
-            self._settled = map_
-        self._show(self._settled)
-        return changed
+        try:
+            map_ = self._remembered(map_)
+            if patch := Patch.between(self._settled, map_):
+                whole, merged = patch, self._merging(merge)
+                if merged:
+                    whole = Patch.between(merged.patch.reversed().applied(self._settled), map_)
+                self._history.add(Step(label, whole, merge), instead_of_latest=bool(merged))
+                self._advance(map_, patch)
+        finally:
+            self._show(self._settled)
+        return bool(patch)
+
+    def _merging(self, merge: str | None) -> Step | None:
+        latest = self._history.latest
+        mergeable = merge and self.unsaved and not self._history.undone
+        return latest if mergeable and latest and latest.merge == merge else None
+
+    def _remembered(self, map_: Map) -> Map:
+        try:
+            return remembered(self._referee.at(map_))
+        except Exception:
+            # Its indexes may be part of the way to a map that never came about.
+            self._referee = Referee(self._settled)
+            raise
+
+    def _advance(self, map_: Map, patch: Patch) -> None:
+        self._settled = map_
+        self._untold.extend((listener, patch) for listener in self.settled_listeners)
 
     def _show(self, map_: Map) -> None:
         patch, self._map = Patch.between(self._map, map_), map_
-        for listener in list(self.listeners):
-            listener(patch)
+        # A queue keeps the order where a listener makes a change of its own.
+        self._untold.extend((listener, patch) for listener in self.listeners)
+        errors = []
+        while self._untold:
+            listener, patch = self._untold.popleft()
+            try:
+                listener(patch)
+            except Exception as error:
+                errors.append(error)
+        if errors:
+            raise errors[0]
 
 
 class Gesture:

@@ -3,9 +3,10 @@ from dataclasses import replace
 import pytest
 
 from masume.core.editing.document import Document
+from masume.core.editing.history import BUDGET, Step
 from masume.core.editing.patch import Patch
 from masume.core.errors import Refusal
-from masume.core.model.map import Map
+from masume.core.model.map import Map, Options
 from masume.core.rules.play.throws import roll_openly
 from support.sketch import sketch
 from support.table import Table, hero
@@ -128,3 +129,76 @@ def test_a_patch_keeps_only_what_changed_and_goes_both_ways():
     for changed in (after.put(hero()), resized):
         patch = Patch.between(before, changed)
         assert (patch.applied(before), patch.reversed().applied(changed)) == (changed, before)
+
+
+def test_settled_listeners_can_replay_every_step_and_hear_nothing_of_a_drag(document):
+    copies = [document.map]
+    document.settled_listeners.append(lambda patch: copies.append(patch.applied(copies[-1])))
+    for name in "12":
+        document.do("Name", named(name), merge="name")
+    gesture = document.begin("Drag")
+    gesture.add(adding("a"))
+    assert (len(copies), document.settled.tokens) == (3, {})
+    gesture.commit()
+    document.do("Nothing", named("2"))
+    document.undo(), document.undo(), document.redo()
+    assert [(copy.name, len(copy.tokens)) for copy in copies[1:]] == [
+        *[("1", 0), ("2", 0), ("2", 1)],
+        *[("2", 0), ("", 0), ("2", 0)],
+    ]
+
+
+def test_a_listener_that_makes_a_step_does_not_upset_the_order(document):
+    names = []
+    document.settled_listeners += [
+        lambda _patch: document.do("Two", named("2")),
+        lambda patch: names.append(patch.changes[0].after),
+    ]
+    document.do("One", named("1"))
+    assert names == ["1", "2"]
+
+
+def test_a_listener_that_raises_leaves_the_step_whole_and_the_others_told(document):
+    heard = []
+    document.settled_listeners += [lambda _patch: 1 / 0, heard.append]
+    document.listeners += [lambda _patch: 1 / 0, heard.append]
+    with pytest.raises(ZeroDivisionError):
+        document.do("One", named("1"))
+    assert (len(heard), document.map.name, document.settled.name, document.undo_label) == (2, "1", "1", "One")
+
+
+def test_a_drag_whose_fog_cannot_be_worked_out_is_taken_back(document, monkeypatch):
+    gesture = document.begin("Drag")
+    gesture.add(adding("a"))
+    monkeypatch.setattr("masume.core.editing.document.remembered", lambda _referee: 1 / 0)
+    with pytest.raises(ZeroDivisionError):
+        gesture.commit()
+    assert (document.map.tokens, document.referee.map.tokens, document.undo_label) == ({}, {}, None)
+
+
+def test_a_save_may_finish_after_later_steps(document):
+    document.do("One", named("1"))
+    token = document.step_token
+    document.do("Two", named("2"))
+    document.mark_saved(token)
+    assert document.unsaved
+    document.undo()
+    assert not document.unsaved
+    document.mark_unsaved()
+    assert document.unsaved
+
+
+def test_the_oldest_steps_go_beyond_the_budget_and_the_rest_is_not_taken_for_saved():
+    document = Document(Map.blank(4, 4), budget=3000)
+    for name in "12345":
+        document.do(name, named(name))
+    assert [document.undo() for _time in range(4)] == ["5", "4", "3", None]
+    assert (document.map.name, document.unsaved) == ("2", True)
+
+
+def test_ten_thousand_moves_that_each_lift_a_room_of_fog_fit_the_budget():
+    start = replace(Map.blank(40, 40), options=Options(fog="sight"))
+    document = Document(start)
+    document.do("Move", lambda map_: map_.put(replace(hero(), side="party")))
+    assert document.map.memory.known.all()
+    assert Step("Move", Patch.between(Document(start).map, document.map)).weight * 10_000 < BUDGET

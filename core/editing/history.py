@@ -1,0 +1,85 @@
+"""The steps that can be undone and redone, within a budget of memory."""
+
+from collections import deque
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any
+
+from masume.core.editing.patch import Patch
+from masume.core.model.features import Picture
+from masume.core.model.layers import LAYERS, Terrain
+from masume.core.model.map import Memory
+from masume.core.model.walls import Wall
+
+BUDGET = 512 * 2**20
+"""The bytes of patches that one map's history may hold."""
+_ITEM = 500
+_POINT = 120
+
+
+class State:
+    """Stands for one state of a document. It holds nothing, and is compared by identity."""
+
+
+@dataclass(frozen=True, eq=False)
+class Step:
+    """A command's result, with its fog and its log lines. Redo applies it and never rolls again."""
+
+    label: str
+    patch: Patch
+    merge: str | None = None
+    state: State = field(default_factory=State)
+    """The one that it leads to."""
+
+    @cached_property
+    def weight(self) -> int:
+        """Roughly the bytes that it keeps alive."""
+        return sum(_weight(change.before) + _weight(change.after) for change in self.patch.changes)
+
+
+def _weight(value: Any) -> int:
+    match value:
+        case None:
+            return 0
+        case Picture():
+            return len(value.data)
+        case Wall():
+            return _ITEM + _POINT * len(value.points)
+        case Terrain():
+            return sum(_weight(value[layer]) for layer in LAYERS)
+        case Memory():
+            return sum(map(_weight, (value.known, value.terrain, value.walls, value.features)))
+        case Mapping():
+            return sum(map(_weight, value.values()))
+    return _ITEM + int(getattr(value, "nbytes", 0))
+
+
+class History:
+    def __init__(self, budget: int) -> None:
+        self.done: deque[Step] = deque()
+        self.undone: deque[Step] = deque()
+        self._budget, self._weight = budget, 0
+        self._first = State()
+
+    @property
+    def latest(self) -> Step | None:
+        return self.done[-1] if self.done else None
+
+    @property
+    def state(self) -> State:
+        return self.done[-1].state if self.done else self._first
+
+    def add(self, step: Step, instead_of_latest: bool = False) -> None:
+        """Ends redo. Beyond the budget the oldest steps go, but never this one. An empty one is not kept."""
+        self._weight -= sum(gone.weight for gone in self.undone)
+        self.undone.clear()
+        if instead_of_latest:
+            self._weight -= self.done.pop().weight
+        if step.patch:
+            self.done.append(step)
+            self._weight += step.weight
+        while self._weight > self._budget and len(self.done) > 1:
+            oldest = self.done.popleft()
+            self._weight -= oldest.weight
+            self._first = oldest.state
