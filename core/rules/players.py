@@ -6,15 +6,21 @@ Whatever is shown to players is drawn from it, and their routes are found on it.
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
 
-from masume.core.model.fight import Area, Fight, Place
+from masume.core.model.fight import Area
 from masume.core.model.grid import UNIT
 from masume.core.model.layers import Mask
 from masume.core.model.map import Fog, Map, Options
-from masume.core.model.sheet import Condition, End, Health, Spent
-from masume.core.model.tokens import Speeds, Token
+from masume.core.model.message import Message
+from masume.core.model.sheet import End, Spent
+from masume.core.model.tokens import Token
 from masume.core.model.walls import Wall
 from masume.core.rules.memory import as_players_see, in_view, remembered
+from masume.core.rules.players_log import PublicRolls, named_in
+from masume.core.rules.players_order import public_fight, starts_early
+from masume.core.rules.players_tokens import public_token, shows_moves
 from masume.core.rules.referee import Referee
+
+__all__ = ["PlayersCopy", "as_witnessed", "shows_moves"]
 
 
 class PlayersCopy:
@@ -23,6 +29,7 @@ class PlayersCopy:
     def __init__(self) -> None:
         self._true_walls: Mapping[str, Wall] | None = None
         self._walls: Mapping[str, Wall] = {}
+        self._rolls = PublicRolls()
 
     def of(self, referee: Referee) -> Map:
         """Built up from what may be shown, never by taking secrets out, so a new field starts as a secret."""
@@ -32,14 +39,7 @@ class PlayersCopy:
             map_.terrain,
             rules=map_.rules,
             house_rules=map_.house_rules,
-            options=Options(
-                options.diagonal,
-                options.hostiles_block,
-                options.height_sight,
-                options.manual,
-                style=options.style,
-                setting=options.setting,
-            ),
+            options=_public_options(options),
             background=map_.background,
         )
         seen = None
@@ -56,12 +56,30 @@ class PlayersCopy:
             features = {name: feature for name, feature in map_.features.items() if not feature.gm_only}
             copy = replace(copy, walls=self._walls, features=features)
         shown = {name for name, token in map_.tokens.items() if _is_shown(referee, token, seen)}
-        copy = copy.put(*(_public(map_.tokens[name], shown) for name in shown))
+        tokens = {name: public_token(map_.tokens[name], shown, options) for name in sorted(shown)}
+        fight = public_fight(map_.fight, tokens)
+        tokens |= {name: replace(tokens[name], spent=Spent()) for name in starts_early(map_.fight, fight)}
+        copy = replace(copy, tokens=tokens, fight=fight, log=self._rolls.of(map_, tokens))
         pictures = [token.picture for token in copy.tokens.values()] + [
             map_.background and map_.background.picture
         ]
         copy = copy.put(*(map_.pictures[name] for name in pictures if name in map_.pictures and name))
-        return replace(copy.put(*_public_areas(map_, shown, seen)), fight=_public_fight(map_, shown))
+        return copy.put(*_public_areas(map_, shown, seen))
+
+
+def as_witnessed(referee: Referee, message: Message) -> Message:
+    """A line about a creature that the players cannot see as it is written is the GM's alone, for good."""
+    tokens = referee.map.tokens
+    others = [tokens[name] for name in named_in(message) if name in tokens and tokens[name].side != "party"]
+    if not others or message.audience == "gm":
+        return message
+    seen = None if referee.map.options.fog == "off" else in_view(referee)
+    return message if all(_is_shown(referee, t, seen) for t in others) else replace(message, audience="gm")
+
+
+def _public_options(options: Options) -> Options:
+    """All but the seed, which would foretell the dice, and the fog, which has done its work."""
+    return replace(options, seed=None, fog="off", extra={})
 
 
 def _public_areas(map_: Map, shown: set[str], seen: Mask | None) -> Iterator[Area]:
@@ -75,18 +93,6 @@ def _public_areas(map_: Map, shown: set[str], seen: Mask | None) -> Iterator[Are
             yield replace(area, name="", end=End(), extra={})
 
 
-def _public_fight(map_: Map, shown: set[str]) -> Fight | None:
-    """Whose turn it is, if the players can see that."""
-    place = map_.fight and map_.fight.current
-    tokens = tuple(name for name in place.tokens if name in shown) if place else ()
-    return Fight((Place("now", tokens, surprised=place.surprised),), 1, "now") if place and tokens else None
-
-
-def shows_moves(token: Token) -> bool:
-    """Whether the players may see its range and its routes."""
-    return token.side != "enemy"
-
-
 def _is_shown(referee: Referee, token: Token, seen: Mask | None) -> bool:
     if token.hidden:
         return False
@@ -95,32 +101,3 @@ def _is_shown(referee: Referee, token: Token, seen: Mask | None) -> bool:
     if referee.status(token).having("unseen"):
         return False
     return seen is None or bool(seen[token.footprint.clip(referee.map.bounds).slices].any())
-
-
-def _public(token: Token, shown: set[str]) -> Token:
-    ours = token.side == "party"
-    return Token(
-        token.id,
-        token.at,
-        token.name,
-        token.size,
-        token.side,
-        speed_ft=token.speed_ft if shows_moves(token) else Speeds(),
-        spent=token.spent if shows_moves(token) else Spent(),
-        mode=token.mode,
-        elevation=token.elevation,
-        vehicle=token.vehicle,
-        beneath=token.beneath,
-        squeezing=token.squeezing,
-        mount=token.mount if token.mount in shown else None,
-        facing=token.facing,
-        icon=token.icon,
-        picture=token.picture,
-        health=token.health if ours else Health(dead=token.health.dead),
-        conditions=tuple(
-            Condition(
-                condition.name, condition.source if condition.source in shown else None, condition.level
-            )
-            for condition in token.conditions
-        ),
-    )

@@ -17,10 +17,10 @@ from masume.core.model.sheet import Condition, Health
 from masume.core.rules.engine import engine_of
 from masume.core.rules.memory import with_revealed
 from masume.core.rules.narrator import Narrator
-from masume.core.rules.play import areas, attacks, damage, moves
+from masume.core.rules.play import areas, attacks, damage, moves, throws
 from masume.core.rules.ruleset import load_ruleset
 from support.sketch import wall
-from support.table import BOW, SWORD, YES, Table, foe, hero
+from support.table import BOW, SWORD, YES, Answer, Table, foe, hero
 
 
 def players(table):
@@ -53,11 +53,11 @@ def test_the_copy_holds_no_secret(fog):
     copy = players(table.edit(lambda map_: with_revealed(map_, map_.bounds, True)).fight("SECRET", "a"))
     text = masume_file.dumps(copy).lower()
     assert [word for word in ("secret", "4321", "sword", "trap", "locked") if word in text] == []
-    assert (set(copy.tokens), set(copy.features), set(copy.areas), copy.fight) == (
+    assert (set(copy.tokens), set(copy.features), set(copy.areas), copy.fight.active) == (
         {"a", "b"},
         {"f3"},
         {"a1"},
-        None,
+        "p:a",
     )
     assert (copy.tokens["a"].health, copy.tokens["b"].health) == (Health(9, 9), Health())
     assert sorted(each.kind for each in copy.walls.values()) == ["door", "wall"]
@@ -128,6 +128,50 @@ def test_a_public_line_keeps_back_its_secret_details_and_unseen_names():
     )
     assert told(table) == ["a is Charmed", "a hits Someone (Bow: The GM's call)"]
     assert table.lines[0] == "a is Charmed (From b)"
+
+
+def rolls(table):
+    copy = players(table)
+    return {entry.id: Narrator(copy, for_players=True).recount(entry) for entry in in_order(copy.log)}
+
+
+@pytest.mark.parametrize("position", range(3))
+def test_an_unseen_creatures_turn_looks_as_if_it_did_not_exist(position):
+    names = ["a", "b"]
+    without = Table(hero(), foe(at=(5, 5))).fight(*names)
+    names.insert(position, "x")
+    table = Table(hero(), foe(at=(5, 5)), foe("x", (7, 7), hidden=True)).fight(*names)
+
+    def seen(each):
+        fight = players(each).fight
+        order = [replace(place, initiative=None) for place in fight.order]
+        return order, fight.round, fight.active, players(each).tokens
+
+    for step in range(6):
+        if table.turn[1] == "x":
+            assert seen(table) == seen(without)
+            table.next()
+        assert seen(table) == seen(without)
+        for each in (table, without):
+            (each.walk("a", (1, 2 + step // 2)) if each.turn[1] == "a" else each).next()
+
+
+@pytest.mark.parametrize(
+    ("shown", "health"), [("none", Health()), ("rough", Health(2, 4)), ("exact", Health(11, 40))]
+)
+def test_the_copy_holds_only_as_much_of_an_enemys_hit_points_as_is_shown(shown, health):
+    assert players(Table(hero(), foe(hp=40), enemy_hp=shown).type("b", "-29")).tokens["b"].health == health
+
+
+def test_public_rolls_are_masked_and_numbered_among_themselves():
+    goblin = replace(foe(hp=30, stats={"ac": 17}), name="Goblin 2")
+    table = Table(hero(), goblin, mask_names=True).do(throws.roll_openly, "S1d6", (3,)).type("b", "25", "+2")
+    table.do(attacks.attack, "a", "b", SWORD, True).answer(attacks.answer_attack, Answer(faces=(5,)))
+    table.do(throws.roll_openly, "1d6", (4,))
+    assert list(rolls(table)) == ["1", "2"]
+    assert rolls(table)["1"].startswith("a misses Enemy 2 [9]")
+    assert [word for word in ("Goblin", "17") if word in masume_file.dumps(players(table))] == []
+    assert rolls(table.change("b", identified=True))["1"].startswith("a misses Goblin 2 [9]")
 
 
 def test_every_phrase_has_only_fields_that_the_narrator_can_word():
