@@ -43,6 +43,7 @@ _BY_NAME = {
     "amounts": st.lists(_TOTAL, max_size=2).map(tuple),
     **dict.fromkeys(("hp", "max_hp", "temp_hp", "wounds", "total", "figure", "seed", "dc"), _TOTAL),
     **dict.fromkeys(("text", "notes", "group", "icon", "dice"), _TEXT),
+    "great_success": st.integers(2, 13),
     "id": _ID,
 }
 
