@@ -1,4 +1,4 @@
-"""The parts of the `.masume` file that hold a label, a note or a prop."""
+"""The parts of the `.masume` file that hold a label, a note, a prop or an arrival point."""
 
 from typing import Annotated
 

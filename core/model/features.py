@@ -1,4 +1,4 @@
-"""What lies on a map without changing a ruling: labels, notes, props, lights and the picture."""
+"""What lies on a map without changing a ruling: labels, notes, props, arrival points, lights and the picture."""
 
 import hashlib
 from collections.abc import Mapping
@@ -7,7 +7,7 @@ from typing import Any, Literal, get_args
 
 from masume.core.model.grid import Rect, Spot, Square
 
-FeatureKind = Literal["label", "note", "prop"]
+FeatureKind = Literal["label", "note", "prop", "arrival"]
 Prop = Literal[
     "stairs-up",
     "stairs-down",
@@ -27,6 +27,8 @@ Prop = Literal[
     "rug",
 ]
 PROPS: tuple[Prop, ...] = get_args(Prop)
+WAYS: tuple[Prop, ...] = ("stairs-up", "stairs-down", "ladder", "trapdoor")
+"""The props that can be linked to another place."""
 
 
 @dataclass(frozen=True)
@@ -42,7 +44,7 @@ class Link:
 
 @dataclass(frozen=True)
 class Feature:
-    """A label, a note or a prop. A note is always the GM's alone; the others are if `secret`."""
+    """Notes and arrival points are always the GM's alone, and so is a link. The rest are if `secret`."""
 
     id: str
     kind: FeatureKind
@@ -63,7 +65,16 @@ class Feature:
 
     @property
     def gm_only(self) -> bool:
-        return self.secret or self.kind == "note"
+        return self.secret or self.kind in ("note", "arrival")
+
+    @property
+    def is_way(self) -> bool:
+        return self.kind == "prop" and self.prop in WAYS
+
+    @property
+    def is_destination(self) -> bool:
+        """Whether travellers can be sent to it."""
+        return self.is_way or self.kind == "arrival"
 
 
 @dataclass(frozen=True)

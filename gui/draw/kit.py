@@ -1,9 +1,11 @@
 """What the drawing tools and their panel share: the GM's choices, and which layers may be changed."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from typing import Any, Literal
 
 from PySide6.QtCore import QObject, Signal
+from PySide6.QtWidgets import QMenu
 
 from masume.core.editing.drawing.clips import ALL_LAYERS
 from masume.core.editing.drawing.region import Region
@@ -47,9 +49,13 @@ class Choices:
 class Kit(QObject):
     changed = Signal()
 
-    def __init__(self, workspace: Workspace) -> None:
+    def __init__(
+        self, workspace: Workspace, journeys_menu: Callable[[QMenu, Pointer], None] | None = None
+    ) -> None:
         super().__init__(workspace)
         self.workspace = workspace
+        self.journeys_menu = journeys_menu
+        """Adds what can be done with the stairs or the arrival point under a right click."""
         self.choices = Choices()
         self.pointer: Pointer | None = None
         """None while it is off the canvas. It is kept here so that a tool just taken up shows its preview."""

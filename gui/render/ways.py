@@ -1,0 +1,45 @@
+"""The GM's marks for journeys: arrival points, and a badge on stairs that lead somewhere."""
+
+from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtGui import QColor, QFontMetricsF, QPainter
+
+from masume.core.model.map import Map, in_order
+from masume.gui.render import marks
+from masume.gui.render.camera import Camera
+from masume.gui.render.glyphs import paint_glyph
+
+GREEN = QColor("#8FDDB0")
+_SMALLEST_NAMED = 20
+_WIDEST = 12
+"""Of a name, in heights of a letter."""
+
+
+def paint_ways(painter: QPainter, map_: Map, camera: Camera, plain: bool) -> None:
+    """`plain` is black on white, for paper. The players' copy holds nothing that this draws."""
+    near, fill = camera.visible.grown(12), marks.WHITE if plain else GREEN
+    marked = {k: f for k, f in map_.features.items() if (f.link or f.kind == "arrival") and near.holds(f.at)}
+    painter.save()
+    for feature in in_order(marked):
+        box = camera.rect(feature.footprint)
+        if feature.kind != "arrival":
+            inset = camera.scale * 0.12
+            corner = box.topRight() + QPointF(-inset, inset)
+            _badge(painter, corner, camera.scale * 0.46, "mdi6.link-variant", fill)
+            continue
+        _badge(painter, box.center(), camera.scale * 0.66, "mdi6.flag-variant", fill)
+        if feature.text and camera.scale >= _SMALLEST_NAMED:
+            pixels = max(10, camera.scale * 0.25)
+            name = QFontMetricsF(marks.font(pixels)).elidedText(
+                " ".join(feature.text.split()), Qt.TextElideMode.ElideRight, pixels * _WIDEST
+            )
+            marks.pill(painter, QPointF(box.center().x(), box.bottom() + pixels * 0.4), name, pixels, fill)
+    painter.restore()
+
+
+def _badge(painter: QPainter, centre: QPointF, width: float, icon: str, fill: QColor) -> None:
+    box, inset = QRectF(0, 0, width, width), width * 0.12
+    box.moveCenter(centre)
+    painter.setPen(marks.pen(marks.DARK, max(1, width / 20)))
+    painter.setBrush(fill)
+    painter.drawEllipse(box)
+    paint_glyph(painter, icon, box.adjusted(inset, inset, -inset, -inset), marks.DARK)
