@@ -163,6 +163,11 @@ class MemoryPart(Part):
     layers: LayersPart = Field(default_factory=LayersPart)
     walls: list[WallPart] = []
     features: list[FeaturePart] = []
+    edges: list[str] = Field(
+        default=[],
+        description="The squares seen in part: x, y and 16 hexadecimal digits, a bit for each of 8 × 8 cells "
+        "that differs from what `known` says.",
+    )
 
 
 class MapFile(Part):

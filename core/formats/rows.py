@@ -1,5 +1,6 @@
 """Layers as rows of characters with a legend."""
 
+import re
 import string
 from collections.abc import Mapping
 from typing import Any
@@ -9,6 +10,7 @@ import numpy as np
 from masume.core.errors import Refusal
 from masume.core.formats.file_model import LayersPart
 from masume.core.i18n import _
+from masume.core.model.cells import Bits
 from masume.core.model.layers import LAYERS, VALUES, Grid, Layer, Mask, Terrain
 
 _CHARACTERS: dict[Layer, str] = {
@@ -82,6 +84,21 @@ def read_mask(name: str, rows: list[str], width: int, height: int) -> Mask:
 
 def write_mask(mask: Mask) -> list[str]:
     return to_rows(mask, {0: ".", 1: "#"})
+
+
+def read_edges(name: str, lines: list[str], width: int, height: int) -> Bits:
+    bits = np.zeros((height, width), np.uint64)
+    for number, line in enumerate(lines, 1):
+        found = re.fullmatch(r"([0-9]{1,4}) ([0-9]{1,4}) ([0-9a-fA-F]{16})", line)
+        if not found or int(found[1]) >= width or int(found[2]) >= height:
+            text = _("{layer} line {row} must give a square of the map and 16 hexadecimal digits.")
+            raise Refusal(text.format(layer=name, row=number))
+        bits[int(found[2]), int(found[1])] = int(found[3], 16)
+    return bits
+
+
+def write_edges(bits: Bits) -> list[str]:
+    return [f"{x} {y} {int(bits[y, x]):016x}" for y, x in np.argwhere(bits).tolist()]
 
 
 def write_layer(layer: Layer, grid: Grid) -> dict[str, Any]:

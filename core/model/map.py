@@ -10,6 +10,7 @@ from typing import Any, Literal, Protocol, TypeVar, get_args
 
 import numpy as np
 
+from masume.core.model.cells import Bits
 from masume.core.model.features import Background, Feature, Light, Picture
 from masume.core.model.fight import Area, Automation, Fight, Question
 from masume.core.model.grid import Rect
@@ -79,9 +80,15 @@ class Memory:
     terrain: Terrain
     walls: Mapping[str, Wall] = field(default_factory=dict)
     features: Mapping[str, Feature] = field(default_factory=dict)
+    edges: Bits = field(default_factory=lambda: np.zeros((0, 0), np.uint64))
+    """Where a wall or a shadow divides a square: the cells of a known one that have not been seen, and those
+    of an unknown one that have. Left out, there are none."""
 
     def __post_init__(self) -> None:
+        if not self.edges.size:
+            object.__setattr__(self, "edges", np.zeros(self.known.shape, np.uint64))
         frozen(self.known)
+        frozen(self.edges)
 
     @staticmethod
     def blank(width: int, height: int) -> Memory:
@@ -91,6 +98,7 @@ class Memory:
         return (
             isinstance(other, Memory)
             and np.array_equal(self.known, other.known)
+            and np.array_equal(self.edges, other.edges)
             and (self.terrain, self.walls, self.features) == (other.terrain, other.walls, other.features)
         )
 

@@ -1,9 +1,9 @@
 """Draws a map: live into a view, or finished into a picture. Both take the same steps in the same order."""
 
-from dataclasses import replace
+from collections.abc import Iterator
 from functools import partial
 
-from PySide6.QtCore import QPoint, QRect, QRectF
+from PySide6.QtCore import QRect, QRectF
 from PySide6.QtGui import QColor, QImage, QPainter
 
 from masume.core.errors import Refusal
@@ -12,17 +12,17 @@ from masume.core.model.features import Background
 from masume.core.model.grid import Rect
 from masume.core.model.map import Map
 from masume.core.placement.wall_index import WallIndex
+from masume.core.progress import steps
 from masume.gui.render import art
 from masume.gui.render.camera import Camera
 from masume.gui.render.chunks import Chunks
 from masume.gui.render.fog import paint_fog
 from masume.gui.render.lettering import paint_lettering
 from masume.gui.render.pyramid import Pyramid
-from masume.gui.render.scene import Look, cut_scene
+from masume.gui.render.scene import Look, Scene, cut_scene
 from masume.gui.render.studio import Studios
 from masume.gui.render.tokens import paint_tokens, token_places
 
-MOST_PIXELS = 300_000_000
 _EXPORT_CHUNK = 16
 
 
@@ -116,32 +116,50 @@ class Renderer:
             paint_tokens(painter, self.map, self.places, camera)
 
 
+class Still:
+    """Draws finished pictures of one map, whole or in parts, on any thread."""
+
+    def __init__(self, map_: Map, look: Look, pyramid: Pyramid | None = None) -> None:
+        """`pyramid` is the map's picture, if that is decoded already."""
+        self.map, self.look, self._walls = map_, look, WallIndex(map_.walls)
+        self.pyramid = None
+        if map_.background and _shows_picture(look):
+            self.pyramid = pyramid or Pyramid(map_.pictures[map_.background.picture])
+            if self.pyramid.damaged:
+                raise Refusal(_("The map's picture is damaged and cannot be decoded."))
+
+    @staticmethod
+    def camera(area: Rect, pixels: int) -> Camera:
+        centre = (area.x + area.width / 2, area.y + area.height / 2)
+        return Camera(centre, pixels, area.width * pixels, area.height * pixels)
+
+    def scenes(self, area: Rect, side: int) -> Iterator[Scene]:
+        for column, row in steps(list(area.tiles(side))):
+            chunk = Rect(column * side, row * side, side, side).clip(area)
+            yield cut_scene(self.map, self._walls, chunk, self.look)
+
+    def paint_art(self, painter: QPainter, area: Rect, pixels: int) -> None:
+        _paint_paper(painter, self.map, self.look, self.camera(area, pixels), self.pyramid)
+        for scene in self.scenes(area, max(_EXPORT_CHUNK, 256 // pixels)):
+            at = scene.area.moved(-area.x, -area.y)
+            painter.drawImage(at.x * pixels, at.y * pixels, art.draw_scene(scene, pixels))
+
+    def paint_cover(self, painter: QPainter, area: Rect, pixels: int) -> None:
+        _paint_cover(painter, self.map, self.look, self.camera(area, pixels))
+
+    def paint_tokens(self, painter: QPainter, area: Rect, pixels: int) -> None:
+        if "tokens" not in self.look.hidden:
+            paint_tokens(painter, self.map, token_places(self.map), self.camera(area, pixels))
+
+    def draw(self, area: Rect, pixels: int) -> QImage:
+        image = QImage(area.width * pixels, area.height * pixels, QImage.Format.Format_RGB32)
+        with QPainter(image) as painter:
+            self.paint_art(painter, area, pixels)
+            self.paint_cover(painter, area, pixels)
+            self.paint_tokens(painter, area, pixels)
+        return image
+
+
 def draw_picture(map_: Map, look: Look, pixels: int) -> QImage:
     """The whole map and nothing else, at `pixels` a square."""
-    width, height = map_.width * pixels, map_.height * pixels
-    if width * height > MOST_PIXELS or max(width, height) > 32767:
-        text = _(
-            "The picture would be {width} × {height} pixels, which is too big. Use fewer pixels a square."
-        )
-        raise Refusal(text.format(width=width, height=height))
-    camera = replace(
-        Camera(width=width, height=height), centre=(map_.width / 2, map_.height / 2), scale=pixels
-    )
-    pyramid = (
-        Pyramid(map_.pictures[map_.background.picture]) if map_.background and _shows_picture(look) else None
-    )
-    if pyramid and pyramid.damaged:
-        raise Refusal(_("The map's picture is damaged and cannot be decoded."))
-    image, walls = QImage(width, height, QImage.Format.Format_RGB32), WallIndex(map_.walls)
-    with QPainter(image) as painter:
-        _paint_paper(painter, map_, look, camera, pyramid)
-        for column, row in map_.bounds.tiles(_EXPORT_CHUNK):
-            area = Rect(column * _EXPORT_CHUNK, row * _EXPORT_CHUNK, _EXPORT_CHUNK, _EXPORT_CHUNK).clip(
-                map_.bounds
-            )
-            chunk = art.draw_scene(cut_scene(map_, walls, area, look), pixels)
-            painter.drawImage(QPoint(area.x * pixels, area.y * pixels), chunk)
-        _paint_cover(painter, map_, look, camera)
-        if "tokens" not in look.hidden:
-            paint_tokens(painter, map_, token_places(map_), camera)
-    return image
+    return Still(map_, look).draw(map_.bounds, pixels)

@@ -42,7 +42,7 @@ def draw_scene(scene: Scene, pixels: int) -> QImage:
         return image
     with QPainter(image) as painter:
         if max(image.width(), image.height()) <= max(_PART, pixels):
-            (_paint_small if pixels < SMALLEST else _paint)(Sheet(scene, pixels, painter))
+            (_paint_small if pixels < SMALLEST else paint_sheet)(Sheet(scene, pixels, painter))
         else:
             for part in _parts(scene, max(1, _PART // pixels)):
                 at = part.area.moved(-scene.area.x, -scene.area.y)
@@ -105,7 +105,7 @@ def _paint_small(sheet: Sheet) -> None:
         painter.drawImage(column * _LINE_TILE - sheet.left, row * _LINE_TILE - sheet.top, tile)
 
 
-def _paint(sheet: Sheet) -> None:
+def paint_sheet(sheet: Sheet) -> None:
     look = sheet.scene.look
     if look.style in ("illustrated", "ink"):
         _paint_pictured(sheet)

@@ -30,7 +30,7 @@ from masume.gui.render.art.pad import FORMAT, Draw, Figure, render
 from masume.gui.render.art.palette import Palette, Wash, palette_of
 from masume.gui.render.art.store import STAMPS, TILES
 from masume.gui.render.art.washes import wash_block
-from masume.gui.render.scene import MARGIN, Scene
+from masume.gui.render.scene import MARGIN, Scene, Stroke
 
 _PIECE = 512
 _FINE = 28
@@ -154,6 +154,10 @@ class Sheet:
             origin = (across - piece.x, down - piece.y)
             stamp = STAMPS.get(render, draw, arguments, self.palette, self.pixels, origin, piece[2:])
             self.painter.drawImage(x - origin[0], y - origin[1], stamp)
+
+    def trace(self, strokes: list[Stroke], half: float) -> bool:
+        """A sheet of vectors draws ink walls as lines, `half` a width each side, and says that it did."""
+        return False
 
     def flood(self, colour: str) -> None:
         self.painter.fillRect(0, 0, self.width, self.height, QColor(colour))

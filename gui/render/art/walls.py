@@ -49,6 +49,9 @@ def _paint_masonry(sheet: Sheet, strokes: list[Stroke]) -> None:
     if not pieces:
         return
     palette, pixels = sheet.palette, sheet.pixels
+    inked = 0.09 if sheet.scene.look.style == "symbols" else 0.14
+    if palette.ink and sheet.trace([piece.stroke for piece in pieces], inked):
+        return
     dx, dy = (round(shift * pixels) for shift in _SHADOW_SHIFT)
     frame = Rect(sheet.left - dx, sheet.top - dy, sheet.width + dx, sheet.height + dy)
     frame = frame.clip(pixels_near(pieces, pixels))
@@ -66,7 +69,7 @@ def _paint_masonry(sheet: Sheet, strokes: list[Stroke]) -> None:
         lay(Band(faded(palette.line, 0.85), end=0.062), Band(CREAM, end=0.03))
         return
     if palette.ink:
-        lay(Band(BLACK, end=0.09 if sheet.scene.look.style == "symbols" else 0.14))
+        lay(Band(BLACK, end=inked))
         return
     lay(haze(faded(SHADOW, 0.45), 0.19, 0.2), shift=(dx, dy))
     lay(Band(palette.line, end=_HALF))

@@ -1,0 +1,96 @@
+"""Ground finer than a square, for the edges of sight and light: 8 × 8 cells, the bits of one number."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from masume.core.model.grid import Rect
+from masume.core.model.layers import Grid, Mask
+
+Bits = NDArray[np.uint64]
+"""One number a square. Bit `8 * row + column` stands for a cell, counted from the top left."""
+
+FINE = 8
+WHOLE = np.uint64(2**64 - 1)
+
+
+def whole(squares: Mask) -> Bits:
+    return np.asarray(squares * WHOLE, np.uint64)
+
+
+def packed(cells: Mask) -> Bits:
+    """From an array whose last two axes are the rows and columns of a square's cells."""
+    octets = np.packbits(cells.reshape(*cells.shape[:-2], FINE * FINE), axis=-1, bitorder="little")
+    return octets.view("<u8")[..., 0]
+
+
+def spread(bits: Bits, side: int, wholly: bool = False) -> Mask:
+    """As a picture of `side` pixels a square, a power of two. A pixel that spans several cells is true if any
+    of them is, or with `wholly`, if all are."""
+    height, width = bits.shape
+    if side >= FINE:
+        octets = np.ascontiguousarray(bits, "<u8").view(np.uint8).reshape(height, width, FINE)
+        rows = np.ascontiguousarray(octets.transpose(0, 2, 1)).reshape(height * FINE, width)
+        cells = np.unpackbits(rows, axis=1, bitorder="little").view(bool)
+        return cells if side == FINE else cells.repeat(side // FINE, 0).repeat(side // FINE, 1)
+    span, pixels = FINE // side, np.empty((height * side, width * side), bool)
+    block = sum((2**span - 1) << FINE * row for row in range(span))
+    for row, column in np.ndindex(side, side):
+        part = np.uint64(block << span * (FINE * row + column))
+        pixels[row::side, column::side] = bits & part == part if wholly else bits & part != 0
+    return pixels
+
+
+def moved_to(grid: Grid, own: Rect, area: Rect) -> Grid:
+    """What an array that lies over `own` holds over `area`: zero where it does not reach."""
+    result, both = np.zeros((area.height, area.width), grid.dtype), own.clip(area)
+    if not both.empty:
+        result[both.moved(-area.x, -area.y).slices] = grid[both.moved(-own.x, -own.y).slices]
+    return result
+
+
+@dataclass(frozen=True, eq=False)
+class Reach:
+    """Where sight or light reaches. The rules count `squares`, and `cells` are what is drawn."""
+
+    area: Rect
+    squares: Mask
+    cells: Bits
+
+    @staticmethod
+    def of(area: Rect, squares: Mask | None = None) -> Reach:
+        """Whole squares: all of the area, unless they are given."""
+        squares = np.ones((area.height, area.width), bool) if squares is None else squares
+        return Reach(area, squares, whole(squares))
+
+    def over(self, area: Rect) -> Reach:
+        """Cut down or padded to another rectangle."""
+        if area == self.area:
+            return self
+        return Reach(area, moved_to(self.squares, self.area, area), moved_to(self.cells, self.area, area))
+
+    def touches(self, area: Rect) -> bool:
+        """Whether any square of a rectangle is among its own."""
+        both = area.clip(self.area)
+        return not both.empty and bool(self.squares[both.moved(-self.area.x, -self.area.y).slices].any())
+
+    def __or__(self, other: Reach) -> Reach:
+        area = self.area.union(other.area)
+        one, other = self.over(area), other.over(area)
+        return Reach(area, one.squares | other.squares, one.cells | other.cells)
+
+    def __and__(self, other: Reach) -> Reach:
+        """Over this one's own rectangle."""
+        other = other.over(self.area)
+        return Reach(self.area, self.squares & other.squares, self.cells & other.cells)
+
+    def __eq__(self, other: object) -> bool:
+        return self is other or (
+            isinstance(other, Reach)
+            and self.area == other.area
+            and np.array_equal(self.squares, other.squares)
+            and np.array_equal(self.cells, other.cells)
+        )
