@@ -9,10 +9,13 @@ from typing import Any
 from masume.core.errors import Refusal
 from masume.core.formats import items, rows
 from masume.core.formats.file_model import VERSION, MapFile, MemoryPart
+from masume.core.formats.migration import migrated
 from masume.core.formats.part import Part
 from masume.core.formats.picture import read_pictures, write_pictures
-from masume.core.formats.reading import Loaded, check_version, parse_json, place_name, slug, validate
+from masume.core.formats.plain_walls import plain_walls
+from masume.core.formats.reading import Loaded, parse_json, place_name, slug, validate
 from masume.core.i18n import _
+from masume.core.model.features import Picture
 from masume.core.model.map import Map, Memory, in_order
 from masume.core.model.tokens import Token
 from masume.core.model.walls import MAX_SEGMENTS
@@ -43,17 +46,21 @@ def loads(text: str) -> Loaded:
     return read(parse_json(text))
 
 
-def read(data: Any) -> Loaded:
-    check_version(data, VERSION)
+def read(data: Any, apart: Mapping[str, Picture] | None = None) -> Loaded:
+    """`apart` gives the pictures of a map that was written without them."""
+    data = migrated(data)
     walls = data.get("walls") if isinstance(data, dict) else None
     check_segments(
         [wall.get("points") for wall in walls if isinstance(wall, dict)] if isinstance(walls, list) else []
     )
-    file = validate(MapFile, data)
+    plain = plain_walls(walls)
+    file = validate(MapFile, data | {"walls": []} if plain else data)
     unknown = _unknown_in(file)
     if file.memory and (in_memory := _unknown_in(file.memory)):
         unknown["memory"] = in_memory
     collections = {name: items.collection(name, getattr(file, name), p) for name, p in _ID_PREFIXES.items()}
+    if plain:
+        collections["walls"] = plain
     house_rules = "\n".join(file.house_rules)
     map_ = Map(
         terrain=rows.read_layers(file.layers, file.width, file.height),
@@ -66,7 +73,7 @@ def read(data: Any) -> Loaded:
         memory=read_memory(file.memory, file.width, file.height) if file.memory else None,
         extra=unknown,
     )
-    map_ = with_pictures(replace(map_, **collections), file.pictures)  # type: ignore[arg-type]
+    map_ = with_pictures(replace(map_, **collections), file.pictures, apart)  # type: ignore[arg-type]
     map_ = map_.put(*_with_known_conditions(map_))
     warnings = [*_token_problems(map_), *_unknown_fields(file, ())]
     return Loaded(map_, tuple(list(dict.fromkeys(warnings))[:_MOST_WARNINGS]), native=True)
@@ -105,9 +112,9 @@ def write_memory(memory: Memory, unknown: Mapping[str, Any]) -> dict[str, Any]:
     }
 
 
-def with_pictures(map_: Map, encoded: Mapping[str, str]) -> Map:
+def with_pictures(map_: Map, encoded: Mapping[str, str], apart: Mapping[str, Picture] | None = None) -> Map:
     """A hand-written file may give its pictures any keys; they are known by hash from here on."""
-    pictures = read_pictures(encoded)
+    pictures = {**read_pictures(encoded), **(apart or {})}
 
     def by_hash(key: str) -> str:
         if key not in pictures:

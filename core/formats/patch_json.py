@@ -1,8 +1,10 @@
 """A patch as JSON values, in the map file's own terms. Pictures go by hash, with their bytes kept apart."""
 
-from collections.abc import Mapping
-from typing import Annotated, Any, Literal
+from collections.abc import Callable, Mapping
+from types import UnionType
+from typing import Annotated, Any, Literal, Union, get_args, get_origin, get_type_hints
 
+import numpy as np
 from pydantic import Field
 
 from masume.core.editing.patch import Change, Items, Patch, Path, Squares, Whole
@@ -11,45 +13,56 @@ from masume.core.formats import items, rows
 from masume.core.formats.file_model import LayersPart, MemoryPart
 from masume.core.formats.masume_file import read_memory, write_memory
 from masume.core.formats.part import Count, Part, Span
-from masume.core.formats.picture import read_picture
 from masume.core.formats.reading import check_version, place_name, validate
 from masume.core.i18n import _
-from masume.core.model.features import Background, Picture
-from masume.core.model.fight import Fight
+from masume.core.model.features import Picture
 from masume.core.model.grid import Rect
-from masume.core.model.layers import LAYERS, Grid, Layer, Terrain
-from masume.core.model.map import COLLECTIONS, Memory, Options
+from masume.core.model.layers import LAYERS, Grid, Layer, Mask, Terrain
+from masume.core.model.map import COLLECTIONS, Map, Memory, Options
 
 VERSION = 1
 
-_KINDS: dict[str, type] = {name: kind for kind, name in COLLECTIONS.items()}
-_KINDS |= {"options": Options, "fight": Fight, "background": Background}
-_PLAIN: dict[str, type] = {"name": str, "rules": str, "extra": dict}
 _LAYERS: dict[str, Layer] = {layer: layer for layer in LAYERS}
+_COLLECTIONS = {name: kind for kind, name in COLLECTIONS.items()}
+
+
+class NoStoredForm(Exception):
+    """The patch changes something that only a whole map can be written with."""
+
+
+def _fields(holder: type, *path: str) -> dict[Path, type]:
+    """The class of each field, or of its items. Read off the model, so a new field needs no line here."""
+    found = {}
+    for name, hint in get_type_hints(holder).items():
+        hint = get_args(hint)[0] if get_origin(hint) in (Union, UnionType) else hint
+        kind = np.ndarray if hint == Mask else get_origin(hint) or hint
+        found[(*path, name)] = _COLLECTIONS.get(name) or (dict if kind is Mapping else kind)
+    return found
+
+
+_PLAIN = (str, bool, int, dict)
+_KINDS = _fields(Map) | _fields(Memory, "memory")
 _PATHS: dict[str, set[Path]] = {
-    "squares": {("memory", "known")}
-    | {(*holder, "terrain", layer) for holder in ((), ("memory",)) for layer in LAYERS},
-    "items": {(name,) for name in COLLECTIONS.values()} | {("memory", "walls"), ("memory", "features")},
-    "whole": {(name,) for name in (*_PLAIN, "options", "fight", "background", "terrain", "memory")},
+    "squares": {path for path, kind in _KINDS.items() if kind is np.ndarray}
+    | {(*path, layer) for path, kind in _KINDS.items() if kind is Terrain for layer in LAYERS},
+    "items": {path for path in _KINDS if path[-1] in _COLLECTIONS},
+    "whole": {
+        path
+        for path, kind in _KINDS.items()
+        if kind in (*_PLAIN, *items.PARTS, Terrain, Memory) and path[-1] not in _COLLECTIONS
+    },
 }
 
 
-def to_json(patch: Patch) -> tuple[dict[str, Any], dict[str, bytes]]:
-    """Takes a patch of the GM's map. Also gives the bytes of each picture that it adds or removes."""
-    pictures = {
-        picture.id: picture.data
-        for change in patch.changes
-        if isinstance(change, Items) and change.path == ("pictures",)
-        for picture in (*change.before.values(), *change.after.values())
-        if picture
-    }
-    return {"version": VERSION, "changes": [_write(change) for change in patch.changes]}, pictures
+def to_json(patch: Patch) -> dict[str, Any]:
+    """Takes a patch of the GM's map. May raise `NoStoredForm`."""
+    return {"version": VERSION, "changes": [_write(change) for change in patch.changes]}
 
 
 def _write(change: Change) -> dict[str, Any]:
     data: dict[str, Any] = {"kind": type(change).__name__.lower(), "path": list(change.path)}
     if change.path not in _PATHS[data["kind"]]:
-        raise ValueError(f"a change to {place_name(change.path)} has no stored form")
+        raise NoStoredForm(place_name(change.path))
     for side in ("before", "after"):
         held = getattr(change, side)
         if isinstance(change, Squares):
@@ -70,7 +83,7 @@ def _write_value(value: Any) -> Any:
         return {"size": list(value.bounds[2:]), "layers": rows.write_layers(value, {})}
     if isinstance(value, Memory):
         return {"size": list(value.terrain.bounds[2:]), **write_memory(value, {})}
-    return items.to_json(value)
+    return value if isinstance(value, _PLAIN) else items.to_json(value)
 
 
 class _Change(Part):
@@ -95,13 +108,13 @@ class _Memory(MemoryPart):
     size: tuple[Span, Span]
 
 
-def from_json(data: Any, pictures: Mapping[str, bytes]) -> Patch:
-    """Raises `Refusal` if it is malformed, or names a picture that `pictures` does not hold."""
+def from_json(data: Any, pictures: Callable[[str], Picture]) -> Patch:
+    """`pictures` finds a picture by its hash. Raises `Refusal` if the patch is malformed."""
     check_version(data, VERSION)
     return Patch(tuple(_read(change, pictures) for change in validate(_Patch, data).changes))
 
 
-def _read(change: _Change, pictures: Mapping[str, bytes]) -> Change:
+def _read(change: _Change, pictures: Callable[[str], Picture]) -> Change:
     path, sides = change.path, (change.before, change.after)
     if path not in _PATHS[change.kind]:
         raise _malformed(path)
@@ -127,26 +140,22 @@ def _read_grid(path: Path, data: Any, area: Rect) -> Grid:
     return rows.read_layer(layer, part, *area[2:])
 
 
-def _read_value(path: Path, data: Any, pictures: Mapping[str, bytes]) -> Any:
-    name = path[-1]
-    if name in _PLAIN:
-        if not isinstance(data, _PLAIN[name]):
+def _read_value(path: Path, data: Any, pictures: Callable[[str], Picture]) -> Any:
+    kind = _KINDS[path]
+    if kind in _PLAIN:
+        if not isinstance(data, kind):
             raise _malformed(path)
         return data
-    if name == "terrain":
+    if kind is Terrain:
         terrain = validate(_Terrain, data)
         return rows.read_layers(terrain.layers, *terrain.size)
-    if data is None and name != "options":
+    if data is None and kind is not Options:
         return None
-    if name == "memory":
+    if kind is Memory:
         memory = validate(_Memory, data)
         return read_memory(memory, *memory.size)
-    if name == "pictures":
-        if (
-            not isinstance(data, str)
-            or data not in pictures
-            or (found := read_picture(pictures[data])).id != data
-        ):
-            raise Refusal(_("The picture “{key}” is missing or damaged.").format(key=data))
-        return found
-    return items.from_part(validate(items.PARTS[_KINDS[name]], data))
+    if kind is Picture:
+        if not isinstance(data, str):
+            raise _malformed(path)
+        return pictures(data)
+    return items.from_part(validate(items.PARTS[kind], data))

@@ -68,8 +68,9 @@ def test_a_missing_file_a_folder_and_an_oversized_file_are_refused(old, monkeypa
 @pytest.mark.parametrize("kind", ["PNG", "JPEG", "WEBP"])
 def test_a_picture_is_known_by_its_content_and_becomes_a_map(tmp_path, kind):
     (path := tmp_path / "Cellar.dat").write_bytes(picture(size=(210, 100), kind=kind).data)
-    map_, _warnings, native, needs_grid = opening.open_map(path)
-    assert (map_.name, map_.width, map_.height, native, needs_grid) == ("Cellar", 3, 2, False, True)
+    loaded = opening.open_map(path)
+    assert (loaded.map.name, loaded.map.bounds[2:]) == ("Cellar", (3, 2))
+    assert loaded.needs_grid and not loaded.native
 
 
 def test_an_oversized_picture_is_refused_by_its_header(tmp_path):

@@ -52,7 +52,7 @@ def opened(tmp_path, data):
 
 
 def test_a_hand_written_file():
-    map_, warnings, native, _needs_grid = loads(FORD)
+    map_, warnings, native, *_rest = loads(FORD)
     assert (map_.width, map_.height, map_.options.fog, warnings, native) == (6, 2, "sight", (), True)
     assert (map_.terrain.surface[1, 2], map_.terrain.height[0].tolist()) == (
         Surface.WATER_2,
