@@ -2,23 +2,22 @@
 
 import os
 import sys
-import traceback
 from collections.abc import Sequence
 from functools import partial
 from importlib import import_module, resources
 from pathlib import Path
-from types import TracebackType
 
-from PySide6.QtCore import QLibraryInfo, QTimer, QTranslator
+from PySide6.QtCore import QLibraryInfo, Qt, QTimer, QTranslator
 from PySide6.QtGui import QIcon
-from PySide6.QtWidgets import QApplication
+from PySide6.QtWidgets import QApplication, QWidget
 
 from masume.core import i18n
 from masume.core.errors import Refusal
 from masume.core.i18n import _
 from masume.gui import theme
+from masume.gui.safety.log import log_crashes
+from masume.gui.safety.signals import ending_by
 from masume.gui.settings import Settings
-from masume.gui.workspace import Workspace
 
 
 def _application(*arguments: str) -> QApplication:
@@ -29,17 +28,6 @@ def _application(*arguments: str) -> QApplication:
 def start_without_display() -> None:
     """Windows' offscreen platform finds no fonts, and Windows always has a display."""
     theme.apply(_application(*([] if sys.platform == "win32" else ["-platform", "offscreen"])), "dark")
-
-
-def _report(
-    workspace: Workspace, kind: type[BaseException], error: BaseException, trace: TracebackType | None
-) -> None:
-    """A command that raises has changed nothing, so the work can go on."""
-    if isinstance(error, Refusal):
-        workspace.notify(str(error))
-        return
-    traceback.print_exception(kind, error, trace)
-    workspace.notify(_("Something went wrong, and that was not done: {error}").format(error=repr(error)))
 
 
 def run(paths: Sequence[Path]) -> int:
@@ -66,12 +54,18 @@ def run(paths: Sequence[Path]) -> int:
         application.installTranslator(translator)
     theme.apply(application, settings.theme)
     window = MainWindow(settings)
-    sys.excepthook = partial(_report, window.workspace)
-    for path in paths:
-        window.filing.open(path)
-    window.show()
-    if settings.problem:
-        window.workspace.notify(settings.problem)
-    # networkx is slow to load, so it comes after the first paint and before the first route.
-    QTimer.singleShot(500, lambda: import_module("masume.core.placement.graph"))
-    return application.exec()
+    application.commitDataRequest.connect(window.safety.log_out, Qt.ConnectionType.DirectConnection)
+    log_crashes()
+    with window.safety.faults.caught(), ending_by(partial(_leave, window)):
+        window.startup.begin(paths)
+        if settings.problem:
+            window.workspace.notify(settings.problem)
+        # networkx is slow to load, so it comes after the first paint and before the first route.
+        QTimer.singleShot(500, lambda: import_module("masume.core.placement.graph"))
+        return application.exec()
+
+
+def _leave(window: QWidget) -> None:
+    """An open dialog would keep the program running after its window has closed."""
+    if window.close():
+        QApplication.exit()

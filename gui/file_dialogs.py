@@ -7,6 +7,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFileDialog, QMessageBox, QWidget
 
 from masume.core.formats.masume_file import SUFFIX
+from masume.core.i18n import _
 from masume.gui.workspace import Tab, Workspace
 
 
@@ -33,7 +34,19 @@ def ask_save_path(workspace: Workspace, tab: Tab, title: str, kind: str, suffix:
     dialog.setDefaultSuffix(suffix[1:])
     chosen = Path(dialog.selectedFiles()[0]) if dialog.exec() else None
     dialog.deleteLater()
+    # Qt adds the suffix only to a name with no dot in it.
+    if chosen and suffix == SUFFIX and chosen.suffix.lower() != SUFFIX:
+        chosen = chosen.with_name(chosen.name + SUFFIX)
+        if chosen.exists() and not _may_replace(workspace, chosen):
+            return None
     return chosen
+
+
+def _may_replace(workspace: Workspace, path: Path) -> bool:
+    box = message_box(workspace.dialog_parent, _("{file} exists already. Replace it?").format(file=path.name))
+    box.setStandardButtons(QMessageBox.StandardButton.Yes | QMessageBox.StandardButton.Cancel)
+    box.setDefaultButton(QMessageBox.StandardButton.Cancel)
+    return box.exec() == QMessageBox.StandardButton.Yes
 
 
 def last_folder(workspace: Workspace) -> Path:

@@ -45,11 +45,18 @@ class Tab:
     camera: Camera | None = None
     viewing: Viewing = field(default_factory=Viewing)
     selection: tuple[str, ...] = ()
+    imported: bool = False
+    """Whether `source` is a sample or another program's file, which is never written over."""
+    fingerprint: str = ""
+    """Of the file at `path`, when it was last opened or saved here."""
+    dated: str = ""
+    """When it was so, if it is an earlier version of a map."""
 
     @property
     def title(self) -> str:
         file = self.path or self.source
-        return self.document.map.name or (file.stem if file else _("Untitled map"))
+        name = self.document.map.name or (file.stem if file else _("Untitled map"))
+        return f"{name} ({self.dated})" if self.dated else name
 
 
 class Workspace(QObject):
@@ -59,6 +66,9 @@ class Workspace(QObject):
     """The map in front changed by this `Patch`, perhaps inside a drag."""
     switched = Signal()
     """Another map came to the front, or none did."""
+    added = Signal(object)
+    """This `Tab` has been opened. It is not in front yet."""
+    closed = Signal(object)
     viewing_changed = Signal()
     selection_changed = Signal()
     focus_changed = Signal()
@@ -97,9 +107,11 @@ class Workspace(QObject):
     def referee(self) -> Referee:
         return self.document.referee
 
-    def add(self, tab: Tab) -> None:
-        self.tabs.append(tab)
-        self.switch_to(tab)
+    def add(self, tab: Tab, index: int | None = None, to_front: bool = True) -> None:
+        self.tabs.insert(len(self.tabs) if index is None else index, tab)
+        self.added.emit(tab)
+        if to_front:
+            self.switch_to(tab)
 
     def add_new(self, map_: Map) -> None:
         self.add(Tab(Document(map_, saved=False)))
@@ -116,6 +128,7 @@ class Workspace(QObject):
         self.tabs.remove(tab)
         neighbour = self.tabs[min(index, len(self.tabs) - 1)] if self.tabs else None
         self.switch_to(neighbour if tab is self.tab else self.tab)
+        self.closed.emit(tab)
 
     def _on_change(self, patch: Patch) -> None:
         if any(name not in self.map.tokens for name in self.tab.selection):

@@ -99,12 +99,14 @@ def read_memory(part: MemoryPart, width: int, height: int) -> Memory:
         rows.read_layers(part.layers, width, height),
         items.collection("memory.walls", part.walls, "w"),
         items.collection("memory.features", part.features, "f"),
+        rows.read_edges("memory.edges", part.edges, width, height),
     )
 
 
 def write_memory(memory: Memory, unknown: Mapping[str, Any]) -> dict[str, Any]:
     return {
         "known": rows.write_mask(memory.known),
+        **({"edges": edges} if (edges := rows.write_edges(memory.edges)) else {}),
         **unknown,
         "layers": rows.write_layers(memory.terrain, unknown.get("layers", {})),
         "walls": items.listed(memory.walls),
@@ -224,6 +226,7 @@ _ONE_A_LINE = {
     "rows",
     "memory",
     "known",
+    "edges",
     "fight",
     "order",
     "pictures",

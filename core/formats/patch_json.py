@@ -4,7 +4,6 @@ from collections.abc import Callable, Mapping
 from types import UnionType
 from typing import Annotated, Any, Literal, Union, get_args, get_origin, get_type_hints
 
-import numpy as np
 from pydantic import Field
 
 from masume.core.editing.patch import Change, Items, Patch, Path, Squares, Whole
@@ -30,20 +29,21 @@ class NoStoredForm(Exception):
     """The patch changes something that only a whole map can be written with."""
 
 
-def _fields(holder: type, *path: str) -> dict[Path, type]:
+def _fields(holder: type, *path: str) -> dict[Path, Any]:
     """The class of each field, or of its items. Read off the model, so a new field needs no line here."""
     found = {}
     for name, hint in get_type_hints(holder).items():
         hint = get_args(hint)[0] if get_origin(hint) in (Union, UnionType) else hint
-        kind = np.ndarray if hint == Mask else get_origin(hint) or hint
+        kind = Mask if hint == Mask else get_origin(hint) or hint
         found[(*path, name)] = _COLLECTIONS.get(name) or (dict if kind is Mapping else kind)
     return found
 
 
+_EDGES = ("memory", "edges")
 _PLAIN = (str, bool, int, dict)
 _KINDS = _fields(Map) | _fields(Memory, "memory")
 _PATHS: dict[str, set[Path]] = {
-    "squares": {path for path, kind in _KINDS.items() if kind is np.ndarray}
+    "squares": {_EDGES, *(path for path, kind in _KINDS.items() if kind is Mask)}
     | {(*path, layer) for path, kind in _KINDS.items() if kind is Terrain for layer in LAYERS},
     "items": {path for path in _KINDS if path[-1] in _COLLECTIONS},
     "whole": {
@@ -66,14 +66,19 @@ def _write(change: Change) -> dict[str, Any]:
     for side in ("before", "after"):
         held = getattr(change, side)
         if isinstance(change, Squares):
-            layer = _LAYERS.get(change.path[-1])
             data["area"] = list(change.area)
-            data[side] = rows.write_layer(layer, held) if layer else rows.write_mask(held)
+            data[side] = _write_grid(change.path, held)
         elif isinstance(change, Items):
             data[side] = {key: _write_value(item) for key, item in held.items()}
         else:
             data[side] = _write_value(held)
     return data
+
+
+def _write_grid(path: Path, grid: Grid) -> Any:
+    if layer := _LAYERS.get(path[-1]):
+        return rows.write_layer(layer, grid)
+    return rows.write_edges(grid) if path == _EDGES else rows.write_mask(grid)
 
 
 def _write_value(value: Any) -> Any:
@@ -133,6 +138,9 @@ def _malformed(path: Path) -> Refusal:
 
 
 def _read_grid(path: Path, data: Any, area: Rect) -> Grid:
+    if path == _EDGES:
+        edges = validate(MemoryPart, {"known": [], "edges": data}).edges
+        return rows.read_edges(place_name(path), edges, *area[2:])
     if not (layer := _LAYERS.get(path[-1])):
         return rows.read_mask(place_name(path), validate(MemoryPart, {"known": data}).known, *area[2:])
     if not (part := getattr(validate(LayersPart, {layer: data}), layer)):

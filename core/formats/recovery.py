@@ -30,6 +30,7 @@ MOST_RECORDS, MOST_BYTES, MOST_DAYS = 50, 1 << 30, 30
 
 State = Literal["unsaved", "saved", "discarded"]
 
+_FOLDER = re.compile("[0-9]{8}T[0-9]{6}Z-[0-9a-f]{8}")
 _JOURNAL = re.compile(r"([0-9]{4,9})-([0-9]{8}T[0-9]{6}Z)\.journal")
 _GREY_PIXEL = base64.b64decode(
     "iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAAAAAA6fptVAAAACklEQVR4nGNYAAAAogCh3I2xzAAAAABJRU5ErkJggg=="
@@ -140,7 +141,12 @@ def surplus(found: Sequence[Record]) -> Iterator[Record]:
 
 def unfinished(root: Path) -> Iterator[Path]:
     """Folders whose first generation was never written."""
-    return (folder for folder in root.glob("*/") if folder.is_dir() and not any(folder.glob("*.journal")))
+    ours = (folder for folder in root.glob("*/") if _FOLDER.fullmatch(folder.name))
+    return (folder for folder in ours if not any(folder.glob("*.journal")))
+
+
+def holds_unsaved_work(folder: Path) -> bool:
+    return any(folder.glob("*.journal")) and _about(folder).state == "unsaved"
 
 
 def remove(folder: Path) -> None:

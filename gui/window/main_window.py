@@ -18,13 +18,14 @@ from masume.gui.canvas.notice import Notice
 from masume.gui.draw import draw_mode
 from masume.gui.journeys import journeys_addition
 from masume.gui.play import play_mode
+from masume.gui.safety.net import Safety
+from masume.gui.safety.startup import Startup
 from masume.gui.settings import Settings
 from masume.gui.sight import sight_addition
 from masume.gui.tool import Tool
 from masume.gui.widgets import column, configured, literal
 from masume.gui.window import action_table
 from masume.gui.window.command_palette import CommandPalette
-from masume.gui.window.filing import Filing
 from masume.gui.window.menus import build_menus
 from masume.gui.window.start_page import StartPage
 from masume.gui.window.status_bar import StatusBar
@@ -40,17 +41,20 @@ class MainWindow(QMainWindow):
         super().__init__()
         self.setAcceptDrops(True)
         self.workspace = workspace = Workspace(settings, self)
-        self.filing = Filing(workspace)
+        self.safety = Safety(workspace)
+        self.filing = self.safety.filing
         self.canvas = Canvas(workspace)
         self.board = BoardLink(workspace, self, self.canvas, self._refresh)
+        journeys = journeys_addition(workspace, self.board, self.filing.open, self.filing.save, self.canvas)
         self._additions = (
+            self.safety.addition(),
             self.board.addition(),
             sight_addition(workspace),
-            journeys_addition(workspace, self.board, self.filing.open),
+            journeys,
         )
         self.modes = {
             mode.name: mode
-            for mode in (draw_mode(workspace), play_mode(workspace, self.canvas, self._additions))
+            for mode in (draw_mode(workspace, journeys), play_mode(workspace, self.canvas, self._additions))
         }
         self.mode = self.modes["play"]
         self._in_hand = {name: mode.tools[0] for name, mode in self.modes.items()}
@@ -62,11 +66,13 @@ class MainWindow(QMainWindow):
         self.setStatusBar(self.status)
         self.tabs = TabStrip(workspace, self.filing)
         self.start_page = StartPage(workspace, self.filing, self.commands)
+        self.startup = Startup(self, workspace, self.safety, self.board)
         self._lay_out()
         workspace.changed.connect(self._follow_history)
         for signal in (workspace.switched, workspace.saved, workspace.selection_changed):
             signal.connect(self._refresh)
         workspace.viewing_changed.connect(self._refresh)
+        workspace.added.connect(self._refresh)
         workspace.switched.connect(self.canvas.setFocus)
         workspace.noticed.connect(self.notice.tell)
         workspace.tool_wanted.connect(self._trigger)
@@ -82,7 +88,7 @@ class MainWindow(QMainWindow):
         )
         self._pages.addWidget(self.start_page)
         self._pages.addWidget(self.canvas)
-        centre.setLayout(column(self.tabs, self._pages, spacing=0))
+        centre.setLayout(column(self.tabs, self.safety.alerts, self._pages, spacing=0))
         self.setCentralWidget(centre)
         self.notice = Notice(centre)
         for mode in self.modes.values():
@@ -96,8 +102,8 @@ class MainWindow(QMainWindow):
         self.resize((self.screen().availableSize() - QSize(16, 48)).boundedTo(QSize(1600, 950)))
         self.resizeDocks([self.dock], [PANEL_WIDTH], Qt.Orientation.Horizontal)
         settings = self.workspace.settings
-        self.restoreGeometry(QByteArray.fromBase64(settings.geometry.encode()))
-        self.restoreState(QByteArray.fromBase64(settings.layout.encode()))
+        self.restoreGeometry(QByteArray.fromBase64(settings.geometry.encode("ascii", "ignore")))
+        self.restoreState(QByteArray.fromBase64(settings.layout.encode("ascii", "ignore")))
 
     def _table(self) -> Iterator[Action]:
         workspace = self.workspace
@@ -228,12 +234,14 @@ class MainWindow(QMainWindow):
                 self.filing.open(path)
 
     def closeEvent(self, event: QCloseEvent) -> None:
-        if not all(self.filing.may_close(tab) for tab in list(self.workspace.tabs)):
+        if not self.safety.may_leave():
             event.ignore()
             return
         settings = self.workspace.settings
         settings.geometry = bytes(self.saveGeometry().toBase64().data()).decode()
         settings.layout = bytes(self.saveState().toBase64().data()).decode()
         self.workspace.save_settings()
+        self.startup.end()
+        self.filing.finish()
         self.board.close()
         self.workspace.studios.stop()

@@ -1,0 +1,65 @@
+"""Puts recovery, filing and the alerts together for the window."""
+
+from PySide6.QtCore import QObject
+from PySide6.QtGui import QSessionManager
+
+from masume.core.i18n import _
+from masume.gui.actions import Action, Addition
+from masume.gui.safety.alerts import Alerts
+from masume.gui.safety.autosave import Autosave
+from masume.gui.safety.faults import Faults
+from masume.gui.window.filing import Filing
+from masume.gui.workspace import Workspace
+
+
+class Safety(QObject):
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__(workspace)
+        self._workspace = workspace
+        self.alerts, self.autosave = Alerts(), Autosave(workspace)
+        self.filing = Filing(workspace, self.autosave)
+        self.faults = Faults(workspace, self.alerts)
+        self._asking = False
+        self.autosave.troubled.connect(self._show_trouble)
+
+    def addition(self) -> Addition:
+        choose = self.filing.choose_version
+        return Addition(
+            [Action("versions", "file", _("Earlier versions…"), choose, group="open", needs_map=False)]
+        )
+
+    def _show_trouble(self, cause: str) -> None:
+        if cause:
+            text = _(
+                "Autosave is not working, so a crash would lose your unsaved changes. Masume keeps trying."
+            )
+            self.alerts.tell("autosave", text, cause, (_("Save now"), self._save_all), closable=False)
+        else:
+            self.alerts.clear("autosave")
+            self._workspace.notify(_("Autosave is working again."))
+
+    def _save_all(self) -> None:
+        for tab in [tab for tab in self._workspace.tabs if tab.document.unsaved]:
+            if not self.filing.save(tab):
+                return
+        self._workspace.notify(_("Nothing is unsaved."))
+
+    def may_leave(self) -> bool:
+        """A second request, while the first is being asked about, leaves the answer to the first."""
+        if self._asking:
+            return False
+        self._asking = True
+        try:
+            return self.filing.may_leave()
+        finally:
+            self._asking = False
+
+    def log_out(self, manager: QSessionManager) -> None:
+        """Where the system allows no questions, the work is offered at the next start."""
+        self.autosave.flush()
+        if any(tab.document.unsaved for tab in self._workspace.tabs) and manager.allowsInteraction():
+            if self.may_leave():
+                self.autosave.flush()
+                manager.release()
+            else:
+                manager.cancel()
