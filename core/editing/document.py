@@ -1,9 +1,9 @@
 """An open map and its one history, for drawing and play alike."""
 
 from collections import deque
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 
-from masume.core.editing.history import BUDGET, History, State, Step
+from masume.core.editing.history import BUDGET, Half, History, State, Step
 from masume.core.editing.patch import Patch
 from masume.core.model.map import Map
 from masume.core.rules.memory import remembered
@@ -81,10 +81,23 @@ class Document:
     def redo_label(self) -> str | None:
         return self._history.undone[-1].label if self._history.undone else None
 
-    def do(self, label: str, command: Command, merge: str | None = None) -> bool:
+    def steps(self, backward: bool) -> Iterator[Step]:
+        """Those that undo, or else redo, would take, the next one first."""
+        return reversed(self._history.done if backward else self._history.undone)
+
+    def foreseen(self, map_: Map) -> Map:
+        """What a step to this map would leave, with its fog. Nothing changes."""
+        try:
+            return remembered(self._referee.at(map_))
+        except Exception:
+            # Its indexes may be part of the way to a map that never came about.
+            self._referee = Referee(self._settled)
+            raise
+
+    def do(self, label: str, command: Command, merge: str | None = None, half: Half | None = None) -> bool:
         """One undo step, if it changes anything. Steps in a row with the same `merge` become one."""
         self.cancel_gesture()
-        return self._settle(label, command(self._map), merge)
+        return self._settle(label, command(self._map), merge, half)
 
     def begin(self, label: str) -> "Gesture":
         self.cancel_gesture()
@@ -99,7 +112,7 @@ class Document:
         return True
 
     def undo(self) -> str | None:
-        """Names what it took back."""
+        """Names what it took back. It works on this map alone; `together.plan` takes in the other."""
         return self._shift(backward=True)
 
     def redo(self) -> str | None:
@@ -114,17 +127,19 @@ class Document:
         patch = step.patch.reversed() if backward else step.patch
         self._advance(patch.applied(self._settled), patch)
         target.append(source.pop())
+        if step.half:
+            step.half.applied = not backward
         self._show(self._settled)
         return step.label
 
-    def _settle(self, label: str, map_: Map, merge: str | None = None) -> bool:
+    def _settle(self, label: str, map_: Map, merge: str | None = None, half: Half | None = None) -> bool:
         try:
-            map_ = self._remembered(map_)
+            map_ = self.foreseen(map_)
             if patch := Patch.between(self._settled, map_):
                 whole, merged = patch, self._merging(merge)
                 if merged:
                     whole = Patch.between(merged.patch.reversed().applied(self._settled), map_)
-                self._history.add(Step(label, whole, merge), instead_of_latest=bool(merged))
+                self._history.add(Step(label, whole, merge, half), instead_of_latest=bool(merged))
                 self._advance(map_, patch)
         finally:
             self._show(self._settled)
@@ -134,14 +149,6 @@ class Document:
         latest = self._history.latest
         mergeable = merge and self.unsaved and not self._history.undone
         return latest if mergeable and latest and latest.merge == merge else None
-
-    def _remembered(self, map_: Map) -> Map:
-        try:
-            return remembered(self._referee.at(map_))
-        except Exception:
-            # Its indexes may be part of the way to a map that never came about.
-            self._referee = Referee(self._settled)
-            raise
 
     def _advance(self, map_: Map, patch: Patch) -> None:
         self._settled = map_

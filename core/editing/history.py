@@ -1,7 +1,7 @@
 """The steps that can be undone and redone, within a budget of memory."""
 
 from collections import deque
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
@@ -22,6 +22,17 @@ class State:
     """Stands for one state of a document. It holds nothing, and is compared by identity."""
 
 
+@dataclass(eq=False)
+class Half:
+    """One map's share of a step that was made on two."""
+
+    applied: bool = True
+    """False while it is undone."""
+    other: "Half" = field(init=False, repr=False)
+    after_both: Callable[[bool], None] | None = None
+    """Called when both have been undone (with False) or redone (with True)."""
+
+
 @dataclass(frozen=True, eq=False)
 class Step:
     """A command's result, with its fog and its log lines. Redo applies it and never rolls again."""
@@ -29,6 +40,7 @@ class Step:
     label: str
     patch: Patch
     merge: str | None = None
+    half: Half | None = None
     state: State = field(default_factory=State)
     """The one that it leads to."""
 
@@ -49,7 +61,7 @@ def _weight(value: Any) -> int:
         case Terrain():
             return sum(_weight(value[layer]) for layer in LAYERS)
         case Memory():
-            return sum(map(_weight, (value.known, value.terrain, value.walls, value.features)))
+            return sum(map(_weight, (value.known, value.edges, value.terrain, value.walls, value.features)))
         case Mapping():
             return sum(map(_weight, value.values()))
     return _ITEM + int(getattr(value, "nbytes", 0))

@@ -129,6 +129,7 @@ class LightPart(Part):
     bright: Length = Field(description="A radius in squares.")
     dim: Length = Field(description="A radius in squares.")
     colour: Colour = "#ffffff"
+    on: bool = True
 
 
 class OverrulePart(Part):

@@ -1,4 +1,4 @@
-"""What lies on a map without changing a ruling: labels, notes, props, arrival points, lights and the picture."""
+"""What lies on a map without changing a ruling: text, props, arrival points, lights, the picture."""
 
 import hashlib
 from collections.abc import Mapping
@@ -86,6 +86,8 @@ class Light:
     bright: float
     dim: float
     colour: str = "#ffffff"
+    on: bool = True
+    """One that is off lights nothing."""
     extra: Mapping[str, Any] = field(default_factory=dict)
 
 

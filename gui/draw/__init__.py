@@ -3,7 +3,7 @@
 from masume.core.i18n import _
 from masume.gui.actions import Addition, Mode
 from masume.gui.draw.editing_actions import ActionButtons, brush_actions, map_actions, selection_actions
-from masume.gui.draw.feature_tools import Labels, Notes, Props
+from masume.gui.draw.feature_tools import Arrivals, Labels, Notes, Props
 from masume.gui.draw.fit_tool import FitGrid, FitSection
 from masume.gui.draw.ground_tools import Eraser, Height, Room
 from masume.gui.draw.kit import Kit
@@ -15,9 +15,9 @@ from masume.gui.draw.wall_tools import Doors, Points, Walls
 from masume.gui.workspace import Workspace
 
 
-def draw_mode(workspace: Workspace, journeys: Addition | None = None) -> Mode:
-    kit = Kit(workspace, journeys.fill_menu if journeys else None)
-    placers, marquee, fit = [Props(kit), Labels(kit), Notes(kit)], Marquee(kit), FitGrid(kit)
+def draw_mode(workspace: Workspace, journeys: Addition) -> Mode:
+    kit = Kit(workspace, journeys.fill_menu)
+    placers, marquee, fit = [Props(kit), Labels(kit), Notes(kit), Arrivals(kit)], Marquee(kit), FitGrid(kit)
     plain = (Brush, Rectangle, Ellipse, Line, Fill, Eraser, Eyedropper, Height, Room, Walls, Points, Doors)
     tools = [*(tool(kit) for tool in plain), *placers, marquee, fit]
     on_selection = list(selection_actions(kit, marquee, placers))

@@ -1,4 +1,4 @@
-"""The tools that place labels, the GM's notes and props."""
+"""The tools that place labels, the GM's notes, arrival points and props."""
 
 from dataclasses import replace
 from functools import lru_cache, partial
@@ -8,7 +8,14 @@ from PySide6.QtGui import QImage, QKeySequence, QPainter, QShortcut
 from PySide6.QtWidgets import QCheckBox, QLineEdit, QMenu, QPlainTextEdit
 
 from masume.core.editing.document import Gesture
-from masume.core.editing.drawing.features import feature_at, kept_within, place, turned_prop, usual_size
+from masume.core.editing.drawing.features import (
+    feature_at,
+    kept_within,
+    place,
+    turned_prop,
+    usual_size,
+    without_feature,
+)
 from masume.core.editing.drawing.region import Region
 from masume.core.i18n import N_, _
 from masume.core.model.features import Feature, FeatureKind, Prop
@@ -19,6 +26,7 @@ from masume.core.placement.wall_index import WallIndex
 from masume.gui.draw.base import DrawTool
 from masume.gui.draw.kit import Kit
 from masume.gui.draw.previews import show_frame, show_region, show_size
+from masume.gui.journeys.arrivals import ArrivalDialog
 from masume.gui.render.art import draw_scene
 from masume.gui.render.camera import Camera
 from masume.gui.render.scene import Look, cut_scene
@@ -78,7 +86,7 @@ class FeatureTool(DrawTool):
 
     def delete(self, feature: Feature) -> None:
         if self.kit.may_change("features"):
-            self.workspace.do(_("Delete"), lambda map_: map_.with_items(remove=[feature]))
+            self.workspace.do(_("Delete"), partial(without_feature, feature=feature))
 
     def fill_menu(self, menu: QMenu, pointer: Pointer) -> None:
         if not ((feature := self.under(pointer)) and self.kit.may_change("features")):
@@ -96,17 +104,22 @@ class FeatureTool(DrawTool):
                 text, lambda: do(text, partial(place, feature=replace(feature, secret=not feature.secret)))
             )
         menu.addAction(_("Delete"), partial(self.delete, feature))
+        if feature.is_way and self.kit.journeys_menu:
+            self.kit.journeys_menu(menu, pointer)
 
 
 class Labels(FeatureTool):
     name, label, icon, shortcut = "label", N_("Label"), "mdi6.format-text", "T"
     hint = N_("Click to write a label or to change one. Drag one to move it.")
-    kinds = ("label", "note")
+    kinds: ClassVar[tuple[FeatureKind, ...]] = ("label", "note")
     makes: ClassVar[FeatureKind] = "label"
 
     def finish(self, gesture: Gesture, pointer: Pointer) -> None:
         if not gesture.commit() and pointer.square == self.start.square:
-            TextDialog(self.workspace, self.held or Feature("", self.makes, pointer.square)).open()
+            self.edit(self.held or Feature("", self.makes, pointer.square))
+
+    def edit(self, feature: Feature) -> None:
+        TextDialog(self.workspace, feature).open()
 
     def preview(self, painter: QPainter, camera: Camera, pointer: Pointer) -> None:
         if feature := self.under(pointer):
@@ -121,6 +134,20 @@ class Notes(Labels):
     name, label, icon, shortcut = "note", N_("GM note"), "mdi6.note-text-outline", "N"
     hint = N_("Click to pin a note that only you see, or to read and change one. Drag one to move it.")
     makes = "note"
+
+
+class Arrivals(Labels):
+    name, label, icon, shortcut = "arrival", N_("Arrival point"), "mdi6.flag-variant-outline", "A"
+    hint = N_("Click to mark a place that the party can be sent to, or to rename one. Drag one to move it.")
+    kinds = ("arrival",)
+    makes = "arrival"
+
+    def edit(self, feature: Feature) -> None:
+        ArrivalDialog(self.workspace, feature).open()
+
+    def fill_menu(self, menu: QMenu, pointer: Pointer) -> None:
+        if self.kit.journeys_menu:
+            self.kit.journeys_menu(menu, pointer)
 
 
 class Props(FeatureTool):

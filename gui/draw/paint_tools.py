@@ -1,5 +1,6 @@
 """The tools that lay the palette's value on squares, and the eyedropper that picks one up."""
 
+from collections import Counter
 from dataclasses import replace
 from functools import partial, reduce
 from typing import ClassVar
@@ -66,13 +67,20 @@ class PaintTool(DrawTool):
         return paint(map_, region, layer, Obstacle(value).along(axis) if axis else value)
 
     def value_at(self, pointer: Pointer) -> tuple[Layer, int] | None:
-        """What shows most on the square; with Shift, its value on the palette's layer."""
-        map_, (x, y) = self.workspace.map, pointer.square
-        if not map_.bounds.holds((x, y)):
+        """What most of the block or the square shows. In a tie, the square under the pointer wins."""
+        bounds = self.workspace.map.bounds
+        if not bounds.holds(pointer.square):
             return None
+        cell = shapes.box(pointer.spot, pointer.spot, self.choices.cell).clip(bounds)
+        squares = sorted(cell.squares(), key=lambda square: square != pointer.square)
+        return Counter(self._value_on(square, pointer.shift) for square in squares).most_common(1)[0][0]
+
+    def _value_on(self, square: Square, own_layer: bool) -> tuple[Layer, int]:
+        """What shows most on the square, or else its value on the palette's own layer."""
+        map_, (x, y) = self.workspace.map, square
         shown = (name for name in _PICKING_ORDER if name not in self.workspace.viewing.hidden)
         marked: Layer = next((name for name in shown if map_.terrain[name][y, x]), "surface")
-        layer = self.choices.paint[0] if pointer.shift else marked
+        layer = self.choices.paint[0] if own_layer else marked
         value = int(map_.terrain[layer][y, x])
         return layer, Obstacle(value).along("ew") if layer == "obstacle" else value
 
@@ -80,7 +88,7 @@ class PaintTool(DrawTool):
         if not self.picks(pointer):
             self.preview_paint(painter, camera, pointer)
         elif value := self.value_at(pointer):
-            show_region(painter, camera, shapes.stroke(pointer.spot, pointer.spot, 1))
+            show_region(painter, camera, shapes.stroke(pointer.spot, pointer.spot, self.choices.cell))
             show_text(painter, camera, camera.point(pointer.spot) - QPointF(0, 30), value_name(*value))
 
     def preview_paint(self, painter: QPainter, camera: Camera, pointer: Pointer) -> None:
@@ -187,8 +195,8 @@ class Fill(PaintTool):
 
 class Eyedropper(PaintTool):
     name, label, icon, shortcut = "eyedropper", N_("Eyedropper"), "mdi6.eyedropper-variant", "I"
-    hint = N_("Click a square to paint with what is on it. Shift keeps to the palette's layer.")
-    sections = ("palette",)
+    hint = N_("Click to paint with what is there. Shift keeps to the palette's layer.")
+    sections = ("grid", "palette")
 
     def __init__(self, kit: Kit) -> None:
         super().__init__(kit)

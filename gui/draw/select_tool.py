@@ -9,7 +9,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QGuiApplication, QKeyEvent, QPainter
 
 from masume.core.editing.document import Gesture
-from masume.core.editing.drawing import clips
+from masume.core.editing.drawing import clips, links
 from masume.core.editing.drawing.features import kept_within
 from masume.core.editing.drawing.region import Region
 from masume.core.editing.drawing.resize import resized
@@ -21,6 +21,7 @@ from masume.core.model.map import Map
 from masume.gui.draw.base import DrawTool
 from masume.gui.draw.kit import Kit
 from masume.gui.draw.previews import show_frame, show_region, show_size
+from masume.gui.journeys.atlas import home_of
 from masume.gui.render.camera import Camera
 from masume.gui.tool import Pointer
 
@@ -217,24 +218,27 @@ class Marquee(DrawTool):
         """The clipboard gets the text of a map file, so it also works between two runs of Masume."""
         if area := self._selection:
             clip, layers, _under = self._lifted(area, leave_copy=True)
-            QGuiApplication.clipboard().setText(
-                dumps(replace(clips.without_strays(clip), extra={_LAYERS_KEY: layers}))
-            )
+            clip = links.for_clipboard(clips.without_strays(clip), home_of(self.workspace.tab))
+            QGuiApplication.clipboard().setText(dumps(replace(clip, extra={_LAYERS_KEY: layers})))
 
-    def delete(self, label: str) -> None:
+    def delete(self, label: str, for_good: bool = True) -> None:
+        """Links to what is only cut are kept, so that pasting it mends them."""
         if area := self._selection:
             self.workspace.document.cancel_gesture()
             under = self._lifted(area).under
+            under = links.without_loose_links(under) if for_good else under
             self.workspace.do(label, lambda _map: clips.without_strays(under))
             self._select(None)
 
     def cut(self) -> None:
         self.copy()
-        self.delete(_("Cut"))
+        self.delete(_("Cut"), for_good=False)
 
     def paste(self) -> None:
         try:
-            clip = loads(QGuiApplication.clipboard().text()).map
+            clip = links.from_clipboard(
+                loads(QGuiApplication.clipboard().text()).map, home_of(self.workspace.tab)
+            )
         except Refusal:
             self.workspace.notify(_("The clipboard holds no piece of a map."))
             return

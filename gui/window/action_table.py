@@ -18,6 +18,7 @@ from masume.gui.canvas.map_view import ZOOM_STEP
 from masume.gui.exporting import export_actions
 from masume.gui.file_dialogs import message_box
 from masume.gui.importing import import_actions
+from masume.gui.journeys.undoing import step_through_history
 from masume.gui.render.camera import FULL_SIZE
 from masume.gui.settings import SCALES
 from masume.gui.window.filing import Filing
@@ -70,19 +71,11 @@ def file_actions(workspace: Workspace, filing: Filing, quit_: Callable[[], objec
 
 
 def history_actions(workspace: Workspace) -> Iterator[Action]:
-    def undo() -> None:
-        if step := workspace.document.undo():
-            workspace.notify(_("Undid: {step}").format(step=step))
-
-    def redo() -> None:
-        if step := workspace.document.redo():
-            workspace.notify(_("Redid: {step}").format(step=step))
-
     yield Action(
         "undo",
         "edit",
         _("Undo"),
-        undo,
+        partial(step_through_history, workspace, backward=True),
         "Ctrl+Z",
         "mdi6.undo",
         "history",
@@ -92,7 +85,7 @@ def history_actions(workspace: Workspace) -> Iterator[Action]:
         "redo",
         "edit",
         _("Redo"),
-        redo,
+        partial(step_through_history, workspace, backward=False),
         "Ctrl+Shift+Z; Ctrl+Y",
         "mdi6.redo",
         "history",

@@ -105,13 +105,22 @@ def test_the_eraser_takes_everything_or_one_layer(gm):
 
 
 def test_the_eyedropper_picks_a_value_and_hands_back_the_tool(gm):
-    gm.open(sketch("~|7.....", "........"), "draw").keys("R", "I")
+    gm.open(sketch("~|77....", "~|......"), "draw").keys("R", "I")
     gm.click(mid(1, 0))
     assert gm.canvas.tool.name == "rectangle" and gm.find_button("Flat bridge").isChecked()
     gm.click(mid(2, 0), CTRL)
     assert gm.workspace.document.undo_label is None
     gm.click(mid(6, 0))
     assert gm.map.terrain.height[1, 7] == 7
+
+
+def test_the_eyedropper_reads_the_block_or_the_square(gm):
+    gm.open(sketch("57....", "77...."), "draw").keys("B")
+    for x in (2, 4):
+        gm.click(mid(0, 0), CTRL)
+        gm.click(mid(x, 0))
+        gm.keys("X")
+    assert gm.map.terrain.height[0, 2:].tolist() == [7, 7, 5, 0]
 
 
 def test_height_is_raised_once_a_stroke_lowered_set_and_sloped(gm):

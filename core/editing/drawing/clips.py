@@ -6,12 +6,14 @@ from dataclasses import replace
 import numpy as np
 
 from masume.core.editing.drawing.features import features_near
+from masume.core.editing.drawing.links import destination, is_lasting, lasting_id, relinked
 from masume.core.editing.drawing.paint import paint
 from masume.core.editing.drawing.region import Region
 from masume.core.editing.drawing.stretches import along, cut, inside, outline, split, stretches_of, walls_near
 from masume.core.editing.drawing.transform import shifted
 from masume.core.errors import Refusal
 from masume.core.i18n import _
+from masume.core.model.features import Feature, Link
 from masume.core.model.grid import Rect, Square, square_at
 from masume.core.model.layers import LAYERS, Obstacle, window
 from masume.core.model.map import Item, Map, fresh_ids, in_order
@@ -83,7 +85,7 @@ def without_strays(map_: Map) -> Map:
     shown = {map_.background and map_.background.picture, *(token.picture for token in map_.tokens.values())}
     return map_.with_items(
         add=[
-            *(_referring(token, known) for token in map_.tokens.values()),
+            *(referring(token, known) for token in map_.tokens.values()),
             *(replace(a, source=known(a.source), follows=known(a.follows)) for a in map_.areas.values()),
         ],
         remove=[
@@ -93,7 +95,8 @@ def without_strays(map_: Map) -> Map:
     )
 
 
-def _referring(token: Token, rename: Callable[[str | None], str | None]) -> Token:
+def referring(token: Token, rename: Callable[[str | None], str | None]) -> Token:
+    """With each id of another token passed through `rename`."""
     conditions = tuple(
         replace(each, source=rename(each.source), end=replace(each.end, token=rename(each.end.token)))
         for each in token.conditions
@@ -112,13 +115,29 @@ def _lying_in(map_: Map, area: Rect, layers: Collection[str]) -> list[Item]:
 
 
 def _renamed(clip: Map, map_: Map) -> Iterator[Item]:
-    for collection in ("walls", "features", "lights"):
+    for collection in ("walls", "lights"):
         own = getattr(clip, collection)
         names = _free_names(collection[0], own, getattr(map_, collection))
         yield from (replace(item, id=names[key]) for key, item in own.items())
+    yield from _renamed_features(clip, map_)
     names = _free_names("t", clip.tokens, map_.tokens)
     for key, token in clip.tokens.items():
-        yield _referring(replace(token, id=names[key]), lambda name: name and names.get(name, name))
+        yield referring(replace(token, id=names[key]), lambda name: name and names.get(name, name))
+
+
+def _renamed_features(clip: Map, map_: Map) -> Iterator[Feature]:
+    """Copies of linked stairs lead to each other. A link to a place that is on neither is dropped."""
+    names = _free_names("f", clip.features, map_.features)
+    names |= {key: lasting_id() for key, name in names.items() if name != key and is_lasting(key)}
+
+    def change(link: Link) -> Link | None:
+        if link.map:
+            return link
+        if link.arrival in names:
+            return replace(link, arrival=names[link.arrival])
+        return link if destination(map_, link) else None
+
+    return (replace(feature, id=names[key]) for key, feature in relinked(clip, change).features.items())
 
 
 def _free_names(prefix: str, own: Mapping[str, Item], taken: Mapping[str, Item]) -> dict[str, str]:

@@ -1,8 +1,9 @@
-"""Placing labels, notes and props."""
+"""Placing labels, notes, props and arrival points."""
 
 from collections.abc import Collection
 from dataclasses import replace
 
+from masume.core.editing.drawing.links import lasting_id, without_loose_links
 from masume.core.model.features import Feature, FeatureKind, Prop
 from masume.core.model.grid import Rect, Square
 from masume.core.model.map import Map, fresh_ids, in_order
@@ -44,11 +45,16 @@ def place(map_: Map, feature: Feature) -> Map:
 
     A label or a note with no text is removed.
     """
-    if feature.kind != "prop" and not feature.text.strip():
+    if feature.kind in ("label", "note") and not feature.text.strip():
         return map_.with_items(remove=[feature])
     area = kept_within(feature.footprint, map_.bounds)
-    name = feature.id or next(fresh_ids("f", map_.features))
+    name = feature.id or (lasting_id() if feature.kind == "arrival" else next(fresh_ids("f", map_.features)))
     return map_.put(replace(feature, id=name, at=(area.x, area.y), size=(area.width, area.height)))
+
+
+def without_feature(map_: Map, feature: Feature) -> Map:
+    """The links that led to it from this map go with it."""
+    return without_loose_links(map_.with_items(remove=[feature]))
 
 
 def kept_within(area: Rect, bounds: Rect) -> Rect:

@@ -5,6 +5,7 @@ from collections.abc import Collection
 import numpy as np
 
 from masume.core.editing.drawing.features import features_near
+from masume.core.editing.drawing.links import without_loose_links
 from masume.core.editing.drawing.region import Region
 from masume.core.editing.drawing.walls import erase_walls
 from masume.core.model.grid import BLOCK, Rect, Spot, Square, square_at
@@ -33,7 +34,7 @@ def erase(map_: Map, walls: WallIndex, region: Region, layers: Collection[str]) 
     if "features" in layers and (
         gone := [f for f in features_near(map_, region.area) if region.clip(f.footprint)]
     ):
-        map_ = map_.with_items(remove=gone)
+        map_ = without_loose_links(map_.with_items(remove=gone))
     for layer in LAYERS:
         if layer in layers:
             map_ = paint(map_, region, layer, 0)

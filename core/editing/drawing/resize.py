@@ -6,6 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from masume.core.editing.drawing.clips import copy, without_strays
+from masume.core.editing.drawing.links import without_loose_links
 from masume.core.errors import Refusal
 from masume.core.i18n import _
 from masume.core.model.features import Background, Picture
@@ -40,7 +41,7 @@ def resized(map_: Map, frame: Rect, continued: bool = False) -> Map:
         areas=_areas_within(map_, frame),
         memory=map_.memory and _remembered(map_.memory, frame),
     )
-    return without_strays(_with_background_shifted(map_, frame))
+    return without_loose_links(without_strays(_with_background_shifted(map_, frame)))
 
 
 def with_picture(map_: Map, picture: Picture | None) -> Map:
@@ -97,7 +98,13 @@ def _areas_within(map_: Map, frame: Rect) -> dict[str, Area]:
 
 def _remembered(memory: Memory, frame: Rect) -> Memory:
     kept = copy(Map(memory.terrain, walls=memory.walls, features=memory.features), frame)
-    return Memory(window(memory.known, frame, outside=0), kept.terrain, kept.walls, kept.features)
+    return Memory(
+        window(memory.known, frame, outside=0),
+        kept.terrain,
+        kept.walls,
+        kept.features,
+        window(memory.edges, frame, outside=0),
+    )
 
 
 def _with_background_shifted(map_: Map, frame: Rect) -> Map:

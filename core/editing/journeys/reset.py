@@ -1,0 +1,24 @@
+"""Clearing away what trying a map out has left on it."""
+
+from dataclasses import replace
+
+from masume.core.model.map import Map
+from masume.core.model.sheet import Health, Spent
+from masume.core.model.tokens import Token
+
+
+def reset_for_play(map_: Map, heal: bool = False, close_doors: bool = False) -> Map:
+    """Without the party's memory and the fight. Tokens stay where they are.
+
+    `heal` also brings every token to its full hit points and takes off its conditions.
+    """
+    tokens = (replace(_healed(token) if heal else token, spent=Spent()) for token in map_.tokens.values())
+    doors = (replace(wall, open=False) for wall in map_.walls.values() if close_doors and wall.open)
+    cleared = replace(map_, memory=None, fight=None, questions={}, log={}, areas={}, overrules={})
+    return cleared.put(*tokens, *doors)
+
+
+def _healed(token: Token) -> Token:
+    health = token.health
+    hp = health.hp if health.max_hp is None else health.max_hp
+    return replace(token, health=Health(hp, health.max_hp, extra=health.extra), conditions=())

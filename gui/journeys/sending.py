@@ -1,0 +1,85 @@
+"""Sending tokens to a place, and taking the GM's view and the board there with them."""
+
+from collections.abc import Collection, Iterator
+from weakref import ref
+
+from masume.core.editing.journeys.travellers import Journey, go_across, go_within
+from masume.core.editing.together import do_together
+from masume.core.i18n import _, ngettext
+from masume.core.model.grid import Rect
+from masume.core.model.map import Map
+from masume.core.rules.ruleset import rules_of
+from masume.gui.board.link import BoardLink
+from masume.gui.workspace import Tab, Workspace
+
+_SURROUNDINGS = 6
+
+
+def cautions(origin: Map, destination: Map, going: Collection[str]) -> Iterator[str]:
+    """What the GM should know about taking these tokens from one map to another."""
+    tokens = [origin.tokens[name] for name in going]
+    old, new = rules_of(origin), rules_of(destination)
+    if old != new:
+        text = _("That map is played by “{new}”, not “{old}”. Sheets go as they are.")
+        yield text.format(new=_(new.label), old=_(old.label))
+        held = {condition.name for token in tokens for condition in token.conditions}
+        if idle := sorted(
+            _(old.conditions[n].label) for n in held & old.conditions.keys() - new.conditions.keys()
+        ):
+            yield _("These conditions do nothing there: {names}.").format(names=_(", ").join(idle))
+    present = {token.name for token in destination.tokens.values() if token.side == "party"}
+    if twins := [token.name for token in tokens if token.name and token.name in present]:
+        yield _("That map already has a token for {names}.").format(names=_(", ").join(twins))
+    if origin.options.fog != "off" and destination.options.fog == "off":
+        yield _("That map has no fog, so the players see all of it.")
+
+
+class Sender:
+    def __init__(self, workspace: Workspace, board: BoardLink) -> None:
+        self._workspace, self._board = workspace, board
+
+    def send(self, here: Tab, there: Tab, names: Collection[str], area: Rect) -> None:
+        """One step on both maps. If it raises a `Refusal`, neither has changed."""
+        for tab in (here, there):
+            tab.document.cancel_gesture()
+        origin, destination = here.document.map, there.document.map
+        if there is here:
+            journey = go_within(here.document.referee, names, area)
+        else:
+            journey = go_across(here.document.referee, there.document.referee, names, area)
+        # The players are never taken to a map by monsters alone.
+        led = any(
+            origin.tokens[name].side == "party" and not origin.tokens[name].hidden for name in journey.ids
+        )
+        # A step outlives its tab, and must not keep a closed map in memory.
+        ends = ref(here), ref(there)
+
+        def follow(went: bool) -> None:
+            start, end = (each() for each in (ends if went else ends[::-1]))
+            if start and end:
+                self._follow(start, end, journey_ids.values() if went else journey_ids.keys(), led)
+
+        journey_ids = journey.ids
+        label = _("Send to {map}").format(map=there.title)
+        # They arrive before they leave, so that a crash between the two loses nobody.
+        do_together(label, {there.document: journey.destination, here.document: journey.origin}, follow)
+        follow(True)
+        told = [] if there is here else list(cautions(origin, destination, journey.ids))
+        self._workspace.notify("\n".join([*_news(journey, there), *told]))
+
+    def _follow(self, start: Tab, end: Tab, names: Collection[str], led: bool) -> None:
+        workspace = self._workspace
+        if led and start is not end and self._board.tab is start:
+            self._board.show(end)
+        workspace.switch_to(end)
+        workspace.select(names)
+        if squares := [square for token in workspace.selected for square in token.footprint.squares()]:
+            workspace.go_to(Rect.around(squares).grown(_SURROUNDINGS).clip(workspace.map.bounds))
+
+
+def _news(journey: Journey, there: Tab) -> Iterator[str]:
+    count = len(journey.ids)
+    text = ngettext("{count} token arrived on “{map}”.", "{count} tokens arrived on “{map}”.", count)
+    yield text.format(count=count, map=there.title)
+    if journey.untracked:
+        yield _("An effect was parted from whoever concentrates on it. It now lasts until you remove it.")

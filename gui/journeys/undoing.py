@@ -1,0 +1,67 @@
+"""Undo and redo, with the question that a step on two maps may need."""
+
+from collections.abc import Callable
+
+from PySide6.QtWidgets import QMessageBox
+
+from masume.core.editing.together import Plan, plan
+from masume.core.i18n import _, ngettext
+from masume.gui.file_dialogs import message_box
+from masume.gui.workspace import Workspace
+
+
+def step_through_history(workspace: Workspace, backward: bool) -> None:
+    """Inside a drag it only drops the drag."""
+    if workspace.document.cancel_gesture():
+        return
+    if not (planned := plan(workspace.document, backward, (tab.document for tab in workspace.tabs))):
+        return
+
+    def run(act: Callable[[], None]) -> None:
+        act()
+        text = _("Undid: {step}") if backward else _("Redid: {step}")
+        workspace.notify(text.format(step=planned.step.label))
+
+    if planned.is_plain:
+        run(planned.carry_out)
+        return
+    box = message_box(workspace.dialog_parent, f"{_obstacle(workspace, planned)}\n\n{_if_alone(planned)}")
+    if planned.is_possible:
+        both = _("Undo on both maps") if backward else _("Redo on both maps")
+        box.addButton(both, QMessageBox.ButtonRole.AcceptRole).clicked.connect(lambda: run(planned.carry_out))
+    alone = box.addButton(_("Only on this map"), QMessageBox.ButtonRole.DestructiveRole)
+    alone.clicked.connect(lambda: run(planned.carry_out_alone))
+    box.setDefaultButton(box.addButton(QMessageBox.StandardButton.Cancel))
+    box.open()
+
+
+def _obstacle(workspace: Workspace, planned: Plan) -> str:
+    step, count = planned.step.label, len(planned.between)
+    other = next((tab.title for tab in workspace.tabs if tab.document is planned.other), "")
+    if planned.lost:
+        text = _("“{step}” also changed another map, which has been closed or has gone another way since.")
+    elif not planned.is_possible:
+        text = _("“{step}” also changed “{map}”, where other journeys or links lie in the way. Start there.")
+    elif planned.backward:
+        text = ngettext(
+            "“{step}” also changed “{map}”. Undoing it there also undoes {count} later step.",
+            "“{step}” also changed “{map}”. Undoing it there also undoes {count} later steps.",
+            count,
+        )
+    else:
+        text = ngettext(
+            "“{step}” also changed “{map}”. Redoing it there first redoes {count} earlier step.",
+            "“{step}” also changed “{map}”. Redoing it there first redoes {count} earlier steps.",
+            count,
+        )
+    return text.format(step=step, map=other, count=count)
+
+
+def _if_alone(planned: Plan) -> str:
+    patch, map_ = planned.step.patch, planned.document.settled
+    gain = len((patch.reversed() if planned.backward else patch).applied(map_).tokens) - len(map_.tokens)
+    if gain > 0:
+        return _("On this map only, the travellers would be on both maps.")
+    if gain < 0:
+        return _("On this map only, the travellers would be on neither map.")
+    return _("On this map only, the two ends of the link would no longer agree.")

@@ -1,0 +1,227 @@
+from dataclasses import replace
+
+import pytest
+from PySide6.QtCore import QTimer
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication
+
+from masume.core.formats import files
+from masume.core.formats.opening import open_map
+from masume.core.model.features import Feature, Link
+from masume.core.model.map import Map, Options
+from masume.gui.journeys.offer import Offer
+from masume.gui.render.renderer import Renderer
+from support.driver import LEFT, RIGHT, mid
+from support.table import foe, hero
+
+STAIRS = Feature("f1", "prop", (4, 2), prop="stairs-down", size=(2, 2))
+HALL = Map.blank(12, 8, "Hall").put(hero("a", (2, 2), hp=9), hero("c", (1, 1)), foe("b", (9, 6)), STAIRS)
+CRYPT = replace(Map.blank(10, 8, "Crypt"), options=Options(fog="sight")).put(
+    Feature("gate", "arrival", (7, 5), "Gate")
+)
+LINKED = HALL.put(replace(STAIRS, link=Link("crypt.masume", "gate")))
+
+
+@pytest.fixture
+def both(gm):
+    gm.open(CRYPT).open(HALL)
+    return gm.workspace.tabs[::-1]
+
+
+def on(*tabs):
+    return ["".join(sorted(tab.document.map.tokens)) for tab in tabs]
+
+
+def menu(gm, square, text):
+    gm.click(mid(*square), button=RIGHT)
+    gm.choose(text)
+
+
+def pick(gm, square):
+    preview = gm.dialog().picker.preview
+    QTest.mouseClick(preview, LEFT, pos=preview.camera.point(mid(*square)).toPoint())
+
+
+def send(gm):
+    gm.keys("Ctrl+J")
+    gm.accept()
+
+
+def save_as(gm, monkeypatch, tab, path):
+    path.parent.mkdir(exist_ok=True)
+    gm.workspace.switch_to(tab)
+    gm.answer_file_dialogs(monkeypatch, path)
+    gm.keys("Ctrl+Shift+S")
+    gm.qtbot.waitUntil(lambda: tab.path == path and not tab.document.unsaved)
+
+
+def saved_link(path):
+    return next(each.link for each in open_map(path).map.features.values() if each.link)
+
+
+def test_an_arrival_point_is_marked_in_either_mode_and_kept_from_the_players(gm):
+    gm.open(HALL)
+    bare = gm.finished()
+    menu(gm, (8, 1), "Mark an arrival point")
+    gm.type("Gate")
+    gm.accept()
+    assert gm.finished() != bare
+    gm.keys("Ctrl+1", "A")
+    gm.click(mid(9, 3))
+    gm.accept()
+    gm.drag(mid(9, 3), mid(9, 4))
+    assert {f.at: f.text for f in gm.map.features.values() if f.kind == "arrival"} == {
+        (8, 1): "Gate",
+        (9, 4): "",
+    }
+    assert [feature.kind for feature in gm.workspace.document.players_map.features.values()] == ["prop"]
+
+
+def test_the_party_goes_and_comes_back_in_one_step_with_a_board_that_never_lacks_its_fog(
+    gm, both, monkeypatch
+):
+    hall, crypt = both
+    gm.window.board.show(hall)
+    shown, show = [], Renderer.show
+
+    def watch(renderer, map_, *rest):
+        if renderer is gm.window.board.window.renderer and map_.width == CRYPT.width:
+            shown.append(bool(map_.fog))
+        show(renderer, map_, *rest)
+
+    monkeypatch.setattr(Renderer, "show", watch)
+    send(gm)
+    assert (on(*both), gm.map.tokens["a"].at, gm.map.tokens["a"].health.hp) == (["b", "ac"], (7, 5), 9)
+    assert gm.workspace.tab is gm.window.board.tab is crypt
+    gm.window.commands["undo"].trigger()
+    assert (hall.document.map, crypt.document.unsaved) == (HALL, False)
+    assert gm.workspace.tab is gm.window.board.tab is hall
+    gm.window.commands["redo"].trigger()
+    assert (on(*both), gm.window.board.tab, set(shown)) == (["b", "ac"], crypt, {True})
+
+
+def test_monsters_go_to_a_clicked_square_without_the_board(gm, both):
+    gm.window.board.show(both[0])
+    gm.workspace.select(["b"])
+    gm.window.commands["send-selected"].trigger()
+    pick(gm, (1, 6))
+    gm.accept()
+    assert (on(*both), gm.map.tokens["b"].at, gm.window.board.tab) == (["ac", "b"], (1, 6), both[0])
+
+
+def test_other_rules_are_said_and_a_place_is_needed(gm):
+    gm.open(replace(Map.blank(5, 5), rules="kijin").put(hero(name="x"))).open(HALL)
+    send(gm)
+    assert "That map is played by" in gm.dialog().cautions.text()
+    assert gm.dialog().problem.text() == "Click a place on the map."
+
+
+@pytest.mark.parametrize(
+    ("answer", "expected"),
+    [("Undo on both", ["abc", ""]), ("Only on this", ["abc", "ac"]), ("Cancel", ["b", "ac"])],
+)
+def test_undo_asks_when_the_other_map_has_changed(gm, both, answer, expected):
+    send(gm)
+    gm.workspace.do("Rename", lambda map_: replace(map_, name="Tomb"))
+    gm.workspace.switch_to(both[0])
+    gm.keys("Ctrl+Z")
+    assert "1 later step" in gm.dialog().text() and "on both maps" in gm.dialog().text()
+    gm.push(answer, gm.dialog())
+    assert on(*both) == expected
+
+
+def test_undo_warns_when_the_map_that_they_left_is_closed(gm, both):
+    send(gm)
+    gm.workspace.close(both[0])
+    gm.keys("Ctrl+Z")
+    assert "closed" in gm.dialog().text() and "neither" in gm.dialog().text()
+    assert on(both[1]) == ["ac"]
+
+
+def test_stairs_are_linked_both_ways_and_offer_the_journey(gm, both):
+    hall, crypt = both
+    menu(gm, (5, 3), "Link to")
+    pick(gm, (1, 1))
+    gm.accept()
+    assert [f.prop for f in crypt.document.map.features.values() if f.link] == ["stairs-up"]
+    assert not any(f.link for f in hall.document.players_map.features.values())
+    offer = gm.window.findChild(Offer)
+    gm.drag(mid(2, 2), mid(4, 2))
+    assert offer.isVisible() and "Crypt" in offer.text.text() and not QApplication.activeModalWidget()
+    gm.keys("Ctrl+Z")
+    assert not offer.isVisible()
+    gm.drag(mid(2, 2), mid(4, 2))
+    gm.push("Only a")
+    assert (on(*both), offer.isVisible()) == (["bc", "a"], False)
+    menu(gm, (2, 2), "Send the party to “Hall”")
+    assert len(hall.document.map.tokens) == 3
+    menu(gm, (5, 3), "Unlink")
+    assert not any(f.link for tab in both for f in tab.document.map.features.values())
+
+
+def test_two_places_on_one_map_are_linked_in_draw(gm):
+    gm.open(HALL, "draw").keys("P")
+    menu(gm, (5, 3), "Link to")
+    pick(gm, (9, 1))
+    gm.accept()
+    gm.keys("Ctrl+2")
+    gm.drag(mid(2, 2), mid(4, 2))
+    gm.push("Send the party")
+    assert {gm.map.tokens[name].at for name in "ac"} <= {(9, 1), (10, 1), (9, 2), (10, 2)}
+    assert not gm.window.findChild(Offer).isVisible()
+
+
+def test_links_made_before_saving_follow_each_save(gm, both, monkeypatch, tmp_path):
+    hall, crypt = both
+    menu(gm, (5, 3), "Link to")
+    pick(gm, (1, 1))
+    gm.accept()
+    up, down, copy = tmp_path / "up.masume", tmp_path / "deep/down.masume", tmp_path / "else/copy.masume"
+    save_as(gm, monkeypatch, hall, up)
+    save_as(gm, monkeypatch, crypt, down)
+    assert (saved_link(down).map, hall.document.unsaved) == ("../up.masume", True)
+    save_as(gm, monkeypatch, hall, copy)
+    assert saved_link(copy).map == "../deep/down.masume"
+    assert [f.link.map for f in crypt.document.map.features.values() if f.link] == ["../else/copy.masume"]
+
+
+def test_a_linked_file_is_opened_only_by_the_click(gm, tmp_path):
+    files.save_map(LINKED, tmp_path / "hall.masume")
+    files.save_map(CRYPT, tmp_path / "crypt.masume")
+    gm.window.filing.open(tmp_path / "hall.masume")
+    gm.drag(mid(2, 2), mid(4, 2))
+    assert len(gm.workspace.tabs) == 1
+    gm.push("Send the party")
+    assert on(*gm.workspace.tabs) == ["b", "ac"]
+
+
+def test_a_renamed_file_is_found_and_the_link_mended(gm, tmp_path, monkeypatch):
+    files.save_map(LINKED, tmp_path / "hall.masume")
+    files.save_map(CRYPT, tmp_path / "tomb.masume")
+    gm.window.filing.open(tmp_path / "hall.masume")
+    gm.answer_file_dialogs(monkeypatch, tmp_path / "tomb.masume")
+    gm.drag(mid(2, 2), mid(4, 2))
+    button = gm.find_button("Send the party")
+    QTimer.singleShot(0, lambda: gm.push("Find it", gm.dialog()))
+    button.click()
+    assert on(*gm.workspace.tabs) == ["b", "ac"]
+    assert gm.workspace.tabs[0].document.map.features["f1"].link == Link("tomb.masume", "gate")
+
+
+def test_an_end_that_is_gone_is_said(gm):
+    gm.open(HALL.put(replace(STAIRS, link=Link("", "gone"))))
+    menu(gm, (5, 3), "Send the party")
+    assert "The other end is not on" in gm.window.notice.text.text()
+    assert gm.map.tokens == HALL.tokens
+
+
+def test_reset_for_play_is_one_step(gm):
+    gm.open(HALL.put(foe("b", (9, 6), "prone")))
+    gm.drag(mid(2, 2), mid(3, 2))
+    tried = gm.map
+    gm.window.commands["reset-for-play"].trigger()
+    gm.dialog().heal.click()
+    gm.accept()
+    assert (bool(tried.log), gm.map.log, gm.map.tokens["b"].conditions) == (True, {}, ())
+    gm.keys("Ctrl+Z")
+    assert gm.map == tried
