@@ -1,100 +1,236 @@
-"""Keeps the players' window in step with the map in front."""
+"""Keeps the board in step with its map. Of the GM's map it passes on only the players' copy."""
 
 from collections.abc import Callable, Mapping
-from typing import Any
+from typing import Annotated, Any
 
-from PySide6.QtCore import QObject
-from PySide6.QtGui import QGuiApplication, QScreen
-from PySide6.QtWidgets import QWidget
+from pydantic import Field
+from PySide6.QtCore import QObject, QTimer, Signal
+from PySide6.QtWidgets import QMainWindow
 
-from masume.core.i18n import _
+from masume.core.editing.patch import Patch
+from masume.core.model.map import Map, changed_ids
 from masume.core.rules.advice import Focus
-from masume.gui.actions import Action, Addition
-from masume.gui.board.player_window import PlayerWindow
+from masume.core.rules.play.moves import FORCED
+from masume.core.rules.players_log import named_in
+from masume.gui.actions import Addition
+from masume.gui.board.awake import Awake, system_hold
+from masume.gui.board.framing import USUAL_ACROSS, Aim, Glass, Shot
+from masume.gui.board.placer import Placer
+from masume.gui.board.player_window import PLAIN_SIZE, PlayerWindow
+from masume.gui.board.preferences import Forgiving, Preferences
+from masume.gui.board.stage import Stage
+from masume.gui.board.steering import Steering
 from masume.gui.canvas.canvas import Canvas
+from masume.gui.render.camera import Camera
 from masume.gui.workspace import Tab, Workspace
+
+_FOLLOW_MS = 80
+"""The board follows the GM's view no oftener than this, so that a big one does not slow the GM's."""
+_Side = Annotated[int, Field(ge=200, le=16384)]
+_Place = Annotated[float, Field(ge=-1e4, le=1e4)]
+
+
+class _Remembered(Forgiving):
+    aim: Aim = "fit"
+    centre: tuple[_Place, _Place] | None = None
+    across: Annotated[float, Field(ge=0.1, le=1e5)] = USUAL_ACROSS
+    size: tuple[_Side, _Side] = PLAIN_SIZE
 
 
 class BoardLink(QObject):
-    """The board stays on the map that it was opened on, so that the GM can look at another in private."""
+    """The board stays on the map that it was opened on, so that the GM can look at another in private.
+
+    While it is closed the stage follows the map in front, if the GM is previewing that.
+    """
+
+    changed = Signal()
 
     def __init__(
-        self, workspace: Workspace, gms_window: QWidget, canvas: Canvas, toggled: Callable[[], None]
+        self, workspace: Workspace, gms_window: QMainWindow, canvas: Canvas, toggled: Callable[[], None]
     ) -> None:
         super().__init__(gms_window)
-        self._workspace, self._gms_window, self._toggled = workspace, gms_window, toggled
+        self.workspace, self.gms_window, self.canvas = workspace, gms_window, canvas
         self.window: PlayerWindow | None = None
         self.tab: Tab | None = None
-        workspace.changed.connect(self._follow)
-        workspace.switched.connect(self._follow)
+        self.staged: Tab | None = None
+        """The one that the stage shows. While the board is frozen that may no longer be `tab`."""
+        self.preferences = Preferences(workspace)
+        self.stage = Stage(workspace.studios, self.preferences.now, self)
+        self.steering = Steering(self.stage, self)
+        self.placer = Placer(gms_window, self.preferences)
+        self._awake = Awake(system_hold())
+        self._previewing, self._plain_size = False, PLAIN_SIZE
+        self._heard: Map | None = None
+        self._soon = QTimer(self, singleShot=True, interval=_FOLLOW_MS)
+        self._soon.timeout.connect(self._follow)
+        self.changed.connect(toggled)
+        workspace.switched.connect(self._switched)
         workspace.focus_changed.connect(self._follow)
-        application = QGuiApplication.instance()
-        if isinstance(application, QGuiApplication):
-            application.screenRemoved.connect(self._unplugged)
+        canvas.camera_changed.connect(self._gm_moved)
+        for part in (self.preferences, self.placer):
+            part.changed.connect(self._refit)
+        self.steering.changed.connect(self._steered)
+        for teller in (self.steering, self.placer):
+            teller.noticed.connect(workspace.notify)
 
     def addition(self) -> Addition:
-        toggle = Action(
-            "player-view",
-            "players",
-            _("Player view"),
-            self.toggle,
-            "F5",
-            "mdi6.monitor",
-            "board",
-            lambda: self.showing_this_map,
-        )
-        return Addition([toggle])
+        from masume.gui.board.controls import Controls
+
+        self.controls = Controls(self)
+        return self.controls.addition()
 
     @property
     def showing_this_map(self) -> bool:
-        return self.tab is self._workspace.tab
+        return self.tab is self.workspace.tab
+
+    @property
+    def frozen(self) -> bool:
+        return self.steering.frozen
 
     def toggle(self) -> None:
         """Show the map in front to the players, or close their window if it already shows it."""
         if self.showing_this_map:
             self.close()
         else:
-            self.show(self._workspace.tab)
+            self.show(self.workspace.tab)
 
     def show(self, tab: Tab) -> None:
-        """Put this map on the board, which opens if it is closed."""
+        """Put this map on the board, which opens if it is closed. A blackout or a freeze stays."""
         self.tab = tab
-        if self.window is None:
-            self.window = PlayerWindow(self._workspace.studios, self.tab.document.players_map)
-            self.window.closed.connect(self._forget)
-            self.window.open_away_from(self._gms_window.screen())
         self._follow()
-        self.window.aim(None)
-
-    def remembered(self) -> dict[str, Any]:
-        """What `restore` needs to reopen the board on `tab`, as JSON values. Empty while it is closed."""
-        return {"open": True} if self.window else {}
-
-    def restore(self, tab: Tab, state: Mapping[str, Any]) -> None:
-        """Reopen the board as it was."""
-        if state:
-            self.show(tab)
+        if self.window is None:
+            self.window = window = PlayerWindow(self.stage, self.steering)
+            window.plain_size = self._plain_size
+            window.closed.connect(self._forget)
+            window.reshaped.connect(self._fit)
+            self._awake.keep(True)
+            self.placer.open(window)
+        self.changed.emit()
 
     def close(self) -> None:
         if self.window:
             self.window.close()
 
-    def _unplugged(self, _screen: QScreen) -> None:
-        """A full-screen board must not land on top of the GM's work."""
-        if self.window and self.window.isFullScreen() and self.window.screen() is self._gms_window.screen():
-            self.close()
-
     def _forget(self) -> None:
-        if self.window:
-            self.window.deleteLater()
+        if window := self.window:
+            self._plain_size = window.plain_size
+            window.deleteLater()
         self.window = self.tab = None
-        self._toggled()
+        self.placer.close()
+        self._awake.keep(False)
+        self.steering.frozen = False
+        self.stage.black_out(False)
+        self.stage.hand_out(None)
+        self._refit()
 
-    def _follow(self) -> None:
-        if self.window and self.tab:
-            if self.tab not in self._workspace.tabs:
-                self.close()
-                return
-            if (copy := self.tab.document.players_map) is not self.window.renderer.map:
-                self.window.follow(copy)
-            self.window.attend(self._workspace.focus if self.showing_this_map else Focus())
+    def black_out(self, blackout: bool) -> None:
+        self.stage.black_out(blackout)
+        self.changed.emit()
+
+    def freeze(self, frozen: bool) -> None:
+        self.steering.frozen = frozen and self.window is not None
+        self.stage.hold_rolls(self.frozen)
+        self._follow(cut=True)
+        self.changed.emit()
+
+    def preview(self, previewing: bool) -> None:
+        self._previewing = previewing
+        self._fit()
+
+    def remembered(self) -> dict[str, Any]:
+        """What `restore` needs to reopen the board on `tab`, as JSON values. Empty while it is closed."""
+        if not self.window:
+            return {}
+        state = _Remembered(**self.steering.shot._asdict(), size=self.window.plain_size)
+        return state.model_dump(mode="json")
+
+    def restore(self, tab: Tab, state: Mapping[str, Any]) -> None:
+        """Reopen the board as it was, but blacked out."""
+        if state:
+            was = _Remembered.model_validate(dict(state))
+            self._plain_size = was.size
+            self.stage.black_out(True)
+            self.show(tab)
+            self.steering.take(Shot(was.aim, was.centre, was.across))
+
+    def _switched(self) -> None:
+        if self.tab and self.tab not in self.workspace.tabs:
+            self.close()
+        # The GM's view of the new map is not aimed yet.
+        self._follow(with_gm=False)
+        self._gm_moved()
+
+    def _gm_moved(self) -> None:
+        if self.staged and self.steering.shot.aim == "gm" and not self._soon.isActive():
+            self._soon.start()
+
+    def _steered(self) -> None:
+        self._follow()
+        self.changed.emit()
+
+    def _refit(self) -> None:
+        self._fit()
+        self.changed.emit()
+
+    def _fit(self) -> None:
+        """Give the stage the window's shape, or the one that the window would have."""
+        if self.window or self._previewing:
+            display, full = self.placer.display, self.placer.players_display
+            size, density = full.area[2:] if full else self._plain_size, display.density
+            turns = self.preferences.setup(display).turns
+            if window := self.window:
+                size, density, window.turns = (
+                    (window.width(), window.height()),
+                    window.devicePixelRatioF(),
+                    turns,
+                )
+                window.update()
+            width, height = size[:: -1 if turns % 2 else 1]
+            if not self.placer.waiting:
+                glass = Glass(width, height, density, self.preferences.square_pixels(display))
+                self.stage.fit_to(glass, self.preferences.now)
+        self._follow()
+
+    def _stepped(self, _patch: Patch) -> None:
+        self._follow()
+
+    def _follow(self, cut: bool = False, with_gm: bool = True) -> None:
+        """With `cut`, tokens appear in their new places without gliding."""
+        if self.frozen:
+            return
+        workspace = self.workspace
+        tab = self.tab or (workspace.tab if self._previewing and workspace.has_map else None)
+        if tab is not self.staged:
+            self._turn_to(tab)
+        if tab is None:
+            return
+        copy, heard, self._heard = tab.document.players_map, self._heard, tab.document.settled
+        if copy is not self.stage.map:
+            unseen = cut or self.stage.blackout
+            self.stage.follow(copy, copy.tokens if unseen else _teleported(heard, self._heard))
+        focus = workspace.focus if tab is workspace.tab else Focus()
+        self.stage.attend(focus)
+        self.steering.update(focus, self._gms_camera(tab) if with_gm else None)
+
+    def _turn_to(self, tab: Tab | None) -> None:
+        if self.staged:
+            self.staged.document.settled_listeners.remove(self._stepped)
+        self.staged, self._heard = tab, None
+        self.steering.turn_to(tab)
+        self.stage.begin(tab.document.players_map if tab else Map.blank(1, 1), self.steering.shot)
+        if tab:
+            tab.document.settled_listeners.append(self._stepped)
+
+    def _gms_camera(self, tab: Tab) -> Camera | None:
+        """None on the turn of a creature that the players cannot see, since the GM's view jumps to it."""
+        fight, seen = tab.document.settled.fight, self.stage.map.tokens
+        place = fight and fight.current
+        secret = place and not (place.tokens and place.tokens[0] in seen)
+        return self.canvas.camera if tab is self.workspace.tab and not secret else None
+
+
+def _teleported(before: Map | None, after: Map) -> set[str]:
+    lines = (
+        after.log[name].message for name in changed_ids((before or after).log, after.log) if name in after.log
+    )
+    return {name for line in lines if line.code == FORCED["teleport"].code for name in named_in(line)}

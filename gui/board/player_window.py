@@ -1,77 +1,122 @@
-"""The second window. It is handed the players' copy of a map, and never the GM's."""
+"""The second window: it shows the stage, turned to face the players."""
 
-from collections.abc import Sequence
-from dataclasses import replace
-from typing import TypeVar
-
-from PySide6.QtCore import Qt, Signal
-from PySide6.QtGui import QCloseEvent, QGuiApplication, QMouseEvent, QPainter, QScreen
+from PySide6.QtCore import QEvent, QRect, Qt, Signal
+from PySide6.QtGui import QCloseEvent, QMouseEvent, QPainter, QPaintEvent, QScreen, QTransform
 
 from masume.core.i18n import _
-from masume.core.model.map import Map
-from masume.core.rules.advice import Advice, Focus
-from masume.core.rules.players import shows_moves
-from masume.core.rules.referee import Referee
-from masume.gui.canvas.map_view import MapView
-from masume.gui.render import overlays
+from masume.core.rules.advice import Advice
+from masume.gui.board import captions
+from masume.gui.board.screens import Display
+from masume.gui.board.stage import Stage
+from masume.gui.board.stage_view import StageView
+from masume.gui.board.steering import Steering
 from masume.gui.render.camera import Camera
-from masume.gui.render.fog import NIGHT
-from masume.gui.render.renderer import look_of
-from masume.gui.render.studio import Studios
+from masume.gui.render.renderer import Renderer
 
-ScreenT = TypeVar("ScreenT")
-
-
-def players_screen(screens: Sequence[ScreenT], gms: ScreenT) -> ScreenT | None:
-    """A display that the GM is not using, if there is one."""
-    return next((screen for screen in screens if screen is not gms), None)
+PLAIN_SIZE = (960, 600)
+_Type = Qt.WindowType
 
 
-class PlayerWindow(MapView):
+class PlayerWindow(StageView):
     closed = Signal()
+    reshaped = Signal()
+    """Its size, its density or its display changed."""
 
-    def __init__(self, studios: Studios, players_map: Map) -> None:
-        super().__init__(studios, players_map, NIGHT)
+    def __init__(self, stage: Stage, steering: Steering) -> None:
+        super().__init__(stage, steering)
         self.setWindowTitle(_("Masume player view"))
         self.setAttribute(Qt.WidgetAttribute.WA_ShowWithoutActivating)
         self.setAttribute(Qt.WidgetAttribute.WA_QuitOnClose, False)
-        self.setWindowFlag(Qt.WindowType.WindowDoesNotAcceptFocus)
-        self.resize(960, 600)
-        self.advice = Advice()
-        self._referee, self._focus = Referee(players_map), Focus()
-        self.follow(players_map)
+        self.setWindowFlag(_Type.WindowDoesNotAcceptFocus)
+        self.setMinimumSize(320, 200)
+        self.turns = 0
+        """Quarter turns, clockwise."""
+        self.plain_size = PLAIN_SIZE
+        self.is_plain = self._alone = False
 
-    def attend(self, focus: Focus) -> None:
-        """The range, the route and the sight line are found afresh on the players' copy."""
-        self._focus = focus
-        self.update()
+    @property
+    def renderer(self) -> Renderer:
+        return self.stage.renderer
 
-    def paint_pieces(self, painter: QPainter, camera: Camera) -> None:
-        map_ = self.renderer.map
-        token = map_.tokens.get(self._focus.token or "")
-        self.advice.consider(self._referee.at(map_), self._focus if token and shows_moves(token) else Focus())
-        overlays.paint_ground(painter, camera, self.advice)
-        overlays.paint_range(painter, camera, self.advice)
-        super().paint_pieces(painter, camera)
-        overlays.paint_route(painter, camera, self.advice)
-        overlays.paint_sight(painter, camera, self.advice, captioned=True)
+    @property
+    def advice(self) -> Advice:
+        return self.stage.advice
 
-    def follow(self, players_map: Map) -> None:
-        self.renderer.show(players_map, replace(look_of(players_map, rules_overlay=False), grid=True))
-        self.update()
+    @property
+    def camera(self) -> Camera:
+        return self.stage.camera
 
-    def open_away_from(self, gms: QScreen) -> None:
-        if screen := players_screen(QGuiApplication.screens(), gms):
+    @property
+    def settled(self) -> bool:
+        """Whether the last paint showed finished art, and nothing is on the move."""
+        return self.renderer.complete and not self.stage.moving
+
+    def fill(self, display: Display, screen: QScreen | None) -> None:
+        """It stays on top, so that a window which the system throws at that display lands beneath it."""
+        box = QRect(*display.area)
+        if self.isVisible() and not self.is_plain and self.geometry() == box:
+            return
+        self._reset(plain=False)
+        if screen:
             self.setScreen(screen)
-            self.setGeometry(screen.geometry())
-            # `showFullScreen` would also ask for the keyboard.
+        self.setGeometry(box)
+        # `showFullScreen` would also ask for the keyboard.
+        if screen:
             self.setWindowState(Qt.WindowState.WindowFullScreen)
-            self.setVisible(True)
-        else:
-            self.showNormal()
+        self.setVisible(True)
+
+    def become_plain(self) -> None:
+        self._reset(plain=True)
+        self.resize(*self.plain_size)
+
+    def _reset(self, plain: bool) -> None:
+        """Window managers keep a full-screen window where it is, so the native one is made anew."""
+        self.hide()
+        self.destroy()
+        self.is_plain = plain
+        self.setWindowState(Qt.WindowState.WindowNoState)
+        self.setWindowFlag(_Type.WindowStaysOnTopHint, not plain)
+
+    def set_alone(self, alone: bool) -> None:
+        """Its display is the only one left, so it must offer the GM a way back."""
+        if alone != self._alone:
+            self._alone = alone
+            self.update()
+
+    def from_stage(self) -> QTransform:
+        corners = ((0, 0), (self.width(), 0), (self.width(), self.height()), (0, self.height()))
+        return QTransform.fromTranslate(*corners[self.turns]).rotate(90 * self.turns)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        # It is drawn in a blackout too, so that its art is ready when that lifts.
+        still = self.stage.still()
+        with QPainter(self) as painter:
+            if self.stage.dark:
+                painter.fillRect(self.rect(), Qt.GlobalColor.black)
+            painter.setTransform(self.from_stage())
+            if not self.stage.dark:
+                painter.drawImage(0, 0, still)
+                self.stage.paint_moving(painter)
+            if self._alone:
+                text = _(
+                    "The GM's display is unplugged. Plug it in, or double-click here to close the board."
+                )
+                painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+                captions.paint_notice(painter, text, self.stage.glass, self.stage.letter)
+
+    def event(self, event: QEvent) -> bool:
+        kinds = QEvent.Type
+        if event.type() in (kinds.Resize, kinds.DevicePixelRatioChange, kinds.ScreenChangeInternal):
+            if self.is_plain and self.isVisible() and self.windowState() == Qt.WindowState.WindowNoState:
+                self.plain_size = self.width(), self.height()
+            self.reshaped.emit()
+        return super().event(event)
 
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
-        self.aim(None)
+        if self._alone:
+            self.close()
+        else:
+            super().mouseDoubleClickEvent(event)
 
     def closeEvent(self, event: QCloseEvent) -> None:
         self.closed.emit()

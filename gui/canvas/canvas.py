@@ -2,12 +2,13 @@
 
 from collections.abc import Callable
 from dataclasses import replace
+from typing import Protocol
 
 from PySide6.QtCore import QEvent, QPointF, Qt, Signal
 from PySide6.QtGui import QEnterEvent, QFocusEvent, QKeyEvent, QMouseEvent, QPainter
 from PySide6.QtWidgets import QApplication
 
-from masume.core.model.grid import Rect
+from masume.core.model.grid import Rect, Spot
 from masume.gui import theme
 from masume.gui.canvas.map_view import MapView
 from masume.gui.canvas.rulers import paint_rulers
@@ -30,6 +31,19 @@ _ARROWS: dict[int, tuple[int, int]] = {
 }
 
 
+class Handle(Protocol):
+    """Something over the map that can be dragged whichever tool is in hand."""
+
+    def cursor_at(self, point: QPointF, camera: Camera) -> Qt.CursorShape | None:
+        """None where it leaves the pointer to the tool."""
+
+    def press(self, point: QPointF, camera: Camera) -> None: ...
+
+    def drag(self, point: QPointF, camera: Camera) -> None: ...
+
+    def paint(self, painter: QPainter, camera: Camera) -> None: ...
+
+
 class Canvas(MapView):
     pointed = Signal(object)
     """The square under the pointer, or None."""
@@ -42,6 +56,8 @@ class Canvas(MapView):
         self._workspace = workspace
         self.tool = Tool(workspace)
         self.underlay: Callable[[QPainter, Camera], None] | None = None
+        self.handle: Handle | None = None
+        self._handled = False
         self._position: QPointF | None = None
         self._right_press: QPointF | None = None
         self._pressed = self._space = False
@@ -88,16 +104,24 @@ class Canvas(MapView):
         shift, ctrl, alt = (bool(modifiers & modifier) for modifier in _MODIFIER_KEYS.values())
         return Pointer(camera.spot(position), self._pressed, shift, ctrl, alt, camera.scale)
 
+    @property
+    def pointed_spot(self) -> Spot | None:
+        return None if self._position is None else self.camera.spot(self._position)
+
+    def _handle_cursor(self) -> Qt.CursorShape | None:
+        if self.handle is None or self._position is None or self._pressed:
+            return None
+        return self.handle.cursor_at(self._position, self.camera)
+
     def _refresh(self) -> None:
         shapes = Qt.CursorShape
         panning = shapes.ClosedHandCursor if self._grip else shapes.OpenHandCursor if self._space else None
-        self.setCursor(panning or self.tool.cursor)
+        self.setCursor(panning or self._handle_cursor() or self.tool.cursor)
         self.update()
 
     def paint_pieces(self, painter: QPainter, camera: Camera) -> None:
-        for paint in filter(
-            None, (self.underlay, self.tool.paint_under, self.renderer.paint_tokens, self.tool.paint)
-        ):
+        layers = (self.underlay, self.tool.paint_under, self.renderer.paint_tokens, self.tool.paint)
+        for paint in filter(None, (*layers, self.handle.paint if self.handle else None)):
             painter.save()
             paint(painter, camera)
             painter.restore()
@@ -108,7 +132,11 @@ class Canvas(MapView):
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         self._position = event.position()
-        if event.button() == _Button.LeftButton and not self._space:
+        left = event.button() == _Button.LeftButton and not self._space
+        if left and self.handle and self._handle_cursor():
+            self._handled = True
+            self.handle.press(event.position(), self.camera)
+        elif left:
             self._pressed = True
             double = event.type() == QEvent.Type.MouseButtonDblClick
             (self.tool.double_click if double else self.tool.press)(
@@ -125,7 +153,9 @@ class Canvas(MapView):
             if (event.position() - self._right_press).manhattanLength() < QApplication.startDragDistance():
                 return
             self._right_press = None
-        if self._grip is not None:
+        if self._handled and self.handle:
+            self.handle.drag(event.position(), self.camera)
+        elif self._grip is not None:
             super().mouseMoveEvent(event)
         else:
             self._point(event.modifiers())
@@ -139,7 +169,9 @@ class Canvas(MapView):
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
         pointer = replace(self.pointer_at(event.position(), event.modifiers()), pressed=False)
-        if event.button() == _Button.LeftButton and self._pressed:
+        if event.button() == _Button.LeftButton and self._handled:
+            self._handled = False
+        elif event.button() == _Button.LeftButton and self._pressed:
             self._pressed = False
             self.tool.release(pointer)
         else:

@@ -21,7 +21,7 @@ from masume.gui.render.renderer import Renderer
 from masume.gui.render.studio import Studios
 
 ZOOM_STEP = 1.2
-_WHEEL_NOTCH = 120
+WHEEL_NOTCH = 120
 _ART_INTERVAL_MS = 150
 
 
@@ -68,6 +68,11 @@ class MapView(QWidget):
             self._sized = (aimed, bounds, width, height, density), camera
         return self._sized[1]
 
+    @property
+    def settled(self) -> bool:
+        """Whether the last paint showed finished art."""
+        return self.renderer.complete
+
     def aim(self, camera: Camera | None) -> None:
         """None fits the map."""
         self._camera = camera and camera.kept_on(self.renderer.map.bounds)
@@ -106,7 +111,7 @@ class MapView(QWidget):
             )
             self.aim(self.camera.panned(moved))
         else:
-            self.zoom(ZOOM_STEP ** (event.angleDelta().y() / _WHEEL_NOTCH), event.position())
+            self.zoom(ZOOM_STEP ** (event.angleDelta().y() / WHEEL_NOTCH), event.position())
 
     def event(self, event: QEvent) -> bool:
         if (

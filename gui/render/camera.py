@@ -24,6 +24,8 @@ class Camera:
     height: int = 1
     density: float = 1
     """Device pixels a logical pixel."""
+    emphasis: float = 1
+    """How much larger than usual words and lines must be, for a view that is read from afar."""
 
     @cached_property
     def origin(self) -> tuple[int, int]:

@@ -32,6 +32,10 @@ def font(pixels: float, bold: bool = True) -> QFont:
     return made
 
 
+def text_width(text: str, pixels: float, bold: bool = True) -> float:
+    return QFontMetricsF(font(pixels, bold)).horizontalAdvance(text)
+
+
 def polyline(points: Sequence[QPointF]) -> QPainterPath:
     path = QPainterPath()
     path.addPolygon(QPolygonF(points))
@@ -75,7 +79,7 @@ def pill(
 ) -> QRectF:
     """A rounded label; gives the room that it took."""
     painter.setFont(font(pixels))
-    box = QRectF(0, 0, QFontMetricsF(painter.font()).horizontalAdvance(text) + pixels, pixels * 1.6)
+    box = QRectF(0, 0, text_width(text, pixels) + pixels, pixels * 1.6)
     box.moveCenter(centre)
     painter.setPen(pen(faded(DARK, 0.85), max(1, pixels / 10)))
     painter.setBrush(fill)

@@ -1,6 +1,6 @@
 """Range, routes, sight lines and areas, the same on the GM's canvas and on the players' board."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from dataclasses import replace
 
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
@@ -34,11 +34,11 @@ def seen_by(camera: Camera, path: QPainterPath) -> QPainterPath:
 
 
 def _weight(camera: Camera) -> float:
-    return min(6, max(2.6, camera.scale / 16))
+    return min(6 * camera.emphasis, max(2.6 * camera.emphasis**0.7, camera.scale / 16))
 
 
 def _text_size(camera: Camera) -> float:
-    return min(26, max(12, camera.scale * 0.3))
+    return max(12 * camera.emphasis, min(26, camera.scale * 0.3))
 
 
 def paint_area(painter: QPainter, camera: Camera, area: Area, shape: QPainterPath) -> None:
@@ -49,29 +49,30 @@ def paint_area(painter: QPainter, camera: Camera, area: Area, shape: QPainterPat
     marks.cased(painter, path, colour, _weight(camera) * 0.8, dashed=area.secret)
     if area.name and not path.isEmpty():
         box = path.boundingRect()
-        marks.pill(painter, QPointF(box.center().x(), box.top()), area.name, 12, colour)
+        marks.pill(painter, QPointF(box.center().x(), box.top()), area.name, 12 * camera.emphasis, colour)
 
 
-def paint_ground(painter: QPainter, camera: Camera, advice: Advice) -> None:
-    """The areas, and a glow under whoever has the turn."""
+def paint_ground(painter: QPainter, camera: Camera, advice: Advice, without: Collection[str] = ()) -> None:
+    """The areas, and a glow under whoever has the turn, but for those `without`."""
     map_ = advice.referee.map
     shapes = advice.kept("area shapes", lambda: [(area, border(squares)) for area, squares in advice.areas])
     for area, shape in shapes:
         paint_area(painter, camera, area, shape)
     if map_.fight and (place := map_.fight.current):
         for token, disc in advice.kept("places", lambda: token_places(map_)):
-            if token.id in place.tokens:
-                box = on_screen(disc, camera)
-                radius = box.width() / 2 + camera.scale * 0.34
-                glow = QRadialGradient(box.center(), radius)
-                glow.setColorAt(box.width() / 2 / radius, marks.faded(marks.AMBER, 1))
-                glow.setColorAt(
-                    (box.width() / 2 + camera.scale * 0.1) / radius, marks.faded(marks.AMBER, 0.85)
-                )
-                glow.setColorAt(1, marks.faded(marks.AMBER, 0))
-                painter.setPen(Qt.PenStyle.NoPen)
-                painter.setBrush(glow)
-                painter.drawEllipse(box.center(), radius, radius)
+            if token.id in place.tokens and token.id not in without:
+                paint_glow(painter, camera, on_screen(disc, camera))
+
+
+def paint_glow(painter: QPainter, camera: Camera, box: QRectF) -> None:
+    radius = box.width() / 2 + camera.scale * 0.34
+    glow = QRadialGradient(box.center(), radius)
+    glow.setColorAt(box.width() / 2 / radius, marks.faded(marks.AMBER, 1))
+    glow.setColorAt((box.width() / 2 + camera.scale * 0.1) / radius, marks.faded(marks.AMBER, 0.85))
+    glow.setColorAt(1, marks.faded(marks.AMBER, 0))
+    painter.setPen(Qt.PenStyle.NoPen)
+    painter.setBrush(glow)
+    painter.drawEllipse(box.center(), radius, radius)
 
 
 def paint_range(painter: QPainter, camera: Camera, advice: Advice) -> None:

@@ -1,43 +1,50 @@
-"""Tokens: a face in a ring that tells its side by shape as well as by colour."""
+"""Where tokens lie, and painting them there."""
 
-import math
-import zlib
-from functools import lru_cache
+from collections.abc import Collection
 from typing import NamedTuple
 
-from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QImage, QPainter, QPainterPath, QPolygonF, QRadialGradient
+from PySide6.QtCore import QPointF, QRectF
+from PySide6.QtGui import QImage, QPaintEngine, QPainter
 
-from masume.core.model.features import Picture
 from masume.core.model.grid import Spot, square_at
 from masume.core.model.map import Map, in_order
-from masume.core.model.tokens import SIZES, Side, Token
+from masume.core.model.tokens import SIZES, Token
 from masume.core.rules.ruleset import rules_of
+from masume.core.rules.status import Status
 from masume.gui.render import marks
 from masume.gui.render.camera import Camera
-from masume.gui.render.glyphs import paint_glyph
-from masume.gui.render.pyramid import decode
+from masume.gui.render.sprites import Face, paint_outlines, sprite
 
-_HUES = {"party": (205, 165, 265, 225, 185), "enemy": (8, 355, 18), "neutral": (40, 90, 30)}
-_SPRITE = 1.5
-"""A sprite's side, in token widths: there is room for the spikes, the shadow and the badges."""
-_MOST_BADGES = 4
+__all__ = ["Face", "sprite"]
+
 FREE_TEXT_ICON = "mdi6.tag"
+_GHOST = 0.35
+_BADGE_PIXELS = 20
+"""The least width at which a badge can be told from another."""
 
-Places = list[tuple[Token, QRectF]]
+
+class _Stamp(NamedTuple):
+    """A token as it is drawn at one zoom, in device pixels."""
+
+    face: Face
+    centre: QPointF
+    width: float
+    badge: int
+    opacity: float
+    image: QImage
+    corner: tuple[int, int]
+
+    @staticmethod
+    def of(face: Face, centre: QPointF, width: float, badge: int = 0, opacity: float = 1) -> "_Stamp":
+        image = sprite(face, max(4, round(width)), badge)
+        corner = round(centre.x() - image.width() / 2), round(centre.y() - image.height() / 2)
+        return _Stamp(face, centre, width, badge, opacity, image, corner)
 
 
-class Face(NamedTuple):
-    """All that a token's sprite shows."""
+class Places(list[tuple[Token, QRectF]]):
+    """Each token and its disc in squares, bottom first. It keeps their stamps, so that a pan only copies."""
 
-    side: Side
-    name: str
-    icon: str
-    picture: Picture | None = None
-    health: float | None = None
-    badges: tuple[str, ...] = ()
-    facing: int | None = None
-    dead: bool = False
+    stamps: tuple[object, dict[str, _Stamp]] = None, {}
 
 
 def condition_icon(map_: Map, name: str) -> str:
@@ -57,15 +64,26 @@ def face_of(map_: Map, token: Token, plain: bool = False) -> Face:
     )
 
 
+def swallower_of(map_: Map, token: Token) -> Token | None:
+    sources = Status(token, rules_of(map_)).sources("inside-source") if token.conditions else []
+    return next((map_.tokens[name] for name in sources if name in map_.tokens and name != token.id), None)
+
+
+def carrier_of(map_: Map, token: Token) -> Token | None:
+    return swallower_of(map_, token) or map_.tokens.get(token.mount or "")
+
+
 def token_places(map_: Map) -> Places:
-    """Each token and its disc in squares, bottom first. Those that share a square are set apart."""
-    tokens = sorted(
+    """Those that share a square are set apart, and the swallowed lie small on their swallower."""
+    ordered = sorted(
         in_order(map_.tokens), key=lambda t: (not t.health.dead, t.mount is not None, -SIZES.index(t.size))
     )
+    inside = {token.id: swallower for token in ordered if (swallower := swallower_of(map_, token))}
+    tokens = [token for token in ordered if token.id not in inside]
     sharing: dict[tuple[object, ...], list[str]] = {}
     for token in tokens:
         sharing.setdefault(token.footprint, []).append(token.id)
-    places = []
+    places = Places()
     for token in tokens:
         box, mates = QRectF(*token.footprint), sharing[token.footprint]
         side = token.span - 0.12 - {"tiny": 0.34, "small": 0.1}.get(token.size, 0)
@@ -77,12 +95,22 @@ def token_places(map_: Map) -> Places:
         elif token.mount and token.mount in map_.tokens:
             centre = (centre * 2 + QRectF(*map_.tokens[token.mount].footprint).center() * 3) / 5
         places.append((token, QRectF(centre.x() - side / 2, centre.y() - side / 2, side, side)))
+    for swallower in {each.id: each for each in inside.values()}.values():
+        meal = [token for token in ordered if inside.get(token.id) is swallower]
+        box = QRectF(*swallower.footprint)
+        side = min(0.62, box.width() * 0.45, box.width() * 0.9 / len(meal))
+        left, top = box.center().x() - side * len(meal) / 2, box.bottom() - side - box.height() * 0.1
+        places += [(token, QRectF(left + side * index, top, side, side)) for index, token in enumerate(meal)]
     return places
 
 
 def token_under(places: Places, spot: Spot) -> Token | None:
     """Of those on that square, the topmost whose disc holds the spot, or else the topmost."""
-    there = [(token, disc) for token, disc in reversed(places) if token.footprint.holds(square_at(spot))]
+    there = [
+        (token, disc)
+        for token, disc in reversed(places)
+        if token.footprint.holds(square_at(spot)) or disc.contains(*spot)
+    ]
     return next((token for token, disc in there if disc.contains(*spot)), there[0][0] if there else None)
 
 
@@ -90,123 +118,59 @@ def on_screen(disc: QRectF, camera: Camera) -> QRectF:
     return QRectF(camera.point((disc.left(), disc.top())), camera.point((disc.right(), disc.bottom())))
 
 
-def paint_tokens(painter: QPainter, map_: Map, places: Places, camera: Camera) -> None:
-    near = camera.visible.grown(1)
+def paint_tokens(
+    painter: QPainter, map_: Map, places: Places, camera: Camera, without: Collection[str] = ()
+) -> None:
+    key = (camera.scale, camera.density, camera.emphasis, map_.rules, map_.house_rules, set(map_.pictures))
+    if places.stamps[0] != key:
+        places.stamps = key, {}
+    stamps, near, pixels = places.stamps[1], QRectF(*camera.visible.grown(1)), camera.scale * camera.density
     for token, disc in places:
-        if near.overlaps(token.footprint):
-            paint_token(painter, map_, token, on_screen(disc, camera), camera)
+        if token.id not in without and near.intersects(disc):
+            if token.id not in stamps:
+                stamps[token.id] = _stamp(map_, token, disc.center() * pixels, disc.width() * pixels, camera)
+            _paint_stamp(painter, stamps[token.id], camera.origin, camera.density)
+            if token.elevation:
+                _paint_elevation(painter, token, on_screen(disc, camera), camera)
 
 
 def paint_token(
     painter: QPainter, map_: Map, token: Token, box: QRectF, camera: Camera, opacity: float = 1
 ) -> None:
-    face = face_of(map_, token)
-    if token.hidden:
-        face = face._replace(badges=("mdi6.incognito", *face.badges))
-    painter.setOpacity(opacity * (0.6 if token.hidden or token.beneath else 1))
-    paint_face(painter, face, box, camera.density)
-    painter.setOpacity(1)
-    if token.elevation and camera.scale >= 12:
-        text = f"{'↑' if token.elevation > 0 else '↓'}{abs(token.elevation)}"
-        marks.pill(painter, box.topRight(), text, max(9, camera.scale * 0.2), marks.CREAM)
+    stamp = _stamp(map_, token, box.center() * camera.density, box.width() * camera.density, camera)
+    _paint_stamp(painter, stamp._replace(opacity=stamp.opacity * opacity), (0, 0), camera.density)
+    _paint_elevation(painter, token, box, camera)
 
 
 def paint_face(painter: QPainter, face: Face, box: QRectF, density: float) -> None:
-    image = sprite(face, max(4, round(box.width() * density)))
-    side = image.width() / density
-    corner = (box.center() - QPointF(side / 2, side / 2)) * density
-    painter.drawImage(QRectF(round(corner.x()) / density, round(corner.y()) / density, side, side), image)
+    _paint_stamp(painter, _Stamp.of(face, box.center() * density, box.width() * density), (0, 0), density)
 
 
-@lru_cache(maxsize=400)
-def sprite(face: Face, pixels: int) -> QImage:
-    """Drawn on a scale where the token's radius is 100."""
-    side = math.ceil(pixels * _SPRITE)
-    image = QImage(side, side, QImage.Format.Format_ARGB32_Premultiplied)
-    image.fill(0)
-    with QPainter(image) as painter:
-        painter.setRenderHints(QPainter.RenderHint.Antialiasing | QPainter.RenderHint.SmoothPixmapTransform)
-        painter.translate(side / 2, side / 2)
-        painter.scale(pixels / 200, pixels / 200)
-        _paint_ring(painter, face)
-        _paint_middle(painter, face)
-        _paint_badges(painter, face.badges)
-    return image
+def _stamp(map_: Map, token: Token, centre: QPointF, width: float, camera: Camera) -> _Stamp:
+    face = face_of(map_, token)
+    if token.hidden:
+        face = face._replace(badges=("mdi6.incognito", *face.badges))
+    badge = max(camera.scale * 0.36, _BADGE_PIXELS * camera.emphasis**0.6) * camera.density
+    absent = token.conditions and Status(token, rules_of(map_)).having("absent")
+    opacity = _GHOST if absent else 0.6 if token.hidden or token.beneath else 1
+    return _Stamp.of(face, centre, width, round(badge) if face.badges else 0, opacity)
 
 
-def _disc(radius: float, centre: QPointF | None = None) -> QPainterPath:
-    path = QPainterPath()
-    path.addEllipse(centre or QPointF(), radius, radius)
-    return path
-
-
-def _at(degrees: float, radius: float) -> QPointF:
-    return QPointF(math.sin(math.radians(degrees)), -math.cos(math.radians(degrees))) * radius
-
-
-def _paint_ring(painter: QPainter, face: Face) -> None:
-    shadow = QRadialGradient(QPointF(8, 14), 122)
-    shadow.setColorAt(0.75, QColor(10, 14, 22, 150))
-    shadow.setColorAt(1, QColor(10, 14, 22, 0))
-    painter.fillPath(_disc(122, QPointF(8, 14)), shadow)
-    colour = QColor("#7C7F86") if face.dead else marks.SIDES[face.side]
-    points = [(turn, 13, 124, colour) for turn in range(0, 360, 90) if face.side == "enemy"]
-    if face.facing is not None:
-        points.append((face.facing, 20, 142, marks.CREAM))
-    painter.setPen(marks.pen(marks.DARK, 6))
-    for turn, half, tip, fill in points:
-        painter.setBrush(fill)
-        painter.drawPolygon(QPolygonF([_at(turn - half, 92), _at(turn, tip), _at(turn + half, 92)]))
-    painter.setBrush(colour)
-    if face.side == "neutral":
-        painter.drawPolygon(QPolygonF([_at(22.5 + turn, 104) for turn in range(0, 360, 45)]))
+def _paint_stamp(painter: QPainter, stamp: _Stamp, origin: tuple[int, int], density: float) -> None:
+    """An SVG gets outlines instead of pixels."""
+    (x, y), side, opacity = stamp.corner, stamp.image.width() / density, painter.opacity()
+    painter.setOpacity(opacity * stamp.opacity)
+    if painter.paintEngine().type() == QPaintEngine.Type.SVG:
+        centre = (stamp.centre + QPointF(*origin)) / density
+        paint_outlines(painter, stamp.face, centre, stamp.width / density, stamp.badge / density)
     else:
-        painter.drawPath(_disc(98))
-    painter.fillPath(_disc(83), marks.DARK)
-    if face.health is not None:
-        tone = "#CFE9B8" if face.health > 0.5 else "#F2C14E" if face.health > 0.25 else "#FF6B57"
-        painter.setPen(marks.pen(QColor(tone), 9))
-        painter.drawArc(QRectF(-74, -74, 148, 148), 90 * 16, round(-360 * 16 * face.health))
-
-
-@lru_cache(maxsize=64)
-def _portrait(picture: Picture) -> QImage:
-    return decode(picture)
-
-
-def _paint_middle(painter: QPainter, face: Face) -> None:
-    radius = 78 if face.health is None else 65
-    hues = _HUES[face.side]
-    hue = hues[zlib.crc32(face.name.rstrip("0123456789 ").encode("utf-8", "replace")) % len(hues)]
-    wash = QRadialGradient(QPointF(-25, -30), 120)
-    wash.setColorAt(0, QColor.fromHsv(hue, 0 if face.dead else 150, 165))
-    wash.setColorAt(1, QColor.fromHsv(hue, 0 if face.dead else 185, 78))
-    painter.fillPath(_disc(radius), wash)
-    middle = QRectF(-radius, -radius, 2 * radius, 2 * radius)
-    inner = middle.adjusted(radius * 0.34, radius * 0.34, -radius * 0.34, -radius * 0.34)
-    if face.picture and not face.dead:
-        painter.save()
-        painter.setClipPath(_disc(radius))
-        painter.drawImage(middle, _portrait(face.picture))
-        painter.restore()
-    elif not paint_glyph(painter, "mdi6.skull" if face.dead else face.icon, inner, marks.CREAM):
-        painter.setPen(marks.CREAM)
-        painter.setFont(marks.font(radius * 0.95))
-        first = face.name[:1]
-        painter.drawText(
-            middle, Qt.AlignmentFlag.AlignCenter, face.name[:2].strip() if first.isascii() else first
+        painter.drawImage(
+            QRectF((origin[0] + x) / density, (origin[1] + y) / density, side, side), stamp.image
         )
-    stem, _space, number = face.name.rpartition(" ")
-    if stem and number.isdigit():
-        marks.pill(painter, _at(140, 88), number, 50, marks.DARK, marks.WHITE)
+    painter.setOpacity(opacity)
 
 
-def _paint_badges(painter: QPainter, badges: tuple[str, ...]) -> None:
-    if len(badges) > _MOST_BADGES:
-        badges = (*badges[: _MOST_BADGES - 1], "mdi6.dots-horizontal")
-    for index, name in enumerate(badges):
-        centre = _at(-42 - 42 * index, 98)
-        painter.setPen(marks.pen(marks.DARK, 6))
-        painter.setBrush(marks.CREAM)
-        painter.drawPath(_disc(35, centre))
-        paint_glyph(painter, name, QRectF(centre.x() - 25, centre.y() - 25, 50, 50), marks.DARK)
+def _paint_elevation(painter: QPainter, token: Token, box: QRectF, camera: Camera) -> None:
+    if token.elevation and camera.scale >= 12:
+        text = f"{'↑' if token.elevation > 0 else '↓'}{abs(token.elevation)}"
+        marks.pill(painter, box.topRight(), text, max(9 * camera.emphasis, camera.scale * 0.2), marks.CREAM)

@@ -1,14 +1,15 @@
-"""The strip over the map: the modes, the tools of the one in use, and the player view."""
+"""The strip over the map: the modes, the tools of the one in use, and the board's switches."""
 
 from collections.abc import Sequence
 
 from PySide6.QtCore import QSize, Qt
-from PySide6.QtGui import QResizeEvent
+from PySide6.QtGui import QColor, QResizeEvent
 from PySide6.QtWidgets import QFrame, QSizePolicy, QToolBar, QToolButton, QWidget
 
 from masume.core.i18n import _
 from masume.gui import theme
 from masume.gui.actions import Actions, Mode
+from masume.gui.render import marks
 from masume.gui.widgets import configured, row
 
 _WITH_TEXT, _ICON_ONLY = Qt.ToolButtonStyle.ToolButtonTextBesideIcon, Qt.ToolButtonStyle.ToolButtonIconOnly
@@ -39,6 +40,20 @@ class Toolbar(QToolBar):
         board = self._add("player-view")
         board.setToolButtonStyle(_WITH_TEXT)
         board.setProperty("role", "outlined")
+        self._alarms = [self._alarm("blackout", marks.DANGER), self._alarm("freeze", marks.RANGE)]
+        self._add("board-panel")
+
+    def _alarm(self, name: str, colour: QColor) -> QToolButton:
+        """A switch that the GM must not forget: while it is on it is filled with its colour, and named."""
+        made, action = self._add(name), self._actions[name]
+        action.setAutoRepeat(False)
+        action.setIcon(
+            theme.icon(next(a.icon for a in self._actions.table if a.name == name), checked="on_accent")
+        )
+        made.setStyleSheet(
+            f"QToolButton:checked {{ background: {colour.name()}; color: {marks.DARK.name()}; }}"
+        )
+        return made
 
     def _mode_button(self, mode: Mode) -> QToolButton:
         made = QToolButton(toolButtonStyle=_WITH_TEXT)
@@ -54,6 +69,8 @@ class Toolbar(QToolBar):
         return made
 
     def refresh(self) -> None:
+        for alarm in self._alarms:
+            alarm.setToolButtonStyle(_WITH_TEXT if alarm.isChecked() else _ICON_ONLY)
         shown = [tool for tool in self._tools if tool.defaultAction().isVisible()]
         widgets = [self.widgetForAction(action) for action in self.actions()]
         rest = sum(widget.sizeHint().width() + 4 for widget in widgets if widget not in self._tools)

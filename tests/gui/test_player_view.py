@@ -4,11 +4,10 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
-from PySide6.QtGui import QImage
 
 from masume.core.model.layers import Surface
-from masume.gui.board.player_window import players_screen
 from masume.gui.render.renderer import draw_picture
+from support.board import board, pixels, seen
 from support.driver import mid
 from support.samples import sample
 from support.scenes import layer, scene, token
@@ -16,37 +15,13 @@ from support.scenes import layer, scene, token
 WALL = [{"points": [[6, 0], [6, 10]]}]
 
 
-def board(gm):
-    if not gm.window.board.showing_this_map:
-        gm.push("Player view")
-    return gm.window.board.window
-
-
-def pixels(image):
-    image = image.convertToFormat(QImage.Format.Format_RGB32)
-    return (
-        np.frombuffer(image.constBits(), np.uint8)
-        .reshape(image.height(), -1, 4)[:, : image.width(), :3]
-        .astype(int)
-    )
-
-
-def test_another_display_is_chosen_if_there_is_one():
-    first, second = object(), object()
-    assert [players_screen([first, second], first), players_screen([first, second], second)] == [
-        second,
-        first,
-    ]
-    assert players_screen([first], first) is None
-
-
 def test_it_follows_a_move_and_an_undo(gm):
     gm.open(scene(token("a", 1, 1, "enemy")))
-    before = gm.finished(board(gm))
+    before = seen(gm)
     gm.drag(mid(1, 1), mid(5, 5))
-    assert gm.finished(board(gm)) != before
+    assert seen(gm) != before
     gm.workspace.document.undo()
-    assert gm.finished(board(gm)) == before
+    assert seen(gm) == before
 
 
 @pytest.mark.parametrize(
@@ -78,7 +53,8 @@ def test_a_secret_changes_no_pixel_and_bends_no_range(gm, secret, fog):
             scene(**{"tokens": [token("a", 1, 1)], "walls": WALL, "options": {"fog": fog}, **more})
         ).click(mid(1, 1))
         gm.click(mid(4, 4))
-        shots.append(gm.finished(board(gm)))
+        board(gm)
+        shots.append(seen(gm))
     assert shots[0] == shots[1]
 
 
@@ -87,7 +63,8 @@ def test_unexplored_ground_changes_no_pixel(gm):
     for behind in (set(), {(x, y) for x in range(6, 16) for y in range(10)}):
         layers = {"obstacle": layer(16, 10, "impassable", behind)}
         gm.open(scene(token("a", 1, 1), walls=WALL, layers=layers, options={"fog": "sight"}))
-        shots.append(gm.finished(board(gm)))
+        board(gm)
+        shots.append(seen(gm))
     assert shots[0] == shots[1]
 
 

@@ -1,0 +1,97 @@
+"""Which display shows what. These are pure functions of a list of displays."""
+
+import math
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+
+from masume.core.model.grid import Rect
+
+AUTOMATIC, PLAIN_WINDOW = "", "window"
+"""The two choices that name no display."""
+MM_AN_INCH = 25.4
+
+
+class Display(NamedTuple):
+    port: str
+    area: Rect
+    """Its place on the desktop, in logical pixels."""
+    density: float = 1
+    make: str = ""
+    """The maker, model and serial number, as far as it tells them."""
+    reported_inches: float = 0
+    """The diagonal that it claims. TVs and projectors are often wrong."""
+
+    @property
+    def key(self) -> str:
+        return f"{self.make}@{self.port}"
+
+    @property
+    def pixels(self) -> tuple[int, int]:
+        return round(self.area.width * self.density), round(self.area.height * self.density)
+
+    def pixels_a_mm(self, diagonal_inches: float) -> float:
+        """Logical ones, so a calibration outlasts a change of resolution or density."""
+        return math.hypot(self.area.width, self.area.height) / (diagonal_inches * MM_AN_INCH)
+
+
+class Seating(NamedTuple):
+    """The keys of the displays that are the GM's and the players', whether or not they are plugged in."""
+
+    gms: str
+    players: str | None = None
+    """None is a plain window beside the GM's."""
+
+
+class Arrangement(NamedTuple):
+    gms: Display | None
+    """None where only the players' display is left: the GM's window must keep out of sight."""
+    players: Display | None
+    """None for a plain window, and while the board waits for its display."""
+
+
+def matching(key: str, keys: Iterable[str]) -> str | None:
+    """The same display, on its own port or else on another."""
+    keys, make = list(keys), key.rpartition("@")[0]
+    alike = [other for other in keys if make and other.rpartition("@")[0] == make]
+    return key if key in keys else alike[0] if len(alike) == 1 else None
+
+
+def find(key: str, displays: Sequence[Display], not_: str | None = None) -> Display | None:
+    """`not_` is a display that must not be taken for it, such as the other of two that are alike."""
+    others = {display.key: display for display in displays if display.key != not_}
+    return others.get(matching(key, others) or "")
+
+
+def display_at(displays: Sequence[Display], window: Rect) -> Display | None:
+    """The one that shows most of a window."""
+    shown = [(part.width * part.height, d) for d in displays if not (part := d.area.clip(window)).empty]
+    return max(shown, key=lambda pair: pair[0])[1] if shown else None
+
+
+def spare(displays: Sequence[Display], taken: Display | None) -> list[Display]:
+    """Those that neither are `taken` nor mirror it."""
+    return [display for display in displays if not (taken and display.area.overlaps(taken.area))]
+
+
+def seat(displays: Sequence[Display], gms: str, chosen: str) -> Seating:
+    """Where the board opens. No other display stands in for a missing one: it may hold the GM's notes."""
+    free = spare(displays, find(gms, displays))
+    if chosen == AUTOMATIC:
+        players = max(free, key=lambda display: (display.reported_inches, display.pixels), default=None)
+    else:
+        players = find(chosen, free)
+    return Seating(gms, players.key if players else None)
+
+
+def reseat(seating: Seating, displays: Sequence[Display], chosen: str) -> Seating:
+    """After a display came or went. A plain window takes the display that it wanted; nothing else moves."""
+    if seating.players is None and find(seating.gms, displays):
+        return seat(displays, seating.gms, chosen)
+    return seating
+
+
+def arrange(seating: Seating, displays: Sequence[Display]) -> Arrangement:
+    """The two never share a display."""
+    gms = find(seating.gms, displays, not_=seating.players)
+    players = find(seating.players, spare(displays, gms)) if seating.players else None
+    return Arrangement(gms or next(iter(spare(displays, players)), None), players)

@@ -1,0 +1,46 @@
+"""The names that the menu and the panel share."""
+
+from masume.core.i18n import _, pgettext
+from masume.gui.board.framing import Aim
+from masume.gui.board.link import BoardLink
+from masume.gui.board.preferences import TrueScale
+from masume.gui.board.screens import Display
+
+
+def aims() -> dict[Aim, str]:
+    return {
+        "fit": _("Fit what they know"),
+        "gm": _("Follow my view"),
+        "active": _("Follow the active token"),
+        "free": _("Stay where I put it"),
+    }
+
+
+def true_scales() -> dict[TrueScale, str]:
+    return {"off": pgettext("true scale", "Off"), "inch": _("1 inch a square"), "25mm": _("25 mm a square")}
+
+
+def switches() -> dict[str, str]:
+    """By their names in `Choices`."""
+    return {
+        "order": _("Turn order"),
+        "rolls": _("Public rolls"),
+        "grid": _("Grid"),
+        "marks": _("Cover pips and heights"),
+    }
+
+
+def display_name(display: Display) -> str:
+    width, height = display.pixels
+    return " ".join(filter(None, (display.port, f"{width}×{height}", display.make)))
+
+
+def state(link: BoardLink) -> str:
+    """What the players are seeing, in a sentence."""
+    if not link.window or not link.staged:
+        return _("The board is closed. This is what it would show.")
+    if link.placer.waiting:
+        return _("The players' display is unplugged. The board comes back with it.")
+    if display := link.placer.players_display:
+        return _("Showing “{map}” on {display}.").format(map=link.staged.title, display=display.port)
+    return _("Showing “{map}” in a window.").format(map=link.staged.title)

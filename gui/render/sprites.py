@@ -1,0 +1,147 @@
+"""A token's picture: a face in a ring that tells its side by shape as well as by colour."""
+
+import math
+import zlib
+from functools import lru_cache
+from typing import NamedTuple
+
+from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtGui import QColor, QImage, QPainter, QPainterPath, QPolygonF, QRadialGradient
+
+from masume.core.model.features import Picture
+from masume.core.model.tokens import Side
+from masume.gui.render import marks
+from masume.gui.render.glyphs import paint_glyph
+from masume.gui.render.pyramid import decode
+
+_HUES = {"party": (205, 165, 265, 225, 185), "enemy": (8, 355, 18), "neutral": (40, 90, 30)}
+_SPRITE, _BADGED_SPRITE = 1.5, 1.7
+"""A sprite's side, in token widths: there is room for the spikes, the shadow and the badges."""
+_BADGE_ARC = 170
+"""The degrees of the ring that badges may take."""
+_SMALLEST_BADGE, _LARGEST_BADGE = 20, 52
+
+
+class Face(NamedTuple):
+    """All that a token's sprite shows."""
+
+    side: Side
+    name: str
+    icon: str
+    picture: Picture | None = None
+    health: float | None = None
+    badges: tuple[str, ...] = ()
+    facing: int | None = None
+    dead: bool = False
+
+
+def health_colour(fraction: float) -> QColor:
+    return QColor("#CFE9B8" if fraction > 0.5 else "#F2C14E" if fraction > 0.25 else "#FF6B57")
+
+
+@lru_cache(maxsize=400)
+def sprite(face: Face, pixels: int, badge: int = 0) -> QImage:
+    """`badge` is the width in pixels that is wanted for each badge."""
+    side = math.ceil(pixels * (_BADGED_SPRITE if face.badges else _SPRITE))
+    image = QImage(side, side, QImage.Format.Format_ARGB32_Premultiplied)
+    image.fill(0)
+    with QPainter(image) as painter:
+        paint_outlines(painter, face, QPointF(side / 2, side / 2), pixels, badge)
+    return image
+
+
+def paint_outlines(painter: QPainter, face: Face, centre: QPointF, pixels: float, badge: float = 0) -> None:
+    """Drawn on a scale where the token's radius is 100."""
+    painter.save()
+    painter.setRenderHints(QPainter.RenderHint.Antialiasing | QPainter.RenderHint.SmoothPixmapTransform)
+    painter.translate(centre)
+    painter.scale(pixels / 200, pixels / 200)
+    _paint_ring(painter, face)
+    _paint_middle(painter, face)
+    _paint_badges(painter, face.badges, min(_LARGEST_BADGE, max(_SMALLEST_BADGE, 100 * badge / pixels)))
+    painter.restore()
+
+
+def _disc(radius: float, centre: QPointF | None = None) -> QPainterPath:
+    path = QPainterPath()
+    path.addEllipse(centre or QPointF(), radius, radius)
+    return path
+
+
+def _at(degrees: float, radius: float) -> QPointF:
+    return QPointF(math.sin(math.radians(degrees)), -math.cos(math.radians(degrees))) * radius
+
+
+def _paint_ring(painter: QPainter, face: Face) -> None:
+    shadow = QRadialGradient(QPointF(8, 14), 122)
+    shadow.setColorAt(0.75, QColor(10, 14, 22, 150))
+    shadow.setColorAt(1, QColor(10, 14, 22, 0))
+    painter.fillPath(_disc(122, QPointF(8, 14)), shadow)
+    colour = QColor("#7C7F86") if face.dead else marks.SIDES[face.side]
+    points = [(turn, 13, 124, colour) for turn in range(0, 360, 90) if face.side == "enemy"]
+    if face.facing is not None:
+        points.append((face.facing, 20, 142, marks.CREAM))
+    painter.setPen(marks.pen(marks.DARK, 6))
+    for turn, half, tip, fill in points:
+        painter.setBrush(fill)
+        painter.drawPolygon(QPolygonF([_at(turn - half, 92), _at(turn, tip), _at(turn + half, 92)]))
+    painter.setBrush(colour)
+    if face.side == "neutral":
+        painter.drawPolygon(QPolygonF([_at(22.5 + turn, 104) for turn in range(0, 360, 45)]))
+    else:
+        painter.drawPath(_disc(98))
+    painter.fillPath(_disc(83), marks.DARK)
+    if face.health is not None:
+        painter.setPen(marks.pen(health_colour(face.health), 9))
+        painter.drawArc(QRectF(-74, -74, 148, 148), 90 * 16, round(-360 * 16 * face.health))
+
+
+@lru_cache(maxsize=64)
+def _portrait(picture: Picture) -> QImage:
+    return decode(picture)
+
+
+def _paint_middle(painter: QPainter, face: Face) -> None:
+    radius = 78 if face.health is None else 65
+    hues = _HUES[face.side]
+    hue = hues[zlib.crc32(face.name.rstrip("0123456789 ").encode("utf-8", "replace")) % len(hues)]
+    wash = QRadialGradient(QPointF(-25, -30), 120)
+    wash.setColorAt(0, QColor.fromHsv(hue, 0 if face.dead else 150, 165))
+    wash.setColorAt(1, QColor.fromHsv(hue, 0 if face.dead else 185, 78))
+    painter.fillPath(_disc(radius), wash)
+    middle = QRectF(-radius, -radius, 2 * radius, 2 * radius)
+    inner = middle.adjusted(radius * 0.34, radius * 0.34, -radius * 0.34, -radius * 0.34)
+    if face.picture and not face.dead:
+        painter.save()
+        painter.setClipPath(_disc(radius))
+        painter.drawImage(middle, _portrait(face.picture))
+        painter.restore()
+    elif not paint_glyph(painter, "mdi6.skull" if face.dead else face.icon, inner, marks.CREAM):
+        painter.setPen(marks.CREAM)
+        painter.setFont(marks.font(radius * 0.95))
+        first = face.name[:1]
+        painter.drawText(
+            middle, Qt.AlignmentFlag.AlignCenter, face.name[:2].strip() if first.isascii() else first
+        )
+    stem, _space, number = face.name.rpartition(" ")
+    if stem and number.isdigit():
+        marks.pill(painter, _at(140, 88), number, 50, marks.DARK, marks.WHITE)
+
+
+def _paint_badges(painter: QPainter, badges: tuple[str, ...], radius: float) -> None:
+    """Down the left of the ring. Those that find no room are counted in the last."""
+    orbit = 88 + radius * 0.45
+    step = 2 * math.degrees(math.asin(radius * 0.97 / orbit))
+    room = int(_BADGE_ARC // step)
+    for index, name in enumerate(badges[:room]):
+        centre, half = _at(-40 - step * index, orbit), radius * 0.8
+        box = QRectF(centre.x() - half, centre.y() - half, 2 * half, 2 * half)
+        painter.setPen(marks.pen(marks.DARK, radius * 0.14))
+        painter.setBrush(marks.CREAM)
+        painter.drawPath(_disc(radius, centre))
+        if index == room - 1 and len(badges) > room:
+            painter.setFont(marks.font(radius * 1.15))
+            flags = int(Qt.AlignmentFlag.AlignCenter) | int(Qt.TextFlag.TextDontClip)
+            painter.drawText(box, flags, f"+{len(badges) - index}")
+        else:
+            paint_glyph(painter, name, box, marks.DARK)
