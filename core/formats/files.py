@@ -115,7 +115,9 @@ def _back_up_if_older(path: Path, present_head: bytes) -> None:
         return
     if isinstance(content, dict) and masume_file.recognises(content) and (version := older_version(content)):
         names = (f"{path.stem}.v{version}{f'-{n}' if n > 1 else ''}{path.suffix}" for n in itertools.count(1))
-        write_atomically(next(free for name in names if not (free := path.with_name(name)).exists()), old)
+        write_atomically(
+            next(free for name in names if not os.path.lexists(free := path.with_name(name))), old
+        )
 
 
 def encoded(text: str) -> bytes:

@@ -1,5 +1,6 @@
 """Writing one map's recovery data, so that whenever the writing is cut off, what is there can be read."""
 
+import contextlib
 import json
 import os
 import secrets
@@ -50,14 +51,12 @@ class Recorder:
         """Raises `Refusal` or `OSError` if it fails, and can then be called again."""
         if self._journal is None or not self._journal.exists():
             self._about = None
-            self._begin(self._map, self._time)
+            self._begin(b"")
         # The record must never say that work is safe before it is.
         if about.state == "unsaved":
             self._describe(about)
         self._append(map_)
         self._describe(about)
-        if time.time() - self._started > GENERATION_S or self._end > self._full_at:
-            self._begin(map_, time.time())
 
     def _describe(self, about: About) -> None:
         if about != self._about:
@@ -75,6 +74,7 @@ class Recorder:
             return
         if patch.touches("pictures"):
             self._keep_pictures(map_)
+        due = self._patches and (time.time() - self._started >= GENERATION_S or self._end > self._full_at)
         self._patches += 1
         try:
             line = journal.patch_line(patch) if self._patches % _PATCHES_IN_A_ROW else journal.map_line(map_)
@@ -87,21 +87,26 @@ class Recorder:
             file.flush()
             file.truncate()
             os.fsync(file.fileno())
+        if due:
+            self._begin(line)
+        else:
+            self._end += len(line)
         self._map, self._time = map_, time.time()
-        self._end += len(line)
 
-    def _begin(self, map_: Map, moment: float) -> None:
-        self._keep_pictures(map_)
+    def _begin(self, change: bytes) -> None:
+        """A generation starts from before the change, so that a slip after a long pause can be escaped."""
+        self._keep_pictures(self._map)
         earlier = generations(self.folder)
-        file = self.folder / f"{earlier[-1][0] + 1 if earlier else 1:04}-{_date(moment)}.journal"
-        write_atomically(file, line := journal.map_line(map_))
-        self._journal, self._started, self._patches = file, time.time(), 0
-        self._end, self._full_at = len(line), len(line) + GENERATION_BYTES
+        file = self.folder / f"{earlier[-1][0] + 1 if earlier else 1:04}-{_date(self._time)}.journal"
+        write_atomically(file, data := journal.map_line(self._map) + change)
+        self._journal, self._started, self._patches = file, time.time(), int(bool(change))
+        self._end, self._full_at = len(data), len(data) + GENERATION_BYTES
         # The first stays, since it is the map as it was opened.
         if dropped := earlier[1 : max(1, len(earlier) + 2 - MOST_GENERATIONS)]:
-            for _number, version in dropped:
-                version.journal.unlink()
-            self._drop_unused_pictures()
+            with contextlib.suppress(OSError):  # The next generation tries again.
+                for _number, version in dropped:
+                    version.journal.unlink()
+                self._drop_unused_pictures()
 
     def _drop_unused_pictures(self) -> None:
         unused = [file for file in (self.folder / PICTURES).iterdir() if HASH.fullmatch(file.name)]

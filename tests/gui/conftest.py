@@ -16,22 +16,36 @@ def themed(qapp):
 
 
 @pytest.fixture
-def gm(themed, qtbot):
-    """The real window at 1280x720, on its start page."""
+def new_window(themed, qtbot):
+    """Makes the driver of another real window, not yet shown. They share one user's folder."""
     from masume.gui.window.main_window import MainWindow
 
-    window = MainWindow(Settings())
-    window.resize(1280, 720)
-    with qtbot.waitActive(window):
-        window.show()
-        window.activateWindow()
-    yield Driver(window, qtbot)
+    windows = []
+
+    def make(settings=None):
+        windows.append(window := MainWindow(settings or Settings()))
+        window.resize(1280, 720)
+        return Driver(window, qtbot)
+
+    yield make
     while other := QApplication.activePopupWidget() or QApplication.activeModalWidget():
         other.close()
-    for tab in window.workspace.tabs:
-        tab.document.mark_saved()
-    window.close()
-    window.deleteLater()
+    while windows:
+        window = windows.pop()
+        for tab in window.workspace.tabs:
+            tab.document.mark_saved()
+        window.close()
+        window.deleteLater()
     QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
     # Qt objects must not be collected later on a worker thread.
     gc.collect()
+
+
+@pytest.fixture
+def gm(new_window, qtbot):
+    """The real window at 1280x720, on its start page."""
+    driver = new_window()
+    with qtbot.waitActive(driver.window):
+        driver.window.show()
+        driver.window.activateWindow()
+    return driver

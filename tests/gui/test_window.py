@@ -9,7 +9,7 @@ import pytest
 from PySide6.QtCore import QMimeData, QPoint, QPointF, Qt, QUrl
 from PySide6.QtGui import QDropEvent, QNativeGestureEvent, QPointingDevice, QWheelEvent
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication, QMessageBox
+from PySide6.QtWidgets import QApplication
 
 from masume.core.formats.files import save_map
 from masume.core.formats.opening import open_map
@@ -18,21 +18,8 @@ from masume.gui import theme
 from masume.gui.file_dialogs import sample_paths
 from masume.gui.settings import Settings, user_folder
 from masume.gui.window.map_dialogs import LegendWindow
-from support.driver import LEFT, MIDDLE, NONE, mid
+from support.driver import LEFT, MIDDLE, NONE, Answer, answer_boxes, mid
 from support.scenes import scene, token
-
-Answer = QMessageBox.StandardButton
-
-
-def answer_boxes(monkeypatch, *answers):
-    asked, waiting = [], list(answers)
-
-    def reply(box):
-        asked.append(box.text())
-        return waiting.pop(0)
-
-    monkeypatch.setattr(QMessageBox, "exec", reply)
-    return asked
 
 
 def wheel(gm, at, pixels=(0, 0), angle=(0, 0), phase=Qt.ScrollPhase.NoScrollPhase):

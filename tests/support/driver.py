@@ -3,7 +3,7 @@
 from PySide6.QtCore import QPointF, Qt
 from PySide6.QtGui import QKeySequence, QMouseEvent
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QAbstractButton, QApplication, QDialogButtonBox, QFileDialog, QMenu
+from PySide6.QtWidgets import QAbstractButton, QApplication, QDialogButtonBox, QFileDialog, QMenu, QMessageBox
 
 from masume.core.editing.document import Document
 from masume.gui.workspace import Tab
@@ -11,11 +11,24 @@ from masume.gui.workspace import Tab
 NONE, SHIFT = Qt.KeyboardModifier.NoModifier, Qt.KeyboardModifier.ShiftModifier
 CTRL, ALT = Qt.KeyboardModifier.ControlModifier, Qt.KeyboardModifier.AltModifier
 LEFT, RIGHT, MIDDLE = Qt.MouseButton.LeftButton, Qt.MouseButton.RightButton, Qt.MouseButton.MiddleButton
+Answer = QMessageBox.StandardButton
 
 
 def mid(x, y):
     """The centre of a square."""
     return x + 0.5, y + 0.5
+
+
+def answer_boxes(monkeypatch, *answers):
+    """Answers message boxes in turn. Gives the list that their texts go into."""
+    asked, waiting = [], list(answers)
+
+    def reply(box):
+        asked.append(box.text())
+        return waiting.pop(0)
+
+    monkeypatch.setattr(QMessageBox, "exec", reply)
+    return asked
 
 
 class Driver:

@@ -1,14 +1,17 @@
+import contextlib
 import errno
 import os
 import stat
 import struct
 import zlib
+from pathlib import Path
 
 import pytest
 
 from masume.core.errors import Refusal
-from masume.core.formats import files, opening
+from masume.core.formats import files, masume_file, opening
 from masume.core.model.map import Map
+from masume.core.model.walls import Wall
 from support.pictures import picture
 
 posix = pytest.mark.skipif(os.name != "posix", reason="needs POSIX links and modes")
@@ -81,3 +84,47 @@ def test_an_oversized_picture_is_refused_by_its_header(tmp_path):
     )
     with pytest.raises(Refusal, match="20000 × 20000 pixels; the limit is 300 megapixels"):
         opening.open_map(path)
+
+
+@pytest.mark.parametrize(("holds", "saved"), [(2, True), (99, False)])
+def test_a_file_that_another_program_holds_is_waited_for_a_moment(old, monkeypatch, holds, saved):
+    replace, tries = Path.replace, []
+
+    def held(draft, target):
+        tries.append(target)
+        if len(tries) <= holds:
+            raise OSError(errno.EBUSY, "Device or resource busy")
+        replace(draft, target)
+
+    monkeypatch.setattr(Path, "replace", held)
+    with contextlib.nullcontext() if saved else pytest.raises(Refusal, match="such as a sync client"):
+        files.save_map(Map.blank(2, 2), old)
+    assert (old.read_text() != "the only good copy") == saved
+
+
+def test_a_map_that_could_not_be_opened_again_is_not_saved(old, monkeypatch):
+    monkeypatch.setattr(masume_file, "MAX_SEGMENTS", 1)
+    with pytest.raises(Refusal, match=r"Cannot save .* 2 wall segments"):
+        files.save_map(Map.blank(2, 2).put(Wall("w", ((0, 0), (9, 0), (9, 9)))), old)
+    monkeypatch.setattr(files, "MAX_BYTES", 20)
+    with pytest.raises(Refusal, match=r"Cannot save .* larger than the limit"):
+        files.save_map(Map.blank(2, 2), old)
+    assert old.read_text() == "the only good copy"
+
+
+def test_only_an_abandoned_draft_is_cleared_away(old):
+    names = ".masume-0123abcd.tmp", ".masume-notes.tmp", ".masume-4567abcd.tmp"
+    for name in names:
+        old.with_name(name).touch()
+    for name in names[:2]:
+        os.utime(old.with_name(name), (0, 0))
+    assert files.save_map(Map.blank(2, 2), old) == files.fingerprint(old)
+    assert {each.name for each in old.parent.iterdir()} == {old.name, *names[1:]}
+
+
+@posix
+def test_a_pipe_and_an_impossible_name_are_refused_without_waiting(tmp_path):
+    os.mkfifo(pipe := tmp_path / "pipe.masume")
+    for path, cause in ((pipe, "not a file"), (tmp_path / "a\0b", "not a possible name")):
+        with pytest.raises(Refusal, match=cause):
+            opening.open_map(path)

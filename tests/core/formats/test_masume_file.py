@@ -1,5 +1,6 @@
 import codecs
 import json
+import random
 from dataclasses import replace
 from pathlib import Path
 
@@ -8,9 +9,11 @@ from hypothesis import given
 
 from masume.core.editing.document import Document
 from masume.core.errors import Refusal
+from masume.core.formats import masume_file
 from masume.core.formats.files import save_map
 from masume.core.formats.masume_file import dumps, loads, read
 from masume.core.formats.opening import open_map
+from masume.core.formats.plain_walls import plain_walls
 from masume.core.model.grid import UNIT
 from masume.core.model.layers import Obstacle, Surface
 from masume.core.model.map import Map
@@ -18,7 +21,7 @@ from masume.core.model.sheet import Condition, Health
 from masume.core.model.tokens import Speeds, Token
 from masume.core.model.walls import MAX_SEGMENTS
 from support.any_map import maps
-from support.mutation import mutants, places
+from support.mutation import COUNT, mutants, places
 
 FROZEN = Path(__file__).with_name("version-1.masume")
 """Never edit or regenerate it: it stands for the files that people already have."""
@@ -201,3 +204,37 @@ def test_a_damaged_file_is_refused_or_gives_a_map_that_works_and_can_be_saved():
             assert Document(map_).players_map.bounds == map_.bounds
             assert loads(dumps(map_)).map == map_
     assert refused
+
+
+def test_the_short_cut_for_walls_gives_what_the_model_gives(monkeypatch):
+    walls = [
+        {"id": "w2", "kind": "door", "points": [[0, 0.5], [1.25, 2]], "open": True, "locked": False},
+        {"points": [[1, 1], [2, 2], [-2000, 4000]]},
+        {"id": "x", "kind": "window", "points": [[3, 0], [3, 1]]},
+    ]
+
+    def outcome(listed):
+        try:
+            return read({"format": "masume", "version": 1, "width": 4, "height": 4, "walls": listed})[:2]
+        except Refusal as refusal:
+            return str(refusal)
+
+    cases = [walls, [walls[0], walls[0]], *mutants(walls)]
+    quick = [outcome(each) for each in cases]
+    assert plain_walls(walls) == quick[0][0].walls
+    monkeypatch.setattr(masume_file, "plain_walls", lambda _listed: None)
+    assert [outcome(each) for each in cases] == quick
+
+
+def test_damaged_bytes_are_refused_or_read(tmp_path):
+    data, refused = FROZEN.read_bytes(), 0
+    for seed in range(COUNT):
+        chance = random.Random(seed)
+        at = chance.randrange(len(data))
+        try:
+            opened(
+                tmp_path, data[:at] + chance.randbytes(chance.randrange(3)) + data[at + chance.randrange(9) :]
+            )
+        except Refusal:
+            refused += 1
+    assert 0 < refused < COUNT

@@ -1,0 +1,133 @@
+"""Exceptions that nothing expected, and signals from outside."""
+
+import signal
+import subprocess
+import sys
+import threading
+from dataclasses import replace
+
+import pytest
+from PySide6.QtCore import QTimer
+
+from masume.core.errors import Refusal
+from masume.core.formats.recovery import records, recover
+from masume.gui.safety import log
+from masume.gui.settings import user_folder
+from support.driver import mid
+from support.scenes import scene, token
+
+
+def boom(*_arguments):
+    raise ZeroDivisionError("<b>boom</b>")
+
+
+@pytest.fixture
+def gm(gm):
+    return gm.open(scene(token("a", 1, 1), options={"style": "symbols"}))
+
+
+def paint_badly(gm):
+    gm.canvas.underlay = boom
+    gm.canvas.update()
+
+
+WAYS = {
+    "command": lambda gm: QTimer.singleShot(0, lambda: gm.workspace.do("Break", lambda m: boom(m.put()))),
+    "slot": lambda gm: QTimer.singleShot(0, boom),
+    "paint": paint_badly,
+    "art": lambda gm: gm.workspace.studios.art.wish(object(), {object(): boom}),
+    "thread": lambda gm: threading.Thread(target=boom).start(),
+}
+
+
+@pytest.mark.qt_log_ignore("QPainter::end: Painter ended with", extend=True)
+@pytest.mark.parametrize("way", WAYS)
+def test_a_fault_is_logged_and_told_once_and_the_window_goes_on(gm, qtbot, way):
+    before, alerts = gm.map, gm.window.safety.alerts
+    with gm.window.safety.faults.caught():
+        for _again in range(5):
+            WAYS[way](gm)
+            qtbot.wait(30)
+        qtbot.waitUntil(alerts.isVisible)
+        gm.canvas.underlay = None
+        assert gm.map is before and "<b>boom</b>" in alerts.texts["fault"]
+        assert log.log_path().read_text("utf-8").count("in boom") == 1
+        gm.push("Dismiss", alerts)
+        gm.drag(mid(1, 1), mid(3, 3))
+    assert (gm.map.tokens["a"].at, alerts.isVisible()) == ((3, 3), False)
+
+
+def test_a_fault_in_a_drag_takes_the_drag_back(gm, qtbot):
+    before = gm.map
+    gesture = gm.workspace.document.begin("Drag")
+    gesture.add(lambda map_: replace(map_, name="Half done"))
+    with gm.window.safety.faults.caught():
+        QTimer.singleShot(0, lambda: gesture.add(boom))
+        qtbot.waitUntil(gm.window.safety.alerts.isVisible)
+    assert (gm.map, gm.workspace.document.undo_label) == (before, None)
+
+
+def test_a_refusal_is_only_a_notice(gm, qtbot):
+    gm.window.safety.faults.report(Refusal("Not there."))
+    qtbot.waitUntil(lambda: gm.window.notice.text.text() == "Not there.")
+    assert gm.window.safety.alerts.isHidden() and not log.log_path().exists()
+
+
+def test_the_log_is_bounded_and_a_fault_is_told_even_without_one(gm, qtbot, monkeypatch):
+    monkeypatch.setattr(log, "MOST_BYTES", 10)
+    for number in range(3):
+        assert log.log_exception(ValueError(f"\udc93 {number}"))
+    assert sorted(each.read_text("utf-8").split()[-1] for each in log.log_path().parent.iterdir()) == [
+        "1",
+        "2",
+    ]
+    monkeypatch.setenv("MASUME_HOME", str(log.log_path()))
+    gm.window.safety.faults.report(ValueError())
+    qtbot.waitUntil(gm.window.safety.alerts.isVisible)
+
+
+PROGRAM = """
+import signal, sys
+from PySide6.QtCore import QTimer
+from PySide6.QtWidgets import QApplication, QMessageBox
+from masume.core.model.map import Map
+from masume.gui import app
+
+def answer(box):
+    print(box.text(), flush=True)
+    return QMessageBox.StandardButton[input()]
+
+def begin():
+    (window,) = (each for each in QApplication.topLevelWidgets() if hasattr(each, "filing"))
+    window.workspace.add_new(Map.blank(4, 4, "Cellar"))
+    window.commands["map-settings"].trigger()
+    print("ready", flush=True)
+
+# A test run in the background starts with these ignored.
+for number in (signal.SIGHUP, signal.SIGINT):
+    signal.signal(number, signal.SIG_DFL)
+QMessageBox.exec = answer
+app.start_without_display()
+QTimer.singleShot(0, begin)
+sys.exit(app.run([]))
+"""
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX signals")
+@pytest.mark.parametrize("answered", [True, False])
+def test_a_signal_asks_and_a_second_ends_it_with_the_work_kept(answered):
+    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True, "encoding": "utf-8"}
+    with subprocess.Popen([sys.executable, "-c", PROGRAM], **pipes) as process:
+        (watchdog := threading.Timer(60, process.kill)).start()
+        assert process.stdout.readline() == "ready\n"
+        process.send_signal(signal.SIGHUP if answered else signal.SIGINT)
+        assert "Save the changes to “Cellar”?" in process.stdout.readline()
+        if answered:
+            print("Discard", file=process.stdin, flush=True)
+        else:
+            process.terminate()
+        status = process.wait()
+        watchdog.cancel()
+    (record,) = records(user_folder() / "recovery")
+    assert (status, record.about.state) == ((0, "discarded") if answered else (-signal.SIGTERM, "unsaved"))
+    assert recover(record, record.versions[0]).map.name == "Cellar"
