@@ -7,6 +7,7 @@ from itertools import islice
 import numpy as np
 import shapely
 
+from masume.core.editing.drawing.links import destination
 from masume.core.editing.drawing.parts import label_parts, largest_part, regions
 from masume.core.editing.drawing.region import Region
 from masume.core.editing.drawing.stretches import SLACK, stretches_of
@@ -36,6 +37,8 @@ UNEQUAL_BANKS = Phrase(
 )
 BAD_FOOTING = Phrase("check.bad-footing", "{who:token} cannot stand at {at:square}")
 SHARED_SQUARE = Phrase("check.shared-square", "{who:token} and {other:token} share {at:square}")
+LOOSE_LINK = Phrase("check.loose-link", "The link at {at:square} leads to a place that is gone")
+BAD_ARRIVAL = Phrase("check.bad-arrival", "Nobody can stand on the arrival point at {at:square}")
 MORE = Phrase("check.more", "There are more like that; only the first {count} are listed")
 
 MOST_OF_A_KIND = 50
@@ -68,6 +71,7 @@ def check(map_: Map, size: Size = "large") -> list[Finding]:
         _cut_off(np.where(home, 0, parts)),
         _wall_gaps(map_),
         _bad_bridges(map_),
+        _bad_ways(map_, parts),
         _tight_places(board, home, size),
     ):
         findings += islice(kind, MOST_OF_A_KIND)
@@ -191,6 +195,16 @@ def _bad_bridges(map_: Map) -> Iterator[Finding]:
                 yield Finding(LOOSE_BRIDGE(at=at), at, bridge)
             elif unequal := next((lane for lane in levels if lane[0] != lane[-1]), None):
                 yield Finding(UNEQUAL_BANKS(at=at, low=unequal[0], high=unequal[-1]), at, bridge)
+
+
+def _bad_ways(map_: Map, parts: Grid) -> Iterator[Finding]:
+    """A link to another file is not followed."""
+    for feature in in_order({name: f for name, f in map_.features.items() if f.link or f.kind == "arrival"}):
+        area, link = feature.footprint.clip(map_.bounds), feature.link
+        if link and not (link.map or destination(map_, link)):
+            yield Finding(LOOSE_LINK(at=feature.at), feature.at, Region.of(area))
+        elif feature.kind == "arrival" and not parts[area.slices].any():
+            yield Finding(BAD_ARRIVAL(at=feature.at), feature.at, Region.of(area))
 
 
 def _is_landing(map_: Map, square: Square, axis: str) -> bool:

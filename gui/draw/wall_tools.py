@@ -185,6 +185,7 @@ class Doors(_WallTool):
     def __init__(self, kit: Kit) -> None:
         super().__init__(kit)
         self._in: Segment | None = None
+        self._cut: Stretch | None = None
 
     def _opening_at(self, pointer: Pointer) -> Wall | None:
         near = self.near(pointer)
@@ -198,7 +199,7 @@ class Doors(_WallTool):
                 _("Unlock") if door.locked else _("Lock"), partial(walls.toggle_lock, door=door)
             )
             return False
-        self._in = self.near(pointer)
+        self._in, self._cut = self.near(pointer), None
         return True
 
     def drag(self, gesture: Gesture, pointer: Pointer) -> None:
@@ -206,8 +207,9 @@ class Doors(_WallTool):
         if self._in and self._in.wall.kind == kind and (self._in.wall.locked or not locked):
             kind = "wall"
         gesture.label = name_of("wall", kind)
-        stretch = self.stretch(self._in, self.start, pointer)
-        gesture.replace(partial(walls.put_opening, stretch=stretch, kind=kind, locked=locked))
+        if (stretch := self.stretch(self._in, self.start, pointer)) != self._cut:
+            self._cut = stretch
+            gesture.replace(partial(walls.put_opening, stretch=stretch, kind=kind, locked=locked))
 
     def preview(self, painter: QPainter, camera: Camera, pointer: Pointer) -> None:
         if not self.gesture and self.workspace.map.bounds.grown(1).holds(pointer.square):

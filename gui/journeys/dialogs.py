@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QCheckBox, QDialogButtonBox, QListWidget, QListWid
 
 from masume.core.editing.drawing.links import other_end
 from masume.core.editing.journeys.reset import reset_for_play
-from masume.core.editing.journeys.travellers import company, party
+from masume.core.editing.journeys.travellers import company, namesakes, party
 from masume.core.errors import Refusal
 from masume.core.i18n import _
 from masume.core.model.features import Feature
@@ -44,7 +44,9 @@ class SendDialog(Dialog):
         bare = Feature("", "arrival", (0, 0), _("Here"))
         self.picker = Picker(workspace, atlas, bare, label(_("Who goes"), "heading"), self.who)
         self.notes, self.cautions = label(role="secondary", wrap=True), label(role="warning", wrap=True)
-        self.lay_out(self.picker, self.notes, self.cautions)
+        self.supplant = QCheckBox(_("Replace the tokens of the same name there"))
+        self.supplant.toggled.connect(self._refresh)
+        self.lay_out(self.picker, self.notes, self.cautions, self.supplant)
         self.buttons.button(_OK).setText(_("Send"))
         self.picker.changed.connect(self._refresh)
         self.who.itemChanged.connect(self._refresh)
@@ -62,13 +64,21 @@ class SendDialog(Dialog):
         if brought := [document.map.tokens[name].label for name in going if name not in names]:
             notes.append(_("They bring along: {names}.").format(names=_(", ").join(brought)))
         self.notes.setText(" ".join(notes))
-        told = [] if there is self._here else list(cautions(document.map, there.document.map, going))
+        trip, away = (document.map, there.document.map, going), there is not self._here
+        self.supplant.setVisible(away and bool(namesakes(*trip)))
+        told = list(cautions(*trip, self.supplant.isChecked())) if away else []
         self.cautions.setText("\n".join(told))
         self.cautions.setVisible(bool(told))
         self.problem.hide()
 
     def on_accept(self) -> None:
-        self._sender.send(self._here, self.picker.tab, self._names, _chosen(self.picker).footprint)
+        self._sender.send(
+            self._here,
+            self.picker.tab,
+            self._names,
+            _chosen(self.picker).footprint,
+            self.supplant.isChecked(),
+        )
 
 
 class LinkDialog(Dialog):

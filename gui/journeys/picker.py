@@ -33,7 +33,7 @@ class Preview(MapView):
         super().__init__(workspace.studios, workspace.map, marks.DARK)
         self.marked: Rect | None = None
         self._pressed = self.rect().topLeft()
-        self.setMinimumSize(480, 360)
+        self.setMinimumSize(640, 400)
         self.setCursor(Qt.CursorShape.CrossCursor)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:

@@ -3,7 +3,7 @@
 from collections.abc import Collection, Iterator
 from weakref import ref
 
-from masume.core.editing.journeys.travellers import Journey, go_across, go_within
+from masume.core.editing.journeys.travellers import Journey, go_across, go_within, namesakes
 from masume.core.editing.together import do_together
 from masume.core.i18n import _, ngettext
 from masume.core.model.grid import Rect
@@ -15,7 +15,7 @@ from masume.gui.workspace import Tab, Workspace
 _SURROUNDINGS = 6
 
 
-def cautions(origin: Map, destination: Map, going: Collection[str]) -> Iterator[str]:
+def cautions(origin: Map, destination: Map, going: Collection[str], supplant: bool) -> Iterator[str]:
     """What the GM should know about taking these tokens from one map to another."""
     tokens = [origin.tokens[name] for name in going]
     old, new = rules_of(origin), rules_of(destination)
@@ -27,8 +27,9 @@ def cautions(origin: Map, destination: Map, going: Collection[str]) -> Iterator[
             _(old.conditions[n].label) for n in held & old.conditions.keys() - new.conditions.keys()
         ):
             yield _("These conditions do nothing there: {names}.").format(names=_(", ").join(idle))
-    present = {token.name for token in destination.tokens.values() if token.side == "party"}
-    if twins := [token.name for token in tokens if token.name and token.name in present]:
+    if not supplant and (
+        twins := [destination.tokens[name].name for name in namesakes(origin, destination, going)]
+    ):
         yield _("That map already has a token for {names}.").format(names=_(", ").join(twins))
     if origin.options.fog != "off" and destination.options.fog == "off":
         yield _("That map has no fog, so the players see all of it.")
@@ -38,7 +39,7 @@ class Sender:
     def __init__(self, workspace: Workspace, board: BoardLink) -> None:
         self._workspace, self._board = workspace, board
 
-    def send(self, here: Tab, there: Tab, names: Collection[str], area: Rect) -> None:
+    def send(self, here: Tab, there: Tab, names: Collection[str], area: Rect, supplant: bool = False) -> None:
         """One step on both maps. If it raises a `Refusal`, neither has changed."""
         for tab in (here, there):
             tab.document.cancel_gesture()
@@ -46,25 +47,24 @@ class Sender:
         if there is here:
             journey = go_within(here.document.referee, names, area)
         else:
-            journey = go_across(here.document.referee, there.document.referee, names, area)
+            journey = go_across(here.document.referee, there.document.referee, names, area, supplant)
         # The players are never taken to a map by monsters alone.
         led = any(
             origin.tokens[name].side == "party" and not origin.tokens[name].hidden for name in journey.ids
         )
         # A step outlives its tab, and must not keep a closed map in memory.
-        ends = ref(here), ref(there)
+        ends, ids = (ref(here), ref(there)), journey.ids
 
         def follow(went: bool) -> None:
             start, end = (each() for each in (ends if went else ends[::-1]))
             if start and end:
-                self._follow(start, end, journey_ids.values() if went else journey_ids.keys(), led)
+                self._follow(start, end, ids.values() if went else ids.keys(), led)
 
-        journey_ids = journey.ids
         label = _("Send to {map}").format(map=there.title)
         # They arrive before they leave, so that a crash between the two loses nobody.
         do_together(label, {there.document: journey.destination, here.document: journey.origin}, follow)
         follow(True)
-        told = [] if there is here else list(cautions(origin, destination, journey.ids))
+        told = [] if there is here else list(cautions(origin, destination, journey.ids, supplant))
         self._workspace.notify("\n".join([*_news(journey, there), *told]))
 
     def _follow(self, start: Tab, end: Tab, names: Collection[str], led: bool) -> None:

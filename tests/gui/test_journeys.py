@@ -109,8 +109,21 @@ def test_monsters_go_to_a_clicked_square_without_the_board(gm, both):
     assert (on(*both), gm.map.tokens["b"].at, gm.window.board.tab) == (["ac", "b"], (1, 6), both[0])
 
 
+@pytest.mark.parametrize(("replacing", "hit_points"), [(False, [20, 3]), (True, [3])])
+def test_a_namesake_there_is_replaced_only_if_asked(gm, replacing, hit_points):
+    gm.open(CRYPT.put(replace(hero(hp=20), name="Aria"))).open(
+        Map.blank(4, 4).put(replace(hero(hp=3), name="Aria"))
+    )
+    gm.keys("Ctrl+J")
+    assert "already has a token for Aria" in gm.dialog().cautions.text()
+    if replacing:
+        gm.find_button("Replace the tokens", gm.dialog()).click()
+    gm.accept()
+    assert [token.health.hp for token in gm.map.tokens.values()] == hit_points
+
+
 def test_other_rules_are_said_and_a_place_is_needed(gm):
-    gm.open(replace(Map.blank(5, 5), rules="kijin").put(hero(name="x"))).open(HALL)
+    gm.open(replace(Map.blank(5, 5), rules="kijin")).open(HALL)
     send(gm)
     assert "That map is played by" in gm.dialog().cautions.text()
     assert gm.dialog().problem.text() == "Click a place on the map."

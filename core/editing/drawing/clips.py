@@ -7,9 +7,10 @@ import numpy as np
 
 from masume.core.editing.drawing.features import features_near
 from masume.core.editing.drawing.links import destination, is_lasting, lasting_id, relinked
+from masume.core.editing.drawing.nearby import walls_near
 from masume.core.editing.drawing.paint import paint
 from masume.core.editing.drawing.region import Region
-from masume.core.editing.drawing.stretches import along, cut, inside, outline, split, stretches_of, walls_near
+from masume.core.editing.drawing.stretches import along, cut, inside, outline, split, stretches_of
 from masume.core.editing.drawing.transform import shifted
 from masume.core.errors import Refusal
 from masume.core.i18n import _

@@ -7,6 +7,7 @@ import shapely
 from shapely.geometry.base import BaseGeometry
 from shapely.ops import polygonize
 
+from masume.core.editing.drawing.nearby import walls_near
 from masume.core.editing.drawing.paint import paint
 from masume.core.editing.drawing.region import Region
 from masume.core.editing.drawing.stretches import (
@@ -16,7 +17,6 @@ from masume.core.editing.drawing.stretches import (
     outline,
     split,
     stretches_of,
-    walls_near,
 )
 from masume.core.editing.drawing.walls import add_walls
 from masume.core.model.grid import UNIT, Rect
@@ -24,8 +24,8 @@ from masume.core.model.layers import Ceiling, Obstacle, Surface
 from masume.core.model.map import Map
 
 _CLEARED = (Obstacle.IMPASSABLE, Obstacle.SMALL_SOFT, Obstacle.LARGE_SOFT, Obstacle.FULL_SOFT)
-_ROOM_REACH = 80
-"""How far off, in squares, the walls of an overlapped room are looked for."""
+_FIRST_REACH, _ROOM_REACH = 20, 80
+"""How far off, in squares, the walls of an overlapped room are looked for: at first, and at most."""
 _ARCHWAY = 4
 """A gap of up to this many squares between two loose ends still closes a room."""
 _HAIR = 0.25
@@ -52,20 +52,25 @@ def add_room(map_: Map, area: Rect, floor: Surface = Surface.PAVED, roofed: bool
 
 def _overlapped_floor(map_: Map, area: Rect) -> BaseGeometry:
     """The floor of the rooms that `area` is to merge with, in units."""
-    stretches = stretches_of(walls_near(map_, area.grown(_ROOM_REACH)))
-    if not stretches:
-        return shapely.Polygon()
-    lines = shapely.union_all(shapely.linestrings(stretches + _archways(stretches)), grid_size=1)
-    shape, interior = outline(area), outline(area, _HAIR)
-    rooms = [
-        face
-        for face in polygonize(lines)
-        if face.intersects(interior) and not shapely.Polygon(face.exterior).covers(shape)
-    ]
+    shape, faces = outline(area), _faces_under(map_, area, _FIRST_REACH)
+    found = shapely.union_all([shapely.Polygon(), *faces])
+    # Walls further off, and the archways between them, cannot change rooms that close well within reach.
+    if not (found.covers(shape) and outline(area.grown(_FIRST_REACH - _ARCHWAY - 1)).covers(found)):
+        faces = _faces_under(map_, area, _ROOM_REACH)
+    rooms = [face for face in faces if not shapely.Polygon(face.exterior).covers(shape)]
     # Passages that run in a loop enclose rock, which is no room.
     near = area.grown(1).clip(map_.bounds)
     rock = Region(near, map_.terrain.obstacle[near.slices] == Obstacle.IMPASSABLE)
     return shapely.union_all([shapely.Polygon(), *rooms]).difference(rock.shape(UNIT))
+
+
+def _faces_under(map_: Map, area: Rect, reach: int) -> list[shapely.Polygon]:
+    """What the walls within `reach` squares enclose, where it overlaps the area."""
+    if not (stretches := stretches_of(walls_near(map_, area.grown(reach)))):
+        return []
+    lines = shapely.union_all(shapely.linestrings(stretches + _archways(stretches)), grid_size=1)
+    interior = outline(area, _HAIR)
+    return [face for face in polygonize(lines) if face.intersects(interior)]
 
 
 def _archways(stretches: list[Stretch]) -> list[Stretch]:

@@ -106,22 +106,6 @@ def split(line: Line, cutter: Cutter) -> tuple[list[Line], list[Line]]:
     return [tuple(piece) for piece in taken], [tuple(piece) for piece in left]
 
 
-def walls_near(map_: Map, area: Rect) -> list[Wall]:
-    """The walls whose bounding boxes touch the area."""
-    x, y, right, bottom = (value * UNIT for value in (area.x, area.y, area.right, area.bottom))
-    found = []
-    for wall in map_.walls.values():
-        # The sides of the area that every point so far lies beyond. It is quicker than a box.
-        beyond = 0b1111
-        for at_x, at_y in wall.points:
-            beyond &= (1 if at_x < x else 2 if at_x > right else 0) | (
-                4 if at_y < y else 8 if at_y > bottom else 0
-            )
-        if not beyond:
-            found.append(wall)
-    return found
-
-
 def cut(map_: Map, walls: Iterable[Wall], cutter: Cutter) -> Map:
     """Take from these walls what the cutter takes. The first piece left of each keeps its id."""
     ids = fresh_ids("w", map_.walls)

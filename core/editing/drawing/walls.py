@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from dataclasses import replace
 from itertools import groupby
 
+from masume.core.editing.drawing.nearby import walls_near
 from masume.core.editing.drawing.region import Region
 from masume.core.editing.drawing.stretches import (
     Line,
@@ -18,7 +19,6 @@ from masume.core.editing.drawing.stretches import (
     share,
     split,
     stretches_of,
-    walls_near,
 )
 from masume.core.model.grid import UNIT, Point, Rect, Spot, square_at, to_point
 from masume.core.model.map import Map, fresh_ids

@@ -67,6 +67,12 @@ def company(referee: Referee, names: Iterable[str]) -> list[str]:
     return going
 
 
+def namesakes(origin: Map, destination: Map, going: Iterable[str]) -> list[str]:
+    """The party's tokens there that have a traveller's name, as those left from trying the map do."""
+    names = {origin.tokens[name].name for name in going} - {""}
+    return [each.id for each in in_order(destination.tokens) if each.side == "party" and each.name in names]
+
+
 def go_within(referee: Referee, names: Collection[str], area: Rect) -> Journey:
     """To another place on the same map. They stay in any fight."""
     map_, going = referee.map, _going(referee, names)
@@ -82,9 +88,16 @@ def go_within(referee: Referee, names: Collection[str], area: Rect) -> Journey:
     return Journey(map_, map_, {name: name for name in going})
 
 
-def go_across(here: Referee, there: Referee, names: Collection[str], area: Rect) -> Journey:
-    """To another map. They leave the fight on this one, and join none on that."""
+def go_across(
+    here: Referee, there: Referee, names: Collection[str], area: Rect, supplant: bool = False
+) -> Journey:
+    """To another map. They leave the fight on this one, and join none on that.
+
+    With `supplant`, their namesakes there are removed.
+    """
     origin, destination, going = here.map, there.map, _going(here, names)
+    if supplant:
+        destination = remove_tokens(destination, namesakes(origin, destination, going))
     if len(destination.tokens) + len(going) > MAX_TOKENS:
         raise Refusal(_("A map holds at most {limit} tokens.").format(limit=MAX_TOKENS))
     leaving = Play(here, origin)
@@ -174,9 +187,7 @@ def _beneath_all(bearers: Mapping[str, str], name: str) -> str:
     return name
 
 
-def _set_down(
-    referee: Referee, map_: Map, travellers: list[Token], bonds: _Bonds, area: Rect
-) -> list[Token]:
+def _set_down(referee: Referee, map_: Map, travellers: list[Token], bonds: _Bonds, area: Rect) -> list[Token]:
     before, bearers = {token.id: token for token in travellers}, bonds.bearers
     holders = {name: _beneath_all(bearers, holder) for name, holder in bonds.holders.items()}
     walkers = [token for token in travellers if token.id not in bearers]

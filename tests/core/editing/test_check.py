@@ -4,6 +4,7 @@ import pytest
 
 from masume.core.editing.check import MOST_OF_A_KIND, check
 from masume.core.formats.masume_file import loads
+from masume.core.model.features import Feature, Link
 from masume.core.model.map import Map
 from masume.core.model.sheet import Condition
 from masume.core.model.tokens import Token
@@ -109,3 +110,10 @@ def test_a_map_of_solid_rock_has_nothing_to_find():
 def test_the_sample_maps_have_no_mistakes(name):
     loaded = loads(resources.files("masume.maps").joinpath(f"{name}.masume").read_text("utf-8"))
     assert not loaded.warnings and found(loaded.map) == []
+
+
+def test_an_arrival_point_in_rock_and_a_link_to_nothing_are_found():
+    points = [Feature(f"p{x}", "arrival", (x, 0)) for x in (0, 4)]
+    links = Link("", "p0"), Link("", "gone"), Link("other.masume", "far")
+    ladders = [Feature(f"f{x}", "prop", (x, 0), prop="ladder", link=link) for x, link in enumerate(links, 1)]
+    assert found(sketch("....#").put(*points, *ladders)) == [("loose-link", (2, 0)), ("bad-arrival", (4, 0))]
