@@ -13,6 +13,8 @@ import numpy as np
 from masume.core.model.cells import Bits
 from masume.core.model.features import Background, Feature, Light, Picture
 from masume.core.model.fight import Area, Automation, Fight, Question
+from masume.core.model.fog import Daylight as Daylight
+from masume.core.model.fog import Fog as Fog
 from masume.core.model.grid import Rect
 from masume.core.model.layers import Grid, Layer, Mask, Terrain, frozen
 from masume.core.model.message import LogEntry
@@ -23,7 +25,6 @@ Diagonal = Literal["1.5", "1", "alternating"]
 FogMode = Literal["off", "manual", "sight"]
 Style = Literal["illustrated", "ink", "symbols"]
 Setting = Literal["wilderness", "dungeon", "cave"]
-Daylight = Literal["bright", "dim", "dark"]
 HpShown = Literal["none", "rough", "exact"]
 Penalty = Literal["minus-2", "disadvantage"]
 Cover = Literal["none", "half", "three-quarters", "total"]
@@ -100,21 +101,6 @@ class Memory:
             and np.array_equal(self.known, other.known)
             and np.array_equal(self.edges, other.edges)
             and (self.terrain, self.walls, self.features) == (other.terrain, other.walls, other.features)
-        )
-
-
-@dataclass(frozen=True, eq=False)
-class Fog:
-    """Which squares of the players' copy are known at all, and which are in view now."""
-
-    known: Mask
-    in_view: Mask
-
-    def __eq__(self, other: object) -> bool:
-        return (
-            isinstance(other, Fog)
-            and np.array_equal(self.known, other.known)
-            and np.array_equal(self.in_view, other.in_view)
         )
 
 

@@ -1,129 +1,192 @@
 """What the party remembers of the ground. It is patched inside each step of the history."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
-from functools import lru_cache
-from itertools import pairwise
+from functools import reduce
+from itertools import compress
 from typing import TypeVar
+from weakref import WeakKeyDictionary
 
 import numpy as np
 
+from masume.core.model.cells import Reach, whole
 from masume.core.model.features import Feature
-from masume.core.model.grid import UNIT, Point, Rect, Square
-from masume.core.model.layers import LAYERS, Mask, Terrain, extent
-from masume.core.model.map import Map, Memory
-from masume.core.model.walls import Wall, WallKind
+from masume.core.model.fog import explored
+from masume.core.model.grid import Rect, Square
+from masume.core.model.layers import LAYERS, Grid, Terrain, extent
+from masume.core.model.map import Map, Memory, changed_ids
+from masume.core.model.walls import Wall
+from masume.core.placement.wall_index import WallIndex
 from masume.core.rules.referee import Referee
+from masume.core.rules.seen_walls import beside, renamed, walls_seen
+from masume.core.rules.vision import glances
 
 _Remembered = TypeVar("_Remembered", Wall, Feature)
 
-
-def as_players_see(wall: Wall) -> Wall:
-    """A secret door is a wall until it is opened, and nobody can see that a door is locked."""
-    if wall.kind == "secret-door":
-        return Wall(wall.id, wall.points, "door" if wall.open else "wall", wall.open)
-    return Wall(wall.id, wall.points, wall.kind, wall.open) if wall.locked or wall.extra else wall
+_STRIDE, _MOST_LOOKS = 3, 12
+"""On a route the party looks round every third square, or less often on a long one."""
+_MOST_AREAS = 8
 
 
-def in_view(referee: Referee) -> Mask:
-    """The squares that the players are shown as they are now."""
-    map_ = referee.map
-    if map_.options.fog == "manual" and map_.memory:
-        return map_.memory.known
-    seen = np.zeros((map_.height, map_.width), bool)
-    if map_.options.fog == "sight":
-        for token in map_.tokens.values():
-            if token.side == "party" and not token.hidden:
-                if not (token.health.dead or referee.status(token).having("blind")):
-                    view = referee.view_for_drawing(token)
-                    seen[view.area.slices] |= view.seen
-                seen[token.footprint.clip(map_.bounds).slices] = True
-    return seen
+def public_feature(feature: Feature) -> Feature:
+    """Where it leads is a secret."""
+    if not (feature.link or feature.extra):
+        return feature
+    return replace(feature, link=None, extra={})
 
 
-def remembered(referee: Referee, also: Rect | None = None) -> Map:
+class _Keeper:
+    """Knows what was last brought up to date, so that the next step looks only at what has changed since."""
+
+    def __init__(self) -> None:
+        self.walls = WallIndex({})
+        self.last: Map | None = None
+        self.views: list[Reach] = []
+
+
+_keepers: WeakKeyDictionary[Referee, _Keeper] = WeakKeyDictionary()
+
+
+def remembered(referee: Referee, also: Rect | Reach | None = None) -> Map:
     """The map, with its memory brought up to date where the party sees, and where it is `also` shown."""
     map_ = referee.map
     if map_.options.fog == "off":
         return map_
-    memory = map_.memory or Memory.blank(map_.width, map_.height)
-    seen = in_view(referee)
-    if also:
-        seen = seen.copy()
-        seen[also.slices] = True
-    if area := extent(seen):
-        here, terrain = seen[area.slices], memory.terrain
-        for layer in LAYERS:
-            true, held = map_.terrain[layer][area.slices], terrain[layer]
-            if (true != held[area.slices])[here].any():
-                held = held.copy()
-                held[area.slices][here] = true[here]
-                terrain = terrain.with_layer(layer, held)
-        segments = ((a, b, as_players_see(wall)) for a, b, wall in referee.board.walls.segments_in(area))
-        true_walls = (piece for a, b, wall in segments for piece in _pieces(a, b, wall.kind, wall.open))
-        public_features = (feature for feature in map_.features.values() if not feature.gm_only)
-        memory = Memory(
-            memory.known if memory.known[area.slices][here].all() else memory.known | seen,
-            terrain,
-            _refreshed(memory.walls, true_walls, seen),
-            _refreshed(memory.features, public_features, seen),
+    keeper = _keepers.setdefault(referee, _Keeper())
+    if map_ is keeper.last and not also:
+        return map_
+    memory, last = map_.memory or Memory.blank(map_.width, map_.height), keeper.last
+    if last and last.memory and (last.bounds, last.options.fog) == (map_.bounds, map_.options.fog):
+        changed = [*_differences(last, map_), *_differences(last.memory, memory)]
+        changed = [reduce(Rect.union, changed)] if len(changed) > _MOST_AREAS else changed
+    else:
+        changed, memory = (
+            [extent(memory.known) or Rect(0, 0, 0, 0)],
+            _with(memory, walls=renamed(memory.walls)),
         )
-    return replace(map_, memory=memory)
+        keeper.views = []
+    changed = [area.grown(1).clip(map_.bounds) for area in changed]
+    if map_.options.fog == "manual":
+        stale = [explored(memory.known, memory.edges, area) for area in changed]
+    else:
+        views, stale = [glance.ground for glance in glances(referee)], []
+        for view in views:
+            old = any(view is each for each in keeper.views)
+            stale += [view.over(area.clip(view.area)) for area in changed] if old else [view]
+        keeper.views = views
+    for reach in [*stale, *([_as_reach(also, map_)] if also else [])]:
+        if not reach.area.empty:
+            keeper.walls.update(memory.walls)
+            memory = _refreshed(referee, keeper.walls, memory, reach)
+    keeper.last = map_ if memory is map_.memory else replace(map_, memory=memory)
+    return keeper.last
 
 
-def with_revealed(map_: Map, area: Rect, revealed: bool) -> Map:
-    """Lift the fog from a rectangle, or make the party forget it."""
-    memory = map_.memory or Memory.blank(map_.width, map_.height)
-    known = memory.known.copy()
-    known[area.clip(map_.bounds).slices] = revealed
-    return replace(
-        map_,
-        memory=Memory(
-            known,
-            Terrain(*(memory.terrain[layer] * known for layer in LAYERS)),
-            {name: wall for name, wall in memory.walls.items() if _touches(wall, known)},
-            {name: feature for name, feature in memory.features.items() if _touches(feature, known)},
-        ),
+def passed_along(referee: Referee, name: str, path: Sequence[Square]) -> Map:
+    """The map, with what a token and its riders see on the way explored. They stay where they are, and the
+    creatures that they would glimpse are never shown."""
+    map_ = referee.map
+    movers = [token for token in map_.tokens.values() if name in (token.id, token.mount)]
+    if map_.options.fog != "sight" or not any(token.side == "party" for token in movers):
+        return map_
+    stride, (x, y) = max(_STRIDE, len(path) // _MOST_LOOKS + 1), map_.tokens[name].at
+    for at in path[stride:-1:stride]:
+        moved = [replace(each, at=(each.at[0] + at[0] - x, each.at[1] + at[1] - y)) for each in movers]
+        if all(map_.bounds.encloses(token.footprint) for token in moved):
+            map_ = replace(map_, memory=remembered(referee.at(map_.put(*moved))).memory)
+    return referee.at(map_).map
+
+
+def with_revealed(map_: Map, where: Rect | Reach, revealed: bool) -> Map:
+    """Lift the fog from some ground, or make the party forget it. `remembered` fills in what is lifted."""
+    memory, reach = map_.memory or Memory.blank(map_.width, map_.height), _as_reach(where, map_)
+    area = reach.area
+    if area.empty:
+        return map_
+    before = explored(memory.known, memory.edges, area)
+    if revealed:
+        return replace(map_, memory=_with_explored(memory, before | reach))
+    left = Reach(area, before.squares & ~reach.squares, before.cells & ~reach.cells)
+    memory = _with_explored(memory, left)
+    terrain = Terrain(
+        *(_put(memory.terrain[k], area, memory.terrain[k][area.slices] * left.squares) for k in LAYERS)
+    )
+    near = [wall for wall in memory.walls.values() if wall.area.overlaps(area)]
+    props = [feature for feature in memory.features.values() if feature.footprint.overlaps(area)]
+    wide = reduce(Rect.union, [*(wall.area for wall in near), *(prop.footprint for prop in props)], area)
+    still = explored(memory.known, memory.edges, wide.clip(map_.bounds))
+    walls = _changed(memory.walls, [], list(compress(near, ~beside(near, still))))
+    features = _changed(memory.features, [], [prop for prop in props if not still.touches(prop.footprint)])
+    return replace(map_, memory=replace(memory, terrain=terrain, walls=walls, features=features))
+
+
+def _as_reach(where: Rect | Reach, map_: Map) -> Reach:
+    if isinstance(where, Rect):
+        return Reach.of(where.clip(map_.bounds))
+    return where.over(where.area.clip(map_.bounds))
+
+
+def _differences(old: Map | Memory, new: Map | Memory) -> Iterator[Rect]:
+    if area := old.terrain.changed_area(new.terrain):
+        yield area
+    for name in changed_ids(old.walls, new.walls):
+        yield from (side.walls[name].area for side in (old, new) if name in side.walls)
+    for name in changed_ids(old.features, new.features):
+        yield from (side.features[name].footprint for side in (old, new) if name in side.features)
+    if isinstance(old, Memory) and isinstance(new, Memory):
+        for one, other in ((old.known, new.known), (old.edges, new.edges)):
+            if one is not other and (area := extent(one != other)):
+                yield area
+
+
+def _refreshed(referee: Referee, held_walls: WallIndex, memory: Memory, reach: Reach) -> Memory:
+    map_, area, terrain = referee.map, reach.area, memory.terrain
+    for layer in LAYERS:
+        held = terrain[layer]
+        now = _put(held, area, np.where(reach.squares, map_.terrain[layer][area.slices], held[area.slices]))
+        terrain = terrain if now is held else terrain.with_layer(layer, now)
+    seen = [
+        public_feature(feature)
+        for feature in map_.features.values()
+        if not feature.gm_only and reach.touches(feature.footprint)
+    ]
+    gone = [feature for feature in memory.features.values() if reach.touches(feature.footprint)]
+    return _with(
+        _with_explored(memory, explored(memory.known, memory.edges, area) | reach),
+        terrain=terrain,
+        walls=_changed(memory.walls, *walls_seen(referee.board.walls, held_walls, reach)),
+        features=_changed(memory.features, seen, gone),
     )
 
 
-def _refreshed(
-    held: Mapping[str, _Remembered], true: Iterable[_Remembered], seen: Mask
+def _with_explored(memory: Memory, now: Reach) -> Memory:
+    edges = _put(memory.edges, now.area, now.cells ^ whole(now.squares))
+    return _with(memory, known=_put(memory.known, now.area, now.squares), edges=edges)
+
+
+def _with(memory: Memory, **parts: object) -> Memory:
+    """The same object if nothing is new, so that `is` tells what has not changed."""
+    same = all(getattr(memory, name) is part for name, part in parts.items())
+    return memory if same else replace(memory, **parts)  # type: ignore[arg-type]
+
+
+def _put(grid: Grid, area: Rect, values: Grid) -> Grid:
+    if np.array_equal(grid[area.slices], values):
+        return grid
+    grid = grid.copy()
+    grid[area.slices] = values
+    return grid
+
+
+def _changed(
+    held: Mapping[str, _Remembered], seen: list[_Remembered], gone: list[_Remembered]
 ) -> Mapping[str, _Remembered]:
-    items = {name: item for name, item in held.items() if not _touches(item, seen)}
-    items |= {item.id: item for item in true if _touches(item, seen)}
-    return held if items == held else items
-
-
-def _touches(item: Wall | Feature, mask: Mask) -> bool:
-    squares = _squares_along(item.points) if isinstance(item, Wall) else item.footprint.squares()
-    height, width = mask.shape
-    return any(0 <= x < width and 0 <= y < height and mask[y, x] for x, y in squares)
-
-
-@lru_cache(maxsize=100_000)
-def _squares_along(points: tuple[Point, ...]) -> frozenset[Square]:
-    """The squares that a wall runs through or between; not those that only its ends touch."""
-    found = set()
-    for start, end in pairwise(points):
-        for a, b in pairwise(_cut_at_grid(start, end)):
-            x, y = a[0] + b[0], a[1] + b[1]
-            found |= {((x - i) // (2 * UNIT), (y - j) // (2 * UNIT)) for i in (0, 1) for j in (0, 1)}
-    return frozenset(found)
-
-
-@lru_cache(maxsize=50_000)
-def _pieces(a: Point, b: Point, kind: WallKind, is_open: bool) -> tuple[Wall, ...]:
-    """A wall is remembered square by square and named by its place, so that nothing tells how it runs on."""
-    a, b = sorted((a, b))
-    ends = pairwise(_cut_at_grid(a, b) if kind == "wall" else (a, b))
-    return tuple(Wall("{}:{}:{}:{}".format(*p, *q), (p, q), kind, is_open) for p, q in ends)
-
-
-def _cut_at_grid(a: Point, b: Point) -> list[Point]:
-    fractions = {0.0, 1.0}
-    for start, end in zip(a, b, strict=True):
-        lines = range(min(start, end) // UNIT * UNIT + UNIT, max(start, end), UNIT)
-        fractions |= {(line - start) / (end - start) for line in lines}
-    cuts = ((round(a[0] + (b[0] - a[0]) * t), round(a[1] + (b[1] - a[1]) * t)) for t in sorted(fractions))
-    return list(dict.fromkeys(cuts))
+    now = {item.id: item for item in seen}
+    added = {name: item for name, item in now.items() if (old := held.get(name)) is not item and old != item}
+    removed = {item.id for item in gone} - now.keys()
+    if not (added or removed):
+        return held
+    items = {**held, **added}
+    for name in removed:
+        items.pop(name, None)
+    return items

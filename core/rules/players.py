@@ -3,24 +3,33 @@
 Whatever is shown to players is drawn from it, and their routes are found on it.
 """
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import replace
 
+import numpy as np
+
+from masume.core.model.features import Feature
 from masume.core.model.fight import Area
-from masume.core.model.grid import UNIT
+from masume.core.model.fog import Fog, Pool, explored
+from masume.core.model.grid import UNIT, Rect
 from masume.core.model.layers import Mask
-from masume.core.model.map import Fog, Map, Options
+from masume.core.model.map import Map, Options
 from masume.core.model.message import Message
 from masume.core.model.sheet import End, Spent
 from masume.core.model.tokens import Token
 from masume.core.model.walls import Wall
-from masume.core.rules.memory import as_players_see, in_view, remembered
+from masume.core.rules.memory import public_feature, remembered
 from masume.core.rules.players_log import PublicRolls, named_in
 from masume.core.rules.players_order import public_fight, starts_early
-from masume.core.rules.players_tokens import public_token, shows_moves
+from masume.core.rules.players_tokens import public_tokens, shows_moves
 from masume.core.rules.referee import Referee
+from masume.core.rules.seen_walls import as_players_see
+from masume.core.rules.vision import glances, is_aware, on_rock, party_of, pools_in
 
 __all__ = ["PlayersCopy", "as_witnessed", "shows_moves"]
+
+_InView = Callable[[Rect], bool]
+"""Whether a creature on any square of a rectangle would be in view."""
 
 
 class PlayersCopy:
@@ -29,42 +38,69 @@ class PlayersCopy:
     def __init__(self) -> None:
         self._true_walls: Mapping[str, Wall] | None = None
         self._walls: Mapping[str, Wall] = {}
+        self._everywhere: Mask = np.ones((0, 0), bool)
         self._rolls = PublicRolls()
 
     def of(self, referee: Referee) -> Map:
         """Built up from what may be shown, never by taking secrets out, so a new field starts as a secret."""
-        map_ = remembered(referee)
-        options = map_.options
-        copy = Map(
-            map_.terrain,
+        map_ = referee.at(remembered(referee)).map
+        copy = replace(
+            self._ground(map_),
             rules=map_.rules,
             house_rules=map_.house_rules,
-            options=_public_options(options),
+            options=_public_options(map_.options),
             background=map_.background,
+            fog=self._fog(referee),
         )
-        seen = None
-        if options.fog != "off" and (memory := map_.memory):
-            seen = in_view(referee)
-            fog = Fog(memory.known, seen)
-            copy = replace(
-                copy, terrain=memory.terrain, walls=memory.walls, features=memory.features, fog=fog
-            )
-        else:
-            if map_.walls is not self._true_walls:
-                self._true_walls = map_.walls
-                self._walls = {name: as_players_see(wall) for name, wall in map_.walls.items()}
-            features = {name: feature for name, feature in map_.features.items() if not feature.gm_only}
-            copy = replace(copy, walls=self._walls, features=features)
-        shown = {name for name, token in map_.tokens.items() if _is_shown(referee, token, seen)}
-        tokens = {name: public_token(map_.tokens[name], shown, options) for name in sorted(shown)}
+        in_view = _in_view(referee)
+        shown = {name for name, token in map_.tokens.items() if _is_shown(referee, token, in_view)}
+        tokens = public_tokens(map_, shown)
         fight = public_fight(map_.fight, tokens)
         tokens |= {name: replace(tokens[name], spent=Spent()) for name in starts_early(map_.fight, fight)}
         copy = replace(copy, tokens=tokens, fight=fight, log=self._rolls.of(map_, tokens))
-        pictures = [token.picture for token in copy.tokens.values()] + [
-            map_.background and map_.background.picture
+        pictures = [
+            *(token.picture for token in tokens.values()),
+            map_.background and map_.background.picture,
         ]
         copy = copy.put(*(map_.pictures[name] for name in pictures if name in map_.pictures and name))
-        return copy.put(*_public_areas(map_, shown, seen))
+        return copy.put(*_public_areas(map_, shown, in_view))
+
+    def _ground(self, map_: Map) -> Map:
+        if map_.options.fog != "off" and (memory := map_.memory):
+            return Map(memory.terrain, walls=memory.walls, features=_public_features(memory.features))
+        if map_.walls is not self._true_walls:
+            self._true_walls = map_.walls
+            self._walls = {name: as_players_see(wall) for name, wall in map_.walls.items()}
+        return Map(map_.terrain, walls=self._walls, features=_public_features(map_.features))
+
+    def _fog(self, referee: Referee) -> Fog | None:
+        """Darkness hides things only where sight lifts the fog. Otherwise it is only a mood."""
+        map_ = referee.map
+        mode, memory, light = map_.options.fog, map_.memory, map_.options.light
+        if mode == "sight" and memory:
+            seen = glances(referee)
+            return Fog(
+                memory.known,
+                tuple(glance.ground for glance in seen),
+                memory.edges,
+                light,
+                tuple(pool for glance in seen for pool in glance.pools),
+                tuple(glance.grey for glance in seen if glance.grey),
+            )
+        if mode == "manual" and memory:
+            known, edges = memory.known, memory.edges
+        elif light == "bright":
+            return None
+        else:
+            if self._everywhere.shape != (map_.height, map_.width):
+                self._everywhere = np.broadcast_to(True, (map_.height, map_.width))
+            known, edges = self._everywhere, None
+        pools = []
+        for lamp, reach in [] if light == "bright" else pools_in(referee, map_.bounds):
+            revealed = explored(known, edges, reach.area)
+            if (falling := reach & revealed).cells.any():
+                pools.append(Pool(lamp, on_rock(referee.board, falling, revealed)))
+        return Fog(known, None, edges, light, tuple(pools))
 
 
 def as_witnessed(referee: Referee, message: Message) -> Message:
@@ -73,8 +109,8 @@ def as_witnessed(referee: Referee, message: Message) -> Message:
     others = [tokens[name] for name in named_in(message) if name in tokens and tokens[name].side != "party"]
     if not others or message.audience == "gm":
         return message
-    seen = None if referee.map.options.fog == "off" else in_view(referee)
-    return message if all(_is_shown(referee, t, seen) for t in others) else replace(message, audience="gm")
+    in_view = _in_view(referee)
+    return message if all(_is_shown(referee, t, in_view) for t in others) else replace(message, audience="gm")
 
 
 def _public_options(options: Options) -> Options:
@@ -82,22 +118,45 @@ def _public_options(options: Options) -> Options:
     return replace(options, seed=None, fog="off", extra={})
 
 
-def _public_areas(map_: Map, shown: set[str], seen: Mask | None) -> Iterator[Area]:
+def _public_features(features: Mapping[str, Feature]) -> Mapping[str, Feature]:
+    return {name: public_feature(feature) for name, feature in features.items() if not feature.gm_only}
+
+
+def _public_areas(map_: Map, shown: set[str], in_view: _InView) -> Iterator[Area]:
     for area in map_.areas.values():
-        x, y = (
-            min(max(units // UNIT, 0), side - 1)
-            for units, side in zip(area.origin, map_.bounds[2:], strict=True)
-        )
+        origin = Rect(area.origin[0] // UNIT, area.origin[1] // UNIT, 1, 1).kept_within(map_.bounds)
         anchors = {area.source, area.follows} - {None}
-        if not area.secret and anchors <= shown and (seen is None or anchors or seen[y, x]):
+        if not area.secret and anchors <= shown and (anchors or in_view(Rect(*origin, 1, 1))):
             yield replace(area, name="", end=End(), extra={})
 
 
-def _is_shown(referee: Referee, token: Token, seen: Mask | None) -> bool:
+def _in_view(referee: Referee) -> _InView:
+    map_ = referee.map
+    if map_.options.fog == "sight":
+        seen = [glance.creatures for glance in glances(referee)]
+        return lambda area: any(reach.touches(area) for reach in seen)
+    if map_.options.fog == "manual":
+        return lambda area: bool(map_.memory and map_.memory.known[area.clip(map_.bounds).slices].any())
+    return lambda _area: True
+
+
+def _is_shown(referee: Referee, token: Token, in_view: _InView) -> bool:
     if token.hidden:
         return False
     if token.side == "party":
         return True
-    if referee.status(token).having("unseen"):
+    status = referee.status(token)
+    if status.having("absent"):
         return False
-    return seen is None or bool(seen[token.footprint.clip(referee.map.bounds).slices].any())
+    if not status.having("inside-source") and in_view(token.footprint):
+        return not status.having("unseen") or any(
+            is_aware(referee, viewer) and referee.sees(viewer, token) for viewer in party_of(referee)
+        )
+    return any(
+        {token.id, *status.sources("inside-source")} & {*referee.status(viewer).sources("inside-source")}
+        and is_aware(referee, viewer)
+        and not referee.hinders("blind", viewer, token)
+        and not referee.hinders("unseen", viewer, token)
+        for viewer in party_of(referee)
+        if viewer.conditions
+    )

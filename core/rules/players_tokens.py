@@ -5,7 +5,7 @@ import re
 from collections.abc import Collection
 
 from masume.core.i18n import pgettext
-from masume.core.model.map import Options
+from masume.core.model.map import Map, Options
 from masume.core.model.sheet import Condition, Health, Spent
 from masume.core.model.tokens import Speeds, Token
 
@@ -18,7 +18,11 @@ def shows_moves(token: Token) -> bool:
     return token.side != "enemy"
 
 
-def public_token(token: Token, shown: Collection[str], options: Options) -> Token:
+def public_tokens(map_: Map, shown: Collection[str]) -> dict[str, Token]:
+    return {name: _public(map_.tokens[name], shown, map_.options) for name in sorted(shown)}
+
+
+def _public(token: Token, shown: Collection[str], options: Options) -> Token:
     return Token(
         token.id,
         token.at,

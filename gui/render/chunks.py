@@ -93,7 +93,8 @@ class Chunks:
             return True
         if area := old.terrain.changed_area(map_.terrain):
             touched.append(area)
-        if old.fog and map_.fog and (area := extent(old.fog.known != map_.fog.known)):
+        known = [side.fog.known for side in (old, map_) if side.fog]
+        if known and known[0] is not known[1] and (area := extent(known[0] != known[1])):
             touched.append(area)
         for name in changed_ids(old.features, map_.features):
             touched += [side.features[name].footprint for side in (old, map_) if name in side.features]

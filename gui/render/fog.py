@@ -1,31 +1,117 @@
-"""The fog of the players' copy, drawn as one small image."""
+"""Lays the fog and the light of the players' copy over a map, each as one small image."""
+
+import math
 
 import numpy as np
+from PySide6.QtCore import QRectF
 from PySide6.QtGui import QColor, QImage, QPainter
 
-from masume.core.model.layers import dilated
-from masume.core.model.map import Fog, Map
+from masume.core.model.cells import spread
+from masume.core.model.fog import Fog, explored
+from masume.core.model.grid import Rect
+from masume.core.model.layers import Grid, extent
+from masume.core.model.map import Map
 from masume.gui.render.camera import Camera
+from masume.gui.render.shade import Canvas, Shade, gms_shade, players_shade, with_neighbours
 
 NIGHT = QColor("#08090C")
-_REMEMBERED = 140
-_FINE = 5
-"""Pixels a square in the image. The fog stands back by one of them, so that a wall shows whole."""
+_NIGHT = np.array([NIGHT.red(), NIGHT.green(), NIGHT.blue()], np.float32)[:, None, None]
+_GROUND = 135
+"""An image laid over the ground cannot multiply it, so colour is added as if all ground were this light."""
+_FORMAT = QImage.Format.Format_ARGB32_Premultiplied
+
+
+def paint_players_fog(painter: QPainter, map_: Map, fog: Fog, camera: Camera) -> None:
+    """In the view's pixels. Its soft edge stands out over unknown ground, where the copy holds nothing."""
+    canvas = canvas_for(map_, camera)
+    if canvas.area.empty:
+        return
+    shade, grey = players_shade(fog, canvas)
+    if grey is not None:
+        _drain_colour(painter, grey[0], camera.rect(canvas.area))
+    paint_shade(painter, shade_image(shade), canvas.area, camera)
 
 
 def paint_fog(painter: QPainter, map_: Map, fog: Fog, camera: Camera, opacity: float = 1) -> None:
-    area = camera.visible.grown(1).clip(map_.bounds)
+    if not (canvas := canvas_for(map_, camera)).area.empty:
+        paint_shade(painter, shade_image(gms_shade(fog, "bright", (), canvas)), canvas.area, camera)
+
+
+def canvas_for(map_: Map, camera: Camera) -> Canvas:
+    return Canvas.over(camera.visible.grown(2).clip(map_.bounds), camera.scale)
+
+
+def shade_image(shade: Shade) -> QImage:
+    least = shade.min(axis=0)
+    alpha = np.rint(255 * (1 - least))
+    red, green, blue = np.minimum((shade - least) * _GROUND + (1 - least) * _NIGHT + 0.5, alpha).astype(
+        np.uint32
+    )
+    return _image(alpha.astype(np.uint32) << 24 | red << 16 | green << 8 | blue)
+
+
+def paint_shade(painter: QPainter, image: QImage, area: Rect, camera: Camera) -> None:
+    _stretch(painter, image, camera.rect(area).adjusted(-0.5, -0.5, 0.5, 0.5))
+
+
+def veil_picture(painter: QPainter, map_: Map, fog: Fog, camera: Camera) -> None:
+    """In device pixels. A picture does hold the unknown ground, so this edge is soft only inward, and stands
+    as far back as scaling the picture can smear it."""
+    if not (background := map_.background):
+        return
+    pixels, size = camera.scale * camera.density, map_.pictures[background.picture].pixels
+    grain = max(squares / count for squares, count in zip(background.size, size, strict=True))
+    smear = min(max(3 / pixels, 1.5 * grain + 1 / pixels), max(map_.width, map_.height))
+    area = camera.visible.grown(math.ceil(smear) + 2).clip(map_.bounds)
     if area.empty:
         return
-    known, in_view = fog.known[area.slices], fog.in_view[area.slices]
-    # Drawn art holds nothing of unknown ground, but a picture does, so there the fog keeps to the squares.
-    if not map_.background and camera.scale >= 2 * _FINE:
-        known, in_view = (dilated(mask.repeat(_FINE, 0).repeat(_FINE, 1)) for mask in (known, in_view))
-    alpha = np.where(in_view, 0, np.where(known, _REMEMBERED, 255)) * opacity
-    pixels = alpha.astype(np.uint32) << 24 | NIGHT.rgb() & 0xFFFFFF
-    image = QImage(pixels.tobytes(), pixels.shape[1], pixels.shape[0], QImage.Format.Format_ARGB32).copy()
+    side = next((side for side in (16, 8, 4, 2) if side * 1.5 <= pixels and smear * side < 16), 1)
+    clear = spread(explored(fog.known, fog.edges, area).cells, side, wholly=True)
+    if clear.all():
+        return
+    soft = side >= 8
+    for _step in range(math.ceil(smear * side + 0.5) + soft):
+        clear = with_neighbours(clear, np.logical_and)
+    ninths = with_neighbours(clear.view(np.uint8), np.add) if soft else clear.view(np.uint8) * np.uint8(9)
+    veils = shade_image(np.broadcast_to(np.linspace(0, 1, 10, dtype=np.float32), (3, 1, 10)))
+    image = _image(np.frombuffer(veils.constBits(), np.uint32)[np.pad(ninths, 1, "edge")])
+    (x, y), rim = camera.origin, max(1, pixels / side)
+    place = QRectF(x + area.x * pixels, y + area.y * pixels, area.width * pixels, area.height * pixels)
+    _stretch(painter, image, place.adjusted(-rim, -rim, rim, rim))
+
+
+def _drain_colour(painter: QPainter, amount: Grid, place: QRectF) -> None:
+    """Only a picture can be read back. On any other device the ground keeps its colour."""
+    ground, used = painter.device(), extent(amount > 0)
+    if not isinstance(ground, QImage) or not used:
+        return
+    place = painter.deviceTransform().mapRect(place)
+    scale, used = place.width() / amount.shape[1], used.grown(1)
+    part = (
+        QRectF(*(side * scale for side in used)).translated(place.topLeft()).toAlignedRect() & ground.rect()
+    )
+    if part.isEmpty():
+        return
+    grey = ground.copy(part).convertToFormat(_FORMAT)
+    blue, green, red, _alpha = np.moveaxis(np.frombuffer(grey.constBits(), np.uint8).reshape(-1, 4), 1, 0)
+    level = (red.astype(np.uint32) * 5 + green.astype(np.uint32) * 9 + blue.astype(np.uint32) * 2) >> 4
+    np.frombuffer(grey.bits(), np.uint32)[:] = level * 0x010101 | 0xFF000000
+    with QPainter(grey) as masking:
+        masking.setCompositionMode(QPainter.CompositionMode.CompositionMode_DestinationIn)
+        _stretch(masking, _image((amount * 255).astype(np.uint32) << 24), place.translated(-part.topLeft()))
     painter.save()
-    painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform, False)
+    painter.resetTransform()
+    painter.drawImage(part.topLeft(), grey)
+    painter.restore()
+
+
+def _image(pixels: Grid) -> QImage:
+    return QImage(pixels.tobytes(), pixels.shape[1], pixels.shape[0], _FORMAT).copy()
+
+
+def _stretch(painter: QPainter, image: QImage, place: QRectF) -> None:
+    painter.save()
+    painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
     painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
-    painter.drawImage(camera.rect(area).adjusted(-0.5, -0.5, 0.5, 0.5), image)
+    painter.drawImage(place, image)
     painter.restore()

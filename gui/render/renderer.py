@@ -16,7 +16,7 @@ from masume.core.progress import steps
 from masume.gui.render import art
 from masume.gui.render.camera import Camera
 from masume.gui.render.chunks import Chunks
-from masume.gui.render.fog import paint_fog
+from masume.gui.render.fog import paint_players_fog, veil_picture
 from masume.gui.render.lettering import paint_lettering
 from masume.gui.render.pyramid import Pyramid
 from masume.gui.render.scene import Look, Scene, cut_scene
@@ -47,6 +47,8 @@ def _paint_paper(painter: QPainter, map_: Map, look: Look, camera: Camera, pyram
         painter.save()
         painter.setClipRect(sheet)
         pyramid.paint(painter, target, painter.viewport())
+        if map_.fog:
+            veil_picture(painter, map_, map_.fog, camera)
         painter.restore()
 
 
@@ -56,7 +58,7 @@ def _paint_cover(painter: QPainter, map_: Map, look: Look, camera: Camera) -> No
     if "features" not in look.hidden:
         paint_lettering(painter, map_, camera, plain=look.style in ("ink", "symbols"))
     if map_.fog:
-        paint_fog(painter, map_, map_.fog, camera)
+        paint_players_fog(painter, map_, map_.fog, camera)
 
 
 class Renderer:

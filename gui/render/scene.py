@@ -5,9 +5,11 @@ from dataclasses import dataclass
 from functools import reduce
 from typing import Literal, NamedTuple
 
+import numpy as np
+
 from masume.core.model.features import Feature
 from masume.core.model.grid import Rect, Spot, square_at, to_spot
-from masume.core.model.layers import LAYERS, Terrain, window
+from masume.core.model.layers import LAYERS, Obstacle, Terrain, dilated, window
 from masume.core.model.map import Fog, Map, Setting, Style, in_order
 from masume.core.model.walls import WallKind
 from masume.core.placement.steps import DIRECTIONS
@@ -76,7 +78,7 @@ class Scene:
 
 
 def _carried_into_fog(terrain: Terrain, fog: Fog, area: Rect) -> Terrain:
-    """Unknown squares take a known neighbour's ground, or a river would get a shore at the fog's edge."""
+    """Unknown squares take a known neighbour's ground, or rivers and rock would end at the fog's edge."""
     wide, inner = area.grown(1), (slice(1, -1), slice(1, -1))
     source, known, result = terrain.window(wide), window(fog.known, wide), terrain.window(area)
     for layer in ("surface", "height"):
@@ -87,7 +89,9 @@ def _carried_into_fog(terrain: Terrain, fog: Fog, area: Rect) -> Terrain:
             grid[taken] = source[layer][beside][taken]
             settled |= taken
         result = result.with_layer(layer, grid)
-    return result
+    rock = source.obstacle == Obstacle.IMPASSABLE
+    buried = (dilated(rock) & ~dilated(known & ~rock) & ~known)[inner]
+    return result.with_layer("obstacle", np.where(buried, Obstacle.IMPASSABLE, result.obstacle))
 
 
 def cut_scene(map_: Map, walls: WallIndex, area: Rect, look: Look) -> Scene:

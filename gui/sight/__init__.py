@@ -1,9 +1,14 @@
 """The GM's controls over what the players know: fog, light, names and hit points."""
 
+from functools import partial
+
 from masume.gui.actions import Addition
 from masume.gui.sight.fog_tool import FogTool
+from masume.gui.sight.light_tool import LightTool
+from masume.gui.sight.menus import fill_menu, players_actions
 from masume.gui.workspace import Workspace
 
 
 def sight_addition(workspace: Workspace) -> Addition:
-    return Addition(play_tools=[FogTool(workspace)])
+    tools = [FogTool(workspace), LightTool(workspace)]
+    return Addition(list(players_actions(workspace)), tools, partial(fill_menu, workspace))

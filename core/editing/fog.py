@@ -1,0 +1,67 @@
+"""Lifting the fog by hand, and putting it back."""
+
+from dataclasses import replace
+
+import numpy as np
+import shapely
+
+from masume.core.editing.drawing.fill import flood
+from masume.core.model.cells import Reach, whole
+from masume.core.model.grid import UNIT, Rect, Square
+from masume.core.model.layers import Mask, dilated
+from masume.core.model.map import Map
+from masume.core.placement.board import Board
+from masume.core.placement.rays import cells_reached
+from masume.core.placement.view import View, shown
+from masume.core.placement.wall_index import Ends, as_lines
+from masume.core.rules.memory import remembered, with_revealed
+from masume.core.rules.referee import Referee
+
+
+def with_fog(referee: Referee, where: Reach, lifted: bool) -> Map:
+    """On a map with no fog, the first change brings it: everywhere else, or only where it is put back."""
+    map_ = referee.map
+    if map_.options.fog == "off":
+        map_ = replace(map_, memory=None, options=replace(map_.options, fog="manual"))
+        map_ = map_ if lifted else with_revealed(map_, map_.bounds, True)
+    return remembered(referee.at(map_), where) if lifted else with_revealed(map_, where, False)
+
+
+def room_at(board: Board, square: Square) -> Reach:
+    """The ground that walls, doors and rock enclose, with the face of that rock.
+
+    Of a square that a wall runs through, it holds only the room's side.
+    """
+    map_ = board.map
+    unroofed = map_.with_layer("ceiling", np.broadcast_to(np.uint8(0), map_.terrain.ceiling.shape))
+    flooded = flood(unroofed, board.walls, square, "ceiling")
+    area = flooded.area.grown(1).clip(map_.bounds)
+    floor = Reach.of(flooded.area, flooded.mask).over(area).squares
+    squares = shown(board, View(area, floor)).seen
+    ends = np.array([(*s.a, *s.b) for s in board.walls.segments_in(area)], np.int64).reshape(-1, 4)
+    walls = shapely.STRtree(as_lines(ends))
+    rows, columns = np.nonzero(dilated(squares) & _near_slants(area, ends))
+    left, top = (columns + area.x) * UNIT, (rows + area.y) * UNIT
+    insides = shapely.box(left + 1, top + 1, left + UNIT - 1, top + UNIT - 1)
+    crossed, cut = walls.query(insides, predicate="intersects")[0], np.zeros_like(floor)
+    cut[rows[crossed], columns[crossed]] = True
+    cells = whole(squares & ~cut)
+    for y, x in np.argwhere(floor & dilated(cut)).tolist():
+        own = Rect(area.x + x, area.y + y, 1, 1)
+        # From a spot on a wall, both of its sides are in sight.
+        if not len(walls.query(shapely.points(own.centre), predicate="dwithin", distance=2)):
+            near = own.grown(1).clip(area)
+            part = near.moved(-area.x, -area.y).slices
+            box = shapely.box(near.x * UNIT, near.y * UNIT, near.right * UNIT, near.bottom * UNIT)
+            blockers = ends[walls.query(box)]
+            cells[part] |= cells_reached(own.centre, 3, near, cut[part], blockers)
+    return Reach(area, squares, cells)
+
+
+def _near_slants(area: Rect, ends: Ends) -> Mask:
+    """The squares that a wall off the grid's lines may run through."""
+    near = np.zeros((area.height, area.width), bool)
+    on_grid = ((ends[:, :2] == ends[:, 2:]) & (ends[:, :2] % UNIT == 0)).any(axis=1)
+    for ax, ay, bx, by in (ends[~on_grid] // UNIT).tolist():
+        near[Rect.around([(ax, ay), (bx, by)]).clip(area).moved(-area.x, -area.y).slices] = True
+    return near

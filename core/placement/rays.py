@@ -1,0 +1,82 @@
+"""Which cells a point sees: the fine edge of what is drawn. No ruling depends on it.
+
+Rays are cast all round, and a cell is reached if it lies wholly before the first thing that they meet. So
+nothing behind that first thing can change the answer.
+"""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from masume.core.model.cells import FINE, WHOLE, Bits, packed
+from masume.core.model.grid import UNIT, Point, Rect
+from masume.core.model.layers import Mask
+from masume.core.placement.wall_index import Ends
+
+_Lengths = NDArray[np.float64]
+
+_RAYS = 4096
+_STEP = 2 * np.pi / _RAYS
+_FIRST = -np.pi + 0.37 * _STEP
+"""No ray runs along the grid or a diagonal, where it would meet the very ends of walls."""
+_ANGLES = _FIRST + _STEP * np.arange(_RAYS)
+_COS, _SIN = np.cos(_ANGLES), np.sin(_ANGLES)
+_IN_A_SQUARE = (np.arange(FINE) + 0.5) / FINE - 0.5
+_NEAR, _FAN = 8, 64
+"""Beyond `_NEAR` squares, a square lies within `_FAN` rays of its centre."""
+
+
+def cells_reached(eye: Point, radius: float, area: Rect, wanted: Mask, blockers: Ends) -> Bits:
+    """The cells of the wanted squares of `area` that are within `radius` squares and not hidden."""
+    depths = _depths(eye, radius, blockers)
+    rows, columns = np.nonzero(wanted)
+    x, y = columns + area.x + 0.5 - eye[0] / UNIT, rows + area.y + 0.5 - eye[1] / UNIT
+    fan, width = depths, 1
+    while width < 2 * _FAN:
+        fan, width = np.minimum(fan, np.roll(fan, width)), width * 2
+    distance = np.hypot(x, y)
+    clear = distance + 0.75 < np.where(distance > _NEAR, fan[(_ray(x, y) + _FAN) % _RAYS], depths.min())
+    bits = np.zeros(wanted.shape, np.uint64)
+    bits[rows[clear], columns[clear]] = WHOLE
+    x = (x[~clear, None, None] + _IN_A_SQUARE).astype(np.float32)
+    y = (y[~clear, None, None] + _IN_A_SQUARE[:, None]).astype(np.float32)
+    bits[rows[~clear], columns[~clear]] = packed(np.sqrt(x * x + y * y) < depths[_ray(x, y)])
+    return bits
+
+
+def outline_of(solid: Mask, area: Rect) -> Ends:
+    """The sides that solid squares turn to open ones."""
+    padded, parts = np.pad(solid, 1), []
+    for (dx, dy), differs in (
+        ((0, 1), padded[1:-1, 1:] != padded[1:-1, :-1]),
+        ((1, 0), padded[1:, 1:-1] != padded[:-1, 1:-1]),
+    ):
+        y, x = np.nonzero(differs)
+        parts.append((np.stack([x, y, x + dx, y + dy], axis=1) + area[:2] * 2) * UNIT)
+    return np.concatenate(parts)
+
+
+def _ray(x: NDArray[np.floating], y: NDArray[np.floating]) -> NDArray[np.intp]:
+    """The last ray before each direction, going round."""
+    return np.asarray(((np.arctan2(y, x) - _FIRST) / _STEP + _RAYS).astype(np.intp) % _RAYS)
+
+
+def _depths(eye: Point, radius: float, blockers: Ends) -> _Lengths:
+    """For the wedge between each ray and the next, how far off the centre of a whole cell may lie."""
+    ends = (blockers - eye * 2) / UNIT
+    turn = ends[:, 0] * ends[:, 3] - ends[:, 1] * ends[:, 2]
+    on_lattice = ((blockers[:, :2] == blockers[:, 2:]) & (blockers[:, :2] % (UNIT // FINE) == 0)).any(axis=1)
+    ax, ay, bx, by = np.where((turn < 0)[:, None], ends[:, [2, 3, 0, 1]], ends)[turn != 0].T
+    turn, on_lattice, dx, dy = np.abs(turn[turn != 0]), on_lattice[turn != 0], bx - ax, by - ay
+    first, last = (np.arctan2(ay, ax) - _FIRST) / _STEP, (np.arctan2(by, bx) - _FIRST) / _STEP
+    low = np.ceil(first - 1e-6).astype(np.intp)
+    spans = np.floor(last + _RAYS * (last < first) + 1e-6).astype(np.intp) - low + 1
+    rays = (np.arange(spans.sum()) + np.repeat(low - np.cumsum(spans) + spans, spans)) % _RAYS
+    which = np.repeat(np.arange(len(spans)), spans)
+    hits = turn[which] / np.maximum(_COS[rays] * dy[which] - _SIN[rays] * dx[which], 1e-12)
+    nearest, depths = np.full(_RAYS, np.inf), np.full(_RAYS, float(radius))
+    np.minimum.at(nearest, rays, hits)
+    # A wall that runs through cells is taken to stand half a cell nearer, so that those it cuts stay dark.
+    nearer = np.where(on_lattice, 1, 1 - (np.abs(dx) + np.abs(dy)) / (2 * FINE * turn))
+    won = hits == nearest[rays]
+    np.minimum.at(depths, rays[won], hits[won] * nearer[which[won]])
+    return np.asarray(np.minimum(depths, np.roll(depths, -1)))

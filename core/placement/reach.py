@@ -1,0 +1,106 @@
+"""How far sight and light reach from a place, by geometry alone."""
+
+import math
+from collections.abc import Callable, Hashable
+from functools import lru_cache
+
+import numpy as np
+
+from masume.core.model.cells import Reach, whole
+from masume.core.model.grid import UNIT, Point, Rect
+from masume.core.model.layers import LAYERS, Mask, dilated, extent
+from masume.core.model.tokens import Token
+from masume.core.placement.board import Board
+from masume.core.placement.rays import cells_reached, outline_of
+from masume.core.placement.sweep import Eye, unblocked
+from masume.core.placement.view import opaque, shown, view
+
+FARTHEST = 60
+"""How far, in squares, sight lifts the fog and a light shines."""
+
+
+def solid_in(board: Board, area: Rect) -> Mask:
+    return np.asarray(opaque(board)[board.map.terrain.obstacle[area.slices]])
+
+
+def around(point: Point, radius: float) -> Rect:
+    return Rect(point[0] // UNIT, point[1] // UNIT, 1, 1).grown(math.ceil(min(radius, FARTHEST)))
+
+
+def disc(point: Point, radius: float) -> Reach:
+    """All that lies within `radius` squares, on the map or off it."""
+    plain = _disc((point[0] % UNIT, point[1] % UNIT), min(radius, FARTHEST))
+    return Reach(around(point, radius), plain.squares, plain.cells)
+
+
+@lru_cache(maxsize=256)
+def _disc(point: Point, radius: float) -> Reach:
+    area = around(point, radius)
+    x = np.arange(area.x, area.right) + 0.5 - point[0] / UNIT
+    y = np.arange(area.y, area.bottom)[:, None] + 0.5 - point[1] / UNIT
+    distance = np.hypot(x, y)
+    cells = cells_reached(point, radius, area, distance < radius + 1, np.empty((0, 4), np.int64))
+    return Reach(area, distance <= radius, cells)
+
+
+def sight_from(board: Board, token: Token, prone: bool) -> Reach:
+    """`squares` are its view. `cells` run a square beyond them, and over the blocking squares beside them."""
+    seen = view(board, token.footprint, FARTHEST, token, prone)
+    drawn = shown(board, seen).seen
+    used = (extent(drawn) or Rect(0, 0, 1, 1)).moved(*seen.area[:2]).union(token.footprint)
+    area = used.grown(1).clip(seen.area)
+    part, eye = area.moved(-seen.area.x, -seen.area.y).slices, token.footprint.centre
+    drawn, walls = drawn[part], board.walls.sight_blockers(area)
+    if board.map.options.height_sight:
+        return Reach(area, seen.seen[part], cells_reached(eye, FARTHEST + 1, area, drawn, walls))
+    # Only the obstacles that it knows of cast a shadow here, or the shadow would tell of the others.
+    solid = solid_in(board, area) & drawn
+    solid[token.footprint.clip(area).moved(-area.x, -area.y).slices] = False
+    blockers = np.concatenate([walls, outline_of(solid, area)])
+    cells = cells_reached(eye, FARTHEST, area, dilated(drawn) & ~solid, blockers)
+    if solid.any():
+        cells |= cells_reached(eye, FARTHEST + 2, area, solid, walls) if len(walls) else whole(solid)
+    return Reach(area, seen.seen[part], cells)
+
+
+def light_from(board: Board, point: Point, radius: float) -> Reach:
+    """Whatever stops sight stops light, whatever its height."""
+    area, own = around(point, radius).clip(board.map.bounds), around(point, 0)
+    if area.empty:
+        return Reach.of(Rect(0, 0, 0, 0))
+    within, solid = disc(point, radius).over(area), solid_in(board, area)
+    solid[own.clip(area).moved(-area.x, -area.y).slices] = False
+    blockers = np.concatenate([board.walls.sight_blockers(area.union(own)), outline_of(solid, area)])
+    if not len(blockers):
+        return within
+    squares = unblocked(board, Eye(point, own), area, within.squares, opaque(board))
+    return Reach(
+        area, squares, cells_reached(point, min(radius, FARTHEST), area, within.cells != 0, blockers)
+    )
+
+
+class Reaches:
+    """Keeps each reach until the walls or the ground within its own range change."""
+
+    def __init__(self, board: Board, most: int) -> None:
+        self._board, self._most = board, most
+        self._kept: dict[Hashable, tuple[int, int, Reach]] = {}
+
+    def get(self, key: Hashable, area: Rect, work_out: Callable[[], Reach]) -> Reach:
+        revision, ground, reach = self._kept.pop(key, (-1, 0, None))
+        if reach is None or revision != self._board.revision:
+            earlier, ground = ground, self._ground_in(area)
+            if reach is None or ground != earlier:
+                reach = work_out()
+        self._kept[key] = self._board.revision, ground, reach
+        if len(self._kept) > self._most:
+            del self._kept[next(iter(self._kept))]
+        return reach
+
+    def _ground_in(self, area: Rect) -> int:
+        map_, walls = self._board.map, self._board.walls.sight_blockers(area)
+        part = area.clip(map_.bounds)
+        layers = LAYERS if map_.options.height_sight else ("obstacle",)
+        return hash(
+            (part, walls.tobytes(), *(map_.terrain[layer][part.slices].tobytes() for layer in layers))
+        )

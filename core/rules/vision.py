@@ -1,0 +1,206 @@
+"""What the party sees, once light, senses and conditions are counted."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from functools import partial
+from typing import TYPE_CHECKING, NamedTuple
+from weakref import WeakKeyDictionary
+
+import numpy as np
+
+from masume.core.model.cells import Reach, whole
+from masume.core.model.fog import Lamp, Pool
+from masume.core.model.grid import FEET_PER_SQUARE, Rect, to_point
+from masume.core.model.layers import dilated
+from masume.core.model.tokens import Token
+from masume.core.placement.board import Board
+from masume.core.placement.reach import FARTHEST, Reaches, around, disc, light_from, sight_from, solid_in
+from masume.core.placement.view import View, shown
+
+if TYPE_CHECKING:
+    from masume.core.rules.referee import Referee
+
+_MOST_SIGHTS, _MOST_LIGHTS = 200, 4000
+
+
+class Glance(NamedTuple):
+    """What some of the party, whose views lie together, see between them."""
+
+    ground: Reach
+    creatures: Reach
+    """Where a creature would be seen: not on a blocking square that is only drawn."""
+    pools: tuple[Pool, ...]
+    grey: Reach | None
+
+
+class _Viewer(NamedTuple):
+    sight: Reach
+    footprint: Rect
+    eyes: bool
+    """Whether light lets it see."""
+    unlit: float
+    """How far, in squares, it sees without light or eyes."""
+
+
+class _Kept:
+    """One referee's caches. They hold its board, and never the referee, which must be free to go."""
+
+    def __init__(self, board: Board) -> None:
+        self.sights, self.lights = Reaches(board, _MOST_SIGHTS), Reaches(board, _MOST_LIGHTS)
+        self.glances: list[tuple[object, Glance]] = []
+        self.lamps: tuple[object, object, list[Lamp]] = None, None, []
+
+
+_kept: WeakKeyDictionary[Referee, _Kept] = WeakKeyDictionary()
+
+
+def _kept_for(referee: Referee) -> _Kept:
+    if referee not in _kept:
+        _kept[referee] = _Kept(referee.board)
+    return _kept[referee]
+
+
+def is_on_the_ground(referee: Referee, token: Token) -> bool:
+    """Neither out of the world nor inside another creature."""
+    status = referee.status(token)
+    return not (status.having("absent") or status.having("inside-source"))
+
+
+def is_aware(referee: Referee, viewer: Token) -> bool:
+    """A sense that makes up for blindness is no help to one who is out cold."""
+    status = referee.status(viewer)
+    return not (status.dead or status.having("absent") or (status.having("blind") and not status.can_act))
+
+
+def _lamps(referee: Referee) -> Iterator[Lamp]:
+    """A hidden token is not on stage yet, so its light gives nothing away."""
+    for light in referee.map.lights.values():
+        if light.on:
+            yield Lamp(to_point(light.at), light.bright, max(light.bright, light.dim), light.colour)
+    for token in referee.map.tokens.values():
+        if (glow := token.light) and not token.hidden and is_on_the_ground(referee, token):
+            bright, dim = glow.bright_ft / FEET_PER_SQUARE, glow.dim_ft / FEET_PER_SQUARE
+            yield Lamp(token.footprint.centre, bright, max(bright, dim), glow.colour)
+
+
+def pools_in(referee: Referee, area: Rect) -> list[Pool]:
+    """Each light that may shine on a rectangle, and all that it lights."""
+    kept, map_ = _kept_for(referee), referee.map
+    if kept.lamps[0] is not map_.lights or kept.lamps[1] is not map_.tokens:
+        kept.lamps = map_.lights, map_.tokens, sorted(lamp for lamp in _lamps(referee) if lamp.dim > 0)
+    pools = []
+    for lamp in kept.lamps[2]:
+        if (range_ := around(lamp.at, lamp.dim)).overlaps(area):
+            work_out = partial(light_from, referee.board, lamp.at, lamp.dim)
+            pools.append(Pool(lamp, kept.lights.get((lamp.at, lamp.dim), range_, work_out)))
+    return pools
+
+
+def _unlit_range(referee: Referee, viewer: Token, blind: bool = False) -> float:
+    senses = referee.rules.senses.items()
+    names = (
+        name
+        for name, sense in senses
+        if ("blind" in sense.pierces if blind else getattr(sense, "in_darkness", True))
+    )
+    return max((viewer.senses_ft.get(name, 0) for name in names), default=0) / FEET_PER_SQUARE
+
+
+def in_the_dark(referee: Referee, viewer: Token, target: Token) -> bool:
+    """Whether darkness hides the target: no light falls on any of its squares, and no sense of the viewer's
+    reaches it. Walls and conditions are another matter. Dim light hides nothing."""
+    map_ = referee.map
+    if map_.options.light != "dark" or map_.fog:
+        return False
+    if (unlit := _unlit_range(referee, viewer)) and disc(viewer.footprint.centre, unlit).touches(
+        target.footprint
+    ):
+        return False
+    return not any(pool.reach.touches(target.footprint) for pool in pools_in(referee, target.footprint))
+
+
+def party_of(referee: Referee) -> list[Token]:
+    return [token for token in referee.map.tokens.values() if token.side == "party" and not token.hidden]
+
+
+def glances(referee: Referee) -> list[Glance]:
+    """One that nothing has changed is the same object as before."""
+    kept, light, found = _kept_for(referee), referee.map.options.light, []
+    party = (token for token in party_of(referee) if is_on_the_ground(referee, token))
+    for area, viewers in _together([_viewer(referee, token) for token in sorted(party, key=lambda t: t.at)]):
+        pools = [] if light == "bright" else pools_in(referee, area)
+        basis = referee.board.revision, light, viewers, pools
+        glance = next((glance for earlier, glance in kept.glances if earlier == basis), None)
+        found.append((basis, glance or _glance(referee.board, area, viewers, pools)))
+    kept.glances = list(found)
+    return [glance for _basis, glance in found]
+
+
+def _viewer(referee: Referee, token: Token) -> _Viewer:
+    status, prone = referee.status(token), bool(referee.prone(token))
+    key = (token.footprint, token.size, token.elevation, token.beneath, prone)
+    sight = _kept_for(referee).sights.get(
+        key, token.footprint.grown(FARTHEST), partial(sight_from, referee.board, token, prone)
+    )
+    blind = bool(status.having("blind"))
+    aware = is_aware(referee, token)
+    return _Viewer(sight, token.footprint, aware and not blind, _unlit_range(referee, token, blind) * aware)
+
+
+def _together(viewers: list[_Viewer]) -> list[tuple[Rect, list[_Viewer]]]:
+    """Groups whose rectangles do not overlap, so that a party that splits up costs no more than its parts."""
+    groups: list[tuple[Rect, list[_Viewer]]] = []
+    for viewer in viewers:
+        area, members = viewer.sight.area, [viewer]
+        while met := [group for group in groups if group[0].overlaps(area)]:
+            groups = [group for group in groups if not group[0].overlaps(area)]
+            for other, others in met:
+                area, members = area.union(other), others + members
+        groups.append((area, members))
+    return groups
+
+
+def _joined(area: Rect, reaches: list[Reach]) -> Reach:
+    squares, cells = np.zeros((area.height, area.width), bool), np.zeros((area.height, area.width), np.uint64)
+    for reach in reaches:
+        if not (both := reach.area.clip(area)).empty:
+            part, place = reach.over(both), both.moved(-area.x, -area.y).slices
+            squares[place] |= part.squares
+            cells[place] |= part.cells
+    return Reach(area, squares, cells)
+
+
+def _glance(board: Board, area: Rect, viewers: list[_Viewer], pools: list[Pool]) -> Glance:
+    solid, dark = solid_in(board, area), board.map.options.light == "dark"
+    lines = _joined(area, [viewer.sight for viewer in viewers])
+    eyed = _joined(area, [viewer.sight for viewer in viewers if viewer.eyes])
+    sensing = (viewer for viewer in viewers if viewer.unlit and (dark or not viewer.eyes))
+    sensed = _joined(area, [each.sight & disc(each.footprint.centre, each.unlit) for each in sensing])
+    # The lit side of a rock, or of a square that a wall halves, may not be the side that is seen.
+    floor = Reach(area, eyed.squares & ~solid, eyed.cells & whole(~solid))
+    falling = [
+        Pool(lamp, _trimmed(reach.over(reach.area.grown(1).clip(area)) & floor)) for lamp, reach in pools
+    ]
+    seen = sensed | (_joined(area, [pool.reach for pool in falling]) if dark else eyed)
+    squares = shown(board, View(area, seen.squares)).seen
+    drawn = Reach(area, squares, seen.cells & whole(~solid) | lines.cells & whole(squares & solid))
+    own = [Reach.of(each.footprint.clip(area)) for each in viewers]
+    underfoot = _joined(area, [Reach(each.area, each.squares, (each & lines).cells) for each in own])
+    return Glance(
+        drawn | underfoot,
+        Reach.of(area, squares & (eyed.squares | sensed.squares)),
+        tuple(Pool(lamp, on_rock(board, reach, drawn)) for lamp, reach in falling if reach.cells.any()),
+        on_rock(board, sensed, drawn) if dark and sensed.cells.any() else None,
+    )
+
+
+def _trimmed(reach: Reach) -> Reach:
+    return Reach(reach.area, reach.squares & (reach.cells != 0), reach.cells)
+
+
+def on_rock(board: Board, light: Reach, within: Reach | None = None) -> Reach:
+    """A light's reach for drawing: with the blocking squares beside the ground that it lights."""
+    solid = solid_in(board, light.area)
+    beside = Reach.of(light.area, dilated((light.cells != 0) & ~solid) & solid)
+    return light | (beside & within if within else beside)

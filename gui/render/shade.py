@@ -1,0 +1,124 @@
+"""Light and fog as small pictures of numbers: how much of each colour of the ground shows, from 0 to 1."""
+
+from collections.abc import Iterable
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+from PySide6.QtGui import QColor
+
+from masume.core.model.cells import FINE, Reach, spread
+from masume.core.model.fog import Daylight, Fog, Pool, explored
+from masume.core.model.grid import UNIT, Rect
+from masume.core.model.layers import Grid, Mask
+
+Shade = NDArray[np.float32]
+"""Indexed `[colour, y, x]`."""
+
+
+def _tone(red: float, green: float, blue: float) -> Shade:
+    return np.array([red, green, blue], np.float32)[:, None, None]
+
+
+_AMBIENT = {"bright": _tone(1, 1, 1), "dim": _tone(0.52, 0.56, 0.7), "dark": _tone(0.25, 0.27, 0.36)}
+_REMEMBERED = {
+    "bright": _tone(0.42, 0.44, 0.52),
+    "dim": _tone(0.25, 0.27, 0.36),
+    "dark": _tone(0.21, 0.23, 0.32),
+}
+_UNLIT_SIGHT = 0.58
+_GMS_AMBIENT = {"bright": _tone(1, 1, 1), "dim": _tone(0.84, 0.85, 0.9), "dark": _tone(0.66, 0.68, 0.76)}
+_GMS_REMEMBERED, _GMS_UNKNOWN = _tone(0.82, 0.83, 0.87), _tone(0.56, 0.59, 0.72)
+_TINT = 0.7
+"""How much of a light's colour it casts. All of it would drown the map's own colours."""
+
+
+class Canvas(NamedTuple):
+    area: Rect
+    side: int
+    """Pixels a square: 1, 2, 4 or 8."""
+
+    @staticmethod
+    def over(area: Rect, scale: float) -> "Canvas":
+        return Canvas(area, next((side for side in (FINE, 4, 2) if side * 3.5 <= scale), 1))
+
+    def mask(self, reaches: Iterable[Reach]) -> Mask:
+        cells = np.zeros((self.area.height, self.area.width), np.uint64)
+        for reach in reaches:
+            if reach.area.overlaps(self.area):
+                cells |= reach.over(self.area).cells
+        return spread(cells, self.side)
+
+    def lamplight(self, pools: Iterable[Pool]) -> Shade:
+        """Bright out to one radius, with a soft step down to dim, which fades toward the other."""
+        area, side = self
+        unlit = np.ones((3, area.height * side, area.width * side), np.float32)
+        for lamp, reach in pools:
+            if (part := reach.area.clip(area)).empty:
+                continue
+            x = (np.arange(part.width * side, dtype=np.float32) + 0.5) / side + (part.x - lamp.at[0] / UNIT)
+            y = (np.arange(part.height * side, dtype=np.float32) + 0.5) / side + (part.y - lamp.at[1] / UNIT)
+            distance = np.hypot(x, y[:, None])
+            dim = np.clip((lamp.dim - distance) / min(1.5, lamp.dim), 0, 1) * (
+                0.56 - 0.2 * distance / lamp.dim
+            )
+            bright = np.clip((lamp.bright - distance) / 1.2 + 0.6, 0, 1) * bool(lamp.bright)
+            bright *= bright * (3 - 2 * bright) * (1 - 0.16 * distance / max(1, lamp.bright))
+            strength = np.maximum(dim, bright) * spread(reach.over(part).cells, side)
+            rows, columns = Rect(*(n * side for n in part.moved(-area.x, -area.y))).slices
+            unlit[:, rows, columns] *= 1 - strength * _cast(lamp.colour)
+        return 1 - unlit
+
+
+def _cast(colour: str) -> Shade:
+    parts = QColor(colour)
+    tone = _tone(parts.red(), parts.green(), parts.blue())
+    return np.asarray(1 - _TINT * (1 - tone / max(1, tone.max())), np.float32)
+
+
+def _lit(ambient: Shade, lamplight: Shade) -> Shade:
+    """Lamplight takes the place of the night's blue, rather than adding to it."""
+    return np.asarray(ambient * (1 - lamplight.max(axis=0)) + lamplight, np.float32)
+
+
+def players_shade(fog: Fog, canvas: Canvas) -> tuple[Shade, Shade | None]:
+    """The shade, and where the ground loses its colour, if it does anywhere."""
+    known = canvas.mask([explored(fog.known, fog.edges, canvas.area)])
+    now = known if fog.views is None else canvas.mask(fog.views)
+    ambient, grey, lamplight = _AMBIENT[fog.daylight], None, canvas.lamplight(fog.pools)
+    if (sensed := canvas.mask(fog.greys)).any():
+        ambient = np.where(sensed, np.float32(_UNLIT_SIGHT), ambient)
+        grey = softened(sensed[None].astype(np.float32), canvas.side)
+        grey *= np.clip(1 - 2 * softened(lamplight.max(axis=0)[None], canvas.side), 0, 1)
+    shade = np.where(now, _lit(ambient, lamplight), _REMEMBERED[fog.daylight] * known)
+    return softened(shade, canvas.side), grey
+
+
+def gms_shade(fog: Fog | None, daylight: Daylight, pools: Iterable[Pool], canvas: Canvas) -> Shade:
+    """Light enough to work under: darkness everywhere, and the fog over it."""
+    shade = _lit(_GMS_AMBIENT[daylight], canvas.lamplight(pools))
+    if fog:
+        known = canvas.mask([explored(fog.known, fog.edges, canvas.area)])
+        now = known if fog.views is None else canvas.mask(fog.views)
+        shade *= np.where(now, np.float32(1), np.where(known, _GMS_REMEMBERED, _GMS_UNKNOWN))
+    return softened(shade, canvas.side)
+
+
+def softened(shade: Shade, side: int) -> Shade:
+    """The light stands a quarter of a square out, so that a wall shows whole, and is then blurred."""
+    for _step in range(side // 4):
+        shade = with_neighbours(shade, np.maximum)
+    return np.asarray(with_neighbours(shade, np.add) / 9 if side > 2 else shade, np.float32)
+
+
+def with_neighbours(picture: Grid, join: np.ufunc) -> Grid:
+    """Joins each pixel with the eight round it. The border repeats."""
+    for axis in (-1, -2):
+        rows = np.moveaxis(picture, axis, 0)
+        joined = np.empty_like(rows)
+        join(rows[1:], rows[:-1], out=joined[1:])
+        joined[0] = join(rows[0], rows[0])
+        join(joined[:-1], rows[1:], out=joined[:-1])
+        joined[-1] = join(joined[-1], rows[-1])
+        picture = np.moveaxis(joined, 0, axis)
+    return picture

@@ -1,0 +1,68 @@
+"""What the GM's own map shows of the fog and the darkness."""
+
+from collections.abc import Iterable
+from weakref import WeakKeyDictionary
+
+from PySide6.QtCore import QRectF
+from PySide6.QtGui import QColor, QImage, QPainter
+
+from masume.core.model.features import Light
+from masume.core.model.fog import Daylight, Fog, Pool
+from masume.core.model.grid import Rect, square_at
+from masume.core.rules.vision import on_rock, pools_in
+from masume.gui.render import marks
+from masume.gui.render.camera import Camera
+from masume.gui.render.fog import canvas_for, paint_shade, shade_image
+from masume.gui.render.glyphs import paint_glyph
+from masume.gui.render.shade import gms_shade
+from masume.gui.workspace import Workspace
+
+_SMALLEST_SCALE = 12
+
+
+class _Shading:
+    """Kept at the size of the view, so that a moving pointer only copies it."""
+
+    def __init__(self) -> None:
+        self.basis: tuple[Camera, Rect, Daylight, list[Pool], Fog | None] | None = None
+        self.image = QImage()
+
+
+_kept: WeakKeyDictionary[Workspace, _Shading] = WeakKeyDictionary()
+
+
+def paint_shading(workspace: Workspace, painter: QPainter, camera: Camera) -> None:
+    map_, daylight = workspace.map, workspace.map.options.light
+    fog = None if map_.options.fog == "off" else workspace.document.players_map.fog
+    canvas, kept = canvas_for(map_, camera), _kept.setdefault(workspace, _Shading())
+    if canvas.area.empty or (fog is None and daylight == "bright"):
+        return
+    referee = workspace.referee
+    pools = [] if daylight == "bright" else pools_in(referee, canvas.area)
+    if kept.basis != (basis := (camera, map_.bounds, daylight, pools, fog)):
+        drawn = [Pool(lamp, on_rock(referee.board, reach)) for lamp, reach in pools]
+        size = round(camera.width * camera.density), round(camera.height * camera.density)
+        kept.image = QImage(*size, QImage.Format.Format_ARGB32_Premultiplied)
+        kept.image.setDevicePixelRatio(camera.density)
+        kept.image.fill(0)
+        with QPainter(kept.image) as layer:
+            paint_shade(layer, shade_image(gms_shade(fog, daylight, drawn, canvas)), canvas.area, camera)
+    kept.basis = basis
+    painter.drawImage(0, 0, kept.image)
+    if daylight != "bright" and camera.scale >= _SMALLEST_SCALE:
+        paint_lamps(painter, camera, map_.lights.values(), small=True)
+
+
+def paint_lamps(
+    painter: QPainter, camera: Camera, lights: Iterable[Light], chosen: str | None = None, small: bool = False
+) -> None:
+    near = camera.visible.grown(1)
+    side = min(18, camera.scale * 0.45) if small else min(30, max(20, camera.scale * 0.6))
+    for light in (light for light in lights if near.holds(square_at(light.at))):
+        box = QRectF(0, 0, side, side)
+        box.moveCenter(camera.point(light.at))
+        painter.setPen(marks.pen(marks.WHITE, 2) if light.id == chosen else marks.pen(marks.CREAM, 0.8))
+        painter.setBrush(marks.faded(marks.DARK, 0.9))
+        painter.drawEllipse(box)
+        glyph, ink = ("mdi6.fire", QColor(light.colour)) if light.on else ("mdi6.fire-off", QColor("#8A8F98"))
+        paint_glyph(painter, glyph, box.adjusted(side * 0.14, side * 0.14, -side * 0.14, -side * 0.14), ink)
