@@ -9,7 +9,8 @@ from masume.gui.render.camera import Camera
 from masume.gui.render.glyphs import paint_glyph
 
 GREEN = QColor("#8FDDB0")
-_SMALLEST_NAMED = 20
+_SMALLEST_NAMED = 14
+_LEAST_BADGE = 15
 _WIDEST = 12
 """Of a name, in heights of a letter."""
 
@@ -24,9 +25,9 @@ def paint_ways(painter: QPainter, map_: Map, camera: Camera, plain: bool) -> Non
         if feature.kind != "arrival":
             inset = camera.scale * 0.12
             corner = box.topRight() + QPointF(-inset, inset)
-            _badge(painter, corner, camera.scale * 0.46, "mdi6.link-variant", fill)
+            _badge(painter, corner, max(_LEAST_BADGE, camera.scale * 0.46), "mdi6.link-variant", fill)
             continue
-        _badge(painter, box.center(), camera.scale * 0.66, "mdi6.flag-variant", fill)
+        _badge(painter, box.center(), max(_LEAST_BADGE, camera.scale * 0.66), "mdi6.flag-variant", fill)
         if feature.text and camera.scale >= _SMALLEST_NAMED:
             pixels = max(10, camera.scale * 0.25)
             name = QFontMetricsF(marks.font(pixels)).elidedText(
