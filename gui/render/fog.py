@@ -3,14 +3,15 @@
 import math
 
 import numpy as np
-from PySide6.QtCore import QRectF
+from PySide6.QtCore import QLineF, QRectF
 from PySide6.QtGui import QColor, QImage, QPainter
 
 from masume.core.model.cells import spread
 from masume.core.model.fog import Fog, explored
-from masume.core.model.grid import Rect
+from masume.core.model.grid import UNIT, Rect
 from masume.core.model.layers import Grid, extent
 from masume.core.model.map import Map
+from masume.gui.render import marks
 from masume.gui.render.camera import Camera
 from masume.gui.render.shade import Canvas, Shade, gms_shade, players_shade, with_neighbours
 
@@ -18,6 +19,7 @@ NIGHT = QColor("#08090C")
 _NIGHT = np.array([NIGHT.red(), NIGHT.green(), NIGHT.blue()], np.float32)[:, None, None]
 _GROUND = 135
 """An image laid over the ground cannot multiply it, so colour is added as if all ground were this light."""
+_WALL, _WALL_WIDTH = QColor("#625F5A"), 0.34
 _FORMAT = QImage.Format.Format_ARGB32_Premultiplied
 
 
@@ -27,9 +29,20 @@ def paint_players_fog(painter: QPainter, map_: Map, fog: Fog, camera: Camera) ->
     if canvas.area.empty:
         return
     shade, grey = players_shade(fog, canvas)
+    ground = painter.device()
+    # Only a picture can be read back and multiplied. Elsewhere, and in plain daylight, a veil does as well.
+    if fog.daylight == "bright" or not isinstance(ground, QImage):
+        paint_shade(painter, shade_image(shade), canvas.area, camera)
+        return
     if grey is not None:
-        _drain_colour(painter, grey[0], camera.rect(canvas.area))
-    paint_shade(painter, shade_image(shade), canvas.area, camera)
+        _drain_colour(painter, ground, grey[0], camera.rect(canvas.area))
+    red, green, blue = np.rint(shade.clip(0, 1) * 255).astype(np.uint32)
+    painter.save()
+    painter.setCompositionMode(QPainter.CompositionMode.CompositionMode_Multiply)
+    paint_shade(painter, _image(0xFF000000 | red << 16 | green << 8 | blue), canvas.area, camera)
+    painter.setCompositionMode(QPainter.CompositionMode.CompositionMode_Lighten)
+    painter.fillRect(camera.rect(canvas.area).toAlignedRect().adjusted(-1, -1, 1, 1), NIGHT)
+    painter.restore()
 
 
 def paint_fog(painter: QPainter, map_: Map, fog: Fog, camera: Camera, opacity: float = 1) -> None:
@@ -75,15 +88,28 @@ def veil_picture(painter: QPainter, map_: Map, fog: Fog, camera: Camera) -> None
     ninths = with_neighbours(clear.view(np.uint8), np.add) if soft else clear.view(np.uint8) * np.uint8(9)
     veils = shade_image(np.broadcast_to(np.linspace(0, 1, 10, dtype=np.float32), (3, 1, 10)))
     image = _image(np.frombuffer(veils.constBits(), np.uint32)[np.pad(ninths, 1, "edge")])
+    if soft:
+        _mark_walls(image, map_, area, side)
     (x, y), rim = camera.origin, max(1, pixels / side)
     place = QRectF(x + area.x * pixels, y + area.y * pixels, area.width * pixels, area.height * pixels)
     _stretch(painter, image, place.adjusted(-rim, -rim, rim, rim))
 
 
-def _drain_colour(painter: QPainter, amount: Grid, place: QRectF) -> None:
-    """Only a picture can be read back. On any other device the ground keeps its colour."""
-    ground, used = painter.device(), extent(amount > 0)
-    if not isinstance(ground, QImage) or not used:
+def _mark_walls(veil: QImage, map_: Map, area: Rect, side: int) -> None:
+    """The veil covers the picture's own walls, and without these a wall would look like any darkness."""
+    near = (wall for wall in map_.walls.values() if wall.kind == "wall" and wall.area.overlaps(area))
+    with QPainter(veil) as painter:
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        painter.setCompositionMode(QPainter.CompositionMode.CompositionMode_SourceAtop)
+        painter.translate(1 - area.x * side, 1 - area.y * side)
+        painter.scale(side / UNIT, side / UNIT)
+        lines = [QLineF(*a, *b) for a, b in sorted(part[:2] for wall in near for part in wall.segments())]
+        painter.setPen(marks.pen(_WALL, _WALL_WIDTH * UNIT))
+        painter.drawLines(lines)
+
+
+def _drain_colour(painter: QPainter, ground: QImage, amount: Grid, place: QRectF) -> None:
+    if not (used := extent(amount > 0)):
         return
     place = painter.deviceTransform().mapRect(place)
     scale, used = place.width() / amount.shape[1], used.grown(1)
