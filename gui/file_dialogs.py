@@ -24,11 +24,16 @@ def message_box(
     return box
 
 
-def ask_save_path(workspace: Workspace, tab: Tab, title: str, kind: str, suffix: str) -> Path | None:
-    """Suggests a place beside the map's file. The suffix is added before overwriting is asked about."""
+def ask_save_path(
+    workspace: Workspace, tab: Tab, title: str, kind: str, suffix: str, tail: str = ""
+) -> Path | None:
+    """Suggests a place beside the map's file, with `tail` after its name.
+
+    The suffix is added before overwriting is asked about.
+    """
     beside = tab.path or (tab.source if tab.source not in sample_paths() else None)
     stem = beside.stem if beside else "".join(c for c in tab.title if c not in '/\\:*?"<>|')
-    start = (beside.parent if beside else last_folder(workspace)) / f"{stem}{suffix}"
+    start = (beside.parent if beside else last_folder(workspace)) / f"{stem}{tail}{suffix}"
     dialog = QFileDialog(workspace.dialog_parent, title, str(start), f"{kind} (*{suffix})")
     dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
     dialog.setDefaultSuffix(suffix[1:])

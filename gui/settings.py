@@ -76,7 +76,8 @@ class Settings:
             return settings
         for each in (each for each in fields(settings) if each.name in stored):
             try:
-                setattr(settings, each.name, _read_value(each, stored.pop(each.name)))
+                if (value := stored.pop(each.name)) is not None:
+                    setattr(settings, each.name, _read_value(each, value))
             except ValueError:
                 text = _("The setting “{name}” in {file} makes no sense, so its default is used.")
                 settings.problem = text.format(name=each.name, file=path)

@@ -10,6 +10,8 @@ from PySide6.QtGui import QImage, QImageReader, QPainter
 from masume.core.model.features import Picture
 
 _TILE = 512
+_CRISP_FROM = 2
+"""A PNG may be pixel art, so from this magnification on its pixels are left square."""
 _FORMAT = QImage.Format.Format_ARGB32_Premultiplied
 
 
@@ -32,6 +34,7 @@ class Pyramid:
 
     def __init__(self, picture: Picture) -> None:
         image = decode(picture)
+        self._lossless = picture.data.startswith(b"\x89PNG")
         self.damaged = image.isNull()
         self._width, self._height = image.width(), image.height()
         tiles = {
@@ -55,7 +58,8 @@ class Pyramid:
             return
         level = int(min(len(self._levels) - 1, max(0, math.log2(self._width / target.width()))))
         across, down, side = target.width() / self._width, target.height() / self._height, _TILE << level
-        painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
+        crisp = self._lossless and across >= _CRISP_FROM
+        painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform, not crisp)
         for (column, row), tile in self._levels[level].items():
             left, right = (
                 round(target.x() + min(c * side, self._width) * across) for c in (column, column + 1)

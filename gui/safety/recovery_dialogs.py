@@ -36,6 +36,7 @@ def _file(record: Record) -> str:
 
 def _table(*headings: str) -> QTreeWidget:
     table = configured(QTreeWidget(), uniformRowHeights=True, allColumnsShowFocus=True)
+    table.setStyleSheet("QTreeView { show-decoration-selected: 0; selection-background-color: transparent }")
     table.setHeaderLabels(headings)
     table.header().setStretchLastSection(False)
     table.header().setSectionResizeMode(QHeaderView.ResizeMode.Stretch)

@@ -51,7 +51,7 @@ class Startup(QObject):
         self._filing, self._autosave, self._alerts = safety.filing, safety.autosave, safety.alerts
         self._path = user_folder() / "session.json"
         self._lock = Lock(user_folder() / "session.lock")
-        self._first_copy = False
+        self._first_copy = self._ended = False
         self._last, self._kept = Session(), Session()
         self._problems: list[str] = []
         self._steps: Iterator[None] = iter(())
@@ -80,6 +80,8 @@ class Startup(QObject):
             self._window.show()
 
     def _restore(self, paths: Sequence[Path], records: Sequence[Record]) -> None:
+        if self._ended:  # Leaving closes the offer too.
+            return
         if self._last.attempts >= _MOST_ATTEMPTS:
             self._problems.append(_("Masume ended twice while opening them, so they were left closed."))
             self._last = Session()
@@ -168,6 +170,9 @@ class Startup(QObject):
 
     def end(self) -> None:
         """Call it while the board is still open. Leaving during start-up keeps last time's tabs."""
+        if self._ended:
+            return
+        self._ended = True
         self._stepper.stop()
         self._keeper.stop()
         if self._first_copy and self.done:

@@ -20,6 +20,7 @@ from PIL import Image
 from masume.core.formats.files import save_map
 from masume.core.formats.opening import open_map
 from masume.core.model.features import Background, Picture
+from masume.gui.safety.log import log_path
 from support.pictures import encoded
 from support.scenes import fighter, scene, under_way
 from support.victim import digest
@@ -85,6 +86,7 @@ def test_a_kill_loses_at_most_five_seconds(tmp_path, first):
         events, killed = live_and_die(
             path, str(number), 0 if final else life_s, number % 5 == 1 and not final
         )
+        assert not log_path().exists(), log_path().read_text("utf-8")
         recovered = events[0]["maps"]
         if last:
             losses += [seconds_lost(*last, name, recovered.get(name)) for name in ("On file", "Never saved")]

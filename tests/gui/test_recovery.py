@@ -226,6 +226,7 @@ def test_the_tabs_their_cameras_and_the_board_come_back(start, crash, files, kil
     again = started(crash(gm) if killed else gm.window.close() and start())
     restored = again.workspace.tabs
     assert (titles(again), again.map.name, again.window.board.tab) == (titles(gm), "b", restored[0])
+    assert again.window.board.stage.blackout and not gm.window.board.stage.blackout
     assert [tab.path for tab in restored] == [*files, None] and restored[0].camera is None
     assert (restored[2].camera.centre, restored[2].camera.scale) == (
         tabs[2].camera.centre,
@@ -250,3 +251,12 @@ def test_maps_that_twice_ended_the_program_while_opening_stay_closed(start, file
     assert started(gm).window.close() and json.loads(path.read_bytes())["attempts"] == 0
     path.write_text(json.dumps(stored | {"attempts": 2}))
     assert titles(gm := started(start())) == [] and "ended twice" in gm.window.safety.alerts.texts["startup"]
+
+
+def test_leaving_while_work_is_offered_keeps_the_work_and_the_tabs(at_work, crash, start):
+    offer = (gm := crash(at_work)).dialog()
+    assert gm.window.close()
+    offer.reject()
+    assert titles(gm) == []
+    (gm := start()).dialog().accept()
+    assert titles(started(gm)) == ["a", "b changed", "New"]

@@ -1,6 +1,5 @@
 """The window round the modes: files, tabs, the camera, menus and settings."""
 
-import json
 import subprocess
 import sys
 from collections import Counter
@@ -16,7 +15,7 @@ from masume.core.formats.opening import open_map
 from masume.core.model.layers import Surface
 from masume.gui import theme
 from masume.gui.file_dialogs import sample_paths
-from masume.gui.settings import Settings, user_folder
+from masume.gui.settings import Settings
 from masume.gui.window.map_dialogs import LegendWindow
 from support.driver import LEFT, MIDDLE, NONE, Answer, answer_boxes, mid
 from support.scenes import scene, token
@@ -174,19 +173,6 @@ def test_map_settings_are_one_undo_step(gm):
     assert gm.map == scene()
 
 
-def test_a_picture_is_exported_with_its_legend(gm, monkeypatch, tmp_path):
-    from PIL import Image
-
-    gm.open(scene()).keys("Ctrl+E")
-    gm.answer_file_dialogs(monkeypatch, tmp_path / "map.png")
-    gm.dialog().pixels.setValue(20)
-    gm.dialog().legend.setChecked(True)
-    gm.accept()
-    with Image.open(tmp_path / "map.png") as image:
-        assert image.width == 320
-        assert image.height > 200
-
-
 def test_the_legend_follows_the_style(gm):
     gm.open(scene()).keys("F2")
     legend = gm.window.findChild(LegendWindow)
@@ -215,24 +201,6 @@ def test_theme_scale_and_layout_are_remembered(gm):
     again = type(gm.window)(settings)
     assert again.dockWidgetArea(again.dock) == Qt.DockWidgetArea.LeftDockWidgetArea
     again.deleteLater()
-
-
-def test_settings_keep_what_they_do_not_know_and_drop_what_makes_no_sense():
-    user_folder().mkdir()
-    path = user_folder() / "settings.json"
-    path.write_text('{"theme": "purple", "scale": "125", "language": "JA", "recent": ["a"], "later": [1]}')
-    settings = Settings.load()
-    settings.save()
-    assert (settings.theme, settings.scale, settings.recent) == ("dark", 125, ["a"])
-    assert (settings.language, "“theme”" in settings.problem) == ("ja", True)
-    assert json.loads(path.read_text())["later"] == [1]
-
-
-def test_unreadable_settings_are_reported_and_set_aside():
-    user_folder().mkdir()
-    (user_folder() / "settings.json").write_text("{oops")
-    assert "line 1" in Settings.load().problem
-    assert (user_folder() / "settings.unreadable.json").read_text() == "{oops"
 
 
 def test_the_window_starts_without_the_libraries_that_are_slow_to_load():

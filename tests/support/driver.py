@@ -157,7 +157,7 @@ class Driver:
 
         def complete():
             view.grab()
-            return view.renderer.complete
+            return view.settled
 
         self.qtbot.waitUntil(complete, timeout=60_000)
         return view.grab().toImage()

@@ -46,7 +46,7 @@ def act(gm, chance):
     name = chance.choice(sorted(on_file.document.map.tokens))
     match chance.randrange(9) if workspace.tab is on_file else 0:
         case 0 | 1:
-            workspace.use_tool("draw")
+            workspace.use_tool("brush")
             gm.push(chance.choice(["Paved", "Rough", "Water 1"]))
             workspace.use_tool(chance.choice(["brush", "brush", "eraser", "wall"]))
             gm.press(spots[0])

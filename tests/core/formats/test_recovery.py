@@ -88,7 +88,8 @@ def test_the_first_and_the_latest_generations_stay_with_their_pictures(tmp_path,
     (record,) = records(tmp_path)
     kept = [recover(record, version) for version in record.versions]
     assert [(each.map.name, each.warnings) for each in kept] == [(name, ()) for name in "98760"]
-    assert len(list((writer.folder / "pictures").iterdir())) == 5
+    gone = [n for n in range(10) if not (writer.folder / "pictures" / picture((n, 0, 0)).id).exists()]
+    assert gone == [3, 4, 5]
 
 
 def test_a_generation_also_ends_by_size(tmp_path, monkeypatch):

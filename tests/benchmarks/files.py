@@ -1,0 +1,150 @@
+"""Times opening, saving, autosaving, refusing and starting, up to the limits. It prints a Markdown table."""
+
+import json
+import os
+import resource
+import subprocess
+import sys
+import tempfile
+import time
+from dataclasses import replace
+from pathlib import Path
+
+os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
+sys.path.insert(0, str(Path(__file__).parents[1]))
+
+import numpy as np
+from PIL import Image
+from PySide6.QtCore import QEventLoop, QPointF, QTimer
+
+from masume.core.editing.document import Document
+from masume.core.errors import Refusal
+from masume.core.formats.files import save_map
+from masume.core.formats.opening import open_map
+from masume.core.model.features import Picture
+from masume.core.model.grid import UNIT
+from masume.core.model.layers import LAYERS
+from masume.core.model.map import Map
+from masume.core.model.walls import Wall
+from masume.gui import app
+from masume.gui.file_dialogs import sample_paths
+from masume.gui.settings import Settings
+from masume.gui.window.main_window import MainWindow
+from masume.gui.workspace import Tab
+from support.pictures import encoded
+
+START = """
+import os, sys
+from pathlib import Path
+from masume.gui import app
+from masume.gui.canvas.canvas import Canvas
+paint = Canvas.paintEvent
+Canvas.paintEvent = lambda *arguments: (paint(*arguments), os._exit(0))
+app.run([Path(sys.argv[1])])
+"""
+
+
+def report(what, figure):
+    print(f"| {what} | {figure} |", flush=True)
+
+
+def seconds(work, times=3):
+    def once():
+        began = time.perf_counter()
+        work()
+        return time.perf_counter() - began
+
+    return f"{sorted(once() for _each in range(times))[times // 2]:.2f} s"
+
+
+def longest_stall(until):
+    """The longest that the window's thread goes without a turn."""
+    loop, timer, ticks = QEventLoop(), QTimer(interval=1), [time.perf_counter()]
+    timer.timeout.connect(lambda: (ticks.append(time.perf_counter()), until() and loop.quit()))
+    timer.start()
+    loop.exec()
+    return f"{ticks[-1] - ticks[0]:.1f} s; longest stall {np.diff(ticks).max() * 1000:.0f} ms"
+
+
+def refuse(path):
+    try:
+        open_map(path)
+    except Refusal:
+        return
+    raise AssertionError(f"{path} was not refused")
+
+
+def big_maps():
+    chance = np.random.default_rng(0)
+    for side in (1000, 2000):
+        map_ = Map.blank(side, side)
+        for layer in LAYERS:
+            map_ = map_.with_layer(layer, chance.integers(0, 3, (side, side)))
+        yield f"{side:,} × {side:,} squares", map_
+    ends = (divmod(n, 500) for n in range(200_000))
+    walls = (
+        Wall(f"w{n}", ((2 * x * UNIT, y * UNIT), (2 * x * UNIT + 700, y * UNIT + 300)))
+        for n, (y, x) in enumerate(ends)
+    )
+    yield "200,000 walls", Map.blank(1000, 1000).with_items(walls)
+    noise = encoded(Image.fromarray(chance.integers(0, 256, (3200, 3200, 3), np.uint8)), compress_level=0)
+    yield "a 30 MB picture", Map.blank(40, 40).put(Picture.of(noise, (3200, 3200)))
+
+
+def files(window, folder):
+    path, scribe = folder / "map.masume", window.safety.autosave.scribe
+    for name, map_ in big_maps():
+        report(f"Save {name}", seconds(lambda map_=map_: save_map(map_, path)))
+        report(f"Open {name}", seconds(lambda: Document(open_map(path).map)))
+        window.workspace.add(tab := Tab(Document(map_)), to_front=False)
+        tab.document.do("Rename", lambda each: replace(each, name="Changed"))
+        report(f"First autosave of {name}", longest_stall(lambda: scribe._thread is None))
+        window.workspace.close(tab)
+        scribe.flush()
+    walls = [{"id": f"w{n}", "points": [[n % 500, 0.5], [1, 2]]} for n in range(200_001)]
+    path.write_text(json.dumps({"format": "masume", "version": 1, "width": 9, "height": 9, "walls": walls}))
+    report("Refuse 200,001 walls", seconds(lambda: refuse(path)))
+
+
+def huge_picture(window, folder):
+    path = folder / "huge.jpg"
+    # Another process makes it, so that the memory for that is not counted.
+    noise = "Image.effect_noise((2000, 2000), 60).convert('RGB').resize((16000, 16000))"
+    make = f"from PIL import Image; {noise}.save({str(path)!r})"
+    subprocess.run([sys.executable, "-c", make], check=True)
+    window.show()
+    window.filing.open(path)
+    window.workspace.use_tool("select")
+    canvas = window.canvas
+    report(
+        "Show a 16,000 × 16,000 JPEG",
+        longest_stall(lambda: canvas.renderer.complete and not window.workspace.studios.busy),
+    )
+    canvas.zoom(70 / canvas.camera.scale)
+    began = time.perf_counter()
+    for _frame in range(100):
+        canvas.aim(canvas.camera.panned(QPointF(37, 23)))
+        canvas.repaint()
+    report("Pan it at full size", f"{(time.perf_counter() - began) * 10:.0f} ms a frame")
+    report("Peak memory", f"{resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 2**20:.1f} GB")
+
+
+def main():
+    with tempfile.TemporaryDirectory() as name:
+        os.environ["MASUME_HOME"] = name
+        print("| What | Takes |\n|---|---|")
+        start = [sys.executable, "-c", START, str(sample_paths()[0])]
+        report("Start, to the first paint of a sample", seconds(lambda: subprocess.run(start, check=True)))
+        sys.setswitchinterval(0.001)
+        app.start_without_display()
+        window = MainWindow(Settings())
+        window.resize(1920, 1080)
+        huge_picture(window, Path(name))
+        window.workspace.close(window.workspace.tab)
+        window.hide()
+        files(window, Path(name))
+        window.close()
+
+
+if __name__ == "__main__":
+    main()
