@@ -35,6 +35,8 @@ def cause_of(error: OSError) -> str:
         errno.ENOENT: _("No such file or directory"),
         errno.EACCES: _("Permission denied"),
         errno.EISDIR: _("Is a directory"),
+        errno.ENOTDIR: _("Not a directory"),
+        errno.ENAMETOOLONG: _("File name too long"),
         errno.ENOSPC: _("No space left on device"),
         errno.EROFS: _("Read-only file system"),
     }

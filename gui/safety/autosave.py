@@ -23,6 +23,8 @@ from masume.gui.workspace import Tab, Workspace
 
 BEHIND_S = 5.0
 _LOOK_MS = 500
+_CHECK_MS = 3000
+"""So often every record is looked at, and written again if something has deleted it."""
 
 
 def _lock_of(folder: Path) -> Lock:
@@ -62,9 +64,10 @@ class Autosave(QObject):
         workspace.added.connect(self._watch)
         workspace.closed.connect(self._let_go)
         workspace.saved.connect(self._hand_over_all)
-        self._timer = QTimer(self, interval=_LOOK_MS)
-        self._timer.timeout.connect(self._look)
-        self._timer.start()
+        self._timers = QTimer(self, interval=_LOOK_MS), QTimer(self, interval=_CHECK_MS)
+        for timer, slot in zip(self._timers, (self._look, self._hand_over_all), strict=True):
+            timer.timeout.connect(slot)
+            timer.start()
 
     def _watch(self, tab: Tab) -> None:
         if tab not in self._keepers:
@@ -105,7 +108,8 @@ class Autosave(QObject):
 
     def finish(self) -> None:
         """The GM has answered for every map, so what is still unsaved counts as discarded."""
-        self._timer.stop()
+        for timer in self._timers:
+            timer.stop()
         for tab in list(self._keepers):
             self._let_go(tab)
         self.scribe.stop()

@@ -6,7 +6,7 @@ from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QByteArray, QPointF, QSize, Qt
-from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
+from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QShowEvent
 from PySide6.QtWidgets import QDockWidget, QMainWindow, QMenu, QStackedWidget, QWidget
 
 from masume.core.formats.opening import PICTURE_SUFFIXES
@@ -215,6 +215,10 @@ class MainWindow(QMainWindow):
             f"{workspace.tab.title.replace('[*]', '')}[*] — Masume" if workspace.has_map else "Masume[*]"
         )
         self.setWindowModified(document.unsaved)
+
+    def showEvent(self, event: QShowEvent) -> None:
+        """A tab bar that gained its tabs while hidden does not tell its layout."""
+        self.tabs.bar.updateGeometry()
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         if any(url.isLocalFile() for url in event.mimeData().urls()):

@@ -260,3 +260,18 @@ def test_leaving_while_work_is_offered_keeps_the_work_and_the_tabs(at_work, cras
     assert titles(gm) == []
     (gm := start()).dialog().accept()
     assert titles(started(gm)) == ["a", "b changed", "New"]
+
+
+def test_recovery_data_that_is_deleted_is_written_again_unprompted(gm, qtbot):
+    rename(gm.open(scene()), "Changed")
+    gm.window.safety.autosave.flush()
+    shutil.rmtree(root := gm.window.safety.autosave.root)
+    qtbot.waitUntil(
+        lambda: [each.about.name for each in recovery.records(root)] == ["Changed"], timeout=20_000
+    )
+
+
+def test_maps_that_are_opened_before_the_window_shows_have_their_tabs(start, files):
+    bar = started(start(*files)).window.tabs.bar
+    QApplication.processEvents()
+    assert bar.count() == 3 and bar.width() >= bar.tabRect(2).right() > 100
