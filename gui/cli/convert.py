@@ -1,51 +1,117 @@
 """`masume convert`."""
 
+from collections.abc import Callable
 from pathlib import Path
+from typing import Any
 
 import click
 
 from masume.core.errors import Refusal
 from masume.core.formats.files import save_map
+from masume.core.formats.writers import options
+from masume.core.formats.writers.options import FORMATS, IMAGE_TYPES, Export, format_by_suffix
 from masume.core.i18n import N_, _
-from masume.core.model.map import STYLES, Style
-from masume.gui.cli.common import FILE, open_with_warnings
+from masume.core.model.map import STYLES, Map
+from masume.gui.cli.common import FILE, open_with_warnings, printable
 
-FORMATS = ("masume", "png")
+_TARGETS = ("masume", *(name for name in FORMATS if name != "print"))
+_ALIASES = {"jpg": "jpeg", "dd2vtt": "uvtt"}
+
+
+def _switch(name: str, text: str) -> Callable[[Callable[..., None]], Callable[..., None]]:
+    return click.option(f"--{name}/--no-{name}", default=None, help=text)
 
 
 @click.command(help=N_("Convert IN to OUT, by OUT's extension."))
 @click.argument("source", metavar="IN", type=FILE)
 @click.argument("target", metavar="OUT", type=FILE)
 @click.option(
-    "--to", type=click.Choice(FORMATS, case_sensitive=False), help=N_("The format, whatever the extension.")
+    "--to",
+    type=click.Choice((*_TARGETS, *_ALIASES), case_sensitive=False),
+    help=N_("The format, whatever the extension."),
 )
-@click.option(
-    "--view", type=click.Choice(["gm", "player"]), default="gm", help=N_("Whose view a picture shows.")
-)
+@click.option("--view", type=click.Choice(["gm", "player"]), default="gm", help=N_("Whose view is exported."))
+@_switch("fog", N_("Without fog, the players' view is the whole map, still without secrets."))
 @click.option(
     "--style", type=click.Choice(STYLES), help=N_("The style of a picture; the map's own if not given.")
 )
 @click.option(
-    "--pixels", type=click.IntRange(1, 512), default=64, help=N_("Pixels a square; 64 if not given.")
+    "--pixels",
+    type=click.IntRange(1, options.MOST_PIXELS_A_SQUARE),
+    help=N_("Pixels a square; 64 for a picture if not given."),
 )
-@click.option("--legend", is_flag=True, help=N_("Put a legend beneath the picture."))
-def convert(
-    source: Path, target: Path, to: str | None, view: str, style: Style | None, pixels: int, legend: bool
-) -> None:
-    to = to or target.suffix[1:].lower()
-    if to not in FORMATS:
-        text = _("Cannot tell the format of {file}. End its name in .masume or .png, or give --to.")
-        raise Refusal(text.format(file=target))
+@_switch("grid", N_("Draw the grid."))
+@_switch("marks", N_("Draw the marks for cover and height."))
+@_switch("tokens", N_("Include the tokens."))
+@_switch("legend", N_("Add a legend."))
+@click.option(
+    "--image", type=click.Choice(IMAGE_TYPES), help=N_("The type of picture for a virtual tabletop.")
+)
+@click.option("--paper", type=click.Choice(options.PAPERS, case_sensitive=False), help=N_("A PDF's paper."))
+@click.option(
+    "--scale", type=click.Choice(options.SCALES), help=N_("Fit a PDF to one page, or tile it at true scale.")
+)
+@click.option("--orientation", type=click.Choice(options.ORIENTATIONS), help=N_("How a PDF's paper lies."))
+@click.option(
+    "--overlap",
+    "overlap_mm",
+    type=click.IntRange(0, options.MOST_OVERLAP_MM),
+    help=N_("How far tiled sheets overlap, in millimetres."),
+)
+@_switch("notes", N_("Add the keyed notes to the GM's PDF."))
+@click.option(
+    "--room", is_flag=True, default=None, help=N_("Write a whole Udonarium room, not only a table.")
+)
+def convert(source: Path, target: Path, to: str | None, view: str, **flags: Any) -> None:
+    to = _format_of(target, to)
     if to == "masume" and view == "player":
-        raise click.UsageError(_("--view player is for pictures; a .masume file holds the GM's secrets."))
-    map_, _warnings, native, *_rest = open_with_warnings(source)
-    if target.exists() and target.samefile(source) and not (native and to == "masume"):
+        raise click.UsageError(_("--view player is for exports; a .masume file holds the GM's secrets."))
+    loaded = open_with_warnings(source)
+    if target.exists() and target.samefile(source) and not (loaded.native and to == "masume"):
         raise Refusal(_("Converting {file} onto itself would destroy it.").format(file=source))
+    given = {name: value for name, value in flags.items() if value is not None}
+    for name in given.keys() - (() if to == "masume" else ("fog", *FORMATS[to].takes)):
+        flag = "--" + name.removesuffix("_mm")
+        _warn(_("{flag} means nothing for {format}.").format(flag=flag, format=to))
     if to == "masume":
-        save_map(map_, target)
+        save_map(loaded.map, target)
         return
     from masume.gui.app import start_without_display
-    from masume.gui.render.export import Export, save_png
+    from masume.gui.exporting.making import export_map
 
     start_without_display()
-    save_png(map_, Export(view == "player", style, pixels, legend=legend), target)
+    done = export_map(loaded.map, _export(loaded.map, to, target, view == "player", given), target)
+    for path in done.paths[1:]:
+        click.echo(printable(_("The scene's picture is {file}.").format(file=path)))
+    for line in done.account.advice:
+        click.echo(line)
+    for line in done.account.losses:
+        _warn(f"{_('Left out or changed')}: {line}")
+
+
+def _warn(text: str) -> None:
+    click.echo(_("masume: warning: {text}").format(text=text), err=True)
+
+
+def _format_of(target: Path, to: str | None) -> str:
+    if to:
+        return _ALIASES.get(to, to)
+    if found := "masume" if target.suffix.lower() == ".masume" else format_by_suffix(target.suffix):
+        return found
+    text = _("Cannot tell the format of {file} from its name. Give --to, with one of: {formats}.")
+    raise Refusal(text.format(file=target, formats=", ".join(_TARGETS)))
+
+
+def _export(map_: Map, to: str, target: Path, for_players: bool, given: dict[str, Any]) -> Export:
+    usual: dict[str, Any] = {"for_players": for_players}
+    if for_players:
+        usual["legend"] = False
+        if (
+            map_.background
+            and FORMATS[to].family == "picture"
+            and given.get("style") in (None, "illustrated")
+        ):
+            usual["grid"] = False
+    if FORMATS[to].family == "preset" and (named := format_by_suffix(target.suffix)) in IMAGE_TYPES:
+        usual["image"] = named
+    return Export.to(to, **usual | given)

@@ -1,48 +1,184 @@
-"""The dialog that exports a map."""
+"""The one dialog that exports and prints."""
 
-from PySide6.QtWidgets import QCheckBox, QSpinBox
+from pathlib import Path
 
+from PySide6.QtCore import QSize, Qt
+from PySide6.QtPrintSupport import QPrintDialog, QPrinter
+from PySide6.QtWidgets import QApplication, QDialog, QDialogButtonBox, QMessageBox, QScrollArea, QWidget
+
+from masume.core.errors import Refusal
+from masume.core.formats.writers.account import Account, account_of
+from masume.core.formats.writers.characters import for_ccfolia
+from masume.core.formats.writers.options import FORMATS, Export, recalled, remembering
+from masume.core.formats.writers.output import check_target, write_files
+from masume.core.formats.writers.paper import lay_out
+from masume.core.formats.writers.text import one_line
+from masume.core.formats.writers.views import views_of
 from masume.core.i18n import _
-from masume.core.model.map import STYLES
-from masume.gui.file_dialogs import ask_save_path
-from masume.gui.render.export import Export, save_png
-from masume.gui.widgets import Dialog, choice, form, label, named_choice
+from masume.core.progress import Cancelled
+from masume.gui.exporting.choices import Choices, FormatList
+from masume.gui.exporting.making import export_map
+from masume.gui.exporting.preview import Preview
+from masume.gui.exporting.printing import pdf_of, print_map, set_paper
+from masume.gui.exporting.sketch import Sketch
+from masume.gui.file_dialogs import ask_save_path, message_box
+from masume.gui.progress import run_with_progress
+from masume.gui.widgets import column, label, row
 from masume.gui.workspace import Workspace
 
+_SIZE = QSize(1080, 620)
+_SIDE = 280
 
-class ExportDialog(Dialog):
-    def __init__(self, workspace: Workspace) -> None:
-        super().__init__(workspace.dialog_parent, _("Export a picture"))
-        self._workspace, map_ = workspace, workspace.map
-        self.audience = choice([(False, _("The GM's view")), (True, _("The players' view"))])
-        self.art = named_choice("style", STYLES, map_.options.style)
-        self.pixels = QSpinBox(minimum=4, maximum=512, value=64)
-        self.grid, self.tokens = QCheckBox(_("Grid")), QCheckBox(_("Tokens"))
-        self.legend, size = QCheckBox(_("Legend beneath the map")), label(role="secondary")
-        self.grid.setChecked(True)
-        self.tokens.setChecked(True)
 
-        def show_size(pixels: int) -> None:
-            size.setText(
-                _("{width} × {height} pixels").format(width=map_.width * pixels, height=map_.height * pixels)
-            )
+def _bullets(lines: tuple[str, ...]) -> str:
+    return "\n".join(f"• {line}" for line in lines)
 
-        self.pixels.valueChanged.connect(show_size)
-        show_size(self.pixels.value())
-        rows = (
-            (_("Shows"), self.audience),
-            (_("Style"), self.art),
-            (_("Pixels a square"), self.pixels),
-            ("", size),
+
+class ExportDialog(QDialog):
+    """It stays open after a refusal or a cancelled export, and while characters are copied one by one."""
+
+    def __init__(self, workspace: Workspace, printing: bool = False) -> None:
+        super().__init__(workspace.dialog_parent)
+        self.setWindowTitle(_("Export or print"))
+        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        self._workspace, self._map, self._stored = workspace, workspace.map, workspace.settings.export
+        last = recalled(self._stored).target
+        self.formats = FormatList("print" if printing else "pdf" if last == "print" else last)
+        self.choices = Choices(self._map)
+        background = self._map.background
+        pyramid = workspace.studios.pictures.get(background.picture) if background else None
+        self.preview = Preview(self._map, pyramid, next(iter(workspace.tab.selection), ""))
+        self.advice, self.losses = label(wrap=True), label(role="secondary", wrap=True)
+        self._headings = label(_("What to do next"), "heading"), label(_("Left out or changed"), "heading")
+        self.problem, self.status = label(role="warning", wrap=True), label()
+        standard = QDialogButtonBox.StandardButton
+        buttons = QDialogButtonBox(standard.Ok | standard.Cancel)
+        buttons.accepted.connect(self._try)
+        buttons.rejected.connect(self.reject)
+        self.go, self._close = buttons.button(standard.Ok), buttons.button(standard.Cancel)
+
+        panel, side = QWidget(), QScrollArea(widgetResizable=True)
+        told = (self._headings[0], self.advice, self._headings[1], self.losses)
+        for heading in self._headings:
+            heading.setContentsMargins(0, 10, 0, 0)
+        panel.setLayout(column(self.choices, *told, None, spacing=4))
+        side.setWidget(panel)
+        side.setFixedWidth(_SIDE)
+        side.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        body, foot = (
+            row(self.formats, self.preview, side, spacing=14),
+            row(self.status, self.problem, buttons),
         )
-        self.lay_out(form(*rows), self.grid, self.tokens, self.legend)
+        foot.setStretch(1, 1)
+        self.setLayout(whole := column(body, foot, margin=14, spacing=8))
+        whole.setStretch(0, 1)
+        self.resize(_SIZE.boundedTo(self.screen().availableSize() - QSize(40, 70)))
 
-    def on_accept(self) -> None:
-        workspace = self._workspace
-        if path := ask_save_path(workspace, workspace.tab, _("Export a picture"), _("PNG picture"), ".png"):
-            switches = (box.isChecked() for box in (self.grid, self.tokens, self.legend))
-            export = Export(
-                self.audience.currentData(), self.art.currentData(), self.pixels.value(), *switches
+        self.formats.currentRowChanged.connect(self._on_format)
+        self.choices.changed.connect(self._on_choice)
+        self.preview.settled.connect(self._on_sketch)
+        self._tell(Account())
+        self._on_format()
+
+    def _on_format(self) -> None:
+        target = self.formats.target
+        self.go.setText({"print": _("Print…"), "ccfolia-characters": _("Copy")}.get(target, _("Export…")))
+        self.choices.show_export(recalled(self._stored, target))
+
+    def _on_choice(self) -> None:
+        self._stored = remembering(self._stored, self.choices.export)
+        self.status.clear()
+        self.problem.clear()
+        self.go.setEnabled(True)
+        self.preview.show_export(self.choices.export)
+
+    def _on_sketch(self, made: Sketch | Refusal) -> None:
+        self.go.setEnabled(isinstance(made, Sketch))
+        self._tell(made.account if isinstance(made, Sketch) else Account())
+        if isinstance(made, Refusal):
+            self.problem.setText(str(made))
+
+    def _tell(self, account: Account) -> None:
+        texts = "\n".join(account.advice), _bullets(account.losses)
+        for heading, field, text in zip(self._headings, (self.advice, self.losses), texts, strict=True):
+            field.setText(text)
+            field.setVisible(bool(text))
+            heading.setVisible(bool(text))
+
+    def done(self, result: int) -> None:
+        self.preview.stop()
+        super().done(result)
+
+    def _try(self) -> None:
+        export = self.choices.export
+        self.status.clear()
+        self.problem.clear()
+        try:
+            if export.format.family == "characters":
+                self._copy(export)
+            elif export.target == "print":
+                self._print(export)
+            else:
+                self._save(export)
+        except Refusal as refusal:
+            self.problem.setText(str(refusal))
+        except Cancelled:
+            self.status.setText(_("Cancelled. Nothing was written."))
+
+    def _protected(self) -> list[Path | None]:
+        return [path for tab in self._workspace.tabs for path in (tab.path, tab.source)]
+
+    def _save(self, export: Export) -> None:
+        workspace, map_, protected = self._workspace, self._map, self._protected()
+        kind = _((export.format if export.format.suffixes else FORMATS[export.image]).label)
+        tail = "-players" if export.for_players else "-gm"
+        if path := ask_save_path(workspace, workspace.tab, self.windowTitle(), kind, export.suffix, tail):
+            title = _("Exporting {file}").format(file=path.name)
+            done = run_with_progress(self, title, lambda: export_map(map_, export, path, protected))
+            files = "\n".join(_("Exported {file}").format(file=each) for each in done.paths)
+            self._finish(files, done.account)
+
+    def _print(self, export: Export) -> None:
+        map_ = views_of(self._map, export).data
+        printer = QPrinter(QPrinter.PrinterMode.HighResolution)
+        printer.setDocName(one_line(map_.name) or "Masume")
+        set_paper(printer, export.paper, lay_out(map_, export))
+        asking = QPrintDialog(printer, self)
+        accepted = asking.exec()
+        asking.deleteLater()
+        if not accepted:
+            return
+        if file := printer.outputFileName():
+            check_target(path := Path(file), self._protected())
+            title = _("Exporting {file}").format(file=path.name)
+            run_with_progress(self, title, lambda: write_files(path, pdf_of(map_, export, printer)))
+            text = _("Exported {file}").format(file=path)
+        else:
+            count = run_with_progress(self, _("Printing"), lambda: print_map(map_, export, printer))
+            text = _("Pages sent to the printer: {count}.").format(count=count)
+        self._finish(text, account_of(map_, export, 0)._replace(advice=()))
+
+    def _copy(self, export: Export) -> None:
+        map_ = views_of(self._map, export).data
+        if token := map_.tokens.get(self.preview.leaf):
+            QApplication.clipboard().setText(for_ccfolia(map_, token, export.for_players))
+            self._remember()
+            self._close.setText(_("Close"))
+            self.preview.turn(1)
+            self.status.setText(
+                _("Copied {name}. Paste it in CCFOLIA.").format(name=one_line(token.label)[:40])
             )
-            save_png(workspace.map, export, path)
-            workspace.notify(_("Exported {file}").format(file=path))
+
+    def _remember(self) -> None:
+        self._workspace.settings.export = self._stored
+        self._workspace.save_settings()
+
+    def _finish(self, text: str, account: Account) -> None:
+        self._remember()
+        self.accept()
+        if not (account.advice or account.losses):
+            self._workspace.notify(text)
+            return
+        losses = [f"{_('Left out or changed')}\n{_bullets(account.losses)}"] if account.losses else []
+        told = "\n\n".join((text, *account.advice, *losses))
+        message_box(self._workspace.dialog_parent, told, QMessageBox.Icon.Information).open()

@@ -1,57 +1,94 @@
-"""A map as a PNG file, for the command line and the window alike."""
+"""A map as an export shows it."""
 
-from dataclasses import dataclass, replace
-from pathlib import Path
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QBuffer, QIODevice
-from PySide6.QtGui import QImage, QImageWriter, QPainter
+from PySide6.QtGui import QImage
 
-from masume.core.errors import Refusal
-from masume.core.formats.files import write_atomically
-from masume.core.model.map import Map, Style
-from masume.core.rules.players import PlayersCopy
-from masume.core.rules.referee import Referee
-from masume.gui.render.legend import draw_legend
-from masume.gui.render.renderer import draw_picture, look_of
-from masume.gui.render.scene import Look
+from masume.core.formats.writers.options import Export
+from masume.core.formats.writers.pictures import check_size
+from masume.core.i18n import _
+from masume.core.model.grid import Rect
+from masume.core.model.layers import Terrain
+from masume.core.model.map import Map
+from masume.core.progress import part
+from masume.gui.render.legend import Legend
+from masume.gui.render.pyramid import Pyramid
+from masume.gui.render.renderer import Still, look_of
+from masume.gui.render.scene import Look, Scene
 
+if TYPE_CHECKING:
+    from PIL.Image import Image
 
-@dataclass(frozen=True)
-class Export:
-    for_players: bool = False
-    style: Style | None = None
-    """None is the map's own. A map with a picture keeps it, unless `ink` or `symbols` is asked for."""
-    pixels: int = 64
-    grid: bool = True
-    tokens: bool = True
-    legend: bool = False
+_PIECE = 2048
+"""Pixels across what is drawn at once, so that the whole picture is held only once."""
 
 
-def draw_export(map_: Map, export: Export) -> QImage:
-    if export.for_players:
-        map_ = PlayersCopy().of(Referee(map_))
-    look = look_of(map_, rules_overlay=not export.for_players)
-    if export.style and not (map_.background and export.style == "illustrated"):
-        look = Look(export.style, map_.options.setting)
-    look = replace(
-        look, grid=look.grid and export.grid, hidden=frozenset([] if export.tokens else ["tokens"])
-    )
-    image = draw_picture(map_, look, export.pixels)
+def keeps_picture(map_: Map, export: Export) -> bool:
+    return map_.background is not None and export.style in (None, "illustrated")
+
+
+def look_for(map_: Map, export: Export) -> Look:
+    hidden = set() if export.tokens and export.format.family != "tabletop" else {"tokens"}
+    if keeps_picture(map_, export):
+        look = look_of(map_, rules_overlay=export.marks and not export.for_players)
+        # Those programs show doors of their own, and the picture has its own beneath them.
+        if look.style == "doors" and export.target in ("uvtt", "foundry"):
+            hidden.add("walls")
+    else:
+        look = Look(export.style or map_.options.style, map_.options.setting)
+    return replace(look, grid=export.grid, marks=export.marks, hidden=frozenset(hidden))
+
+
+class Exported(Still):
+    """Takes the map that `views_of` gives to be pictured."""
+
+    def __init__(self, map_: Map, export: Export, pyramid: Pyramid | None = None) -> None:
+        super().__init__(map_, look_for(map_, export), pyramid)
+
+    def scenes(self, area: Rect, side: int) -> Iterator[Scene]:
+        """A bare picture gets its grid from an overlay with nothing else on it."""
+        for scene in super().scenes(area, side):
+            if self.look.style == "doors" and self.look.grid:
+                blank = Terrain.blank(*scene.terrain.bounds[2:])
+                yield replace(scene, look=Look("overlay"), terrain=blank, strokes=(), props=())
+            yield scene
+
+
+def legend_for(map_: Map, export: Export, pixels: int) -> Legend | None:
     if not export.legend:
-        return image
-    legend = draw_legend(map_, look, image.width(), max(0.5, export.pixels / 48))
-    sheet = QImage(image.width(), image.height() + legend.height(), QImage.Format.Format_RGB32)
-    sheet.fill(0xFFFFFFFF)
-    with QPainter(sheet) as painter:
-        painter.drawImage(0, 0, image)
-        painter.drawImage(0, image.height(), legend)
-    return sheet
+        return None
+    return Legend(map_, look_for(map_, export), map_.width * pixels, max(0.5, pixels / 48))
 
 
-def save_png(map_: Map, export: Export, path: Path) -> None:
-    buffer = QBuffer()
-    buffer.open(QIODevice.OpenModeFlag.WriteOnly)
-    writer = QImageWriter(buffer, b"png")
-    if not writer.write(draw_export(map_, export)):
-        raise Refusal(writer.errorString())
-    write_atomically(path, bytes(buffer.data().data()))
+def picture_size(map_: Map, export: Export, pixels: int) -> tuple[int, int]:
+    """With its legend. Refuses a size that cannot be written."""
+    legend = legend_for(map_, export, pixels)
+    size = map_.width * pixels, map_.height * pixels + (legend.height if legend else 0)
+    check_size(*size, export)
+    return size
+
+
+def to_pillow(image: QImage, mode: str = "RGB") -> "Image":
+    from PIL import Image
+
+    converted = image.convertToFormat(QImage.Format.Format_RGBA8888)
+    return Image.frombytes("RGBA", (image.width(), image.height()), converted.constBits()).convert(mode)
+
+
+def draw_export(still: Still, pixels: int, legend: Legend | None = None) -> "Image":
+    from PIL import Image
+
+    bounds, side = still.map.bounds, max(1, _PIECE // pixels)
+    whole = Image.new(
+        "RGB", (bounds.width * pixels, bounds.height * pixels + (legend.height if legend else 0))
+    )
+    pieces = list(bounds.tiles(side))
+    for done, (column, row) in enumerate(pieces):
+        area = Rect(column * side, row * side, side, side).clip(bounds)
+        with part(done / len(pieces), (done + 1) / len(pieces), _("Drawing the map…")):
+            whole.paste(to_pillow(still.draw(area, pixels)), (area.x * pixels, area.y * pixels))
+    if legend:
+        whole.paste(to_pillow(legend.draw()), (0, bounds.height * pixels))
+    return whole

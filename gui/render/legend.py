@@ -124,51 +124,75 @@ def _props(map_: Map | None) -> Group:
     return Group(_("Props"), entries, [])
 
 
-def draw_legend(map_: Map | None, look: Look, width: int, scale: float = 1.0) -> QImage:
-    """The legend on paper, `width` pixels wide and as tall as it needs. `scale` sizes swatches and text."""
-    swatch, gap, padding = (max(1, round(size * scale)) for size in (_SWATCH, _GAP, _PADDING))
-    inner = max(1, width - 2 * padding)
-    columns = max(1, int(inner / (_COLUMN * scale)))
-    heading, body, small = _font(15 * scale, bold=True), _font(13 * scale), _font(12 * scale)
-    texts: list[tuple[QRect, QFont, str]] = []
-    swatches: list[tuple[QRect, Entry]] = []
+class Legend:
+    """Laid out `width` wide, and as tall as it needs. `scale` sizes swatches and text."""
 
-    def paragraph(text: str, font: QFont, top: int) -> int:
-        height = QFontMetrics(font).boundingRect(QRect(0, 0, inner, 0), _WRAPPED, text).height()
-        texts.append((QRect(padding, top, inner, height), font, text))
-        return top + height + gap
+    def __init__(self, map_: Map | None, look: Look, width: int, scale: float = 1.0) -> None:
+        self.look, self.width = look, max(1, width)
+        swatch, gap, padding = (max(1, round(size * scale)) for size in (_SWATCH, _GAP, _PADDING))
+        inner = max(1, width - 2 * padding)
+        columns = max(1, int(inner / (_COLUMN * scale)))
+        heading, body, small = (
+            paper_font(15 * scale, bold=True),
+            paper_font(13 * scale),
+            paper_font(12 * scale),
+        )
+        self._texts: list[tuple[QRect, QFont, str]] = []
+        self._swatches: list[tuple[QRect, Entry]] = []
 
-    y = padding
-    for group in legend_groups(map_, look):
-        y = paragraph(group.title, heading, y)
-        for index, entry in enumerate(group.entries):
-            row, column = divmod(index, columns)
-            left, top = padding + column * inner // columns, y + row * (swatch + gap)
-            swatches.append((QRect(left, top, swatch, swatch), entry))
-            room = inner // columns - swatch - 2 * gap
-            texts.append((QRect(left + swatch + gap, top, room, swatch), body, entry.name))
-        y += ceil(len(group.entries) / columns) * (swatch + gap)
-        for note in group.notes:
-            y = paragraph(note, small, y)
-        y += gap
+        def paragraph(text: str, font: QFont, top: int) -> int:
+            height = QFontMetrics(font).boundingRect(QRect(0, 0, inner, 0), _WRAPPED, text).height()
+            self._texts.append((QRect(padding, top, inner, height), font, text))
+            return top + height + gap
 
-    image = QImage(max(1, width), max(y, 2 * padding), QImage.Format.Format_ARGB32_Premultiplied)
-    image.fill(paper_colour(look))
-    with QPainter(image) as painter:
-        painter.setPen(QColor(Qt.GlobalColor.black if look.style == "ink" else _TEXT))
-        for place, entry in swatches:
-            painter.drawImage(place.topLeft(), draw_swatch(entry.kind, entry.slug, look, swatch))
+        y = padding
+        for group in legend_groups(map_, look):
+            y = paragraph(group.title, heading, y)
+            for index, entry in enumerate(group.entries):
+                row, column = divmod(index, columns)
+                left, top = padding + column * inner // columns, y + row * (swatch + gap)
+                self._swatches.append((QRect(left, top, swatch, swatch), entry))
+                room = inner // columns - swatch - 2 * gap
+                self._texts.append((QRect(left + swatch + gap, top, room, swatch), body, entry.name))
+            y += ceil(len(group.entries) / columns) * (swatch + gap)
+            for note in group.notes:
+                y = paragraph(note, small, y)
+            y += gap
+        self.height = max(y, 2 * padding)
+        self.padding, self.empty = padding, not self._swatches
+
+    def paint(self, painter: QPainter, fineness: int = 1) -> None:
+        """Without its paper. A swatch has `fineness` pixels to each of the painter's."""
+        painter.setPen(QColor(Qt.GlobalColor.black if self.look.style == "ink" else _TEXT))
+        painter.setBrush(Qt.BrushStyle.NoBrush)
+        for place, entry in self._swatches:
+            painter.drawImage(place, draw_swatch(entry.kind, entry.slug, self.look, place.width() * fineness))
             painter.drawRect(place.adjusted(0, 0, -1, -1))
-        for place, font, text in texts:
+        for place, font, text in self._texts:
             painter.setFont(font)
             painter.drawText(place, _WRAPPED, text)
-    return image
+
+    def draw(self) -> QImage:
+        image = QImage(self.width, self.height, QImage.Format.Format_ARGB32_Premultiplied)
+        image.fill(paper_colour(self.look))
+        with QPainter(image) as painter:
+            self.paint(painter)
+        return image
 
 
-def _font(pixels: float, bold: bool = False) -> QFont:
+def draw_legend(map_: Map | None, look: Look, width: int, scale: float = 1.0) -> QImage:
+    return Legend(map_, look, width, scale).draw()
+
+
+def paper_font(pixels: float, bold: bool = False) -> QFont:
+    """For text that leaves the screen."""
     font = QFont()
     font.setPixelSize(max(1, round(pixels)))
     font.setBold(bold)
-    # Coloured fringes suit one screen only, and a legend is exported.
+    # Coloured fringes and hinting suit one screen at one scale.
     font.setStyleStrategy(QFont.StyleStrategy.NoSubpixelAntialias)
+    font.setHintingPreference(QFont.HintingPreference.PreferNoHinting)
+    # A substituted glyph could not be searched for or copied in a PDF.
+    for feature in ("liga", "calt"):
+        font.setFeature(QFont.Tag(feature), 0)
     return font

@@ -1,28 +1,33 @@
 """Labels and the GM's notes on the map."""
 
 from functools import lru_cache
+from math import floor
 
 from PySide6.QtCore import QPointF, QRectF, QSize, QSizeF, Qt
-from PySide6.QtGui import QFontMetricsF, QImage, QPainter, QPainterPath
+from PySide6.QtGui import QFontMetricsF, QImage, QPaintEngine, QPainter, QPainterPath
 
+from masume.core.formats.writers.text import plain as writable
 from masume.core.model.features import Feature
 from masume.core.model.map import Map, in_order
 from masume.gui.render import marks
 from masume.gui.render.camera import Camera
 from masume.gui.render.glyphs import paint_glyph
+from masume.gui.render.ways import paint_ways
 
 _SMALLEST_SCALE = 10
+_PAD = 0.3
 _MOST_LINES, _WIDEST = 12, 60
 """The width is in heights of a letter. They bound a label's image."""
 
 
 def paint_lettering(painter: QPainter, map_: Map, camera: Camera, plain: bool) -> None:
     """`plain` is black on white, for paper."""
+    paint_ways(painter, map_, camera, plain)
     if camera.scale < _SMALLEST_SCALE:
         return
     near = camera.visible.grown(12)
     for feature in in_order(
-        {k: f for k, f in map_.features.items() if f.kind != "prop" and near.holds(f.at)}
+        {k: f for k, f in map_.features.items() if f.kind in ("label", "note") and near.holds(f.at)}
     ):
         centre = camera.rect(feature.footprint).center()
         if feature.kind == "note":
@@ -46,34 +51,53 @@ def _paint_note(painter: QPainter, centre: QPointF, scale: float, plain: bool) -
 
 
 def _paint_label(painter: QPainter, label: Feature, centre: QPointF, camera: Camera, plain: bool) -> None:
-    image = _label_image(label.text, label.secret, round(max(9, camera.scale * 0.4) * camera.density), plain)
-    corner = centre * camera.density - QPointF(image.width() / 2, image.height() / 2)
-    painter.drawImage(
-        QRectF(QPointF(corner.toPoint()) / camera.density, QSizeF(image.size()) / camera.density), image
-    )
+    pixels = round(max(9, 12 * (camera.emphasis - 0.25), camera.scale * 0.4) * camera.density)
+    if painter.paintEngine().type() == QPaintEngine.Type.SVG:
+        path, box = _label_shape(label.text, label.secret, pixels)
+        painter.save()
+        painter.translate(centre - box.center())
+        _paint_shape(painter, path, box if label.secret else None, pixels, plain)
+        painter.restore()
+        return
+    image = _label_image(label.text, label.secret, pixels, plain)
+    corner = centre * camera.density - QPointF(image.width() // 2, image.height() // 2)
+    corner = QPointF(floor(corner.x()), floor(corner.y()))
+    painter.drawImage(QRectF(corner / camera.density, QSizeF(image.size()) / camera.density), image)
+
+
+def _label_shape(text: str, secret: bool, pixels: int) -> tuple[QPainterPath, QRectF]:
+    """The letters' outlines, and the room that they take."""
+    face = marks.font(pixels)
+    face.setItalic(secret)
+    metrics, path, pad = QFontMetricsF(face), QPainterPath(), pixels * _PAD
+    path.setFillRule(Qt.FillRule.WindingFill)
+    for number, line in enumerate(text.splitlines()[:_MOST_LINES]):
+        line = metrics.elidedText(writable(line), Qt.TextElideMode.ElideRight, pixels * _WIDEST)
+        path.addText(-metrics.horizontalAdvance(line) / 2, number * pixels * 1.25, face, line)
+    return path, path.boundingRect().adjusted(-pad, -pad, pad, pad)
+
+
+def _paint_shape(
+    painter: QPainter, path: QPainterPath, frame: QRectF | None, pixels: int, plain: bool
+) -> None:
+    halo, ink = (marks.WHITE, marks.DARK) if plain else (marks.faded(marks.DARK, 0.85), marks.CREAM)
+    painter.strokePath(path, marks.pen(halo, pixels * 0.26))
+    painter.fillPath(path, ink)
+    if frame:
+        border = marks.pen(ink, 1.2)
+        border.setDashPattern([3, 3])
+        painter.setPen(border)
+        painter.setBrush(Qt.BrushStyle.NoBrush)
+        painter.drawRoundedRect(frame, pixels * _PAD, pixels * _PAD)
 
 
 @lru_cache(maxsize=128)
 def _label_image(text: str, secret: bool, pixels: int, plain: bool) -> QImage:
-    face = marks.font(pixels)
-    face.setItalic(secret)
-    metrics, path, pad = QFontMetricsF(face), QPainterPath(), pixels * 0.3
-    path.setFillRule(Qt.FillRule.WindingFill)
-    for number, line in enumerate(text.splitlines()[:_MOST_LINES]):
-        line = metrics.elidedText(line, Qt.TextElideMode.ElideRight, pixels * _WIDEST)
-        path.addText(-metrics.horizontalAdvance(line) / 2, number * pixels * 1.25, face, line)
-    box = path.boundingRect().adjusted(-pad, -pad, pad, pad)
+    path, box = _label_shape(text, secret, pixels)
     image = QImage(box.size().toSize() + QSize(4, 4), QImage.Format.Format_ARGB32_Premultiplied)
     image.fill(0)
-    halo, ink = (marks.WHITE, marks.DARK) if plain else (marks.faded(marks.DARK, 0.85), marks.CREAM)
     with QPainter(image) as painter:
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         painter.translate(QPointF(2, 2) - box.topLeft())
-        painter.strokePath(path, marks.pen(halo, pixels * 0.26))
-        painter.fillPath(path, ink)
-        if secret:
-            border = marks.pen(ink, 1.2)
-            border.setDashPattern([3, 3])
-            painter.setPen(border)
-            painter.drawRoundedRect(box, pad, pad)
+        _paint_shape(painter, path, box if secret else None, pixels, plain)
     return image

@@ -1,0 +1,96 @@
+"""A token as a character sheet, for Udonarium and CCFOLIA."""
+
+import json
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from masume.core.formats.writers.text import brief, one_line, plain
+from masume.core.i18n import _
+from masume.core.model.map import Map
+from masume.core.model.tokens import Token
+from masume.core.rules.ruleset import RuleSet, rules_of
+
+CELLS_A_SQUARE = 2
+"""CCFOLIA's cells are 24 pixels wide, which is too small for a piece."""
+_POOLS = {"mp": "max-mp", "fate": "max-fate"}
+"""The stats that are spent in play, and the stats that hold their maximums."""
+_COLOURS = {"party": "#5cb3f0", "enemy": "#f0705a", "neutral": "#888888"}
+
+
+class Pool(NamedTuple):
+    label: str
+    value: int
+    most: int
+
+
+class Character(NamedTuple):
+    name: str
+    pools: list[Pool]
+    figures: list[tuple[str, int]]
+    memo: str
+    commands: list[str]
+    """For the chat palette."""
+
+
+def character_of(map_: Map, token: Token, for_players: bool) -> Character:
+    rules, stats = rules_of(map_), token.stats
+    pools = []
+    hp, most = token.health.hp, token.health.max_hp
+    # A rough gauge in the players' copy is held as quarters, which are no hit points.
+    rough = for_players and token.side != "party" and map_.options.enemy_hp != "exact"
+    if (hp is not None or most is not None) and not rough:
+        pools.append(_pool("HP", hp, most))
+    pools += [
+        _pool(_label(rules, now), stats.get(now), stats.get(top))
+        for now, top in _POOLS.items()
+        if now in stats or top in stats
+    ]
+    pooled = {*_POOLS, *_POOLS.values()}
+    figures = [(_label(rules, key), value) for key, value in stats.items() if key not in pooled]
+    conditions = ", ".join(rules.term(condition.name) for condition in token.conditions)
+    memo = plain("\n".join(part for part in (conditions, token.notes) if part))
+    return Character(one_line(token.label), pools, figures, memo, list(_commands(rules, token)))
+
+
+def _label(rules: RuleSet, key: str) -> str:
+    term = one_line(rules.term(key))
+    return _("{ability} save").format(ability=term) if key in rules.abilities else term
+
+
+def _pool(label: str, value: int | None, most: int | None) -> Pool:
+    return Pool(label, (most or 0) if value is None else value, (value or 0) if most is None else most)
+
+
+def _commands(rules: RuleSet, token: Token) -> Iterator[str]:
+    """In BCDice's notation, where all that follows the first space is a comment."""
+    dice = "2D6" if rules.dice == "arianrhod" else "1D20"
+    for attack in token.attacks:
+        name = one_line(attack.name)
+        if attack.bonus is not None:
+            yield f"{dice}{attack.bonus:+} {name}".strip()
+        parts = ["".join(plain(damage.dice).split()) for damage in attack.damage]
+        if total := "+".join(part for part in parts if part):
+            sum_ = total if "d" in total.lower() else f"C({total})"
+            yield f"{sum_} " + _("{attack} damage").format(attack=name).strip()
+
+
+def for_ccfolia(map_: Map, token: Token, for_players: bool) -> str:
+    """What CCFOLIA takes from the clipboard: one character, on one line."""
+    character = character_of(map_, token, for_players)
+    place = map_.fight and map_.fight.place_of(token.id)
+    rolled = place.initiative if place else None
+    data = {
+        "name": character.name,
+        "memo": character.memo,
+        "initiative": token.stats.get("action-value", 0) if rolled is None else brief(rolled),
+        "status": [{"label": pool.label, "value": pool.value, "max": pool.most} for pool in character.pools],
+        "params": [{"label": label, "value": str(value)} for label, value in character.figures],
+        "commands": "\n".join(character.commands),
+        "width": token.span * CELLS_A_SQUARE,
+        "height": token.span * CELLS_A_SQUARE,
+        "color": _COLOURS[token.side],
+        "secret": not for_players and token.side != "party",
+        "invisible": token.hidden,
+        "hideStatus": token.hidden,
+    }
+    return json.dumps({"kind": "character", "data": data}, ensure_ascii=False)

@@ -1,0 +1,143 @@
+"""What can be exported, and the choices that each format takes."""
+
+import contextlib
+from collections.abc import Mapping
+from typing import Any, Literal, NamedTuple, get_args
+
+from pydantic import BaseModel, ConfigDict, Field
+
+from masume.core.i18n import N_
+from masume.core.model.map import Style
+
+ImageType = Literal["png", "jpeg", "webp"]
+Paper = Literal["a4", "a3", "letter"]
+Scale = Literal["fit", "inch", "25mm"]
+Orientation = Literal["auto", "portrait", "landscape"]
+IMAGE_TYPES: tuple[ImageType, ...] = get_args(ImageType)
+PAPERS: tuple[Paper, ...] = get_args(Paper)
+SCALES: tuple[Scale, ...] = get_args(Scale)
+ORIENTATIONS: tuple[Orientation, ...] = get_args(Orientation)
+MOST_PIXELS_A_SQUARE = 512
+MOST_OVERLAP_MM = 25
+
+Family = Literal["picture", "preset", "paper", "tabletop", "characters"]
+
+
+class Format(NamedTuple):
+    label: str
+    family: Family
+    suffixes: tuple[str, ...]
+    """The first is the one that is written. A preset's is that of its picture."""
+    takes: tuple[str, ...]
+    """The fields of `Export` that mean something here, beside the view."""
+    defaults: Mapping[str, Any] = {}
+
+
+_ART = ("style", "grid", "marks")
+_PICTURE = (*_ART, "pixels", "tokens", "legend")
+_PRESET = (*_ART, "tokens", "image")
+_PAPER = (*_ART, "tokens", "legend", "notes", "paper", "scale", "orientation", "overlap_mm")
+_BARE = {"grid": False, "pixels": 0}
+"""These programs draw a grid of their own."""
+_UPLOAD = _BARE | {"tokens": False, "image": "jpeg"}
+_WALLED = _BARE | {"marks": False}
+
+FORMATS = {
+    "png": Format(N_("PNG picture"), "picture", (".png",), _PICTURE, {"image": "png"}),
+    "jpeg": Format(N_("JPEG picture"), "picture", (".jpg", ".jpeg"), _PICTURE, {"image": "jpeg"}),
+    "webp": Format(N_("WebP picture"), "picture", (".webp",), _PICTURE, {"image": "webp"}),
+    "svg": Format(N_("SVG drawing"), "picture", (".svg",), _PICTURE),
+    "pdf": Format(N_("PDF document"), "paper", (".pdf",), _PAPER, {"legend": True}),
+    "print": Format(N_("Printer"), "paper", (), _PAPER, {"legend": True}),
+    "roll20": Format(N_("Roll20"), "preset", (), _PRESET, _UPLOAD),
+    "owlbear": Format(N_("Owlbear Rodeo"), "preset", (), _PRESET, _UPLOAD),
+    "foundry": Format(
+        N_("Foundry scene"), "tabletop", (".json",), (*_ART, "pixels", "tokens", "image"), _WALLED
+    ),
+    "uvtt": Format(
+        N_("Universal VTT"),
+        "tabletop",
+        (".dd2vtt", ".uvtt", ".df2vtt"),
+        (*_ART, "pixels", "image"),
+        _WALLED | {"tokens": False},
+    ),
+    "udonarium": Format(
+        N_("Udonarium table"), "tabletop", (".zip",), (*_ART, "tokens", "room"), _BARE | {"image": "jpeg"}
+    ),
+    "ccfolia": Format(N_("CCFOLIA board"), "preset", (), _PRESET, _UPLOAD),
+    "ccfolia-characters": Format(N_("CCFOLIA characters"), "characters", (), ()),
+}
+_SHARED = ("for_players", "fog", "style")
+"""These stay as they are when the format changes, so that nobody slips back into the GM's view."""
+
+
+class Export(BaseModel):
+    """Make one with `Export.to`, which knows each format's defaults."""
+
+    model_config = ConfigDict(frozen=True, strict=True, extra="forbid", defer_build=True)
+
+    target: str = "png"
+    for_players: bool = False
+    fog: bool = True
+    """Without it the players' view is the whole map, still with none of the GM's secrets."""
+    style: Style | None = None
+    """None is the map's own. A map with a picture keeps it, unless `ink` or `symbols` is asked for."""
+    pixels: int = Field(default=64, ge=0, le=MOST_PIXELS_A_SQUARE)
+    """To a square; 0 leaves it to the format."""
+    image: ImageType = "png"
+    grid: bool = True
+    marks: bool = True
+    """Cover pips and height numbers; over a picture, the GM's overlay of the rules."""
+    tokens: bool = True
+    legend: bool = False
+    notes: bool = True
+    paper: Paper = "a4"
+    scale: Scale = "fit"
+    orientation: Orientation = "auto"
+    overlap_mm: int = Field(default=10, ge=0, le=MOST_OVERLAP_MM)
+    room: bool = False
+    """For Udonarium: a whole room, which keeps the characters' places and replaces what is there."""
+
+    @property
+    def format(self) -> Format:
+        return FORMATS[self.target]
+
+    @property
+    def suffix(self) -> str:
+        return (self.format.suffixes or FORMATS[self.image].suffixes)[0]
+
+    @staticmethod
+    def to(target: str, **choices: Any) -> "Export":
+        """Choices that mean nothing for the format are passed over."""
+        kind = FORMATS[target]
+        taken = {name: value for name, value in choices.items() if name in (*_SHARED, *kind.takes)}
+        return Export(target=target, **{**kind.defaults, **taken})
+
+
+def format_by_suffix(suffix: str) -> str | None:
+    return next((name for name, kind in FORMATS.items() if suffix.lower() in kind.suffixes), None)
+
+
+def _shelf(target: str) -> str:
+    family = FORMATS[target].family
+    return family if family in ("picture", "paper") else target
+
+
+def recalled(stored: Mapping[str, Any], target: str | None = None) -> Export:
+    """The choices last made for a format, or for the last format. One that makes no sense is left out."""
+    if target is None:
+        last = stored.get("target")
+        target = last if isinstance(last, str) and last in FORMATS else "png"
+    own = stored.get(_shelf(target))
+    wanted = (own if isinstance(own, dict) else {}) | {k: stored[k] for k in _SHARED if k in stored}
+    sound = {}
+    for name, value in wanted.items():
+        with contextlib.suppress(ValueError):
+            Export.model_validate({name: value})
+            sound[name] = value
+    return Export.to(target, **{name: value for name, value in sound.items() if name != "target"})
+
+
+def remembering(stored: Mapping[str, Any], export: Export) -> dict[str, Any]:
+    own = export.model_dump(include=set(export.format.takes) - set(_SHARED))
+    return {**stored, **export.model_dump(include={"target", *_SHARED}), _shelf(export.target): own}

@@ -1,0 +1,154 @@
+"""The controls of the export dialog: where the map goes, and how."""
+
+from PySide6.QtCore import QSignalBlocker, Qt, Signal
+from PySide6.QtWidgets import (
+    QCheckBox,
+    QComboBox,
+    QFormLayout,
+    QListWidget,
+    QListWidgetItem,
+    QSpinBox,
+    QWidget,
+)
+
+from masume.core.formats.writers.options import FORMATS, MOST_OVERLAP_MM, MOST_PIXELS_A_SQUARE, Export
+from masume.core.i18n import N_, _
+from masume.core.model.map import STYLES, Map
+from masume.core.model.names import name_of
+from masume.gui import theme
+from masume.gui.render.export import keeps_picture
+from masume.gui.widgets import choice, choose, label, tip
+
+_KEY = Qt.ItemDataRole.UserRole
+_HEADINGS = {"png": N_("Picture"), "pdf": N_("Paper"), "roll20": N_("Online table")}
+"""By the format that each stands above."""
+_ICONS = {
+    "svg": "mdi6.vector-square",
+    "pdf": "mdi6.file-document-outline",
+    "print": "mdi6.printer-outline",
+    "uvtt": "mdi6.wall",
+    "foundry": "mdi6.wall",
+    "udonarium": "mdi6.cube-outline",
+    "ccfolia-characters": "mdi6.clipboard-account-outline",
+}
+
+
+class FormatList(QListWidget):
+    def __init__(self, target: str) -> None:
+        super().__init__()
+        self.setAccessibleName(_("Format"))
+        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        for name, kind in FORMATS.items():
+            if name in _HEADINGS:
+                heading = QListWidgetItem(self)
+                heading.setFlags(Qt.ItemFlag.NoItemFlags)
+                self.setItemWidget(heading, text := label(_(_HEADINGS[name]), "heading"))
+                text.setAlignment(Qt.AlignmentFlag.AlignBottom)
+            item = QListWidgetItem(theme.icon(_ICONS.get(name, "mdi6.image-outline")), _(kind.label), self)
+            item.setData(_KEY, name)
+        self.pick(target)
+        self.ensurePolished()
+        self.setFixedWidth(self.sizeHintForColumn(0) + 16)
+
+    @property
+    def target(self) -> str:
+        return str(self.currentItem().data(_KEY))
+
+    def pick(self, target: str) -> None:
+        self.setCurrentRow(next(n for n in range(self.count()) if self.item(n).data(_KEY) == target))
+
+
+class Choices(QWidget):
+    """Shows only what means something for the format, the view and the map."""
+
+    changed = Signal()
+
+    def __init__(self, map_: Map) -> None:
+        super().__init__()
+        self._map, self._target = map_, "png"
+        own = _("The map's picture") if map_.background else _("As on the map")
+        styles = [(style, name_of("style", style)) for style in STYLES[bool(map_.background) :]]
+        scales = [
+            ("fit", _("Fit to one page")),
+            ("inch", _("1 inch a square")),
+            ("25mm", _("25 mm a square")),
+        ]
+        turns = [("auto", _("Automatic")), ("portrait", _("Portrait")), ("landscape", _("Landscape"))]
+        pixels = QSpinBox(minimum=0, maximum=MOST_PIXELS_A_SQUARE)
+        pixels.setSpecialValueText(_("Automatic"))
+        overlap = QSpinBox(minimum=0, maximum=MOST_OVERLAP_MM, suffix=" mm")
+        rows: dict[str, tuple[str, QComboBox | QSpinBox | QCheckBox]] = {
+            "for_players": (
+                _("Shows"),
+                choice([(False, _("The GM's view")), (True, _("The players' view"))]),
+            ),
+            "fog": ("", QCheckBox(_("Only what they have seen"))),
+            "style": (_("Style"), choice([(None, own), *styles])),
+            "pixels": (_("Pixels a square"), pixels),
+            "image": (_("Picture"), choice([("png", "PNG"), ("jpeg", "JPEG"), ("webp", "WebP")])),
+            "scale": (_("Scale"), choice(scales)),
+            "paper": (_("Paper"), choice([("a4", "A4"), ("a3", "A3"), ("letter", _("Letter"))])),
+            "orientation": (_("Orientation"), choice(turns)),
+            "overlap_mm": (_("Overlap"), overlap),
+            "grid": ("", QCheckBox(_("Grid"))),
+            "marks": ("", QCheckBox(_("Marks for cover and height"))),
+            "tokens": ("", QCheckBox(_("Tokens"))),
+            "legend": ("", QCheckBox(_("Legend"))),
+            "notes": ("", QCheckBox(_("Keyed notes"))),
+            "room": ("", QCheckBox(_("As a whole room"))),
+        }
+        self.fields = {name: field for name, (_text, field) in rows.items()}
+        self.fields["fog"].setToolTip(tip(_("Turn it off for the whole map, still without your secrets.")))
+        self.fields["room"].setToolTip(
+            tip(_("Keeps the characters' places, but replaces what is in the room."))
+        )
+        self._form = QFormLayout(self)
+        self._form.setContentsMargins(0, 0, 0, 0)
+        for text, field in rows.values():
+            if isinstance(field, QCheckBox):
+                self._form.addRow(field)
+                field.toggled.connect(self._on_change)
+            else:
+                self._form.addRow(text, field)
+                signal = field.currentIndexChanged if isinstance(field, QComboBox) else field.valueChanged
+                signal.connect(self._on_change)
+
+    @property
+    def export(self) -> Export:
+        return Export.to(self._target, **{name: _value(field) for name, field in self.fields.items()})
+
+    def show_export(self, export: Export) -> None:
+        self._target = export.target
+        for name, field in self.fields.items():
+            value = getattr(export, name)
+            with QSignalBlocker(field):
+                if isinstance(field, QCheckBox):
+                    field.setChecked(value)
+                elif isinstance(field, QSpinBox):
+                    field.setValue(value)
+                else:
+                    choose(field, value)
+        self._on_change()
+
+    def _on_change(self) -> None:
+        export = self.export
+        over_picture = keeps_picture(self._map, export)
+        useful = {
+            "fog": export.for_players and self._map.options.fog != "off",
+            "marks": not (over_picture and export.for_players),
+            "notes": not export.for_players,
+            "overlap_mm": export.scale != "fit",
+            "room": export.tokens,
+        }
+        for name, field in self.fields.items():
+            taken = name in ("for_players", "fog", *export.format.takes)
+            self._form.setRowVisible(field, taken and useful.get(name, True))
+        marks = _("Rules over the picture") if over_picture else _("Marks for cover and height")
+        self.fields["marks"].setProperty("text", marks)
+        self.changed.emit()
+
+
+def _value(field: QComboBox | QSpinBox | QCheckBox) -> object:
+    if isinstance(field, QCheckBox):
+        return field.isChecked()
+    return field.value() if isinstance(field, QSpinBox) else field.currentData()

@@ -1,0 +1,102 @@
+"""The pages that follow the map: its legend and its keyed notes."""
+
+from collections.abc import Callable, Iterator
+from functools import partial
+from typing import NamedTuple
+
+from PySide6.QtCore import QPointF, QRectF
+from PySide6.QtGui import QPainter
+
+from masume.core.i18n import _
+from masume.core.model.grid import Rect, square_name
+from masume.core.model.map import Map, in_order
+from masume.core.progress import report
+from masume.gui.exporting import ink
+from masume.gui.render.legend import Legend, paper_font
+
+Paint = Callable[[QPainter], None]
+
+_LINE = 26
+_HEADING = 50
+_INDENT = 46
+_MEASURE = 900
+"""The longest line of a note, in dots."""
+_SWATCH_FINENESS = 3
+
+
+class Note(NamedTuple):
+    key: str
+    place: Rect
+    title: str
+    text: str
+    on_token: bool = False
+
+
+def keyed_notes(map_: Map) -> list[Note]:
+    """The GM's notes in reading order, and then those on tokens."""
+    notes = sorted((f for f in in_order(map_.features) if f.kind == "note"), key=lambda f: f.at[::-1])
+    found = [Note("", note.footprint, square_name(note.at), note.text) for note in notes]
+    found += [
+        Note("", token.footprint, f"{square_name(token.at)} · {token.label}", token.notes, True)
+        for token in in_order(map_.tokens)
+        if token.notes.strip()
+    ]
+    return [note._replace(key=str(number)) for number, note in enumerate(found, 1)]
+
+
+class _Block(NamedTuple):
+    height: float
+    paint: Paint
+    """From its own top-left corner."""
+    needs: float = 0
+    """The room that must be left after it, so that a heading is not parted from its text."""
+
+
+def key_pages(legend: Legend | None, notes: list[Note], room: QRectF) -> list[Paint]:
+    pages: list[list[tuple[QPointF, Paint]]] = []
+    y = room.bottom()
+    for block in _blocks(legend, notes, room):
+        if y + block.height + block.needs > room.bottom() + 0.01:
+            pages.append([])
+            y = room.top()
+        pages[-1].append((QPointF(room.left(), y), block.paint))
+        y += block.height
+    return [partial(_paint_page, blocks) for blocks in pages]
+
+
+def _paint_page(blocks: list[tuple[QPointF, Paint]], painter: QPainter) -> None:
+    for corner, paint in blocks:
+        painter.save()
+        painter.translate(corner)
+        paint(painter)
+        painter.restore()
+
+
+def _blocks(legend: Legend | None, notes: list[Note], room: QRectF) -> Iterator[_Block]:
+    def line(text: str, size: int, height: float, left: float = 0) -> Paint:
+        box = QRectF(left, 0, room.width() - left, height)
+        return lambda painter: ink.write(painter, box, text, paper_font(size, bold=size == ink.TITLE))
+
+    if legend and not legend.empty:
+        scale = min(1, (room.height() - _HEADING) / legend.height)
+        yield _Block(_HEADING, line(_("Legend"), ink.TITLE, _HEADING))
+        yield _Block(legend.height * scale, partial(_paint_legend, legend, scale))
+    if notes:
+        yield _Block(_HEADING, line(_("Notes"), ink.TITLE, _HEADING), 3 * _LINE)
+    for note in notes:
+        report()
+        yield _Block(1.6 * _LINE, partial(_paint_title, note, room.width()), _LINE)
+        for text in ink.wrapped(note.text, paper_font(ink.BODY), min(_MEASURE, room.width() - _INDENT)):
+            yield _Block(_LINE, line(text, ink.BODY, _LINE, _INDENT))
+
+
+def _paint_legend(legend: Legend, scale: float, painter: QPainter) -> None:
+    painter.scale(scale, scale)
+    painter.translate(-legend.padding, 0)
+    legend.paint(painter, _SWATCH_FINENESS)
+
+
+def _paint_title(note: Note, width: float, painter: QPainter) -> None:
+    box = QRectF(_INDENT, 0.55 * _LINE, width - _INDENT, _LINE)
+    ink.badge(painter, QPointF(_INDENT * 0.4, box.center().y()), note.key, _LINE)
+    ink.write(painter, box, note.title, paper_font(ink.BODY, bold=True))

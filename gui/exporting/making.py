@@ -1,0 +1,115 @@
+"""Makes an export's files, for the command line and the window alike. It touches no widget."""
+
+from collections.abc import Iterable
+from pathlib import Path
+from typing import TYPE_CHECKING, NamedTuple
+
+from masume.core.errors import Refusal
+from masume.core.formats.writers import foundry, udonarium, uvtt
+from masume.core.formats.writers.account import Account, account_of
+from masume.core.formats.writers.characters import for_ccfolia
+from masume.core.formats.writers.options import Export
+from masume.core.formats.writers.outlines import Outlines, outlines_of
+from masume.core.formats.writers.output import check_target, companion_path, write_files
+from masume.core.formats.writers.pictures import encode, pixels_for, taste_of
+from masume.core.formats.writers.views import Views, views_of
+from masume.core.i18n import _
+from masume.core.model.map import Map, in_order
+from masume.core.model.walls import MAX_SEGMENTS
+from masume.core.progress import part, report, steps
+from masume.gui.exporting.printing import pdf_of
+from masume.gui.render.export import Exported, draw_export, legend_for, picture_size, to_pillow
+from masume.gui.render.sprites import sprite
+from masume.gui.render.tokens import face_of
+from masume.gui.render.vectors.document import svg_of
+
+if TYPE_CHECKING:
+    from PIL.Image import Image
+
+_FACE_PIXELS = 160
+_TRIM = 0.07
+"""Of a sprite's side, all round: the room for badges, which would make a piece look small."""
+
+
+class Done(NamedTuple):
+    paths: tuple[Path, ...]
+    account: Account
+
+
+class _Drawn(NamedTuple):
+    image: "Image"
+    data: bytes
+    pixels: int
+
+
+def export_map(map_: Map, export: Export, path: Path, protected: Iterable[Path | None] = ()) -> Done:
+    """Nothing is written until all is made, so a refusal or `Cancelled` leaves the disk as it was."""
+    check_target(path, protected)
+    views, companion = views_of(map_, export), None
+    pixels, name = pixels_for(views.pictured, export), views.data.name or path.stem
+    if export.format.family == "paper":
+        data = pdf_of(views.data, export)
+    elif export.format.family == "characters":
+        data = "".join(f"{line}\n" for line in _characters(views.data, export)).encode()
+    elif export.target == "svg":
+        data = svg_of(views.pictured, export, pixels)
+    elif export.target == "uvtt":
+        outlines = checked_outlines(views.data)
+        data = uvtt.write(views.data, outlines, _drawn(views.pictured, export, pixels).data, pixels)
+    elif export.target == "foundry":
+        outlines, picture = checked_outlines(views.data), _drawn(views.pictured, export, pixels).data
+        companion = companion_path(path, Export.to(export.image).suffix, picture), picture
+        data = foundry.write(views.data, outlines, name, companion[0].name, pixels, export.tokens)
+    elif export.target == "udonarium":
+        data = udonarium.write(views.data, export, name, _table_pictures(views, export, pixels))
+    else:
+        _image, data, pixels = _drawn(views.pictured, export, pixels)
+    account = account_of(views.data, export, pixels)
+    write_files(path, data, companion)
+    return Done((path, *(companion[:1] if companion else ())), account)
+
+
+def checked_outlines(map_: Map) -> Outlines:
+    outlines = outlines_of(map_)
+    if outlines.segments > MAX_SEGMENTS:
+        text = _("The map would need {count} pieces of wall; the limit is {most}.")
+        raise Refusal(text.format(count=outlines.segments, most=MAX_SEGMENTS))
+    return outlines
+
+
+def _characters(map_: Map, export: Export) -> list[str]:
+    if not map_.tokens:
+        raise Refusal(_("There is no token in this view."))
+    return [for_ccfolia(map_, token, export.for_players) for token in in_order(map_.tokens)]
+
+
+def _drawn(map_: Map, export: Export, pixels: int) -> _Drawn:
+    """Where a program limits a file's size, the picture is made smaller until it fits."""
+    picture_size(map_, export, pixels)
+    report(text=_("Drawing the map…"))
+    with part(0, 0.7):
+        whole = image = draw_export(Exported(map_, export), pixels, legend_for(map_, export, pixels))
+    report(0.7, _("Compressing the picture…"))
+    most = taste_of(export).most_bytes
+    while most and len(data := encode(image, export.image, most)) > most:
+        if pixels == 1:
+            raise Refusal(_("The map is too big for that program."))
+        pixels = max(1, min(pixels - 1, int(pixels * 0.95 * (most / len(data)) ** 0.5)))
+        image = whole.resize((map_.width * pixels, map_.height * pixels))
+    return _Drawn(image, data if most else encode(image, export.image), pixels)
+
+
+def _table_pictures(views: Views, export: Export, pixels: int) -> udonarium.Pictures:
+    from PIL import ImageOps
+
+    image, table, pixels = _drawn(views.pictured, export, pixels)
+    tops, faces = {}, {}
+    with part(0.9, 1):
+        for box in steps(udonarium.boxes_of(views.data) or []):
+            x, y, width, height = (side * pixels for side in box.area)
+            tops[box] = encode(image.crop((x, y, x + width, y + height)), "jpeg", taste_of(export).most_bytes)
+    for token in views.data.tokens.values() if export.tokens else ():
+        report()
+        face = to_pillow(sprite(face_of(views.data, token, plain=True), _FACE_PIXELS), "RGBA")
+        faces[token.id] = encode(ImageOps.crop(face, round(face.width * _TRIM)), "png")
+    return udonarium.Pictures(table, tops, faces)

@@ -1,0 +1,207 @@
+"""The pages of a printed map, for a PDF, a printer and the preview alike."""
+
+from collections.abc import Callable
+from functools import partial
+from math import ceil
+from typing import NamedTuple
+
+import numpy as np
+from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
+from PySide6.QtGui import QImage, QPainter, QPen
+
+from masume.core.formats.writers.options import MOST_PIXELS_A_SQUARE, Export
+from masume.core.formats.writers.paper import HEADING_MM, MM_AN_INCH, Layout, Tile
+from masume.core.i18n import _
+from masume.core.model.grid import Rect, square_name
+from masume.core.model.layers import dilated
+from masume.core.model.map import Map
+from masume.gui.exporting import ink
+from masume.gui.exporting.ink import DOTS
+from masume.gui.exporting.key_pages import key_pages, keyed_notes
+from masume.gui.render.export import Exported
+from masume.gui.render.legend import Legend, paper_font
+from masume.gui.render.pyramid import Pyramid
+
+_PAINTED_DPI, _LINE_DPI = 200, 300
+_LABEL = 4.5 * DOTS
+_MARK = (1 * DOTS, 5 * DOTS)
+"""How far from the map a cut mark begins and ends."""
+_RULER_MM = 100
+
+
+class Page(NamedTuple):
+    paint: Callable[[QPainter], None]
+    """All but the map, in dots."""
+    area: Rect | None = None
+    """The squares that it shows, with their top-left corner at `place`'s."""
+    place: QRectF = QRectF()
+    square: float = 0
+    """In dots."""
+
+
+class Pages:
+    """The map is pixels with the fog already in them, so nothing can be lifted off to see beneath."""
+
+    def __init__(self, map_: Map, export: Export, layout: Layout, pyramid: Pyramid | None = None) -> None:
+        self.layout, self.title, self._map = layout, map_.name, map_
+        self._notes = keyed_notes(map_) if export.notes else []
+        if self._notes:
+            map_ = map_.with_items(remove=[f for f in map_.features.values() if f.kind == "note"])
+        self._still = Exported(map_, export, pyramid)
+        self.is_line_art = self._still.look.style in ("ink", "symbols")
+        margin = layout.margin_mm * DOTS
+        self._room = room = QRectF(0, 0, *(side * DOTS for side in layout.page_mm)).adjusted(
+            margin, margin, -margin, -margin
+        )
+        self.pages = [self._sheet(tile) for tile in layout.tiles] or [self._fitted()]
+        if len(layout.tiles) > 1:
+            self.pages.insert(0, self._assembly())
+        legend = Legend(map_, self._still.look, round(room.width()), 1.2) if export.legend else None
+        self.pages += [Page(paint) for paint in key_pages(legend, self._notes, room)]
+
+    def picture(self, page: Page, dpi: float | None = None) -> QImage | None:
+        """The slow part of a page."""
+        if not page.area:
+            return None
+        dpi = dpi or (_LINE_DPI if self.is_line_art else _PAINTED_DPI)
+        pixels = min(MOST_PIXELS_A_SQUARE, ceil(page.square / DOTS / MM_AN_INCH * dpi - 1e-6))
+        image = self._still.draw(page.area, pixels)
+        if fog := self._map.fog:
+            # Unknown ground is left as bare paper, or a page would be mostly toner.
+            bare = ~dilated(fog.known)[page.area.slices]
+            rows = np.frombuffer(image.bits(), np.uint32).reshape(image.height(), image.width())
+            rows[bare.repeat(pixels, 0).repeat(pixels, 1)] = 0xFFFFFFFF
+        return image
+
+    def paint(self, painter: QPainter, page: Page, picture: QImage | None, dpi: float) -> None:
+        """From the corner of the paper, on a device of `dpi`."""
+        painter.save()
+        painter.scale(dpi / MM_AN_INCH / DOTS, dpi / MM_AN_INCH / DOTS)
+        painter.setRenderHints(QPainter.RenderHint.Antialiasing | QPainter.RenderHint.SmoothPixmapTransform)
+        if picture and page.area:
+            whole = QRectF(page.place.x(), page.place.y(), *(side * page.square for side in page.area[2:]))
+            painter.save()
+            painter.setClipRect(page.place)
+            painter.drawImage(whole, picture)
+            painter.restore()
+        page.paint(painter)
+        painter.restore()
+
+    def _whole(self, room: QRectF, square: float, paint: Callable[[QRectF, float, QPainter], None]) -> Page:
+        place = QRectF(0, 0, self._map.width * square, self._map.height * square)
+        place.moveTopLeft(QPointF(room.center().x() - place.width() / 2, room.top()))
+        return Page(partial(paint, place, square), self._map.bounds, place, square)
+
+    def _heading(self, painter: QPainter, aside: str) -> None:
+        box = QRectF(self._room.x(), self._room.y(), self._room.width(), HEADING_MM * DOTS * 0.8)
+        ink.write(
+            painter, box.adjusted(0, 0, -box.width() * 0.32, 0), self.title, paper_font(ink.TITLE, True)
+        )
+        ink.write(painter, box, aside, paper_font(ink.SMALL), ink.RIGHT, ink.GREY)
+
+    def _keys(self, painter: QPainter, area: Rect, corner: QPointF, square: float) -> None:
+        for note in self._notes:
+            if area.holds(note.place[:2]):
+                x, y, width, height = note.place.moved(-area.x, -area.y)
+                at = (
+                    QPointF(x + width - 0.15, y + 0.15)
+                    if note.on_token
+                    else QPointF(x + width / 2, y + height / 2)
+                )
+                ink.badge(painter, corner + at * square, note.key, max(18, square * 0.4))
+
+    def _fitted(self) -> Page:
+        def paint(place: QRectF, square: float, painter: QPainter) -> None:
+            self._heading(painter, _("{width} × {height} squares").format(width=size[0], height=size[1]))
+            _frame(painter, place)
+            self._keys(painter, self._map.bounds, place.topLeft(), square)
+
+        size = self._map.bounds[2:]
+        return self._whole(
+            self._room.adjusted(0, HEADING_MM * DOTS, 0, 0), self.layout.square_mm * DOTS, paint
+        )
+
+    def _sheet(self, tile: Tile) -> Page:
+        square, overlap = self.layout.square_mm * DOTS, self.layout.overlap_mm * DOTS
+        bounds, area = self._map.bounds, tile.area
+        more = bool(overlap) and area.right < bounds.right, bool(overlap) and area.bottom < bounds.bottom
+        kept = QRectF(self._room.x(), self._room.y(), area.width * square, area.height * square)
+        place = kept.adjusted(0, 0, overlap * more[0], overlap * more[1])
+        shown = Rect(area.x, area.y, area.width + more[0], area.height + more[1])
+        return Page(partial(self._paint_sheet, tile, kept, place), shown, place, square)
+
+    def _paint_sheet(self, tile: Tile, kept: QRectF, place: QRectF, painter: QPainter) -> None:
+        layout, area, (near, far) = self.layout, tile.area, _MARK
+        self._keys(painter, area, kept.topLeft(), layout.square_mm * DOTS)
+        painter.setPen(QPen(ink.BLACK, 1, c=Qt.PenCapStyle.FlatCap))
+        for x in (kept.left(), kept.right()):
+            painter.drawLine(QLineF(x, place.top() - near, x, place.top() - far))
+            painter.drawLine(QLineF(x, place.bottom() + near, x, place.bottom() + far))
+        for y in (kept.top(), kept.bottom()):
+            painter.drawLine(QLineF(place.left() - near, y, place.left() - far, y))
+            painter.drawLine(QLineF(place.right() + near, y, place.right() + far, y))
+        room, small = self._room, paper_font(ink.SMALL)
+        above = QRectF(room.x() + DOTS, room.y() - _LABEL - 2, room.width() - 2 * DOTS, _LABEL)
+        label = _("Sheet {number} of {count}").format(number=tile.number, count=len(layout.tiles))
+        squares = f"{square_name(area[:2])}–{square_name((area.right - 1, area.bottom - 1))}"
+        ink.write(painter, above, " · ".join(filter(None, (label, squares, self.title))), small)
+        steps = {"←": (-1, 0), "↑": (0, -1), "→": (1, 0), "↓": (0, 1)}
+        beside = {arrow: layout.tile_at(tile.column + x, tile.row + y) for arrow, (x, y) in steps.items()}
+        neighbours = [f"{arrow} {other.number}" for arrow, other in beside.items() if other]
+        below = QRectF(above.x(), place.bottom() + 2, above.width(), _LABEL)
+        ink.write(
+            painter, below, " · ".join([label, *neighbours, _scale_text(layout)]), small, colour=ink.GREY
+        )
+
+    def _assembly(self) -> Page:
+        room, layout, body = self._room, self.layout, paper_font(ink.BODY)
+        steps = [
+            _("Print at 100% or “actual size”, never “fit to page”."),
+            _("Cut each sheet along its left and top edges, from mark to mark."),
+            _("Lay it on the sheets to its left and above it, up to their marks, and tape or glue it.")
+            if layout.overlap_mm
+            else _("Lay it against the map on the sheets to its left and above it, and tape it."),
+        ]
+        lines = [
+            line
+            for n, step in enumerate(steps, 1)
+            for line in ink.wrapped(f"{n}. {step}", body, room.width())
+        ]
+        top = room.bottom() - (len(lines) + 2) * 26
+
+        def paint(place: QRectF, square: float, painter: QPainter) -> None:
+            self._heading(painter, f"{_('Assembly sheet')} · {_scale_text(layout)}")
+            for tile in layout.tiles:
+                box = QRectF(*(side * square for side in tile.area)).translated(place.topLeft())
+                _frame(painter, box, cased=True)
+                size = min(56, 0.6 * square * min(layout.tiles[0].area[2:]))
+                ink.badge(painter, box.center(), str(tile.number), max(size, 14))
+            for index, line in enumerate(lines):
+                ink.write(painter, QRectF(room.x(), top + index * 26, room.width(), 26), line, body)
+            _ruler(painter, QPointF(room.x(), room.bottom() - 8), room.width())
+
+        above = QRectF(room.topLeft(), QPointF(room.right(), top - 20)).adjusted(0, HEADING_MM * DOTS, 0, 0)
+        return self._whole(
+            above, min(above.width() / self._map.width, above.height() / self._map.height), paint
+        )
+
+
+def _scale_text(layout: Layout) -> str:
+    return _("A square is 1 inch") if layout.square_mm == MM_AN_INCH else _("A square is 25 mm")
+
+
+def _frame(painter: QPainter, box: QRectF, cased: bool = False) -> None:
+    painter.setBrush(Qt.BrushStyle.NoBrush)
+    for pen in (QPen(ink.WHITE, 5), QPen(ink.BLACK, 2)) if cased else (QPen(ink.BLACK, 1),):
+        painter.setPen(pen)
+        painter.drawRect(box)
+
+
+def _ruler(painter: QPainter, start: QPointF, width: float) -> None:
+    painter.setPen(QPen(ink.BLACK, 1, c=Qt.PenCapStyle.FlatCap))
+    length = _RULER_MM * DOTS
+    painter.drawLine(start, start + QPointF(length, 0))
+    for mm in range(0, _RULER_MM + 1, 10):
+        painter.drawLine(start + QPointF(mm * DOTS, 0), start + QPointF(mm * DOTS, -8 if mm % 50 else -14))
+    box = QRectF(start.x() + length + 12, start.y() - 20, width - length - 12, 26)
+    ink.write(painter, box, _("This line must measure 100 mm."), paper_font(ink.SMALL), colour=ink.GREY)

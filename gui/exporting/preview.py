@@ -1,0 +1,130 @@
+"""The live preview of an export."""
+
+from concurrent.futures import Future, wait
+
+from PySide6.QtCore import QRect, QSize, Qt, QTimer, Signal
+from PySide6.QtGui import QImage, QPainter, QPaintEvent
+from PySide6.QtWidgets import QComboBox, QPlainTextEdit, QStackedWidget, QWidget
+
+from masume.core.errors import Refusal
+from masume.core.formats.writers.options import Export
+from masume.core.i18n import _
+from masume.core.model.map import Map
+from masume.core.progress import Progress
+from masume.gui import theme
+from masume.gui.exporting.sketch import Sketch, sketch
+from masume.gui.progress import start
+from masume.gui.render.pyramid import Pyramid
+from masume.gui.widgets import choose, column, icon_button, label, row
+
+_POLL_MS = 30
+_MARGIN = 12
+
+
+class _Easel(QWidget):
+    def __init__(self) -> None:
+        super().__init__()
+        self.image, self.stale = QImage(), False
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        with QPainter(self) as painter:
+            painter.fillRect(self.rect(), theme.colour("surround"))
+            if self.image.isNull():
+                return
+            room = self.size() - QSize(2 * _MARGIN, 2 * _MARGIN)
+            place = QRect(
+                self.rect().topLeft(), self.image.size().scaled(room, Qt.AspectRatioMode.KeepAspectRatio)
+            )
+            place.moveCenter(self.rect().center())
+            size = (place.size() * self.devicePixelRatioF()).expandedTo(QSize(1, 1))
+            painter.setOpacity(0.5 if self.stale else 1)
+            painter.drawImage(place, self.image.scaled(size, mode=Qt.TransformationMode.SmoothTransformation))
+
+
+class Preview(QWidget):
+    """One sketch is made at a time. A newer wish cancels it, and begins once it has stopped."""
+
+    settled = Signal(object)
+    """With the `Sketch`, or with the `Refusal` that the export would meet."""
+
+    def __init__(self, map_: Map, pyramid: Pyramid | None, leaf: str) -> None:
+        super().__init__()
+        self._map, self._pyramid, self.leaf = map_, pyramid, leaf
+        self._export, self._progress = Export(), Progress()
+        self._job: Future[Sketch] | None = None
+        self._timer = QTimer(self, interval=_POLL_MS)
+        self._timer.timeout.connect(self._look)
+        self.easel, self.text, self._stack = _Easel(), QPlainTextEdit(readOnly=True), QStackedWidget()
+        self._stack.addWidget(self.easel)
+        self._stack.addWidget(self.text)
+        self.summary, self.leaves, self._pager = label(role="secondary", wrap=True), QComboBox(), QWidget()
+        self.leaves.setFixedWidth(170)
+        self.leaves.activated.connect(lambda _index: self.turn(0))
+        back = icon_button("mdi6.chevron-left", _("Previous"), lambda: self.turn(-1))
+        on = icon_button("mdi6.chevron-right", _("Next"), lambda: self.turn(1))
+        self._pager.setLayout(row(back, self.leaves, on, spacing=2))
+        self._pager.hide()
+        self.summary.setMinimumHeight(2 * self.summary.fontMetrics().lineSpacing() + 4)
+        self.setLayout(whole := column(self._stack, beneath := row(self.summary, self._pager)))
+        whole.setStretch(0, 1)
+        beneath.setStretch(0, 1)
+
+    @property
+    def busy(self) -> bool:
+        return self._timer.isActive()
+
+    def show_export(self, export: Export) -> None:
+        self._export, self._progress.cancelled, self.easel.stale = export, True, True
+        self.easel.update()
+        self._timer.start()
+
+    def turn(self, step: int) -> None:
+        if count := self.leaves.count():
+            self.leaves.setCurrentIndex((self.leaves.currentIndex() + step) % count)
+            self.leaf = self.leaves.currentData()
+            self.show_export(self._export)
+
+    def stop(self) -> None:
+        """Waits for the worker, since Qt must not be torn down under it."""
+        self._timer.stop()
+        self._progress.cancelled = True
+        if self._job:
+            wait([self._job])
+
+    def _look(self) -> None:
+        if self._job and not self._job.done():
+            return
+        if self._progress.cancelled or not self._job:
+            room = self._stack.size() * self.devicePixelRatioF()
+            wish = self._map, self._export, self.leaf, room, self._pyramid
+            self._progress = Progress()
+            self._job = start(lambda: sketch(*wish), self._progress)
+            self.summary.setText(self.summary.text() or _("Drawing the map…"))
+            return
+        self._timer.stop()
+        self.easel.image, self.easel.stale = QImage(), False
+        self.easel.update()
+        try:
+            made = self._job.result()
+        except Refusal as refusal:
+            self._stack.setCurrentWidget(self.easel)
+            self.summary.clear()
+            self._pager.hide()
+            self.settled.emit(refusal)
+        else:
+            self._show(made)
+            self.settled.emit(made)
+
+    def _show(self, made: Sketch) -> None:
+        if isinstance(made.shown, str):
+            self.text.setPlainText(made.shown)
+        else:
+            self.easel.image = made.shown
+        self._stack.setCurrentWidget(self.text if isinstance(made.shown, str) else self.easel)
+        self.summary.setText(made.summary)
+        self.leaves.clear()
+        for key, name in made.leaves:
+            self.leaves.addItem(name, key)
+        choose(self.leaves, made.leaf)
+        self._pager.setVisible(len(made.leaves) > 1)
+        self.leaf = made.leaf or self.leaf

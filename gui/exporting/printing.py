@@ -1,0 +1,109 @@
+"""Sends pages to a PDF or to a printer. Both can run off the GUI thread."""
+
+import tempfile
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+
+from PySide6.QtCore import QBuffer, QIODevice, QMarginsF
+from PySide6.QtGui import QImage, QPagedPaintDevice, QPageLayout, QPageSize, QPainter, QPdfWriter
+from PySide6.QtPrintSupport import QPrinter
+
+from masume.core.errors import Refusal
+from masume.core.formats.writers.options import Export, Paper
+from masume.core.formats.writers.paper import MARGIN_MM, Layout, lay_out
+from masume.core.formats.writers.text import one_line
+from masume.core.i18n import _
+from masume.core.model.map import Map
+from masume.core.progress import part, report
+from masume.gui.exporting.pages import Page, Pages
+
+_SIZES: dict[Paper, QPageSize.PageSizeId] = {
+    "a4": QPageSize.PageSizeId.A4,
+    "a3": QPageSize.PageSizeId.A3,
+    "letter": QPageSize.PageSizeId.Letter,
+}
+_MM = QPageLayout.Unit.Millimeter
+_LABELS_MM = 5
+_QUICK_PNG = 85
+
+
+def set_paper(device: QPagedPaintDevice, paper: Paper, layout: Layout) -> None:
+    turn = QPageLayout.Orientation
+    device.setPageSize(QPageSize(_SIZES[paper]))
+    device.setPageOrientation(turn.Landscape if layout.landscape else turn.Portrait)
+
+
+def _pictures(pages: Pages, chosen: list[Page]) -> Iterator[QImage | None]:
+    for done, page in enumerate(chosen):
+        text = _("Page {number} of {count}").format(number=done + 1, count=len(chosen))
+        with part(done / len(chosen), (done + 1) / len(chosen), text):
+            picture = pages.picture(page)
+        yield picture
+
+
+def _send(
+    device: QPagedPaintDevice, pages: Pages, chosen: list[Page], pictures: Iterable[QImage | None]
+) -> None:
+    painter = QPainter()
+    if not painter.begin(device):
+        raise Refusal(_("The printer did not take the pages."))
+    try:
+        painter.setRenderHint(QPainter.RenderHint.LosslessImageRendering, pages.is_line_art)
+        for index, (page, picture) in enumerate(zip(chosen, pictures, strict=True)):
+            if index and not device.newPage():
+                raise Refusal(_("The printer did not take the pages."))
+            pages.paint(painter, page, picture, device.logicalDpiX())
+    finally:
+        painter.end()
+
+
+def pdf_of(map_: Map, export: Export, printer: QPrinter | None = None) -> bytes:
+    """With `printer`, on the paper and of the pages that were chosen for it."""
+    pages = Pages(map_, export, _layout_on(printer, map_, export) if printer else lay_out(map_, export))
+    chosen = _chosen(printer, pages) if printer else pages.pages
+    buffer = QBuffer()
+    buffer.open(QIODevice.OpenModeFlag.WriteOnly)
+    writer = QPdfWriter(buffer)
+    writer.setTitle(one_line(map_.name))
+    writer.setCreator("Masume")
+    set_paper(writer, export.paper, pages.layout)
+    if printer:
+        writer.setPageSize(printer.pageLayout().pageSize())
+        writer.setPageOrientation(printer.pageLayout().orientation())
+    writer.setPageMargins(QMarginsF())
+    _send(writer, pages, chosen, _pictures(pages, chosen))
+    return bytes(buffer.data().data())
+
+
+def _layout_on(printer: QPrinter, map_: Map, export: Export) -> Layout:
+    """The system's dialog may have changed the paper, and the printer may have a wide blind edge."""
+    page = printer.pageLayout()
+    page.setUnits(_MM)
+    size, blind = page.fullRect(), page.minimumMargins()
+    margin = max(blind.left(), blind.top(), blind.right(), blind.bottom()) + _LABELS_MM
+    return lay_out(map_, export, (size.width(), size.height()), max(MARGIN_MM, margin))
+
+
+def _chosen(printer: QPrinter, pages: Pages) -> list[Page]:
+    ranges = printer.pageRanges()
+    chosen = [page for n, page in enumerate(pages.pages, 1) if ranges.isEmpty() or ranges.contains(n)]
+    if not chosen:
+        raise Refusal(_("None of those pages exists: there are {count}.").format(count=len(pages.pages)))
+    return chosen[::-1] if printer.pageOrder() == QPrinter.PageOrder.LastPageFirst else chosen
+
+
+def print_map(map_: Map, export: Export, printer: QPrinter) -> int:
+    """Gives the number of pages. All are drawn first, since a begun job cannot always be taken back."""
+    pages = Pages(map_, export, _layout_on(printer, map_, export))
+    chosen = _chosen(printer, pages)
+    with tempfile.TemporaryDirectory(prefix="masume-") as folder:
+        files: list[str | None] = []
+        for picture in _pictures(pages, chosen):
+            files.append(name := str(Path(folder, f"{len(files)}.png")) if picture else None)
+            if picture and name and not picture.save(name, quality=_QUICK_PNG):
+                raise Refusal(_("There is no room on the disk to prepare the pages."))
+        report(1, _("Sending the pages to the printer…"))
+        copies = 1 if printer.supportsMultipleCopies() else printer.copyCount()
+        printer.setFullPage(True)
+        _send(printer, pages, chosen * copies, (QImage(name) if name else None for name in files * copies))
+    return len(chosen)

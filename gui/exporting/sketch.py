@@ -1,0 +1,150 @@
+"""What an export will look like, worked out quickly and off the GUI thread."""
+
+from typing import NamedTuple
+
+from PySide6.QtCore import QPointF, QSize, QSizeF
+from PySide6.QtGui import QColor, QImage, QPainter, QPainterPath
+
+from masume.core.errors import Refusal
+from masume.core.formats.writers.account import Account, account_of
+from masume.core.formats.writers.characters import character_of
+from masume.core.formats.writers.options import Export
+from masume.core.formats.writers.outlines import Line
+from masume.core.formats.writers.paper import MM_AN_INCH, lay_out
+from masume.core.formats.writers.pictures import pixels_for
+from masume.core.formats.writers.text import one_line
+from masume.core.formats.writers.views import Views, views_of
+from masume.core.i18n import _, ngettext
+from masume.core.model.grid import UNIT
+from masume.core.model.map import Map, in_order
+from masume.gui.exporting.making import checked_outlines
+from masume.gui.exporting.pages import Pages
+from masume.gui.render import marks
+from masume.gui.render.art import paper_colour
+from masume.gui.render.art.doors import SECRET
+from masume.gui.render.export import Exported, legend_for, picture_size
+from masume.gui.render.pyramid import Pyramid
+from masume.gui.render.tokens import paint_tokens, token_places
+from masume.gui.render.vectors.document import check_svg, is_all_lines
+
+_OPENINGS = {"door": marks.AMBER, "secret-door": QColor(SECRET).lighter(150), "window": marks.RANGE}
+_FINEST = 48
+"""Pixels a square."""
+
+
+class Sketch(NamedTuple):
+    shown: QImage | str
+    summary: str
+    account: Account
+    leaves: tuple[tuple[str, str], ...] = ()
+    """The key and the name of each page or character."""
+    leaf: str = ""
+    """The key of the one that is shown."""
+
+
+def sketch(map_: Map, export: Export, leaf: str, room: QSize, pyramid: Pyramid | None) -> Sketch:
+    """Refuses what the export itself would refuse at its start."""
+    views = views_of(map_, export)
+    pixels = pixels_for(views.pictured, export)
+    account = account_of(views.data, export, pixels)
+    if export.format.family == "characters":
+        return _character(views.data, export, leaf, account)
+    if export.format.family == "paper":
+        return _page(Pages(views.data, export, lay_out(views.data, export), pyramid), leaf, room, account)
+    if export.target == "svg":
+        check_svg(views.pictured, export, pixels)
+    if export.target == "svg" and is_all_lines(views.pictured, export):
+        summary = _("Lines and shapes, sharp at any size")
+    else:
+        width, height = picture_size(views.pictured, export, pixels)
+        summary = _("{width} × {height} pixels, {pixels} a square").format(
+            width=width, height=height, pixels=pixels
+        )
+        if export.target == "svg":
+            summary += " · " + _("only Ink and Symbols draw the ground as lines")
+    image, shown = _picture(views, export, pixels, room, pyramid)
+    with QPainter(image) as painter:
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        if export.target in ("uvtt", "foundry"):
+            summary += "\n" + _paint_walls(painter, views.data, shown)
+        if export.format.family == "tabletop" and export.tokens:
+            paint_tokens(painter, views.data, token_places(views.data), Exported.camera(map_.bounds, shown))
+    return Sketch(image, summary, account)
+
+
+def _picture(
+    views: Views, export: Export, pixels: int, room: QSize, pyramid: Pyramid | None
+) -> tuple[QImage, int]:
+    map_ = views.pictured
+    fitting = min(room.width() / map_.width, room.height() / map_.height)
+    shown = max(1, min(pixels, _FINEST, round(1.5 * fitting)))
+    still = Exported(map_, export, pyramid)
+    image = still.draw(map_.bounds, shown)
+    if not (legend := legend_for(map_, export, pixels)):
+        return image, shown
+    whole = QImage(image.size() + QSize(0, legend.height * shown // pixels), image.format())
+    whole.fill(paper_colour(still.look))
+    with QPainter(whole) as painter:
+        painter.drawImage(0, 0, image)
+        painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
+        painter.translate(0, image.height())
+        painter.scale(shown / pixels, shown / pixels)
+        legend.paint(painter)
+    return whole, shown
+
+
+def _paint_walls(painter: QPainter, map_: Map, pixels: int) -> str:
+    """Draws what will block sight over there, and counts it."""
+    outlines = checked_outlines(map_)
+
+    def trace(lines: list[Line], colour: QColor, width: float) -> None:
+        # One long path of thousands of lines is far slower to stroke than each alone.
+        for line in lines:
+            path = marks.polyline([QPointF(x, y) * pixels / UNIT for x, y in line])
+            marks.cased(painter, path, colour, max(1, width * pixels))
+
+    trace(outlines.cover, marks.CREAM, 0.06)
+    trace(outlines.walls, marks.DANGER, 0.1)
+    for a, b, wall in outlines.openings:
+        trace([[a, b]], _OPENINGS[wall.kind], 0.2)
+    for light in map_.lights.values():
+        ring = QPainterPath()
+        ring.addEllipse(QPointF(*light.at) * pixels, 0.25 * pixels, 0.25 * pixels)
+        marks.cased(painter, ring, marks.WHITE, max(1, 0.1 * pixels))
+    doors = len(outlines.openings)
+    text = _("Marked here only: pieces of wall {walls}, doors and windows {doors}, lights {lights}")
+    return text.format(walls=outlines.segments - doors, doors=doors, lights=len(map_.lights))
+
+
+def _page(pages: Pages, leaf: str, room: QSize, account: Account) -> Sketch:
+    count, layout = len(pages.pages), pages.layout
+    leaves = {
+        f"page {n}": _("Page {number} of {count}").format(number=n + 1, count=count) for n in range(count)
+    }
+    index = list(leaves).index(leaf) if leaf in leaves else 0
+    page, paper = pages.pages[index], QSizeF(*layout.page_mm) / MM_AN_INCH
+    dpi = 1.5 * min(room.width() / paper.width(), room.height() / paper.height())
+    image = QImage((paper * dpi).toSize(), QImage.Format.Format_RGB32)
+    image.fill(marks.WHITE)
+    picture = pages.picture(page, dpi)
+    with QPainter(image) as painter:
+        pages.paint(painter, page, picture, dpi)
+    summary = ngettext("{count} page", "{count} pages", count).format(count=count)
+    summary += " · " + _("a square is {length} mm").format(length=f"{layout.square_mm:.3g}")
+    return Sketch(image, summary, account, tuple(leaves.items()), list(leaves)[index])
+
+
+def _character(map_: Map, export: Export, leaf: str, account: Account) -> Sketch:
+    if not (tokens := in_order(map_.tokens)):
+        raise Refusal(_("There is no token in this view."))
+    token = map_.tokens.get(leaf, tokens[0])
+    sheet = character_of(map_, token, export.for_players)
+    parts = (
+        [sheet.name],
+        [f"{pool.label}  {pool.value} / {pool.most}" for pool in sheet.pools],
+        [f"{label}  {value}" for label, value in sheet.figures],
+        sheet.commands,
+        sheet.memo.splitlines(),
+    )
+    text = "\n\n".join("\n".join(part) for part in parts if part)
+    return Sketch(text, "", account, tuple((each.id, one_line(each.label)) for each in tokens), token.id)

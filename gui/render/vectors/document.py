@@ -1,0 +1,121 @@
+"""Puts an SVG file together: the ground, then lettering, fog, tokens and the legend."""
+
+import base64
+from collections.abc import Callable
+from xml.etree import ElementTree
+from xml.etree.ElementTree import Element
+
+from PySide6.QtCore import QBuffer
+from PySide6.QtGui import QImage, QPainter
+from PySide6.QtSvg import QSvgGenerator
+
+from masume.core.errors import Refusal
+from masume.core.formats.writers.options import Export
+from masume.core.formats.writers.pictures import encode
+from masume.core.formats.writers.text import plain
+from masume.core.i18n import _
+from masume.core.model.grid import Rect
+from masume.core.model.map import Map, in_order
+from masume.core.progress import part, report
+from masume.gui.render.art import paper_colour
+from masume.gui.render.art.compose import paint_sheet
+from masume.gui.render.art.pad import blank_image
+from masume.gui.render.export import Exported, draw_export, legend_for, look_for, picture_size
+from masume.gui.render.vectors.markup import UNITS, add, paint
+from masume.gui.render.vectors.sheet import VectorSheet
+
+_MOST_SQUARES = 90_000
+_SVG, _XLINK = "http://www.w3.org/2000/svg", "http://www.w3.org/1999/xlink"
+
+
+def is_all_lines(map_: Map, export: Export) -> bool:
+    """The illustrated style is painted, and a map's picture is pixels already."""
+    return look_for(map_, export).style in ("ink", "symbols")
+
+
+def check_svg(map_: Map, export: Export, pixels: int) -> None:
+    if not is_all_lines(map_, export):
+        picture_size(map_, export, pixels)
+    elif map_.width * map_.height > _MOST_SQUARES:
+        text = _("The map is too big for an SVG of lines, which takes {most} squares. Export a PNG instead.")
+        raise Refusal(text.format(most=_MOST_SQUARES))
+
+
+class _Ground(Exported):
+    """A map's picture is a secret beneath the players' fog, so there the two become one."""
+
+    @property
+    def covered(self) -> bool:
+        return bool(self.pyramid and self.map.fog)
+
+    def draw(self, area: Rect, pixels: int) -> QImage:
+        image = QImage(area.width * pixels, area.height * pixels, QImage.Format.Format_RGB32)
+        with QPainter(image) as painter:
+            self.paint_art(painter, area, pixels)
+            if self.covered:
+                self.paint_cover(painter, area, pixels)
+        return image
+
+
+def svg_of(map_: Map, export: Export, pixels: int) -> bytes:
+    check_svg(map_, export, pixels)
+    still, legend = _Ground(map_, export), legend_for(map_, export, UNITS)
+    width, height = map_.width * UNITS, map_.height * UNITS
+    tall = height + (legend.height if legend else 0)
+    root = Element("svg", {"xmlns": _SVG, "xmlns:xlink": _XLINK, "viewBox": f"0 0 {width} {tall}"})
+    root.attrib |= {"width": str(map_.width * pixels), "height": str(round(tall * pixels / UNITS))}
+    if map_.name:
+        add(root, "title").text = plain(map_.name)
+    definitions = add(root, "defs")
+    add(root, "rect", width=width, height=height, **paint("fill", paper_colour(still.look)))
+    if is_all_lines(map_, export):
+        report(text=_("Drawing the map…"))
+        ground = add(root, "g", id="ground", fill="none", stroke_linecap="round", stroke_linejoin="round")
+        with QPainter(_unseen := blank_image(1, 1)) as painter:
+            scene = next(still.scenes(map_.bounds, max(map_.width, map_.height)))
+            paint_sheet(VectorSheet(scene, painter, definitions, ground))
+    else:
+        with part(0, 0.9):
+            data = base64.b64encode(encode(draw_export(still, pixels), "jpeg")).decode("ascii")
+        source = {"xlink:href": f"data:image/jpeg;base64,{data}"}
+        add(root, "image", id="ground", width=width, height=height, **source)
+
+    def paint_rest(painter: QPainter) -> None:
+        if not still.covered:
+            still.paint_cover(painter, map_.bounds, UNITS)
+        still.paint_tokens(painter, map_.bounds, UNITS)
+        if legend:
+            painter.translate(0, height)
+            painter.fillRect(0, 0, width, legend.height, paper_colour(still.look))
+            legend.paint(painter, 2)
+
+    root.extend(_recorded(paint_rest))
+    _add_tips(add(root, "g", id="tips", fill_opacity=0), map_, export.tokens)
+    return bytes(ElementTree.tostring(root, "utf-8", xml_declaration=True))
+
+
+def _recorded(draw: Callable[[QPainter], None]) -> list[Element]:
+    generator, buffer = QSvgGenerator(QSvgGenerator.SvgVersion.Svg11), QBuffer()
+    generator.setOutputDevice(buffer)
+    with QPainter(generator) as painter:
+        draw(painter)
+    recorded = ElementTree.fromstring(plain(bytes(buffer.data().data()).decode("utf-8", "replace")))
+    for element in recorded.iter():
+        element.tag = element.tag.removeprefix(f"{{{_SVG}}}")
+        element.attrib = {key.replace(f"{{{_XLINK}}}", "xlink:"): value for key, value in element.items()}
+        if element.get("image-rendering") == "optimizeSpeed":
+            element.set("style", "image-rendering:pixelated")
+    # Qt opens a group for every change of the painter's state, and draws in few of them.
+    for element in reversed(list(recorded.iter())):
+        element[:] = [child for child in element if len(child) or child.tag != "g"]
+    return [element for element in recorded if element.tag in ("defs", "g")]
+
+
+def _add_tips(group: Element, map_: Map, tokens: bool) -> None:
+    """Lettering is outlines, which need no font. Its words, and the notes, show under the pointer."""
+    texts = [(feature.footprint, feature.text) for feature in in_order(map_.features)]
+    texts += [(token.footprint, token.label) for token in in_order(map_.tokens) if tokens]
+    for area, text in texts:
+        if text:
+            x, y, width, height = (side * UNITS for side in area)
+            add(add(group, "rect", x=x, y=y, width=width, height=height), "title").text = plain(text)

@@ -1,0 +1,258 @@
+import base64
+import hashlib
+import io
+import json
+import random
+import zipfile
+from dataclasses import replace
+from itertools import permutations
+from xml.etree import ElementTree
+
+import numpy as np
+import pytest
+
+from masume.core.errors import Refusal
+from masume.core.formats.opening import open_map
+from masume.core.formats.writers import foundry, udonarium, uvtt
+from masume.core.formats.writers.account import account_of
+from masume.core.formats.writers.characters import for_ccfolia
+from masume.core.formats.writers.options import FORMATS, Export, recalled, remembering
+from masume.core.formats.writers.outlines import outlines_of
+from masume.core.formats.writers.output import check_target, companion_path, write_files
+from masume.core.formats.writers.paper import lay_out
+from masume.core.formats.writers.pictures import check_size, pixels_for
+from masume.core.formats.writers.views import views_of
+from masume.core.model.grid import UNIT, Rect
+from masume.core.model.layers import Obstacle
+from masume.core.model.map import Map
+from masume.core.model.sheet import Health
+from masume.core.model.tokens import Token
+from masume.core.model.walls import WALL_KINDS
+from masume.core.rules.referee import Referee
+from support.exports import ODD_AS_WRITTEN, SECRET, lit, open_vault, vault
+from support.pictures import picture
+from support.samples import sample
+from support.sketch import sketch, wall
+
+PNG = picture().data
+
+
+def as_uvtt(map_):
+    return uvtt.write(map_, outlines_of(map_), PNG, 100)
+
+
+def as_foundry(map_, pixels=100):
+    return foundry.write(map_, outlines_of(map_), "Scene", "a b&.png", pixels, tokens=True)
+
+
+def sight_table(map_, squares):
+    referee = Referee(map_)
+    pairs = permutations([Token(str(at), at) for at in squares], 2)
+    return {(a.at, b.at): referee.sight(a, b).visible for a, b in pairs}
+
+
+def reopened(data, folder):
+    (path := folder / "again").write_bytes(data)
+    return open_map(path).map
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_a_uvtt_round_trip_keeps_every_answer_about_sight(seed, tmp_path):
+    dice = random.Random(seed)
+    kinds = [Obstacle.NONE] * 16 + [Obstacle.IMPASSABLE] * 2 + [Obstacle.FULL_SOFT, Obstacle.SMALL_HARD]
+    obstacles = np.array([dice.choices(kinds, k=9) for _row in range(7)])
+    map_ = Map.blank(9, 7).with_layer("obstacle", obstacles)
+    for number in range(10):
+        x, y = dice.randint(2, 7), dice.randint(2, 5)
+        end = x + dice.choice([-2, -1, 0, 0.5, 1]), y + dice.choice([-1, 0, 0, 1, 2])
+        state = {"kind": dice.choice(WALL_KINDS), "open": dice.random() < 0.3}
+        if all({(x, y), end} != {tuple(n / UNIT for n in p) for p in w.points} for w in map_.walls.values()):
+            map_ = map_.put(wall(f"w{number}", (x, y), end, **state))
+    squares = dice.sample([(x, y) for x, y in map_.bounds.squares() if not obstacles[y, x]], 20)
+    before = sight_table(map_, squares)
+    assert set(before.values()) == {True, False}
+    assert sight_table(reopened(as_uvtt(map_), tmp_path), squares) == before
+
+
+@pytest.mark.parametrize("name", ["headmasters-quarters-v02", "litch-tomb-webp"])
+def test_a_real_file_comes_back_with_its_doors_lights_and_sight(name, tmp_path):
+    first = open_map(sample(f"uvtt/{name}.dd2vtt")).map
+    second = reopened(as_uvtt(first), tmp_path)
+    squares = random.Random(1).sample(list(first.bounds.squares()), 40)
+    assert sight_table(second, squares) == sight_table(first, squares)
+    doors = [{(w.kind, w.points) for w in each.walls.values() if w.opens} for each in (first, second)]
+    assert doors[0] == doors[1] and second.lights == first.lights
+
+
+def test_uvtt_has_every_key_that_importers_need_and_a_gap_at_each_door():
+    file = json.loads(as_uvtt(lit(vault())))
+    assert (file["format"], base64.b64decode(file["image"])) == (0.3, PNG)
+    assert file["resolution"] == {
+        "map_origin": {"x": 0, "y": 0},
+        "map_size": {"x": 8, "y": 4},
+        "pixels_per_grid": 100,
+    }
+    assert [[p["y"] for p in line] for line in file["line_of_sight"]] == [[0, 1], [2, 4]]
+    (door,), (light,) = file["portals"], file["lights"]
+    assert (door["position"], door["closed"], door["rotation"]) == ({"x": 4, "y": 1.5}, True, 1.570796)
+    assert (light["range"], light["color"], light["shadows"]) == (4, "ffffcc88", True)
+
+
+def test_rock_is_walled_round_with_closed_loops():
+    (outer, hole) = outlines_of(sketch("###.", "#.#.", "###.")).walls
+    corners = [sorted({(x // UNIT, y // UNIT) for x, y in line}) for line in (outer, hole)]
+    assert corners == [[(0, 0), (0, 3), (3, 0), (3, 3)], [(1, 1), (1, 2), (2, 1), (2, 2)]]
+    assert outer[0] == outer[-1] and hole[0] == hole[-1]
+
+
+def test_a_foundry_scene_keeps_doors_lights_tokens_and_the_gms_notes():
+    map_ = lit(vault()).put(wall("pane", (0, 2), (1, 2), kind="window"))
+    thicket = np.zeros((4, 8))
+    thicket[1, 6] = Obstacle.FULL_SOFT
+    scene = json.loads(as_foundry(map_.with_layer("obstacle", thicket), pixels=20))
+    assert (scene["width"], scene["height"], scene["padding"], scene["grid"]["size"]) == (400, 200, 0, 50)
+    assert scene["background"]["src"] == "a%20b%26.png"
+    walls = {tuple(w["c"]): (w["move"], w["sight"], w["door"], w["ds"]) for w in scene["walls"]}
+    assert walls[200, 50, 200, 100] == (20, 20, 2, 2) and walls[0, 100, 50, 100] == (20, 0, 1, 0)
+    assert list(walls.values()).count((0, 10, 0, 0)) == 4
+    assert scene["lights"][0]["config"] == {"bright": 10, "dim": 20, "color": "#ffcc88"}
+    tokens = [(t["name"], t["x"], t["hidden"], t["disposition"]) for t in scene["tokens"]]
+    assert tokens == [(ODD_AS_WRITTEN, 50, False, 1), ("hush spy", 100, True, -1)]
+    assert [each["hidden"] for each in scene["drawings"]] == [True] * 3
+
+
+def udonarium_members(map_, **choices):
+    boxes = dict.fromkeys(udonarium.boxes_of(map_), b"top")
+    pictures = udonarium.Pictures(b"table", boxes, dict.fromkeys(map_.tokens, b"face"))
+    data = udonarium.write(map_, Export.to("udonarium", **choices), "A&B", pictures)
+    with zipfile.ZipFile(io.BytesIO(data)) as archive:
+        return {name: archive.read(name) for name in archive.namelist()}
+
+
+def test_a_udonarium_zip_adds_a_table_and_clears_no_room_unless_asked():
+    members = udonarium_members(vault())
+    table, hero = (ElementTree.fromstring(members[name]) for name in ("data.xml", "character-1.xml"))
+    assert (table.tag, table.get("name"), table.get("width")) == ("game-table", "A&B", "8")
+    assert members[table.get("imageIdentifier") + ".jpg"] == b"table"
+    assert table.get("imageIdentifier") == hashlib.sha256(b"table").hexdigest()
+    assert (
+        hero.find(".//data[@name='name']").text == ODD_AS_WRITTEN and b"&#" not in members["character-1.xml"]
+    )
+    pools = [(e.get("currentValue"), e.text) for e in hero.iterfind(".//data[@type='numberResource']")]
+    assert pools == [("7", "12"), ("3", "9")]
+    room = ElementTree.fromstring(udonarium_members(vault(), room=True)["data.xml"])
+    places = [(e.tag, e.get("location.name"), e.get("location.x")) for e in room]
+    assert places == [
+        ("game-table", None, None),
+        ("character", "table", "50"),
+        ("character", "common", "100"),
+    ]
+
+
+def test_raised_ground_becomes_boxes_until_there_are_too_many():
+    map_ = sketch("22.1", "22.1", "2...")
+    assert udonarium.boxes_of(map_) == [(Rect(0, 0, 2, 2), 2), (Rect(3, 0, 1, 2), 1), (Rect(0, 2, 1, 1), 2)]
+    table = ElementTree.fromstring(udonarium_members(map_)["data.xml"])
+    assert [e.text for e in table[1].find(".//data[@name='common']")][1:] == ["1", "0.5", "2"]
+    rough = sketch(*["12" * 20, "34" * 20] * 10)
+    assert "over 300 boxes" in " ".join(account_of(rough, Export.to("udonarium"), 100).losses)
+
+
+def test_a_ccfolia_character_has_numbers_in_status_and_strings_in_params():
+    map_ = vault()
+    hero, spy = (json.loads(for_ccfolia(map_, token, False))["data"] for token in map_.tokens.values())
+    assert hero["name"] == ODD_AS_WRITTEN and hero["params"] == [{"label": "AC", "value": "15"}]
+    assert [(each["value"], each["max"]) for each in hero["status"]] == [(7, 12), (3, 9)]
+    assert spy["commands"] == "1D20+4 hush sword\n1d8+2 hush sword damage" and spy["secret"]
+
+
+@pytest.mark.parametrize(("shown", "status"), [("none", []), ("rough", []), ("exact", [31])])
+def test_the_players_get_an_enemys_hit_points_only_if_they_know_them(shown, status):
+    map_ = Map.blank(2, 2).put(Token("orc", (0, 0), side="enemy", health=Health(31, 40)))
+    map_ = replace(map_, options=replace(map_.options, enemy_hp=shown))
+    copy = views_of(map_, Export.to("ccfolia-characters", for_players=True)).data
+    data = json.loads(for_ccfolia(copy, copy.tokens["orc"], True))["data"]
+    assert [each["value"] for each in data["status"]] == status
+
+
+@pytest.mark.parametrize("write", [as_uvtt, as_foundry])
+def test_the_cuts_in_a_wall_do_not_betray_a_secret_door(write):
+    export = Export.to("uvtt", for_players=True)
+    assert write(views_of(vault(), export).data) == write(views_of(open_vault(), export).data)
+
+
+def test_the_account_counts_what_is_lost_and_no_secret_for_the_players():
+    losses = account_of(vault(), Export.to("uvtt"), 100).losses
+    assert {"Tokens: 2.", "Secret doors become ordinary doors: 1.", "Locks: 1."} <= set(losses)
+    export = Export.to("uvtt", for_players=True)
+    assert account_of(views_of(vault(), export).data, export, 100).losses == ("Tokens: 1.",)
+    assert SECRET not in str(losses)
+
+
+@pytest.mark.parametrize(("paper", "scale"), [("a4", "inch"), ("a3", "25mm"), ("letter", "inch")])
+@pytest.mark.parametrize("overlap", [0, 10, 25])
+def test_tiles_cover_the_map_once_and_fit_the_page(paper, scale, overlap):
+    map_ = Map.blank(37, 21)
+    layout = lay_out(map_, Export.to("pdf", paper=paper, scale=scale, overlap_mm=overlap))
+    covered = np.zeros((21, 37), int)
+    for tile in layout.tiles:
+        covered[tile.area.slices] += 1
+        more = tile.area.right < 37, tile.area.bottom < 21
+        for squares, runs_on, page in zip(tile.area[2:], more, layout.page_mm, strict=True):
+            assert 0 < squares * layout.square_mm + overlap * runs_on <= page - 20 + 1e-6
+    assert (covered == 1).all()
+
+
+def test_the_paper_is_turned_to_save_sheets_and_too_many_are_refused():
+    export = Export.to("pdf", scale="inch")
+    layouts = [lay_out(Map.blank(*size), export) for size in ((10, 7), (7, 10))]
+    assert [(each.landscape, len(each.tiles)) for each in layouts] == [(True, 1), (False, 1)]
+    with pytest.raises(Refusal, match="sheets"):
+        lay_out(Map.blank(300, 300), export)
+
+
+def test_sizes_follow_the_program_and_are_refused_beyond_the_format():
+    small, large = Map.blank(30, 20), Map.blank(200, 200)
+    assert [pixels_for(small, Export.to(name)) for name in ("roll20", "owlbear", "png")] == [70, 150, 64]
+    assert pixels_for(large, Export.to("owlbear")) == 40
+    check_size(20000, 100, Export.to("png"))
+    with pytest.raises(Refusal, match="16383 on a side"):
+        check_size(20000, 100, Export.to("webp"))
+
+
+def test_choices_are_remembered_by_format_and_the_view_for_all():
+    stored = remembering({}, Export.to("pdf", paper="a3", grid=False))
+    stored = json.loads(json.dumps(remembering(stored, Export.to("jpeg", pixels=30, for_players=True))))
+    assert recalled(stored) == Export.to("jpeg", pixels=30, for_players=True)
+    assert recalled(stored, "print") == Export.to("print", paper="a3", grid=False, for_players=True)
+
+
+@pytest.mark.parametrize("nonsense", [None, -1, 1e9, "x", [], [1], {"pixels": "a", "target": "png", "x": 1}])
+def test_nonsense_in_the_settings_gives_the_defaults(nonsense):
+    fields = dict.fromkeys(Export.model_fields, nonsense)
+    for own in (nonsense, fields):
+        stored = fields | dict.fromkeys(["picture", "paper", *FORMATS], own)
+        assert [recalled(stored, name) for name in FORMATS] == [Export.to(name) for name in FORMATS]
+        assert recalled(stored) == Export.to("png")
+
+
+def test_a_companion_never_takes_the_place_of_another_file(tmp_path):
+    (tmp_path / "a.png").write_bytes(b"old")
+    assert companion_path(tmp_path / "a.json", ".png", b"new").name == "a-2.png"
+    assert companion_path(tmp_path / "a.json", ".png", b"old").name == "a.png"
+    assert companion_path(tmp_path / "b.png", ".png", b"new").name == "b-2.png"
+
+
+def test_a_companion_is_taken_back_if_its_file_cannot_be_written(tmp_path):
+    (tmp_path / "a.json").mkdir()
+    with pytest.raises(Refusal):
+        write_files(tmp_path / "a.json", b"{}", (tmp_path / "a.png", b"new"))
+    assert [path.name for path in tmp_path.iterdir()] == ["a.json"]
+
+
+def test_a_maps_own_file_is_known_under_another_name(tmp_path):
+    (own := tmp_path / "a.png").write_bytes(b"map")
+    (tmp_path / "b.png").hardlink_to(own)
+    check_target(tmp_path / "c.png", [None, own])
+    with pytest.raises(Refusal, match="own file"):
+        check_target(tmp_path / "b.png", [None, tmp_path / "gone", own])

@@ -1,0 +1,118 @@
+import json
+
+import pytest
+from PySide6.QtPrintSupport import QPrintDialog
+from PySide6.QtWidgets import QApplication, QMessageBox
+
+from masume.core.formats.writers.options import FORMATS
+from masume.core.model.map import Map
+from masume.core.progress import Cancelled
+from masume.gui.exporting import dialog as dialog_module
+from masume.gui.settings import Settings
+from masume.gui.widgets import choose
+from support.exports import ODD_AS_WRITTEN, vault
+from support.pictures import decoded
+
+
+def settled(gm, target=None, **choices):
+    dialog = gm.dialog()
+    if target:
+        dialog.formats.pick(target)
+    for name, value in choices.items():
+        field = dialog.choices.fields[name]
+        assert field.isVisible(), name
+        if hasattr(field, "itemData"):
+            choose(field, value)
+        else:
+            field.setProperty("checked" if isinstance(value, bool) else "value", value)
+    gm.qtbot.waitUntil(lambda: not dialog.preview.busy, timeout=60_000)
+    return dialog
+
+
+def test_a_picture_is_exported_with_its_account_and_the_choices_are_kept(gm, monkeypatch, tmp_path):
+    gm.open(vault()).keys("Ctrl+E")
+    gm.answer_file_dialogs(monkeypatch, tmp_path / "map.webp")
+    assert "160 × " in settled(gm, "webp", pixels=20, legend=True).preview.summary.text()
+    gm.accept()
+    width, height = decoded((tmp_path / "map.webp").read_bytes()).size
+    assert width == 160 and height > 80
+    told = gm.dialog()
+    assert isinstance(told, QMessageBox) and "map.webp" in told.text() and "without their text" in told.text()
+    told.close()
+    gm.workspace.settings.export = Settings.load().export
+    gm.keys("Ctrl+E")
+    export = gm.dialog().choices.export
+    assert (export.target, export.pixels, export.legend) == ("webp", 20, True)
+
+
+def test_every_format_has_a_preview_that_follows_the_view_and_fits_the_screen(gm):
+    gm.open(vault("sight")).keys("Ctrl+E")
+    for target in FORMATS:
+        shown = []
+        for for_players in (False, True):
+            dialog = settled(gm, target, for_players=for_players)
+            shown.append((dialog.preview.easel.image, dialog.preview.leaves.count()))
+            assert dialog.go.isEnabled() and not dialog.problem.text()
+        assert shown[0] != shown[1], target
+        assert dialog.minimumSizeHint().width() <= 1000 and dialog.minimumSizeHint().height() <= 600
+
+
+def test_the_players_view_outlasts_a_change_of_format(gm):
+    gm.open(vault()).keys("Ctrl+E")
+    settled(gm, "png", for_players=True)
+    assert settled(gm, "uvtt").choices.export.for_players
+
+
+def test_too_big_a_picture_is_refused_before_a_name_is_asked_for(gm):
+    gm.open(Map.blank(100, 4)).keys("Ctrl+E")
+    dialog = settled(gm, "webp", pixels=512, style="symbols")
+    assert "too big" in dialog.problem.text() and not dialog.go.isEnabled()
+    assert settled(gm, pixels=10).go.isEnabled() and not dialog.problem.text()
+
+
+@pytest.mark.parametrize("role", ["path", "source"])
+def test_the_maps_own_file_is_never_overwritten(gm, monkeypatch, tmp_path, role):
+    (own := tmp_path / "cave.png").write_bytes(b"mine")
+    gm.open(vault()).keys("Ctrl+E")
+    setattr(gm.workspace.tab, role, own)
+    gm.answer_file_dialogs(monkeypatch, own)
+    gm.accept()
+    assert "own file" in gm.dialog().problem.text() and own.read_bytes() == b"mine"
+
+
+def test_a_cancelled_export_leaves_the_dialog_open(gm, monkeypatch, tmp_path):
+    def cancelled(*_arguments):
+        raise Cancelled
+
+    monkeypatch.setattr(dialog_module, "export_map", cancelled)
+    gm.open(vault()).keys("Ctrl+E")
+    gm.answer_file_dialogs(monkeypatch, tmp_path / "map.png")
+    gm.accept()
+    assert "Cancelled" in gm.dialog().status.text()
+
+
+def test_characters_are_copied_one_by_one_from_the_selected_token_on(gm):
+    gm.open(vault()).workspace.select(["spy"])
+    gm.keys("Ctrl+E")
+    names = []
+    for _turn in range(2):
+        settled(gm, "ccfolia-characters")
+        gm.accept()
+        names.append(json.loads(QApplication.clipboard().text())["data"]["name"])
+    assert names == ["hush spy", ODD_AS_WRITTEN]
+    assert settled(gm, for_players=True).preview.leaf == "hero"
+
+
+def test_print_shows_each_page_and_can_go_to_a_file(gm, monkeypatch, tmp_path):
+    def answer(asking):
+        asking.printer().setOutputFileName(str(tmp_path / "printed.pdf"))
+        return 1
+
+    monkeypatch.setattr(QPrintDialog, "exec", answer)
+    gm.open(vault()).keys("Ctrl+P")
+    preview = settled(gm, scale="inch", orientation="portrait").preview
+    assembly = preview.easel.image
+    gm.push("Next", preview)
+    assert settled(gm).preview.easel.image != assembly and preview.leaves.currentText() == "Page 2 of 4"
+    gm.accept()
+    assert (tmp_path / "printed.pdf").read_bytes().count(b"/Type /Page\n") == 4
