@@ -64,8 +64,13 @@ class Atlas(QObject):
         unsaved = [tab for tab in holders if is_lasting(link.arrival) and not tab.path]
         return next(iter([tab for tab in named if tab in holders] + unsaved + named), None)
 
+    def holder_of(self, link: Link, here: Tab) -> Tab | None:
+        """Another open map that has the link's other end, whatever its file is called."""
+        others = (tab for tab in self._workspace.tabs if tab is not here and is_lasting(link.arrival))
+        return next((tab for tab in others if destination(tab.document.map, link)), None)
+
     def reach(self, link: Link, here: Tab) -> Tab | None:
-        """The same, but a file is opened if need be. Only for the GM's own click."""
+        """As `open_at`, but a file is opened if need be. Only for the GM's own click."""
         if tab := self.open_at(link, here):
             return tab
         target = target_of(link, home_of(here))

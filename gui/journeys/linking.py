@@ -2,6 +2,7 @@
 
 from collections.abc import Collection
 from dataclasses import replace
+from pathlib import Path
 
 from PySide6.QtWidgets import QMessageBox
 
@@ -79,15 +80,11 @@ class Linker:
         return None
 
     def _find(self, link: Link, here: Tab) -> Tab | None:
-        """The GM points out a file that was moved or renamed, and every link to it is mended."""
+        """A file that was moved or renamed: it is open, or the GM points it out. Links to it are mended."""
         target = target_of(link, home_of(here))
         if target and self._atlas.is_there(target):
             return None  # It could not be read, and opening it has said why.
-        text = _("The map that this leads to is missing:\n{path}").format(path=target or link.map)
-        box = message_box(self._workspace.dialog_parent, text)
-        box.addButton(_("Find it…"), QMessageBox.ButtonRole.AcceptRole)
-        box.addButton(QMessageBox.StandardButton.Cancel)
-        if box.exec() == QMessageBox.StandardButton.Cancel or not (there := self._atlas.ask_for_map()):
+        if not (there := self._atlas.holder_of(link, here) or self._ask_for(target or link.map)):
             return None
 
         def mended(each: Link) -> Link:
@@ -96,6 +93,13 @@ class Linker:
 
         self._workspace.do(_("Update links"), lambda map_: relinked(map_, mended))
         return there
+
+    def _ask_for(self, missing: Path | str) -> Tab | None:
+        text = _("The map that this leads to is missing:\n{path}").format(path=missing)
+        box = message_box(self._workspace.dialog_parent, text)
+        box.addButton(_("Find it…"), QMessageBox.ButtonRole.AcceptRole)
+        box.addButton(QMessageBox.StandardButton.Cancel)
+        return None if box.exec() == QMessageBox.StandardButton.Cancel else self._atlas.ask_for_map()
 
 
 def _without_way_back(map_: Map, way: Feature) -> Map:

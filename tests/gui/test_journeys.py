@@ -82,10 +82,10 @@ def test_the_party_goes_and_comes_back_in_one_step_with_a_board_that_never_lacks
 ):
     hall, crypt = both
     gm.window.board.show(hall)
-    shown, show = [], Renderer.show
+    shown, show, boards = [], Renderer.show, gm.window.board.window.renderer
 
     def watch(renderer, map_, *rest):
-        if renderer is gm.window.board.window.renderer and map_.width == CRYPT.width:
+        if renderer is boards and map_.width == CRYPT.width:
             shown.append(bool(map_.fog))
         show(renderer, map_, *rest)
 
@@ -219,6 +219,39 @@ def test_a_renamed_file_is_found_and_the_link_mended(gm, tmp_path, monkeypatch):
     button.click()
     assert on(*gm.workspace.tabs) == ["b", "ac"]
     assert gm.workspace.tabs[0].document.map.features["f1"].link == Link("tomb.masume", "gate")
+
+
+def test_a_renamed_file_that_is_open_is_known_by_its_stairs(gm, tmp_path):
+    files.save_map(CRYPT.put(Feature("way-0000abcd", "arrival", (1, 1))), tmp_path / "tomb.masume")
+    gm.window.filing.open(tmp_path / "tomb.masume")
+    gm.open(HALL.put(replace(STAIRS, link=Link("crypt.masume", "way-0000abcd"))))
+    menu(gm, (5, 3), "Send the party")
+    assert on(*gm.workspace.tabs) == ["ac", "b"]
+
+
+@pytest.mark.parametrize(
+    "file", ["gone.masume", ".", "x" * 5000, "a\0b"], ids=["gone", "folder", "long", "nul"]
+)
+def test_a_link_to_no_file_moves_nobody(gm, tmp_path, file):
+    gm.open(HALL.put(replace(STAIRS, link=Link(file, "gate")))).workspace.tab.path = tmp_path / "hall.masume"
+    gm.drag(mid(2, 2), mid(4, 2))
+    button, said = gm.find_button("Send the party"), []
+    QTimer.singleShot(0, lambda: (said.append(gm.dialog().text()), gm.push("Cancel", gm.dialog())))
+    button.click()
+    assert "is missing" in said[0] and on(*gm.workspace.tabs) == ["abc"]
+
+
+def test_cut_stairs_keep_their_link_when_pasted(gm):
+    top, foot = (
+        replace(STAIRS, id=a, at=(x, 2), link=Link("", b)) for a, b, x in (("u", "d", 0), ("d", "u", 4))
+    )
+    gm.open(Map.blank(12, 8).put(top, foot), "draw").keys("S")
+    gm.drag(mid(0, 2), mid(1, 3))
+    gm.keys("Ctrl+X", "Ctrl+V")
+    gm.click((9, 5))
+    assert gm.map.features == {"u": replace(top, at=(8, 4)), "d": foot}
+    gm.keys("Del")
+    assert gm.map.features == {"d": replace(foot, link=None)}
 
 
 def test_an_end_that_is_gone_is_said(gm):
