@@ -6,6 +6,7 @@ from math import floor
 from PySide6.QtCore import QPointF, QRectF, QSize, QSizeF, Qt
 from PySide6.QtGui import QFontMetricsF, QImage, QPaintEngine, QPainter, QPainterPath
 
+from masume.core.formats.writers.pictures import SMALLEST_LETTERED
 from masume.core.formats.writers.text import plain as writable
 from masume.core.model.features import Feature
 from masume.core.model.map import Map, in_order
@@ -14,7 +15,6 @@ from masume.gui.render.camera import Camera
 from masume.gui.render.glyphs import paint_glyph
 from masume.gui.render.ways import paint_ways
 
-_SMALLEST_SCALE = 10
 _PAD = 0.3
 _MOST_LINES, _WIDEST = 12, 60
 """The width is in heights of a letter. They bound a label's image."""
@@ -23,7 +23,7 @@ _MOST_LINES, _WIDEST = 12, 60
 def paint_lettering(painter: QPainter, map_: Map, camera: Camera, plain: bool) -> None:
     """`plain` is black on white, for paper."""
     paint_ways(painter, map_, camera, plain)
-    if camera.scale < _SMALLEST_SCALE:
+    if camera.scale < SMALLEST_LETTERED:
         return
     near = camera.visible.grown(12)
     for feature in in_order(

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from masume.core.formats.writers.characters import CELLS_A_SQUARE
 from masume.core.formats.writers.options import Export
-from masume.core.formats.writers.pictures import taste_of
+from masume.core.formats.writers.pictures import SMALLEST_LETTERED, taste_of
 from masume.core.formats.writers.udonarium import MOST_BOXES, USUAL_SIDE, boxes_of
 from masume.core.i18n import N_, _
 from masume.core.model.layers import Obstacle
@@ -35,6 +35,9 @@ def account_of(map_: Map, export: Export, pixels: int) -> Account:
         "cells_down": map_.height * CELLS_A_SQUARE,
     }
     smaller = []
+    labels = sum(feature.kind == "label" for feature in map_.features.values())
+    if labels and pixels < SMALLEST_LETTERED and export.format.family != "paper" and export.target != "svg":
+        smaller.append(_("Labels, for which the squares are too small: {count}.").format(count=labels))
     if export.format.family == "preset" and pixels < (usual := taste_of(export).pixels):
         text = _("To fit the program's limits, a square has {pixels} pixels and not the usual {usual}.")
         smaller.append(text.format(pixels=pixels, usual=usual))
@@ -127,6 +130,11 @@ def _uvtt(map_: Map, export: Export) -> Iterator[_Counted]:
 
 
 def _foundry(map_: Map, export: Export) -> Iterator[_Counted]:
+    secrets = sum(feature.gm_only for feature in map_.features.values())
+    yield (
+        N_("GM notes and secret things become hidden text, since players see the picture: {count}."),
+        secrets,
+    )
     yield N_("Tokens go without their pictures and sheets: {count}."), len(map_.tokens) * export.tokens
 
 

@@ -14,6 +14,8 @@ if TYPE_CHECKING:
     from PIL.Image import Image
 
 MOST_PIXELS = 300_000_000
+SMALLEST_LETTERED = 10
+"""Below this many pixels a square, labels and notes are not drawn."""
 _LONGEST: dict[ImageType, int] = {"png": 32767, "jpeg": 32767, "webp": 16383}
 _QUALITIES = (90, 80, 65)
 
