@@ -22,7 +22,7 @@ from masume.gui.render.tokens import condition_icon, face_of, paint_face
 ORDER_HEIGHT = 2.9
 _LINES = 34
 """Letters in the screen's shorter side. On a 40-inch TV a capital is then a centimetre tall."""
-_WIDEST_NAME = 7.5
+_WIDEST_NAME, _BADGE, _MOST_BADGES = 7.5, 1.15, 3
 _PANEL, _CHIP, _QUIET = QColor("#121418"), QColor("#2A2E35"), QColor("#C3C8CF")
 _LEFT = Qt.AlignmentFlag.AlignVCenter | Qt.AlignmentFlag.AlignLeft
 _CENTRE = Qt.AlignmentFlag.AlignCenter
@@ -34,6 +34,7 @@ class Turn(NamedTuple):
     hp: str
     health: float | None
     active: bool
+    badges: tuple[str, ...] = ()
 
 
 def letter_height(glass: Glass, percent: int) -> float:
@@ -54,7 +55,16 @@ def turns_of(copy: Map) -> list[Turn]:
         health = token.health
         exact = health.hp is not None and (token.side == "party" or copy.options.enemy_hp == "exact")
         hp = "/".join(str(figure) for figure in (health.hp, health.max_hp) if figure is not None)
-        turns.append(Turn(token, token.label, hp if exact else "", health.fraction, active))
+        turns.append(
+            Turn(
+                token,
+                token.label,
+                hp if exact else "",
+                health.fraction,
+                active,
+                face_of(copy, token).badges[:_MOST_BADGES],
+            )
+        )
     return turns
 
 
@@ -102,11 +112,12 @@ def paint_order(painter: QPainter, copy: Map, glass: Glass, em: float) -> None:
         return
     height, gap = em * ORDER_HEIGHT, em * 0.25
     painter.fillRect(QRectF(0, 0, glass.width, height), marks.faded(_PANEL, 0.94))
-    title = _("Round {number}").format(number=copy.fight.round) if copy.fight.round else _("Initiative")
+    title = _("Round {round}").format(round=copy.fight.round) if copy.fight.round else _("Initiative")
     left = _width(title, em) + em * 1.2
     _write(painter, QRectF(0, 0, left, height), title, em, marks.AMBER, _CENTRE)
     widths = [
-        em * 2.9 + max(min(_width(turn.name, em), em * _WIDEST_NAME), _width(turn.hp, em * 0.8) + em * 1.6)
+        em * (2.9 + _BADGE * len(turn.badges))
+        + max(min(_width(turn.name, em), em * _WIDEST_NAME), _width(turn.hp, em * 0.8) + em * 1.6)
         for turn in turns
     ]
     active = next((index for index, turn in enumerate(turns) if turn.active), 0)
@@ -130,6 +141,9 @@ def _paint_turn(painter: QPainter, copy: Map, turn: Turn, box: QRectF, em: float
         density,
     )
     words, ink = box.adjusted(em * 2.45, 0, -em * 0.45, 0), marks.DARK if turn.active else marks.WHITE
+    for badge in reversed(turn.badges):
+        paint_glyph(painter, badge, QRectF(words.right() - em * 0.9, box.center().y() - em / 2, em, em), ink)
+        words.setRight(words.right() - em * _BADGE)
     if not turn.hp and turn.health is None:
         _write(painter, words, turn.name, em, ink)
         return

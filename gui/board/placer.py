@@ -155,6 +155,10 @@ class Placer(QObject):
         if not (board := self._board):
             return
         self._arrangement = gms, players = screens.arrange(self._seating, connected())
+        # The GM's window goes first, since the board uncovers its display for a moment as it moves.
+        if gms and self._seating.players and not gms.area.overlaps(self.gms_display.area):
+            _send(self._gms_window, gms)
+        self._hide_gms(gms is None and players is not None, gms)
         if players:
             board.fill(players, _screen(players))
         elif self.waiting:
@@ -164,9 +168,6 @@ class Placer(QObject):
             if gms:
                 _send(board, gms)
             board.setVisible(True)
-        if gms and self._seating.players and not gms.area.overlaps(self.gms_display.area):
-            _send(self._gms_window, gms)
-        self._hide_gms(gms is None and players is not None, gms)
         for window in QApplication.topLevelWidgets():
             self._fetch(window)
 

@@ -54,7 +54,9 @@ class PlayerWindow(StageView):
     def fill(self, display: Display, screen: QScreen | None) -> None:
         """It stays on top, so that a window which the system throws at that display lands beneath it."""
         box = QRect(*display.area)
-        if self.isVisible() and not self.is_plain and self.geometry() == box:
+        if self.isVisible() and not self.is_plain and box.contains(self.geometry().center()):
+            if self.geometry() != box:
+                self.setGeometry(box)
             return
         self._reset(plain=False)
         if screen:

@@ -20,7 +20,7 @@ def unseen_because(link: BoardLink, spot: Spot) -> str:
     if stage.blackout or stage.handout is not None:
         return _("The board is blacked out.") if stage.blackout else _("A handout covers the board.")
     if not QRectF(0, 0, camera.width, camera.height).contains(camera.point(spot)):
-        return _("That is outside the players' view. Right-click there to centre their view on it.")
+        return _("That is outside the players' view.")
     return ""
 
 

@@ -214,7 +214,7 @@ class Stage(QObject):
         """With room for a token's glow, badges and height."""
         boxes, spare = self.signs.boxes(self.camera), self.camera.scale * 0.4 + self.letter * 1.5
         for _token, box in self._gliding():
-            reach = spare + box.width() * 0.3
+            reach = spare + box.width() * 0.5
             boxes.append(box.adjusted(-reach, -reach, reach, reach))
         return boxes
 

@@ -12,6 +12,7 @@ from masume.core.model.names import name_of
 from masume.core.model.tokens import Token
 from masume.core.rules.advice import Advice
 from masume.gui.render import marks
+from masume.gui.render.borders import Border
 from masume.gui.render.camera import Camera
 from masume.gui.render.glyphs import paint_glyph
 from masume.gui.render.tokens import on_screen, paint_token, token_places
@@ -20,12 +21,9 @@ AREA = QColor("#FF9A4D")
 LASTING_AREA = QColor("#C9A0FF")
 COVER_ICONS = {"half": "mdi6.shield-half-full", "three-quarters": "mdi6.shield", "total": "mdi6.close-thick"}
 
-_IN_SQUARES = Camera(scale=1, width=0, height=0)
-
 
 def border(squares: Iterable[Square]) -> QPainterPath:
-    """In squares, so that it can be kept while the camera moves."""
-    return marks.outline(squares, _IN_SQUARES)
+    return Border(squares)
 
 
 def seen_by(camera: Camera, path: QPainterPath) -> QPainterPath:
@@ -42,20 +40,24 @@ def _text_size(camera: Camera) -> float:
 
 
 def paint_area(painter: QPainter, camera: Camera, area: Area, shape: QPainterPath) -> None:
-    path, colour = seen_by(camera, shape), LASTING_AREA if area.stays else AREA
-    painter.fillPath(path, marks.faded(colour, 0.3))
+    """`shape` comes from `border`."""
+    assert isinstance(shape, Border)
+    colour = LASTING_AREA if area.stays else AREA
+    shape.fill(painter, camera, marks.faded(colour, 0.3))
     if area.difficult:
-        painter.fillPath(path, QBrush(marks.faded(marks.DARK, 0.5), Qt.BrushStyle.DiagCrossPattern))
-    marks.cased(painter, path, colour, _weight(camera) * 0.8, dashed=area.secret)
-    if area.name and not path.isEmpty():
-        box = path.boundingRect()
-        marks.pill(painter, QPointF(box.center().x(), box.top()), area.name, 12 * camera.emphasis, colour)
+        shape.fill(painter, camera, QBrush(marks.faded(marks.DARK, 0.5), Qt.BrushStyle.DiagCrossPattern))
+    shape.stroke(painter, camera, colour, _weight(camera) * 0.8, dashed=area.secret)
+    if area.name and not shape.isEmpty():
+        box = shape.boundingRect()
+        marks.pill(
+            painter, camera.point((box.center().x(), box.top())), area.name, 12 * camera.emphasis, colour
+        )
 
 
 def paint_ground(painter: QPainter, camera: Camera, advice: Advice, without: Collection[str] = ()) -> None:
     """The areas, and a glow under whoever has the turn, but for those `without`."""
     map_ = advice.referee.map
-    shapes = advice.kept("area shapes", lambda: [(area, border(squares)) for area, squares in advice.areas])
+    shapes = advice.kept("area shapes", lambda: [(area, Border(squares)) for area, squares in advice.areas])
     for area, shape in shapes:
         paint_area(painter, camera, area, shape)
     if map_.fight and (place := map_.fight.current):
@@ -81,26 +83,26 @@ def paint_range(painter: QPainter, camera: Camera, advice: Advice) -> None:
     if not token or not bands:
         return
 
-    def shapes() -> tuple[QPainterPath, QPainterPath]:
+    def shapes() -> tuple[Border, Border]:
         taken = {s for other in advice.referee.map.tokens.values() for s in other.footprint.squares()}
 
-        def filled(band: frozenset[Square]) -> QPainterPath:
+        def filled(band: frozenset[Square]) -> Border:
             around = ((1, 0), (-1, 0), (0, 1), (0, -1))
             holes = {
                 (x, y)
                 for x, y in taken
                 if all((x + i, y + j) in band or (x + i, y + j) in taken for i, j in around)
             }
-            return border(band | {(x, y) for x, y in holes if any((x + i, y + j) in band for i, j in around)})
+            return Border(band | {(x, y) for x, y in holes if any((x + i, y + j) in band for i, j in around)})
 
         return filled(bands.move), filled(bands.dash)
 
-    move, dash = (seen_by(camera, path) for path in advice.kept(("range shapes", token.id), shapes))
+    move, dash = advice.kept(("range shapes", token.id), shapes)
     if bands.dash != bands.move:
-        marks.cased(painter, dash, marks.RANGE, _weight(camera) * 0.7, dashed=True)
+        dash.stroke(painter, camera, marks.RANGE, _weight(camera) * 0.7, dashed=True)
     if len(bands.move) > token.span**2:
-        painter.fillPath(move, marks.faded(marks.RANGE, 0.13))
-        marks.cased(painter, move, marks.RANGE, _weight(camera) * 0.9)
+        move.fill(painter, camera, marks.faded(marks.RANGE, 0.13))
+        move.stroke(painter, camera, marks.RANGE, _weight(camera) * 0.9)
 
 
 def paint_ghost(
@@ -186,7 +188,7 @@ def paint_sight(painter: QPainter, camera: Camera, advice: Advice, captioned: bo
     split = min(max(sight.fraction, start), end)
     colour = marks.DANGER if sight.cover == "total" else marks.AMBER
     if sight.squares:
-        marks.cased(painter, seen_by(camera, border(sight.squares)), colour, weight * 0.8)
+        Border(sight.squares).stroke(painter, camera, colour, weight * 0.8)
     marks.cased(
         painter, marks.polyline([line.pointAt(split), line.pointAt(end)]), marks.WHITE, weight, dashed=True
     )

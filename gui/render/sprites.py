@@ -15,11 +15,11 @@ from masume.gui.render.glyphs import paint_glyph
 from masume.gui.render.pyramid import decode
 
 _HUES = {"party": (205, 165, 265, 225, 185), "enemy": (8, 355, 18), "neutral": (40, 90, 30)}
-_SPRITE, _BADGED_SPRITE = 1.5, 1.7
-"""A sprite's side, in token widths: there is room for the spikes, the shadow and the badges."""
+_SPRITE = 1.5
+"""A sprite's side, in token widths: there is room for the spikes and the shadow."""
 _BADGE_ARC = 170
 """The degrees of the ring that badges may take."""
-_SMALLEST_BADGE, _LARGEST_BADGE = 20, 52
+_SMALLEST_BADGE, _LARGEST_BADGE = 20, 64
 
 
 class Face(NamedTuple):
@@ -42,7 +42,7 @@ def health_colour(fraction: float) -> QColor:
 @lru_cache(maxsize=400)
 def sprite(face: Face, pixels: int, badge: int = 0) -> QImage:
     """`badge` is the width in pixels that is wanted for each badge."""
-    side = math.ceil(pixels * (_BADGED_SPRITE if face.badges else _SPRITE))
+    side = math.ceil(pixels * max(_SPRITE, (88 + _badge_radius(badge, pixels) * 1.7) / 100))
     image = QImage(side, side, QImage.Format.Format_ARGB32_Premultiplied)
     image.fill(0)
     with QPainter(image) as painter:
@@ -58,8 +58,12 @@ def paint_outlines(painter: QPainter, face: Face, centre: QPointF, pixels: float
     painter.scale(pixels / 200, pixels / 200)
     _paint_ring(painter, face)
     _paint_middle(painter, face)
-    _paint_badges(painter, face.badges, min(_LARGEST_BADGE, max(_SMALLEST_BADGE, 100 * badge / pixels)))
+    _paint_badges(painter, face.badges, _badge_radius(badge, pixels))
     painter.restore()
+
+
+def _badge_radius(badge: float, pixels: float) -> float:
+    return min(_LARGEST_BADGE, max(_SMALLEST_BADGE, 100 * badge / pixels))
 
 
 def _disc(radius: float, centre: QPointF | None = None) -> QPainterPath:
@@ -130,7 +134,7 @@ def _paint_middle(painter: QPainter, face: Face) -> None:
 
 def _paint_badges(painter: QPainter, badges: tuple[str, ...], radius: float) -> None:
     """Down the left of the ring. Those that find no room are counted in the last."""
-    orbit = 88 + radius * 0.45
+    orbit = 88 + radius * 0.6
     step = 2 * math.degrees(math.asin(radius * 0.97 / orbit))
     room = int(_BADGE_ARC // step)
     for index, name in enumerate(badges[:room]):

@@ -34,7 +34,6 @@ class TabStrip(QFrame):
 
     def refresh(self, on_board: Tab | None) -> None:
         tabs, bar = self._workspace.tabs, self.bar
-        self.setVisible(bool(tabs))
         self.home.setChecked(not self._workspace.has_map)
         bar.blockSignals(True)
         while bar.count() > len(tabs):
@@ -48,3 +47,6 @@ class TabStrip(QFrame):
             if tab is self._workspace.tab:
                 bar.setCurrentIndex(index)
         bar.blockSignals(False)
+        # A tab bar that is hidden as its tabs change does not tell the layout of its new size.
+        bar.updateGeometry()
+        self.setVisible(bool(tabs))

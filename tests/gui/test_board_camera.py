@@ -1,0 +1,174 @@
+"""The board's camera, its outline on the GM's map, rotation and true scale."""
+
+import json
+import math
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from PySide6.QtCore import QRectF
+
+from masume.gui.board.framing import Shot
+from masume.gui.settings import Settings
+from support.board import board, pixels, seen
+from support.driver import RIGHT, mid
+from support.scenes import fighter, scene, token, under_way
+
+PLAIN = {"style": "symbols"}
+
+
+def wide(*tokens, **more):
+    return scene(*tokens, **{"width": 80, "height": 50, "options": PLAIN, **more})
+
+
+def run(gm, name):
+    gm.window.commands[name].trigger()
+
+
+def whole(camera):
+    return QRectF(0, 0, camera.width, camera.height)
+
+
+def test_the_gms_view_moves_the_board_only_when_it_follows(gm, qtbot):
+    shown = board(gm.open(wide()))
+    fitted = shown.camera
+    gm.canvas.aim(replace(gm.canvas.camera, centre=(60, 10), scale=50))
+    qtbot.wait(120)
+    assert shown.camera == fitted and fitted.visible.encloses(gm.map.bounds)
+    run(gm, "board-gm")
+    assert shown.camera.centre == (60, 10) and shown.camera.visible.encloses(gm.canvas.camera.visible)
+    gm.canvas.aim(replace(gm.canvas.camera, centre=(20, 30)))
+    qtbot.waitUntil(lambda: shown.camera.centre == (20, 30))
+
+
+def test_with_fog_it_fits_only_what_the_party_knows(gm):
+    room = [{"points": [[8, 8], [16, 8], [16, 16], [8, 16], [8, 8]]}]
+    shown = board(gm.open(wide(token("a", 10, 10), walls=room, options={**PLAIN, "fog": "sight"})))
+    assert shown.camera.centre == (12, 12) and shown.camera.visible.height < 18
+
+
+@pytest.mark.parametrize("aim", ["gm", "active"])
+def test_it_does_not_go_to_a_hidden_creature_on_its_turn(gm, qtbot, aim):
+    cast = fighter("a", 5, 5), fighter("spy", 70, 40, "enemy", hidden=True), fighter("b", 40, 5, "enemy")
+    shown = board(gm.open(wide(*cast, fight=under_way("a", "spy", "b"))))
+    gm.canvas.aim(replace(gm.canvas.camera, centre=(5, 5), scale=50))
+    run(gm, f"board-{aim}")
+    assert shown.camera.visible.holds((5, 5)) and not shown.camera.visible.holds((40, 5))
+    gm.keys("N")
+    qtbot.wait(120)
+    assert gm.canvas.camera.visible.holds((70, 40)) and not shown.camera.visible.holds((70, 40))
+    gm.keys("N")
+    qtbot.waitUntil(lambda: shown.camera.visible.holds((40, 5)))
+
+
+def test_outside_a_fight_it_follows_the_selected_member_of_the_party_but_not_every_step(gm):
+    shown = board(gm.open(wide(token("a", 5, 5), token("b", 60, 30))))
+    run(gm, "board-active")
+    gm.click(mid(60, 30))
+    assert shown.camera.centre == mid(60, 30)
+    gm.keys("Right")
+    assert gm.map.tokens["b"].at == (61, 30) and shown.camera.centre == mid(60, 30)
+
+
+def test_dragging_the_outline_pans_the_board_and_its_corner_zooms_it(gm):
+    shown, link = board(gm.open(wide(token("a", 5, 5)))), gm.window.board
+    link.steering.take(Shot("free", (40, 25), 10))
+    x, y = gm.canvas.camera.spot(link.controls.outline.tab(gm.canvas.camera).center())
+    gm.drag((x, y), (x + 6, y - 3))
+    assert shown.camera.centre == pytest.approx((46, 22))
+    box = link.controls.outline.box(gm.canvas.camera)
+    (left, top), (right, bottom) = map(gm.canvas.camera.spot, (box.topLeft(), box.bottomRight()))
+    gm.drag((right, bottom), (2 * right - left, 2 * bottom - top))
+    assert link.steering.shot.across == pytest.approx(20)
+    assert shown.camera.spot(whole(shown.camera).topLeft()) == pytest.approx((left, top), abs=0.05)
+    assert not gm.workspace.document.undo_label
+
+
+def test_each_map_keeps_its_camera(gm):
+    shown, link = board(gm.open(wide())), gm.window.board
+    gm.click((20, 20), button=RIGHT)
+    gm.choose("Centre the players' view here")
+    board(gm.open(wide()))
+    assert shown.camera.centre == (40, 25)
+    link.show(gm.workspace.tabs[0])
+    assert shown.camera.centre == pytest.approx((20, 20))
+
+
+@pytest.mark.parametrize("turns", [1, 2, 3])
+def test_rotation_turns_the_words_with_the_map(gm, turns):
+    shown = board(gm.open(scene(fighter("a", 1, 1), fight=under_way("a"), options=PLAIN)))
+    shown.resize(*(400, 600) if turns % 2 else (600, 400))
+    upright = pixels(seen(gm))
+    shown.resize(600, 400)
+    for _turn in range(turns):
+        run(gm, "board-rotate")
+    assert np.array_equal(pixels(seen(gm)), np.rot90(upright, -turns))
+
+
+def calibrated(gm, kind="inch"):
+    run(gm, f"board-scale-{kind}")
+    gm.dialog().inches.setValue(20)
+    gm.accept()
+    return math.hypot(*gm.window.screen().size().toTuple()) / 20
+
+
+def test_true_scale_asks_once_for_the_diagonal_then_locks_the_zoom_and_pans_by_squares(gm):
+    shown, link = board(gm.open(wide())), gm.window.board
+    inch = calibrated(gm)
+    assert shown.camera.scale == pytest.approx(inch)
+    corner = shown.camera.point((40, 25))
+    link.steering.zoom(2)
+    link.steering.centre_on((43.4, 24.7))
+    gm.keys("Alt+Down")
+    assert (shown.camera.scale, shown.camera.centre) == (pytest.approx(inch), (43, 26))
+    assert (shown.camera.point((43, 26)) - corner).manhattanLength() <= 2
+    run(gm, "board-scale-25mm")
+    assert shown.camera.scale == pytest.approx(inch * 25 / 25.4)
+    assert [setup["inches"] for setup in Settings.load().board["setups"].values()] == [20]
+
+
+def test_the_card_is_drawn_at_a_bank_cards_size_even_in_a_blackout(gm):
+    shown = board(gm.open(wide()))
+    gm.keys("Ctrl+B")
+    run(gm, "board-calibrate")
+    gm.dialog().inches.setValue(10)
+
+    def width():
+        return (pixels(shown.grab().toImage())[:, :, 2] > 200).any(axis=0).sum()
+
+    mm = math.hypot(*gm.window.screen().size().toTuple()) / 254
+    assert (before := width()) == pytest.approx(85.6 * mm, abs=2)
+    for _click in range(5):
+        gm.push("Larger", gm.dialog())
+    assert width() > before
+    gm.dialog().reject()
+    assert width() == 0 and shown.stage.glass.square is None
+
+
+def test_at_true_scale_exploring_does_not_move_the_map_under_the_miniatures(gm):
+    walls = [{"points": [[8, 0], [8, 50]]}]
+    shown = board(gm.open(wide(token("a", 3, 3), walls=walls, options={**PLAIN, "fog": "sight"})))
+    calibrated(gm)
+    before = shown.camera
+    gm.workspace.do("go", lambda map_: map_.put(replace(map_.tokens["a"], at=(60, 3))))
+    assert shown.camera == before
+
+
+def test_it_is_restored_as_it_was_but_blacked_out(gm):
+    shown, link = board(gm.open(wide(token("a", 30, 20)))), gm.window.board
+    shown.resize(640, 400)
+    link.steering.take(Shot("free", (30, 20), 9))
+    before, state = seen(gm), json.loads(json.dumps(link.remembered()))
+    link.close()
+    link.steering.take(Shot())
+    assert link.remembered() == {}
+    link.restore(gm.workspace.tab, state)
+    assert not pixels(seen(gm)).any()
+    link.black_out(False)
+    assert seen(gm) == before
+
+
+def test_nonsense_in_a_remembered_board_takes_its_default(gm):
+    gm.open(wide())
+    gm.window.board.restore(gm.workspace.tab, {"aim": 4, "centre": [1e99, 0], "across": 0, "size": "x"})
+    assert gm.window.board.steering.shot == Shot()

@@ -1,0 +1,194 @@
+"""What the players read on the board: glides, the turn order, rolls, conditions and miniatures."""
+
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from PySide6.QtCore import QPointF, QRectF
+from PySide6.QtGui import QColor, QImage, QPainter
+
+from masume.core.placement.forced import Forced
+from masume.core.rules.advice import Focus
+from masume.core.rules.play import moves
+from masume.core.rules.play.step import command
+from masume.core.rules.players import PlayersCopy
+from masume.core.rules.referee import Referee
+from masume.gui.board.captions import fitting, turns_of
+from masume.gui.board.glides import glides_between
+from masume.gui.render.borders import Border
+from masume.gui.render.camera import Camera
+from masume.gui.render.tokens import paint_tokens, token_places, token_under
+from support.board import board, pixels, seen
+from support.driver import RIGHT, mid
+from support.scenes import fighter, scene, token, under_way
+
+PLAIN = {"style": "symbols"}
+WALL = [{"points": [[6, 0], [6, 7]]}]
+
+
+def copy_of(map_):
+    return PlayersCopy().of(Referee(map_))
+
+
+def glides(map_, **places):
+    before = copy_of(map_)
+    after = copy_of(map_.put(*(replace(map_.tokens[name], at=at) for name, at in places.items())))
+    return {
+        name: glide.path for name, glide in glides_between(Referee(before), before, after, Focus()).items()
+    }
+
+
+def test_a_glide_goes_round_a_wall_and_a_rider_goes_with_its_mount():
+    paths = glides(scene(token("a", 4, 2), token("r", 4, 2, mount="a"), walls=WALL), a=(8, 2), r=(8, 2))
+    assert paths["a"] == paths["r"] and max(y for _x, y in paths["a"]) >= 7
+
+
+def test_a_glide_neither_bends_round_a_hidden_enemy_nor_uses_an_unfound_door():
+    assert (3, 1) in glides(scene(token("a", 1, 1), token("b", 3, 1, "enemy", hidden=True)), a=(5, 1))["a"]
+    door = {"kind": "secret-door", "points": [[6, 7], [6, 10]]}
+    assert glides(scene(token("a", 4, 8), walls=[*WALL, door]), a=(8, 8)) == {}
+
+
+def test_an_enemy_glides_only_where_it_is_seen():
+    cast = token("a", 1, 1), token("near", 3, 3, "enemy"), token("far", 9, 1, "enemy")
+    map_ = scene(*cast, walls=WALL, options={"fog": "sight"})
+    assert set(glides(map_, near=(3, 6), far=(4, 1))) == {"near"}
+
+
+def test_it_glides_through_the_planned_waypoints_and_repaints_only_round_the_token(gm):
+    shown = board(gm.open(scene(token("a", 1, 1), options=PLAIN)))
+    gm.press(mid(1, 1))
+    gm.hover(mid(1, 7))
+    gm.keys("Space")
+    gm.hover(mid(9, 1))
+    gm.release(mid(9, 1))
+    stage, boxes = shown.stage, []
+    assert (1, 7) in stage.glides["a"].path
+    stage.advance(0.6)
+    before = pixels(shown.grab().toImage())
+    stage.stirred.connect(boxes.extend)
+    stage.advance(0.1)
+    rows, columns = np.nonzero((pixels(shown.grab().toImage()) != before).any(axis=2))
+    assert len(rows) and all(
+        any(box.contains(x, y) for box in boxes) for x, y in zip(columns, rows, strict=True)
+    )
+    assert max(box.width() for box in boxes) < shown.width() / 3
+
+
+def test_a_teleport_does_not_glide(gm):
+    shown = board(gm.open(scene(token("a", 1, 1), options=PLAIN)))
+    for how, goal in (("teleport", (8, 1)), ("slide", (4, 1))):
+        forced = Forced([goal], None, 0, False)
+        gm.workspace.do(
+            how, command(gm.workspace.referee, lambda play, h=how, f=forced: moves.force(play, "a", h, f))
+        )
+        assert bool(shown.stage.glides) == (how == "slide")
+
+
+@pytest.mark.parametrize(
+    ("enemy_hp", "shown"), [("none", ("", None)), ("rough", ("", 0.5)), ("exact", ("7/20", 0.35))]
+)
+def test_the_order_gives_enemy_hit_points_as_the_map_allows(enemy_hp, shown):
+    orc = fighter("orc", 3, 3, "enemy") | {"health": {"hp": 7, "max_hp": 20}}
+    map_ = scene(fighter("a", 1, 1), orc, fight=under_way("orc", "a"), options={"enemy_hp": enemy_hp})
+    assert [turn[1:5] for turn in turns_of(copy_of(map_))] == [
+        ("orc", *shown, True),
+        ("a", "20/20", 1, False),
+    ]
+
+
+def test_an_order_too_long_for_the_screen_begins_with_the_active_turn():
+    assert fitting([10] * 5, 3, room=50, more=5) == [0, 1, 2, 3, 4]
+    assert fitting([10] * 5, 3, room=38, more=5) == [3, 4, 0]
+    assert fitting([90, 10], 0, room=38, more=5) == [0]
+
+
+def test_a_hidden_creatures_place_in_the_order_changes_no_pixel(gm):
+    cast, shots = [fighter("a", 1, 1), fighter("b", 5, 5, "enemy")], []
+    for hidden in (None, True, False):
+        spy = [] if hidden is None else [fighter("spy", 9, 9, "enemy", hidden=hidden)]
+        board(gm.open(scene(*cast, *spy, fight=under_way("a", *["spy"] * len(spy), "b"), options=PLAIN)))
+        shots.append(pixels(seen(gm))[:40])
+    assert np.array_equal(shots[0], shots[1]) and not np.array_equal(shots[0], shots[2])
+
+
+def test_a_public_roll_shows_for_a_while_and_a_secret_one_never(gm):
+    shown = board(gm.open(scene(token("a", 1, 1), options=PLAIN)))
+    before = seen(gm)
+    for typed in ("S2d6", "2d6"):
+        gm.keys("R", "Ctrl+A")
+        gm.type(typed)
+        gm.keys("Return")
+        assert (seen(gm) == before) == typed.startswith("S")
+    shown.stage._rolls_fade.start(0)
+    gm.qtbot.waitUntil(lambda: seen(gm) == before)
+
+
+@pytest.mark.parametrize("name", ["Turn order", "Grid", "Cover pips and heights"])
+def test_each_switch_changes_the_board(gm, name):
+    hill = {"legend": {"0": 0, "2": 2}, "rows": ["0022" * 4] * 10}
+    board(gm.open(scene(fighter("a", 1, 1), fight=under_way("a"), layers={"height": hill}, options=PLAIN)))
+    before = seen(gm)
+    gm.find_button(name).click()
+    assert seen(gm) != before
+
+
+def test_a_miniature_is_left_undrawn_and_still_sees(gm):
+    board(gm.open(scene(options=PLAIN)))
+    empty = seen(gm)
+    board(gm.open(scene(token("a", 4, 4), options={**PLAIN, "fog": "sight"})))
+    gm.click(mid(4, 4), button=RIGHT)
+    gm.choose("Stands for a real miniature")
+    gm.workspace.select([])
+    x, y = gm.window.board.window.camera.point(mid(4, 4)).toPoint().toTuple()
+    assert gm.map.tokens["a"].miniature
+    assert seen(gm).pixelColor(x, y) == empty.pixelColor(x, y) != QColor("black")
+
+
+HOUSE_RULES = """
+name = "house"
+label = "House"
+unit = "feet"
+diagonal = "1"
+dice = "plain"
+""" + "".join(
+    f'[conditions.{trait}]\nlabel = "x"\ntext = "x"\nicon = "mdi6.tag"\n'
+    f'effects = [{{ type = "trait", trait = "{trait}" }}]\n'
+    for trait in ("absent", "inside-source")
+)
+
+
+def house(*tokens):
+    return replace(scene(*tokens), rules="house", house_rules=HOUSE_RULES)
+
+
+def painted(paint, size=(400, 300)):
+    image = QImage(*size, QImage.Format.Format_RGB32)
+    image.fill(0)
+    with QPainter(image) as painter:
+        paint(painter, Camera((4, 3), 50, *size))
+    return pixels(image)
+
+
+def test_the_swallowed_lie_small_on_their_swallower_and_can_be_picked_there():
+    eaten = token("a", 0, 0, conditions=[{"name": "inside-source", "source": "worm"}])
+    places = token_places(house(eaten, token("worm", 4, 4, "enemy", size="huge")))
+    last, disc = places[-1]
+    assert last.id == "a" and disc.width() < 0.7 and QRectF(4, 4, 3, 3).contains(disc)
+    assert [token_under(places, spot).id for spot in (disc.center().toTuple(), (5.5, 5))] == ["a", "worm"]
+
+
+def test_one_that_is_removed_from_play_is_a_ghost():
+    def brightest(*conditions):
+        map_ = house(token("a", 1, 1, conditions=list(conditions)))
+        return painted(lambda painter, camera: paint_tokens(painter, map_, token_places(map_), camera)).max()
+
+    assert 40 < brightest("absent") < 100 < brightest("prone")
+
+
+def test_a_border_fills_its_squares_and_lines_only_their_outside():
+    ring = Border({(x, y) for x in range(1, 4) for y in range(1, 4)} - {(2, 2)})
+    filled = painted(lambda painter, camera: ring.fill(painter, camera, QColor("white")))
+    assert filled.all(axis=2).sum() == 8 * 50 * 50 and ring.contains(QPointF(1.5, 1.5))
+    lined = painted(lambda painter, camera: ring.stroke(painter, camera, QColor("white"), 4))[:, :, 0] == 255
+    assert [lined[125, x] for x in (50, 75, 100, 125, 150, 200)] == [1, 0, 1, 0, 1, 1] and not lined[75, 100]

@@ -1,0 +1,232 @@
+"""Which display shows what, with simulated displays; and keeping them awake, with mocks."""
+
+import contextlib
+import ctypes
+import subprocess
+import sys
+from unittest.mock import MagicMock, call
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from PySide6.QtCore import Qt
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QDialog
+
+from masume.core.model.grid import Rect
+from masume.gui.board import awake, placer
+from masume.gui.board.preferences import Choices, Setup
+from masume.gui.board.screens import AUTOMATIC, PLAIN_WINDOW, Display, Seating, arrange, reseat, seat
+from masume.gui.settings import Settings
+from support.board import board
+from support.scenes import scene, token
+
+LAPTOP = Display("eDP-1", Rect(0, 0, 1440, 900), 2, "", 13.3)
+TV = Display("HDMI-1", Rect(1440, 0, 1920, 1080), 1, "Acme TV 7", 43)
+DESK = Display("DP-1", Rect(-1707, 0, 1707, 960), 1.5, "Acme Desk 3", 27)
+MIRROR = TV._replace(area=Rect(0, 0, 1920, 1080))
+SEATED = Seating(LAPTOP.key, TV.key)
+
+
+@pytest.mark.parametrize(
+    ("displays", "chosen", "players"),
+    [
+        ([LAPTOP], AUTOMATIC, None),
+        ([LAPTOP, DESK, TV], AUTOMATIC, TV),
+        ([LAPTOP, DESK, TV], DESK.key, DESK),
+        ([LAPTOP, DESK], TV.key, None),
+        ([LAPTOP, TV], PLAIN_WINDOW, None),
+        ([LAPTOP, TV], LAPTOP.key, None),
+        ([LAPTOP, MIRROR], AUTOMATIC, None),
+        ([LAPTOP, TV._replace(port="HDMI-2")], TV.key, TV._replace(port="HDMI-2")),
+    ],
+    ids=["one", "largest", "chosen", "chosen is away", "window", "the GM's", "mirrored", "another port"],
+)
+def test_where_the_board_opens(displays, chosen, players):
+    assert arrange(seat(displays, LAPTOP.key, chosen), displays) == (LAPTOP, players)
+
+
+@pytest.mark.parametrize(
+    ("left", "arrangement"),
+    [
+        ([LAPTOP], (LAPTOP, None)),
+        ([LAPTOP, DESK], (LAPTOP, None)),
+        ([TV], (None, TV)),
+        ([TV, DESK], (DESK, TV)),
+        ([LAPTOP, MIRROR], (LAPTOP, None)),
+        ([], (None, None)),
+    ],
+)
+def test_unplugging_and_plugging_in_again(left, arrangement):
+    seating = reseat(SEATED, left, AUTOMATIC)
+    assert arrange(seating, left) == arrangement
+    assert arrange(reseat(seating, [TV, DESK, LAPTOP], AUTOMATIC), [TV, DESK, LAPTOP]) == (LAPTOP, TV)
+
+
+def test_a_plain_window_takes_its_display_when_that_comes_unless_a_window_was_chosen():
+    alone = Seating(LAPTOP.key)
+    assert reseat(alone, [LAPTOP, DESK], TV.key) == reseat(alone, [LAPTOP, TV], PLAIN_WINDOW) == alone
+    assert reseat(alone, [LAPTOP, DESK, TV], TV.key) == SEATED
+
+
+def test_of_two_alike_neither_is_taken_for_the_other():
+    twin = TV._replace(port="HDMI-2", area=LAPTOP.area)
+    seating = Seating(twin.key, TV.key)
+    assert [arrange(seating, [twin]), arrange(seating, [TV])] == [(twin, None), (None, TV)]
+
+
+@given(
+    st.lists(st.lists(st.sampled_from([LAPTOP, TV, DESK, MIRROR]), unique_by=lambda d: d.key), max_size=6),
+    st.sampled_from([AUTOMATIC, PLAIN_WINDOW, TV.key, DESK.key]),
+)
+def test_whatever_is_plugged_the_gm_never_gets_the_players_display(states, chosen):
+    seating = seat([LAPTOP, TV], LAPTOP.key, chosen)
+    for displays in states:
+        seating = reseat(seating, displays, chosen)
+        gms, players = arrange(seating, displays)
+        assert not (gms and players and gms.area.overlaps(players.area))
+        assert not (players and players.key == LAPTOP.key)
+        assert not (gms and gms.key == seating.players)
+
+
+@pytest.mark.parametrize("density", [1, 1.25, 1.5, 2, 3])
+def test_an_inch_is_an_inch_at_any_density(density):
+    display = Display("HDMI-1", Rect(0, 0, round(3840 / density), round(2160 / density)), density)
+    assert display.pixels_a_mm(55) * 25.4 * density == pytest.approx(80.1, abs=0.05)
+
+
+def test_nonsense_in_the_settings_takes_its_default_and_the_rest_is_kept():
+    stored = {"display": 3, "marks": True, "text_size": 9, "setups": {"@A": {"turns": 2, "inches": "nan"}}}
+    assert Choices.model_validate(stored) == Choices(marks=True, setups={"@A": Setup(turns=2)})
+
+
+@pytest.fixture
+def plug(gm, monkeypatch):
+    """Sets which displays there are."""
+
+    def plug(*displays):
+        monkeypatch.setattr(placer, "connected", lambda: list(displays))
+        gm.window.board.placer.replugged()
+
+    plug(LAPTOP, TV)
+    gm.open(scene(token("a", 1, 1)))
+    return plug
+
+
+def on(display, window):
+    return (
+        window.isVisible()
+        and not window.isMinimized()
+        and display.area.holds(window.geometry().center().toTuple())
+    )
+
+
+def test_the_board_waits_for_its_display_and_never_takes_the_keyboard(gm, plug):
+    shown = board(gm)
+    assert on(TV, shown) and shown.size().toTuple() == (1920, 1080)
+    assert shown.windowFlags() & Qt.WindowType.WindowDoesNotAcceptFocus
+    plug(LAPTOP, DESK)
+    assert not shown.isVisible() and on(LAPTOP, gm.window)
+    assert "unplugged" in gm.window.board.controls.dock.state.text()
+    plug(LAPTOP, TV)
+    assert on(TV, shown)
+
+
+def test_the_gms_window_hides_from_the_players_display_and_goes_home_again(gm, plug):
+    shown = board(gm)
+    gm.window.move(1500, 50)
+    plug(TV)
+    assert gm.window.isMinimized() and on(TV, shown)
+    plug(TV, DESK)
+    assert on(DESK, gm.window)
+    plug(TV, DESK, LAPTOP)
+    assert on(LAPTOP, gm.window) and on(TV, shown)
+
+
+def test_with_only_the_players_display_left_a_double_click_gives_it_to_the_gm(gm, plug):
+    shown = board(gm)
+    plug(TV)
+    QTest.mouseDClick(shown, Qt.MouseButton.LeftButton)
+    assert gm.window.board.window is None and not gm.window.isMinimized()
+
+
+def test_a_window_that_strays_on_to_the_players_display_is_fetched_back(gm, plug, qtbot):
+    board(gm)
+    dialog = QDialog(gm.window)
+    dialog.setGeometry(2000, 300, 300, 200)
+    dialog.show()
+    qtbot.waitUntil(lambda: on(LAPTOP, dialog))
+    dialog.close()
+    gm.window.move(1600, 50)
+    gm.window.board.placer.moved()
+    qtbot.waitUntil(lambda: on(LAPTOP, gm.window))
+
+
+def test_the_picked_display_is_used_and_remembered(gm, plug):
+    plug(LAPTOP, TV, DESK)
+    shown, picker = board(gm), gm.window.board.controls.dock.display
+    assert not picker.model().item(picker.findData(LAPTOP.key)).isEnabled()
+    for key, display in ((PLAIN_WINDOW, LAPTOP), (DESK.key, DESK)):
+        picker.setCurrentIndex(picker.findData(key))
+        picker.activated.emit(picker.currentIndex())
+        assert on(display, shown) and shown.is_plain == (key == PLAIN_WINDOW)
+    assert Settings.load().board["display"] == DESK.key
+
+
+def test_the_display_is_kept_awake_while_the_board_is_open(gm):
+    held = []
+
+    @contextlib.contextmanager
+    def hold():
+        held.append(True)
+        yield
+        held.append(False)
+
+    gm.window.board._awake = awake.Awake(hold)
+    board(gm.open(scene()))
+    board(gm.open(scene()))
+    assert held == [True]
+    gm.keys("F5")
+    assert held == [True, False]
+
+
+@pytest.fixture
+def bus(monkeypatch):
+    monkeypatch.setitem(sys.modules, "PySide6.QtDBus", mock := MagicMock())
+    return mock
+
+
+def test_on_linux_the_screen_saver_is_inhibited(bus, monkeypatch):
+    monkeypatch.setenv("DBUS_SESSION_BUS_ADDRESS", "a mock")
+    with awake.HOLDS["linux"]():
+        saver = "org.freedesktop.ScreenSaver"
+        bus.QDBusMessage.createMethodCall.assert_called_once_with(
+            saver, "/org/freedesktop/ScreenSaver", saver, "Inhibit"
+        )
+        bus.QDBusConnection.connectToBus().asyncCall.assert_called_once()
+        bus.QDBusConnection.disconnectFromBus.assert_not_called()
+    bus.QDBusConnection.disconnectFromBus.assert_called_once()
+
+
+def test_without_a_bus_nothing_is_asked_and_nothing_fails(bus, monkeypatch, tmp_path):
+    monkeypatch.delenv("DBUS_SESSION_BUS_ADDRESS", raising=False)
+    monkeypatch.setenv("XDG_RUNTIME_DIR", str(tmp_path))
+    keeper = awake.Awake(awake.HOLDS["linux"])
+    keeper.keep(True)
+    keeper.keep(False)
+    assert not bus.mock_calls
+
+
+def test_on_windows_the_display_is_required(monkeypatch):
+    monkeypatch.setattr(ctypes, "windll", dll := MagicMock(), raising=False)
+    with awake.HOLDS["win32"]():
+        pass
+    states = [made.args[0].value for made in dll.kernel32.SetThreadExecutionState.mock_calls]
+    assert states == [0x80000003, 0x80000000]
+
+
+def test_on_macos_caffeinate_runs(monkeypatch):
+    monkeypatch.setattr(subprocess, "Popen", popen := MagicMock())
+    with awake.HOLDS["darwin"]():
+        assert popen.call_args.args[0][:2] == ["/usr/bin/caffeinate", "-d"]
+    assert call().__enter__().terminate() in popen.mock_calls
