@@ -3,26 +3,40 @@
 from pathlib import Path
 
 from masume.core.errors import Refusal
-from masume.core.formats import masume_file, picture, uvtt
+from masume.core.formats import masume_file, picture
 from masume.core.formats.files import reading
-from masume.core.formats.reading import Loaded, decode, parse_json
+from masume.core.formats.reading import Choices, Loaded, decode, parse_json
 from masume.core.i18n import _
+from masume.core.model.map import Map
+from masume.core.progress import report
+from masume.core.rules.ruleset import RuleSet, load_ruleset
 
-PICTURE_SUFFIXES = (".png", ".jpg", ".jpeg", ".webp")
-SUFFIXES = (masume_file.SUFFIX, ".dd2vtt", ".df2vtt", ".uvtt", *PICTURE_SUFFIXES)
+PICTURE_SUFFIXES = picture.SUFFIXES
+_IMPORTED = (".dd2vtt", ".df2vtt", ".uvtt", ".json", ".txt", ".tsv", ".csv", ".tmx", ".tmj", ".zip", ".xml")
+SUFFIXES = (masume_file.SUFFIX, *_IMPORTED, *PICTURE_SUFFIXES)
 """For file dialogs. A format is recognised by its content."""
+_OTHER_PICTURES = (b"GIF8", b"BM", b"II*\0", b"MM\0*", b"%PDF")
 
 
-def open_map(path: Path) -> Loaded:
+def open_map(path: Path, choices: Choices | None = None, rules: RuleSet | None = None) -> Loaded:
+    """`rules` are those under which imported characters will be played, if not the usual ones."""
     with reading(path) as data:
-        if picture.is_picture(data):
-            return picture.read(data, path.stem)
-        content = parse_json(decode(data))
-        if isinstance(content, dict):
-            if masume_file.recognises(content):
-                return masume_file.read(content)
-            if uvtt.recognises(content):
-                return uvtt.read(content, path.stem)
-        raise Refusal(
-            _('It is not a Masume map (with "format": "masume"), a Universal VTT file or a picture.')
-        )
+        loaded = _read(data, path, choices or Choices(), rules)
+        report()
+        return loaded
+
+
+def _read(data: bytes, path: Path, choices: Choices, rules: RuleSet | None) -> Loaded:
+    if picture.is_picture(data):
+        return picture.read(data, path.stem)
+    if data.startswith(_OTHER_PICTURES):
+        raise Refusal(_("It is a picture of a kind that Masume does not read. Save it as PNG, JPEG or WebP."))
+    text = "" if data.startswith(b"PK") else decode(data)
+    is_json = text.lstrip("\ufeff \t\r\n").startswith(("{", "[", "//", "/*")) or not data.strip()
+    content = parse_json(text) if is_json else None
+    if isinstance(content, dict) and masume_file.recognises(content):
+        return masume_file.read(content)
+    # The other programs' readers are loaded only for their files.
+    from masume.core.formats.foreign import read_foreign
+
+    return read_foreign(data, text, content, path, choices, rules or load_ruleset(Map.rules))

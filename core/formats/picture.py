@@ -1,19 +1,52 @@
 """PNG, JPEG and WebP: checking one, and making a map from one."""
 
 import base64
+import contextlib
+import io
 import math
-from collections.abc import Mapping
+import re
+import struct
+import unicodedata
+from collections.abc import Iterator, Mapping
 from dataclasses import replace
+from typing import TYPE_CHECKING
 
-from masume.core.editing.pictures import opened
+from masume.core.editing.pictures import MAX_PIXELS
 from masume.core.errors import Refusal
 from masume.core.formats.reading import Loaded, place_name
 from masume.core.i18n import _
 from masume.core.model.features import Background, Picture
 from masume.core.model.grid import MAX_SIDE
 from masume.core.model.map import Map
+from masume.core.progress import steps
 
+if TYPE_CHECKING:
+    from PIL.Image import Image as Opened
+
+SUFFIXES = (".png", ".jpg", ".jpeg", ".webp")
 _USUAL_PIXELS_A_SQUARE = 70
+_LEAST_PIXELS_A_SQUARE = 8
+_ORIENTATION = 0x0112
+
+
+class Oversized(Refusal):
+    """Over the limit, which refuses the whole map; a picture that is only damaged is left out."""
+
+
+@contextlib.contextmanager
+def opened(data: bytes, formats: tuple[str, ...] = ("PNG", "JPEG", "WEBP")) -> Iterator["Opened"]:
+    """Only the header has been read. What goes wrong in decoding it inside becomes a refusal."""
+    from PIL import Image
+
+    Image.MAX_IMAGE_PIXELS = None
+    try:
+        with Image.open(io.BytesIO(data), formats=formats) as image:
+            if image.width * image.height > MAX_PIXELS:
+                text = _("The picture is {width} × {height} pixels; the limit is 300 megapixels.")
+                raise Oversized(text.format(width=image.width, height=image.height))
+            yield image
+    except (OSError, ValueError, SyntaxError, IndexError, EOFError, struct.error) as error:
+        raise Refusal(_("The picture is not a readable PNG, JPEG or WebP.")) from error
 
 
 def is_picture(data: bytes) -> bool:
@@ -25,20 +58,37 @@ def read_picture(data: bytes) -> Picture:
         return Picture.of(data, image.size)
 
 
-def read_base64(text: str) -> Picture:
+def sound_picture(data: bytes) -> Picture:
+    """A picture on its way in: a PNG that is cut short is refused, and a photograph is turned upright."""
+    from PIL import ImageOps
+
+    with opened(data) as image:
+        if image.format == "PNG":
+            image.verify()
+        elif image.getexif().get(_ORIENTATION) in range(2, 9):
+            upright, encoded = ImageOps.exif_transpose(image), io.BytesIO()
+            upright.save(encoded, "WEBP" if image.format == "WEBP" else "JPEG", quality=95)
+            return Picture.of(encoded.getvalue(), upright.size)
+        return Picture.of(data, image.size)
+
+
+def from_base64(text: str) -> bytes:
     if text.startswith("data:"):
         text = text.partition(",")[2]
     try:
-        data = base64.b64decode(text + "==")
+        return base64.b64decode(text + "==")
     except ValueError as error:
         raise Refusal(_("The picture is not valid base64.")) from error
-    return read_picture(data)
+
+
+def read_base64(text: str) -> Picture:
+    return read_picture(from_base64(text))
 
 
 def read_pictures(encoded: Mapping[str, str]) -> dict[str, Picture]:
     """A file's `pictures`, under the file's own keys."""
     pictures = {}
-    for key, text in encoded.items():
+    for key, text in steps(encoded.items()):
         try:
             pictures[key] = read_base64(text)
         except Refusal as refusal:
@@ -50,12 +100,32 @@ def write_pictures(pictures: Mapping[str, Picture]) -> dict[str, str]:
     return {key: base64.b64encode(pictures[key].data).decode("ascii") for key in sorted(pictures)}
 
 
+def _named_size(name: str, pixels: tuple[int, int]) -> tuple[float, float] | None:
+    """Map makers put the grid in the file's name: "Crypt [30x20]" or "Crypt 140ppi"."""
+    name = unicodedata.normalize("NFKC", name).lower()
+    pairs = re.findall(r"(?<![0-9])([1-9][0-9]{0,2}) ?[x×] ?([1-9][0-9]{0,2})(?![0-9])", name)
+    sizes: list[tuple[float, float]] = [(int(a), int(b)) for pair in pairs for a, b in (pair, pair[::-1])]
+    for pitch in re.findall(r"(?<![0-9x×])([1-9][0-9]{1,2}) ?(?:ppi|ppg|pps)(?![a-z])", name):
+        sizes.append((pixels[0] / int(pitch), pixels[1] / int(pitch)))
+    for across, down in sizes:
+        pitch = pixels[0] / across
+        fits = math.isclose(pitch, pixels[1] / down, rel_tol=0.01)
+        if fits and pitch >= _LEAST_PIXELS_A_SQUARE and max(across, down) <= MAX_SIDE:
+            return across, down
+    return None
+
+
 def read(data: bytes, name: str) -> Loaded:
-    """A picture has no grid of its own, so the map starts from a guess."""
-    picture = read_picture(data)
+    """A picture has no grid of its own, so the map starts from its name or from a guess."""
+    picture = sound_picture(data)
     scale = max(_USUAL_PIXELS_A_SQUARE, math.ceil(max(picture.pixels) / MAX_SIDE))
-    size = (picture.pixels[0] / scale, picture.pixels[1] / scale)
+    named = _named_size(name, picture.pixels)
+    size = named or (picture.pixels[0] / scale, picture.pixels[1] / scale)
     blank = Map.blank(math.ceil(size[0]), math.ceil(size[1]), name)
-    guess = _("A picture does not say where its grid lies: {pixels} pixels a square is assumed.")
+    guess = (
+        _("The grid is taken from the file's name: {pixels} pixels a square.")
+        if named
+        else _("A picture does not say where its grid lies: {pixels} pixels a square is assumed.")
+    ).format(pixels=round(picture.pixels[0] / size[0]))
     map_ = replace(blank, background=Background(picture.id, (0, 0), size)).put(picture)
-    return Loaded(map_, (guess.format(pixels=scale),), needs_grid=True)
+    return Loaded(map_, (guess,), needs_grid=not named, origin=_("Picture"))

@@ -5,14 +5,17 @@ import json
 import math
 import re
 import unicodedata
-from typing import Any, NamedTuple, NoReturn, TypeVar
+from pathlib import Path
+from typing import Any, Literal, NamedTuple, NoReturn, TypeVar, get_args
 
 from pydantic import BaseModel, ValidationError
 from pydantic_core import ErrorDetails
 
 from masume.core.errors import Refusal
 from masume.core.i18n import _
+from masume.core.model.grid import BLOCK
 from masume.core.model.map import Map
+from masume.core.progress import report
 
 ModelT = TypeVar("ModelT", bound=BaseModel)
 
@@ -27,6 +30,43 @@ MAX_DEPTH = 64
 _MOST_ERRORS = 3
 
 
+Cell = Literal["square", "block"]
+CELLS: tuple[Cell, ...] = get_args(Cell)
+
+
+class Choices(NamedTuple):
+    """What a file leaves to the GM. A format ignores those that it does not ask."""
+
+    cell: Cell = "square"
+    """What one cell is, where the format gives no real size."""
+    picture: Path | None = None
+    """For a file that only names its picture."""
+    part: int | None = None
+    """Which of a file's tables or levels, counted from 1. None leaves it to the file."""
+
+    @property
+    def squares_a_cell(self) -> int:
+        return BLOCK if self.cell == "block" else 1
+
+    def among(self, names: list[str], usual: int) -> int:
+        """The index of the chosen part, or else `usual`."""
+        if self.part is not None and not 1 <= self.part <= len(names):
+            text = _("It has no table or level {number}; it has {count}.")
+            raise Refusal(text.format(number=self.part, count=len(names)))
+        return usual if self.part is None else self.part - 1
+
+
+class Asks(NamedTuple):
+    """The `Choices` that would make a difference to this file."""
+
+    cell: bool = False
+    picture: bool = False
+    parts: tuple[str, ...] = ()
+    """The names of its tables or levels."""
+    part: int = 1
+    """The one that was read."""
+
+
 class Loaded(NamedTuple):
     map: Map
     warnings: tuple[str, ...] = ()
@@ -35,6 +75,11 @@ class Loaded(NamedTuple):
     """Whether it came from a `.masume` file, which Save may write over."""
     needs_grid: bool = False
     """Whether it is a bare picture, whose grid is only a guess."""
+    origin: str = ""
+    """The format's name, for the GM. Empty for a `.masume` file."""
+    asks: Asks = Asks()
+    only_tokens: bool = False
+    """Whether the file held characters and no map, so that the map is just somewhere for them to stand."""
 
 
 def decode(data: bytes) -> str:
@@ -63,6 +108,7 @@ def _finite(text: str) -> float:
 
 
 def _unique_keys(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    report()
     found = dict(pairs)
     if len(found) < len(pairs):
         for key, value in pairs:
@@ -92,7 +138,16 @@ def _syntax_error(error: json.JSONDecodeError) -> Refusal:
         return _not_json(text, index, _("JSON has no comments"))
     if not after or error.msg.startswith("Unterminated"):
         return _not_json(text, index, _("it ends too soon"))
-    return _not_json(text, index, error.msg)
+    causes = {
+        "Expecting ','": _("a comma or a closing bracket is missing"),
+        "Expecting ':'": _("a colon is missing"),
+        "Expecting property": _("a name in double quotes is missing"),
+        "Extra data": _("more follows the end"),
+        "Invalid control": _("a line break or a tab stands inside quotes"),
+        "Invalid \\": _("a backslash must be doubled"),
+    }
+    known = (cause for start, cause in causes.items() if error.msg.startswith(start))
+    return _not_json(text, index, next(known, _("a value is missing or misspelt")))
 
 
 def parse_json(text: str) -> Any:
@@ -124,6 +179,11 @@ def _is_too_deep(content: Any) -> bool:
         inner = (each.values() if type(each) is dict else each for each in level)
         level = [value for values in inner for value in values if type(value) in (dict, list)]
     return bool(level)
+
+
+def shortened(text: str, most: int = 60) -> str:
+    """A file's own words, cut to fit in a message."""
+    return text if len(text) <= most else text[: most - 1] + "…"
 
 
 def slug(value: Any) -> Any:
@@ -184,6 +244,7 @@ def _describe(error: ErrorDetails) -> str:
         "model": _("must be an object"),
         "greater_than_equal": _("must be at least {ge}"),
         "greater_than": _("must be more than {gt}"),
+        "less_than": _("must be less than {lt}"),
         "less_than_equal": _("must be at most {le}"),
         "too_short": _("needs at least {min_length} items"),
         "too_long": _("may have at most {max_length} items"),
@@ -196,6 +257,6 @@ def _describe(error: ErrorDetails) -> str:
     found = json.dumps(error["input"], ensure_ascii=False, default=str)
     return _("{place} {cause}; found {found}.").format(
         place=place,
-        cause=cause.format(**context) if cause else error["msg"],
-        found=found if len(found) <= 40 else found[:39] + "…",
+        cause=cause.format(**context) if cause else _("is not valid"),
+        found=shortened(found, 40),
     )

@@ -2,13 +2,38 @@
 
 import math
 from collections import Counter, defaultdict
+from itertools import pairwise
 
 import numpy as np
 import shapely
 
 from masume.core.model.grid import Spot
+from masume.core.progress import report
 
 TOLERANCE = 1 / 32
+_MOST_PAIRS = 20_000_000
+_BINS = 1024
+
+
+def is_tangled(lines: list[list[Spot]]) -> bool:
+    """Whether so many ends lie near so many segments that welding them would exhaust time and memory."""
+    if not lines:
+        return False
+    ends = np.array([line[which] for line in lines for which in (0, -1)])
+    segments = np.array([pair for line in lines for pair in pairwise(line)])
+    low = ends.min(axis=0)
+    side = max(float((ends - low).max()) / _BINS, TOLERANCE)
+    cells = ((ends - low) // side).astype(int)
+    within = np.zeros(cells.max(axis=0) + 2, np.int64)
+    np.add.at(within, (cells[:, 0] + 1, cells[:, 1] + 1), 1)
+    within = within.cumsum(axis=0).cumsum(axis=1)
+    (x, y), (right, bottom) = (
+        ((corner - low) // side).astype(int).clip(0, np.array(within.shape) - 1).T
+        for corner in (segments.min(axis=1) - TOLERANCE, segments.max(axis=1) + TOLERANCE + side)
+    )
+    return bool(
+        (within[right, bottom] - within[x, bottom] - within[right, y] + within[x, y]).sum() > _MOST_PAIRS
+    )
 
 
 def weld(lines: list[list[Spot]], rigid: set[int]) -> list[list[Spot]]:
@@ -30,6 +55,7 @@ def weld(lines: list[list[Spot]], rigid: set[int]) -> list[list[Spot]]:
         if sharing[end] == 1 or math.dist(end, goal) <= 2 * TOLERANCE:
             moved.setdefault(end, goal)
     lines = [[moved[line[0]], *line[1:-1], moved[line[-1]]] for line in lines]
+    report()
     return _join_sides(lines, sorted(set(moved.values())), rigid)
 
 
@@ -43,6 +69,7 @@ def _join_sides(lines: list[list[Spot]], ends: list[Spot], rigid: set[int]) -> l
     gaps = shapely.distance(points[near_end], segments[near_segment])
     nearest: dict[tuple[int, int], int] = {}
     for index in np.argsort(gaps, kind="stable").tolist():
+        report()
         end, (line, k) = int(near_end[index]), owners[near_segment[index]]
         # A line may close on its own side, but not on the stretch that leads up to that end.
         if not _leads_to(lines[line], k, ends[end]):

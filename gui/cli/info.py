@@ -4,15 +4,18 @@ from pathlib import Path
 
 import click
 
+from masume.core.formats.reading import Choices
 from masume.core.i18n import N_, _
-from masume.gui.cli.common import FILE, open_with_warnings, print_json, printable
+from masume.gui.cli.common import FILE, import_options, open_with_warnings, print_json, printable
 
 
 @click.command(help=N_("Describe any readable file."))
 @click.argument("file", type=FILE)
 @click.option("--json", "as_json", is_flag=True, help=N_("Print the result as JSON."))
-def info(file: Path, as_json: bool) -> None:
-    map_, warnings, *_rest = open_with_warnings(file)
+@import_options
+def info(file: Path, as_json: bool, choices: Choices) -> None:
+    loaded = open_with_warnings(file, choices)
+    map_ = loaded.map
     walls = map_.walls.values()
     facts = [
         ("name", _("Name"), map_.name if as_json else printable(map_.name)),
@@ -31,7 +34,7 @@ def info(file: Path, as_json: bool) -> None:
         ("picture", _("Picture"), map_.background is not None),
     ]
     if as_json:
-        print_json({key: value for key, _label, value in facts} | {"warnings": warnings})
+        print_json({key: value for key, _label, value in facts} | {"warnings": loaded.warnings})
         return
     for _key, label, value in facts:
         click.echo(f"{label}: {(_('yes') if value else _('no')) if isinstance(value, bool) else value}")

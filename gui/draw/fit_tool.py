@@ -7,13 +7,12 @@ from pathlib import Path
 
 from PySide6.QtCore import QLineF, QPointF, QSignalBlocker, Qt
 from PySide6.QtGui import QKeyEvent, QPainter
-from PySide6.QtWidgets import QFileDialog, QSpinBox, QWidget
+from PySide6.QtWidgets import QSpinBox, QWidget
 
 from masume.core.editing.drawing.resize import fit_grid, with_picture
 from masume.core.errors import Refusal
 from masume.core.formats.files import reading
-from masume.core.formats.opening import PICTURE_SUFFIXES
-from masume.core.formats.picture import read_picture
+from masume.core.formats.picture import sound_picture
 from masume.core.i18n import N_, _
 from masume.core.model.grid import MAX_SIDE, Spot
 from masume.gui.draw.base import DrawTool
@@ -21,6 +20,7 @@ from masume.gui.draw.controls import captioned
 from masume.gui.draw.kit import Kit
 from masume.gui.draw.previews import show_handle
 from masume.gui.file_dialogs import last_folder
+from masume.gui.importing.account_card import ask_for_picture
 from masume.gui.render import marks
 from masume.gui.render.camera import Camera
 from masume.gui.tool import Pointer
@@ -122,10 +122,8 @@ class FitGrid(DrawTool):
         return had
 
     def choose_picture(self) -> None:
-        kinds = f"{_('Pictures')} ({' '.join(f'*{suffix}' for suffix in PICTURE_SUFFIXES)})"
-        parent, start = self.workspace.dialog_parent, str(last_folder(self.workspace))
-        if name := QFileDialog.getOpenFileName(parent, _("Choose a picture"), start, kinds)[0]:
-            self._put_under(Path(name))
+        if path := ask_for_picture(self.workspace.dialog_parent, last_folder(self.workspace)):
+            self._put_under(path)
 
     def drop_picture(self, path: Path, pointer: Pointer) -> bool:
         if wanted := not self.workspace.map.background:
@@ -135,7 +133,7 @@ class FitGrid(DrawTool):
     def _put_under(self, path: Path) -> None:
         try:
             with reading(path) as data:
-                picture = read_picture(data)
+                picture = sound_picture(data)
         except Refusal as refusal:
             self.workspace.notify(str(refusal))
             return

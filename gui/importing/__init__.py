@@ -1,32 +1,148 @@
 """Reading a file into the window, with whatever has to be asked and told."""
 
 from collections.abc import Iterator
+from functools import partial
 from pathlib import Path
 
+from PySide6.QtGui import QGuiApplication
+
+from masume.core.editing.document import Document
 from masume.core.errors import Refusal
 from masume.core.formats.opening import open_map
-from masume.core.formats.reading import Loaded
+from masume.core.formats.reading import Asks, Choices, Loaded, parse_json
+from masume.core.i18n import _
+from masume.core.model.map import Map
+from masume.core.progress import Cancelled
+from masume.core.rules.ruleset import rules_of
 from masume.gui.actions import Action
 from masume.gui.file_dialogs import message_box
-from masume.gui.workspace import Workspace
+from masume.gui.importing.account_card import AccountCard, Report
+from masume.gui.importing.arrivals import bring_in
+from masume.gui.progress import run_with_progress
+from masume.gui.workspace import Tab, Workspace
 
 
 def read_map(workspace: Workspace, path: Path) -> Loaded | None:
-    """None where it was refused or cancelled. The GM has then been told."""
+    """None where there is no map to open, and the GM has been told why.
+
+    The file was refused or cancelled, or it held only characters, who have joined the map in front.
+    """
+    loaded = _read(workspace, path, Choices())
+    if loaded and loaded.only_tokens and workspace.has_map:
+        _add_characters(workspace, loaded)
+        return None
+    return loaded
+
+
+def _read(workspace: Workspace, path: Path, choices: Choices) -> Loaded | None:
+    title = _("Opening {file}").format(file=path.name)
+
+    def work() -> Loaded:
+        loaded = open_map(path, choices)
+        # Characters are read for the rules of the map that they join.
+        return open_map(path, choices, rules) if loaded.only_tokens and rules else loaded
+
+    rules = rules_of(workspace.map) if workspace.has_map else None
     try:
-        return open_map(path)
+        return run_with_progress(workspace.dialog_parent, title, work)
     except Refusal as refusal:
         message_box(workspace.dialog_parent, str(refusal)).open()
-        return None
+    except Cancelled:
+        workspace.notify(_("{file} was not opened.").format(file=path.name))
+    return None
 
 
-def after_opening(workspace: Workspace, loaded: Loaded) -> None:
+def after_opening(workspace: Workspace, loaded: Loaded, choices: Choices | None = None) -> None:
     """Its tab is now in front."""
-    if loaded.warnings:
-        workspace.notify("\n".join(loaded.warnings))
+    if loaded.origin or loaded.warnings:
+        title = (
+            _("Imported: {format}").format(format=loaded.origin) if loaded.origin else _("About this file")
+        )
+        report = Report(title, _summary(loaded.map), loaded.warnings, loaded.asks, choices or Choices())
+        _card(workspace).tell(report)
     if loaded.needs_grid:
         workspace.use_tool("fit-grid")
 
 
+def _summary(map_: Map) -> str:
+    kinds = [wall.kind for wall in map_.walls.values()]
+    counts = (
+        (_("Doors"), kinds.count("door") + kinds.count("secret-door")),
+        (_("Windows"), kinds.count("window")),
+        (_("Lights"), len(map_.lights)),
+        (_("Tokens"), len(map_.tokens)),
+        (_("GM notes"), sum(feature.kind == "note" for feature in map_.features.values())),
+    )
+    size = _("{width} × {height} squares").format(width=map_.width, height=map_.height)
+    return " · ".join([size, *(f"{name}\u00a0{count}" for name, count in counts if count)])
+
+
+def _found_card(workspace: Workspace) -> AccountCard | None:
+    return workspace.dialog_parent.findChild(AccountCard) if workspace.dialog_parent else None
+
+
+def _card(workspace: Workspace) -> AccountCard:
+    return _found_card(workspace) or AccountCard(workspace, partial(_read_again, workspace))
+
+
+def _read_again(workspace: Workspace, choices: Choices) -> None:
+    """The new reading takes the old one's place, unless the GM has worked on that."""
+    old = workspace.tab
+    if not old.source or not (loaded := _read(workspace, old.source, choices)):
+        return
+    worked_on = old.path or old.document.unsaved or old.document.undo_label
+    workspace.add(Tab(Document(loaded.map), None, old.source))
+    if worked_on:
+        workspace.notify(_("The map that you have changed stays open in its own tab."))
+    else:
+        workspace.close(old)
+    after_opening(workspace, loaded, choices)
+
+
+def _add_characters(workspace: Workspace, loaded: Loaded) -> None:
+    if not (tokens := bring_in(workspace, loaded.map)):
+        return
+    summary = _("Added to this map: {names}").format(names=", ".join(token.label for token in tokens[:8]))
+    title = _("Imported: {format}").format(format=loaded.origin)
+    _card(workspace).tell(
+        Report(title, summary + ("…" if tokens[8:] else ""), loaded.warnings, Asks(), Choices())
+    )
+
+
+def _paste_character(workspace: Workspace) -> None:
+    from masume.core.formats import ccfolia
+
+    text = QGuiApplication.clipboard().text()
+    try:
+        content = parse_json(text) if text.lstrip().startswith(("{", "[")) else None
+        if not ccfolia.recognises(content):
+            workspace.notify(
+                _("The clipboard holds no character. Copy one in CCFOLIA, or from a sheet's CCFOLIA output.")
+            )
+            return
+        _add_characters(workspace, ccfolia.read(content, "", rules_of(workspace.map)))
+    except Refusal as refusal:
+        workspace.notify(_("Cannot paste the character: {cause}").format(cause=refusal))
+
+
 def import_actions(workspace: Workspace) -> Iterator[Action]:
-    yield from ()
+    def has_report() -> bool:
+        return bool((card := _found_card(workspace)) and card.report)
+
+    yield Action(
+        "paste-character",
+        "file",
+        _("Paste a CCFOLIA character"),
+        partial(_paste_character, workspace),
+        "Ctrl+Shift+V",
+        "mdi6.account-arrow-left-outline",
+        "import",
+    )
+    yield Action(
+        "import-account",
+        "file",
+        _("Account of the import"),
+        lambda: _card(workspace).set_shown(True),
+        group="import",
+        enabled=has_report,
+    )

@@ -49,7 +49,7 @@ def test_a_real_file_agrees_with_what_was_measured_in_it(name):
             row for row in csv.DictReader(table, delimiter="\t") if row["file"] == f"uvtt/{name}.dd2vtt"
         )
     facts = dict(fact.split("=") for fact in row["facts"].split("; ") if "=" in fact)
-    map_, warnings, native, _needs_grid = open_map(path := sample(row["file"]))
+    map_, warnings, native, *_rest = open_map(path := sample(row["file"]))
     width, height = map_.pictures[map_.background.picture].pixels
     assert (f"{map_.width}x{map_.height}", f"{width}x{height}") == (
         facts["squares"],

@@ -1,0 +1,80 @@
+"""Characters as CCFOLIA, and the sheet sites that serve it, put them on the clipboard."""
+
+from typing import Annotated, Any, Literal
+
+from pydantic import Field
+
+from masume.core.formats.account import Account
+from masume.core.formats.characters import Entry, size_of, stage, with_sheet
+from masume.core.formats.draft import check_token_count
+from masume.core.formats.part import Numeric, Part, Slug
+from masume.core.formats.reading import Loaded, validate
+from masume.core.i18n import _
+from masume.core.model.tokens import Token
+from masume.core.rules.ruleset import RuleSet
+
+_CELLS_A_SQUARE = 2
+_USUAL_WIDTH = 4
+
+
+class _Figure(Part):
+    label: str = ""
+    value: str = ""
+    max: str = ""
+
+
+class _Character(Part):
+    name: str = ""
+    memo: str = ""
+    initiative: str = ""
+    externalUrl: str = ""
+    commands: str = ""
+    status: list[_Figure] = []
+    params: list[_Figure] = []
+    width: Annotated[float, Field(ge=0, le=10_000), Numeric] = _USUAL_WIDTH
+    iconUrl: str = ""
+    secret: bool = False
+    invisible: bool = False
+
+
+class _Clip(Part):
+    kind: Annotated[Literal["character"], Slug]
+    data: _Character
+
+
+def recognises(content: Any) -> bool:
+    first = content[0] if isinstance(content, list) and content else content
+    return isinstance(first, dict) and "kind" in first and "data" in first
+
+
+def read(content: Any, name: str, rules: RuleSet) -> Loaded:
+    """One character, or a list of them."""
+    clips = content if isinstance(content, list) else [content]
+    check_token_count(len(clips))
+    account = Account()
+    tokens = [_token(validate(_Clip, clip).data, rules, account) for clip in clips]
+    return stage([(token, None) for token in tokens], name, account, "CCFOLIA")
+
+
+def _token(character: _Character, rules: RuleSet, account: Account) -> Token:
+    figures = [
+        Entry(each.label, each.value, "" if each.max == "0" else each.max) for each in character.status
+    ]
+    figures += [Entry(each.label, each.value) for each in character.params]
+    if character.initiative not in ("", "0"):
+        # CCFOLIA sorts by this figure as it stands, as an action value is used.
+        figures.append(Entry(_("Action value"), character.initiative))
+    texts = [
+        Entry("", character.memo),
+        Entry("URL", character.externalUrl),
+        Entry(_("Chat palette"), character.commands),
+    ]
+    # CCFOLIA gives every new character the same width, which says nothing of the creature.
+    squares = 1 if character.width in (0, _USUAL_WIDTH) else character.width / _CELLS_A_SQUARE
+    if character.iconUrl:
+        account.count(_("Portraits that CCFOLIA keeps on the web were left out: {count}."))
+    if character.commands:
+        account.tell(_("Chat palettes are in the tokens' notes, as text."))
+    hidden = character.secret and character.invisible
+    token = Token("", (0, 0), character.name, size_of(squares, account), hidden=hidden)
+    return with_sheet(token, figures + texts, rules)

@@ -1,0 +1,51 @@
+"""Which other program a file comes from."""
+
+from pathlib import Path
+from typing import Any
+
+from masume.core.errors import Refusal
+from masume.core.formats import ccfolia, donjon, donjon_tsv, uvtt, watabou
+from masume.core.formats.archive import Archive, is_zip
+from masume.core.formats.foundry import reader as foundry
+from masume.core.formats.reading import Choices, Loaded
+from masume.core.formats.tiled import reader as tiled
+from masume.core.formats.tiled import tmx
+from masume.core.formats.udonarium import reader as udonarium
+from masume.core.formats.xml_text import is_xml, parse_xml
+from masume.core.i18n import _
+from masume.core.rules.ruleset import RuleSet
+
+
+def read_foreign(
+    data: bytes, text: str, content: Any, path: Path, choices: Choices, rules: RuleSet
+) -> Loaded:
+    """Takes the file's bytes, its text if it is text, and its content if it is JSON."""
+    if is_zip(data):
+        return udonarium.read_zip(Archive(data), path.stem, choices, rules)
+    if is_xml(text):
+        root = parse_xml(text)
+        if udonarium.recognises(root):
+            return udonarium.read([root], path.stem, choices, rules)
+        if root.tag in ("map", "tileset"):
+            return tiled.read(tmx.as_json(root), path, choices)
+    elif ccfolia.recognises(content):
+        return ccfolia.read(content, path.stem, rules)
+    elif isinstance(content, dict):
+        if uvtt.recognises(content):
+            return uvtt.read(content, path.stem)
+        if watabou.recognises(content):
+            return watabou.read(content, path.stem, choices)
+        if donjon.recognises(content):
+            return donjon.read(content, path.stem)
+        if tiled.recognises(content):
+            return tiled.read(content, path, choices)
+        if foundry.recognises(content):
+            return foundry.read(content, path, choices, rules)
+    elif content is None and donjon_tsv.recognises(text):
+        return donjon_tsv.read(text, path.stem)
+    raise Refusal(
+        _(
+            'It is not a Masume map (with "format": "masume"), a picture, or a file from Universal VTT, '
+            "Watabou's One Page Dungeon, donjon, Foundry, Tiled, Udonarium or CCFOLIA."
+        )
+    )

@@ -1,0 +1,1 @@
+"""Orthogonal maps from Tiled, as TMX or JSON. The tiles become the picture, and our names become rules."""

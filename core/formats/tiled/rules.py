@@ -1,0 +1,183 @@
+"""Puts on the map what its tiles and objects mean."""
+
+import math
+from typing import Any
+
+import numpy as np
+import shapely
+from shapely.geometry.base import BaseGeometry
+
+from masume.core.formats.characters import size_of
+from masume.core.formats.draft import Draft, check_segment_count
+from masume.core.formats.floor_plan import HEADINGS, leaf
+from masume.core.formats.reading import number, shortened, slug
+from masume.core.formats.tiled.frame import Frame
+from masume.core.formats.tiled.layers import Sheet
+from masume.core.formats.tiled.meanings import Meaning, is_true, meaning_of
+from masume.core.formats.tiled.parts import Named, Object
+from masume.core.formats.tiled.stock import NUMBER, Shelf, Stock
+from masume.core.i18n import _
+from masume.core.model.grid import Rect, Spot
+from masume.core.model.layers import LAYERS, Grid, Obstacle, window
+from masume.core.model.tokens import SIZES, Token
+from masume.core.model.walls import WallKind
+from masume.core.progress import steps
+
+_TORCH = 4
+"""The bright radius, in squares, of a light that gives none."""
+_MOST_NAMES = 6
+
+
+def _radius(value: Any, default: float) -> float:
+    try:
+        radius = float(number(value))
+    except (ValueError, TypeError, OverflowError):
+        return default
+    return radius if 0 <= radius < math.inf else default
+
+
+class Rules:
+    def __init__(self, draft: Draft, frame: Frame, stock: Stock) -> None:
+        self._draft, self._frame, self._stock, self._account = draft, frame, stock, draft.account
+        self._doorways: dict[Rect, Meaning] = {}
+        self._unknown: set[str] = set()
+        self.found = False
+        """Whether anything had a meaning in the rules."""
+
+    def apply(self, sheets: list[Sheet]) -> None:
+        for sheet in steps(sheets):
+            meaning = self._meaning({}, *sheet.lineage)
+            if sheet.gids is not None:
+                self._apply_tiles(sheet, sheet.gids, meaning)
+            for each in steps(sheet.layer.objects):
+                self._apply_object(sheet, meaning, *self._stock.completed(each))
+        for area, meaning in steps(self._doorways.items()):
+            self._hang_door(area, meaning)
+        if names := sorted(self._unknown):
+            listed = ", ".join(shortened(name, 24) for name in names[:_MOST_NAMES]) + (
+                ", …" if names[_MOST_NAMES:] else ""
+            )
+            self._account.tell(_("These properties mean nothing here: {names}.").format(names=listed))
+
+    def _meaning(self, around: Meaning, *parts: Named | None) -> Meaning:
+        """Each part outweighs those before it."""
+        meaning = dict(around)
+        for part in filter(None, parts):
+            meaning |= meaning_of(part, self._account)
+            self._unknown |= meaning.pop("others", {}).keys()
+        meaning = {key: value for key, value in meaning.items() if value is not None}
+        self.found |= bool(meaning.keys() & {*LAYERS, "wall"})
+        return meaning
+
+    def _apply_tiles(self, sheet: Sheet, gids: Grid, around: Meaning) -> None:
+        frame, scale = self._frame, self._frame.scale
+        x, y = (round(at / side) for at, side in zip(frame.pixel(sheet, 0, 0), frame.tile, strict=True))
+        placed = sheet.area.moved(x, y)
+        area = placed.clip(Rect(0, 0, frame.columns, frame.rows))
+        if area.empty:
+            return
+        used, which = np.unique(gids[area.moved(-placed.x, -placed.y).slices] & NUMBER, return_inverse=True)
+        meanings = [
+            self._meaning(around, self._tile(*self._stock.locate(gid))) if gid else {}
+            for gid in steps(used.tolist())
+        ]
+        squares = which.repeat(scale, axis=0).repeat(scale, axis=1)
+        for meaning in meanings:
+            # A tile fills its square: a wall is solid there, and a door is a gap in that.
+            if "wall" in meaning:
+                meaning["obstacle"] = Obstacle.IMPASSABLE if meaning["wall"] == "wall" else Obstacle.NONE
+        for layer in LAYERS:
+            if (given := np.array([layer in meaning for meaning in meanings])).any():
+                values = np.array([meaning.get(layer, 0) for meaning in meanings], np.int16)
+                grid = self._draft.layers[layer][Rect(*(side * scale for side in area)).slices]
+                grid[given[squares]] = values[squares][given[squares]]
+        doors = np.argwhere(np.array([meaning.get("wall", "wall") != "wall" for meaning in meanings])[which])
+        check_segment_count(len(doors))
+        for row, column in doors.tolist():
+            self._doorways[Rect((area.x + column) * scale, (area.y + row) * scale, scale, scale)] = meanings[
+                which[row, column]
+            ]
+
+    def _tile(self, shelf: Shelf | None, number: int) -> Named | None:
+        return shelf.tiles.get(number & NUMBER) if shelf else None
+
+    def _hang_door(self, area: Rect, meaning: Meaning) -> None:
+        """It runs the way of the wall that it stands in."""
+        obstacles = self._draft.layers["obstacle"]
+        obstacles[area.slices] = Obstacle.NONE
+
+        def solid(*sides: str) -> int:
+            beside = (
+                area.moved(HEADINGS[side][0] * area.width, HEADINGS[side][1] * area.height) for side in sides
+            )
+            return sum(
+                each in self._doorways or bool(window(obstacles, each, 0).max() == Obstacle.IMPASSABLE)
+                for each in beside
+            )
+
+        facing = HEADINGS["north" if solid("east", "west") >= solid("north", "south") else "west"]
+        self._account.count(_("Tiles named as doors or windows each became one: {count}."), at=area[:2])
+        self._put_wall(leaf(area, facing, flush=False), meaning)
+
+    def _put_wall(self, spots: list[Spot], meaning: Meaning) -> None:
+        kind: WallKind = meaning["wall"]
+        self._draft.wall(spots, kind, is_true(meaning.get("open")), is_true(meaning.get("locked")))
+
+    def _apply_object(
+        self, sheet: Sheet, around: Meaning, each: Object, shelf: Shelf | None, number: int
+    ) -> None:
+        draft, meaning = self._draft, self._meaning(around, self._tile(shelf, number), each)
+        shape = self._frame.shape(sheet, each, shelf.tileset if shelf else None)
+        left, top, right, bottom = shape.bounds
+        centre, thing = ((left + right) / 2, (top + bottom) / 2), meaning.get("thing")
+        hidden = not (each.visible and sheet.visible) or is_true(meaning.get("hidden"))
+        words = str(each.text.text if each.text else meaning.get("text", each.name))
+        draft.text("note", centre, str(meaning.get("note", "")))
+        if "wall" in meaning and shape.length:
+            self._put_wall(_course(shape, meaning["wall"]), meaning)
+        elif thing == "token":
+            size = next((s for s in SIZES if s == slug(meaning.get("size"))), None)
+            size = size or size_of(max(1, (right - left) / self._frame.scale), self._account)
+            draft.token(
+                Token("", (0, 0), each.name, size, meaning.get("side", "neutral"), hidden=hidden), centre
+            )
+        elif thing == "light":
+            bright = _radius(meaning.get("bright"), (right - left) / 4 or _TORCH)
+            draft.light(centre, bright, _radius(meaning.get("dim"), 2 * bright), "#ffffff")
+        elif thing or each.text:
+            draft.text(
+                "note" if thing == "note" else "label", centre, words, secret=hidden and thing != "note"
+            )
+        elif layers := [layer for layer in LAYERS if layer in meaning]:
+            filled = shape if shape.area else shape.buffer(0.5, cap_style="square")
+            for layer in layers:
+                draft.paint(filled, layer, meaning[layer])
+        elif "prop" in meaning and not each.gid:
+            area = Rect(round(left), round(top), max(1, round(right - left)), max(1, round(bottom - top)))
+            draft.prop(
+                meaning["prop"], area if shape.area else Rect(*draft.nearest(centre), 1, 1), secret=hidden
+            )
+        elif not each.gid or each.kind:
+            self._keep_as_note(each, centre)
+        elif hidden:
+            self._account.count(_("Hidden tile objects were left out: {count}."))
+
+    def _keep_as_note(self, each: Object, centre: Spot) -> None:
+        title = f"{each.name} ({each.kind})" if each.name and each.kind else each.name or each.kind
+        if lines := [*filter(None, [title]), *(f"{key}: {value}" for key, value in each.properties.items())]:
+            self._draft.text("note", centre, "\n".join(lines))
+            self._account.count(_("Objects with no meaning in the rules became GM notes: {count}."))
+        else:
+            self._account.count(
+                _("Shapes with no name were left out: {count}."), at=self._draft.nearest(centre)
+            )
+
+
+def _course(shape: BaseGeometry, kind: WallKind) -> list[Spot]:
+    """A wall follows the outline. A door drawn as a box runs along the box's middle."""
+    spots = [(x, y) for x, y in shapely.get_coordinates(shape).tolist()]
+    if kind == "wall" or len(spots) != 5 or not shape.area:
+        return spots
+    start = int(math.dist(*spots[:2]) > math.dist(*spots[1:3]))
+    (a, b), (c, d) = spots[start : start + 2], spots[start + 2 : start + 4]
+    return [((a[0] + b[0]) / 2, (a[1] + b[1]) / 2), ((c[0] + d[0]) / 2, (c[1] + d[1]) / 2)]

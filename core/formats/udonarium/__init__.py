@@ -1,0 +1,1 @@
+"""Udonarium's saved rooms, tables and characters."""

@@ -1,0 +1,69 @@
+"""XML from other programs, with its errors in plain words."""
+
+import re
+from typing import Any
+from xml.etree.ElementTree import Element, ParseError, TreeBuilder
+from xml.parsers.expat import errors
+
+from defusedxml import DefusedXmlException
+from defusedxml.ElementTree import DefusedXMLParser
+
+from masume.core.errors import Refusal
+from masume.core.formats.reading import MAX_DEPTH
+from masume.core.i18n import _
+from masume.core.progress import report
+
+MAX_ELEMENTS = 1_000_000
+_PIECE = 1 << 20
+
+
+class _Builder(TreeBuilder):
+    depth = elements = 0
+
+    def start(self, tag: Any, attrs: Any, /) -> Element:
+        self.depth, self.elements = self.depth + 1, self.elements + 1
+        if self.depth > MAX_DEPTH:
+            raise Refusal(_("It is nested too deeply."))
+        if self.elements > MAX_ELEMENTS:
+            raise Refusal(_("It has more than {limit} XML elements.").format(limit=MAX_ELEMENTS))
+        return super().start(tag, attrs)
+
+    def end(self, tag: str, /) -> Element:
+        self.depth -= 1
+        return super().end(tag)
+
+
+def is_xml(text: str) -> bool:
+    return re.match(r"[\s\ufeff]*<", text) is not None
+
+
+def parse_xml(text: str) -> Element:
+    """Nothing that a document type names is fetched, and entities are refused."""
+    # The text is decoded already, and an editor may have left a declaration that says otherwise.
+    text = re.sub(r"\A\s*<\?xml[^>]*>", lambda found: re.sub(r"[^\n]", " ", found[0]), text.lstrip("\ufeff"))
+    text = text.rstrip("\x1a\0 \t\r\n")
+    parser = DefusedXMLParser(target=_Builder())
+    try:
+        for start in range(0, len(text), _PIECE):
+            report()
+            parser.feed(text[start : start + _PIECE])
+        root: Element = parser.close()
+    except ParseError as error:
+        line, column = error.position
+        where = _("It is not valid XML: line {line}, column {column}: {cause}.")
+        raise Refusal(where.format(line=line, column=column + 1, cause=_cause(error.code))) from error
+    except DefusedXmlException as error:
+        raise Refusal(_("It defines XML entities, which no map needs.")) from error
+    return root
+
+
+def _cause(code: int) -> str:
+    causes = {
+        errors.XML_ERROR_NO_ELEMENTS: _("it ends too soon"),
+        errors.XML_ERROR_UNCLOSED_TOKEN: _("it ends too soon"),
+        errors.XML_ERROR_TAG_MISMATCH: _("this is not the tag that was opened"),
+        errors.XML_ERROR_DUPLICATE_ATTRIBUTE: _("an attribute is given twice"),
+        errors.XML_ERROR_JUNK_AFTER_DOC_ELEMENT: _("more follows the end"),
+        errors.XML_ERROR_UNDEFINED_ENTITY: _("an ampersand must be written &amp;"),
+    }
+    return causes.get(errors.messages[code]) or _("this character cannot stand here")
