@@ -82,10 +82,10 @@ def test_the_party_goes_and_comes_back_in_one_step_with_a_board_that_never_lacks
 ):
     hall, crypt = both
     gm.window.board.show(hall)
-    shown, show, boards = [], Renderer.show, gm.window.board.window.renderer
+    shown, show, board = [], Renderer.show, gm.window.board.window
 
     def watch(renderer, map_, *rest):
-        if renderer is boards and map_.width == CRYPT.width:
+        if renderer is board.renderer and map_.width == CRYPT.width:
             shown.append(bool(map_.fog))
         show(renderer, map_, *rest)
 

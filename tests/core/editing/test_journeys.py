@@ -103,6 +103,28 @@ def test_a_captive_lands_within_its_holders_reach_in_a_crowd():
         assert across(crowd, destination, at=at).destination.tokens["c"].conditions
 
 
+GULLET = """
+name = "gullet"
+label = "Gullet"
+unit = "feet"
+diagonal = "1"
+dice = "plain"
+[conditions.swallowed]
+label = "Swallowed"
+text = ""
+icon = ""
+effects = [{ type = "trait", trait = "inside-source" }]
+"""
+
+
+def test_the_swallowed_arrive_inside_their_swallower_or_get_out_if_it_stays():
+    toad, meal = foe("b", (1, 1), size="large"), hero("a", (2, 2), Condition("swallowed", "b"))
+    origin = replace(FIELD.put(toad, meal), rules="gullet", house_rules=GULLET)
+    both = across(origin, names=["b"]).destination.tokens
+    assert both["b"].footprint.holds(both["a"].at) and both["a"].conditions == meal.conditions
+    assert across(origin).destination.tokens["a"].conditions == ()
+
+
 def test_mounts_that_ride_each_other_still_arrive():
     assert len(across(FIELD.put(hero("a", mount="b"), hero("b", mount="a"))).destination.tokens) == 2
 
