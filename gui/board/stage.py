@@ -96,8 +96,13 @@ class Stage(QObject):
 
     @property
     def _public_focus(self) -> Focus:
-        token = self.map.tokens.get(self._focus.token or "")
-        return self._focus if token and shows_moves(token) and token.id not in self.glides else Focus()
+        """It falls back on the active token, since a range that vanished would tell of an unseen one's turn."""
+        tokens, focus = self.map.tokens, self._focus
+        if not ((token := tokens.get(focus.token or "")) and shows_moves(token)):
+            focus = Focus(next((each.id for each in active_tokens(self.map) if shows_moves(each)), None))
+        if focus.token in self.glides:
+            return Focus()
+        return focus if focus.target in tokens else replace(focus, target=None)
 
     def frame(self, shot: Shot) -> None:
         self.shot = shot

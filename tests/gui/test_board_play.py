@@ -13,6 +13,7 @@ from masume.core.rules.play import moves
 from masume.core.rules.play.step import command
 from masume.core.rules.players import PlayersCopy
 from masume.core.rules.referee import Referee
+from masume.core.rules.ruleset import RuleSet
 from masume.gui.board.captions import fitting, turns_of
 from masume.gui.board.glides import glides_between
 from masume.gui.render.borders import Border
@@ -112,6 +113,16 @@ def test_a_hidden_creatures_place_in_the_order_changes_no_pixel(gm):
     assert np.array_equal(shots[0], shots[1]) and not np.array_equal(shots[0], shots[2])
 
 
+def test_a_hidden_creatures_turn_looks_like_the_next_heros(gm):
+    shots = []
+    for spy in ([], [fighter("spy", 9, 9, "enemy", hidden=True)]):
+        order = under_way("a", *["spy"] * len(spy), "b")
+        board(gm.open(scene(fighter("a", 1, 1), fighter("b", 5, 5), *spy, fight=order, options=PLAIN)))
+        gm.keys("N")
+        shots.append(seen(gm))
+    assert gm.workspace.tab.selection == ("spy",) and shots[0] == shots[1]
+
+
 def test_a_public_roll_shows_for_a_while_and_a_secret_one_never(gm):
     shown = board(gm.open(scene(token("a", 1, 1), options=PLAIN)))
     before = seen(gm)
@@ -145,21 +156,15 @@ def test_a_miniature_is_left_undrawn_and_still_sees(gm):
     assert seen(gm).pixelColor(x, y) == empty.pixelColor(x, y) != QColor("black")
 
 
-HOUSE_RULES = """
-name = "house"
-label = "House"
-unit = "feet"
-diagonal = "1"
-dice = "plain"
-""" + "".join(
-    f'[conditions.{trait}]\nlabel = "x"\ntext = "x"\nicon = "mdi6.tag"\n'
-    f'effects = [{{ type = "trait", trait = "{trait}" }}]\n'
-    for trait in ("absent", "inside-source")
-)
-
-
-def house(*tokens):
-    return replace(scene(*tokens), rules="house", house_rules=HOUSE_RULES)
+@pytest.fixture
+def traits(themed, monkeypatch):
+    """A condition for each trait that changes how a token is drawn, named after it."""
+    conditions = {
+        trait: {"label": "", "text": "", "icon": "mdi6.tag", "effects": [{"type": "trait", "trait": trait}]}
+        for trait in ("absent", "inside-source")
+    }
+    rules = RuleSet(name="", label="", unit="feet", diagonal="1", dice="plain", conditions=conditions)
+    monkeypatch.setattr("masume.gui.render.tokens.rules_of", lambda _map: rules)
 
 
 def painted(paint, size=(400, 300)):
@@ -170,17 +175,17 @@ def painted(paint, size=(400, 300)):
     return pixels(image)
 
 
-def test_the_swallowed_lie_small_on_their_swallower_and_can_be_picked_there():
+def test_the_swallowed_lie_small_on_their_swallower_and_can_be_picked_there(traits):
     eaten = token("a", 0, 0, conditions=[{"name": "inside-source", "source": "worm"}])
-    places = token_places(house(eaten, token("worm", 4, 4, "enemy", size="huge")))
+    places = token_places(scene(eaten, token("worm", 4, 4, "enemy", size="huge")))
     last, disc = places[-1]
     assert last.id == "a" and disc.width() < 0.7 and QRectF(4, 4, 3, 3).contains(disc)
     assert [token_under(places, spot).id for spot in (disc.center().toTuple(), (5.5, 5))] == ["a", "worm"]
 
 
-def test_one_that_is_removed_from_play_is_a_ghost():
+def test_one_that_is_removed_from_play_is_a_ghost(traits):
     def brightest(*conditions):
-        map_ = house(token("a", 1, 1, conditions=list(conditions)))
+        map_ = scene(token("a", 1, 1, conditions=list(conditions)))
         return painted(lambda painter, camera: paint_tokens(painter, map_, token_places(map_), camera)).max()
 
     assert 40 < brightest("absent") < 100 < brightest("prone")
