@@ -15,6 +15,7 @@ from masume.core.model.message import LogEntry, Message, Outcome
 from masume.core.model.sheet import Condition, End, Health, Spent
 from masume.core.model.tokens import Glow
 from masume.core.rules.referee import Referee
+from masume.core.rules.ruleset import ConditionRule, rules_of
 from support.sketch import sketch, wall
 from support.table import creature, foe, hero, unworded
 
@@ -103,23 +104,11 @@ def test_a_captive_lands_within_its_holders_reach_in_a_crowd():
         assert across(crowd, destination, at=at).destination.tokens["c"].conditions
 
 
-GULLET = """
-name = "gullet"
-label = "Gullet"
-unit = "feet"
-diagonal = "1"
-dice = "plain"
-[conditions.swallowed]
-label = "Swallowed"
-text = ""
-icon = ""
-effects = [{ type = "trait", trait = "inside-source" }]
-"""
-
-
-def test_the_swallowed_arrive_inside_their_swallower_or_get_out_if_it_stays():
+def test_the_swallowed_arrive_inside_their_swallower_or_get_out_if_it_stays(monkeypatch):
+    rule = ConditionRule(label="", text="", icon="", effects=[{"type": "trait", "trait": "inside-source"}])
+    monkeypatch.setitem(rules_of(FIELD).conditions, "swallowed", rule)
     toad, meal = foe("b", (1, 1), size="large"), hero("a", (2, 2), Condition("swallowed", "b"))
-    origin = replace(FIELD.put(toad, meal), rules="gullet", house_rules=GULLET)
+    origin = FIELD.put(toad, meal)
     both = across(origin, names=["b"]).destination.tokens
     assert both["b"].footprint.holds(both["a"].at) and both["a"].conditions == meal.conditions
     assert across(origin).destination.tokens["a"].conditions == ()
