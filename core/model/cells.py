@@ -46,9 +46,12 @@ def spread(bits: Bits, side: int, wholly: bool = False) -> Mask:
 
 def moved_to(grid: Grid, own: Rect, area: Rect) -> Grid:
     """What an array that lies over `own` holds over `area`: zero where it does not reach."""
-    result, both = np.zeros((area.height, area.width), grid.dtype), own.clip(area)
-    if not both.empty:
-        result[both.moved(-area.x, -area.y).slices] = grid[both.moved(-own.x, -own.y).slices]
+    x, y = area.x - own.x, area.y - own.y
+    shared = grid[max(y, 0) : max(y + area.height, 0), max(x, 0) : max(x + area.width, 0)]
+    if shared.shape == (area.height, area.width):
+        return shared
+    result, top, left = np.zeros((area.height, area.width), grid.dtype), max(-y, 0), max(-x, 0)
+    result[top : top + shared.shape[0], left : left + shared.shape[1]] = shared
     return result
 
 
@@ -74,8 +77,10 @@ class Reach:
 
     def touches(self, area: Rect) -> bool:
         """Whether any square of a rectangle is among its own."""
-        both = area.clip(self.area)
-        return not both.empty and bool(self.squares[both.moved(-self.area.x, -self.area.y).slices].any())
+        x, y = area.x - self.area.x, area.y - self.area.y
+        return bool(
+            self.squares[max(y, 0) : max(y + area.height, 0), max(x, 0) : max(x + area.width, 0)].any()
+        )
 
     def __or__(self, other: Reach) -> Reach:
         area = self.area.union(other.area)

@@ -1,7 +1,7 @@
 """Which cells a point sees: the fine edge of what is drawn. No ruling depends on it.
 
-Rays are cast all round, and a cell is reached if it lies wholly before the first thing that they meet. So
-nothing behind that first thing can change the answer.
+Rays are cast all round, and a cell is reached if it lies before the first thing that they meet. So nothing
+behind that first thing can change the answer. At a corner, a cell may reach half its width into the shadow.
 """
 
 import numpy as np
@@ -14,13 +14,15 @@ from masume.core.placement.wall_index import Ends
 
 _Lengths = NDArray[np.float64]
 
-_RAYS = 4096
+_RAYS = 1 << 12
 _STEP = 2 * np.pi / _RAYS
 _FIRST = -np.pi + 0.37 * _STEP
 """No ray runs along the grid or a diagonal, where it would meet the very ends of walls."""
 _ANGLES = _FIRST + _STEP * np.arange(_RAYS)
 _COS, _SIN = np.cos(_ANGLES), np.sin(_ANGLES)
 _IN_A_SQUARE = (np.arange(FINE) + 0.5) / FINE - 0.5
+_MOST_NEARER = 0.5
+"""In squares along a ray. Without a limit, a wall seen edge-on would cast a streak back to the eye."""
 _NEAR, _FAN = 8, 64
 """Beyond `_NEAR` squares, a square lies within `_FAN` rays of its centre."""
 
@@ -57,7 +59,7 @@ def outline_of(solid: Mask, area: Rect) -> Ends:
 
 def _ray(x: NDArray[np.floating], y: NDArray[np.floating]) -> NDArray[np.intp]:
     """The last ray before each direction, going round."""
-    return np.asarray(((np.arctan2(y, x) - _FIRST) / _STEP + _RAYS).astype(np.intp) % _RAYS)
+    return np.asarray(((np.arctan2(y, x) - _FIRST) / _STEP + _RAYS).astype(np.intp) & _RAYS - 1)
 
 
 def _depths(eye: Point, radius: float, blockers: Ends) -> _Lengths:
@@ -78,5 +80,5 @@ def _depths(eye: Point, radius: float, blockers: Ends) -> _Lengths:
     # A wall that runs through cells is taken to stand half a cell nearer, so that those it cuts stay dark.
     nearer = np.where(on_lattice, 1, 1 - (np.abs(dx) + np.abs(dy)) / (2 * FINE * turn))
     won = hits == nearest[rays]
-    np.minimum.at(depths, rays[won], hits[won] * nearer[which[won]])
+    np.minimum.at(depths, rays[won], np.maximum(hits[won] * nearer[which[won]], hits[won] - _MOST_NEARER))
     return np.asarray(np.minimum(depths, np.roll(depths, -1)))

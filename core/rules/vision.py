@@ -49,6 +49,7 @@ class _Kept:
     def __init__(self, board: Board) -> None:
         self.sights, self.lights = Reaches(board, _MOST_SIGHTS), Reaches(board, _MOST_LIGHTS)
         self.glances: list[tuple[object, Glance]] = []
+        self.glanced_at: tuple[object, ...] = ()
         self.lamps: tuple[object, object, list[Lamp]] = None, None, []
 
 
@@ -127,13 +128,16 @@ def party_of(referee: Referee) -> list[Token]:
 def glances(referee: Referee) -> list[Glance]:
     """One that nothing has changed is the same object as before."""
     kept, light, found = _kept_for(referee), referee.map.options.light, []
+    state = referee.board.revision, light, referee.map.tokens, referee.map.lights, referee.rules
+    if state == kept.glanced_at:
+        return [glance for _basis, glance in kept.glances]
     party = (token for token in party_of(referee) if is_on_the_ground(referee, token))
     for area, viewers in _together([_viewer(referee, token) for token in sorted(party, key=lambda t: t.at)]):
         pools = [] if light == "bright" else pools_in(referee, area)
         basis = referee.board.revision, light, viewers, pools
         glance = next((glance for earlier, glance in kept.glances if earlier == basis), None)
         found.append((basis, glance or _glance(referee.board, area, viewers, pools)))
-    kept.glances = list(found)
+    kept.glances, kept.glanced_at = list(found), state
     return [glance for _basis, glance in found]
 
 

@@ -6,7 +6,7 @@ import numpy as np
 from PySide6.QtCore import QLineF, QRectF
 from PySide6.QtGui import QColor, QImage, QPainter
 
-from masume.core.model.cells import spread
+from masume.core.model.cells import FINE, spread
 from masume.core.model.fog import Fog, explored
 from masume.core.model.grid import UNIT, Rect
 from masume.core.model.layers import Grid, extent
@@ -69,12 +69,13 @@ def paint_shade(painter: QPainter, image: QImage, area: Rect, camera: Camera) ->
 
 def veil_picture(painter: QPainter, map_: Map, fog: Fog, camera: Camera) -> None:
     """In device pixels. A picture does hold the unknown ground, so this edge is soft only inward, and stands
-    as far back as scaling the picture can smear it."""
+    back by as far as scaling can smear the picture, and by the half cell that sight may overreach."""
     if not (background := map_.background):
         return
     pixels, size = camera.scale * camera.density, map_.pictures[background.picture].pixels
     grain = max(squares / count for squares, count in zip(background.size, size, strict=True))
-    smear = min(max(3 / pixels, 1.5 * grain + 1 / pixels), max(map_.width, map_.height))
+    smear = max(3 / pixels, 1.5 * grain + 1 / pixels) + 0.5 / FINE
+    smear = min(smear, max(map_.width, map_.height))
     area = camera.visible.grown(math.ceil(smear) + 2).clip(map_.bounds)
     if area.empty:
         return
