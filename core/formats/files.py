@@ -64,7 +64,7 @@ def reading(path: Path) -> Iterator[bytes]:
     """Gives a file's bytes, and puts the file's name on any refusal of them."""
     try:
         _check_readable(path)
-        with _uncollected():
+        with uncollected():
             yield path.read_bytes()
     except (Refusal, OSError) as error:
         cause = cause_of(error) if isinstance(error, OSError) else error
@@ -72,7 +72,7 @@ def reading(path: Path) -> Iterator[bytes]:
 
 
 @contextlib.contextmanager
-def _uncollected() -> Iterator[None]:
+def uncollected() -> Iterator[None]:
     """A big file makes millions of objects and no cycles, and searching them for cycles doubles the time."""
     collecting = gc.isenabled()
     gc.disable()
@@ -95,7 +95,7 @@ def fingerprint(path: Path) -> str:
 
 def save_map(map_: Map, path: Path) -> str:
     """Gives the new file's fingerprint. A map that could not be opened again is refused."""
-    with _uncollected():
+    with uncollected():
         data = encoded(masume_file.dumps(map_))
     try:
         masume_file.check_segments([list(wall.points) for wall in map_.walls.values()])

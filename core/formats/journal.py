@@ -12,7 +12,7 @@ from typing import NamedTuple
 from masume.core.editing.patch import Patch
 from masume.core.errors import Refusal
 from masume.core.formats import masume_file, patch_json
-from masume.core.formats.files import encoded
+from masume.core.formats.files import encoded, uncollected
 from masume.core.formats.reading import decode, parse_json
 from masume.core.i18n import _
 from masume.core.model.features import Picture
@@ -34,7 +34,8 @@ def _line(body: bytes) -> bytes:
 
 def map_line(map_: Map) -> bytes:
     # `dumps` works in many short calls. One call of the JSON encoder would hold up the window's thread.
-    text = masume_file.dumps(replace(map_, pictures={})).replace("\n", "")
+    with uncollected():
+        text = masume_file.dumps(replace(map_, pictures={})).replace("\n", "")
     return _line(_WHOLE + encoded(f'{{"pictures": {json.dumps(sorted(map_.pictures))}, "map": {text}}}'))
 
 

@@ -12,7 +12,7 @@ from masume.core.formats.file_model import VERSION, MapFile, MemoryPart
 from masume.core.formats.migration import migrated
 from masume.core.formats.part import Part
 from masume.core.formats.picture import read_pictures, write_pictures
-from masume.core.formats.plain_walls import plain_walls
+from masume.core.formats.plain_walls import Written, plain_walls, written_walls
 from masume.core.formats.reading import Loaded, parse_json, place_name, slug, validate
 from masume.core.i18n import _
 from masume.core.model.features import Picture
@@ -198,7 +198,8 @@ def dumps(map_: Map) -> str:
         "width": map_.width,
         "height": map_.height,
         "layers": rows.write_layers(map_.terrain, map_.extra.get("layers", {})),
-        **{name: items.listed(getattr(map_, name)) for name in _ID_PREFIXES},
+        "walls": written_walls(map_.walls),
+        **{name: items.listed(getattr(map_, name)) for name in _ID_PREFIXES if name != "walls"},
         "fight": map_.fight and {"round": map_.fight.round, **items.to_json(map_.fight)},
         "memory": map_.memory and write_memory(map_.memory, map_.extra.get("memory", {})),
         "background": items.to_json(map_.background),
@@ -239,7 +240,7 @@ def _lay_out(value: Any, key: str, indent: str = "") -> str:
         return _encode(value)
     inner = indent + "  "
     if isinstance(value, list):
-        lines = [inner + _encode(each) for each in value]
+        lines = [inner + (each if isinstance(each, Written) else _encode(each)) for each in value]
         return "[\n" + ",\n".join(lines) + f"\n{indent}]"
     lines = [f"{inner}{_encode(k)}: {_lay_out(v, k, inner)}" for k, v in value.items()]
     return "{\n" + ",\n".join(lines) + f"\n{indent}}}"

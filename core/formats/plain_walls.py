@@ -1,13 +1,18 @@
-"""A short cut for walls as Masume itself writes them, of which a map may have hundreds of thousands."""
+"""Short cuts for walls as Masume itself writes them, of which a map may have hundreds of thousands."""
 
+import json
+from collections.abc import Mapping
+from functools import cache
 from typing import Any
 
+from masume.core.formats import items
 from masume.core.model.grid import MAX_SIDE, UNIT
-from masume.core.model.map import fresh_ids
+from masume.core.model.map import fresh_ids, in_order
 from masume.core.model.walls import WALL_KINDS, Wall
 
 _KEYS = frozenset({"id", "kind", "points", "open", "locked"})
 _NUMBERS = frozenset({int, float})
+_encode = json.JSONEncoder(ensure_ascii=False).encode
 _LOW, _HIGH = -MAX_SIDE, 2 * MAX_SIDE
 
 
@@ -46,3 +51,24 @@ def _is_plain(wall: Any) -> bool:
         if not (type(x) in _NUMBERS and type(y) in _NUMBERS and _LOW <= x <= _HIGH and _LOW <= y <= _HIGH):
             return False
     return True
+
+
+class Written(str):
+    """JSON that goes into the file as it is."""
+
+
+def written_walls(walls: Mapping[str, Wall]) -> list[Written]:
+    """Each as `items.to_json` would give it."""
+
+    @cache
+    def number(units: int) -> str:
+        """Coordinates recur, so each is worked out once, by the writer of any wall."""
+        return str(items.to_json(Wall("", ((units, 0),)))["points"][0][0])
+
+    def written(wall: Wall) -> str:
+        if wall.kind != "wall" or wall.open or wall.locked or wall.extra:
+            return _encode(items.to_json(wall))
+        points = "], [".join([f"{number(x)}, {number(y)}" for x, y in wall.points])
+        return f'{{"id": {_encode(wall.id)}, "points": [[{points}]]}}'
+
+    return [Written(written(wall)) for wall in in_order(walls)]

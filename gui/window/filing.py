@@ -39,11 +39,13 @@ def _changed_at(path: Path) -> int | None:
 
 def _tab(loaded: Loaded, path: Path, read_as_of: int | None) -> Tab:
     """A sample or an imported file opens as a new map, so that Save never writes over it."""
+    with files.uncollected():
+        document = Document(loaded.map)
     if not loaded.native or path in sample_paths():
-        return Tab(Document(loaded.map), source=path, imported=True)
+        return Tab(document, source=path, imported=True)
     known = files.fingerprint(path)
     # If it changed while it was being read, what it holds now is not known.
-    return Tab(Document(loaded.map), path, path, fingerprint=known if _changed_at(path) == read_as_of else "")
+    return Tab(document, path, path, fingerprint=known if _changed_at(path) == read_as_of else "")
 
 
 class Filing:

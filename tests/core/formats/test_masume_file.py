@@ -9,11 +9,11 @@ from hypothesis import given
 
 from masume.core.editing.document import Document
 from masume.core.errors import Refusal
-from masume.core.formats import masume_file
+from masume.core.formats import items, masume_file
 from masume.core.formats.files import save_map
 from masume.core.formats.masume_file import dumps, loads, read
 from masume.core.formats.opening import open_map
-from masume.core.formats.plain_walls import plain_walls
+from masume.core.formats.plain_walls import plain_walls, written_walls
 from masume.core.model.grid import UNIT
 from masume.core.model.layers import Obstacle, Surface
 from masume.core.model.map import Map
@@ -77,6 +77,7 @@ def test_four_fields_are_enough():
 def test_saving_and_opening_gives_back_the_same_map(map_):
     again = loads(text := dumps(map_)).map
     assert again == map_ and dumps(again) == text
+    assert written_walls(map_.walls) == [json.dumps(w, ensure_ascii=False) for w in items.listed(map_.walls)]
     assert all(again.pictures[key].data == each.data for key, each in map_.pictures.items())
 
 
