@@ -8,11 +8,12 @@ import click
 
 from masume.core.errors import Refusal
 from masume.core.formats.files import save_map
+from masume.core.formats.reading import Choices
 from masume.core.formats.writers import options
 from masume.core.formats.writers.options import FORMATS, IMAGE_TYPES, Export, format_by_suffix
 from masume.core.i18n import N_, _
 from masume.core.model.map import STYLES, Map
-from masume.gui.cli.common import FILE, open_with_warnings, printable
+from masume.gui.cli.common import FILE, import_options, open_with_warnings, printable
 
 _TARGETS = ("masume", *(name for name in FORMATS if name != "print"))
 _ALIASES = {"jpg": "jpeg", "dd2vtt": "uvtt"}
@@ -62,11 +63,12 @@ def _switch(name: str, text: str) -> Callable[[Callable[..., None]], Callable[..
 @click.option(
     "--room", is_flag=True, default=None, help=N_("Write a whole Udonarium room, not only a table.")
 )
-def convert(source: Path, target: Path, to: str | None, view: str, **flags: Any) -> None:
+@import_options
+def convert(source: Path, target: Path, to: str | None, view: str, choices: Choices, **flags: Any) -> None:
     to = _format_of(target, to)
     if to == "masume" and view == "player":
         raise click.UsageError(_("--view player is for exports; a .masume file holds the GM's secrets."))
-    loaded = open_with_warnings(source)
+    loaded = open_with_warnings(source, choices)
     if target.exists() and target.samefile(source) and not (loaded.native and to == "masume"):
         raise Refusal(_("Converting {file} onto itself would destroy it.").format(file=source))
     given = {name: value for name, value in flags.items() if value is not None}
@@ -80,7 +82,9 @@ def convert(source: Path, target: Path, to: str | None, view: str, **flags: Any)
     from masume.gui.exporting.making import export_map
 
     start_without_display()
-    done = export_map(loaded.map, _export(loaded.map, to, target, view == "player", given), target)
+    done = export_map(
+        loaded.map, _export(loaded.map, to, target, view == "player", given), target, [choices.picture]
+    )
     for path in done.paths[1:]:
         click.echo(printable(_("The scene's picture is {file}.").format(file=path)))
     for line in done.account.advice:

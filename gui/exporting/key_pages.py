@@ -13,6 +13,7 @@ from masume.core.model.map import Map, in_order
 from masume.core.progress import report
 from masume.gui.exporting import ink
 from masume.gui.render.legend import Legend, paper_font
+from masume.gui.render.scene import Look
 
 Paint = Callable[[QPainter], None]
 
@@ -22,6 +23,7 @@ _INDENT = 46
 _MEASURE = 900
 """The longest line of a note, in dots."""
 _SWATCH_FINENESS = 3
+_LEGEND_SCALES = (1.25, 1.15, 1.05, 0.95, 0.85)
 
 
 class Note(NamedTuple):
@@ -50,6 +52,15 @@ class _Block(NamedTuple):
     """From its own top-left corner."""
     needs: float = 0
     """The room that must be left after it, so that a heading is not parted from its text."""
+
+
+def legend_within(map_: Map, look: Look, room: QRectF) -> Legend:
+    """As large as one page allows."""
+    for scale in _LEGEND_SCALES:
+        legend = Legend(map_, look, round(room.width()), scale)
+        if legend.height <= room.height() - _HEADING:
+            break
+    return legend
 
 
 def key_pages(legend: Legend | None, notes: list[Note], room: QRectF) -> list[Paint]:

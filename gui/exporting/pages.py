@@ -17,9 +17,9 @@ from masume.core.model.layers import dilated
 from masume.core.model.map import Map
 from masume.gui.exporting import ink
 from masume.gui.exporting.ink import DOTS
-from masume.gui.exporting.key_pages import key_pages, keyed_notes
+from masume.gui.exporting.key_pages import key_pages, keyed_notes, legend_within
 from masume.gui.render.export import Exported
-from masume.gui.render.legend import Legend, paper_font
+from masume.gui.render.legend import paper_font
 from masume.gui.render.pyramid import Pyramid
 
 _PAINTED_DPI, _LINE_DPI = 200, 300
@@ -56,7 +56,7 @@ class Pages:
         self.pages = [self._sheet(tile) for tile in layout.tiles] or [self._fitted()]
         if len(layout.tiles) > 1:
             self.pages.insert(0, self._assembly())
-        legend = Legend(map_, self._still.look, round(room.width()), 1.2) if export.legend else None
+        legend = legend_within(map_, self._still.look, room) if export.legend else None
         self.pages += [Page(paint) for paint in key_pages(legend, self._notes, room)]
 
     def picture(self, page: Page, dpi: float | None = None) -> QImage | None:

@@ -18,7 +18,7 @@ from masume.gui.render.art import draw_swatch, paper_colour
 from masume.gui.render.scene import Look
 
 _SWATCH = 44
-_COLUMN = 230
+_COLUMN = 200
 _GAP = 8
 _PADDING = 16
 _TEXT = "#2a221c"

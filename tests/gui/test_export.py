@@ -2,6 +2,7 @@ import base64
 import json
 import zipfile
 from dataclasses import replace
+from itertools import combinations
 from xml.etree import ElementTree
 
 import numpy as np
@@ -19,8 +20,10 @@ from masume.core.formats.writers.options import FORMATS, Export
 from masume.core.model.features import Background, Picture
 from masume.core.model.grid import Rect
 from masume.core.model.map import Map
+from masume.core.model.tokens import Token
 from masume.core.progress import Cancelled, Progress, watching
 from masume.core.rules.memory import with_revealed
+from masume.core.rules.referee import Referee
 from masume.gui.cli import masume
 from masume.gui.exporting.making import export_map
 from masume.gui.file_dialogs import sample_paths
@@ -191,3 +194,35 @@ def test_convert_names_the_picture_of_a_scene_and_spares_one_that_is_there(tmp_p
 def test_convert_says_when_a_flag_means_nothing(tmp_path):
     result = convert(open_vault(), tmp_path, "a.png", "--paper", "A3", "--pixels", "10")
     assert (result.exit_code, result.stderr) == (0, "masume: warning: --paper means nothing for png.\n")
+
+
+@pytest.mark.parametrize("name", ["a.dd2vtt", "a.json"])
+def test_a_sample_map_comes_back_with_its_picture_doors_and_sight(name, tmp_path):
+    first = open_map(sample_paths()[0]).map
+    assert convert(first, tmp_path, name, "--pixels", "12").exit_code == 0
+    second = open_map(tmp_path / name).map
+    assert (second.bounds, second.background.size) == (first.bounds, first.bounds[2:])
+    doors = [{wall.points for wall in each.walls.values() if wall.opens} for each in (first, second)]
+    assert doors[0] == doors[1]
+    clear = [Token("t", at) for at in first.bounds.squares() if not first.terrain.obstacle[at[::-1]]][::9]
+    before, after = (
+        [referee.sight(a, b).visible for a, b in combinations(clear, 2)]
+        for referee in (Referee(first), Referee(second))
+    )
+    assert before == after and any(before)
+
+
+@pytest.mark.parametrize("flags", [[], ["--room"]])
+def test_a_udonarium_zip_comes_back_with_its_heights_and_characters(flags, tmp_path):
+    first = vault().with_layer("height", np.eye(4, 8, 3) * 3)
+    assert convert(first, tmp_path, "a.zip", *flags).exit_code == 0
+    second = open_map(tmp_path / "a.zip").map
+    assert (second.terrain.height == first.terrain.height).all() and second.background
+    (hero,) = (token for token in second.tokens.values() if token.name == ODD_AS_WRITTEN)
+    assert (hero.at, hero.health.hp, hero.health.max_hp, hero.stats["mp"]) == ((1, 1), 7, 12, 3)
+
+
+def test_a_ccfolia_character_comes_back(tmp_path):
+    assert convert(open_vault(), tmp_path, "a.txt", "--to", "ccfolia-characters").exit_code == 0
+    (hero,) = open_map(tmp_path / "a.txt").map.tokens.values()
+    assert (hero.name, hero.size, hero.health.hp) == (ODD_AS_WRITTEN, "medium", 7)

@@ -125,7 +125,8 @@ def _uvtt(map_: Map, export: Export) -> Iterator[_Counted]:
     opened = sum(wall.open for wall in walls if wall.kind in ("door", "secret-door"))
     yield N_("Open doors are written as windows are, and may arrive as windows: {count}."), opened
     yield N_("Full cover is outlined like a pillar, so nobody sees into it or out of it."), bool(full.any())
-    uneven = sum(light.bright * 2 != light.dim for light in map_.lights.values())
+    yield N_("Lights that are off: {count}."), sum(not light.on for light in map_.lights.values())
+    uneven = sum(light.on and light.bright * 2 != light.dim for light in map_.lights.values())
     yield N_("Lights keep only their outer radius: {count}."), uneven
 
 

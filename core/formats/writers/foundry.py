@@ -31,7 +31,7 @@ def write(map_: Map, outlines: Outlines, name: str, picture: str, pixels: int, t
             "x": round(each.at[0] * size),
             "y": round(each.at[1] * size),
             "walls": True,
-            "hidden": False,
+            "hidden": not each.on,
             "config": _glow(each.bright * per_square, each.dim * per_square, each.colour),
         }
         for each in in_order(map_.lights)

@@ -38,8 +38,8 @@ _TASTES = {
     "foundry": Taste(100, 50_000_000),
 }
 _ANY = Taste(64, MOST_PIXELS)
-_MOST_IN_TEXT = 120_000_000
-"""For a picture that is written as base64. More could make a file too long to be read as one string."""
+_MOST_AT_ONCE = 120_000_000
+"""For WebP, whose encoder holds several copies, and for base64, which other programs read as one string."""
 
 
 def taste_of(export: Export) -> Taste:
@@ -59,7 +59,7 @@ def pixels_for(map_: Map, export: Export) -> int:
 
 def check_size(width: int, height: int, export: Export) -> None:
     """Refuses what the format or the memory could not hold, before anything is drawn."""
-    most = _MOST_IN_TEXT if export.target in ("uvtt", "svg") else MOST_PIXELS
+    most = _MOST_AT_ONCE if export.target in ("uvtt", "svg") or export.image == "webp" else MOST_PIXELS
     longest = _LONGEST[export.image]
     if width * height > most or max(width, height) > longest:
         text = _(

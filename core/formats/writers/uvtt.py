@@ -27,7 +27,7 @@ def write(map_: Map, outlines: Outlines, picture: bytes, pixels: int) -> bytes:
             "objects_line_of_sight": [[_place(to_spot(point)) for point in line] for line in outlines.cover],
             "portals": [_portal(segment) for segment in outlines.openings],
             "environment": {"baked_lighting": False, "ambient_light": _AMBIENT[map_.options.light]},
-            "lights": [_light(light) for light in in_order(map_.lights)],
+            "lights": [_light(light) for light in in_order(map_.lights) if light.on],
             "image": base64.b64encode(picture).decode("ascii"),
         }
     )

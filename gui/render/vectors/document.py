@@ -103,8 +103,6 @@ def _recorded(draw: Callable[[QPainter], None]) -> list[Element]:
     for element in recorded.iter():
         element.tag = element.tag.removeprefix(f"{{{_SVG}}}")
         element.attrib = {key.replace(f"{{{_XLINK}}}", "xlink:"): value for key, value in element.items()}
-        if element.get("image-rendering") == "optimizeSpeed":
-            element.set("style", "image-rendering:pixelated")
     # Qt opens a group for every change of the painter's state, and draws in few of them.
     for element in reversed(list(recorded.iter())):
         element[:] = [child for child in element if len(child) or child.tag != "g"]

@@ -22,6 +22,7 @@ from masume.core.formats.writers.output import check_target, companion_path, wri
 from masume.core.formats.writers.paper import lay_out
 from masume.core.formats.writers.pictures import check_size, pixels_for
 from masume.core.formats.writers.views import views_of
+from masume.core.model.features import Light
 from masume.core.model.grid import UNIT, Rect
 from masume.core.model.layers import Obstacle
 from masume.core.model.map import Map
@@ -179,6 +180,17 @@ def test_the_players_get_an_enemys_hit_points_only_if_they_know_them(shown, stat
 def test_the_cuts_in_a_wall_do_not_betray_a_secret_door(write):
     export = Export.to("uvtt", for_players=True)
     assert write(views_of(vault(), export).data) == write(views_of(open_vault(), export).data)
+
+
+@pytest.mark.parametrize(("fog", "places"), [(True, [1.5]), (False, [1.5, 6.5])])
+def test_the_players_get_the_lights_that_they_found_and_a_picture_without_darkness(fog, places):
+    map_ = lit(vault("sight")).put(Light("far", (6.5, 1), 1, 2), Light("out", (1, 1), 1, 2, on=False))
+    map_ = replace(map_, options=replace(map_.options, light="dark"))
+    data, pictured = views_of(map_, Export.to("uvtt", for_players=True, fog=fog))
+    file = json.loads(as_uvtt(data))
+    assert [light["position"]["x"] for light in file["lights"]] == places
+    assert file["environment"]["ambient_light"] == "ff000000"
+    assert (pictured.fog and pictured.fog.daylight) == ("bright" if fog else None)
 
 
 def test_the_account_counts_what_is_lost_and_no_secret_for_the_players():
