@@ -15,6 +15,7 @@ from masume.core.rules.play.places import members
 from masume.core.rules.ruleset import rules_of
 from masume.gui.board.framing import Glass, active_tokens
 from masume.gui.render import marks
+from masume.gui.render.camera import Camera
 from masume.gui.render.glyphs import paint_glyph
 from masume.gui.render.sprites import health_colour
 from masume.gui.render.tokens import condition_icon, face_of, paint_face
@@ -35,6 +36,15 @@ class Turn(NamedTuple):
     health: float | None
     active: bool
     badges: tuple[str, ...] = ()
+
+
+class _Card(NamedTuple):
+    figure: str
+    line: str
+    dice: str
+    lead: float
+    """The width of the figure's tile."""
+    width: float
 
 
 def letter_height(glass: Glass, percent: int) -> float:
@@ -177,31 +187,38 @@ def _paint_conditions(painter: QPainter, copy: Map, glass: Glass, em: float) -> 
         left = box.right() + em * 0.25
 
 
-def paint_rolls(painter: QPainter, copy: Map, rolls: Sequence[LogEntry], glass: Glass, em: float) -> None:
-    """Up from the bottom left corner, the latest lowest."""
-    narrator, bottom = Narrator(copy, for_players=True), glass.height - em * 0.4
-    for age, roll in enumerate(reversed(rolls)):
-        line = narrator.say(roll.message)
-        line = _("{line} (reversed)").format(line=line) if roll.reversed else line
-        dice = " · ".join(filter(None, (narrator.say(detail).strip() for detail in roll.details)))
-        figure = "" if roll.figure is None else str(roll.figure)
-        lead = max(em * 2.6, _width(figure, em * 1.7) + em * 0.8) if figure else 0
-        words = max(_width(line, em), _width(dice, em * 0.85, bold=False))
-        box = QRectF(
-            em * 0.4,
-            bottom - em * 2.7,
-            min(lead + words + em * 1.2, glass.width - em * 0.8, em * 36),
-            em * 2.7,
-        )
+def paint_rolls(painter: QPainter, copy: Map, rolls: Sequence[LogEntry], camera: Camera, em: float) -> None:
+    """The latest is lowest, in whichever bottom corner has fewer tokens."""
+    if not rolls:
+        return
+    narrator, gap, height = Narrator(copy, for_players=True), em * 0.3, em * 2.7
+    cards = [_card(narrator, roll, em) for roll in reversed(rolls)]
+    width = min(max(card.width for card in cards), camera.width - 2 * gap, em * 36)
+    stack = len(cards) * (height + gap)
+    corner = min(
+        (QRectF(left, camera.height - stack, width, stack) for left in (gap, camera.width - gap - width)),
+        key=lambda box: sum(box.intersects(camera.rect(token.footprint)) for token in copy.tokens.values()),
+    )
+    for age, card in enumerate(cards):
+        box = QRectF(corner.left(), corner.bottom() - (age + 1) * (height + gap), width, height)
         _plate(painter, box, em * 0.4, marks.faded(_PANEL, 0.92))
-        if figure:
-            tile = QRectF(box.left(), box.top(), lead, box.height())
+        if card.figure:
+            tile = QRectF(box.left(), box.top(), card.lead, height)
             _plate(painter, tile, em * 0.4, _CHIP if age else marks.AMBER)
-            _write(painter, tile, figure, em * 1.7, marks.WHITE if age else marks.DARK, _CENTRE)
-        text = box.adjusted(lead + em * 0.6, em * 0.15, -em * 0.6, -em * 0.15)
-        _write(painter, text.adjusted(0, 0, 0, -em * 1.1) if dice else text, line, em, marks.WHITE)
-        _write(painter, text.adjusted(0, em * 1.3, 0, 0), dice, em * 0.85, _QUIET, bold=False)
-        bottom = box.top() - em * 0.25
+            _write(painter, tile, card.figure, em * 1.7, marks.WHITE if age else marks.DARK, _CENTRE)
+        text = box.adjusted(card.lead + em * 0.6, em * 0.15, -em * 0.6, -em * 0.15)
+        _write(painter, text.adjusted(0, 0, 0, -em * 1.1) if card.dice else text, card.line, em, marks.WHITE)
+        _write(painter, text.adjusted(0, em * 1.3, 0, 0), card.dice, em * 0.85, _QUIET, bold=False)
+
+
+def _card(narrator: Narrator, roll: LogEntry, em: float) -> _Card:
+    line = narrator.say(roll.message)
+    line = _("{line} (reversed)").format(line=line) if roll.reversed else line
+    dice = " · ".join(filter(None, (narrator.say(detail).strip() for detail in roll.details)))
+    figure = "" if roll.figure is None else str(roll.figure)
+    lead = max(em * 2.6, _width(figure, em * 1.7) + em * 0.8) if figure else 0
+    words = max(_width(line, em), _width(dice, em * 0.85, bold=False))
+    return _Card(figure, line, dice, lead, lead + words + em * 1.2)
 
 
 def paint_notice(painter: QPainter, text: str, glass: Glass, em: float) -> None:

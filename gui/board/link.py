@@ -14,7 +14,7 @@ from masume.core.rules.play.moves import FORCED
 from masume.core.rules.players_log import named_in
 from masume.gui.actions import Addition
 from masume.gui.board.awake import Awake, system_hold
-from masume.gui.board.framing import USUAL_ACROSS, Aim, Glass, Shot
+from masume.gui.board.framing import USUAL_ACROSS, Aim, Glass, Shot, active_tokens, middle
 from masume.gui.board.placer import Placer
 from masume.gui.board.player_window import PLAIN_SIZE, PlayerWindow
 from masume.gui.board.preferences import Forgiving, Preferences
@@ -222,11 +222,13 @@ class BoardLink(QObject):
             tab.document.settled_listeners.append(self._stepped)
 
     def _gms_camera(self, tab: Tab) -> Camera | None:
-        """None on the turn of a creature that the players cannot see, since the GM's view jumps to it."""
-        fight, seen = tab.document.settled.fight, self.stage.map.tokens
-        place = fight and fight.current
-        secret = place and not (place.tokens and place.tokens[0] in seen)
-        return self.canvas.camera if tab is self.workspace.tab and not secret else None
+        """None on the turn of a creature that the players cannot see, or while the GM's view is centred on
+        one, since that view jumps to a creature by itself."""
+        map_, seen, camera = tab.document.settled, self.stage.map.tokens, self.canvas.camera
+        acting = {token.id for token in active_tokens(map_)}
+        unseen = (token for token in map_.tokens.values() if token.id not in seen)
+        tells = any(token.id in acting or middle(token.footprint) == camera.centre for token in unseen)
+        return camera if tab is self.workspace.tab and not tells else None
 
 
 def _teleported(before: Map | None, after: Map) -> set[str]:

@@ -34,21 +34,26 @@ class Outline:
         corners = (board.spot(point) for point in (QPointF(), QPointF(board.width, board.height)))
         return QRectF(*map(camera.point, corners))
 
-    def _title(self) -> str:
+    def _in_view(self, camera: Camera) -> bool:
+        return self.box(camera).intersects(QRectF(0, 0, camera.width, camera.height))
+
+    def _title(self, camera: Camera) -> str:
         link = self._link
-        if not link.window:
-            return _("Players would see")
-        return _("Blacked out") if link.stage.blackout else _("Frozen") if link.frozen else _("Players see")
+        if link.stage.blackout or link.frozen:
+            return _("Blacked out") if link.stage.blackout else _("Frozen")
+        if not self._in_view(camera):
+            return _("The players' view is elsewhere")
+        return _("Players see") if link.window else _("Players would see")
 
     def tab(self, camera: Camera) -> QRectF:
         """It stays within reach wherever the outline is."""
-        box, width = self.box(camera), marks.text_width(self._title(), 12) + 32
+        box, width = self.box(camera), marks.text_width(self._title(camera), 12) + 32
         x = max(rulers.LEFT, min(box.left() - 1, camera.width - width))
         return QRectF(x, max(rulers.TOP, min(box.top() - _TAB, camera.height - _TAB)), width, _TAB)
 
     def corner(self, camera: Camera) -> QRectF:
-        """Empty while the zoom is locked."""
-        if self._link.stage.glass.square or self._link.frozen:
+        """Empty while the zoom is locked, or the outline out of view."""
+        if self._link.stage.glass.square or self._link.frozen or not self._in_view(camera):
             return QRectF()
         box = self.box(camera)
         x, y = min(box.right(), camera.width - _CORNER / 2), min(box.bottom(), camera.height - _CORNER / 2)
@@ -60,6 +65,11 @@ class Outline:
         return Qt.CursorShape.SizeFDiagCursor if self._shown and self.corner(camera).contains(point) else None
 
     def press(self, point: QPointF, camera: Camera) -> None:
+        """If the outline is out of view, its tab takes the GM there."""
+        if not self._in_view(camera):
+            self._grip = None
+            self._link.canvas.aim(replace(camera, centre=self._link.stage.camera.centre))
+            return
         held = point, self._link.stage.camera, not self.tab(camera).contains(point)
         self._grip = held if self._link.steering.may_move() else None
 
@@ -99,5 +109,5 @@ class Outline:
         painter.drawRoundedRect(self.corner(camera), 3, 3)
         paint_glyph(painter, "mdi6.cursor-move", QRectF(tab.left() + 5, tab.top() + 3, 14, 14), marks.DARK)
         painter.setFont(marks.font(12))
-        painter.drawText(tab.adjusted(24, 0, 0, 0), Qt.AlignmentFlag.AlignVCenter, self._title())
+        painter.drawText(tab.adjusted(24, 0, 0, 0), Qt.AlignmentFlag.AlignVCenter, self._title(camera))
         link.stage.signs.paint(painter, camera)

@@ -1,11 +1,19 @@
 """The one place to run the board from: its preview, its display, its camera and what it shows."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from functools import partial
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QStandardItemModel
-from PySide6.QtWidgets import QAbstractButton, QCheckBox, QComboBox, QDockWidget, QScrollArea, QWidget
+from PySide6.QtGui import QStandardItemModel, QWheelEvent
+from PySide6.QtWidgets import (
+    QAbstractButton,
+    QCheckBox,
+    QComboBox,
+    QDockWidget,
+    QScrollArea,
+    QSizePolicy,
+    QWidget,
+)
 
 from masume.core.i18n import _, pgettext
 from masume.gui import theme
@@ -14,18 +22,27 @@ from masume.gui.board import placer, screens, wording
 from masume.gui.board.link import BoardLink
 from masume.gui.board.preferences import TEXT_SIZES
 from masume.gui.board.preview import Preview
-from masume.gui.widgets import button, choice, choose, column, configured, icon_button, label, row, tip
+from masume.gui.widgets import button, choose, column, configured, flow, icon_button, label, row, tip
 
 _WIDTH = 252
 _Area = Qt.DockWidgetArea
 
 
-def _narrow(box: QComboBox, name: str) -> QComboBox:
+class _Picker(QComboBox):
     """It takes the panel's width, and leaves the keyboard with the map."""
-    box.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
-    box.setSizePolicy(box.sizePolicy().Policy.Expanding, box.sizePolicy().verticalPolicy())
-    box.setFocusPolicy(Qt.FocusPolicy.TabFocus)
-    return configured(box, accessibleName=name)
+
+    def __init__(self, name: str, options: Iterable[tuple[object, str]] = ()) -> None:
+        super().__init__()
+        self.setAccessibleName(name)
+        self.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+        self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
+        self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        for value, text in options:
+            self.addItem(text, value)
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        """Scrolling the panel must not send the board to another display."""
+        event.ignore()
 
 
 class BoardDock(QDockWidget):
@@ -41,7 +58,7 @@ class BoardDock(QDockWidget):
         self._send = button(
             _("Show this map to the players"), lambda: link.show(link.workspace.tab), "primary"
         )
-        self.display = _narrow(QComboBox(), _("Display"))
+        self.display = _Picker(_("Display"))
         self.display.activated.connect(self._choose_display)
         self.aim = self._one_of(
             {f"board-{aim}": text for aim, text in wording.aims().items()}, _("Players' camera")
@@ -54,7 +71,7 @@ class BoardDock(QDockWidget):
             pgettext("text size", "Medium text"),
             pgettext("text size", "Large text"),
         )
-        self.text_size = _narrow(choice(zip(TEXT_SIZES, sizes, strict=True)), _("Text size"))
+        self.text_size = _Picker(_("Text size"), zip(TEXT_SIZES, sizes, strict=True))
         self.text_size.activated.connect(
             lambda: link.preferences.change(text_size=self.text_size.currentData())
         )
@@ -97,7 +114,7 @@ class BoardDock(QDockWidget):
                 label(_("True scale"), "heading"),
                 row(self.scale, self._button("board-calibrate")),
                 label(_("The board shows"), "heading"),
-                *(self._tick(f"board-{name}") for name in wording.switches()),
+                flow([self._tick(f"board-{name}") for name in wording.switches()], _WIDTH - 32, spacing=6),
                 self.text_size,
                 None,
                 margin=10,
@@ -145,7 +162,7 @@ class BoardDock(QDockWidget):
         return self._bound(made, name)
 
     def _one_of(self, actions: Mapping[str, str], name: str) -> QComboBox:
-        made = _narrow(choice(actions.items()), name)
+        made = _Picker(name, actions.items())
         made.activated.connect(lambda: self._run(made.currentData()))
         return made
 

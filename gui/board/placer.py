@@ -15,6 +15,8 @@ from masume.gui.board.preferences import Preferences
 from masume.gui.board.screens import Arrangement, Display, Seating
 
 _SETTLE_MS = 700
+_OVERHANG = 16
+"""The pixels by which the GM's window may reach under the board."""
 _SHAKEN_S = 3
 """For so long after a display came or went, a window that moves was moved by the system and not by the GM."""
 
@@ -51,6 +53,9 @@ def _send(window: QWidget, display: Display) -> None:
     window.setWindowState(Qt.WindowState.WindowNoState)
     box = QRect(room.topLeft(), window.size().boundedTo(room.adjusted(0, 0, -8, -48).size()))
     box.moveCenter(room.center())
+    if screen and (handle := window.windowHandle()):
+        # Or the place would be scaled by the density of the display that it leaves.
+        handle.setScreen(screen)
     window.setGeometry(box)
     window.setWindowState(state)
 
@@ -116,6 +121,7 @@ class Placer(QObject):
         if self._board:
             self._seating = self._fresh_seating()
             self._arrange()
+            self._settle.start()
         self.changed.emit()
 
     def close(self) -> None:
@@ -156,7 +162,8 @@ class Placer(QObject):
             return
         self._arrangement = gms, players = screens.arrange(self._seating, connected())
         # The GM's window goes first, since the board uncovers its display for a moment as it moves.
-        if gms and self._seating.players and not gms.area.overlaps(self.gms_display.area):
+        covered = players and players.area.grown(-_OVERHANG).overlaps(_rect(self._gms_window.geometry()))
+        if gms and self._seating.players and (covered or not gms.area.overlaps(self.gms_display.area)):
             _send(self._gms_window, gms)
         self._hide_gms(gms is None and players is not None, gms)
         if players:

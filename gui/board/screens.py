@@ -75,9 +75,12 @@ def spare(displays: Sequence[Display], taken: Display | None) -> list[Display]:
 
 def seat(displays: Sequence[Display], gms: str, chosen: str) -> Seating:
     """Where the board opens. No other display stands in for a missing one: it may hold the GM's notes."""
-    free = spare(displays, find(gms, displays))
+    free = spare(displays, here := find(gms, displays))
     if chosen == AUTOMATIC:
         players = max(free, key=lambda display: (display.reported_inches, display.pixels), default=None)
+    elif free and here and here == find(chosen, displays):
+        # The system opened the GM's window on the players' display.
+        return Seating(free[0].key, here.key)
     else:
         players = find(chosen, free)
     return Seating(gms, players.key if players else None)

@@ -96,7 +96,7 @@ class Stage(QObject):
 
     @property
     def _public_focus(self) -> Focus:
-        """It falls back on the active token, since a range that vanished would tell of an unseen one's turn."""
+        """It falls back on the active token, since a missing range would tell of an unseen one's turn."""
         tokens, focus = self.map.tokens, self._focus
         if not ((token := tokens.get(focus.token or "")) and shows_moves(token)):
             focus = Focus(next((each.id for each in active_tokens(self.map) if shows_moves(each)), None))
@@ -261,7 +261,7 @@ class Stage(QObject):
         overlays.paint_sight(painter, camera, advice, captioned=True)
         if self._choices.order:
             captions.paint_order(painter, copy, self.glass, self.letter)
-        captions.paint_rolls(painter, copy, self.rolls, self.glass, self.letter)
+        captions.paint_rolls(painter, copy, self.rolls, camera, self.letter)
 
     def paint_moving(self, painter: QPainter) -> None:
         """Over `still`."""

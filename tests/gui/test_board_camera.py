@@ -61,6 +61,24 @@ def test_it_does_not_go_to_a_hidden_creature_on_its_turn(gm, qtbot, aim):
     qtbot.waitUntil(lambda: shown.camera.visible.holds((40, 5)))
 
 
+def test_it_does_not_follow_a_view_that_was_left_centred_on_a_hidden_creature(gm, qtbot):
+    cast = fighter("a", 5, 5), fighter("spy", 70, 40, "enemy", hidden=True), fighter("b", 68, 40)
+    shown = board(gm.open(wide(*cast, fight=under_way("a", "spy", "b"))))
+    gm.canvas.aim(replace(gm.canvas.camera, centre=(5, 5), scale=50))
+    run(gm, "board-gm")
+    gm.keys("N", "N")
+    qtbot.wait(120)
+    assert (gm.canvas.camera.centre, shown.camera.centre) == (mid(70, 40), (5, 5))
+
+
+def test_the_tab_of_an_outline_that_is_out_of_view_takes_the_gm_there(gm):
+    board(gm.open(wide()))
+    gm.window.board.steering.take(Shot("free", (10, 10), 10))
+    gm.canvas.aim(replace(gm.canvas.camera, centre=(70, 40), scale=50))
+    gm.click(gm.canvas.camera.spot(gm.window.board.controls.outline.tab(gm.canvas.camera).center()))
+    assert gm.canvas.camera.centre == gm.window.board.window.camera.centre == (10, 10)
+
+
 def test_outside_a_fight_it_follows_the_selected_member_of_the_party_but_not_every_step(gm):
     shown = board(gm.open(wide(token("a", 5, 5), token("b", 60, 30))))
     run(gm, "board-active")

@@ -36,7 +36,7 @@ SEATED = Seating(LAPTOP.key, TV.key)
         ([LAPTOP, DESK, TV], DESK.key, DESK),
         ([LAPTOP, DESK], TV.key, None),
         ([LAPTOP, TV], PLAIN_WINDOW, None),
-        ([LAPTOP, TV], LAPTOP.key, None),
+        ([LAPTOP], LAPTOP.key, None),
         ([LAPTOP, MIRROR], AUTOMATIC, None),
         ([LAPTOP, TV._replace(port="HDMI-2")], TV.key, TV._replace(port="HDMI-2")),
     ],
@@ -67,6 +67,10 @@ def test_a_plain_window_takes_its_display_when_that_comes_unless_a_window_was_ch
     alone = Seating(LAPTOP.key)
     assert reseat(alone, [LAPTOP, DESK], TV.key) == reseat(alone, [LAPTOP, TV], PLAIN_WINDOW) == alone
     assert reseat(alone, [LAPTOP, DESK, TV], TV.key) == SEATED
+
+
+def test_a_gms_window_that_opened_on_the_chosen_display_leaves_it():
+    assert seat([TV, LAPTOP], TV.key, TV.key) == SEATED
 
 
 def test_of_two_alike_neither_is_taken_for_the_other():
