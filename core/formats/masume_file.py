@@ -2,6 +2,7 @@
 
 import difflib
 import json
+import re
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from typing import Any
@@ -43,6 +44,7 @@ def recognises(data: dict[str, Any]) -> bool:
 
 
 def loads(text: str) -> Loaded:
+    check_before_parsing(text)
     return read(parse_json(text))
 
 
@@ -82,6 +84,21 @@ def read(data: Any, apart: Mapping[str, Picture] | None = None) -> Loaded:
 def _unknown_in(part: MapFile | MemoryPart) -> dict[str, Any]:
     layers = rows.unknown_in_layers(part.layers)
     return (part.model_extra or {}) | ({"layers": layers} if layers else {})
+
+
+def check_before_parsing(text: str) -> None:
+    """Refuses a map with far too many walls from its text, which would take long to parse.
+
+    It counts low where it is unsure, and `read` counts exactly.
+    """
+    if not re.search(r'"format"\s*:\s*"masume"', text[:200]) or (start := text.find('"walls"')) < 0:
+        return
+    later = (text.find(f'"{key}"', start) for key in ("tokens", "log", "memory", "pictures"))
+    end = min((index for index in later if index > 0), default=len(text))
+    if text.rfind('"memory"', 0, start) < 0 and any(
+        text.count(mark, start, end) > 1.25 * MAX_SEGMENTS for mark in ('"points"', "], [", "],[")
+    ):
+        raise Refusal(_("It has more than the limit of {limit} wall segments.").format(limit=MAX_SEGMENTS))
 
 
 def check_segments(*lists: Any) -> None:

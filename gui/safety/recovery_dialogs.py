@@ -73,9 +73,7 @@ class OfferDialog(QDialog):
         )
         self.setLayout(
             column(
-                label(
-                    _("Masume did not close normally, and has kept your unsaved work."), "title", wrap=True
-                ),
+                label(_("Masume has kept work that was unsaved when it ended."), "title", wrap=True),
                 self.table,
                 label(note, "secondary", wrap=True),
                 row(self._drop, None, button(_("Later"), self.reject), self._recover),

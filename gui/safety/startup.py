@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from pathlib import Path
+from typing import TypeVar
 
 from PySide6.QtCore import QObject, QTimer
 from PySide6.QtWidgets import QWidget
@@ -20,6 +21,7 @@ from masume.gui.safety.session import Session, TabPart
 from masume.gui.settings import user_folder
 from masume.gui.workspace import Tab, Workspace
 
+T = TypeVar("T")
 _MOST_ATTEMPTS = 2
 _MOST_PROBLEMS = 5
 _KEEP_MS = 1000
@@ -113,14 +115,14 @@ class Startup(QObject):
                 places[tab] = place
                 yield
         for path in paths:
-            self._filing.open(path)
+            self._attempt(str(path), partial(self._filing.open, path))
         if not workspace.has_map and workspace.tabs and any(part.front for part in parts):
             workspace.switch_to(workspace.tabs[0])
         if self._window.isHidden():
             yield
         for tab in workspace.tabs:
             if tab in places and parts[places[tab]].board:
-                self._board.restore(tab, parts[places[tab]].board)
+                self._attempt(tab.title, partial(self._board.restore, tab, parts[places[tab]].board))
         self._finish()
 
     def _resume(self, record: Record) -> Tab:
@@ -128,10 +130,10 @@ class Startup(QObject):
         self._problems += [f"{tab.title}: {warning}" for warning in warnings]
         return tab
 
-    def _attempt(self, name: str, read: Callable[[], Tab | None]) -> Tab | None:
+    def _attempt(self, name: str, work: Callable[[], T]) -> T | None:
         """Nothing that is wrong with one map keeps the others closed."""
         try:
-            return read()
+            return work()
         except Refusal as refusal:
             self._problems.append(str(refusal))
         except Exception as error:

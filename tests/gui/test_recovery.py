@@ -17,6 +17,7 @@ from masume.core.formats.opening import open_map
 from masume.gui.file_dialogs import sample_paths
 from masume.gui.safety import autosave
 from masume.gui.settings import user_folder
+from masume.gui.window import filing
 from support.driver import Answer, answer_boxes, mid
 from support.scenes import scene, token
 
@@ -271,7 +272,9 @@ def test_recovery_data_that_is_deleted_is_written_again_unprompted(gm, qtbot):
     )
 
 
-def test_maps_that_are_opened_before_the_window_shows_have_their_tabs(start, files):
-    bar = started(start(*files)).window.tabs.bar
-    QApplication.processEvents()
-    assert bar.count() == 3 and bar.width() >= bar.tabRect(2).right() > 100
+def test_a_fault_in_opening_one_map_does_not_stop_the_start(start, files, monkeypatch):
+    monkeypatch.setattr(
+        filing, "read_map", lambda _workspace, path: 1 / (path != files[0]) and open_map(path)
+    )
+    gm = started(start(*files[:2]))
+    assert titles(gm) == ["b"] and "ZeroDivisionError" in gm.window.safety.alerts.texts["startup"]

@@ -239,3 +239,17 @@ def test_damaged_bytes_are_refused_or_read(tmp_path):
         except Refusal:
             refused += 1
     assert 0 < refused < COUNT
+
+
+@pytest.mark.parametrize("indent", [None, 1])
+def test_far_too_many_walls_are_refused_unparsed_but_remembered_ones_do_not_count(monkeypatch, indent):
+    monkeypatch.setattr(masume_file, "MAX_SEGMENTS", 4)
+    walls, head = (
+        [{"points": [[0, 0], [1, 1]]}] * 4,
+        {"format": "masume", "version": 1, "width": 1, "height": 1},
+    )
+    memory = {"memory": {"known": ["#"], "walls": walls * 3}}
+    for parts in ({"walls": walls} | memory, memory | {"walls": walls}):
+        assert len(loads(json.dumps(head | parts, indent=indent)).map.walls) == 4
+    with pytest.raises(Refusal, match="more than the limit of 4 wall"):
+        loads(json.dumps(head | {"walls": walls * 2}, indent=indent) + "not JSON")
