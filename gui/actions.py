@@ -32,6 +32,8 @@ class Action:
     """It is there only in this mode."""
     submenu: str = ""
     """The title of its submenu."""
+    worded: Callable[[], str] | None = None
+    """Its label for the map in front, where that varies. With none it is not shown."""
 
 
 @dataclass(frozen=True)
@@ -119,7 +121,9 @@ class Actions:
     def refresh(self, has_map: bool, mode: str) -> None:
         for action in self.table:
             made = self._made[action.name]
-            made.setVisible(action.mode in ("", mode))
+            if text := action.worded() if action.worded else action.label:
+                made.setText(text)
+            made.setVisible(bool(text) and action.mode in ("", mode))
             usable = made.isVisible() and (has_map or not action.needs_map)
             made.setEnabled(usable and (action.enabled is None or action.enabled()))
             if action.checked:

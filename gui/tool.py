@@ -6,7 +6,7 @@ from typing import ClassVar
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeyEvent, QPainter
-from PySide6.QtWidgets import QMenu
+from PySide6.QtWidgets import QMenu, QWidget
 
 from masume.core.model.grid import Spot, Square, square_at
 from masume.gui.render.camera import Camera
@@ -40,6 +40,8 @@ class Tool:
     icon: ClassVar[str]
     shortcut: ClassVar[str]
     cursor: Qt.CursorShape = Qt.CursorShape.CrossCursor
+    panel: QWidget | None = None
+    """Its options, shown beside the map while it is in hand."""
 
     def __init__(self, workspace: Workspace) -> None:
         self.workspace = workspace

@@ -27,8 +27,9 @@ MARKERS = {
     "pgettext": ("context", "text"),
     "Phrase": ("context", "text"),
 }
-# A rule set's tables of names. An entry is a label, or a table with a `label` and perhaps a `text`.
-TERM_TABLES = ("stats", "abilities", "damage_types", "senses", "actions", "manoeuvres", "conditions")
+# In a rule set: the keys that hold a text, and the tables whose every string is one.
+TEXT_KEYS = ("label", "text", "shake_label", "abilities_title", "hp", "element")
+TERM_TABLES = ("stats", "abilities", "damage_types", "actions", "tags", "switches", "rests")
 
 COMMENT = """\
 # Masume in Japanese. Edit only the translations, then run: python packaging/dev.py messages
@@ -77,11 +78,18 @@ def uses_in_code(file: str, source: str) -> Iterator[Use]:
             yield Use(file, **literals)
 
 
+def texts_in(data: object, key: str = "", table: str = "") -> Iterator[str]:
+    if isinstance(data, dict):
+        yield from (text for name, value in data.items() for text in texts_in(value, name, key))
+    elif isinstance(data, list):
+        yield from (text for value in data if isinstance(value, dict) for text in texts_in(value, key))
+    elif isinstance(data, str) and data and (key in TEXT_KEYS or table in TERM_TABLES):
+        yield data
+
+
 def uses_in_rules(file: str, source: str) -> Iterator[Use]:
-    rules = tomllib.loads(source)
-    for entry in [rules, *(entry for table in TERM_TABLES for entry in rules.get(table, {}).values())]:
-        texts = [entry] if isinstance(entry, str) else [entry.get("label"), entry.get("text")]
-        yield from (Use(file, text) for text in texts if text)
+    """The set's name is the context, since each game has its own Japanese for the same English word."""
+    return (Use(file, text, context=Path(file).stem) for text in texts_in(tomllib.loads(source)))
 
 
 def uses(root: Path) -> Iterator[Use]:

@@ -86,12 +86,13 @@ def test_the_compiled_file_is_that_of_the_translations(current):
 @pytest.mark.parametrize("name", ruleset.RULESETS)
 def test_all_that_a_rule_set_shows_is_extracted(name, catalogue, monkeypatch):
     rules, asked = ruleset.load_ruleset(name), set()
-    monkeypatch.setattr(ruleset, "_", asked.add)
+    monkeypatch.setattr(ruleset, "pgettext", lambda context, text: asked.add((context, text)))
     for _field, table in rules:
         for key in table if isinstance(table, dict) else ():
             rules.term(key)
-    asked |= {rules.label, *(condition.text for condition in rules.conditions.values())}
-    assert {text for text in asked if text not in catalogue} == set()
+    for text in (rules.label, *(condition.text for condition in rules.conditions.values())):
+        rules.word(text)
+    assert {(context, text) for context, text in asked if not catalogue.get(text, context)} == set()
 
 
 def test_terms_that_are_typed_differ_in_japanese(monkeypatch):

@@ -42,6 +42,8 @@ BAD_ARRIVAL = Phrase("check.bad-arrival", "Nobody can stand on the arrival point
 MORE = Phrase("check.more", "There are more like that; only the first {count} are listed")
 
 MOST_OF_A_KIND = 50
+_BLOCK = 8
+"""The tiles, each way, whose steps are worked out in one go."""
 NEAR_MISS = 0.45
 """In squares. A wider gap between walls is taken to be meant."""
 
@@ -90,8 +92,10 @@ def walkable_parts(board: Board, mover: Mover) -> Grid:
     map_ = board.map
     padded = (-(-map_.height // TILE) * TILE, -(-map_.width // TILE) * TILE)
     fits, steps = np.zeros(padded, bool), np.zeros((*padded, 4), bool)
-    for column, row in map_.bounds.tiles(TILE):
-        tile, place = board.steps.tile(mover, column, row), Rect(column * TILE, row * TILE, TILE, TILE).slices
+    every_tile = Rect(0, 0, padded[1] // TILE, padded[0] // TILE)
+    for column, row in every_tile.tiles(_BLOCK):
+        tiles = Rect(column * _BLOCK, row * _BLOCK, _BLOCK, _BLOCK).clip(every_tile)
+        tile, place = board.steps.block(mover, tiles), Rect(*(value * TILE for value in tiles)).slices
         fits[place], steps[place] = tile.fits, tile.cost[:, :, :4] > 0
     # Between two places where it fits, a step is open both ways or neither, so four directions will do.
     links = {direction: steps[:, :, index] for index, direction in enumerate(DIRECTIONS[:4])}

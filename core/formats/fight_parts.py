@@ -17,9 +17,22 @@ from masume.core.formats.part import (
     Whole,
     Word,
 )
-from masume.core.model.fight import Area, Caught, Fight, Place, Question, QuestionKind, Shape
+from masume.core.model.fight import Area, Caught, Fight, Place, Question, QuestionKind, Shape, Throw
 from masume.core.model.message import Audience, Message, Outcome
-from masume.core.model.sheet import Attack, AttackKind, Condition, Damage, End, EndKind, Health, Spent
+from masume.core.model.sheet import (
+    Attack,
+    AttackKind,
+    Belonging,
+    Condition,
+    Damage,
+    End,
+    EndKind,
+    Health,
+    Skill,
+    Spent,
+)
+
+Dice = Annotated[int, Field(ge=-99, le=99), Numeric]
 
 
 class DamagePart(Part):
@@ -35,6 +48,35 @@ class AttackPart(Part):
     reach_ft: Length | None = Field(default=None, alias="reach", description="In feet; else the token's.")
     range_ft: Length | None = Field(default=None, alias="range", description="In feet.")
     long_range_ft: Length | None = Field(default=None, alias="long_range", description="In feet.")
+    defence: Word = Field(default="", description="Which of the rule set's defences it goes against.")
+    dice: Dice = Field(default=0, description="Added to the dice of its roll.")
+    cost: Count = Field(default=0, description="In MP or Mana.")
+    weight: Length = 0
+    tags: list[Word] = []
+
+
+class SkillPart(Part):
+    """A named roll, or a knack that needs none."""
+
+    name: str = ""
+    timing: Word = Field(default="", description="The kind of action that it takes.")
+    ability: Word = Field(default="", description="What it checks, if anything.")
+    bonus: Total = 0
+    dice: Dice = Field(default=0, description="Added to the dice of its roll.")
+    cost: Count = Field(default=0, description="In MP or Mana.")
+    tags: list[Word] = []
+    text: str = ""
+
+
+class BelongingPart(Part):
+    """An item that a token carries."""
+
+    name: str = ""
+    count: Count = 1
+    price: Count = 0
+    weight: Length = 0
+    tags: list[Word] = []
+    text: str = ""
 
 
 class EndPart(Part):
@@ -52,6 +94,8 @@ class ConditionPart(Part):
     level: Annotated[int, Field(ge=1, le=99), Numeric] = 1
     end: EndPart = Field(default_factory=EndPart)
     ongoing: DamagePart | None = Field(default=None, description="Due as each of the bearer's turns starts.")
+    switches: list[Word] = Field(default=[], description="What the GM has said of it.")
+    attention: Id | None = Field(default=None, description="The id of the token that its bearer is fixed on.")
 
     @model_validator(mode="before")
     @classmethod
@@ -63,7 +107,7 @@ class HealthPart(Part):
     hp: Count | None = None
     max_hp: Count | None = None
     temp_hp: Count = 0
-    wounds: Count = Field(default=0, description="Damage taken, where the hit points are not known.")
+    wounds: Count = Field(default=0, description="Damage taken, where the hit points are not known or 0.")
     dead: bool = False
     stable: bool = False
     successes: Count = Field(default=0, description="Death saves.")
@@ -75,6 +119,11 @@ class SpentPart(Part):
 
     movement: Length = Field(default=0, description="In movement points.")
     actions: list[Word] = []
+    granted: Length = Field(default=0, description="Movement points that a power gave it.")
+    trail: list[tuple[Whole, Whole, Length]] = Field(default=[], description="Of a move that provoked.")
+    struck_at: tuple[Whole, Whole] | None = None
+    skills: list[str] = []
+    harm_from_inside: Count = 0
 
 
 class OutcomePart(Part):
@@ -96,12 +145,15 @@ class PlacePart(Part):
     surprised: bool = False
     delayed: bool = False
     begun: bool = Field(default=False, description="Its turn has started and has not ended.")
+    waited: bool = Field(default=False, description="It takes this round's turn after everyone else.")
+    acted: bool = Field(default=False, description="Its turn of this round is over.")
 
 
 class FightPart(Part):
     order: list[PlacePart] = []
     round: Count = Field(default=0, description="0 while initiative is being settled.")
     active: Id | None = Field(default=None, description="The id of the place whose turn it is.")
+    ambush: bool = Field(default=False, description="The round under way is the surprise round.")
 
 
 class AreaPart(Part):
@@ -125,12 +177,31 @@ class CaughtPart(Part):
     total: Total | None = None
     saved: bool | None = None
     spared: bool = False
+    critical: bool = False
 
 
 class MessagePart(Part):
     code: str
     args: dict[str, Any] = {}
     audience: Audience = "all"
+
+
+class ThrowPart(Part):
+    """One creature's roll in a check."""
+
+    token: Id
+    ability: Word = ""
+    bonus: Total | None = None
+    modifier: Total = 0
+    dice: Annotated[int, Field(ge=1, le=999), Numeric] = 2
+    reasons: list[MessagePart] = []
+    bought: Annotated[int, Field(ge=0, le=99), Numeric] = Field(
+        default=0, description="Dice that points added."
+    )
+    pushed: bool = Field(default=False, description="A point went into it.")
+    faces: list[Annotated[int, Field(ge=1, le=6), Numeric]] = []
+    kept: list[Count] = Field(default=[], description="Which of the faces count, by their places.")
+    total: Total | None = Field(default=None, description="One that was called out.")
 
 
 class QuestionPart(Part):
@@ -155,6 +226,11 @@ class QuestionPart(Part):
     area: Id | None = None
     caught: list[CaughtPart] = []
     half: bool = True
+    throws: list[ThrowPart] = []
+    subject: str = Field(default="", description="The skill or the item that it is about.")
+    notes: list[MessagePart] = []
+    number: str | None = Field(default=None, description="It takes a number, which these dice can give.")
+    picked: list[str] = []
 
 
 PARTS: dict[type, type[Part]] = {
@@ -171,4 +247,7 @@ PARTS: dict[type, type[Part]] = {
     Place: PlacePart,
     Question: QuestionPart,
     Spent: SpentPart,
+    Skill: SkillPart,
+    Belonging: BelongingPart,
+    Throw: ThrowPart,
 }

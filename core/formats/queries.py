@@ -51,9 +51,6 @@ class _Move(_One):
 
 def answer(referee: Referee, data: Any) -> Answer:
     ask = validate(_Ask, data).ask
-    if ask in ("status", "attack") and not referee.rules.conditions:
-        text = _("The conditions and attacks of {rules} are not built yet; it has sight, cover and movement.")
-        raise Refusal(text.format(rules=referee.rules.name))
     found = {
         "sight": _sight,
         "view": _view,

@@ -4,7 +4,14 @@ from typing import Annotated
 
 from pydantic import Field
 
-from masume.core.formats.fight_parts import AttackPart, ConditionPart, HealthPart, SpentPart
+from masume.core.formats.fight_parts import (
+    AttackPart,
+    BelongingPart,
+    ConditionPart,
+    HealthPart,
+    SkillPart,
+    SpentPart,
+)
 from masume.core.formats.part import Colour, Id, Length, Level, Part, Slug, Total, Whole, Word
 from masume.core.model.tokens import Glow, Mode, Side, Size, Speeds, Token
 
@@ -51,15 +58,21 @@ class TokenPart(Part):
     group: str = Field(default="", description="Tokens of one group share a turn.")
     health: HealthPart = Field(default_factory=HealthPart)
     stats: dict[Word, Total] = Field(
-        default={}, description="Under dnd5e: ac, initiative, and the six saves."
+        default={}, description="By the keys of the rule set's stats and abilities."
     )
+    action_value: Whole = Field(default=0, description="Under arianrhod.")
+    element: str = Field(default="", description="Its own, or that of its orb.")
     attacks: list[AttackPart] = []
+    skills: list[SkillPart] = []
+    items: list[BelongingPart] = []
     senses_ft: dict[Word, Length] = Field(default={}, alias="senses", description="In feet.")
     resistances: list[Word] = []
     vulnerabilities: list[Word] = []
     immunities: list[Word] = Field(default=[], description="Types of damage, and conditions.")
     notes: str = ""
     conditions: list[ConditionPart] = []
+    engagement: str = Field(default="", description="Tokens with the same name here are one engagement.")
+    tried: list[str] = Field(default=[], description="The checks that it may not make again.")
     spent: SpentPart = Field(default_factory=SpentPart)
 
 

@@ -11,7 +11,16 @@ from masume.core.model.sheet import Attack, Condition, Damage, End
 Shape = Literal["sphere", "cube", "cone", "line", "burst", "blast"]
 SHAPES: tuple[Shape, ...] = get_args(Shape)
 QuestionKind = Literal[
-    "attack", "miss", "damage", "save", "concentration", "death-save", "opportunity", "area"
+    "attack",
+    "miss",
+    "damage",
+    "save",
+    "concentration",
+    "death-save",
+    "opportunity",
+    "area",
+    "check",
+    "prompt",
 ]
 Automation = Literal[
     "rolls",
@@ -40,6 +49,10 @@ class Place:
     delayed: bool = False
     begun: bool = False
     """Its turn has started and not ended: it is active, delayed, or was stepped in front of."""
+    waited: bool = False
+    """It takes this round's turn after everyone else."""
+    acted: bool = False
+    """Its turn of this round is over."""
     extra: Mapping[str, Any] = field(default_factory=dict)
 
 
@@ -50,6 +63,8 @@ class Fight:
     """0 while initiative is being settled."""
     active: str | None = None
     """The id of the place whose turn it is."""
+    ambush: bool = False
+    """The round under way is the surprise round, which comes before round 1 and bears its number."""
     extra: Mapping[str, Any] = field(default_factory=dict)
 
     @property
@@ -92,7 +107,36 @@ class Caught:
     total: int | None = None
     saved: bool | None = None
     spared: bool = False
+    critical: bool = False
+    """Where an area attacks each creature: the attack on this one was a critical hit."""
     extra: Mapping[str, Any] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class Throw:
+    """One creature's roll in a check. The first of a check acts, and any others react."""
+
+    token: str
+    ability: str = ""
+    bonus: int | None = None
+    """None where the sheet lacks the figure."""
+    modifier: int = 0
+    dice: int = 2
+    reasons: tuple[Message, ...] = ()
+    bought: int = 0
+    """The dice that points have added."""
+    pushed: bool = False
+    """A point went into it, for a die or for another try."""
+    faces: tuple[int, ...] = ()
+    kept: tuple[int, ...] = ()
+    """Which of the faces count, by their places."""
+    total: int | None = None
+    """One that was called out."""
+    extra: Mapping[str, Any] = field(default_factory=dict)
+
+    @property
+    def made(self) -> bool:
+        return bool(self.faces) or self.total is not None
 
 
 @dataclass(frozen=True)
@@ -121,11 +165,20 @@ class Question:
     """Added to the damage, as hard cover's −3 is."""
     critical: bool = False
     cause: str = ""
-    """Of damage that no attack dealt: `ongoing` or `fall`."""
+    """Of damage that no attack dealt: `ongoing` or `fall`. Of anything else: the rule set's name for it."""
     line: str | None = None
     """The id of the log line that brought it up. Reversing that line withdraws it."""
     area: str | None = None
     caught: tuple[Caught, ...] = ()
     half: bool = True
     """Whether a save leaves half of an area's damage."""
+    throws: tuple[Throw, ...] = ()
+    subject: str = ""
+    """The name of the skill or the item that it is about."""
+    notes: tuple[Message, ...] = ()
+    """What a prompt says beneath its `result`."""
+    number: str | None = None
+    """A prompt that takes a number: the dice that can give it, or nothing."""
+    picked: tuple[str, ...] = ()
+    """Those of a prompt's choices that are ticked."""
     extra: Mapping[str, Any] = field(default_factory=dict)

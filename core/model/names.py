@@ -92,7 +92,12 @@ _NAMES: dict[str, dict[str, str]] = {
         "1": N_("1 square"),
         "alternating": N_("1, 2, 1, 2 squares"),
     },
-    "feature": {"label": N_("Label"), "note": N_("GM note"), "prop": N_("Prop")},
+    "feature": {
+        "label": N_("Label"),
+        "note": N_("GM note"),
+        "prop": N_("Prop"),
+        "arrival": N_("Arrival point"),
+    },
     "prop": {
         "stairs-up": N_("Stairs up"),
         "stairs-down": N_("Stairs down"),

@@ -28,6 +28,46 @@ class Attack:
     """None is the token's own reach."""
     range_ft: float | None = None
     long_range_ft: float | None = None
+    defence: str = ""
+    """Which of the rule set's defences it goes against. Empty is the first."""
+    dice: int = 0
+    """Added to the dice of its roll."""
+    cost: int = 0
+    """In the points that the rule set's skills cost."""
+    weight: float = 0
+    tags: tuple[str, ...] = ()
+    """Of those that the rule set lists."""
+    extra: Mapping[str, Any] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class Skill:
+    """A named roll, or a knack that needs none."""
+
+    name: str = ""
+    timing: str = ""
+    """The kind of action that it takes, or one of the rule set's other timings."""
+    ability: str = ""
+    """What it checks. Empty where nothing is rolled."""
+    bonus: int = 0
+    dice: int = 0
+    cost: int = 0
+    tags: tuple[str, ...] = ()
+    text: str = ""
+    """What it does, which the board can only remind the GM of."""
+    extra: Mapping[str, Any] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class Belonging:
+    """An item that a token carries."""
+
+    name: str = ""
+    count: int = 1
+    price: int = 0
+    weight: float = 0
+    tags: tuple[str, ...] = ()
+    text: str = ""
     extra: Mapping[str, Any] = field(default_factory=dict)
 
 
@@ -60,6 +100,10 @@ class Condition:
     end: End = field(default_factory=End)
     ongoing: Damage | None = None
     """Due as each of the bearer's turns starts."""
+    switches: tuple[str, ...] = ()
+    """What the GM has said of it, among the things that its rule offers."""
+    attention: str | None = None
+    """The token that its bearer is fixed on."""
     extra: Mapping[str, Any] = field(default_factory=dict)
 
 
@@ -69,7 +113,7 @@ class Health:
     max_hp: int | None = None
     temp_hp: int = 0
     wounds: int = 0
-    """The damage that it has taken, where its hit points are not known."""
+    """The damage that it has taken, where its hit points are not known; or how far below 0 they are."""
     dead: bool = False
     stable: bool = False
     successes: int = 0
@@ -89,4 +133,14 @@ class Spent:
     """In movement points, before alternating diagonals round them down."""
     actions: tuple[str, ...] = ()
     """The rule set's kinds of action, and the manoeuvres that they were spent on."""
+    granted: float = 0
+    """Movement points that a power gave it, beside those of its moves."""
+    trail: tuple[tuple[int, int, float], ...] = ()
+    """Of a move that provoked an attack: each square, and the turn's movement on getting there."""
+    struck_at: tuple[int, int] | None = None
+    """Where on that trail it was attacked."""
+    skills: tuple[str, ...] = ()
+    """The names of those that it has used."""
+    harm_from_inside: int = 0
+    """The damage that those it has swallowed have dealt it in the turn under way."""
     extra: Mapping[str, Any] = field(default_factory=dict)

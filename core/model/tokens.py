@@ -1,11 +1,11 @@
 """Creatures on the map."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any, Literal, get_args
 
 from masume.core.model.grid import Rect, Square
-from masume.core.model.sheet import Attack, Condition, Health, Spent
+from masume.core.model.sheet import Attack, Belonging, Condition, Health, Skill, Spent
 
 Size = Literal["tiny", "small", "medium", "large", "huge", "gargantuan"]
 Side = Literal["party", "enemy", "neutral"]
@@ -15,6 +15,7 @@ SIDES: tuple[Side, ...] = get_args(Side)
 MODES: tuple[Mode, ...] = get_args(Mode)
 SPANS: dict[Size, int] = dict(zip(SIZES, (1, 1, 1, 2, 3, 4), strict=True))
 MAX_TOKENS = 5000
+ACTION_VALUE = "action-value"
 
 
 @dataclass(frozen=True)
@@ -71,7 +72,11 @@ class Token:
     health: Health = field(default_factory=Health)
     stats: Mapping[str, int] = field(default_factory=dict)
     """Defences, saves and the like, by the keys that the rule set names."""
+    action_value: int = 0
+    element: str = ""
     attacks: tuple[Attack, ...] = ()
+    skills: tuple[Skill, ...] = ()
+    items: tuple[Belonging, ...] = ()
     senses_ft: Mapping[str, float] = field(default_factory=dict)
     resistances: tuple[str, ...] = ()
     vulnerabilities: tuple[str, ...] = ()
@@ -79,6 +84,10 @@ class Token:
     """Types of damage, and conditions."""
     notes: str = ""
     conditions: tuple[Condition, ...] = ()
+    engagement: str = ""
+    """Tokens that the GM gave the same name here are one engagement, apart from all others."""
+    tried: tuple[str, ...] = ()
+    """The checks that it may not make again."""
     spent: Spent = field(default_factory=Spent)
     extra: Mapping[str, Any] = field(default_factory=dict)
 
@@ -94,6 +103,16 @@ class Token:
     @property
     def footprint(self) -> Rect:
         return Rect(*self.at, self.span, self.span)
+
+    @property
+    def figures(self) -> Mapping[str, int]:
+        """Its `stats`, with the one figure that has a field of its own."""
+        return {**self.stats, ACTION_VALUE: self.action_value}
+
+    def with_figures(self, figures: Mapping[str, int | None]) -> "Token":
+        """None takes a figure off the sheet."""
+        stats = {key: value for key, value in {**self.figures, **figures}.items() if value is not None}
+        return replace(self, action_value=stats.pop(ACTION_VALUE, 0), stats=stats)
 
     def is_hostile_to(self, other: "Token") -> bool:
         return {self.side, other.side} == {"party", "enemy"}

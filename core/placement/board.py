@@ -25,6 +25,7 @@ class Board:
         """Goes up whenever something that sight depends on changes."""
         self.difficult: tuple[object, dict[Square, Area]] = None, {}
         """What `areas.difficult_squares` last found, after what that depended on."""
+        self._unplaced: frozenset[str] = frozenset()
         self._overlaps: dict[int, dict[Square, list[Token]]] = {}
         self._beside: dict[int, set[Square]] = {}
 
@@ -49,11 +50,18 @@ class Board:
         self.steps.update(map_, ground, walls)
         self.revision += bool(ground or walls) or old.options.height_sight != map_.options.height_sight
 
+    def leave_out(self, unplaced: frozenset[str]) -> None:
+        """These tokens take up no space."""
+        if unplaced != self._unplaced:
+            self._unplaced, self._overlaps, self._beside = unplaced, {}, {}
+
     def overlaps(self, span: int = 1) -> dict[Square, list[Token]]:
         """For each place where a footprint `span` wide would lie on tokens, those tokens."""
         if span not in self._overlaps:
             found = defaultdict(list)
             for token in self.map.tokens.values():
+                if token.id in self._unplaced:
+                    continue
                 (x, y), side = token.at, token.span
                 for row in range(y - span + 1, y + side):
                     for column in range(x - span + 1, x + side):

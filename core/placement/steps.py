@@ -23,7 +23,8 @@ DIRECTIONS = ((1, 0), (0, 1), (1, 1), (-1, 1), (-1, 0), (0, -1), (-1, -1), (1, -
 TILE = 32
 FREE_DROP_LEVELS = 3
 
-_SIDE = TILE + 5
+_RIM = 5
+_SIDE = TILE + _RIM
 """A tile's steps reach one square before it, and the widest footprint and one step beyond it."""
 _MOST_MOVERS = 16
 
@@ -96,7 +97,8 @@ def _reach(column: int, row: int) -> Rect:
 
 def _shifted(grid: Grid, dx: int, dy: int) -> Grid:
     """For each place in a tile, the value that lies `dx` and `dy` from it."""
-    return grid[1 + dy : 1 + dy + TILE, 1 + dx : 1 + dx + TILE]
+    height, width = (side - _RIM for side in grid.shape)
+    return grid[1 + dy : 1 + dy + height, 1 + dx : 1 + dx + width]
 
 
 class StepCosts:
@@ -127,8 +129,19 @@ class StepCosts:
     def tile(self, mover: Mover, column: int, row: int) -> Tile:
         tiles = self.tiles_of(mover)
         if (column, row) not in tiles:
-            tiles[column, row] = self._work_out(mover, column, row)
+            tiles[column, row] = self._work_out(mover, _reach(column, row), self._walled_links(column, row))
         return tiles[column, row]
+
+    def block(self, mover: Mover, tiles: Rect) -> Tile:
+        """These tiles as one. It is much quicker than each in turn, and is not kept."""
+        area = Rect(
+            tiles.x * TILE - 1, tiles.y * TILE - 1, tiles.width * TILE + _RIM, tiles.height * TILE + _RIM
+        )
+        links = np.zeros((4, area.height, area.width), bool)
+        for column, row in tiles.squares():
+            ys, xs = _reach(column, row).moved(-area.x, -area.y).slices
+            links[:, ys, xs] |= self._walled_links(column, row)
+        return self._work_out(mover, area, links)
 
     def _walled_links(self, column: int, row: int) -> Mask:
         """Indexed by one of the first four directions, then by square: whether a wall touches that line."""
@@ -144,10 +157,9 @@ class StepCosts:
             self._links[column, row] = links
         return self._links[column, row]
 
-    def _work_out(self, mover: Mover, column: int, row: int) -> Tile:
-        area, map_, span = _reach(column, row), self._map, mover.span
+    def _work_out(self, mover: Mover, area: Rect, links: Mask) -> Tile:
+        map_, span, shape = self._map, mover.span, (area.height - _RIM, area.width - _RIM)
         ground = survey(map_.terrain, self._tables, mover, area)
-        links = self._walled_links(column, row)
         going = np.maximum(ground.surface_going, ground.obstacle_going)
         known = map_.fog.known if map_.fog else np.broadcast_to(True, map_.terrain.surface.shape)
         outside, rock = ~window(known, area, outside=0), ground.obstacle == Obstacle.IMPASSABLE
@@ -155,14 +167,14 @@ class StepCosts:
 
         def worst(grid: Grid, offsets: list[tuple[int, int]], dx: int = 0, dy: int = 0) -> Grid:
             parts = [_shifted(grid, x + dx, y + dy) for x, y in offsets]
-            return np.asarray(np.maximum.reduce(parts)) if parts else np.zeros((TILE, TILE), grid.dtype)
+            return np.asarray(np.maximum.reduce(parts)) if parts else np.zeros(shape, grid.dtype)
 
         def straddles(dx: int, dy: int) -> Grid:
             across = worst(links[0], [(x, y) for x, y in footprint if x < span - 1], dx, dy)
             return across | worst(links[1], [(x, y) for x, y in footprint if y < span - 1], dx, dy)
 
         level = worst(ground.height, footprint)
-        costs, whys = np.zeros((TILE, TILE, 8), np.int16), np.zeros((TILE, TILE, 8), np.uint8)
+        costs, whys = np.zeros((*shape, 8), np.int16), np.zeros((*shape, 8), np.uint8)
         for direction, (dx, dy) in enumerate(DIRECTIONS):
             entered = [(x + dx, y + dy) for x, y in footprint if (x + dx, y + dy) not in footprint]
             hardest = worst(going, entered)

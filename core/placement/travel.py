@@ -36,6 +36,8 @@ class Traveller:
     """It takes no step toward these."""
     yielding: frozenset[str] = frozenset()
     """The ids of the tokens, itself included, that may share a square with any other."""
+    passes: frozenset[str] = frozenset()
+    """The ids of those that neither slow it nor bar its way."""
     squeezing: bool = False
     drops: bool = False
     spent: float = 0
@@ -123,6 +125,10 @@ class Travel:
     def climb(self, rise: int) -> int:
         return int(climb_price(self.mover, np.array(rise)))
 
+    def ground_allows(self, at: Square, direction: int) -> bool:
+        """Whether the step could be taken if no creature were about."""
+        return bool(self._tile(at).cost[at[1] % TILE, at[0] % TILE, direction])
+
     def prices_from(self, at: Square) -> list[int]:
         """The price of the step in each direction, or 0 where it is barred."""
         x, y = at
@@ -166,10 +172,11 @@ class Travel:
 
     def met(self, at: Square, to: Square) -> list[Token]:
         """The creatures on the squares that a step newly occupies."""
+        others = [other for other in self._others(to) if other.id not in self.traveller.passes]
         if self.mover.span == 1:
-            return self._others(to)
+            return others
         old, new = self.footprint(at), self.footprint(to)
-        return [other for other in self._others(to) if not old.encloses(new.clip(other.footprint))]
+        return [other for other in others if not old.encloses(new.clip(other.footprint))]
 
     def hindrance(self, at: Square, to: Square) -> Area | None:
         """The area that makes difficult a square which this step newly occupies."""

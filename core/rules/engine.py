@@ -2,15 +2,20 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import cache
 from importlib import import_module
 from typing import TYPE_CHECKING
 
+from masume.core.model.fight import Question
+from masume.core.model.map import Map
 from masume.core.model.message import Message
-from masume.core.model.sheet import Attack, Damage
+from masume.core.model.sheet import Attack, Condition, Damage
 from masume.core.model.tokens import Token
+from masume.core.placement.movement import Route
+from masume.core.rules.deeds import Deed
+from masume.core.rules.dice import Dialect
 from masume.core.rules.factors import Factor, Odds
 from masume.core.rules.referee import Referee
 from masume.core.rules.ruleset import RuleSet
@@ -30,42 +35,81 @@ class Test:
     target: int | None
     odds: Odds
     attack: bool = False
+    defence: str = ""
+    """The key of the figure that an attack goes against."""
+    dice: int = 0
+    """Those that the sheet adds."""
 
     def as_rolled(self, referee: Referee) -> Test:
         """Without its factors, where the GM has switched those off."""
         return replace(self, odds=Odds()) if "modifiers" in referee.map.options.manual else self
 
 
-class Engine:
-    attack_action: str | None = None
-    """The kind of action that an attack spends on the attacker's turn, and out of it."""
-    reaction: str | None = None
+class Rolling:
+    """How a set rolls."""
+
+    dialect: Dialect = "plain"
+    """That in which `notation` is written."""
     cover_abilities: frozenset[str] = frozenset()
     """The saves that cover helps."""
 
-    def defence(self, target: Token, attack: Attack) -> int | None:
-        return None
+    def notation(self, test: Test, faces: int | None) -> str:
+        """The dice of a test, given how many were really thrown."""
+        raise NotImplementedError
 
-    def attack_factors(
-        self, referee: Referee, attacker: Token, target: Token, attack: Attack
-    ) -> Iterable[Factor]:
-        return ()
-
-    def notation(self, test: Test, faces: int | None) -> str | None:
-        """The dice of a test, given how many were really thrown; None if the set has no such roll."""
-        return None
-
-    def chance(self, test: Test) -> float | None:
+    def chance(self, referee: Referee, test: Test) -> float | None:
         """That an attack hits; None while a figure is missing."""
+        raise NotImplementedError
+
+    def greatness(self, map_: Map, faces: Sequence[int]) -> bool | None:
+        """Whether six-sided dice decide a check by themselves, and which way."""
         return None
 
     def initiative(self, referee: Referee, token: Token) -> Test:
         return Test(None, None, Odds())
 
+    def fixed_initiative(self, token: Token) -> int | None:
+        """Where the order is never rolled."""
+        return None
+
+
+class Rulings(Rolling):
+    """What a set says of a map as it stands."""
+
+    attack_action: str
+    reaction: str | None = None
+    """The kind of action that an attack spends out of the attacker's turn."""
+
+    def attack_spends(self, referee: Referee, attacker: Token, attack: Attack) -> tuple[str, ...]:
+        """The kinds of action that can pay for it on the attacker's own turn."""
+        return (self.attack_action,)
+
+    def attack_bonus(self, attacker: Token, attack: Attack) -> int | None:
+        return attack.bonus
+
+    def attacks(self, referee: Referee, attacker: Token, target: Token, usual: list[Attack]) -> list[Attack]:
+        """Those to offer, the likeliest first."""
+        return usual
+
+    def reaches(self, referee: Referee, attacker: Token, target: Token) -> bool:
+        """Whether melee gets there, even beyond the weapon's reach."""
+        return False
+
+    def attack_factors(
+        self, referee: Referee, attacker: Token, target: Token, attack: Attack, factors: list[Factor]
+    ) -> Iterable[Factor]:
+        """All of them, given those that cover and conditions bring."""
+        return factors
+
     def adjust_damage(
         self, referee: Referee, target: Token, amount: int, kind: str
     ) -> tuple[int, list[Message]]:
+        """For one type of damage."""
         return amount, []
+
+    def armour(self, target: Token, question: Question) -> str | None:
+        """The key of the figure that comes off the whole of this damage."""
+        return None
 
     def fall_damage(self, levels: int) -> Damage | None:
         """None where a fall of this height does no harm."""
@@ -74,8 +118,56 @@ class Engine:
     def standing_cost(self, points: float) -> float:
         return 0
 
-    def after_damage(self, play: Play, token: Token, amount: int, critical: bool) -> None:
-        """`token` is as it was before the damage."""
+    def is_dying(self, referee: Referee, token: Token) -> bool:
+        """Whether it makes death saves."""
+        return False
+
+    def moves(self, referee: Referee, token: Token) -> list[str]:
+        """The manoeuvres that moving on takes by itself, in the order in which they are tried."""
+        return [name for name, each in referee.rules.manoeuvres.items() if each.moves][:1]
+
+    def route_notes(self, referee: Referee, token: Token, route: Route) -> list[Message]:
+        """What the GM should know before it goes this way."""
+        return []
+
+    def deeds(self, referee: Referee, token: Token) -> Iterable[Deed]:
+        return ()
+
+    def deeds_toward(self, referee: Referee, token: Token, target: Token) -> Iterable[Deed]:
+        return ()
+
+    def table_deeds(self, referee: Referee) -> Iterable[Deed]:
+        return ()
+
+    def choices(self, referee: Referee, question: Question) -> Iterable[Deed]:
+        """The answers to a prompt, and any further ones to another question."""
+        return ()
+
+
+class Engine(Rulings):
+    """What a set does as play goes on."""
+
+    def contests(self, play: Play, attacker: Token, target: Token, attack: Attack, by_hand: bool) -> bool:
+        """Whether it has taken the attack over, as an opposed check."""
+        return False
+
+    def after_attack(self, play: Play, attacker: Token, targets: Sequence[Token], attack: Attack) -> None:
+        """It has been declared, with a weapon or as an area."""
+
+    def intercepts(self, play: Play, token: Token, route: Route) -> bool:
+        """Whether it has taken a move over, which has to wait for a roll."""
+        return False
+
+    def after_condition(self, play: Play, name: str, condition: Condition) -> None:
+        """It has been put on."""
+
+    def settle(self, play: Play, token: Token) -> None:
+        """Draws the consequences of any change, for a token that has conditions."""
+
+    def after_damage(
+        self, play: Play, token: Token, amount: int, critical: bool, blow: Question | None
+    ) -> None:
+        """`token` is as it was before the damage. `blow` is what dealt it, unless the GM typed it."""
 
     def collapse(self, play: Play, name: str) -> None:
         """It has come to be at 0 hit points."""
@@ -86,8 +178,20 @@ class Engine:
     def start_turn(self, play: Play, token: Token) -> None:
         """Whatever the set brings up as a turn starts."""
 
+    def end_turn(self, play: Play, token: Token) -> None:
+        """And as one ends."""
+
+    def end_round(self, play: Play) -> None:
+        """Before the conditions hear of it."""
+
     def death_save(self, play: Play, token: Token, result: Result) -> None:
         """The answer to a question of the kind `death-save`."""
+
+    def after_check(self, play: Play, question: Question, success: bool) -> None:
+        """A check, or a save with a `cause`, has been decided."""
+
+    def take_number(self, play: Play, question: Question, number: int) -> None:
+        """The answer to a prompt that takes one. The prompt is gone."""
 
     def rest(self, play: Play, token: Token, long: bool) -> None:
         """What a rest restores."""
@@ -98,6 +202,6 @@ def engine_of(rules: RuleSet) -> Engine:
 
 
 @cache
-def _engine(name: str | None) -> Engine:
-    engine: Engine = import_module(f"masume.core.rules.engines.{name}").ENGINE if name else Engine()
+def _engine(name: str) -> Engine:
+    engine: Engine = import_module(f"masume.core.rules.engines.{name}").ENGINE
     return engine

@@ -1,13 +1,13 @@
 """What bears on a roll. Each factor remembers its source, so that a ruling can explain itself."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 from typing import Literal
 
 from masume.core.model.message import Message, Phrase
 from masume.core.model.tokens import Token
+from masume.core.rules.effects import Gift, Occasion, ReminderEffect, RollEffect
 from masume.core.rules.referee import Referee
-from masume.core.rules.ruleset import Occasion, RollEffect
 from masume.core.rules.status import InForce
 
 RollKind = Literal["normal", "advantage", "disadvantage"]
@@ -17,16 +17,26 @@ _GIVES = {
     "disadvantage": Phrase("factor.disadvantage", "Disadvantage: {who:token} is {condition:term}"),
     "failure": Phrase("factor.failure", "Fails at once: {who:token} is {condition:term}"),
     "critical": Phrase("factor.critical", "A hit is critical: {who:token} is {condition:term}"),
+    "combat-advantage": Phrase("factor.grants", "{who:token} is {condition:term}"),
 }
+TO_ROLL = Phrase("factor.to-roll", "{plus:signed}: {who:token} is {condition:term}")
+TO_DEFENCE = Phrase("factor.to-defence", "{plus:signed} to its defence: {who:token} is {condition:term}")
+DICE = Phrase("factor.dice", "{dice:signed}D6: {who:token} is {condition:term}")
+REMINDER = Phrase("factor.reminder", "{condition:term}: {text:word}")
+
+_PENALTY = -2
 
 
 @dataclass(frozen=True)
 class Factor:
     reason: Message
-    gives: Literal["advantage", "disadvantage", "failure", "critical", "bar"] | None = None
+    gives: Gift | Literal["bar"] | None = None
     to_roll: int = 0
     to_defence: int = 0
     to_damage: int = 0
+    dice: int = 0
+    defence_dice: int = 0
+    """Where the defence is rolled too."""
 
 
 @dataclass(frozen=True)
@@ -60,17 +70,35 @@ class Odds:
         return sum(factor.to_damage for factor in self.factors)
 
     @property
+    def dice(self) -> int:
+        return sum(factor.dice for factor in self.factors)
+
+    @property
+    def defence_dice(self) -> int:
+        return sum(factor.defence_dice for factor in self.factors)
+
+    @property
     def reasons(self) -> tuple[Message, ...]:
         return tuple(factor.reason for factor in self.factors)
 
 
 def condition_factors(
-    referee: Referee, bearer: Token, occasion: Occasion, kind: str, other: Token | None = None
+    referee: Referee,
+    bearer: Token,
+    occasion: Occasion,
+    kinds: str | Collection[str],
+    other: Token | None = None,
+    also: Collection[str] = (),
 ) -> Iterator[Factor]:
-    """`kind` is the kind of attack, or the ability. `other` is the attacker or the target."""
+    """`kinds` are the kind of attack and its tags, or the ability and what the check needs.
+
+    `other` is the attacker or the target, and `also` the ids of any further targets of the same attack.
+    """
+    status, tokens = referee.status(bearer), referee.map.tokens
 
     def holds(tag: str, held: InForce) -> bool:
-        status, tokens = referee.status(bearer), referee.map.tokens
+        # The board cannot see a source that is no token, so the GM's word that it applies stands.
+        sources = [tokens[name] for name in held.sources if name in tokens]
         match tag:
             case "near" | "far":
                 return other is not None and referee.in_reach(bearer, other) == (tag == "near")
@@ -83,11 +111,39 @@ def condition_factors(
             case "nimble":
                 return status.can_act and not status.halted
             case "source-in-sight":
-                # The board cannot see a source that is no token, so the GM's word that it applies stands.
-                sources = [tokens[name] for name in held.sources if name in tokens]
                 return not sources or any(referee.sees(bearer, source) for source in sources)
-        return tag == kind
+            case "source-sensed":
+                hears = not status.having("deaf") and "unheard" not in held.switches
+                return hears or holds("source-in-sight", held)
+            case "other-is-source":
+                return other is not None and other.id in held.sources
+            case "source-targeted":
+                return holds("other-is-source", held) or any(name in also for name in held.sources)
+        return tag in held.switches or tag in ([kinds] if isinstance(kinds, str) else kinds)
 
-    for held, effect in referee.status(bearer).effects(RollEffect):
-        if occasion in effect.on and all(holds(tag, held) for tag in sorted(effect.when)):
-            yield Factor(_GIVES[effect.gives](who=bearer, condition=held.name), effect.gives)
+    for held, effect in status.effects(RollEffect):
+        applies = occasion in effect.on and all(holds(tag, held) for tag in sorted(effect.when))
+        if applies and not any(holds(tag, held) for tag in sorted(effect.unless)):
+            yield from _factors(referee, bearer, held, effect, occasion == "attacked")
+    for held, reminder in status.effects(ReminderEffect):
+        if reminder.at == occasion and all(holds(tag, held) for tag in sorted(reminder.when)):
+            yield Factor(REMINDER(condition=held.name, text=reminder.text))
+
+
+def _factors(
+    referee: Referee, bearer: Token, held: InForce, effect: RollEffect, defends: bool
+) -> Iterator[Factor]:
+    gives, plus, dice = effect.gives, effect.plus, effect.dice
+    if gives == "penalty" and referee.map.options.penalty == "disadvantage":
+        gives = "disadvantage"
+    elif gives == "penalty":
+        gives, plus = None, plus + _PENALTY
+    if gives:
+        yield Factor(_GIVES[gives](who=bearer, condition=held.name), gives)
+    if plus and defends:
+        yield Factor(TO_DEFENCE(plus=plus, who=bearer, condition=held.name), to_defence=plus)
+    elif plus:
+        yield Factor(TO_ROLL(plus=plus, who=bearer, condition=held.name), to_roll=plus)
+    if dice:
+        reason = DICE(dice=dice, who=bearer, condition=held.name)
+        yield Factor(reason, defence_dice=dice) if defends else Factor(reason, dice=dice)

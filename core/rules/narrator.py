@@ -70,6 +70,8 @@ class Narrator:
                 return signed(value)
             case "term":
                 return self._rules.term(str(value))
+            case "word":
+                return self._rules.word(str(value))
             case str() if kind in KINDS:
                 return name_of(kind, str(value))
         return f"{value:g}" if isinstance(value, float) else str(value)

@@ -1,5 +1,6 @@
 """A board under a rule set: the one object that rulings are asked of."""
 
+from dataclasses import replace
 from typing import Literal
 
 from masume.core.model.grid import FEET_PER_SQUARE
@@ -9,13 +10,9 @@ from masume.core.model.tokens import Token
 from masume.core.placement.board import Board
 from masume.core.placement.sight import Sight, apart, in_reach, sight
 from masume.core.placement.travel import Travel, Traveller
-from masume.core.placement.view import View, shown, view
 from masume.core.rules.ruleset import RuleSet, rules_of
-from masume.core.rules.status import Status
-
-SIGHT_RADIUS = 60
-"""How far, in squares, the party's sight lifts the fog."""
-_MOST_VIEWS = 64
+from masume.core.rules.status import InForce, Setting, Status
+from masume.core.rules.vision import in_the_dark
 
 
 def diagonal_of(map_: Map) -> Diagonal:
@@ -26,7 +23,7 @@ class Referee:
     def __init__(self, map_: Map) -> None:
         self.board = Board(map_, diagonal_of(map_))
         self._statuses: dict[str, Status] = {}
-        self._views: dict[tuple[object, ...], View] = {}
+        self._leave_out_the_unplaced()
 
     @property
     def map(self) -> Map:
@@ -39,22 +36,42 @@ class Referee:
     def at(self, map_: Map) -> "Referee":
         """Turn to another state of the map. It costs only as much as the two differ."""
         if map_ is not self.map:
+            earlier = self.map
             if rules_of(map_) is not self.rules:
                 self._statuses = {}
             self.board.update(map_, diagonal_of(map_))
+            if map_.tokens is not earlier.tokens or not self._statuses:
+                self._leave_out_the_unplaced()
         return self
 
+    def _leave_out_the_unplaced(self) -> None:
+        afflicted = (token for token in self.map.tokens.values() if token.conditions)
+        self.board.leave_out(frozenset(token.id for token in afflicted if self.status(token).unplaced))
+
     def status(self, token: Token) -> Status:
-        known = self._statuses.get(token.id)
-        if known is None or known.token is not token:
-            known = self._statuses[token.id] = Status(token, self.rules)
+        tokens, known = self.map.tokens, self._statuses.get(token.id)
+        sources = (tokens.get(condition.source or "") for condition in token.conditions)
+        setting = Setting(
+            self.rules.surprise == "round" and self.is_surprised(token),
+            tokens.get(token.mount or ""),
+            frozenset(source.id for source in sources if source and source.health.dead),
+        )
+        if known is None or known.token is not token or known.setting != setting:
+            known = self._statuses[token.id] = Status(token, self.rules, setting)
         return known
 
+    def mover(self, token: Token) -> Token:
+        """What goes when it moves: its mount, where the rider does the steering."""
+        status = self.status(token)
+        return (status.having("rides") and status.setting.mount) or token
+
     def travel(self, token: Token, *, drops: bool = False, spent: float = 0) -> Travel:
-        status, tokens = self.status(token), self.map.tokens
-        afflicted = (other for other in (token, *tokens.values()) if other.conditions or other.health.dead)
+        status, tokens, mover = self.status(token), self.map.tokens, self.mover(token)
+        everyone = (token, *tokens.values())
+        afflicted = (o for o in everyone if o.conditions or o.health.dead or o.health.hp == 0)
+        soaring = bool(status.having("flies"))
         traveller = Traveller(
-            token,
+            replace(mover, mode="fly") if soaring else mover,
             crawling=bool(status.having("crawls")),
             shuns=tuple(tokens[name] for name in status.sources("shuns-source") if name in tokens),
             yielding=frozenset(
@@ -62,6 +79,7 @@ class Referee:
                 for other in afflicted
                 if other.health.dead or self.status(other).having("shares-square")
             ),
+            passes=frozenset(o.id for o in tokens.values() if soaring and not self.status(o).flying),
             drops=drops,
             spent=spent,
         )
@@ -76,10 +94,39 @@ class Referee:
         found, tokens = self.map.overrule(viewer.id, target.id), self.map.tokens
         return found if found and all(tokens[each.id].at == each.at for each in (viewer, target)) else None
 
+    def swallower(self, token: Token) -> Token | None:
+        return next(filter(None, map(self.map.tokens.get, self.status(token).sources("inside-source"))), None)
+
+    def swallowed_by(self, swallower: Token) -> list[Token]:
+        afflicted = (token for token in in_order(self.map.tokens) if token.conditions)
+        return [token for token in afflicted if swallower.id in self.status(token).sources("inside-source")]
+
+    def is_within(self, viewer: Token, target: Token) -> bool:
+        """Whether the viewer is inside the target, or both are inside one creature."""
+        outer = self.swallower(viewer) if viewer.conditions else None
+        return outer is not None and (outer.id == target.id or outer is self.swallower(target))
+
+    def cut_off(self, viewer: Token, target: Token) -> tuple[Token, InForce] | None:
+        """Who has the condition that leaves no sight or line of effect from the one to the other."""
+        for token in (viewer, target):
+            status = self.status(token) if token.conditions else None
+            if status and (held := status.having("absent")):
+                return token, held[0]
+            if status and (held := status.having("inside-source")) and not self.is_within(viewer, target):
+                return token, held[0]
+        return None
+
+    def perceives(self, viewer: Token, target: Token) -> bool:
+        """Whether it would see the target if nothing stood between them."""
+        hindered = self.hinders("blind", viewer, target) or self.hinders("unseen", viewer, target)
+        return not (hindered or in_the_dark(self, viewer, target))
+
     def sees(self, viewer: Token, target: Token) -> bool:
         """Sight, once conditions and the GM's word are counted."""
-        if self.hinders("blind", viewer, target) or self.hinders("unseen", viewer, target):
+        if self.cut_off(viewer, target) or not self.perceives(viewer, target):
             return False
+        if self.is_within(viewer, target):
+            return True
         if overrule := self.overrule(viewer, target):
             return overrule.cover != "total"
         return self.sight(viewer, target, "melee").visible
@@ -93,7 +140,7 @@ class Referee:
         return not reach_ft or self.apart(viewer, target) * FEET_PER_SQUARE > reach_ft
 
     def prone(self, *tokens: Token) -> set[str]:
-        return {token.id for token in tokens if token.conditions and self.status(token).having("crawls")}
+        return {token.id for token in tokens if token.conditions and self.status(token).having("lies")}
 
     def sight(self, viewer: Token, target: Token, attack: AttackKind = "ranged") -> Sight:
         return sight(self.board, viewer, target, attack, self.prone(viewer, target))
@@ -102,20 +149,13 @@ class Referee:
         return apart(self.board, one, other, self.prone(one, other))
 
     def in_reach(self, one: Token, other: Token, reach_ft: float = FEET_PER_SQUARE) -> bool:
-        return in_reach(self.board, one, other, reach_ft, self.prone(one, other))
+        if self.cut_off(one, other):
+            return False
+        return self.is_within(one, other) or in_reach(
+            self.board, one, other, reach_ft, self.prone(one, other)
+        )
 
     def foes(self, token: Token) -> list[Token]:
         """The hostiles that are able to act."""
         hostile = {name: other for name, other in self.map.tokens.items() if other.is_hostile_to(token)}
         return [other for other in in_order(hostile) if self.status(other).can_act]
-
-    def view_for_drawing(self, token: Token) -> View:
-        prone = bool(self.prone(token))
-        key = (self.board.revision, token.footprint, token.size, token.elevation, token.beneath, prone)
-        if key not in self._views:
-            if len(self._views) >= _MOST_VIEWS:
-                del self._views[next(iter(self._views))]
-            self._views[key] = shown(
-                self.board, view(self.board, token.footprint, SIGHT_RADIUS, token, prone)
-            )
-        return self._views[key]

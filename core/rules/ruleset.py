@@ -1,128 +1,152 @@
-"""Rule sets as data: TOML over a small, closed set of effects."""
+"""Rule sets as data. `assets/rules` holds Masume's own."""
 
 import tomllib
-from functools import cache
+from functools import cache, lru_cache
 from importlib import resources
-from typing import Annotated, Literal
+from typing import Any, Literal
 
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import Field
 
 from masume.core.errors import Refusal
-from masume.core.i18n import _
+from masume.core.i18n import _, language, pgettext
 from masume.core.model.grid import FEET_PER_SQUARE
 from masume.core.model.map import Cover, Diagonal, Map
+from masume.core.model.tokens import Token
+from masume.core.rules.effects import ConditionRule, Data, Trait
 
 RULESETS = ("dnd5e", "dnd4e-house", "arianrhod", "kijin")
 METRES_PER_SQUARE = 1.5
 
-Trait = Literal[
-    "absent",
-    "blind",
-    "concentrates",
-    "crawls",
-    "dead",
-    "falls",
-    "half-max-hp",
-    "held-by-source",
-    "inside-source",
-    "no-actions",
-    "resists-all",
-    "shares-square",
-    "shuns-source",
-    "spares-source",
-    "unseen",
-]
-Occasion = Literal["attack", "attacked", "save", "check"]
 
-
-class _Data(BaseModel):
-    model_config = ConfigDict(frozen=True, extra="forbid", defer_build=True)
-
-
-class _Effect(_Data):
-    level: int = 1
-    """It applies from this level of the condition."""
-
-
-class RollEffect(_Effect):
-    type: Literal["roll"]
-    on: tuple[Occasion, ...]
-    gives: Literal["advantage", "disadvantage", "failure", "critical"]
-    when: frozenset[str] = frozenset()
-    """Tags that must all hold. `core/rules/factors.py` says which there are."""
-
-
-class SpeedEffect(_Effect):
-    type: Literal["speed"]
-    times: float
-
-
-class TraitEffect(_Effect):
-    type: Literal["trait"]
-    trait: Trait
-
-
-class ImmunityEffect(_Effect):
-    type: Literal["immunity"]
-    to: tuple[str, ...]
-
-
-Effect = RollEffect | SpeedEffect | TraitEffect | ImmunityEffect
-
-
-class ConditionRule(_Data):
-    label: str
-    text: str
-    icon: str
-    implies: tuple[str, ...] = ()
-    leaves: tuple[str, ...] = ()
-    """Conditions that stay behind when this one ends."""
-    follows: Literal["squeezing"] | None = None
-    """It is in force exactly while this is true of the token, and is never put on by hand."""
-    levels: int = 1
-    sourced: bool = False
-    """Whether its effects depend on who caused it."""
-    effects: tuple[Annotated[Effect, Field(discriminator="type")], ...] = ()
-
-
-class Manoeuvre(_Data):
+class Manoeuvre(Data):
     """Something that a kind of action is spent on, beside attacking."""
 
     label: str
-    spends: str
+    spends: tuple[str, ...]
+    """The kinds of action that can pay for it, the cheapest first."""
     moves: int = 0
     """How many more moves it gives."""
+    squares: float = 0
+    """Movement that it gives beside those."""
     safe: bool = False
     """Whether moving then provokes nothing."""
     condition: str | None = None
     """Held until the start of the token's next turn."""
+    chip: bool = True
+    """Whether the token's card offers it. One that is not offered is taken by moving."""
+
+    @property
+    def is_move(self) -> bool:
+        return bool(self.moves or self.squares)
 
 
-class Sense(_Data):
+class Sense(Data):
     label: str
     pierces: frozenset[Trait] = frozenset()
     """Within its range, these traits hide nothing."""
+    in_darkness: bool = False
+    """Within its range, darkness hides nothing."""
 
 
-class RuleSet(_Data):
+class Counter(Data):
+    """A figure that play spends and gains, which the token's card lets the GM change."""
+
+    most: str | None = None
+    """The key of its maximum."""
+    party_default: int | None = None
+
+
+class Checks(Data):
+    """How points go into a check that is made with six-sided dice."""
+
+    points: str
+    """The figure that buys a die, or another try."""
+    most_bought: str | None = None
+    """The figure that limits how many dice one roll may buy."""
+    keep: int | None = None
+    """How many of the dice count, if not all."""
+
+
+class Sheet(Data):
+    """What a token's sheet and card have under a rule set, beside its figures."""
+
+    abilities_title: str = ""
+    hp: str = ""
+    """What it calls hit points, if not that."""
+    shown: tuple[str, ...] = ()
+    """The figures on the card."""
+    parts: frozenset[
+        Literal["temp-hp", "speeds", "elevation", "resistances", "vulnerabilities", "immunities", "element"]
+    ] = frozenset()
+    element: str = ""
+    attack: tuple[str, ...] = ()
+    """The fields of an attack that the set reads, and so on."""
+    skill: tuple[str, ...] = ()
+    item: tuple[str, ...] = ()
+    attack_tags: tuple[str, ...] = ()
+    skill_tags: tuple[str, ...] = ()
+    item_tags: tuple[str, ...] = ()
+    timings: tuple[str, ...] = ()
+
+
+class RuleSet(Data):
     name: str
+    based_on: str
+    """The one of Masume's own sets that this is, or is a copy of."""
     label: str
     unit: Literal["feet", "metres", "squares"]
     diagonal: Diagonal
     dice: Literal["plain", "dnd5e", "arianrhod"]
-    engine: str | None = None
-    """The module for what data cannot say. A set without one has movement, sight and cover only."""
+    engine: str
+    """The module for what data cannot say."""
+    options: tuple[str, ...] = ()
+    """The map's options that only this set reads."""
+    automations: tuple[str, ...] = ()
+    """Those that have anything to do under it."""
     cover_defence: dict[Cover, int] = Field(default_factory=dict)
+    partial_ceiling: Literal["disadvantage", "nothing"] = "disadvantage"
+    critical: Literal["double-dice", "maximum", "nothing"] = "nothing"
+    """What a critical hit does to the damage dice, beside anything that the engine does."""
+    opportunity: Literal["leaving-reach", "moving-in-reach", "never"] = "never"
+    surprise: Literal["turn", "round", "never"] = "never"
+    one_action_in_ambush: bool = False
+    delay: Literal["step-in", "wait", "never"] = "never"
+    areas: Literal["save", "attack", "opposed"] = "save"
+    """Whether each creature in an area saves against a DC, is attacked, or reacts to one result."""
+    save_dc: int | None = None
+    """Where every save has the same DC, and no ability."""
+    rests: dict[Literal["short", "long"], str] = Field(default_factory=dict)
+    speed_from: str | None = None
+    """The figure that a token's move comes from: that many metres, and five."""
+    moves_take_actions: bool = False
+    """If not, each turn brings one move of its own."""
+    engagements: bool = False
+    checks: Checks | None = None
+    sheet: Sheet = Field(default_factory=Sheet)
     stats: dict[str, str] = Field(default_factory=dict)
-    """The figures on a token's sheet beside its saves: keys of `Token.stats`, and their labels."""
+    """The figures on a token's sheet beside its abilities: keys of `Token.figures`, and their labels."""
     abilities: dict[str, str] = Field(default_factory=dict)
-    """The saves. These too are keys of `Token.stats`."""
+    """What saves or checks are made with. These too are keys of `Token.figures`."""
+    defences: tuple[str, ...] = ()
+    counters: dict[str, Counter] = Field(default_factory=dict)
     damage_types: dict[str, str] = Field(default_factory=dict)
     senses: dict[str, Sense] = Field(default_factory=dict)
     actions: dict[str, str] = Field(default_factory=dict)
     """The kinds of action that a turn has one of."""
+    reactions: tuple[str, ...] = ()
+    """Those of them that are taken on the turns of others."""
+    closes: dict[str, tuple[str, ...]] = Field(default_factory=dict)
+    """Once an action or a manoeuvre is taken, these kinds of action are gone."""
     manoeuvres: dict[str, Manoeuvre] = Field(default_factory=dict)
+    tags: dict[str, str] = Field(default_factory=dict)
+    """The labels of the tags, timings and other words that the set uses."""
+    switches: dict[str, str] = Field(default_factory=dict)
+    """What the GM can say of any condition."""
     conditions: dict[str, ConditionRule] = Field(default_factory=dict)
+    terrain: dict[str, Any] = Field(default_factory=dict)
+    """What it changes in the tables of `assets/rules/placement.toml`."""
+    problems: tuple[str, ...] = ()
+    """The mistakes in a house rule set, each with its place. The rest of it is in force."""
 
     @property
     def per_square(self) -> float:
@@ -139,27 +163,47 @@ class RuleSet(_Data):
 
     def condition_with(self, trait: Trait) -> str | None:
         """The first condition that itself gives this trait, so that code need not know its name."""
-        for name, rule in self.conditions.items():
-            if any(isinstance(effect, TraitEffect) and effect.trait == trait for effect in rule.effects):
-                return name
-        return None
+        return next((name for name, rule in self.conditions.items() if rule.gives(trait)), None)
+
+    def figure(self, token: Token, key: str) -> int | None:
+        counter = self.counters.get(key)
+        usual = counter.party_default if counter and token.side == "party" else None
+        return token.figures.get(key, usual)
+
+    def word(self, text: str) -> str:
+        """One of the set's own texts in the user's language. Each game has its own Japanese for a word."""
+        return pgettext(self.based_on, text) if text else ""
 
     def term(self, name: str) -> str:
         """What a condition, an ability, a type of damage or the like is called. Free text stays as it is."""
-        for table in (self.conditions, self.manoeuvres, self.senses):
+        if rule := self.conditions.get(name):
+            return (language() == "ja" and rule.label_ja) or self.word(rule.label)
+        for table in (self.manoeuvres, self.senses):
             if name in table:
-                return _(table[name].label)
-        labels = self.stats | self.abilities | self.damage_types | self.actions
-        return _(labels[name]) if name in labels else name
+                return self.word(table[name].label)
+        for labels in (self.actions, self.damage_types, self.abilities, self.stats, self.tags):
+            if name in labels:
+                return self.word(labels[name])
+        kind, _dash, amount = name.rpartition("-")
+        return (
+            f"{self.term(kind)} {amount}"
+            if amount.isdecimal() and kind in (*self.damage_types, *self.tags)
+            else name
+        )
 
 
 @cache
-def load_ruleset(name: str, house_rules: str = "") -> RuleSet:
+def standard_data(name: str) -> dict[str, Any]:
+    """One of Masume's own sets as its TOML has it. It is shared, so it must not be changed."""
     if name not in RULESETS:
         text = _("There is no rule set “{name}”. The rule sets are {known}.")
         raise Refusal(text.format(name=name, known=", ".join(RULESETS)))
-    text = resources.files("masume.assets").joinpath(f"rules/{name}.toml").read_text("utf-8")
-    return RuleSet.model_validate({"name": name, **tomllib.loads(text)})
+    return tomllib.loads(resources.files("masume.assets").joinpath(f"rules/{name}.toml").read_text("utf-8"))
+
+
+@lru_cache(maxsize=64)
+def load_ruleset(name: str, house_rules: str = "") -> RuleSet:
+    return RuleSet.model_validate({"name": name, "based_on": name, **standard_data(name)})
 
 
 def rules_of(map_: Map) -> RuleSet:

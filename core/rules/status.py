@@ -2,13 +2,17 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from typing import TypeVar
+from typing import NamedTuple, TypeVar
 
 from masume.core.model.grid import FEET_PER_SQUARE
+from masume.core.model.sheet import Condition
 from masume.core.model.tokens import Token
-from masume.core.rules.ruleset import Effect, ImmunityEffect, RuleSet, SpeedEffect, Trait, TraitEffect
+from masume.core.rules.effects import BarEffect, Effect, Fact, ImmunityEffect, SpeedEffect, Trait, TraitEffect
+from masume.core.rules.ruleset import METRES_PER_SQUARE, RuleSet
 
 EffectT = TypeVar("EffectT", bound=Effect)
+
+_METRES_BESIDE = 5
 
 
 @dataclass(frozen=True)
@@ -19,26 +23,35 @@ class InForce:
     level: int = 1
     sources: tuple[str, ...] = ()
     implied_by: str | None = None
+    switches: tuple[str, ...] = ()
+
+    @property
+    def cause(self) -> str:
+        """The condition that was put on, for a reason to name."""
+        return self.implied_by or self.name
+
+
+class Setting(NamedTuple):
+    """What a token's status depends on beside the token."""
+
+    surprised: bool = False
+    mount: Token | None = None
+    dead_sources: frozenset[str] = frozenset()
+
+
+ALONE = Setting()
 
 
 class Status:
-    def __init__(self, token: Token, rules: RuleSet) -> None:
-        self.token = token
+    def __init__(self, token: Token, rules: RuleSet, setting: Setting = ALONE) -> None:
+        self.token, self.rules, self.setting = token, rules, setting
         self.conditions: dict[str, InForce] = {}
         for condition in token.conditions:
-            rule, held = rules.conditions.get(condition.name), self.conditions.get(condition.name)
-            level = min(condition.level + (held.level if held else 0), rule.levels if rule else 1)
-            sources = (held.sources if held else ()) + ((condition.source,) if condition.source else ())
-            self.conditions[condition.name] = InForce(condition.name, level, sources)
+            self._hold(condition)
         for name, rule in rules.conditions.items():
-            if rule.follows and getattr(token, rule.follows):
-                self.conditions[name] = InForce(name)
-        waiting = list(self.conditions.values())
-        for held in waiting:
-            for name in rules.conditions[held.name].implies if held.name in rules.conditions else ():
-                if name not in self.conditions:
-                    self.conditions[name] = replace(held, name=name, level=1, implied_by=held.name)
-                    waiting.append(self.conditions[name])
+            if rule.follows and self._is(rule.follows):
+                self.conditions.setdefault(name, InForce(name))
+        self._add_implied()
         self._effects = [
             (held, effect)
             for held in self.conditions.values()
@@ -50,6 +63,42 @@ class Status:
         # An immunity that a condition grants suspends what was there before; it does not end it.
         self._effects = [(held, effect) for held, effect in self._effects if held.name not in self.immunities]
 
+    def _hold(self, condition: Condition) -> None:
+        rule, held = self.rules.conditions.get(condition.name), self.conditions.get(condition.name)
+        level = min(condition.level + (held.level if held else 0), rule.levels if rule else 1)
+        sources = (held.sources if held else ()) + ((condition.source,) if condition.source else ())
+        switches = tuple(each for each in condition.switches if not held or each in held.switches)
+        self.conditions[condition.name] = InForce(condition.name, level, sources, switches=switches)
+
+    def _is(self, fact: Fact) -> bool:
+        token = self.token
+        match fact:
+            case "squeezing":
+                return token.squeezing
+            case "flying":
+                return token.mode == "fly"
+            case "mounted":
+                return self.setting.mount is not None
+            case "surprised":
+                return self.setting.surprised
+            case "ongoing-poison":
+                return any(each.ongoing and each.ongoing.type == "poison" for each in token.conditions)
+        return token.health.hp == 0 or (fact == "no-hp-or-mp" and token.stats.get("mp", 1) <= 0)
+
+    def _add_implied(self) -> None:
+        waiting = list(self.conditions.values())
+        for held in waiting:
+            rule = self.rules.conditions.get(held.name)
+            if not rule or (rule.lapses and self.setting.dead_sources.intersection(held.sources)):
+                continue
+            for name in rule.implies:
+                # The unconscious fall prone only if they can.
+                if name not in self.conditions and not (
+                    name in rule.leaves and name in self.token.immunities
+                ):
+                    self.conditions[name] = replace(held, name=name, level=1, implied_by=held.cause)
+                    waiting.append(self.conditions[name])
+
     def effects(self, kind: type[EffectT]) -> Iterator[tuple[InForce, EffectT]]:
         return ((held, effect) for held, effect in self._effects if isinstance(effect, kind))
 
@@ -59,6 +108,25 @@ class Status:
 
     def sources(self, trait: Trait) -> list[str]:
         return [source for held in self.having(trait) for source in held.sources]
+
+    def barring(self, *names: str) -> InForce | None:
+        """The condition that keeps it from any of these kinds of action, manoeuvres or tags."""
+        return next((held for held, effect in self.effects(BarEffect) if set(names) & set(effect.bars)), None)
+
+    def is_paused(self, condition: Condition) -> bool:
+        """Whether one of its conditions neither harms it nor runs out, for now."""
+        if stopped := self.having("timeless"):
+            return all(held.cause != condition.name for held in stopped)
+        return bool(self.immunities & {condition.name, condition.ongoing.type if condition.ongoing else None})
+
+    @property
+    def unplaced(self) -> bool:
+        """Whether it takes up no space on the board."""
+        return bool(self.having("absent") or self.having("inside-source"))
+
+    @property
+    def flying(self) -> bool:
+        return self.token.mode == "fly" or bool(self.having("flies"))
 
     @property
     def halted(self) -> bool:
@@ -78,15 +146,32 @@ class Status:
         most = self.token.health.max_hp
         return most // 2 if most and self.having("half-max-hp") else most
 
+    def hindered(self, squares: float) -> float:
+        """What is left of any movement of its own, once its conditions are counted."""
+        effects = [effect for _held, effect in self.effects(SpeedEffect)]
+        squares = min([squares, *(effect.at_most for effect in effects if effect.at_most is not None)])
+        for effect in effects:
+            squares *= effect.times
+        return 0 if self.dead else squares * 2 // 1 / 2
+
     @property
-    def speed_ft(self) -> float:
+    def _own_squares(self) -> float:
         """In the mode that it is using."""
-        speed: float = 0 if self.dead else getattr(self.token.speed_ft, self.token.mode)
-        for _held, effect in self.effects(SpeedEffect):
-            speed *= effect.times
-        return speed
+        if self.rules.speed_from:
+            return (
+                max(0, self.token.figures.get(self.rules.speed_from, 0) + _METRES_BESIDE) / METRES_PER_SQUARE
+            )
+        mover = (self.having("rides") and self.setting.mount) or self.token
+        speed_ft: float = getattr(mover.speed_ft, mover.mode)
+        if self.having("flies") or mover is not self.token:
+            speed_ft = speed_ft or mover.speed_ft.walk
+        return speed_ft / FEET_PER_SQUARE
 
     @property
     def points(self) -> float:
-        """The movement points of one move, rounded down to a half."""
-        return self.speed_ft * 2 // FEET_PER_SQUARE / 2
+        """The movement points of one move, rounded down to a half; 0 if it has no action to move with."""
+        if self.rules.moves_take_actions:
+            paying = (kind for each in self.rules.manoeuvres.values() if each.moves for kind in each.spends)
+            if not self.can_act or all(self.barring(kind) for kind in paying):
+                return 0
+        return self.hindered(self._own_squares)

@@ -30,7 +30,11 @@ def play_mode(workspace: Workspace, canvas: Canvas, additions: Sequence[Addition
     added = [tool for addition in additions for tool in addition.play_tools]
     select = SelectTool(table, [addition.fill_menu for addition in additions if addition.fill_menu])
     tools = [select, MeasureTool(workspace), area, *added, token]
-    panel = PlayPanel(table, whole={token.name: token.panel}, part={area.name: area.panel})
+    panel = PlayPanel(
+        table,
+        whole={token.name: token.panel},
+        part={tool.name: tool.panel for tool in (area, *added) if tool.panel},
+    )
     Questions(table, lambda: canvas.tool in tools)
     actions = [*_token_actions(table, panel), *fight_actions(table), *_switches(table)]
     return Mode("play", _("Play"), "mdi6.play", tools, panel, actions, partial(paint_underlay, table))
@@ -113,6 +117,7 @@ def _switches(table: Table) -> Iterator[Action]:
             run,
             group="automation",
             checked=lambda: name not in table.map.options.manual,
+            worded=lambda: text * (name in table.workspace.referee.rules.automations),
         )
 
     yield overlay("cover", _("Show cover from the selected token"), "O")

@@ -51,12 +51,26 @@ class AreaCard(QWidget):
         super().__init__()
         self._table, self._question = table, question
         rules = table.workspace.referee.rules
-        self.ability, self.dc = ability_choice(rules, "", _("No save")), dc_box(None)
+        self.ability, self.dc = (
+            ability_choice(rules, "", _("No save") if rules.areas == "save" else _("No roll")),
+            dc_box(None),
+        )
+        self._attacks = question.attack is not None
+        if rules.areas != "save":
+            self.dc.setPrefix(_("To hit +") if self._attacks else _("Result "))
+            self.dc.setSpecialValueText(f"{self.dc.prefix()}?")
+            self.dc.setToolTip(
+                tip(
+                    _("The attack bonus.")
+                    if self._attacks
+                    else _("The attacker's result, which each reaction must reach.")
+                )
+            )
         self.dice, self.kind = (
             QLineEdit(placeholderText=_("Damage, such as 8d6")),
             damage_type_choice(rules, ""),
         )
-        self.half = QCheckBox(_("Half on a save"))
+        self.half = QCheckBox(_("Half on a save") if rules.areas == "save" else _("Half on a miss"))
         self.condition = configured(button("", self._pick_condition, "chip"), maximumWidth=130)
         self._no_condition = icon_button(
             "mdi6.close", _("No condition"), lambda: self._change(condition=None)
@@ -64,13 +78,13 @@ class AreaCard(QWidget):
         self.total, self.faces = total_entry(table, self._give_amount), faces_entry(table, self._give_amount)
         self._lower = column(spacing=4)
         self.ability.activated.connect(lambda: self._change(ability=self.ability.currentData()))
-        self.dc.valueChanged.connect(lambda value: self._change(dc=value or None))
+        self.dc.valueChanged.connect(self._take_figure)
         self.dice.textEdited.connect(self._take_damage)
         self.kind.activated.connect(self._take_damage)
         self.half.clicked.connect(lambda checked: self._change(half=checked))
         lines = (
             (self.ability, self.dc),
-            (self.dice, self.kind),
+            (self.dice, self.kind) if rules.damage_types else (self.dice,),
             (self.half, None, self.condition, self._no_condition),
             (self.total, self.faces),
         )
@@ -82,9 +96,9 @@ class AreaCard(QWidget):
         table, part = self._table, question.damage[0] if question.damage else Damage()
         choose(self.ability, question.ability)
         choose(self.kind, part.type)
-        if self.dc.value() != (question.dc or 0):
+        if self.dc.value() != (figure := (question.attack.bonus if question.attack else question.dc) or 0):
             self.dc.blockSignals(True)
-            self.dc.setValue(question.dc or 0)
+            self.dc.setValue(figure)
             self.dc.blockSignals(False)
         if not self.dice.hasFocus() and not self.dice.property("wrong"):
             self.dice.setText(part.dice)
@@ -120,8 +134,8 @@ class AreaCard(QWidget):
         self._lower.addLayout(row(roll, apply, stay, spacing=4))
         if waiting and not unrolled:
             text = (
-                _("Type the DC, or tick each result.")
-                if question.dc is None
+                _("Type the figure above, or tick each result.")
+                if not self.dc.value()
                 else _("Some bonuses are not known: type each total, or tick its result.")
             )
             self._lower.addWidget(label(text, "secondary", wrap=True))
@@ -149,6 +163,12 @@ class AreaCard(QWidget):
                 play.put(replace(current, **fields))
 
         self._table.act(_("Describe the area"), act, merge=f"area {self._question.id}")
+
+    def _take_figure(self, value: int) -> None:
+        if weapon := self._question.attack:
+            self._change(attack=replace(weapon, bonus=value or None))
+        else:
+            self._change(dc=value or None)
 
     def _take_damage(self) -> None:
         """Dice that are only half typed are marked, and wait."""
@@ -193,10 +213,8 @@ class AreaCard(QWidget):
         words = column(name, spacing=0)
         notes = [name_of("cover", cover)] * (cover != "none")
         if question.amounts and not caught.spared and areas.is_decided(question, caught):
-            amount = damage.due(table.workspace.referee, question, token, bool(caught.saved))[0]
-            notes.append(
-                _("takes {amount}").format(amount=amount if question.half or not caught.saved else 0)
-            )
+            amount = areas.due_from_area(table.workspace.referee, question, caught)[0]
+            notes.append(_("takes {amount}").format(amount=amount))
         if notes:
             words.addWidget(
                 configured(label(" · ".join(notes), "secondary", wrap=True), styleSheet="font-size: 11px")
@@ -204,15 +222,14 @@ class AreaCard(QWidget):
         line = row(included, words, spacing=3)
         line.setStretch(1, 1)
         if question.ability and not caught.spared:
-            advice = _("The total of its save, or d14 for a die that was thrown. Press Enter.")
+            advice = _("The total of the roll, or d14 for a die that was thrown. Press Enter.")
             shown = "" if caught.total is None else str(caught.total)
             total = entry(table, f"save {token.id}", shown, advice, lambda text: give(typed_roll(text)))
             total.setFixedWidth(40)
             line.addWidget(total)
-            for icon, text, saved in (
-                ("mdi6.check", _("Success"), True),
-                ("mdi6.close", _("Failure"), False),
-            ):
+            attacked = (("mdi6.sword", _("Hit"), False), ("mdi6.shield-outline", _("Miss"), True))
+            saving = (("mdi6.check", _("Success"), True), ("mdi6.close", _("Failure"), False))
+            for icon, text, saved in saving if table.workspace.referee.rules.areas == "save" else attacked:
                 verdict = icon_button(icon, text, partial(give, Answer(verdict=saved)))
                 verdict.setCheckable(True)
                 verdict.setChecked(caught.saved is saved)

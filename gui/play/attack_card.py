@@ -13,11 +13,12 @@ from masume.core.model.map import COVERS, Cover
 from masume.core.model.names import name_of
 from masume.core.model.sheet import Attack
 from masume.core.model.tokens import Token
-from masume.core.rules.attack import attacks_to_offer, rule_on
+from masume.core.rules.attack import attack_warning, attacks_to_offer, rule_on
 from masume.core.rules.engine import engine_of
 from masume.core.rules.play import attacks, moves
 from masume.core.rules.play.state import Play
 from masume.gui.play.cards import Card, find_room
+from masume.gui.play.deeds import fill_deeds
 from masume.gui.play.table import Table
 from masume.gui.play.wording import attack_name, roll_text
 from masume.gui.widgets import (
@@ -74,6 +75,9 @@ class AttackCard(Card):
         self.hide()
         table.canvas.camera_changed.connect(self._place)
 
+    def _name(self, attack: Attack) -> str:
+        return attack_name(attack, self._table.workspace.referee.rules)
+
     def _pair(self) -> tuple[Token, Token] | None:
         advice = self._table.advice
         return (advice.viewer, advice.target) if advice.viewer and advice.target else None
@@ -105,7 +109,7 @@ class AttackCard(Card):
 
     def _button(self, attack: Attack, first: bool) -> QPushButton:
         made = button(
-            attack_name(attack), partial(self.strike, attack), "primary" if first else "", small=True
+            self._name(attack), partial(self.strike, attack), "primary" if first else "", small=True
         )
         made.setMaximumWidth(_WIDTH - 56)
         made.setToolTip(tip(_("Hold Shift to give dice that were really thrown.")))
@@ -126,16 +130,20 @@ class AttackCard(Card):
         workspace = self._table.workspace
         ruling = rule_on(workspace.referee, *pair, attack)
         sight, factors = ruling.sight, ruling.odds.factors
-        self.heading.setText(f"{attack_name(attack)} → {pair[1].label}")
+        self.heading.setText(f"{self._name(attack)} → {pair[1].label}")
         self.distance.setText(workspace.referee.rules.length(sight.distance))
         self.cover.setText(name_of("cover", sight.cover) if sight.visible else _("Out of sight"))
         reasons = [*sight.reasons, *(factor.reason for factor in factors if factor.gives != "bar")]
         self.reasons.setText("\n".join(map(workspace.say, reasons)))
-        self.bars.setText(
-            "\n".join(workspace.say(factor.reason) for factor in factors if factor.gives == "bar")
-        )
+        bars = [factor.reason for factor in factors if factor.gives == "bar"]
+        bars += filter(None, [attack_warning(workspace.referee, pair[0], attack)])
+        self.bars.setText("\n".join(map(workspace.say, bars)))
         self.figures.setText(roll_text(ruling.test, workspace.referee.rules))
-        chance = engine_of(workspace.referee.rules).chance(ruling.test) if ruling.odds.allowed else None
+        chance = (
+            engine_of(workspace.referee.rules).chance(workspace.referee, ruling.test)
+            if ruling.odds.allowed
+            else None
+        )
         self.chance.setText("" if chance is None else f"{chance:.0%}")
         for text in (self.reasons, self.bars, self.figures, self.chance):
             text.setVisible(bool(text.text()))
@@ -193,6 +201,8 @@ class AttackCard(Card):
         def act(play: Play) -> None:
             if route and route.steps and not route.stop:
                 moves.move(play, attacker, route)
+                if play.token(attacker).at != route.path[-1]:
+                    return  # The move waits for a roll.
             attacks.attack(play, attacker, target, attack, by_hand)
 
         workspace.attend(replace(workspace.focus, waypoints=(), target=None))
@@ -208,14 +218,21 @@ class AttackCard(Card):
                 if each not in offered
             ]
             for attack in [*offered[_MOST_BUTTONS:], *bare]:
-                action = menu.addAction(literal(attack_name(attack)), partial(self.strike, attack))
+                action = menu.addAction(literal(self._name(attack)), partial(self.strike, attack))
                 action.hovered.connect(partial(self._explain, attack))
             for attack in (each for each in offered if each.bonus is not None):
-                text = _("{attack}, with thrown dice").format(attack=attack_name(attack))
+                text = _("{attack}, with thrown dice").format(attack=self._name(attack))
                 menu.addAction(literal(text), partial(self.strike, attack, True))
+            menu.addSeparator()
+            add_deeds_toward(self._table, menu, *pair)
             menu.addSeparator()
             add_overrules(self._table, menu, *pair)
             menu.popup(self.mapToGlobal(self.rect().bottomRight()))
+
+
+def add_deeds_toward(table: Table, menu: QMenu, token: Token, target: Token) -> None:
+    referee = table.workspace.referee
+    fill_deeds(table, menu, engine_of(referee.rules).deeds_toward(referee, token, target), flat=True)
 
 
 def add_overrules(table: Table, menu: QMenu, viewer: Token, target: Token) -> None:

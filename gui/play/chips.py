@@ -8,11 +8,13 @@ from PySide6.QtWidgets import QPushButton
 from masume.core.i18n import _
 from masume.core.model.sheet import Condition
 from masume.core.model.tokens import Token
+from masume.core.rules.actions import barred, is_active, lacks, objection
 from masume.core.rules.play import conditions, turns
-from masume.core.rules.play.budget import is_active, toggle_action
+from masume.core.rules.play.budget import toggle_action, under_way
 from masume.gui import theme
 from masume.gui.play.condition_menu import fill_chip_menu
 from masume.gui.play.table import Table
+from masume.gui.play.wording import delay_label
 from masume.gui.render.tokens import condition_icon
 from masume.gui.widgets import button, open_beneath, tip
 
@@ -23,24 +25,46 @@ def action_chips(table: Table, token: Token) -> list[QPushButton]:
     """An action is lit while it is still there to spend, and a manoeuvre once it is taken."""
     referee, chips = table.workspace.referee, []
     rules, active, able = referee.rules, is_active(table.map, token), referee.status(token).can_act
-    for name in [*rules.actions, *(rules.manoeuvres if active and able else ())]:
-        text, spent = rules.term(name), name in token.spent.actions or not able
+    # Where moves take actions there are many kinds, so only those that could be taken now are shown.
+    kinds = [
+        name
+        for name in rules.actions
+        if not rules.moves_take_actions or not rules.reactions or (name in rules.reactions) != active
+    ]
+    for name in [*kinds, *(name for name, each in rules.manoeuvres.items() if each.chip and active and able)]:
+        text, manoeuvre = rules.term(name), rules.manoeuvres.get(name)
         chip = button(
             text, partial(table.act, text, partial(toggle_action, name=token.id, action=name)), "chip"
         )
         chip.setCheckable(True)
-        chip.setChecked(spent == (name in rules.manoeuvres))
         chip.setEnabled(able)
-        if name in rules.actions and able:
-            chip.setIcon(theme.icon("mdi6.circle-outline" if spent else "mdi6.circle", "secondary"))
+        if manoeuvre:
+            taken = (
+                under_way(rules, token) == name if rules.moves_take_actions else name in token.spent.actions
+            )
+            against = (
+                None if taken else barred(referee, token, name) or objection(referee, token, manoeuvre.spends)
+            )
+            chip.setChecked(taken)
+            chip.setToolTip(tip(table.workspace.say(against) if against else ""))
+            if against and rules.moves_take_actions:
+                chip.setStyleSheet(
+                    f"color: {theme.colour('secondary').name()}; text-decoration: line-through"
+                )
+        else:
+            against = lacks(referee, token, name)
+            chip.setChecked(not against)
+            chip.setIcon(theme.icon("mdi6.circle-outline" if against else "mdi6.circle", "secondary"))
             chip.setIconSize(QSize(9, 9))
-            advice = _("Spent. Click to give it back.") if spent else _("Not yet spent. Click to spend it.")
-            chip.setToolTip(tip(advice))
+            advice = table.workspace.say(against) if against else _("Not yet spent. Click to spend it.")
+            chip.setToolTip(
+                tip(_("Spent. Click to give it back.") if name in token.spent.actions else advice)
+            )
         chips.append(chip)
     place = table.map.fight and table.map.fight.place_of(token.id)
-    if active and able:
-        chips.append(button(_("Delay"), partial(table.act, _("Delay"), turns.delay), "chip"))
-    elif place and place.delayed:
+    if active and able and turns.may_delay(referee):
+        chips.append(button(delay_label(rules), partial(table.act, delay_label(rules), turns.delay), "chip"))
+    elif place and turns.may_step_in(referee, place):
         step_in = partial(turns.step_in, place_id=place.id)
         chips.append(button(_("Act now"), partial(table.act, _("Act now"), step_in), "chip"))
     return chips
@@ -81,4 +105,4 @@ def _explain(table: Table, chip: QPushButton, name: str, notes: list[str]) -> No
     chip.setMaximumWidth(INNER_WIDTH)
     chip.setIcon(theme.icon(condition_icon(table.map, name)))
     chip.setIconSize(QSize(13, 13))
-    chip.setToolTip(tip("\n".join([_(rule.text) if rule else name, *notes])))
+    chip.setToolTip(tip("\n".join([table.workspace.referee.rules.word(rule.text) if rule else name, *notes])))

@@ -41,7 +41,13 @@ def damage_type_choice(rules: RuleSet, current: str) -> QComboBox:
 
 
 def ability_choice(rules: RuleSet, current: str, nothing: str) -> QComboBox:
-    return choice([("", nothing), *((key, _(text)) for key, text in rules.abilities.items())], current)
+    """What an area goes against."""
+    keys = {
+        "save": rules.abilities,
+        "attack": rules.defences,
+        "opposed": dict.fromkeys([*rules.defences, *rules.abilities]),
+    }
+    return choice([("", nothing), *((key, rules.term(key)) for key in keys[rules.areas])], current)
 
 
 def dc_box(dc: int | None) -> QSpinBox:
@@ -64,7 +70,14 @@ class EndFields:
         self, table: Table, form: QFormLayout, end: End, tokens: list[Token], saves: bool = True
     ) -> None:
         self._form, self._end = form, end
-        self.kind = choice(((k, _(_ENDS[k])) for k in END_KINDS if saves or k != "save"), end.kind)
+        self._rules = rules = table.workspace.referee.rules
+        absent = {
+            "save": not saves or rules.checks,
+            "concentration": not rules.condition_with("concentrates"),
+        }
+        self.kind = choice(
+            ((k, _(_ENDS[k])) for k in END_KINDS if k == end.kind or not absent.get(k)), end.kind
+        )
         self.whose = choice(((token.id, token.label) for token in tokens), end.token)
         self.rounds = QSpinBox(minimum=1, maximum=9999, value=end.rounds)
         self.ability, self.dc = (
@@ -87,7 +100,7 @@ class EndFields:
         kind = self.kind.currentData()
         self._form.setRowVisible(self.whose, kind in ("turn-start", "turn-end", "concentration"))
         self._form.setRowVisible(self.rounds, kind == "rounds")
-        self._form.setRowVisible(self._save, kind == "save")
+        self._form.setRowVisible(self._save, kind == "save" and self._rules.save_dc is None)
 
     def value(self) -> End:
         kind, old = self.kind.currentData(), self._end
@@ -115,7 +128,9 @@ class ConditionDialog(Dialog):
         tokens = [*nearest_tokens(table, near), near] if near else list(table.map.tokens.values())
         acting = next((token.id for token in table.acting), None)
         self._held = held = held or Condition("", acting, end=End(token=acting))
-        known = [(name, _(rule.label)) for name, rule in self._rules.conditions.items() if not rule.follows]
+        known = [
+            (name, self._rules.term(name)) for name, rule in self._rules.conditions.items() if rule.by_hand
+        ]
         self.name = choice(sorted(known, key=lambda item: item[1]))
         self.name.setEditable(True)
         self.name.setEditText(self._rules.term(held.name))
@@ -151,7 +166,7 @@ class ConditionDialog(Dialog):
     def _explain(self) -> None:
         rule = self._rules.conditions.get(self._name())
         self._explanation.setText(
-            _(rule.text) if rule else _("Pick a condition, or type any text as a reminder.")
+            self._rules.word(rule.text) if rule else _("Pick a condition, or type any text as a reminder.")
         )
 
     def on_accept(self) -> None:

@@ -1,5 +1,6 @@
 """Adding a condition in one click, and what a condition's chip offers."""
 
+from dataclasses import replace
 from functools import partial
 
 from PySide6.QtWidgets import QMenu
@@ -39,12 +40,12 @@ def fill_condition_menu(table: Table, menu: QMenu, tokens: list[Token]) -> None:
         lambda: ConditionDialog(table, tokens[0], None, add).show(),
     )
     menu.addSeparator()
-    rules = table.workspace.referee.rules.conditions
-    for name, rule in sorted(rules.items(), key=lambda item: _(item[1].label)):
+    rules = table.workspace.referee.rules
+    for name, rule in sorted(rules.conditions.items(), key=lambda item: rules.term(item[0])):
         icon = theme.icon(rule.icon)
         if rule.sourced or rule.levels > 1:
-            choices = menu.addMenu(icon, _(rule.label))
-            choices.menuAction().setToolTip(tip(_(rule.text)))
+            choices = menu.addMenu(icon, rules.term(name))
+            choices.menuAction().setToolTip(tip(rules.word(rule.text)))
             if rule.sourced:
                 for source in nearest_tokens(table, tokens[0])[:_MOST_SOURCES]:
                     text = _("By {name}").format(name=source.label)
@@ -54,8 +55,10 @@ def fill_condition_menu(table: Table, menu: QMenu, tokens: list[Token]) -> None:
                 choices.addAction(
                     _("Level {level}").format(level=level), partial(add, Condition(name, level=level))
                 )
-        elif not rule.follows:
-            menu.addAction(icon, _(rule.label), partial(add, Condition(name))).setToolTip(tip(_(rule.text)))
+        elif rule.by_hand:
+            menu.addAction(icon, rules.term(name), partial(add, Condition(name))).setToolTip(
+                tip(rules.word(rule.text))
+            )
 
 
 def fill_chip_menu(table: Table, menu: QMenu, token: Token, condition: Condition) -> None:
@@ -65,6 +68,13 @@ def fill_chip_menu(table: Table, menu: QMenu, token: Token, condition: Condition
         menu.addAction(
             _("Stand up"), lambda: table.act(_("Stand up"), lambda p: moves.stand_up(p, token.id, condition))
         )
+    rule = rules.conditions.get(condition.name)
+    for key, text in ((rule.switches if rule else {}) | rules.switches).items():
+        switched = replace(condition, switches=tuple(sorted(set(condition.switches) ^ {key})))
+        flip = partial(conditions.change_condition, name=token.id, condition=switched)
+        action = menu.addAction(literal(rules.word(text)), partial(table.act, rules.word(text), flip))
+        action.setCheckable(True)
+        action.setChecked(key in condition.switches)
     menu.addAction(
         _("Remove"), lambda: table.act(label, lambda p: conditions.remove_condition(p, token.id, condition))
     )

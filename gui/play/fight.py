@@ -3,19 +3,24 @@
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 from functools import partial
+from typing import Literal
 
 from PySide6.QtWidgets import QCheckBox, QMenu, QSpinBox
 
 from masume.core.formats.files import write_atomically
 from masume.core.i18n import _
 from masume.core.model.map import in_order
+from masume.core.rules.deeds import Deed
+from masume.core.rules.engine import engine_of
 from masume.core.rules.narrator import Narrator
-from masume.core.rules.play import order, turns
+from masume.core.rules.play import endings, order, turns
 from masume.core.rules.play.state import Play
 from masume.core.rules.play.throws import BOARD_ROLLS
+from masume.core.rules.ruleset import RuleSet
 from masume.gui.actions import Action
 from masume.gui.file_dialogs import ask_save_path
 from masume.gui.play.table import Table
+from masume.gui.play.wording import delay_label
 from masume.gui.widgets import Dialog, label, literal, row
 
 
@@ -65,7 +70,7 @@ def _rest(table: Table, long: bool) -> None:
     )
     table.act(
         _("Long rest") if long else _("Short rest"),
-        lambda play: turns.rest(play, [t.id for t in resting], long),
+        lambda play: endings.rest(play, [t.id for t in resting], long),
     )
 
 
@@ -118,9 +123,52 @@ def fight_actions(table: Table) -> Iterator[Action]:
         enabled: Callable[[], bool] | None,
         group: str,
         shortcut: str = "",
+        worded: Callable[[], str] | None = None,
     ) -> Action:
         return Action(
-            f"fight-{name}", "fight", text, run, shortcut, group=group, enabled=enabled, mode="play"
+            f"fight-{name}",
+            "fight",
+            text,
+            run,
+            shortcut,
+            group=group,
+            enabled=enabled,
+            mode="play",
+            worded=worded,
+        )
+
+    def rules() -> RuleSet:
+        return table.workspace.referee.rules
+
+    def surprise(side: str, text: str) -> Action:
+        run = partial(_surprise, table, side)
+        return action(
+            f"surprise-{side}",
+            text,
+            run,
+            settling,
+            "order",
+            worded=lambda: text * (rules().surprise != "never"),
+        )
+
+    def rest(kind: Literal["short", "long"], text: str) -> Action:
+        run = partial(_rest, table, kind == "long")
+        return action(
+            f"{kind}-rest", text, run, None, "end", worded=lambda: rules().word(rules().rests.get(kind, ""))
+        )
+
+    def deed(index: int) -> Action:
+        """The rule set's own, if it has so many."""
+
+        def found() -> list[Deed]:
+            return list(engine_of(rules()).table_deeds(table.workspace.referee))[index : index + 1]
+
+        def run() -> None:
+            for each in found():
+                table.act(each.label, each.run)
+
+        return action(
+            f"deed-{index}", "", run, None, "end", worded=lambda: "".join(each.label for each in found())
         )
 
     def selection() -> list[str]:
@@ -129,7 +177,12 @@ def fight_actions(table: Table) -> Iterator[Action]:
     yield action("start", _("Start fight"), partial(next_step, table), lambda: not fighting(), "turns")
     yield action("next", _("End turn"), partial(next_step, table), fighting, "turns", "N")
     yield action(
-        "delay", _("Delay"), partial(table.act, _("Delay"), turns.delay), lambda: bool(table.acting), "turns"
+        "delay",
+        _("Delay"),
+        partial(table.act, _("Delay"), turns.delay),
+        lambda: turns.may_delay(table.workspace.referee),
+        "turns",
+        worded=lambda: delay_label(rules()),
     )
     yield action(
         "join",
@@ -145,20 +198,16 @@ def fight_actions(table: Table) -> Iterator[Action]:
         partial(_roll_the_rest, table),
         lambda: bool(_unrolled(table)),
         "order",
+        worded=lambda: _("Roll the missing initiatives") * (not rules().speed_from),
     )
+    yield surprise("party", _("The party is surprised"))
+    yield surprise("enemy", _("The enemies are surprised"))
     yield action(
-        "surprise-party", _("The party is surprised"), partial(_surprise, table, "party"), settling, "order"
+        "end", _("End fight"), partial(table.act, _("End fight"), endings.end_fight), fighting, "end"
     )
-    yield action(
-        "surprise-enemy",
-        _("The enemies are surprised"),
-        partial(_surprise, table, "enemy"),
-        settling,
-        "order",
-    )
-    yield action("end", _("End fight"), partial(table.act, _("End fight"), turns.end_fight), fighting, "end")
-    yield action("short-rest", _("Short rest"), partial(_rest, table, False), None, "end")
-    yield action("long-rest", _("Long rest"), partial(_rest, table, True), None, "end")
+    yield rest("short", _("Short rest"))
+    yield rest("long", _("Long rest"))
+    yield from map(deed, range(2))
     yield action("log", _("Export the log…"), partial(export_log, table), lambda: bool(table.map.log), "log")
     yield action("seed", _("Seed the dice…"), lambda: SeedDialog(table).open(), None, "log")
 
@@ -170,7 +219,8 @@ def fill_fight_menu(table: Table, menu: QMenu) -> None:
         menu.addAction(literal(text), partial(table.act, text, partial(order.reveal, names=names)))
     group = ""
     for action in fight_actions(table):
-        if action.group != "turns" and (action.enabled is None or action.enabled()):
+        text = action.worded() if action.worded else action.label
+        if text and action.group != "turns" and (action.enabled is None or action.enabled()):
             if group != (group := action.group):
                 menu.addSeparator()
-            menu.addAction(action.label, action.run)
+            menu.addAction(text, action.run)

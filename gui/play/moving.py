@@ -10,9 +10,12 @@ from masume.core.model.grid import Rect, Square
 from masume.core.model.tokens import Token
 from masume.core.placement.step_reasons import bar_reason
 from masume.core.placement.steps import DIRECTIONS
+from masume.core.rules.actions import is_fighting
 from masume.core.rules.advice import plan_route
+from masume.core.rules.engine import engine_of
 from masume.core.rules.play import moves
-from masume.core.rules.play.budget import is_fighting, is_spending
+from masume.core.rules.play.budget import TAKES, is_spending
+from masume.core.rules.play.opportunity import provoked
 from masume.gui.play.cards import paint_note
 from masume.gui.play.table import Table
 from masume.gui.play.wording import names
@@ -84,10 +87,14 @@ def route_lines(table: Table) -> list[tuple[str, str]]:
         lines.append(
             (_("{length} more than it has left").format(length=rules.length(cost - left.with_dash)), "enemy")
         )
-    elif is_spending(table.map, token) and cost > left.left and left.dash:
-        lines.append((_("Takes: {manoeuvre}").format(manoeuvre=rules.term(left.dash)), "accent_text"))
+    elif is_spending(table.map, token):
+        lines += [(say(TAKES(manoeuvre=name, action=kind)), "accent_text") for name, kind in left.needs(cost)]
+    notes = advice.kept(
+        ("notes", token.id, *route.path), lambda: engine_of(rules).route_notes(advice.referee, token, route)
+    )
+    lines += [(say(note), "enemy") for note in notes]
     for foe, _at in advice.kept(
-        ("provoked", token.id, *route.path), lambda: moves.provoked(advice.referee, token, route.path)
+        ("provoked", token.id, *route.path), lambda: provoked(advice.referee, token, route.path, cost)
     ):
         lines.append((_("Opportunity attack from {name}").format(name=foe.label), "enemy"))
     return lines

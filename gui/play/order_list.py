@@ -11,6 +11,7 @@ from masume.core.i18n import _
 from masume.core.model.fight import Place
 from masume.core.model.map import in_order
 from masume.core.model.tokens import Token
+from masume.core.rules.engine import engine_of
 from masume.core.rules.play import order, turns
 from masume.core.rules.play.throws import BOARD_ROLLS
 from masume.gui import theme
@@ -187,12 +188,13 @@ class OrderList(QWidget):
             return
         table, menu, (token, place, _first) = self._table, popup_menu(self), self.rows[index]
         if place:
-            if place.delayed:
+            if turns.may_step_in(table.workspace.referee, place):
                 menu.addAction(
                     _("Act now"), lambda: table.act(_("Act now"), lambda play: turns.step_in(play, place.id))
                 )
             roll = partial(order.roll_initiative, place_id=place.id, answer=BOARD_ROLLS)
-            menu.addAction(_("Roll initiative"), partial(table.act, _("Initiative"), roll))
+            if engine_of(table.workspace.referee.rules).fixed_initiative(token) is None:
+                menu.addAction(_("Roll initiative"), partial(table.act, _("Initiative"), roll))
             menu.addSeparator()
         fill_token_menu(table, menu, token)
         menu.popup(event.globalPos())
@@ -212,11 +214,13 @@ class OrderList(QWidget):
     def ask_initiatives(self) -> None:
         """Go through the blank ones and, before the first round, the party's: players roll their own."""
         settling = bool(self._table.map.fight and not self._table.map.fight.round)
+        engine = engine_of(self._table.workspace.referee.rules)
         self._to_ask = [
             row.place.id
             for row in sorted(self.rows, key=lambda row: row.token.label)
             if row.place
             and row.first
+            and engine.fixed_initiative(row.token) is None
             and (row.place.initiative is None or (settling and row.token.side == "party"))
         ]
         self._ask_next()

@@ -52,14 +52,6 @@ class PlayPanel(QStackedWidget):
         self._scroll.setWidget(self.order)
         self._advice = configured(label(role="secondary", wrap=True), margin=12)
         self.dice = configured(QLineEdit(placeholderText="1d20"), accessibleName=_("Dice"))
-        self.dice.setToolTip(
-            tip(
-                _(
-                    "Dice such as 2d6+3 or AT+5>=15A. Begin with S for a secret roll. "
-                    "End with : 3, 4 to give dice that were thrown."
-                )
-            )
-        )
         self.dice.returnPressed.connect(self._roll)
         top = row(self.heading, self.round, more, self.next)
         top.setContentsMargins(12, 8, 10, 6)
@@ -119,7 +111,9 @@ class PlayPanel(QStackedWidget):
         for name, widget in self._part.items():
             widget.setVisible(name == tool)
         self.heading.setText((_("Initiative") if state else _("Tokens")).upper())
-        self.round.setText(_("Round {round}").format(round=state.round) if state and state.round else "")
+        named = _("Surprise round") if state and state.ambush else _("Round {round}")
+        self.round.setText(named.format(round=state.round) if state and state.round else "")
+        self._suggest_dice()
         self.next.setText(literal(fight.next_label(table)))
         self.next.setEnabled(bool(table.map.tokens))
         self.token.setVisible(bool(selected) and tool not in self._part)
@@ -138,6 +132,16 @@ class PlayPanel(QStackedWidget):
             for name in selected[:1] if selected and selected[:1] != self._followed[0] else active:
                 self._show_row(name)
             self._followed = selected[:1], layout
+
+    def _suggest_dice(self) -> None:
+        rules = self._table.workspace.referee.rules
+        self.dice.setPlaceholderText("2D6" if rules.checks else "1d20")
+        text = _(
+            "Dice such as 2d6+3 or {example}. Begin with S for a secret roll. "
+            "End with : 3, 4 to give dice that were thrown."
+        )
+        example = "AT+5>=15A" if rules.dice == "dnd5e" else f"{self.dice.placeholderText()}+5>=12"
+        self.dice.setToolTip(tip(text.format(example=example)))
 
     def _share_height(self) -> None:
         """The order gives way first, so that the button, the token and the last log line always show."""

@@ -9,16 +9,20 @@ from PySide6.QtWidgets import QBoxLayout
 from masume.core.i18n import _
 from masume.core.model.fight import Question
 from masume.core.model.sheet import Attack, Damage
-from masume.core.rules.attack import HARD_COVER, rule_on
+from masume.core.rules.attack import HARD_COVER
+from masume.core.rules.engine import engine_of
+from masume.core.rules.harm import due
 from masume.core.rules.play import attacks, damage, saves
 from masume.core.rules.play.state import Play
 from masume.core.rules.play.throws import BOARD_ROLLS, Answer
 from masume.gui.play.answers import answer_rows, faces_entry, total_entry
 from masume.gui.play.condition_dialog import damage_type_choice
+from masume.gui.play.deeds import deed_button
 from masume.gui.play.table import Table
 from masume.gui.play.wording import attack_name, roll_text
-from masume.gui.widgets import button, column, label, row
+from masume.gui.widgets import button, column, flow, label, row
 
+CONTENT_WIDTH = 280
 Content = tuple[str, QBoxLayout]
 """A title, and what goes beneath it."""
 
@@ -37,8 +41,18 @@ def _answering(
     return lambda given: table.act(label_, lambda play: answer(play, question.id, given))
 
 
-def _lines(*texts: str) -> QBoxLayout:
+def lines(*texts: str) -> QBoxLayout:
     return column(*(label(text, "secondary", wrap=True) for text in texts if text), spacing=1)
+
+
+def choice_buttons(table: Table, question: Question, primary: bool) -> QBoxLayout:
+    """The rule set's own answers. `primary` marks the first as the likely one."""
+    referee = table.workspace.referee
+    deeds = enumerate(engine_of(referee.rules).choices(referee, question))
+    return flow(
+        (deed_button(table, deed, "primary" * (primary and not n), CONTENT_WIDTH) for n, deed in deeds),
+        CONTENT_WIDTH,
+    )
 
 
 def _result(table: Table, question: Question) -> str:
@@ -61,29 +75,30 @@ def _awaiting_verdict(
 
 
 def attack_content(table: Table, question: Question) -> Content:
-    tokens, weapon = table.map.tokens, question.attack or Attack()
-    target = tokens[question.token or ""]
-    test = rule_on(
-        table.workspace.referee,
-        tokens[question.other or ""],
-        replace(target, at=question.at or target.at),
-        weapon,
-    ).test
+    weapon, test = question.attack or Attack(), attacks.ruling_of(table.workspace.referee, question).test
     verdicts = [
         (_("Hit"), Answer(verdict=True)),
         (_("Critical"), Answer(verdict=True, critical=True)),
         (_("Miss"), Answer(verdict=False)),
     ]
     give = _answering(table, _("Attack roll"), attacks.answer_attack, question)
-    figures = " · ".join(filter(None, [attack_name(weapon), roll_text(test, table.workspace.referee.rules)]))
-    lines = _lines(figures, *map(table.workspace.say, test.odds.reasons))
+    figures = " · ".join(
+        filter(
+            None,
+            [
+                attack_name(weapon, table.workspace.referee.rules),
+                roll_text(test, table.workspace.referee.rules),
+            ],
+        )
+    )
+    told = lines(figures, *map(table.workspace.say, test.odds.reasons))
     title = _("{other} attacks {name}").format(**_names(table, question))
     if not question.result:
-        return title, column(lines, answer_rows(table, give, verdicts, test.bonus is not None))
+        return title, column(told, answer_rows(table, give, verdicts, test.bonus is not None))
     total = total_entry(table, _answering(table, _("Attack roll"), attacks.hit_for, question))
     total.setPlaceholderText(_("Or type the damage"))
     return title, column(
-        lines, _awaiting_verdict(table, question, _("Does it hit?"), give, verdicts), total, spacing=4
+        told, _awaiting_verdict(table, question, _("Does it hit?"), give, verdicts), total, spacing=4
     )
 
 
@@ -91,7 +106,7 @@ def miss_content(table: Table, question: Question) -> Content:
     give = _answering(table, _("Overrule a miss"), attacks.answer_attack, question)
     overrule = button(_("Make it a hit"), lambda: give(Answer(verdict=True)), small=True)
     return _("{other} misses {name}").format(**_names(table, question)), row(
-        _lines(_result(table, question)), None, overrule
+        lines(_result(table, question)), None, overrule
     )
 
 
@@ -103,9 +118,9 @@ def opportunity_content(table: Table, question: Question) -> Content:
         "primary",
         True,
     )
-    return text, column(
-        _lines(_("{name} left the reach of {other}").format(**_names(table, question))), row(take, None)
-    )
+    leaving = table.workspace.referee.rules.opportunity == "leaving-reach"
+    why = _("{name} left the reach of {other}") if leaving else _("{name} provokes {other}")
+    return text, column(lines(why.format(**_names(table, question))), row(take, None))
 
 
 def save_content(table: Table, question: Question) -> Content:
@@ -115,6 +130,10 @@ def save_content(table: Table, question: Question) -> Content:
         title = _("{name}: death save")
     elif question.kind == "concentration":
         title = _("{name}: keep concentration")
+    elif question.cause in referee.rules.tags:
+        title = "{name}: {cause}"
+    elif saves.is_check(referee, question):
+        title = _("{name}: check")
     else:
         title = _("{name}: save against {condition}") if question.condition else _("{name}: save")
     condition = referee.rules.term(question.condition.name) if question.condition else ""
@@ -127,8 +146,10 @@ def save_content(table: Table, question: Question) -> Content:
         rows = _awaiting_verdict(table, question, _("Is that enough?"), give, verdicts)
     else:
         rows = answer_rows(table, give, verdicts, test.bonus is not None)
-    lines = _lines(figures, *map(table.workspace.say, test.odds.reasons))
-    return title.format(condition=condition, **_names(table, question)), column(lines, rows)
+    told = lines(figures, *map(table.workspace.say, test.odds.reasons))
+    return title.format(
+        condition=condition, cause=referee.rules.term(question.cause), **_names(table, question)
+    ), column(told, rows)
 
 
 def damage_content(table: Table, question: Question) -> Content:
@@ -146,7 +167,7 @@ def damage_content(table: Table, question: Question) -> Content:
     )
     if damage.can_roll(question):
         entries.addWidget(faces_entry(table, give))
-    else:
+    elif rules.damage_types:
         kinds = damage_type_choice(rules, question.damage[0].type if question.damage else "")
         kinds.activated.connect(
             lambda: table.act(
@@ -155,8 +176,8 @@ def damage_content(table: Table, question: Question) -> Content:
         )
         entries.addWidget(kinds)
     if question.amounts:
-        amount, reasons = damage.due(workspace.referee, question, table.map.tokens[question.token or ""])
-        lines = _lines(
+        amount, reasons = due(workspace.referee, question, table.map.tokens[question.token or ""])
+        told = lines(
             _result(table, question), " · ".join(workspace.say(reason).strip() for reason in reasons)
         )
         calls.addWidget(
@@ -167,7 +188,7 @@ def damage_content(table: Table, question: Question) -> Content:
         dice = " + ".join(
             f"{part.dice} {rules.term(part.type)}".strip() for part in question.damage if part.dice
         )
-        lines = _lines(
+        told = lines(
             _result(table, question),
             dice,
             workspace.say(HARD_COVER(change=question.flat)) if question.flat else "",
@@ -179,8 +200,11 @@ def damage_content(table: Table, question: Question) -> Content:
         calls.addWidget(button(_("Make it a miss"), lambda: miss(Answer(verdict=False)), small=True), 1)
         title = _("{other} hits {name} critically") if question.critical else _("{other} hits {name}")
     else:
-        title = {"fall": _("{name} falls"), "ongoing": _("{name}: {condition}")}.get(
-            question.cause, _("Damage to {name}")
-        )
+        title = {
+            "fall": _("{name} falls"),
+            **dict.fromkeys(("ongoing", "harm"), _("{name}: {condition}")),
+        }.get(question.cause, _("Damage to {name}"))
     condition = rules.term(question.condition.name) if question.condition else ""
-    return title.format(condition=condition, **names), column(lines, calls, entries, spacing=4)
+    return title.format(condition=condition, **names), column(
+        told, calls, entries, choice_buttons(table, question, primary=False), spacing=4
+    )

@@ -11,11 +11,13 @@ from masume.core.i18n import _
 from masume.core.model.fight import Question, QuestionKind
 from masume.core.model.map import in_order
 from masume.core.model.sheet import Spent
+from masume.core.rules.engine import engine_of
 from masume.core.rules.play.step import is_open
 from masume.gui.canvas import rulers
 from masume.gui.play import question_cards as cards
 from masume.gui.play.area_card import AreaCard, area_content
 from masume.gui.play.cards import Card
+from masume.gui.play.check_cards import check_content, prompt_content
 from masume.gui.play.table import Table
 from masume.gui.widgets import column, configured, icon_button, label, row, rule, show_new_children
 
@@ -30,12 +32,16 @@ _CONTENTS: dict[QuestionKind, Callable[[Table, Question], cards.Content]] = {
     "concentration": cards.save_content,
     "death-save": cards.save_content,
     "area": area_content,
+    "check": check_content,
+    "prompt": prompt_content,
 }
 
 
 def _waits_for_a_figure(question: Question) -> bool:
-    return question.kind == "attack" or bool(
-        question.kind == "damage" and question.attack and not question.amounts
+    return (
+        question.kind == "attack"
+        or question.number == ""
+        or bool(question.kind == "damage" and question.attack and not question.amounts)
     )
 
 
@@ -74,6 +80,9 @@ class Questions(Card):
         map_ = self._table.map
         names = (question.token, question.other, *(each.token for each in question.caught))
         tokens = [replace(map_.tokens[name], spent=Spent()) for name in names if name]
+        tokens += [map_.tokens[throw.token] for throw in question.throws]
+        referee = self._table.workspace.referee
+        choices = [deed.label for deed in engine_of(referee.rules).choices(referee, question)]
         area = map_.areas.get(question.area or "")
         same = (
             id(self._table.workspace.tab),
@@ -82,7 +91,7 @@ class Questions(Card):
             question.result,
             area and (area.shape, area.size, area.name),
         )
-        return same, question, tokens, map_.options, area
+        return same, question, tokens, map_.options, area, choices
 
     def _refresh(self) -> None:
         table = self._table

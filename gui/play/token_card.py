@@ -2,20 +2,23 @@
 
 from PySide6.QtCore import QRectF
 from PySide6.QtGui import QPainter, QPaintEvent
-from PySide6.QtWidgets import QFrame, QLabel, QLineEdit, QMenu, QSizePolicy, QSpinBox, QWidget
+from PySide6.QtWidgets import QLineEdit, QMenu, QSpinBox, QWidget
 
 from masume.core.i18n import _
 from masume.core.model.layers import MAX_LEVEL
 from masume.core.model.names import name_of
 from masume.core.model.tokens import Token
+from masume.core.rules.actions import is_active, is_fighting
 from masume.core.rules.play import health, moves
-from masume.core.rules.play.budget import Budget, budget, is_active, is_fighting
+from masume.core.rules.play.budget import Budget, budget
 from masume.gui.play.chips import INNER_WIDTH, action_chips, condition_chips
 from masume.gui.play.condition_menu import fill_condition_menu
+from masume.gui.play.deeds import deed_chips, deeds_of
+from masume.gui.play.figure_boxes import FigureBoxes, box
 from masume.gui.play.order_list import paint_health_bar
 from masume.gui.play.table import Table
 from masume.gui.play.token_menu import fill_movement_menu, fill_token_menu
-from masume.gui.play.wording import defence_stat, health_text, names
+from masume.gui.play.wording import health_text, names
 from masume.gui.render.tokens import Face, face_of, paint_face
 from masume.gui.widgets import (
     ElidedLabel,
@@ -57,18 +60,6 @@ class _Bar(QWidget):
             paint_health_bar(painter, QRectF(self.rect()), self.fraction)
 
 
-def _box(caption: QLabel, content: QWidget) -> QFrame:
-    caption.setStyleSheet("font-size: 11px")
-    content.setStyleSheet(
-        "font-weight: 600; background: transparent; border: none; padding: 0; text-align: left"
-    )
-    box = configured(QFrame(), role="box")
-    box.setLayout(layout := column(caption, content, spacing=0))
-    layout.setContentsMargins(8, 3, 4, 4)
-    box.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
-    return box
-
-
 class TokenCard(QWidget):
     def __init__(self, table: Table) -> None:
         super().__init__()
@@ -89,7 +80,6 @@ class TokenCard(QWidget):
             )
         )
         self.hp.returnPressed.connect(self._adjust)
-        self._defence_name, self.defence = label(role="secondary"), label()
         self._speed_name, self.speed = (
             label(role="secondary"),
             button("", lambda: open_beneath(self.speed, self._fill_movement)),
@@ -100,21 +90,20 @@ class TokenCard(QWidget):
             tip(_("Levels above its square, for a flyer or a climber. Two levels are 5 ft."))
         )
         self.elevation.valueChanged.connect(self._climb)
-        self._figures = QWidget()
-        boxes = (
-            _box(self._defence_name, self.defence),
-            _box(self._speed_name, self.speed),
-            _box(label(_("Elevation"), "secondary"), self.elevation),
-        )
-        self._figures.setLayout(figures := row(*boxes))
-        for index, stretch in enumerate((3, 6, 4)):
-            figures.setStretch(index, stretch)
+        self._figures, self._boxes = QWidget(), row()
+        self._elevation_box = box(label(_("Elevation"), "secondary"), self.elevation)
+        self._speed_box = box(self._speed_name, self.speed)
+        self.figures = FigureBoxes(table)
+        for each, stretch in ((self._speed_box, 6), (self._elevation_box, 4)):
+            self._boxes.addWidget(each, stretch)
+        self._figures.setLayout(column(self.figures.rows, self._boxes, spacing=4))
+        self._hp_name = label(role="secondary")
         self._add = icon_button("mdi6.tag-plus-outline", _("Add a condition"), self.open_conditions)
         more = icon_button("mdi6.dots-horizontal", _("More"), lambda: open_beneath(more, self._fill_more))
         self._buttons = column()
         top, hp = (
             row(self._portrait, column(self.name, self.kind, spacing=0), self._add, more, spacing=3),
-            row(label(_("HP"), "secondary"), self.health, self.hp),
+            row(self._hp_name, self.health, self.hp),
         )
         for line in (top, hp):
             line.setStretch(1, 1)
@@ -157,18 +146,27 @@ class TokenCard(QWidget):
         table, tokens = self._table, self._table.workspace.selected
         map_, token, referee = table.map, table.chosen, table.workspace.referee
         left = budget(referee, token) if token else None
-        if (state := (tokens, left, map_.fight, map_.rules)) == self._shown or not tokens:
+        if (
+            state := (
+                tokens,
+                left,
+                map_.fight,
+                referee.rules,
+                [d.label for d in deeds_of(table, token)] if token else (),
+            )
+        ) == self._shown or not tokens:
             return
         self._shown = state
         self._portrait.face = face_of(map_, tokens[0], plain=True)
         self.name.setText(names(tokens))
+        self._hp_name.setText(referee.rules.word(referee.rules.sheet.hp) or _("HP"))
         self._figures.setVisible(token is not None)
         self._bar.setVisible(bool(token and token.health.fraction is not None))
         clear(self._buttons)
         if token and left:
             self._show_one(token, left)
-            if is_fighting(map_, token):
-                self._buttons.addLayout(flow(action_chips(table, token), INNER_WIDTH))
+            chips = action_chips(table, token) if is_fighting(map_, token) else []
+            self._buttons.addLayout(flow([*chips, *deed_chips(table, token, INNER_WIDTH)], INNER_WIDTH))
             self._buttons.addLayout(flow(condition_chips(table, token), INNER_WIDTH))
         else:
             self.kind.setText(", ".join(each.label for each in tokens))
@@ -189,12 +187,11 @@ class TokenCard(QWidget):
         note = _("dead") if state.dead else _("stable") * state.stable
         self.health.setText(f"{health_text(state) or '–'}  {note}".strip())
         self._bar.fraction = state.fraction or 0
-        key, name = defence_stat(rules)
-        self._defence_name.setText(name)
+        self.figures.show(token, self._boxes)
+        self._elevation_box.setVisible("elevation" in rules.sheet.parts)
         self._speed_name.setText(name_of("mode", token.mode))
         counted = _("{left} left").format(left=rules.length(left.left))
         self.speed.setText(counted if is_active(self._table.map, token) else rules.length(left.move))
-        self.defence.setText(str(token.stats.get(key, "–")))
         self.elevation.blockSignals(True)
         self.elevation.setValue(token.elevation)
         self.elevation.blockSignals(False)

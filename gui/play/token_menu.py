@@ -12,11 +12,13 @@ from masume.core.i18n import _
 from masume.core.model.names import name_of
 from masume.core.model.tokens import MODES, SIDES, SPANS, Token
 from masume.core.placement.forced import shove
+from masume.core.rules.engine import engine_of
 from masume.core.rules.play import damage, health, moves, order
 from masume.core.rules.play.state import Play
 from masume.gui import tokens as sheets
-from masume.gui.play.attack_card import add_overrules
+from masume.gui.play.attack_card import add_deeds_toward, add_overrules
 from masume.gui.play.condition_menu import fill_condition_menu
+from masume.gui.play.deeds import deeds_of, fill_deeds
 from masume.gui.play.table import Table
 from masume.gui.play.wording import names
 from masume.gui.widgets import literal
@@ -66,12 +68,19 @@ def fill_token_menu(table: Table, menu: QMenu, token: Token) -> None:
     ids = [each.id for each in tokens]
     menu.addAction(_("Edit sheet…"), partial(sheets.edit_token, workspace, token.id))
     fill_condition_menu(table, menu.addMenu(_("Add a condition")), tokens)
-    if abilities := workspace.referee.rules.abilities:
+    rules = workspace.referee.rules
+    if rules.areas == "save":
         saves = menu.addMenu(_("Ask for a save"))
-        for key, text in abilities.items():
-            _offer(table, saves, _(text), partial(_ask_saves, ids=ids, ability=key))
+        for key in rules.abilities:
+            _offer(table, saves, rules.term(key), partial(_ask_saves, ids=ids, ability=key))
+    fill_deeds(table, menu, deeds_of(table, token))
     fill_movement_menu(table, menu.addMenu(_("Movement")), token, tokens)
     if source and source.id != token.id:
+        menu.addSeparator()
+        toward = QMenu(literal(f"{source.label} → {token.label}"), menu)
+        add_deeds_toward(table, toward, source, token)
+        if not toward.isEmpty():
+            menu.addMenu(toward)
         for text, how in ((_("Push from {name}"), "push"), (_("Pull toward {name}"), "pull")):
             distances = menu.addMenu(literal(text.format(name=source.label)))
             for squares in _SHOVES:
@@ -117,7 +126,8 @@ def _add_fight_items(table: Table, menu: QMenu, token: Token, tokens: list[Token
         )
     if fight and (place := fight.place_of(token.id)):
         text = _("Not surprised") if place.surprised else _("Surprised")
-        _offer(table, menu, text, lambda play: order.set_surprised(play, ids, not place.surprised))
+        if table.workspace.referee.rules.surprise != "never":
+            _offer(table, menu, text, lambda play: order.set_surprised(play, ids, not place.surprised))
         _offer(table, menu, _("Leave the fight"), lambda play: order.leave(play, ids))
     else:
         _offer(
@@ -134,14 +144,16 @@ def _add_fight_items(table: Table, menu: QMenu, token: Token, tokens: list[Token
         _("Not dead") if token.health.dead else _("Dead"),
         lambda play: [change(play, n) for n in affected],
     )
-    if token.health.hp == 0 and not (token.health.dead or token.health.stable):
+    referee = table.workspace.referee
+    if engine_of(referee.rules).is_dying(referee, token):
         _offer(table, menu, _("Stabilise"), lambda play: health.stabilise(play, token.id))
 
 
 def fill_movement_menu(table: Table, menu: QMenu, token: Token, tokens: list[Token]) -> None:
     rules = table.workspace.referee.rules
     for mode in MODES:
-        text = f"{name_of('mode', mode)}  {rules.length_ft(getattr(token.speed_ft, mode))}"
+        speed = table.workspace.referee.status(replace(token, mode=mode, conditions=())).points
+        text = f"{name_of('mode', mode)}  {rules.length(speed)}"
         _switch(table, menu, text, tokens, "mode", mode, token.mode == mode)
     menu.addSeparator()
     _switch(table, menu, _("Beneath bridges"), tokens, "beneath", not token.beneath, token.beneath)

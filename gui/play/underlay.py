@@ -14,7 +14,8 @@ from masume.core.rules.referee import Referee
 from masume.gui.play.table import Overlay, Table
 from masume.gui.render import marks, overlays
 from masume.gui.render.camera import Camera
-from masume.gui.render.fog import paint_fog
+from masume.gui.render.engagements import paint_engagements
+from masume.gui.sight.shading import paint_shading
 
 _COVER_RADIUS = 30
 _SHADES = {"half": 0.2, "three-quarters": 0.42, "total": 0.75}
@@ -24,10 +25,10 @@ _LEAST_SCALE_FOR_TEXT = 18
 
 
 def paint_underlay(table: Table, painter: QPainter, camera: Camera) -> None:
-    if table.map.options.fog != "off" and (fog := table.workspace.document.players_map.fog):
-        paint_fog(painter, table.map, fog, camera, opacity=0.5)
+    paint_shading(table.workspace, painter, camera)
     advice, token = table.advice, table.chosen
     overlays.paint_ground(painter, camera, advice)
+    paint_engagements(painter, camera, advice.referee)
     if token and table.overlay == "cover":
         grades = advice.kept(("cover", token.id), lambda: _cover_from(advice.referee, token))
         for cover, (squares, shape) in grades.items():

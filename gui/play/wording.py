@@ -7,11 +7,18 @@ from masume.core.model.names import name_of
 from masume.core.model.sheet import Attack, Health
 from masume.core.model.tokens import Token
 from masume.core.rules.engine import Test
+from masume.core.rules.play.checks import dice_of
 from masume.core.rules.ruleset import RuleSet
 
 
-def attack_name(attack: Attack) -> str:
-    return attack.name or name_of("attack", attack.kind)
+def attack_name(attack: Attack, rules: RuleSet) -> str:
+    """Led by anything that is declared with it, such as a charge."""
+    declared = (
+        rules.term(tag)
+        for tag in attack.tags
+        if tag not in rules.sheet.attack_tags and rules.term(tag) != tag
+    )
+    return ": ".join([*declared, attack.name or name_of("attack", attack.kind)])
 
 
 def names(tokens: Sequence[Token]) -> str:
@@ -25,26 +32,30 @@ def health_text(health: Health) -> str:
     if health.hp is None:
         text = _("{wounds} taken").format(wounds=health.wounds) if health.wounds else ""
     else:
-        text = f"{health.hp}/{health.max_hp}" if health.max_hp else str(health.hp)
+        hp = f"−{health.wounds}" if health.wounds and not health.hp else str(health.hp)
+        text = f"{hp}/{health.max_hp}" if health.max_hp else hp
     saves = "" if health.dead else "✓" * health.successes + "✗" * health.failures
     return " ".join(filter(None, [text, f"+{health.temp_hp}" if health.temp_hp else "", saves]))
 
 
-def defence_stat(rules: RuleSet) -> tuple[str, str]:
-    """The key and the name of the figure that a rule set lists first."""
-    key = next(iter(rules.stats), "")
-    return key, rules.term(key) or _("Defence")
-
-
 def roll_text(test: Test, rules: RuleSet) -> str:
     """The figures, as far as they are known: +6 against AC 15 (13 + 2)."""
-    odds, name = test.odds, defence_stat(rules)[1] if test.attack else _("DC")
+    odds, name = test.odds, rules.term(test.defence) if test.attack else _("DC")
     bonus = f"{(test.bonus or 0) + odds.to_roll:+}".replace("-", "−")
     target = f"{name} {'?' if test.target is None else test.target + odds.to_defence}"
     if test.target is not None and odds.to_defence:
-        target += f" ({test.target} + {odds.to_defence})"
+        target += f" ({test.target} {'+' if odds.to_defence > 0 else '−'} {abs(odds.to_defence)})"
+    if rules.checks:
+        bonus = f"{dice_of(test.dice + odds.dice)}D6{bonus}"
+        if test.attack:
+            theirs = "+?" if test.target is None else f"{test.target + odds.to_defence:+}".replace("-", "−")
+            target = f"{name} {dice_of(odds.defence_dice)}D6{theirs}"
     known = test.bonus is not None or odds.to_roll
     text = (_("{bonus} against {target}") if known else _("Against {target}")).format(
         bonus=bonus, target=target
     )
     return text if odds.roll == "normal" else f"{text} · {name_of('roll', odds.roll)}"
+
+
+def delay_label(rules: RuleSet) -> str:
+    return {"step-in": _("Delay"), "wait": _("Wait"), "never": ""}[rules.delay]

@@ -1,6 +1,7 @@
 """The fields of a sheet. Each gives its value when asked, or raises `Refusal` and marks itself."""
 
 import re
+import unicodedata
 from collections.abc import Iterable, Sequence
 from functools import partial
 from typing import NoReturn
@@ -10,6 +11,7 @@ from PySide6.QtWidgets import QBoxLayout, QLineEdit, QMenu, QWidget
 from masume.core.errors import Refusal
 from masume.core.formats.reading import number, slug
 from masume.core.i18n import _
+from masume.core.model.grid import FEET_PER_SQUARE
 from masume.core.rules.ruleset import RuleSet
 from masume.gui import theme
 from masume.gui.widgets import ElidedLabel, column, literal, mark_wrong, tip
@@ -61,9 +63,41 @@ class Figure(Field):
         return None if value is None else int(value)
 
 
+class Length(Figure):
+    """In the rule set's unit, though a token holds feet."""
+
+    def __init__(self, title: str, feet: float | None, rules: RuleSet) -> None:
+        self._feet, self._per_foot = feet, rules.per_square / FEET_PER_SQUARE
+        unit = {"feet": _("{way} (ft)"), "metres": _("{way} (m)"), "squares": _("{way} (sq)")}[rules.unit]
+        super().__init__(unit.format(way=title), None if feet is None else self.shown(feet))
+
+    def shown(self, feet: float) -> float:
+        return round(feet * self._per_foot, 6)
+
+    def feet(self) -> float | None:
+        value = self.length()
+        if value is not None and value / self._per_foot > self._high and value != self._given:
+            self.refuse(
+                _("It must be from {low} to {high}.").format(low=0, high=f"{self.shown(self._high):g}")
+            )
+        return (
+            self._feet
+            if value == self._given
+            else None
+            if value is None
+            else round(value / self._per_foot, 6)
+        )
+
+
 def term_key(rules: RuleSet, known: Iterable[str], text: str) -> str:
     """The key of a term that was typed in the user's language. Any other word stands for itself."""
-    return next((key for key in known if slug(rules.term(key)) == slug(text)), str(slug(text)))
+    word, amount = re.fullmatch(
+        r"(.*?)[-\s]*([0-9]*)", unicodedata.normalize("NFKC", text).strip(), re.S
+    ).groups()  # type: ignore[union-attr]
+    keys = {slug(rules.term(key)): key for key in known}
+    if amount and slug(word) in keys:
+        return f"{keys[slug(word)]}-{amount}"
+    return keys.get(slug(text), str(slug(text)))
 
 
 class Terms(Field):

@@ -2,25 +2,27 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import replace
+from functools import partial
 from typing import TypeVar
 
-from PySide6.QtWidgets import QBoxLayout, QCheckBox, QPlainTextEdit
+from PySide6.QtWidgets import QBoxLayout, QCheckBox, QPlainTextEdit, QTabWidget, QWidget
 
 from masume.core.editing.tokens import put_token
 from masume.core.i18n import _
 from masume.core.model.features import Picture
 from masume.core.model.layers import MAX_LEVEL
 from masume.core.model.names import name_of
-from masume.core.model.sheet import Health
+from masume.core.model.sheet import Attack, Belonging, Health, Skill
 from masume.core.model.tokens import MODES, SIDES, SIZES, Speeds, Token
 from masume.core.rules.play.state import Play
 from masume.core.rules.play.step import command
 from masume.gui.file_dialogs import last_folder
 from masume.gui.render.tokens import Face
-from masume.gui.tokens.attacks import AttackTable
-from masume.gui.tokens.fields import Field, Figure, Terms, titled
+from masume.gui.tokens.entries import AttackRow, ItemRow, SkillRow
+from masume.gui.tokens.fields import Field, Figure, Length, Terms, titled
 from masume.gui.tokens.likeness import Likeness
 from masume.gui.tokens.portraits import refuses_locked
+from masume.gui.tokens.rows import EntryTable
 from masume.gui.widgets import Dialog, choice, column, label, named_choice, row, rule
 from masume.gui.workspace import Workspace
 
@@ -60,19 +62,21 @@ class SheetDialog(Dialog):
         self.side = named_choice("side", SIDES, token.side)
         self.bulk = named_choice("size", SIZES, token.size)
         self.notes = QPlainTextEdit(token.notes, tabChangesFocus=True)
-        self.notes.setMinimumHeight(56)
+        self.notes.setMinimumHeight(44)
         who = column(titled(self.name), row(titled(self.side, _("Side")), titled(self.bulk, _("Size"))))
         left = column(
-            row(self.likeness, who, spacing=12), *self._moving(on_map), titled(self.notes, _("Notes"))
+            row(self.likeness, who, spacing=12),
+            *self._moving(on_map),
+            *self._defences(),
+            titled(self.notes, _("Notes")),
         )
         hint = label(
             _("Only the name is needed. A figure that is left blank is not known."), "secondary", True
         )
-        both = row(left, column(*self._figures(), *self._defences(), None, hint), spacing=24)
+        both = row(left, column(*self._figures(), None, hint), spacing=24)
         both.setStretch(0, 1)
         both.setStretch(1, 1)
-        self.attacks = AttackTable(token.attacks, self._rules)
-        self.lay_out(both, rule(), self.attacks)
+        self.lay_out(both, rule(), self._tables())
         self.resize(1040, 600)
         for signal in (self.likeness.changed, self.name.textChanged, self.side.currentIndexChanged):
             signal.connect(self._show_face)
@@ -83,16 +87,16 @@ class SheetDialog(Dialog):
 
     def _moving(self, on_map: bool) -> list[QBoxLayout]:
         token = self._token
+        rules, parts = self._rules, self._rules.sheet.parts
         self.speeds = {
-            way: Figure(
-                _("{way} (ft)").format(way=name_of("mode", way)), getattr(token.speed_ft, way) or None
+            way: Length(
+                name_of("mode", way), getattr(token.speed_ft, way) or (0 if way == "walk" else None), rules
             )
             for way in ("walk", "swim", "climb", "fly")
         }
-        self.speeds["walk"].setText(f"{token.speed_ft.walk:g}")
-        self.speeds["walk"].setPlaceholderText(f"{Speeds.walk:g}")
-        self.reach = Figure(_("Reach (ft)"), token.reach_ft)
-        self.reach.setPlaceholderText(f"{Token.reach_ft:g}")
+        self.reach = Length(_("Reach"), token.reach_ft, rules)
+        for field, usual in ((self.speeds["walk"], Speeds.walk), (self.reach, Token.reach_ft)):
+            field.setPlaceholderText(f"{field.shown(usual):g}")
         self.mode = named_choice("mode", MODES, token.mode)
         self.hovers, self.vehicle = QCheckBox(_("Hovers")), QCheckBox(_("Cart or ridden mount"))
         self.hovers.setChecked(token.hovers)
@@ -104,40 +108,68 @@ class SheetDialog(Dialog):
         self.group = Field(_("Group"), token.group)
         state = [titled(self.mode, _("Moves by")), titled(self.facing, _("Facing"))]
         if on_map:
-            state += [titled(self.elevation), titled(self.group)]
+            state += map(titled, [self.elevation] * ("elevation" in parts) + [self.group])
         return [
-            row(*map(titled, (*self.speeds.values(), self.reach))),
+            row(*map(titled, (*self.speeds.values(), self.reach) if "speeds" in parts else ())),
             row(*state),
             row(self.hovers, self.vehicle, None, spacing=16),
         ]
 
     def _figures(self) -> list[QBoxLayout]:
         token, rules, health = self._token, self._rules, self._token.health
-        self.max_hp, self.hp = Figure(_("Max HP"), health.max_hp), Figure(_("HP"), health.hp)
+        hp = rules.word(rules.sheet.hp) or _("HP")
+        self.max_hp, self.hp = Figure(_("Max {name}").format(name=hp), health.max_hp), Figure(hp, health.hp)
         self.temp_hp = Figure(_("Temp HP"), health.temp_hp or None)
         self.max_hp.textEdited.connect(self._follow_max)
         self.stats = {
-            key: Figure(rules.term(key), token.stats.get(key), -999, 999)
+            key: Figure(rules.term(key), token.figures.get(key), -999, 999_999 if key in rules.stats else 999)
             for key in (*rules.stats, *rules.abilities)
         }
-        self.senses = {
-            key: Figure(_("{way} (ft)").format(way=rules.term(key)), token.senses_ft.get(key))
-            for key in rules.senses
-        }
-        lines = [
-            row(*map(titled, (self.max_hp, self.hp, self.temp_hp, *(self.stats[k] for k in rules.stats))))
+        pools = [self.max_hp, self.hp, *[self.temp_hp] * ("temp-hp" in rules.sheet.parts)]
+        lines = _in_rows([*pools, *(self.stats[key] for key in rules.stats)])
+        abilities = _in_rows([self.stats[key] for key in rules.abilities])
+        return [
+            *lines,
+            column(label(rules.word(rules.sheet.abilities_title), "heading"), *abilities, spacing=2),
         ]
-        if rules.abilities:
-            saves = row(*(titled(self.stats[key]) for key in rules.abilities))
-            lines.append(column(label(_("Saving throws"), "heading"), saves, spacing=2))
-        return [*lines, row(*map(titled, self.senses.values()))]
 
     def _defences(self) -> list[QBoxLayout]:
         token, rules, types = self._token, self._rules, list(self._rules.damage_types)
-        self.resistances = Terms(_("Resistances"), token.resistances, rules, types)
-        self.vulnerabilities = Terms(_("Vulnerabilities"), token.vulnerabilities, rules, types)
-        self.immunities = Terms(_("Immunities"), token.immunities, rules, [*types, *rules.conditions])
-        return [titled(field) for field in (self.resistances, self.vulnerabilities, self.immunities)]
+        kinds = dict.fromkeys(
+            tag for rule in rules.conditions.values() for tag in rule.tags if tag in rules.tags
+        )
+        amounts = [*types, *["all"] * ("all" in rules.tags)]
+        self.resistances = Terms(_("Resistances"), token.resistances, rules, amounts)
+        self.vulnerabilities = Terms(_("Vulnerabilities"), token.vulnerabilities, rules, amounts)
+        self.immunities = Terms(_("Immunities"), token.immunities, rules, [*types, *kinds, *rules.conditions])
+        self.senses = {key: Length(rules.term(key), token.senses_ft.get(key), rules) for key in rules.senses}
+        self.element = Field(rules.word(rules.sheet.element), token.element)
+        fields = {
+            "element": self.element,
+            "resistances": self.resistances,
+            "vulnerabilities": self.vulnerabilities,
+        }
+        shown = [field for name, field in fields.items() if name in rules.sheet.parts]
+        lines = [row(*map(titled, self.senses.values())), row(*map(titled, shown))]
+        return [*lines, titled(self.immunities)] if "immunities" in rules.sheet.parts else lines
+
+    def _tables(self) -> QWidget:
+        token, rules = self._token, self._rules
+        self.attacks = EntryTable(
+            token.attacks, Attack(), partial(AttackRow, rules=rules), _("Add an attack")
+        )
+        self.skills = EntryTable(token.skills, Skill(), partial(SkillRow, rules=rules), _("Add a skill"))
+        self.items = EntryTable(token.items, Belonging(), partial(ItemRow, rules=rules), _("Add an item"))
+        if not rules.sheet.skill:
+            return self.attacks
+        tabs = QTabWidget(documentMode=True)
+        for page, text in (
+            (self.attacks, _("Attacks")),
+            (self.skills, _("Skills")),
+            (self.items, _("Items")),
+        ):
+            tabs.addTab(page, text)
+        return tabs
 
     def _follow_max(self, text: str) -> None:
         """An unhurt creature stays unhurt, and one whose wounds were being counted keeps them."""
@@ -166,8 +198,8 @@ class SheetDialog(Dialog):
         return replace(health, hp=hp, max_hp=most, temp_hp=self.temp_hp.whole() or 0)
 
     def on_accept(self) -> None:
-        token, reach, walk = self._token, self.reach.length(), self.speeds["walk"].length()
-        swim, climb, fly = (self.speeds[way].length() or 0 for way in ("swim", "climb", "fly"))
+        token, reach, walk = self._token, self.reach.feet(), self.speeds["walk"].feet()
+        swim, climb, fly = (self.speeds[way].feet() or 0 for way in ("swim", "climb", "fly"))
         edited = replace(
             token,
             name=self.name.text().strip(),
@@ -184,15 +216,32 @@ class SheetDialog(Dialog):
             elevation=self.elevation.whole() or 0,
             group=self.group.text().strip(),
             health=self._health(),
-            stats=_merged(token.stats, {key: field.whole() for key, field in self.stats.items()}),
-            senses_ft=_merged(token.senses_ft, {key: field.length() for key, field in self.senses.items()}),
+            element=self.element.text().strip(),
+            senses_ft=_merged(token.senses_ft, {key: field.feet() for key, field in self.senses.items()}),
             resistances=self.resistances.terms(),
             vulnerabilities=self.vulnerabilities.terms(),
             immunities=self.immunities.terms(),
-            attacks=self.attacks.attacks(),
+            attacks=self.attacks.entries(),
+            skills=self.skills.entries(),
+            items=self.items.entries(),
             notes=self.notes.toPlainText() if self.notes.document().isModified() else token.notes,
         )
-        self._store(edited, self.likeness.picture)
+        self._store(
+            edited.with_figures({key: field.whole() for key, field in self.stats.items()}),
+            self.likeness.picture,
+        )
+
+
+def _in_rows(fields: list[Figure]) -> list[QBoxLayout]:
+    """As evenly as may be, with six at most to a row."""
+    across = -(-len(fields) // -(-len(fields) // 6))
+    lines = [row(*map(titled, fields[start : start + across])) for start in range(0, len(fields), across)]
+    for line in lines:
+        for index in range(across):
+            if index == line.count():
+                line.addStretch()
+            line.setStretch(index, 1)
+    return lines
 
 
 def _merged(held: Mapping[str, NumberT], typed: Mapping[str, NumberT | None]) -> dict[str, NumberT]:

@@ -28,6 +28,7 @@ class TokenTool(Tool):
     name, icon, shortcut = "token", "mdi6.account-plus-outline", "T"
     label = N_("Token")
     hint = N_("Click to place a token. Drop a picture to make a token of it. Right-click one to edit it.")
+    panel: TokenPanel
 
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace)

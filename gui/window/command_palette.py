@@ -1,6 +1,7 @@
 """Every action in one searchable list, with its shortcut."""
 
 import unicodedata
+from dataclasses import replace
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeyEvent
@@ -39,8 +40,9 @@ class CommandPalette(QDialog):
         self._actions = actions
         self._offered = [
             action
-            for action in actions.table
-            if (action.shortcut or not shortcuts_only)
+            for action in (replace(a, label=a.worded()) if a.worded else a for a in actions.table)
+            if action.label
+            and (action.shortcut or not shortcuts_only)
             and (
                 actions[action.name].isEnabled()
                 or shortcuts_only

@@ -67,7 +67,7 @@ class MapSettingsDialog(Dialog):
         self.lay_out(
             form(
                 (_("Name"), self.name),
-                (_("Rule set"), label(_(rules.label))),
+                (_("Rule set"), label(rules.word(rules.label))),
                 (_("A diagonal step is"), self.diagonal),
                 (_("Fog for the players"), self.fog),
             ),

@@ -103,7 +103,7 @@ def test_going_beyond_the_move_takes_the_dash(gm):
     gm.open(scene(token("a", 1, 1), fight=under_way("a")))
     gm.press(mid(1, 1))
     gm.hover(mid(9, 1))
-    assert "Takes: Dash" in note(gm)
+    assert "Takes: Dash (Action)" in note(gm)
     gm.release(mid(9, 1))
     assert set(gm.map.tokens["a"].spent.actions) == {"action", "dash"}
     assert gm.window.modes["play"].panel.token.speed.text() == "20 ft left"

@@ -99,7 +99,12 @@ def without_strays(map_: Map) -> Map:
 def referring(token: Token, rename: Callable[[str | None], str | None]) -> Token:
     """With each id of another token passed through `rename`."""
     conditions = tuple(
-        replace(each, source=rename(each.source), end=replace(each.end, token=rename(each.end.token)))
+        replace(
+            each,
+            source=rename(each.source),
+            attention=rename(each.attention),
+            end=replace(each.end, token=rename(each.end.token)),
+        )
         for each in token.conditions
     )
     return replace(token, mount=rename(token.mount), conditions=conditions)

@@ -12,7 +12,9 @@ def reset_for_play(map_: Map, heal: bool = False, close_doors: bool = False) -> 
 
     `heal` also brings every token to its full hit points and takes off its conditions.
     """
-    tokens = (replace(_healed(token) if heal else token, spent=Spent()) for token in map_.tokens.values())
+    tokens = (
+        replace(_healed(token) if heal else token, spent=Spent(), tried=()) for token in map_.tokens.values()
+    )
     doors = (replace(wall, open=False) for wall in map_.walls.values() if close_doors and wall.open)
     cleared = replace(map_, memory=None, fight=None, questions={}, log={}, areas={}, overrules={})
     return cleared.put(*tokens, *doors)
@@ -21,4 +23,7 @@ def reset_for_play(map_: Map, heal: bool = False, close_doors: bool = False) -> 
 def _healed(token: Token) -> Token:
     health = token.health
     hp = health.hp if health.max_hp is None else health.max_hp
-    return replace(token, health=Health(hp, health.max_hp, extra=health.extra), conditions=())
+    full = {key: token.stats[f"max-{key}"] for key in token.stats if f"max-{key}" in token.stats}
+    return replace(
+        token.with_figures(full), health=Health(hp, health.max_hp, extra=health.extra), conditions=()
+    )

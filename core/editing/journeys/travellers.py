@@ -15,11 +15,11 @@ from masume.core.model.map import Map, fresh_ids, in_order
 from masume.core.model.message import Phrase
 from masume.core.model.sheet import Condition, End, Spent
 from masume.core.model.tokens import MAX_TOKENS, Token
+from masume.core.rules.effects import Trait
 from masume.core.rules.play.conditions import remove_condition
 from masume.core.rules.play.state import Play
 from masume.core.rules.play.step import command
 from masume.core.rules.referee import Referee
-from masume.core.rules.ruleset import Trait
 
 DEPARTS = Phrase("journey.departs", "{who:token} leaves this map")
 ARRIVES = Phrase("journey.arrives", "{who:token} arrives at {at:square}")

@@ -1,46 +1,50 @@
-"""D&D 5e: the d20, resistance, falling, concentration and dying."""
+"""D&D 5e: resistance, falling, concentration and dying."""
 
 from collections.abc import Iterator
 from dataclasses import replace
 
+from masume.core.model.fight import Question
 from masume.core.model.grid import FEET_PER_SQUARE
 from masume.core.model.message import Message, Phrase
 from masume.core.model.sheet import Attack, Condition, Damage
 from masume.core.model.tokens import Token
-from masume.core.rules.engine import Engine, Test
+from masume.core.rules.engine import Test
+from masume.core.rules.engines.d20 import D20, DEATH_SAVES, IMMUNE, LEVELS_A_FALL_DIE
 from masume.core.rules.factors import Factor, Odds, condition_factors
 from masume.core.rules.play.conditions import LEVEL, having, remove_condition
 from masume.core.rules.play.health import die, heal, restore, stabilise
 from masume.core.rules.play.state import Play
 from masume.core.rules.play.throws import Result
 from masume.core.rules.referee import Referee
+from masume.core.rules.vision import in_the_dark
 
 LONG_RANGE = Phrase("dnd5e.long-range", "Disadvantage: long range, beyond {range:distance}")
+TARGET_IN_DARK = Phrase("dnd5e.target-in-dark", "Disadvantage: {who:token} is in darkness")
+FROM_THE_DARK = Phrase("dnd5e.from-the-dark", "Advantage: {who:token} attacks out of darkness")
 FOE_BESIDE = Phrase("dnd5e.foe-beside", "Disadvantage: {who:token} is beside the shooter")
-IMMUNE = Phrase("dnd5e.immune", "Immune to {type:term}: none")
 RESISTS = Phrase("dnd5e.resists", "Resists {type:term}: halved")
 RESISTS_ALL = Phrase("dnd5e.resists-all", "Resists all damage: halved")
 VULNERABLE = Phrase("dnd5e.vulnerable", "Vulnerable to {type:term}: doubled")
-DOWN = Phrase("dnd5e.down", "{who:token} falls unconscious")
 EASES = Phrase("dnd5e.eases", "{who:token} is less exhausted")
 TALLY = Phrase("dnd5e.tally", "{who:token}: death saves {successes} made, {failures} failed")
 
-_LEVELS_A_DIE, _MOST_FALL_DICE = 4, 20
+_MOST_FALL_DICE = 20
 _LEAST_DC = 10
-_DEATH_SAVES = 3
-_KNOCKED_OUT = Condition("unconscious")
 
 
-class Dnd5e(Engine):
+class Dnd5e(D20):
     attack_action, reaction = "action", "reaction"
+    knocked_out = Condition("unconscious")
     cover_abilities = frozenset({"dex"})
 
-    def defence(self, target: Token, attack: Attack) -> int | None:
-        return target.stats.get("ac")
-
     def attack_factors(
-        self, referee: Referee, attacker: Token, target: Token, attack: Attack
+        self, referee: Referee, attacker: Token, target: Token, attack: Attack, factors: list[Factor]
     ) -> Iterator[Factor]:
+        yield from factors
+        if in_the_dark(referee, attacker, target):
+            yield Factor(TARGET_IN_DARK(who=target), "disadvantage")
+        if in_the_dark(referee, target, attacker):
+            yield Factor(FROM_THE_DARK(who=attacker), "advantage")
         if attack.kind != "ranged":
             return
         apart_ft = referee.apart(attacker, target) * FEET_PER_SQUARE
@@ -50,19 +54,6 @@ class Dnd5e(Engine):
             if referee.in_reach(foe, attacker) and referee.sees(foe, attacker):
                 yield Factor(FOE_BESIDE(who=foe), "disadvantage")
                 return
-
-    def notation(self, test: Test, faces: int | None) -> str:
-        """One face under advantage is the die that was kept."""
-        keep = "" if faces == 1 else {"normal": "", "advantage": "A", "disadvantage": "D"}[test.odds.roll]
-        bonus = (test.bonus or 0) + test.odds.to_roll
-        return f"{'AT' if test.attack else 'AR'}{f'{bonus:+}' if bonus else ''}{keep}"
-
-    def chance(self, test: Test) -> float | None:
-        if test.bonus is None or test.target is None:
-            return None
-        faces = 21 - (test.target + test.odds.to_defence - test.bonus - test.odds.to_roll)
-        one = min(19, max(1, faces)) / 20
-        return {"normal": one, "advantage": 1 - (1 - one) ** 2, "disadvantage": one**2}[test.odds.roll]
 
     def initiative(self, referee: Referee, token: Token) -> Test:
         odds = Odds(tuple(condition_factors(referee, token, "check", "dex")))
@@ -83,13 +74,15 @@ class Dnd5e(Engine):
         return amount, reasons
 
     def fall_damage(self, levels: int) -> Damage | None:
-        dice = min(_MOST_FALL_DICE, levels // _LEVELS_A_DIE)
+        dice = min(_MOST_FALL_DICE, levels // LEVELS_A_FALL_DIE)
         return Damage(f"{dice}d6", "bludgeoning") if dice else None
 
     def standing_cost(self, points: float) -> float:
         return points // 1 / 2
 
-    def after_damage(self, play: Play, token: Token, amount: int, critical: bool) -> None:
+    def after_damage(
+        self, play: Play, token: Token, amount: int, critical: bool, blow: Question | None
+    ) -> None:
         health = token.health
         beyond = amount - health.temp_hp - health.hp if health.hp is not None else -1
         if beyond >= 0 and amount > health.temp_hp and play.automates("dying") and not health.dead:
@@ -104,22 +97,11 @@ class Dnd5e(Engine):
         if play.automates("concentration") and status.can_act and status.having("concentrates"):
             play.ask("concentration", token=token.id, ability="con", dc=max(_LEAST_DC, amount // 2))
 
-    def collapse(self, play: Play, name: str) -> None:
-        """Only the party makes death saves. Any other dies, unless the GM has spared it."""
-        token = play.token(name)
-        if token.health.dead or not play.automates("dying"):
-            return
-        if token.side != "party" and not token.health.stable:
-            die(play, name)
-        elif _KNOCKED_OUT not in token.conditions:
-            play.record(having(token, _KNOCKED_OUT), DOWN(who=token))
-
-    def after_recovery(self, play: Play, name: str) -> None:
-        if play.automates("dying"):
-            remove_condition(play, name, _KNOCKED_OUT)
+    def is_dying(self, referee: Referee, token: Token) -> bool:
+        return token.health.hp == 0 and not (token.health.dead or token.health.stable)
 
     def start_turn(self, play: Play, token: Token) -> None:
-        if token.health.hp == 0 and not token.health.stable and play.automates("dying"):
+        if self.is_dying(play.referee, token) and play.automates("dying"):
             play.remind("death-save", token=token.id, dc=_LEAST_DC)
 
     def death_save(self, play: Play, token: Token, result: Result) -> None:
@@ -136,9 +118,9 @@ class Dnd5e(Engine):
         health = replace(token.health, successes=successes, failures=failures, stable=False)
         line = TALLY(who=token, successes=successes, failures=failures)
         with play.because(play.record(replace(token, health=health), line)):
-            if failures >= _DEATH_SAVES:
+            if failures >= DEATH_SAVES:
                 die(play, name)
-            elif successes >= _DEATH_SAVES:
+            elif successes >= DEATH_SAVES:
                 stabilise(play, name)
 
     def rest(self, play: Play, token: Token, long: bool) -> None:

@@ -6,20 +6,31 @@ from masume.core.errors import Refusal
 from masume.core.i18n import _
 from masume.core.model.fight import Area, Caught, Question
 from masume.core.model.map import Cover, fresh_ids
-from masume.core.model.message import Phrase
+from masume.core.model.message import Message, Phrase
+from masume.core.model.sheet import Attack
+from masume.core.model.tokens import Token
 from masume.core.placement.areas import caught, point_of_origin
 from masume.core.placement.sight import Sight
-from masume.core.rules.play.budget import is_active, spend
+from masume.core.rules.actions import is_active
+from masume.core.rules.attack import rule_on
+from masume.core.rules.engine import Test
+from masume.core.rules.harm import due
+from masume.core.rules.play.budget import pay
 from masume.core.rules.play.conditions import add_condition, anchored, describe_end
-from masume.core.rules.play.damage import can_roll, due, give_amount
+from masume.core.rules.play.damage import can_roll, give_amount, most_damage
 from masume.core.rules.play.health import hurt
 from masume.core.rules.play.saves import make_save, save_test
 from masume.core.rules.play.state import Play
-from masume.core.rules.play.throws import BOARD_ROLLS, Answer
+from masume.core.rules.play.throws import BOARD_ROLLS, Answer, settle
 from masume.core.rules.referee import Referee
 
 PLACED = Phrase("area.placed", "{shape:shape} of {size:distance}; caught: {count}")
 STAYS = Phrase("area.stays", "The area stays: {shape:shape} {name}")
+_VERDICTS = {
+    True: Phrase("area.hits", "The area hits {target:token}"),
+    False: Phrase("area.misses", "The area misses {target:token}"),
+    None: Phrase("area.attacks", "The area attacks {target:token}"),
+}
 ENDS = Phrase("area.ends", "The area ends: {shape:shape} {name}")
 
 
@@ -36,11 +47,42 @@ def affect(play: Play, area_id: str, caster: str | None = None) -> None:
     """Ask what the area does to those who are in it now. Total cover spares them."""
     if not (area := play.map.areas.get(area_id)):
         raise Refusal(_("That area has ended."))
-    living = [(token, sight) for token, sight in caught(play.referee.board, area) if not token.health.dead]
-    listed = tuple(Caught(token.id, spared=_cover(sight) == "total") for token, sight in living)
-    play.ask("area", area=area_id, other=caster, caught=listed)
+    referee, rules = play.referee, play.referee.rules
+    living, source = _caught(referee, area, caster), play.map.tokens.get(caster or "")
+    loved = referee.status(source).sources("spares-source") if source else []
+    listed = tuple(
+        Caught(
+            token.id,
+            spared=_cover(sight) == "total"
+            or token.id in loved
+            or bool(referee.status(token).having("timeless")),
+        )
+        for token, sight in living
+    )
+    saves = rules.areas == "save"
+    weapon = Attack(kind="ranged", tags=("area",)) if rules.areas == "attack" else None
+    play.ask(
+        "area",
+        area=area_id,
+        other=caster,
+        caught=listed,
+        half=saves,
+        ability="" if saves else rules.defences[0],
+        attack=weapon,
+    )
     secret = area.secret or any(token.hidden for token, _sight in living)
     play.log(PLACED(shape=area.shape, size=area.size, count=len(listed), secret=secret))
+
+
+def _caught(referee: Referee, area: Area, caster: str | None) -> list[tuple[Token, Sight]]:
+    """From inside a creature, an area takes in that creature and all others inside it, and nobody else."""
+    source = referee.map.tokens.get(caster or "")
+    if source and (outer := referee.swallower(source)):
+        inside = [token for token in referee.swallowed_by(outer) if token.id != source.id]
+        found = [(token, Sight(True, "none", False, 1)) for token in (outer, *inside)]
+    else:
+        found = [each for each in caught(referee.board, area) if not referee.status(each[0]).unplaced]
+    return [each for each in found if not each[0].health.dead]
 
 
 def _cover(sight: Sight) -> Cover:
@@ -51,7 +93,9 @@ def _cover(sight: Sight) -> Cover:
 def covers(referee: Referee, question: Question) -> dict[str, Cover]:
     """Each caught token's cover from the point of origin."""
     area = referee.map.areas.get(question.area or "")
-    return {token.id: _cover(sight) for token, sight in caught(referee.board, area)} if area else {}
+    return (
+        {token.id: _cover(sight) for token, sight in _caught(referee, area, question.other)} if area else {}
+    )
 
 
 def keep_area(play: Play, area: Area, caster: str | None) -> None:
@@ -72,8 +116,41 @@ def spare(play: Play, question_id: str, name: str, spared: bool) -> None:
 
 
 def save_against(play: Play, question_id: str, name: str, answer: Answer, cover: Cover) -> None:
-    result = make_save(play, play.token(name), play.question(question_id), answer, cover)
-    _note(play, question_id, Caught(name, result.total, result.success))
+    """The answer's verdict says whether it escapes. Where areas attack, a roll is the attacker's."""
+    question, token = play.question(question_id), play.token(name)
+    if not question.attack:
+        result = make_save(play, token, question, answer, cover)
+        # Dice that decide by themselves leave no total to be judged again.
+        decided = (
+            result.total is not None
+            and question.dc is not None
+            and result.success != (result.total >= question.dc)
+        )
+        _note(play, question_id, Caught(name, None if decided else result.total, result.success))
+        return
+    answer = answer if answer.verdict is None else Answer(verdict=not answer.verdict)
+    result = settle(play, area_test(play.referee, question, token, cover), answer)
+    play.log(_VERDICTS[result.success](target=token), *result.details, figure=result.total)
+    missed = None if result.success is None else not result.success
+    _note(play, question_id, Caught(name, result.total, missed, critical=result.critical))
+
+
+def area_test(referee: Referee, question: Question, token: Token, cover: Cover = "none") -> Test:
+    """The creature's save, or the attack on it."""
+    if not question.attack:
+        return save_test(referee, token, question, cover)
+    attack = replace(question.attack, defence=question.ability)
+    attacker = referee.map.tokens.get(question.other or "") or Token("", token.at)
+    also = [each.token for each in question.caught if not each.spared]
+    return rule_on(referee, attacker, token, attack, Sight(True, cover, False, 0), also).test
+
+
+def due_from_area(referee: Referee, question: Question, each: Caught) -> tuple[int, list[Message]]:
+    if each.saved and not question.half:
+        return 0, []
+    if each.critical and can_roll(question):
+        question = replace(question, amounts=most_damage(referee, question))
+    return due(referee, question, referee.map.tokens[each.token], halved=bool(each.saved))
 
 
 def judge_totals(play: Play, question: Question) -> None:
@@ -98,7 +175,7 @@ def rollable(referee: Referee, question: Question) -> list[str]:
     waiting = (
         each.token for each in question.caught if not is_decided(question, each) and each.total is None
     )
-    tests = ((name, save_test(referee, referee.map.tokens[name], question)) for name in waiting)
+    tests = ((name, area_test(referee, question, referee.map.tokens[name])) for name in waiting)
     return [name for name, test in tests if test.bonus is not None or test.odds.gives("failure")]
 
 
@@ -112,21 +189,29 @@ def apply_area(play: Play, question_id: str) -> None:
     if not question.amounts and any(part.dice or part.type for part in question.damage):
         give_amount(play, question_id, BOARD_ROLLS)
         question = play.question(question_id)
-    if question.other and is_active(play.map, play.token(question.other)):
-        spend(play, question.other, play.engine.attack_action)
+    struck = [
+        play.token(each.token) for each in question.caught if not each.spared and is_decided(question, each)
+    ]
+    if question.other and question.cause != "paid":
+        if is_active(play.map, play.token(question.other)):
+            pay(play, question.other, [play.engine.attack_action])
+        play.engine.after_attack(
+            play, play.token(question.other), struck, question.attack or Attack(tags=("area",))
+        )
     for each in question.caught:
         if each.spared or not is_decided(question, each):
             continue
+        play.befall(each.token, "caught")
         if question.amounts and (question.half or not each.saved):
-            amount, reasons = due(play.referee, question, play.token(each.token), halved=bool(each.saved))
-            hurt(play, each.token, amount, *reasons)
+            amount, reasons = due_from_area(play.referee, question, each)
+            hurt(play, each.token, amount, *reasons, blow=question)
         if question.condition and not each.saved and not play.token(each.token).health.dead:
             end = anchored(
                 play, question.condition.end, question.condition.source or question.other, each.token
             )
             add_condition(play, each.token, replace(question.condition, end=end))
     if waiting := tuple(each for each in question.caught if not is_decided(question, each)):
-        play.put(replace(question, caught=waiting))
+        play.put(replace(question, caught=waiting, cause="paid"))
     else:
         play.remove(question)
 

@@ -1,16 +1,18 @@
 """Making an attack."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
-from masume.core.model.fight import QuestionKind
+from masume.core.model.fight import Question, QuestionKind
 from masume.core.model.map import Cover, Overrule, fresh_ids, in_order
-from masume.core.model.message import Message, Phrase
+from masume.core.model.message import Phrase
 from masume.core.model.sheet import Attack, Damage
-from masume.core.rules.attack import rule_on
-from masume.core.rules.play.budget import is_active, spend
+from masume.core.rules.attack import Ruling, attack_costs, rule_on
+from masume.core.rules.play.budget import pay
 from masume.core.rules.play.damage import deal, offer
 from masume.core.rules.play.state import Play
-from masume.core.rules.play.throws import BOARD_ROLLS, Answer, settle
+from masume.core.rules.play.throws import BOARD_ROLLS, Answer, Result, settle
+from masume.core.rules.referee import Referee
 
 _VERDICTS = {
     True: Phrase("attack.hits", "{who:token} hits {target:token}"),
@@ -24,14 +26,14 @@ OVERRULED = Phrase("attack.overrule", "The GM rules on {target:token}, seen from
 
 def attack(play: Play, attacker: str, target: str, weapon: Attack, by_hand: bool = False) -> None:
     """It goes ahead even where the ruling bars it: the GM has seen that, and has the last word."""
-    engine = play.engine
-    spend(
-        play, attacker, engine.attack_action if is_active(play.map, play.token(attacker)) else engine.reaction
-    )
     play.remove(*(question for question in play.map.questions.values() if question.kind == "miss"))
-    question = play.ask("attack", token=target, other=attacker, attack=weapon)
-    if weapon.bonus is not None and play.automates("rolls") and not by_hand:
-        answer_attack(play, question.id, BOARD_ROLLS)
+    before = play.token(attacker)
+    if not play.engine.contests(play, before, play.token(target), weapon, by_hand):
+        question = play.ask("attack", token=target, other=attacker, attack=weapon)
+        if weapon.bonus is not None and play.automates("rolls") and not by_hand:
+            answer_attack(play, question.id, BOARD_ROLLS)
+    pay(play, attacker, attack_costs(play.referee, before, weapon))
+    play.engine.after_attack(play, before, [play.token(target)], weapon)
 
 
 def answer_attack(play: Play, question_id: str, answer: Answer, by_hand: bool = False) -> None:
@@ -39,33 +41,55 @@ def answer_attack(play: Play, question_id: str, answer: Answer, by_hand: bool = 
     question = play.question(question_id)
     if not (question.other and question.token and (weapon := question.attack)):
         return
-    attacker, target = play.token(question.other), play.token(question.token)
-    ruling = rule_on(play.referee, attacker, replace(target, at=question.at or target.at), weapon)
+    ruling = ruling_of(play.referee, question)
     result, odds = settle(play, ruling.test, answer), ruling.test.odds
-    critical = bool(result.success) and (result.critical or odds.gives("critical"))
     first, *rest = result.details
-    details: list[Message] = [WITH(attack=weapon.name, roll=first) if weapon.name else first, *rest]
+    details = [WITH(attack=weapon.name, roll=first) if weapon.name else first, *rest]
     details += ruling.sight.reasons if answer.verdict is None else ()
-    phrase = CRITICAL if critical else _VERDICTS[result.success]
-    play.log(phrase(who=attacker, target=target), *details, figure=result.total)
-    shown = first if answer.verdict is None else question.result
-    if not result.success:
-        kind: QuestionKind = "attack" if result.success is None else "miss"
-        play.put(replace(question, kind=kind, result=shown, damage=(), amounts=(), critical=False))
-        return
-    play.remove(question)
     # Whoever threw the attack at the table throws its damage too.
     thrown = bool(answer.faces) or answer.total is not None
-    called_out = answer.verdict is not None and question.kind == "attack" and attacker.side == "party"
+    party = play.token(question.other).side == "party"
+    called_out = answer.verdict is not None and question.kind == "attack" and party
+    conclude(
+        play,
+        replace(question, result=first if answer.verdict is None else question.result, flat=odds.to_damage),
+        replace(result, details=tuple(details), critical=result.critical or odds.gives("critical")),
+        by_hand or thrown or called_out,
+    )
+
+
+def ruling_of(referee: Referee, question: Question) -> Ruling:
+    """On the attack that a question is about, with the target where it was as it provoked that."""
+    attacker, target = (referee.map.tokens[name or ""] for name in (question.other, question.token))
+    return rule_on(
+        referee, attacker, replace(target, at=question.at or target.at), question.attack or Attack()
+    )
+
+
+def conclude(
+    play: Play, question: Question, result: Result, by_hand: bool, more: Sequence[Damage] = ()
+) -> None:
+    """Log how an attack went, and ask what has to be asked next. `more` adds to the weapon's damage."""
+    attacker, target = (play.token(name or "") for name in (question.other, question.token))
+    weapon, critical = question.attack or Attack(), bool(result.success) and result.critical
+    phrase = CRITICAL if critical else _VERDICTS[result.success]
+    play.log(phrase(who=attacker, target=target), *result.details, figure=result.total)
+    if not result.success:
+        kind: QuestionKind = "attack" if result.success is None else "miss"
+        play.put(
+            replace(question, kind=kind, damage=(), amounts=(), critical=False, flat=0, throws=(), cause="")
+        )
+        return
+    play.remove(question)
     offer(
         play,
-        by_hand=by_hand or thrown or called_out,
-        result=shown,
+        by_hand=by_hand,
+        result=question.result,
         token=target.id,
         other=attacker.id,
         attack=weapon,
-        damage=weapon.damage or (Damage(),),
-        flat=odds.to_damage,
+        damage=(*(weapon.damage or (Damage(),)), *more),
+        flat=question.flat,
         critical=critical,
         at=question.at,
     )
@@ -80,11 +104,18 @@ def hit_for(play: Play, question_id: str, answer: Answer) -> None:
 def take_opportunity(play: Play, question_id: str) -> None:
     question = play.question(question_id)
     if question.other:
-        spend(play, question.other, play.engine.reaction)
+        pay(play, question.other, [play.engine.reaction] if play.engine.reaction else [])
+        mover = play.token(question.token or "")
+        play.change(
+            mover.id, spent=replace(mover.spent, struck_at=question.at if mover.spent.trail else None)
+        )
         weapon = question.attack or Attack()
         play.put(replace(question, kind="attack", attack=weapon))
         if weapon.bonus is not None and play.automates("rolls"):
             answer_attack(play, question_id, BOARD_ROLLS)
+        play.engine.after_attack(
+            play, play.token(question.other), [play.token(mover.id)], replace(weapon, kind="melee")
+        )
 
 
 def overrule_cover(play: Play, viewer: str, target: str, cover: Cover | None) -> None:

@@ -1,24 +1,23 @@
 """What a token has left of its turn. Outside a fight nothing is spent."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from math import ceil
 
 from masume.core.model.map import Map
-from masume.core.model.message import Phrase
-from masume.core.model.sheet import Condition, End
+from masume.core.model.message import Message, Phrase
+from masume.core.model.sheet import Condition, End, Spent
 from masume.core.model.tokens import SIZES, Token
+from masume.core.rules.actions import barred, is_active, is_fighting, objection, payer
+from masume.core.rules.engine import engine_of
 from masume.core.rules.play.conditions import add_condition, remove_condition
 from masume.core.rules.play.state import Play
 from masume.core.rules.referee import Referee
+from masume.core.rules.ruleset import RuleSet
 
 MANOEUVRE = Phrase("turn.manoeuvre", "{who:token}: {manoeuvre:term}")
-
-
-def is_fighting(map_: Map, token: Token) -> bool:
-    return bool(map_.fight and map_.fight.round and map_.fight.place_of(token.id))
-
-
-def is_active(map_: Map, token: Token) -> bool:
-    return bool(map_.fight and map_.fight.current and token.id in map_.fight.current.tokens)
+TAKES = Phrase("turn.takes", "Takes: {manoeuvre:term} ({action:term})")
+ANYWAY = Phrase("turn.anyway", "By the GM's word, despite: {reason:message}")
 
 
 def is_spending(map_: Map, token: Token) -> bool:
@@ -34,20 +33,37 @@ def victims(referee: Referee, holder: Token) -> list[Token]:
     return [token for token in afflicted if holder.id in referee.status(token).sources("held-by-source")]
 
 
+def under_way(rules: RuleSet, token: Token) -> str | None:
+    """The move that it has paid for, if it has done nothing else since."""
+    last = next((each for each in reversed(token.spent.actions) if each not in rules.reactions), "")
+    return last if last in rules.manoeuvres and rules.manoeuvres[last].is_move else None
+
+
 @dataclass(frozen=True)
 class Budget:
     """In movement points."""
 
     move: float
     """One whole move."""
-    left: float
+    paid: float
+    """What it can still go without taking another action."""
     spent: float
-    dash: str | None
-    """The manoeuvre that would give it another move, if it still has the action for one."""
+    further: tuple[tuple[str, str], ...] = ()
+    """Each move that it still has an action for: the manoeuvre, and the kind of action."""
+    first_is_usual: bool = False
+    """Whether the first of those is simply the turn's move."""
+
+    @property
+    def left(self) -> float:
+        return self.paid + self.move * self.first_is_usual
 
     @property
     def with_dash(self) -> float:
-        return self.left + (self.move if self.dash else 0)
+        return self.paid + self.move * len(self.further)
+
+    def needs(self, cost: float) -> tuple[tuple[str, str], ...]:
+        """The further moves that going so far takes."""
+        return self.further[: max(0, ceil((cost - self.paid) / self.move))] if self.move else ()
 
 
 def budget(referee: Referee, token: Token) -> Budget:
@@ -55,11 +71,30 @@ def budget(referee: Referee, token: Token) -> Budget:
     move = 0 if referee.is_surprised(token) else status.points
     if any(SIZES.index(token.size) - SIZES.index(victim.size) < 2 for victim in victims(referee, token)):
         move = move // 1 / 2
-    spent, used = (token.spent.movement, token.spent.actions) if is_spending(map_, token) else (0, ())
-    moves = 1 + sum(rules.manoeuvres[name].moves for name in used if name in rules.manoeuvres)
-    counted = spent // 1 if referee.board.diagonal == "alternating" else spent
-    dashes = (name for name, each in rules.manoeuvres.items() if each.moves and each.spends not in used)
-    return Budget(move, max(0, move * moves - counted), spent, next(dashes, None) if status.can_act else None)
+    spent = token.spent if is_spending(map_, token) else Spent()
+    counted = spent.movement // 1 if referee.board.diagonal == "alternating" else spent.movement
+    usual = engine_of(rules).moves(referee, token)
+    further = _further(referee, token, usual, spent.actions)
+    taken = [rules.manoeuvres[name] for name in spent.actions if name in rules.manoeuvres]
+    if not rules.moves_take_actions:
+        allowed = move * (1 + sum(each.moves for each in taken))
+        return Budget(move, max(0, allowed - counted), spent.movement, further)
+    allowed, name = status.hindered(spent.granted), under_way(rules, replace(token, spent=spent))
+    if name and move and (name in usual or rules.manoeuvres[name].chip):
+        allowed += move * rules.manoeuvres[name].moves + status.hindered(rules.manoeuvres[name].squares)
+    unmoved = bool(further) and not allowed and not any(each.is_move for each in taken)
+    return Budget(move, max(0, allowed - counted), spent.movement, further, unmoved)
+
+
+def _further(
+    referee: Referee, token: Token, names: Sequence[str], used: tuple[str, ...]
+) -> tuple[tuple[str, str], ...]:
+    found = []
+    for name in (name for name in names if not barred(referee, token, name)):
+        while kind := payer(referee, token, referee.rules.manoeuvres[name].spends, used):
+            found.append((name, kind))
+            used += (kind, name)
+    return tuple(found)
 
 
 def spend_movement(play: Play, name: str, points: float) -> None:
@@ -68,27 +103,75 @@ def spend_movement(play: Play, name: str, points: float) -> None:
         play.change(name, spent=replace(token.spent, movement=token.spent.movement + points))
 
 
-def spend(play: Play, name: str, *actions: str | None) -> None:
-    """An action is noted as often as it is spent: whether a second attack is allowed is the GM's business."""
+def _note(play: Play, name: str, *taken: str, carried: float = 0) -> None:
+    """Where moves take actions, each action ends the move before it, but for what is `carried` over."""
+    token, rules = play.token(name), play.referee.rules
+    spent = replace(token.spent, actions=(*token.spent.actions, *taken), trail=(), struck_at=None)
+    if rules.moves_take_actions and taken[0] not in rules.reactions:
+        spent = replace(spent, movement=0, granted=carried)
+    play.change(name, spent=spent)
+
+
+def pay(play: Play, name: str, kinds: Sequence[str], manoeuvre: str | None = None) -> list[Message]:
+    """With the first of these kinds of action that it still has. Gives what the rules say against that.
+
+    An action is noted as often as it is spent: whether a second is allowed is the GM's business.
+    """
+    if not kinds:
+        return []
     token = play.token(name)
+    kind, against = payer(play.referee, token, kinds) or kinds[0], objection(play.referee, token, kinds)
+    play.befall(name, kind)
     if is_fighting(play.map, token) and play.automates("spending"):
-        play.change(name, spent=replace(token.spent, actions=(*token.spent.actions, *filter(None, actions))))
+        _note(play, name, kind, *filter(None, [manoeuvre]))
+    return [ANYWAY(reason=against)] if against else []
+
+
+def pay_for_moving(play: Play, name: str, cost: float) -> list[Message]:
+    """Takes the further moves that this much movement needs, and says which."""
+    token, notes = play.token(name), []
+    for manoeuvre, kind in budget(play.referee, token).needs(cost) if is_spending(play.map, token) else ():
+        play.befall(name, kind)
+        _note(play, name, kind, manoeuvre, carried=budget(play.referee, play.token(name)).paid)
+        if play.referee.rules.moves_take_actions:
+            notes.append(TAKES(manoeuvre=manoeuvre, action=kind))
+        else:
+            play.log(MANOEUVRE(who=token, manoeuvre=manoeuvre))
+    return notes
+
+
+def is_taken(rules: RuleSet, token: Token, action: str) -> bool:
+    """Whether choosing it again gives it back. A move that it has set out on is taken anew."""
+    if rules.moves_take_actions and action in rules.manoeuvres and rules.manoeuvres[action].is_move:
+        return under_way(rules, token) == action and not token.spent.movement
+    return action in token.spent.actions
 
 
 def toggle_action(play: Play, name: str, action: str) -> None:
     """Spend an action or a manoeuvre, or give it back with the action that it took."""
-    token, manoeuvre = play.token(name), play.referee.rules.manoeuvres.get(action)
-    if action in token.spent.actions:
-        kept = [each for each in token.spent.actions if each != action]
-        if manoeuvre and manoeuvre.spends in kept:
-            kept.remove(manoeuvre.spends)
-        play.change(name, spent=replace(token.spent, actions=tuple(kept)))
+    referee, token = play.referee, play.token(name)
+    manoeuvre = referee.rules.manoeuvres.get(action)
+    if is_taken(referee.rules, token, action):
+        _give_back(play, token, action)
         if manoeuvre and manoeuvre.condition:
             remove_condition(play, name, Condition(manoeuvre.condition))
         return
-    taken = (manoeuvre.spends, action) if manoeuvre else (action,)
-    play.change(name, spent=replace(token.spent, actions=(*token.spent.actions, *taken)))
+    kinds = manoeuvre.spends if manoeuvre else (action,)
+    kind = payer(referee, token, kinds) or kinds[0]
+    against = barred(referee, token, action) or objection(referee, token, kinds)
+    play.befall(name, kind)
+    _note(play, name, *dict.fromkeys((kind, action)))
     if manoeuvre and manoeuvre.condition:
         add_condition(play, name, Condition(manoeuvre.condition, end=End("turn-start", name)))
     elif manoeuvre:
-        play.log(MANOEUVRE(who=token, manoeuvre=action))
+        play.log(MANOEUVRE(who=token, manoeuvre=action), *([ANYWAY(reason=against)] if against else []))
+
+
+def _give_back(play: Play, token: Token, action: str) -> None:
+    manoeuvre, kept = play.referee.rules.manoeuvres.get(action), list(token.spent.actions)
+    if manoeuvre:
+        index = len(kept) - 1 - kept[::-1].index(action)
+        del kept[index - (index > 0 and kept[index - 1] in manoeuvre.spends) : index + 1]
+    else:
+        kept = [each for each in kept if each != action]
+    play.change(token.id, spent=replace(token.spent, actions=tuple(kept)))

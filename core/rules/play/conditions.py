@@ -6,12 +6,15 @@ from masume.core.model.map import Map
 from masume.core.model.message import Message, Phrase
 from masume.core.model.sheet import Condition, End
 from masume.core.model.tokens import Token
+from masume.core.rules.effects import Trait
 from masume.core.rules.play.state import Play
+from masume.core.rules.referee import Referee
 
 GAINS = Phrase("condition.gains", "{who:token} is {condition:term}")
 LOSES = Phrase("condition.loses", "{who:token} is no longer {condition:term}")
 IMMUNE = Phrase("condition.immune", "{who:token} is immune: not {condition:term}")
 SOURCE = Phrase("condition.source", "From {who:token}")
+ATTENTION = Phrase("condition.attention", "{who:token} holds its attention")
 LEVEL = Phrase("condition.level", "Level {level}")
 ONGOING = Phrase("condition.ongoing", "{dice} {type:term} damage as each turn starts")
 _ENDS = {
@@ -40,6 +43,8 @@ def describe(map_: Map, condition: Condition) -> list[Message]:
     lines = [LEVEL(level=condition.level)] if condition.level > 1 else []
     if condition.source and condition.source in map_.tokens:
         lines.append(SOURCE(who=map_.tokens[condition.source]))
+    if condition.attention in map_.tokens and condition.attention:
+        lines.append(ATTENTION(who=map_.tokens[condition.attention]))
     if condition.ongoing:
         lines.append(ONGOING(dice=condition.ongoing.dice, type=condition.ongoing.type))
     return lines + describe_end(map_, condition.end)
@@ -61,15 +66,41 @@ def anchored(play: Play, end: End, source: str | None, bearer: str | None) -> En
 
 
 def add_condition(play: Play, name: str, condition: Condition) -> None:
-    """It replaces one of the same name and source."""
-    token = play.token(name)
-    immune = condition.name in {*token.immunities, *play.referee.status(token).immunities}
-    if immune and play.automates("resistance"):
+    """It replaces one of the same name and source. Without an end of its own it takes its rule's."""
+    token, rule = play.token(name), play.referee.rules.conditions.get(condition.name)
+    status, known_as = play.referee.status(token), {condition.name, *(rule.tags if rule else ())}
+    stopped = status.having("timeless") and not (rule and rule.gives("timeless"))
+    if stopped or (known_as & {*token.immunities, *status.immunities} and play.automates("resistance")):
         play.log(IMMUNE(who=token, condition=condition.name))
         return
-    condition = replace(condition, end=anchored(play, condition.end, condition.source, name))
-    line = GAINS(who=token, condition=condition.name)
-    play.record(having(play.token(name), condition), line, *describe(play.map, condition))
+    if rule and rule.follows == "flying":
+        play.log(GAINS(who=play.change(name, mode="fly"), condition=condition.name))
+        return
+    end = End(rule.end) if rule and condition.end == End() else condition.end
+    condition = replace(condition, end=anchored(play, end, condition.source, name))
+    token = play.token(name)
+    if rule and rule.single:
+        token = replace(
+            token, conditions=tuple(each for each in token.conditions if each.name != condition.name)
+        )
+    line = play.record(
+        having(token, condition), GAINS(who=token, condition=condition.name), *describe(play.map, condition)
+    )
+    with play.because(line):
+        play.befall(name, f"gained {condition.name}")
+        play.engine.after_condition(play, name, condition)
+
+
+def change_condition(play: Play, name: str, condition: Condition) -> None:
+    """In place, and without a line: its end has run on, or the like."""
+    held = play.token(name).conditions
+    play.change(name, conditions=tuple(condition if is_same(each, condition) else each for each in held))
+
+
+def with_trait(referee: Referee, token: Token, trait: Trait) -> list[Condition]:
+    """Those put on it that give this trait, themselves or by what they imply."""
+    causes = {held.cause for held in referee.status(token).having(trait)}
+    return [condition for condition in token.conditions if condition.name in causes]
 
 
 def having(token: Token, condition: Condition) -> Token:

@@ -8,22 +8,21 @@ from masume.core.errors import Refusal
 from masume.core.i18n import _
 from masume.core.model.fight import Question
 from masume.core.model.layers import Surface
-from masume.core.model.message import Message, Phrase
+from masume.core.model.message import Phrase
 from masume.core.model.sheet import Condition, Damage
 from masume.core.model.tokens import Token
-from masume.core.rules.attack import HARD_COVER
-from masume.core.rules.engine import engine_of
+from masume.core.rules import dice
+from masume.core.rules.harm import due
 from masume.core.rules.play.conditions import add_condition
 from masume.core.rules.play.health import hurt
+from masume.core.rules.play.pools import MOST_HP
 from masume.core.rules.play.state import Play
 from masume.core.rules.play.throws import BOARD_ROLLS, Answer, roll, working
 from masume.core.rules.referee import Referee
 
 ROLLED = Phrase("damage.rolled", "Damage rolled")
 ROLLED_FOR = Phrase("damage.rolled-for", "Damage rolled for {who:token}")
-PART = Phrase("damage.part", "{amount} {type:term}")
 PART_ROLLED = Phrase("damage.part-rolled", "{dice}: {roll:message} {type:term}")
-HALVED = Phrase("damage.halved", "Halved")
 FALLS = Phrase("damage.falls", "{who:token} falls {height:distance}")
 FALLS_INTO_VOID = Phrase("damage.void", "{who:token} falls into the void")
 
@@ -50,8 +49,12 @@ def give_amount(play: Play, question_id: str, answer: Answer) -> None:
         return
     if not can_roll(question):
         raise Refusal(_("Its damage dice are not known. Type the total."))
-    rolls = roll(play, [part.dice for part in question.damage], answer.faces, question.critical)
-    amounts = tuple(min(max(0, rolled.total), 1_000_000) for rolled in rolls)
+    critical = play.referee.rules.critical if question.critical else "nothing"
+    if critical == "maximum" and not answer.faces:
+        play.put(replace(question, amounts=most_damage(play.referee, question)))
+        return
+    rolls = roll(play, [part.dice for part in question.damage], answer.faces, critical == "double-dice")
+    amounts = tuple(min(max(0, rolled.total), MOST_HP) for rolled in rolls)
     play.put(replace(question, amounts=amounts))
     if any(rolled.faces for rolled in rolls):
         parts = zip(rolls, question.damage, strict=True)
@@ -69,26 +72,15 @@ def give_amount(play: Play, question_id: str, answer: Answer) -> None:
         play.log(line, *details, figure=sum(amounts))
 
 
-def due(
-    referee: Referee, question: Question, target: Token, halved: bool = False
-) -> tuple[int, list[Message]]:
-    """Cover comes off first, then any halving, then resistance, each type on its own."""
-    parts = list(zip(question.amounts, question.damage or [Damage()], strict=False))
-    reasons = [PART(amount=amount, type=part.type) for amount, part in parts]
-    reasons += [HARD_COVER(change=question.flat)] * bool(question.flat) + [HALVED()] * halved
-    by_type: dict[str, int] = {}
-    flat = question.flat
-    for amount, part in parts:
-        by_type[part.type] = by_type.get(part.type, 0) + max(0, amount + flat)
-        flat = min(0, amount + flat)
-    total = 0
-    for kind, amount in by_type.items():
-        amount //= 1 + halved
-        if "resistance" not in referee.map.options.manual:
-            amount, why = engine_of(referee.rules).adjust_damage(referee, target, amount, kind)
-            reasons += why
-        total += amount
-    return total, reasons
+class _Highest:
+    def throw(self, sides: int) -> int:
+        return sides
+
+
+def most_damage(referee: Referee, question: Question) -> tuple[int, ...]:
+    """With every die at its highest."""
+    rolls = (dice.roll(part.dice, _Highest(), referee.rules.dice, constant=True) for part in question.damage)
+    return tuple(min(max(0, rolled.total), MOST_HP) for rolled in rolls)
 
 
 def apply_damage(play: Play, question_id: str, halved: bool = False) -> None:
@@ -97,7 +89,7 @@ def apply_damage(play: Play, question_id: str, halved: bool = False) -> None:
     play.remove(question := play.question(question_id))
     if question.token:
         amount, reasons = due(play.referee, question, play.token(question.token), halved)
-        hurt(play, question.token, amount, *reasons, critical=question.critical)
+        hurt(play, question.token, amount, *reasons, critical=question.critical, blow=question)
         left = question.condition if amount and question.cause == "fall" else None
         if left and not play.token(question.token).health.dead:
             add_condition(play, question.token, left)
@@ -127,7 +119,7 @@ def fall(play: Play, name: str, levels: int, void: bool = False, ordered: bool =
         return
     void = void or is_over_void(play.referee, play.token(name))
     damage = Damage() if void else play.engine.fall_damage(levels)
-    prone = play.referee.rules.condition_with("crawls")
+    prone = play.referee.rules.condition_with("lies")
     for falling in (play.token(name), *carried_by(play, name)):
         token = play.change(falling.id, elevation=0, mode="walk")
         play.log(FALLS_INTO_VOID(who=token) if void else FALLS(who=token, height=levels / _LEVELS_A_SQUARE))

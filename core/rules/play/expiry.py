@@ -6,7 +6,7 @@ from dataclasses import replace
 from masume.core.model.map import in_order
 from masume.core.model.sheet import End
 from masume.core.rules.play.areas import end_area
-from masume.core.rules.play.conditions import describe_end, is_same, remove_condition
+from masume.core.rules.play.conditions import change_condition, describe_end, remove_condition
 from masume.core.rules.play.state import Play
 
 
@@ -14,17 +14,15 @@ def run_down(play: Play, tick: Callable[[End], End | None], only: Container[str]
     """Pass every end through `tick`, which gives what is left of it, or None when it is over."""
     for token in in_order({name: t for name, t in play.map.tokens.items() if t.conditions}):
         for condition in token.conditions if only is None or token.id in only else ():
+            if play.referee.status(token).is_paused(condition) and condition.end.kind != "concentration":
+                continue
             if (end := tick(condition.end)) is None:
                 caster = condition.end.token if condition.end.kind == "concentration" else None
                 with play.because(play.latest.get(caster or "")):
                     why = describe_end(play.map, replace(condition.end, rounds=0))
                     remove_condition(play, token.id, condition, *why)
             elif end != condition.end:
-                held = play.token(token.id).conditions
-                play.change(
-                    token.id,
-                    conditions=tuple(replace(c, end=end) if is_same(c, condition) else c for c in held),
-                )
+                change_condition(play, token.id, replace(condition, end=end))
     for area in in_order(play.map.areas):
         if (end := tick(area.end)) is None:
             end_area(play, area)

@@ -6,8 +6,11 @@ from dataclasses import replace
 
 from masume.core.errors import Refusal
 from masume.core.i18n import _
+from masume.core.model.fight import Question
 from masume.core.model.message import Message, Phrase
-from masume.core.model.sheet import Health
+from masume.core.model.sheet import Damage, Health
+from masume.core.model.tokens import Token
+from masume.core.rules.harm import due
 from masume.core.rules.play.pools import HEALED, HURT, MOST_HP, TEMPORARY, damaged, healed, recovered
 from masume.core.rules.play.reversal import Reversal, can_reverse
 from masume.core.rules.play.state import Play
@@ -16,21 +19,39 @@ from masume.core.rules.play.throws import roll, working
 SET = Phrase("health.set", "{who:token} has {hp} HP")
 DIES = Phrase("health.dies", "{who:token} dies")
 STABLE = Phrase("health.stable", "{who:token} is stable")
+UNTOUCHED = Phrase("health.untouched", "Nothing touches {who:token}: {condition:term}")
 REVIVED = Phrase("health.revived", "{who:token} is alive again")
 REVERSED = Phrase("health.reversed", "Reversed: {line:message}")
 RESTORED = Phrase("health.restored", "{who:token} is fully healed")
 
 
-def hurt(play: Play, name: str, amount: int, *details: Message, critical: bool = False) -> None:
+def _is_untouched(play: Play, token: Token) -> bool:
+    if held := play.referee.status(token).having("timeless"):
+        play.log(UNTOUCHED(who=token, condition=held[0].cause))
+    return bool(held)
+
+
+def hurt(
+    play: Play,
+    name: str,
+    amount: int,
+    *details: Message,
+    critical: bool = False,
+    blow: Question | None = None,
+) -> None:
     token, amount = play.token(name), max(0, min(amount, MOST_HP))
+    if _is_untouched(play, token):
+        return
     changed = replace(token, health=damaged(token.health, amount))
     with play.because(play.record(changed, HURT(who=token), *details, figure=amount)):
         if amount:
-            play.engine.after_damage(play, token, amount, critical)
+            play.befall(name, "damaged")
+            play.engine.after_damage(play, token, amount, critical, blow)
 
 
 def heal(play: Play, name: str, amount: int, *details: Message) -> None:
-    token = play.token(name)
+    if _is_untouched(play, token := play.token(name)):
+        return
     health = healed(token.health, amount, play.referee.status(token).max_hp)
     _change(play, name, health, HEALED(who=token), *details, figure=amount)
 
@@ -103,6 +124,7 @@ def adjust(play: Play, names: list[str], text: str) -> None:
     amount, details = min(max(0, rolled.total), MOST_HP), [working(rolled)] if rolled.faces else []
     rules, typed = play.referee.rules, rolled.comment.casefold()
     kind = next((kind for kind in rules.damage_types if typed in (kind, rules.term(kind).casefold())), "")
+    kind = kind if rules.damage_types else typed
     if typed and not kind:
         raise Refusal(_("“{name}” is not a type of damage.").format(name=rolled.comment))
     for token in map(play.token, names):
@@ -110,11 +132,9 @@ def adjust(play: Play, names: list[str], text: str) -> None:
             heal(play, token.id, amount, *details)
         elif text[0] == "-":
             # A bare number is the GM's last word; a typed one asks the board to apply resistances.
-            adjusts = kind and play.automates("resistance")
-            due, why = (
-                play.engine.adjust_damage(play.referee, token, amount, kind) if adjusts else (amount, [])
-            )
-            hurt(play, token.id, due, *details, *why)
+            blow = Question("", "damage", damage=(Damage(type=kind),), amounts=(amount,))
+            taken, why = due(play.referee, blow, token) if kind else (amount, [])
+            hurt(play, token.id, taken, *details, *why[1:])
         else:
             changed = replace(token, health=replace(token.health, temp_hp=amount))
             play.record(changed, TEMPORARY(who=token), *details, figure=amount)

@@ -3,30 +3,31 @@
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import reduce
-from itertools import pairwise
+from itertools import accumulate
+from math import dist
 
 from masume.core.errors import Refusal
 from masume.core.i18n import _
 from masume.core.model.grid import UNIT, Square
 from masume.core.model.layers import MAX_LEVEL
 from masume.core.model.message import Message, Phrase
-from masume.core.model.sheet import Attack, Condition
+from masume.core.model.sheet import Condition
 from masume.core.model.tokens import SIZES, Token
 from masume.core.model.walls import Wall
 from masume.core.placement.forced import Forced
-from masume.core.placement.movement import Route, Step, change_elevation
+from masume.core.placement.movement import Route, Step, change_elevation, reachable
 from masume.core.rules.attack import reach_ft
-from masume.core.rules.engine import engine_of
+from masume.core.rules.memory import passed_along
 from masume.core.rules.play.budget import (
     budget,
-    is_fighting,
     is_spending,
+    pay_for_moving,
     spend_movement,
-    toggle_action,
     victims,
 )
 from masume.core.rules.play.conditions import remove_condition
 from masume.core.rules.play.damage import carried_by, fall, is_over_void
+from masume.core.rules.play.opportunity import offer_opportunity, provoked, stopping_place
 from masume.core.rules.play.state import Play
 from masume.core.rules.referee import Referee
 
@@ -37,6 +38,9 @@ BOTH = Phrase("move.both", "{first:message}, {second:message}")
 OVER = Phrase("move.over", "{cost:distance} more than it had left")
 PLACED = Phrase("move.placed", "{who:token} is placed at {to:square}")
 DRAGGED = Phrase("move.dragged", "{who:token} is dragged to {to:square}")
+CUT_SHORT = Phrase("move.cut-short", "{who:token} gets no further than {to:square}")
+COMES_BACK = Phrase("move.comes-back", "{who:token} comes out at {to:square}, the nearest free place")
+UNMOVED = Phrase("move.unmoved", "Nothing moves {who:token}: {condition:term}")
 ELEVATION = Phrase("move.elevation", "{who:token} is at elevation {level:signed}")
 STANDS = Phrase("move.stands", "Standing up: {cost:distance}")
 HALTED = Phrase("move.halted", "Its speed is 0")
@@ -50,6 +54,8 @@ FORCED = {
 }
 OPENS = Phrase("door.opens", "{kind:wall} opens at {at:square}")
 CLOSES = Phrase("door.closes", "{kind:wall} closes at {at:square}")
+
+_NEARBY = 12
 
 
 def itemise(route: Route) -> list[Message]:
@@ -65,34 +71,6 @@ def itemise(route: Route) -> list[Message]:
         )
         for steps in kinds.values()
     ]
-
-
-def can_react(referee: Referee, token: Token) -> bool:
-    reaction = engine_of(referee.rules).reaction
-    able = referee.status(token).can_act and not referee.is_surprised(token)
-    return able and reaction is not None and reaction not in token.spent.actions
-
-
-def provoked(referee: Referee, token: Token, path: Sequence[Square]) -> list[tuple[Token, Square]]:
-    """Each foe whose reach the path leaves, and the last place within it."""
-    map_, rules = referee.map, referee.rules
-    safe = any(rules.manoeuvres[name].safe for name in token.spent.actions if name in rules.manoeuvres)
-    if safe or not is_fighting(map_, token) or "opportunity" in map_.options.manual:
-        return []
-    dragged = victims(referee, token)
-    found, places = [], [replace(token, at=at) for at in path]
-    for foe in referee.foes(token):
-        status = referee.status(foe)
-        # A grappled foe is dragged along, so its reach is never left.
-        if not can_react(referee, foe) or token.id in status.sources("spares-source") or foe in dragged:
-            continue
-        near = [referee.in_reach(foe, place, reach_ft(foe)) for place in places]
-        leaving = (
-            place for place, (was, still) in zip(places, pairwise(near), strict=False) if was and not still
-        )
-        if last := next((place for place in leaving if referee.sees(foe, place)), None):
-            found.append((foe, last.at))
-    return found
 
 
 def _relocate(play: Play, name: str, to: Square, aloft: bool = False) -> Token:
@@ -115,29 +93,78 @@ def _kept_on_map(play: Play, token: Token, dx: int, dy: int) -> Square:
     return token.footprint.moved(dx, dy).kept_within(play.map.bounds)
 
 
-def move(play: Play, name: str, route: Route) -> None:
-    """Along a route that has no `stop`. Going further than it may is logged, never refused."""
+def move(play: Play, name: str, route: Route, cleared: bool = False) -> None:
+    """Along a route that has no `stop`. Going further than it may is logged, never refused.
+
+    A move that is `cleared` has had any roll that the rule set wanted first.
+    """
     token, cost = play.token(name), route.cost or 0
-    details = [COST(cost=cost, start=token.at), *itemise(route)]
+    if not cleared and play.engine.intercepts(play, token, route):
+        return
+    details = [
+        COST(cost=cost, start=token.at),
+        *itemise(route),
+        *play.engine.route_notes(play.referee, token, route),
+    ]
+    if is_spending(play.map, token) and cost > (most := budget(play.referee, token).with_dash):
+        details.append(OVER(cost=cost - most))
+    chances, held = provoked(play.referee, token, route.path, cost), victims(play.referee, token)
+    details += pay_for_moving(play, name, cost)
+    for foe, at in chances:
+        offer_opportunity(play, foe, name, at)
     if is_spending(play.map, token):
-        left = budget(play.referee, token)
-        if cost > left.left and left.dash and left.move:
-            toggle_action(play, name, left.dash)
-        if cost > left.with_dash:
-            details.append(OVER(cost=cost - left.with_dash))
-    for foe, at in provoked(play.referee, token, route.path):
-        reaching = (a for a in foe.attacks if a.kind == "melee" and reach_ft(foe, a) == reach_ft(foe))
-        play.remind("opportunity", token=name, other=foe.id, at=at, attack=next(reaching, Attack()))
-    held = victims(play.referee, token)
+        spent = play.token(name).spent
+        so_far = accumulate((step.cost for step in route.steps), initial=spent.movement)
+        trail = tuple((*at, points) for at, points in zip(route.path, so_far, strict=True)) if chances else ()
+        play.change(name, spent=replace(spent, trail=trail, struck_at=None))
     spend_movement(play, name, route.exact)
-    play.change(name, squeezing=route.squeezing)
-    play.log(MOVES(who=_relocate(play, name, route.path[-1]), to=route.path[-1]), *details)
-    play.change(name, squeezing=arrived(play.referee, play.token(name), route).squeezing)
+    play.befall(name, "moved")
+    play.map = passed_along(play.referee, name, route.path)
+    mover = play.change(play.referee.mover(token).id, squeezing=route.squeezing).id
+    _relocate(play, mover, route.path[-1])
+    play.log(MOVES(who=token, to=route.path[-1]), *details)
+    play.change(mover, squeezing=arrived(play.referee, play.token(mover), route).squeezing)
     for victim in held:
         _drag(play, token, victim, route)
     for step in route.steps:
         if step.fall:
-            fall(play, name, step.fall)
+            fall(play, mover, step.fall)
+
+
+def cut_short(play: Play, name: str) -> None:
+    """It has lost speed to an attack that its move provoked, so it never got as far as it seemed to."""
+    token = play.token(name)
+    if stop := stopping_place(play.referee, token):
+        x, y, spent = stop
+        play.change(name, spent=replace(token.spent, movement=spent, trail=(), struck_at=None))
+        beyond = [
+            step[:2]
+            for step in token.spent.trail[token.spent.trail.index(stop) :]
+            if step[:2] != token.spent.struck_at
+        ]
+        asked = play.map.questions.values()
+        play.remove(*(q for q in asked if q.kind == "opportunity" and q.token == name and q.at in beyond))
+        play.log(CUT_SHORT(who=_relocate(play, name, (x, y)), to=(x, y)))
+
+
+def come_back(play: Play, name: str) -> None:
+    """It takes up space again: where it was or, if that is taken, in the nearest free place."""
+    token = play.token(name)
+    travel = play.referee.travel(token)
+    if not _is_in_a_body(play, token):
+        return
+    on_foot = reachable(play.referee.travel(replace(token, conditions=())), _NEARBY)
+    around = (
+        at for at in token.footprint.grown(_NEARBY).squares() if play.map.bounds.holds(at) and travel.fits(at)
+    )
+    for at in sorted({*on_foot, *around}, key=lambda at: (at not in on_foot, dist(at, token.at), at)):
+        if not _is_in_a_body(play, replace(token, at=at)):
+            play.log(COMES_BACK(who=_relocate(play, name, at), to=at))
+            return
+
+
+def _is_in_a_body(play: Play, token: Token) -> bool:
+    return any(other.id != token.id for other in play.referee.board.overlaps(token.span).get(token.at, ()))
 
 
 def arrived(referee: Referee, token: Token, route: Route) -> Token:
@@ -156,11 +183,12 @@ def _drag(play: Play, holder: Token, victim: Token, route: Route) -> None:
     if play.referee.in_reach(now, victim, reach_ft(now)):
         return
     beside = _kept_on_map(play, victim, now.at[0] - holder.at[0], now.at[1] - holder.at[1])
-    travel = play.referee.travel(victim)
+    aloft = now.mode != "walk"
+    travel = play.referee.travel(replace(victim, mode="fly") if now.mode == "fly" else victim)
     for at in (*reversed(route.path[:-1]), beside):
         there = replace(victim, at=at)
         if travel.fits(at) and not travel.occupant(at) and play.referee.in_reach(now, there, reach_ft(now)):
-            play.log(DRAGGED(who=_relocate(play, victim.id, at), to=at))
+            play.log(DRAGGED(who=_relocate(play, victim.id, at, aloft), to=at))
             return
 
 
@@ -174,6 +202,9 @@ def place(play: Play, names: Sequence[str], dx: int, dy: int) -> None:
 
 def force(play: Play, name: str, how: str, forced: Forced) -> None:
     """`how` is a key of `FORCED`. It provokes nothing and spends nothing."""
+    if stopped := play.referee.status(play.token(name)).having("timeless"):
+        play.log(UNMOVED(who=play.token(name), condition=stopped[0].cause))
+        return
     moved = len(forced.path) > 1 or forced.path[-1] != play.token(name).at
     token = _relocate(play, name, forced.path[-1]) if moved else play.token(name)
     play.log(FORCED[how](who=token, to=token.at), *filter(None, [forced.stop]))
@@ -185,9 +216,13 @@ def set_elevation(play: Play, name: str, elevation: int) -> None:
     """A flyer rising or sinking, or a climber stopping part of the way up a cliff."""
     token, elevation = play.token(name), max(-MAX_LEVEL, min(MAX_LEVEL, elevation))
     step = change_elevation(play.referee.travel(token), elevation)
+    notes = pay_for_moving(play, name, step.cost)
     spend_movement(play, name, step.cost)
-    play.put(*(replace(each, elevation=elevation) for each in (play.token(name), *carried_by(play, name))))
-    play.log(ELEVATION(who=token, level=elevation), *step.reasons)
+    lifted = victims(play.referee, token) if token.mode != "walk" else []
+    play.put(
+        *(replace(each, elevation=elevation) for each in (play.token(name), *carried_by(play, name), *lifted))
+    )
+    play.log(ELEVATION(who=token, level=elevation), *step.reasons, *notes)
 
 
 def stand_up(play: Play, name: str, condition: Condition) -> None:

@@ -9,7 +9,15 @@ from masume.core.model.fight import Fight, Place
 from masume.core.model.map import Map, fresh_ids, in_order
 from masume.core.model.message import Phrase
 from masume.core.model.sheet import Spent
-from masume.core.rules.play.places import change_place, fight_of, members, place_named, put_before, set_order
+from masume.core.rules.play.places import (
+    change_place,
+    fight_of,
+    members,
+    place_named,
+    put_before,
+    set_order,
+    sort_by_fixed_initiative,
+)
 from masume.core.rules.play.state import Play
 from masume.core.rules.play.throws import BOARD_ROLLS, Answer, settle
 from masume.core.rules.play.turns import hand_over
@@ -68,7 +76,9 @@ def join(play: Play, names: Sequence[str]) -> None:
             continue
         place = Place(next(fresh_ids("p", {each.id: each for each in order})), (name,))
         set_order(play, (*order, place))
-        if play.engine.initiative(play.referee, token).bonus is not None and play.automates("rolls"):
+        if play.engine.fixed_initiative(token) is not None:
+            sort_by_fixed_initiative(play)
+        elif play.engine.initiative(play.referee, token).bonus is not None and play.automates("rolls"):
             roll_initiative(play, place.id, BOARD_ROLLS)
 
 
@@ -84,6 +94,8 @@ def roll_initiative(play: Play, place_id: str, answer: Answer) -> None:
     """Asked to roll for a token with no bonus, the board gives the bare die, and says so."""
     if not (living := members(play.map, place_named(play, place_id))):
         raise Refusal(_("That turn is no longer in the order."))
+    if answer.total is None and (fixed := play.engine.fixed_initiative(living[0])) is not None:
+        answer = Answer(total=fixed)
     result = settle(play, play.engine.initiative(play.referee, living[0]), answer)
     total, earlier = result.natural if result.total is None else result.total, fight_of(play)
     play.log(INITIATIVE(who=living[0]), *result.details[answer.total is not None :], figure=total)

@@ -60,3 +60,21 @@ def put_before(play: Play, place_id: str, before: str | None) -> None:
     if index and (above is None or (initiative is not None and initiative > above)):
         initiative = above
     set_order(play, [*rest[:index], replace(moving, initiative=initiative), *rest[index:]])
+
+
+def sort_by_fixed_initiative(play: Play) -> None:
+    """Where the order is never rolled. The party wins ties."""
+    ranked = []
+    for place in fight_of(play).order:
+        living = members(play.map, place)
+        figure = play.engine.fixed_initiative(living[0]) if living else place.initiative
+        if living and figure is None:
+            return
+        ranked.append((replace(place, initiative=figure), bool(living) and living[0].side == "party"))
+    set_order(
+        play,
+        (
+            place
+            for place, _ours in sorted(ranked, key=lambda each: (-(each[0].initiative or 0), not each[1]))
+        ),
+    )

@@ -19,24 +19,47 @@ _VERDICTS = {
     False: Phrase("save.failed", "{who:token} fails the save"),
     None: Phrase("save.open", "{who:token} rolls a save"),
 }
+_CHECK_VERDICTS = {
+    True: Phrase("check.made", "{who:token} succeeds"),
+    False: Phrase("check.failed", "{who:token} fails"),
+    None: Phrase("check.open", "{who:token} makes a check"),
+}
 WITH = Phrase("save.with", "{ability:term}: {roll:message}")
 
 
+def is_check(referee: Referee, question: Question) -> bool:
+    """Whether a roll asked of one creature is a check of an ability, and no saving throw."""
+    return bool(question.ability) and (referee.rules.save_dc is not None or referee.rules.checks is not None)
+
+
 def save_test(referee: Referee, token: Token, question: Question, cover: Cover = "none") -> Test:
-    """A death save has no ability and no bonus."""
-    factors = list(condition_factors(referee, token, "save", question.ability))
-    bonus = referee.rules.cover_defence.get(cover)
-    if bonus and question.ability in engine_of(referee.rules).cover_abilities:
+    """A save without an ability has the token's bonus to all saves, if the set has such a figure."""
+    rules, check = referee.rules, is_check(referee, question)
+    kinds, other = (question.ability, question.cause), referee.map.tokens.get(question.other or "")
+    factors = list(condition_factors(referee, token, "check" if check else "save", kinds, other))
+    bonus = rules.cover_defence.get(cover)
+    if bonus and question.ability in engine_of(rules).cover_abilities:
         factors.append(Factor(COVER(cover=cover, bonus=bonus), to_roll=bonus))
-    own = 0 if question.kind == "death-save" else token.stats.get(question.ability)
-    return Test(own, question.dc, Odds(tuple(factors))).as_rolled(referee)
+    if check:
+        factors += _sway(referee, token, question)
+    plain = not question.ability and (question.kind == "death-save" or rules.save_dc is not None)
+    own = token.stats.get("saves", 0) if plain else token.figures.get(question.ability)
+    dc = rules.save_dc if plain and question.dc is None else question.dc
+    return Test(own, dc, Odds(tuple(factors))).as_rolled(referee)
+
+
+def _sway(referee: Referee, token: Token, question: Question) -> list[Factor]:
+    """What the conditions of the creature that a check is aimed at do to it."""
+    other = referee.map.tokens.get(question.other or "")
+    return list(condition_factors(referee, other, "checked", question.ability, token)) if other else []
 
 
 def make_save(play: Play, token: Token, question: Question, answer: Answer, cover: Cover = "none") -> Result:
     result = settle(play, save_test(play.referee, token, question, cover), answer)
     first, *rest = result.details
     shown: Message = WITH(ability=question.ability, roll=first) if question.ability else first
-    play.log(_VERDICTS[result.success](who=token), shown, *rest, figure=result.total)
+    verdicts = _CHECK_VERDICTS if is_check(play.referee, question) else _VERDICTS
+    play.log(verdicts[result.success](who=token), shown, *rest, figure=result.total)
     return result
 
 
@@ -44,9 +67,9 @@ def answer_save(play: Play, question_id: str, answer: Answer) -> None:
     question = play.question(question_id)
     if not question.token:
         return
-    if question.kind == "death-save" and answer.total is not None and 1 <= answer.total <= 20:
-        answer = Answer(faces=(answer.total,))  # With no bonus, the total is the die.
     token = play.token(question.token)
+    if question.kind == "death-save" and answer.total in range(1, 21) and not token.stats.get("saves"):
+        answer = Answer(faces=(answer.total or 0,))  # With no bonus, the total is the die.
     result = make_save(play, token, question, answer)
     if result.success is None:
         play.put(replace(question, result=result.details[0]))
@@ -57,5 +80,7 @@ def answer_save(play: Play, question_id: str, answer: Answer) -> None:
     elif question.kind == "concentration" and not result.success:
         with play.because(question.line):
             end_concentration(play, token.id)
+    elif question.cause:
+        play.engine.after_check(play, question, result.success)
     elif question.kind == "save" and result.success and question.condition:
         remove_condition(play, token.id, question.condition)

@@ -14,6 +14,7 @@ from masume.core.model.message import LogEntry, Message, Outcome
 from masume.core.model.tokens import Token
 from masume.core.rules.dice import Dice, RandomDice
 from masume.core.rules.engine import Engine, engine_of
+from masume.core.rules.players import as_witnessed
 from masume.core.rules.referee import Referee
 from masume.core.rules.ruleset import rules_of
 
@@ -25,6 +26,8 @@ class Play:
         self._referee, self.map = referee, map_
         self.latest: dict[str, str] = {}
         """By token: the last line of this step that changed its health or its conditions."""
+        self.events: list[tuple[Token, str, str | None]] = []
+        """What has befallen tokens, and after which line, that their conditions have yet to hear of."""
         self._cause: str | None = None
 
     @property
@@ -67,8 +70,13 @@ class Play:
 
     def log(self, message: Message, *details: Message, figure: int | None = None) -> LogEntry:
         name = next(fresh_ids("", self.map.log))
-        self.put(entry := LogEntry(name, message, details, figure, cause=self._cause))
+        message, *notes = (as_witnessed(self.referee, each) for each in (message, *details))
+        self.put(entry := LogEntry(name, message, tuple(notes), figure, cause=self._cause))
         return entry
+
+    def befall(self, name: str, event: str) -> None:
+        """Only the conditions that it has now will hear of it."""
+        self.events.append((self.token(name), event, self._cause))
 
     @contextmanager
     def because(self, line: str | None) -> Iterator[None]:

@@ -2,8 +2,6 @@
 
 from dataclasses import dataclass
 
-from masume.core.errors import Refusal
-from masume.core.i18n import _
 from masume.core.model.message import Message, Phrase
 from masume.core.rules import dice
 from masume.core.rules.engine import Test
@@ -47,9 +45,15 @@ class Result:
     natural: int | None = None
 
 
-def roll(play: Play, texts: list[str], faces: tuple[int, ...] = (), double: bool = False) -> list[dice.Roll]:
+def roll(
+    play: Play,
+    texts: list[str],
+    faces: tuple[int, ...] = (),
+    double: bool = False,
+    dialect: dice.Dialect | None = None,
+) -> list[dice.Roll]:
     thrown = dice.ThrownDice(faces) if faces else None
-    dialect = play.referee.rules.dice
+    dialect = dialect or play.referee.rules.dice
     rolls = [
         dice.roll(text, thrown or play.dice, dialect, double_dice=double, constant=True) for text in texts
     ]
@@ -71,22 +75,22 @@ def settle(play: Play, test: Test, answer: Answer) -> Result:
         return Result((CALLED(),), answer.verdict, critical=answer.critical)
     if test.odds.gives("failure"):
         return Result(reasons, False)
-    total, rolled = answer.total, None
+    total, natural, success, critical = answer.total, None, None, False
     if total is not None:
         total += test.odds.to_roll
         shown = TOTAL(total=total)
-    elif notation := play.engine.notation(test, len(answer.faces) or None):
-        rolled = roll(play, [notation], answer.faces)[0]
-        known = test.bonus is not None
-        total, shown = (rolled.total, working(rolled)) if known else (None, NO_BONUS(face=rolled.natural))
     else:
-        raise Refusal(_("This rule set has no such roll yet. Give the total or the verdict."))
-    success = rolled.success if rolled else None
+        engine = play.engine
+        notation = engine.notation(test, len(answer.faces) or None)
+        rolled = roll(play, [notation], answer.faces, dialect=engine.dialect)[0]
+        natural = sum(rolled.faces) if rolled.natural is None else rolled.natural
+        known, great = test.bonus is not None, engine.greatness(play.map, rolled.faces)
+        total, shown = (rolled.total, working(rolled)) if known else (None, NO_BONUS(face=natural))
+        success, critical = rolled.success if great is None else great, rolled.critical or bool(great)
     if test.target is not None and total is not None:
         shown = AGAINST(roll=shown, target=test.target + test.odds.to_defence)
         if success is None:
             success = total >= test.target + test.odds.to_defence
-    natural, critical = (rolled.natural, rolled.critical) if rolled else (None, False)
     return Result((shown, *reasons), success, total, critical, natural)
 
 

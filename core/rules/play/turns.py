@@ -1,16 +1,19 @@
-"""Turns and rounds, the end of a fight, and rests."""
+"""Turns and rounds."""
 
-from collections.abc import Sequence
+from collections.abc import Callable
 from dataclasses import replace
 
 from masume.core.errors import Refusal
 from masume.core.i18n import _
 from masume.core.model.fight import Place
+from masume.core.model.map import in_order
 from masume.core.model.message import Phrase
 from masume.core.model.sheet import Spent
-from masume.core.rules.play.conditions import end_concentration
+from masume.core.model.tokens import Token
+from masume.core.rules.play.conditions import remove_condition, with_trait
 from masume.core.rules.play.damage import offer
-from masume.core.rules.play.expiry import run_down, turn_ends, turn_starts
+from masume.core.rules.play.events import work_through
+from masume.core.rules.play.expiry import turn_ends, turn_starts
 from masume.core.rules.play.places import (
     change_fight,
     change_place,
@@ -18,24 +21,26 @@ from masume.core.rules.play.places import (
     members,
     place_named,
     put_before,
+    set_order,
+    sort_by_fixed_initiative,
 )
+from masume.core.rules.play.prompts import PASSING
 from masume.core.rules.play.state import Play
+from masume.core.rules.referee import Referee
 
 ROUND = Phrase("fight.round", "Round {round}")
 TURN = Phrase("fight.turn", "{who:token} starts a turn")
 SURPRISED = Phrase("fight.surprised", "Surprised: no move or action, and no reaction until this turn ends")
 DELAYS = Phrase("fight.delays", "{who:token} delays")
+WAITS = Phrase("fight.waits", "{who:token} waits until the others have acted")
+AMBUSH = Phrase("fight.ambush", "Surprise round")
 STEPS_IN = Phrase("fight.steps-in", "{who:token} steps in")
-ENDS = Phrase("fight.ends", "The fight ends")
-SHORT_REST = Phrase("fight.short-rest", "A short rest")
-LONG_REST = Phrase("fight.long-rest", "A long rest")
-
-_OUTLASTS_A_FIGHT = ("never", "concentration")
 
 
 def end_turn(play: Play) -> None:
     """Also begins the first round. No open question holds it up."""
-    play.remove(*(question for question in play.map.questions.values() if question.kind == "miss"))
+    asked = play.map.questions.values()
+    play.remove(*(q for q in asked if q.kind == "miss" or (q.kind == "prompt" and q.cause in PASSING)))
     if current := fight_of(play).current:
         _finish(play, current)
     _advance(play)
@@ -43,27 +48,78 @@ def end_turn(play: Play) -> None:
 
 def _advance(play: Play) -> None:
     fight = fight_of(play)
-    hand_over(play, fight.order.index(fight.current) + 1 if fight.current else len(fight.order))
+    in_line = fight.current and not fight.current.waited
+    hand_over(play, fight.order.index(fight.current) + 1 if fight.current and in_line else len(fight.order))
+
+
+def _running(play: Play, place: Place) -> list[Token]:
+    """Those of its living for whom time passes."""
+    return [token for token in members(play.map, place) if not play.referee.status(token).having("timeless")]
+
+
+def _is_stopped(play: Play, place: Place) -> bool:
+    return bool(members(play.map, place)) and not _running(play, place)
+
+
+def _whose(play: Play, place: Place) -> Callable[[str | None], bool]:
+    stopped = {token.id for token in members(play.map, place)} - {token.id for token in _running(play, place)}
+    return lambda name: name in place.tokens and name not in stopped
 
 
 def hand_over(play: Play, index: int) -> None:
-    """The turn goes to the first place with anybody alive in it, from this index on and round again."""
+    """The turn goes to the first place with anybody to take it, from this index on and round again."""
     if not any(members(play.map, place) for place in fight_of(play).order):
         raise Refusal(_("Nobody is left in the fight."))
+    rounds = 0
     while True:
         if index == len(fight_of(play).order):
+            if _call_a_waiter(play):
+                return
             _new_round(play)
-            index = 0
+            index, rounds = 0, rounds + 1
         place = fight_of(play).order[index]
         change_fight(play, active=place.id)
-        if place.delayed:
-            _finish(play, place)
-        if place.delayed or not place.begun:
-            _begin(play, place_named(play, place.id))
-        if members(play.map, place):
-            return
-        _finish(play, place)
         index += 1
+        # Where nobody can take a turn, each click still lets a round go by.
+        if _take_turn(play, place) or (
+            rounds and index == len(fight_of(play).order) and not fight_of(play).ambush
+        ):
+            return
+
+
+def _take_turn(play: Play, place: Place) -> bool:
+    """Whether there is anybody to stop for."""
+    if _is_stopped(play, place) or (fight_of(play).ambush and _is_surprised(play, place)):
+        return False
+    if place.delayed:
+        _finish(play, place)
+    if place.delayed or not place.begun:
+        _begin(play, place_named(play, place.id))
+    if any(not play.referee.status(token).having("no-turn") for token in members(play.map, place)):
+        return True
+    _finish(play, place)
+    return False
+
+
+def _is_surprised(play: Play, place: Place) -> bool:
+    living = members(play.map, place)
+    return place.surprised or bool(living and all(play.referee.status(t).having("surprised") for t in living))
+
+
+def _call_a_waiter(play: Play) -> bool:
+    """Among those who wait, the slowest goes first."""
+    waiting = [
+        place for place in fight_of(play).order if place.delayed and play.referee.rules.delay == "wait"
+    ]
+    for place in sorted(waiting, key=lambda place: (place.initiative or 0, -waiting.index(place))):
+        change_place(play, place.id, delayed=False, waited=True)
+        change_fight(play, active=place.id)
+        if able := [t for t in members(play.map, place) if not play.referee.status(t).having("no-turn")]:
+            for token in able:
+                play.log(STEPS_IN(who=token))
+            return True
+        _finish(play, place)
+    return False
 
 
 def _new_round(play: Play) -> None:
@@ -74,79 +130,109 @@ def _new_round(play: Play) -> None:
         return name is None or fight.place_of(name) is None
 
     turn_ends(play, outsider)
-    change_fight(play, round=fight.round + 1)
-    play.log(ROUND(round=fight.round + 1))
+    if fight.ambush:
+        _end_surprise(play)
+    elif fight.round:
+        play.engine.end_round(play)
+        for token in in_order(play.map.tokens):
+            if token.conditions:
+                play.befall(token.id, "round-end")
+        work_through(play)
+    set_order(play, (replace(place, waited=False, acted=False) for place in fight_of(play).order))
+    sort_by_fixed_initiative(play)
+    surprise = not fight.round and play.referee.rules.surprise == "round"
+    ambush = surprise and any(_is_surprised(play, place) for place in fight.order)
+    change_fight(play, round=(number := fight.round + (not fight.ambush)), ambush=ambush)
+    play.log(AMBUSH() if ambush else ROUND(round=number))
     turn_starts(play, outsider)
 
 
+def _end_surprise(play: Play) -> None:
+    set_order(play, (replace(place, surprised=False) for place in fight_of(play).order))
+    for token in in_order(play.map.tokens):
+        for condition in with_trait(play.referee, token, "surprised"):
+            remove_condition(play, token.id, condition)
+
+
 def _begin(play: Play, place: Place) -> None:
+    rules = play.referee.rules
     change_place(play, place.id, begun=True)
     stale = (q for q in play.map.questions.values() if q.kind == "opportunity" and q.token in place.tokens)
     play.remove(*stale)
-    lost = tuple(play.referee.rules.actions) if place.surprised and play.automates("spending") else ()
-    for token in members(play.map, place):
+    surprised = place.surprised and rules.surprise == "turn"
+    lost = tuple(rules.actions) if surprised and play.automates("spending") else ()
+    for token in _running(play, place):
         play.change(token.id, spent=Spent(actions=lost))
-        play.log(TURN(who=token), *[SURPRISED()] * place.surprised)
-    turn_starts(play, place.tokens.__contains__)
-    for token in members(play.map, place):
+        play.log(TURN(who=token), *[SURPRISED()] * surprised)
+    if rules.opportunity == "moving-in-reach":
+        _renew_reactions(play)
+    turn_starts(play, _whose(play, place))
+    for token in _running(play, place):
         for condition in token.conditions if play.automates("reminders") else ():
-            if condition.ongoing:
+            if condition.ongoing and not play.referee.status(token).is_paused(condition):
                 offer(play, token=token.id, damage=(condition.ongoing,), cause="ongoing", condition=condition)
+        play.befall(token.id, "turn-start")
         play.engine.start_turn(play, token)
+    work_through(play)
+
+
+def _renew_reactions(play: Play) -> None:
+    """Each creature has one opportunity attack on every turn of another."""
+    for token in in_order(play.map.tokens):
+        if play.engine.reaction in token.spent.actions:
+            kept = tuple(each for each in token.spent.actions if each != play.engine.reaction)
+            play.change(token.id, spent=replace(token.spent, actions=kept))
 
 
 def _finish(play: Play, place: Place) -> None:
-    change_place(play, place.id, begun=False, delayed=False, surprised=False)
-    turn_ends(play, place.tokens.__contains__)
-    for token in members(play.map, place):
+    """A turn in which time stopped is left under way."""
+    if _is_stopped(play, place) or not place.begun:
+        return
+    change_place(play, place.id, begun=False, delayed=False, surprised=False, acted=True)
+    turn_ends(play, _whose(play, place))
+    for token in _running(play, place):
         if place.surprised:
             play.change(token.id, spent=Spent())
         for condition in token.conditions if play.automates("reminders") else ():
-            if (end := condition.end).kind == "save":
+            if (end := condition.end).kind == "save" and not play.referee.status(token).is_paused(condition):
                 play.remind("save", token=token.id, ability=end.ability, dc=end.dc, condition=condition)
+        play.befall(token.id, "turn-end")
+        play.engine.end_turn(play, play.token(token.id))
+    work_through(play)
+
+
+def may_delay(referee: Referee) -> bool:
+    place = referee.map.fight and referee.map.fight.current
+    return bool(place and referee.rules.delay != "never" and not place.waited)
+
+
+def may_step_in(referee: Referee, place: Place) -> bool:
+    """Whether its turn was delayed, or suspended by a time stop that is over."""
+    fight, living = referee.map.fight, members(referee.map, place)
+    able = any(not referee.status(token).having("timeless") for token in living)
+    return bool(
+        fight and place.begun and place.id != fight.active and able and referee.rules.delay == "step-in"
+    )
 
 
 def delay(play: Play) -> None:
     """The turn waits. If it is not taken before it comes round again, it is lost."""
     if current := fight_of(play).current:
+        if not may_delay(play.referee):
+            raise Refusal(_("This turn cannot wait."))
         change_place(play, current.id, delayed=True)
         for token in members(play.map, current):
-            play.log(DELAYS(who=token))
+            play.log((WAITS if play.referee.rules.delay == "wait" else DELAYS)(who=token))
         _advance(play)
 
 
 def step_in(play: Play, place_id: str) -> None:
-    """A delayed turn is taken now, ahead of the one that was starting, and keeps that place."""
+    """A delayed or suspended turn is taken now, ahead of the one that was starting, and keeps that place."""
     place = place_named(play, place_id)
-    if not place.delayed:
+    if not place.begun or place.id == fight_of(play).active:
         raise Refusal(_("It has not delayed its turn."))
     put_before(play, place_id, fight_of(play).active)
     change_place(play, place_id, delayed=False)
     change_fight(play, active=place_id)
     for token in members(play.map, place):
         play.log(STEPS_IN(who=token))
-
-
-def end_fight(play: Play) -> None:
-    fight_of(play)
-    play.map = replace(play.map, fight=None)
-    play.log(ENDS())
-    play.remove(
-        *(question for question in play.map.questions.values() if question.kind in ("miss", "opportunity"))
-    )
-    play.put(*(replace(token, spent=Spent()) for token in play.map.tokens.values() if token.spent != Spent()))
-    if play.automates("expiry"):
-        run_down(play, lambda end: end if end.kind in _OUTLASTS_A_FIGHT else None)
-
-
-def rest(play: Play, names: Sequence[str], long: bool) -> None:
-    if play.map.fight:
-        end_fight(play)
-    play.log(LONG_REST() if long else SHORT_REST())
-    if play.automates("expiry"):
-        run_down(play, lambda end: end if end.kind == "never" else None, names)
-    for name in names:
-        if not play.token(name).health.dead:
-            if play.automates("concentration"):
-                end_concentration(play, name)
-            play.engine.rest(play, play.token(name), long)

@@ -1,13 +1,18 @@
 from importlib import resources
 
+import numpy as np
 import pytest
 
 from masume.core.editing.check import MOST_OF_A_KIND, check
 from masume.core.formats.masume_file import loads
 from masume.core.model.features import Feature, Link
+from masume.core.model.grid import Rect
 from masume.core.model.map import Map
 from masume.core.model.sheet import Condition
 from masume.core.model.tokens import Token
+from masume.core.placement.board import Board
+from masume.core.placement.ground import Mover
+from masume.core.placement.steps import TILE
 from support.sketch import sketch, wall
 
 
@@ -117,3 +122,21 @@ def test_an_arrival_point_in_rock_and_a_link_to_nothing_are_found():
     links = Link("", "p0"), Link("", "gone"), Link("other.masume", "far")
     ladders = [Feature(f"f{x}", "prop", (x, 0), prop="ladder", link=link) for x, link in enumerate(links, 1)]
     assert found(sketch("....#").put(*points, *ladders)) == [("loose-link", (2, 0)), ("bad-arrival", (4, 0))]
+
+
+@pytest.mark.parametrize("size", ["medium", "gargantuan"])
+def test_a_block_of_tiles_has_the_steps_of_each(size):
+    dice = np.random.default_rng(1)
+    walls = [wall(f"w{n}", *dice.uniform(0, 70, (2, 2)).tolist()) for n in range(12)]
+    map_ = Map.blank(70, 70).put(*walls).with_layer("height", dice.integers(0, 3, (70, 70)))
+    steps = Board(
+        map_.with_layer("obstacle", dice.integers(0, 18, (70, 70)) * (dice.random((70, 70)) < 0.1))
+    ).steps
+    tiles = Rect(1, 0, 2, 3)
+    block = steps.block(Mover(size), tiles)
+    for column, row in tiles.squares():
+        tile, place = (
+            steps.tile(Mover(size), column, row),
+            Rect((column - 1) * TILE, row * TILE, TILE, TILE).slices,
+        )
+        assert np.array_equal(block.cost[place], tile.cost) and np.array_equal(block.fits[place], tile.fits)

@@ -13,7 +13,6 @@ CASES = [
     for name in ("sight", "movement", "conditions")
     for line in (Path(__file__).parents[2] / "cases" / f"{name}.jsonl").read_text("utf-8").splitlines()
 ]
-BUILT = [case for case in CASES if case["map"]["rules"] == "dnd5e"]
 
 
 def ask(query, **map_):
@@ -22,19 +21,14 @@ def ask(query, **map_):
     return answer(Referee(read(data).map), query)
 
 
-@pytest.mark.parametrize("case", BUILT, ids=lambda case: case["name"])
+@pytest.mark.parametrize("case", CASES, ids=lambda case: case["name"])
 def test_case(case):
     found = answer(Referee(read(case["map"]).map), case["query"])
     assert {key: found[key] for key in case["expect"]} == case["expect"]
 
 
-def test_every_sight_and_movement_case_and_the_dnd5e_conditions_are_run():
-    assert len(BUILT) == 27 + 28 + 4
-
-
-def test_a_rule_set_without_conditions_says_so_and_gives_no_wrong_answer():
-    with pytest.raises(Refusal, match="kijin"):
-        ask({"ask": "status", "token": "a"}, rules="kijin")
+def test_every_case_is_run():
+    assert len(CASES) == 27 + 28 + 22
 
 
 def test_the_rule_set_chooses_the_diagonal_unless_the_map_does():

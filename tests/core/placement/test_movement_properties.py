@@ -152,7 +152,7 @@ def edited(dice, map_, patch):
         case 7:
             known = np.ones((map_.height, map_.width), bool)
             known[random_square(dice, patch)[::-1]] = False
-            return replace(map_, fog=Fog(known, known) if dice.random() < 0.8 else None)
+            return replace(map_, fog=Fog(known) if dice.random() < 0.8 else None)
     options = replace(
         map_.options, diagonal=dice.choice(DIAGONALS), height_sight=not map_.options.height_sight
     )

@@ -7,7 +7,7 @@ import pytest
 from masume.core.model.fight import AUTOMATIONS
 from masume.core.model.sheet import Damage, End
 from masume.core.rules.engine import engine_of
-from masume.core.rules.play import attacks, damage, order, turns
+from masume.core.rules.play import attacks, damage, endings, order
 from masume.core.rules.ruleset import load_ruleset
 from support.table import NO, SWORD, YES, Table, die_shows, foe, hero
 
@@ -35,7 +35,9 @@ SIGNS = {
         lambda t: (
             struck(t.give("b", "paralyzed")).answer(attacks.answer_attack, die_shows(15)).question.critical
         ),
-        lambda t: engine_of(load_ruleset("dnd5e")).chance(t.give("b", "prone").ruling().test) > 0.55,
+        lambda t: (
+            engine_of(load_ruleset("dnd5e")).chance(t.referee, t.give("b", "prone").ruling().test) > 0.55
+        ),
     ],
     "resistance": [
         lambda t: t.type("b", "-8 fire").hp("b") > 12,
@@ -51,7 +53,7 @@ SIGNS = {
     "expiry": [
         lambda t: not t.give("b", "prone", end=End("turn-start")).next().held("b"),
         lambda t: not t.give("b", "prone", end=End("turn-end")).next(2).held("b"),
-        lambda t: not t.give("b", "prone", end=End("encounter")).do(turns.end_fight).held("b"),
+        lambda t: not t.give("b", "prone", end=End("encounter")).do(endings.end_fight).held("b"),
     ],
     "reminders": [
         lambda t: t.give("a", "prone", end=End("save")).next().asked,
@@ -60,7 +62,7 @@ SIGNS = {
     "concentration": [
         lambda t: concentrating(t).type("a", "-1").asked,
         lambda t: not concentrating(t).give("a", "stunned").held("b"),
-        lambda t: not concentrating(t).do(turns.rest, ["a"], False).held("a"),
+        lambda t: not concentrating(t).do(endings.rest, ["a"], False).held("a"),
     ],
     "dying": [
         lambda t: t.type("b", "-20")["b"].health.dead,

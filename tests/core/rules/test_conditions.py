@@ -209,7 +209,7 @@ def test_the_chance_to_hit_is_the_share_of_throws_that_hit(held, ac):
     assert hits == {face: face == 20 or (face > 1 and face + 4 >= ac + 2) for face in hits}
     keep = {N: lambda pair: pair[0], A: max, D: min}[test.odds.roll]
     share = sum(hits[keep(pair)] for pair in product(hits, repeat=2)) / 400
-    assert engine_of(load_ruleset("dnd5e")).chance(test) == pytest.approx(share)
+    assert engine_of(load_ruleset("dnd5e")).chance(table.referee, test) == pytest.approx(share)
 
 
 def test_crawling_and_standing():

@@ -53,7 +53,10 @@ def test_either_verdict_can_be_overruled():
 
 def test_missing_figures_are_never_invented():
     table = Table(hero(), foe()).do(attacks.attack, "a", "b", Attack())
-    assert (table.lines, engine_of(load_ruleset("dnd5e")).chance(table.ruling().test)) == ([], None)
+    assert (table.lines, engine_of(load_ruleset("dnd5e")).chance(table.referee, table.ruling().test)) == (
+        [],
+        None,
+    )
     for answer in (die_shows(19), Answer(total=30)):
         assert table.answer(attacks.answer_attack, answer).asked == [("attack", "b")]
     table.answer(attacks.answer_attack, YES)

@@ -176,7 +176,7 @@ def test_public_rolls_are_masked_and_numbered_among_themselves():
 
 def test_every_phrase_has_only_fields_that_the_narrator_can_word():
     engine_of(load_ruleset("dnd5e"))
-    samples = {"token": hero(), "message": damage.HALVED(), "square": (0, 0), "distance": 1, "signed": 1}
+    samples = {"token": hero(), "message": damage.ROLLED(), "square": (0, 0), "distance": 1, "signed": 1}
     samples |= dict.fromkeys(["", "term", *KINDS], "x")
     narrator = Narrator(Table().map)
     for code, template in message._templates.items():

@@ -24,6 +24,7 @@ from masume.core.rules.play import (
     budget,
     conditions,
     damage,
+    endings,
     health,
     moves,
     order,
@@ -98,7 +99,7 @@ def act_at_random(play, rng):
     rare = [
         lambda: turns.delay(play),
         lambda: turns.step_in(play, place),
-        lambda: pick([turns.end_fight, lambda play: turns.rest(play, [one], True)])(play),
+        lambda: pick([endings.end_fight, lambda play: endings.rest(play, [one], True)])(play),
         lambda: order.move_place(play, place, pick([None, "p1", "p2"])),
         lambda: order.roll_initiative(play, place, pick(ANSWERS)),
         lambda: order.set_surprised(play, [one], rng.random() < 0.5),

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from masume.core.errors import Refusal
 from masume.core.model.map import in_order
 from masume.core.model.sheet import Condition, End, Health
-from masume.core.rules.play import health, saves, turns
+from masume.core.rules.play import endings, health, saves
 from support.table import NO, Table, foe, hero
 
 TYPED = st.lists(st.sampled_from(["-3", "-5", "-9", "+2", "+7", "t4"]), min_size=1, max_size=6)
@@ -83,7 +83,7 @@ def test_a_death_save_can_be_reversed_with_the_death_that_it_brought():
 
 
 def test_damage_before_a_long_rest_no_longer_matters():
-    table = Table(hero(hp=10)).type("a", "-4").do(turns.rest, ["a"], True).type("a", "-3")
+    table = Table(hero(hp=10)).type("a", "-4").do(endings.rest, ["a"], True).type("a", "-3")
     assert table.reverse("a takes damage").hp("a") == 7
 
 

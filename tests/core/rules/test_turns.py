@@ -5,7 +5,7 @@ import pytest
 from masume.core.editing.tokens import remove_tokens
 from masume.core.errors import Refusal
 from masume.core.model.sheet import Condition, Damage, End, Spent
-from masume.core.rules.play import damage, health, order, saves, turns
+from masume.core.rules.play import damage, endings, health, order, saves, turns
 from masume.core.rules.play.throws import Answer
 from support.table import NO, YES, Table, creature, die_shows, foe, hero
 
@@ -104,7 +104,7 @@ def test_with_everybody_dead_nothing_goes_on(table, act):
     "act",
     [
         turns.end_turn,
-        turns.end_fight,
+        endings.end_fight,
         lambda p: order.leave(p, ["a"]),
         lambda p: order.set_surprised(p, "a", True),
     ],
@@ -177,16 +177,16 @@ def test_mistyped_ongoing_dice_do_not_hold_up_the_turn(table):
 def test_the_end_of_a_fight_and_a_rest_clear_what_expires(table):
     for kind in ("never", "turn-start", "turn-end", "rounds", "save", "encounter", "concentration"):
         table.give("a", kind, "b", end=End(kind))
-    table.walk("a", (0, 1)).do(turns.end_fight)
+    table.walk("a", (0, 1)).do(endings.end_fight)
     assert (table.held("a"), table["a"].spent, table.asked) == (["concentration", "never"], Spent(), [])
-    table.type("a", "-4").do(turns.rest, ["a", "b"], False)
+    table.type("a", "-4").do(endings.rest, ["a", "b"], False)
     assert (table.held("a"), table.held("b"), table.hp("a")) == (["never"], [], 6)
 
 
 def test_a_long_rest_heals_the_living_and_eases_one_level_of_exhaustion():
     weary = Condition("exhaustion", level=3), Condition("exhaustion", "b")
     table = Table(hero("a", (1, 1), *weary, hp=20), foe(hp=5), hero("c", (3, 3))).fight("a")
-    table.type("a", "-3", "t4").type("b", "-5").type("c", "-9").do(turns.rest, "abc", True)
+    table.type("a", "-3", "t4").type("b", "-5").type("c", "-9").do(endings.rest, "abc", True)
     assert table.referee.status(table["a"]).conditions["exhaustion"].level == 3
     assert (table.hp("a"), table["a"].health.temp_hp, table.map.fight) == (20, 0, None)
     assert (table.hp("b"), table.hp("c"), table["c"].health.wounds) == (0, None, 0)

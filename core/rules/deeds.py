@@ -1,0 +1,26 @@
+"""What a rule set lets a token or the table do. The window lists these, and knows nothing of their rules."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+from masume.core.model.message import Message
+
+if TYPE_CHECKING:
+    from masume.core.rules.play.state import Play
+
+
+@dataclass(frozen=True)
+class Deed:
+    label: str
+    """In the user's language."""
+    run: Callable[[Play], object]
+    group: str = ""
+    """The title of the menu that it is in. One without is a button of its own."""
+    objection: Message | None = None
+    """What the rules say against it. The GM has the last word, so it can still be done."""
+    ticked: bool | None = None
+    """For one that is a switch."""
+    advice: str = ""

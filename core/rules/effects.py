@@ -1,0 +1,170 @@
+"""What a condition is, as data: a small, closed set of effects, and the ways in which it ends."""
+
+from typing import Annotated, Literal
+
+from pydantic import BaseModel, ConfigDict, Field
+
+from masume.core.model.sheet import EndKind
+
+Trait = Literal[
+    "absent",
+    "blind",
+    "blocks-way",
+    "cannot-flank",
+    "concentrates",
+    "crawls",
+    "dead",
+    "deaf",
+    "dying",
+    "falls",
+    "falls-instead",
+    "flies",
+    "half-damage",
+    "half-max-hp",
+    "held-by-source",
+    "helpless",
+    "inside-source",
+    "lies",
+    "no-actions",
+    "no-death-saves",
+    "no-turn",
+    "one-action",
+    "resists-all",
+    "rides",
+    "shares-square",
+    "shuns-source",
+    "spares-source",
+    "surprised",
+    "timeless",
+    "unseen",
+    "untargetable",
+]
+Occasion = Literal["attack", "attacked", "save", "check", "checked"]
+Gift = Literal["advantage", "disadvantage", "failure", "critical", "penalty", "combat-advantage"]
+Fact = Literal["squeezing", "flying", "mounted", "surprised", "ongoing-poison", "no-hp", "no-hp-or-mp"]
+EVENTS = ("gained", "turn-start", "turn-end", "round-end", "moved", "damaged", "caught", "rest", "scene")
+"""What can befall a token, beside spending one of its rule set's kinds of action."""
+
+_Small = Annotated[int, Field(ge=-999, le=999)]
+
+
+class Data(BaseModel):
+    model_config = ConfigDict(frozen=True, extra="forbid", defer_build=True, allow_inf_nan=False)
+
+
+class _Effect(Data):
+    level: int = 1
+    """It applies from this level of the condition."""
+
+
+class RollEffect(_Effect):
+    type: Literal["roll"]
+    on: tuple[Occasion, ...]
+    gives: Gift | None = None
+    plus: _Small = 0
+    """To the roll; or to the defence, where the bearer is attacked."""
+    dice: Annotated[int, Field(ge=-9, le=9)] = 0
+    when: frozenset[str] = frozenset()
+    """Tags that must all hold. `core/rules/factors.py` says which there are."""
+    unless: frozenset[str] = frozenset()
+
+
+class SpeedEffect(_Effect):
+    type: Literal["speed"]
+    times: Annotated[float, Field(ge=0, le=100)] = 1
+    at_most: Annotated[float, Field(ge=0)] | None = None
+    """In squares. It applies before any `times`."""
+
+
+class TraitEffect(_Effect):
+    type: Literal["trait"]
+    trait: Trait
+
+
+class ImmunityEffect(_Effect):
+    type: Literal["immunity"]
+    to: tuple[str, ...]
+
+
+class ResistEffect(_Effect):
+    type: Literal["resist"]
+    amount: Annotated[int, Field(ge=0)]
+    """Taken off all damage."""
+
+
+class BarEffect(_Effect):
+    type: Literal["bar"]
+    bars: tuple[str, ...]
+    """Kinds of action, manoeuvres, and the tags and abilities of attacks and skills. `skill` is any skill."""
+
+
+class HarmEffect(_Effect):
+    """Damage that nothing reduces."""
+
+    type: Literal["harm"]
+    at: str
+    """An event, or a kind of action."""
+    dice: str
+
+
+class ReminderEffect(_Effect):
+    """What the board cannot know or do is said at the moment when it matters."""
+
+    type: Literal["reminder"]
+    at: str
+    """An event, a kind of action, or an occasion for a roll."""
+    text: str
+    when: frozenset[str] = frozenset()
+
+
+Effect = (
+    RollEffect
+    | SpeedEffect
+    | TraitEffect
+    | ImmunityEffect
+    | ResistEffect
+    | BarEffect
+    | HarmEffect
+    | ReminderEffect
+)
+
+
+class ConditionRule(Data):
+    label: str
+    label_ja: str = ""
+    """For a house rule, which no catalogue translates."""
+    text: str = ""
+    icon: str = "mdi6.tag"
+    tags: tuple[str, ...] = ()
+    """An immunity to any of these keeps it off."""
+    implies: tuple[str, ...] = ()
+    lapses: bool = False
+    """What it implies cannot be ignored, and ends when its source dies."""
+    leaves: tuple[str, ...] = ()
+    """Conditions that stay behind when this one ends."""
+    follows: Fact | None = None
+    """It is in force while this is true of the token."""
+    levels: Annotated[int, Field(ge=1, le=99)] = 1
+    sourced: bool = False
+    """Whether its effects depend on who caused it."""
+    single: bool = False
+    """A new one replaces the old, whatever the source."""
+    end: EndKind = "never"
+    """The end that it has unless the GM gives another."""
+    ends_on: tuple[str, ...] = ()
+    """Events, and kinds of action."""
+    ends_with_source: tuple[str, ...] = ()
+    """It ends when its source has one of these conditions. `dead` is the source's death."""
+    shaken_off: tuple[str, ...] = ()
+    """The kinds of action with which its bearer can end it, the cheapest first."""
+    shake_label: str = ""
+    switches: dict[str, str] = Field(default_factory=dict)
+    """What the GM can say of it, and the labels. Each is a tag for its effects."""
+    effects: tuple[Annotated[Effect, Field(discriminator="type")], ...] = ()
+
+    @property
+    def by_hand(self) -> bool:
+        return self.follows != "squeezing"
+
+    def gives(self, trait: Trait) -> bool:
+        return any(isinstance(effect, TraitEffect) and effect.trait == trait for effect in self.effects)

@@ -1,0 +1,56 @@
+"""Engagements: who is locked in melee with whom."""
+
+from masume.core.model.map import in_order
+from masume.core.model.tokens import Token
+from masume.core.rules.referee import Referee
+
+ALONE = "alone"
+"""As `Token.engagement`, it keeps a token out of every engagement."""
+
+
+def _neighbours(referee: Referee, token: Token) -> list[Token]:
+    """Those adjacent to it with no wall between; or those that the GM has put with it."""
+    tokens = referee.map.tokens
+    if token.engagement:
+        joined = token.engagement != ALONE
+        found = [other for other in in_order(tokens) if joined and other.engagement == token.engagement]
+    else:
+        squares, overlaps = token.footprint.grown(1).squares(), referee.board.overlaps()
+        near = {other.id: other for square in squares for other in overlaps.get(square, ())}
+        free = (other for other in in_order(near) if not other.engagement and referee.in_reach(token, other))
+        found = [
+            other for other in free if other.id == token.id or referee.sight(token, other, "melee").visible
+        ]
+    return [other for other in found if other.id != token.id and not other.health.dead]
+
+
+def engagement_of(referee: Referee, token: Token) -> list[Token]:
+    """Itself first, and all that are chained to it. It may be a token as it would stand somewhere else."""
+    found = {token.id: token}
+    waiting = [token] if referee.rules.engagements and not token.health.dead else []
+    for member in waiting:
+        for other in _neighbours(referee, member):
+            if other.id not in found:
+                found[other.id] = other
+                waiting.append(other)
+    return list(found.values())
+
+
+def engagements(referee: Referee) -> list[tuple[Token, ...]]:
+    """All those of two or more. There are none under a rule set that does not have them."""
+    found: list[tuple[Token, ...]] = []
+    placed: set[str] = set()
+    for token in in_order(referee.map.tokens) if referee.rules.engagements else ():
+        if token.id not in placed:
+            members = engagement_of(referee, token)
+            placed.update(member.id for member in members)
+            found += [tuple(members)] * (len(members) > 1)
+    return found
+
+
+def hinderers(referee: Referee, token: Token) -> list[Token]:
+    """The enemies in its engagement that hold it there. Only flyers hinder a flyer."""
+    flying = referee.status(token).flying
+    enemies = (other for other in engagement_of(referee, token) if other.is_hostile_to(token))
+    able = (other for other in enemies if not referee.status(other).having("no-turn"))
+    return [other for other in able if not flying or referee.status(other).flying]

@@ -1,0 +1,138 @@
+"""Arianrhod: Fate, engagements, covering, hiding and the finishing blow."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from functools import partial
+
+from masume.core.i18n import _
+from masume.core.model.fight import Question
+from masume.core.model.map import Map
+from masume.core.model.message import Message, Phrase
+from masume.core.model.sheet import Attack, Condition, Damage
+from masume.core.model.tokens import Token
+from masume.core.placement.movement import Route
+from masume.core.rules.actions import is_active, is_fighting, objection
+from masume.core.rules.deeds import Deed
+from masume.core.rules.engagements import engagement_of, hinderers
+from masume.core.rules.engines.arianrhod import exploring, melee
+from masume.core.rules.engines.sixes import Sixes
+from masume.core.rules.factors import Factor
+from masume.core.rules.play import checks
+from masume.core.rules.play.budget import ANYWAY, pay
+from masume.core.rules.play.conditions import add_condition, with_trait
+from masume.core.rules.play.health import die
+from masume.core.rules.play.state import Play
+from masume.core.rules.referee import Referee
+
+AMBUSHED = Phrase("arianrhod.ambushed", "−1D6: a surprise attack")
+CLEAN_UP = Phrase("arianrhod.clean-up", "Clean-up")
+ENGAGED = Phrase("arianrhod.engaged", "It is engaged with {who:token}")
+DOES = Phrase("arianrhod.does", "{who:token}: {what:term}")
+
+_MAJOR = ("major",)
+_ERRANDS = {"ready-weapon": ("minor",), "change-equipment": _MAJOR}
+
+
+class Arianrhod(Sixes):
+    attack_action, accuracy, searches = "major", "accuracy", ("perception", "perception")
+
+    def greatness(self, map_: Map, faces: Sequence[int]) -> bool | None:
+        return True if list(faces).count(6) >= 2 else False if set(faces) == {1} else None
+
+    def fixed_initiative(self, token: Token) -> int | None:
+        return token.action_value
+
+    def reaches(self, referee: Referee, attacker: Token, target: Token) -> bool:
+        return any(other.id == target.id for other in engagement_of(referee, attacker))
+
+    def reaction_factors(self, referee: Referee, token: Token) -> Iterator[Factor]:
+        fight = referee.map.fight
+        if fight and fight.ambush and not is_active(referee.map, token):
+            yield Factor(AMBUSHED(), dice=-1)
+
+    def attacks(self, referee: Referee, attacker: Token, target: Token, usual: list[Attack]) -> list[Attack]:
+        down = referee.status(target).having("no-turn") and not target.health.dead
+        return [replace(usual[0], tags=(*usual[0].tags, "finishing-blow")), *usual] if down else usual
+
+    def more_damage(self, question: Question) -> Sequence[Damage]:
+        """A critical hit adds a die for each six."""
+        sixes, weapon = checks.counted(question.throws[0]).count(6), question.attack or Attack()
+        return [Damage(f"{sixes}D6", weapon.damage[0].type if weapon.damage else "")] if sixes >= 2 else []
+
+    def armour(self, target: Token, question: Question) -> str | None:
+        kind = question.damage[0].type if question.damage else ""
+        if kind == "penetrating" or (not kind and question.kind != "area" and not question.attack):
+            return None
+        return "magical-defence" if kind == "magical" else "physical-defence"
+
+    def after_damage(
+        self, play: Play, token: Token, amount: int, critical: bool, blow: Question | None
+    ) -> None:
+        finishing = blow and blow.attack and "finishing-blow" in blow.attack.tags
+        if finishing and play.referee.status(token).having("no-turn") and play.automates("dying"):
+            die(play, token.id)
+        else:
+            super().after_damage(play, token, amount, critical, blow)
+
+    def end_round(self, play: Play) -> None:
+        play.log(CLEAN_UP())
+
+    def moves(self, referee: Referee, token: Token) -> list[str]:
+        return ["disengage" if is_fighting(referee.map, token) and hinderers(referee, token) else "move"]
+
+    def route_notes(self, referee: Referee, token: Token, route: Route) -> list[Message]:
+        return melee.route_notes(referee, token, route)
+
+    def intercepts(self, play: Play, token: Token, route: Route) -> bool:
+        return melee.is_blockaded(self, play, token, route)
+
+    def after_check(self, play: Play, question: Question, success: bool) -> None:
+        super().after_check(play, question, success)
+        melee.after_check(play, question, success)
+        exploring.after_check(play, question, success)
+
+    def choices(self, referee: Referee, question: Question) -> Iterator[Deed]:
+        yield from melee.covering(referee, question)
+        yield from exploring.choices(referee, question)
+
+    def _hide(self, play: Play, name: str, against: Message | None) -> None:
+        self.log_objections(play, pay(play, name, _MAJOR) or [ANYWAY(reason=against)] * bool(against))
+        add_condition(play, name, Condition("hidden"))
+
+    def _errand(self, play: Play, name: str, what: str) -> None:
+        play.log(DOES(who=play.token(name), what=what), *pay(play, name, _ERRANDS[what]))
+
+    def deeds(self, referee: Referee, token: Token) -> Iterator[Deed]:
+        rules, other = referee.rules, _("Other")
+        for skill in token.skills:
+            spends = self.skill_costs(referee, skill)
+            against = self.skill_bar(referee, token, skill) or objection(referee, token, spends)
+            use = partial(self.use_skill, name=token.id, skill=skill, spends=spends)
+            yield Deed(self.skill_label(referee, skill), use, _("Skill"), against, advice=skill.text)
+        yield from exploring.check_deeds(self, referee, token)
+        yield from self.check_deeds(referee, token)
+        yield from exploring.item_deeds(self, referee, token)
+        if not with_trait(referee, token, "untargetable"):
+            foes = [
+                each
+                for each in engagement_of(referee, token)
+                if each.is_hostile_to(token) and referee.status(each).can_act
+            ]
+            against = ENGAGED(who=foes[0]) if foes else objection(referee, token, _MAJOR)
+            yield Deed(_("Hide"), partial(self._hide, name=token.id, against=against), other, against)
+        for what, spends in _ERRANDS.items() if is_fighting(referee.map, token) else ():
+            yield Deed(
+                rules.term(what),
+                partial(self._errand, name=token.id, what=what),
+                other,
+                objection(referee, token, spends),
+            )
+        yield from melee.engagement_deeds(referee, token, other)
+
+    def deeds_toward(self, referee: Referee, token: Token, target: Token) -> Iterator[Deed]:
+        yield from melee.joining(referee, token, target)
+        yield from exploring.deeds_toward(self, referee, token, target)
+        yield from self.search_deeds(referee, token, [target])
+
+
+ENGINE = Arianrhod()

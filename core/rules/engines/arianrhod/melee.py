@@ -1,0 +1,146 @@
+"""Life in an engagement: joining and leaving one, the blockade, and covering for another."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from functools import partial
+
+from masume.core.i18n import _
+from masume.core.model.fight import Question
+from masume.core.model.map import fresh_ids
+from masume.core.model.message import Message, Phrase
+from masume.core.model.tokens import Token
+from masume.core.placement.movement import Route, route_via
+from masume.core.placement.steps import DIRECTIONS
+from masume.core.rules.actions import is_fighting
+from masume.core.rules.deeds import Deed
+from masume.core.rules.engagements import ALONE, engagement_of, hinderers
+from masume.core.rules.engines.sixes import Sixes
+from masume.core.rules.play import checks
+from masume.core.rules.play.budget import is_spending, pay, under_way
+from masume.core.rules.play.moves import move
+from masume.core.rules.play.state import Play
+from masume.core.rules.referee import Referee
+
+ENGAGES = Phrase("engagement.engages", "It meets {who:token} at {at:square}, and would have to stop there")
+BLOCKADE = Phrase("engagement.blockade", "Blockade: it must win against {who:token}")
+JOINS = Phrase("engagement.joins", "{who:token} joins the engagement of {other:token}")
+SPLITS = Phrase("engagement.splits", "{who:token} is in no engagement")
+COVERS = Phrase("engagement.covers", "{who:token} covers for {other:token}")
+
+
+def _is_narrow(referee: Referee, token: Token) -> bool:
+    """Whether it stands where only one can pass: walled in on both sides."""
+    alone = referee.travel(replace(token, conditions=()))
+    ways = {DIRECTIONS[index] for index in range(len(DIRECTIONS)) if alone.ground_allows(token.at, index)}
+    return not ways & {(1, 0), (-1, 0)} or not ways & {(0, 1), (0, -1)}
+
+
+def blockers(referee: Referee, token: Token) -> list[Token]:
+    """The enemies that it must get past: those that the GM has set blocking, or all in a narrow place."""
+    setting_out = under_way(referee.rules, token) != "disengage" or not token.spent.movement
+    if not (is_spending(referee.map, token) and setting_out):
+        return []
+    enemies = [other for other in hinderers(referee, token) if referee.status(other).can_act]
+    if enemies and not token.engagement and _is_narrow(referee, token):
+        return enemies
+    return [other for other in enemies if referee.status(other).having("blocks-way")]
+
+
+def route_notes(referee: Referee, token: Token, route: Route) -> list[Message]:
+    if not is_fighting(referee.map, token):
+        return []
+    notes = [BLOCKADE(who=other) for other in blockers(referee, token)]
+    known = {other.id for other in hinderers(referee, token)}
+    for at in route.path[1:-1]:
+        if met := [
+            other
+            for other in hinderers(referee, replace(token, at=at, engagement=""))
+            if other.id not in known
+        ]:
+            return [*notes, ENGAGES(who=met[0], at=at)]
+    return notes
+
+
+def is_blockaded(engine: Sixes, play: Play, token: Token, route: Route) -> bool:
+    """Leaving also takes it out of an engagement that was made by hand."""
+    referee = play.referee
+    if not (found := blockers(referee, token)):
+        play.change(token.id, engagement="")
+        return False
+    throws = [
+        checks.throw_for(referee, token, "action-value"),
+        *(engine.reacting(referee, each, "action-value") for each in found),
+    ]
+    if under_way(referee.rules, token) != "disengage":
+        engine.log_objections(play, pay(play, token.id, ["major"], "disengage"))
+    checks.open_check(play, "blockade", throws, at=route.path[-1])
+    return True
+
+
+def after_check(play: Play, question: Question, success: bool) -> None:
+    if question.cause != "blockade" or not (question.token and question.at):
+        return
+    token = play.token(question.token)
+    if not success:
+        play.change(token.id, spent=replace(token.spent, actions=(*token.spent.actions, "blockade")))
+        return
+    route = route_via(play.referee.travel(play.change(token.id, engagement="")), [question.at])
+    if not route.stop:
+        move(play, token.id, route, cleared=True)
+
+
+def _join(play: Play, name: str, other: str) -> None:
+    """The other's whole engagement becomes one that is kept by hand."""
+    target = play.token(other)
+    taken = dict.fromkeys(token.engagement for token in play.map.tokens.values())
+    label = target.engagement if target.engagement not in ("", ALONE) else next(fresh_ids("e", taken))
+    for member in (*engagement_of(play.referee, target), play.token(name)):
+        play.change(member.id, engagement=label)
+    play.log(JOINS(who=play.token(name), other=target))
+
+
+def _split(play: Play, name: str) -> None:
+    play.log(SPLITS(who=play.change(name, engagement=ALONE)))
+
+
+def _leave_to_the_board(play: Play, names: list[str]) -> None:
+    for name in names:
+        play.change(name, engagement="")
+
+
+def joining(referee: Referee, token: Token, target: Token) -> Iterator[Deed]:
+    if all(other.id != target.id for other in engagement_of(referee, token)):
+        yield Deed(_("Join its engagement"), partial(_join, name=token.id, other=target.id))
+
+
+def engagement_deeds(referee: Referee, token: Token, group: str) -> Iterator[Deed]:
+    members = engagement_of(referee, token)
+    if len(members) > 1:
+        yield Deed(_("Split it from its engagement"), partial(_split, name=token.id), group)
+    if token.engagement:
+        by_place = partial(_leave_to_the_board, names=[member.id for member in members])
+        yield Deed(_("Let places decide its engagement"), by_place, group)
+
+
+def _cover(play: Play, question_id: str, name: str) -> None:
+    question = play.question(question_id)
+    play.log(COVERS(who=play.token(name), other=play.token(question.token or "")))
+    play.put(replace(question, token=name, at=None, cause="covered"))
+
+
+def has_acted(referee: Referee, token: Token) -> bool:
+    place = referee.map.fight and referee.map.fight.place_of(token.id)
+    return bool(place and (place.acted or (place.begun and token.spent.actions)))
+
+
+def covering(referee: Referee, question: Question) -> Iterator[Deed]:
+    if question.kind != "damage" or not (question.attack and question.token) or question.cause:
+        return
+    target, *others = engagement_of(referee, referee.map.tokens[question.token])
+    for other in others:
+        willing = other.side == target.side and other.id != question.other
+        if willing and referee.status(other).can_act and not has_acted(referee, other):
+            yield Deed(
+                _("{name} covers").format(name=other.label),
+                partial(_cover, question_id=question.id, name=other.id),
+            )

@@ -1,0 +1,48 @@
+"""What the two editions of D&D share: the d20, and dying by degrees."""
+
+from masume.core.model.message import Phrase
+from masume.core.model.sheet import Condition
+from masume.core.rules.engine import Engine, Test
+from masume.core.rules.play.conditions import having, remove_condition
+from masume.core.rules.play.health import die
+from masume.core.rules.play.state import Play
+from masume.core.rules.referee import Referee
+
+IMMUNE = Phrase("dnd5e.immune", "Immune to {type:term}: none")
+DOWN = Phrase("dnd5e.down", "{who:token} falls unconscious")
+
+DEATH_SAVES = 3
+LEVELS_A_FALL_DIE = 4
+
+
+class D20(Engine):
+    dialect = "dnd5e"
+    knocked_out: Condition
+    """What a creature at 0 hit points has."""
+
+    def notation(self, test: Test, faces: int | None) -> str:
+        """One face under advantage is the die that was kept."""
+        keep = "" if faces == 1 else {"normal": "", "advantage": "A", "disadvantage": "D"}[test.odds.roll]
+        bonus = (test.bonus or 0) + test.odds.to_roll
+        return f"{'AT' if test.attack else 'AR'}{f'{bonus:+}' if bonus else ''}{keep}"
+
+    def chance(self, referee: Referee, test: Test) -> float | None:
+        if test.bonus is None or test.target is None:
+            return None
+        faces = 21 - (test.target + test.odds.to_defence - test.bonus - test.odds.to_roll)
+        one = min(19, max(1, faces)) / 20
+        return {"normal": one, "advantage": 1 - (1 - one) ** 2, "disadvantage": one**2}[test.odds.roll]
+
+    def collapse(self, play: Play, name: str) -> None:
+        """Only the party makes death saves. Any other dies, unless the GM has spared it."""
+        token = play.token(name)
+        if token.health.dead or not play.automates("dying"):
+            return
+        if token.side != "party" and not token.health.stable:
+            die(play, name)
+        elif self.knocked_out not in token.conditions:
+            play.record(having(token, self.knocked_out), DOWN(who=token))
+
+    def after_recovery(self, play: Play, name: str) -> None:
+        if play.automates("dying"):
+            remove_condition(play, name, self.knocked_out)

@@ -1,0 +1,149 @@
+"""The confused: who holds their attention, and the d10 that decides their turn otherwise."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from functools import partial
+
+from masume.core.errors import Refusal
+from masume.core.i18n import _
+from masume.core.model.fight import Question
+from masume.core.model.grid import Square
+from masume.core.model.map import in_order
+from masume.core.model.message import Phrase
+from masume.core.model.sheet import Condition
+from masume.core.model.tokens import Token
+from masume.core.placement.distance import distance
+from masume.core.placement.movement import reachable, route_via
+from masume.core.placement.steps import DIRECTIONS
+from masume.core.rules.attack import reach_ft
+from masume.core.rules.deeds import Deed
+from masume.core.rules.play.attacks import attack
+from masume.core.rules.play.budget import budget, pay
+from masume.core.rules.play.conditions import change_condition
+from masume.core.rules.play.moves import move
+from masume.core.rules.play.opportunity import basic_attack
+from masume.core.rules.play.prompts import choice, give_number, prompt, remind
+from masume.core.rules.play.state import Play
+from masume.core.rules.play.throws import BOARD_ROLLS
+from masume.core.rules.referee import Referee
+
+TABLE = "confusion"
+
+DRAWN = Phrase("confusion.drawn", "{other:token} holds the attention of {who:token}")
+LOST = Phrase("confusion.lost", "{who:token} loses its fixation")
+ROLL = Phrase("confusion.roll", "{who:token} is confused: a d10 decides its turn")
+FIXED = Phrase("confusion.fixed", "{who:token} is confused, and goes for {other:token}")
+WANDERS = Phrase("confusion.wanders", "{who:token} moves its speed in a random direction, toward {to:square}")
+BABBLES = Phrase("confusion.babbles", "{who:token} only babbles")
+LASHES = Phrase("confusion.lashes", "{who:token} lashes out at random, at {other:token}")
+FREE = Phrase("confusion.free", "{who:token} acts as it wishes")
+
+_LOOK_AHEAD = 30
+"""How far, in movement points, a way round to the one that it is after is looked for."""
+
+
+def _confusions(token: Token) -> list[Condition]:
+    return [condition for condition in token.conditions if condition.name == "confused"]
+
+
+def draw_attention(play: Play, name: str, other: str) -> None:
+    for condition in _confusions(play.token(name)) if other != name and other in play.map.tokens else ():
+        if condition.attention != other:
+            change_condition(play, name, replace(condition, attention=other))
+            play.log(DRAWN(who=play.token(name), other=play.token(other)))
+
+
+def lose_attention(play: Play, token: Token) -> None:
+    for condition in _confusions(token):
+        other = play.map.tokens.get(condition.attention or "")
+        if condition.attention and not (other and not other.health.dead and play.referee.sees(token, other)):
+            change_condition(play, token.id, replace(condition, attention=None))
+            play.log(LOST(who=token))
+
+
+def start_turn(play: Play, token: Token) -> None:
+    held = _confusions(token)
+    if not held or not play.referee.status(token).can_act:
+        return
+    if other := play.map.tokens.get(held[-1].attention or ""):
+        prompt(play, "order", token, FIXED(who=token, other=other), other=other.id, subject=TABLE)
+        return
+    prompt(play, TABLE, token, ROLL(who=token), number="1d10")
+    if play.automates("rolls") and token.side != "party":
+        give_number(play, in_order(play.map.questions)[-1].id, BOARD_ROLLS)
+
+
+def _in_reach(referee: Referee, token: Token, other: Token) -> bool:
+    near = referee.in_reach(token, other, reach_ft(token, basic_attack(token)))
+    return near and (referee.is_within(token, other) or referee.sight(token, other, "melee").visible)
+
+
+def follow_table(play: Play, token: Token, face: int) -> None:
+    if not 1 <= face <= 10:
+        raise Refusal(_("A d10 shows 1 to 10."))
+    living = (t for t in in_order(play.map.tokens) if t.id != token.id and not t.health.dead)
+    near = [other for other in living if _in_reach(play.referee, token, other)]
+    if face == 1:
+        goal = _straight_on(play.referee, token, play.dice.throw(len(DIRECTIONS)) - 1)
+        line = WANDERS(who=token, to=goal)
+        prompt(play, "order", token, line, at=goal, subject=TABLE)
+    elif face in (7, 8) and near:
+        other = near[play.dice.throw(len(near)) - 1]
+        line = LASHES(who=token, other=other)
+        prompt(play, "order", token, line, other=other.id, subject=TABLE)
+    else:
+        remind(play, token, line := FREE(who=token) if face >= 9 else BABBLES(who=token))
+        if face < 9:
+            pay(play, token.id, ["standard"])
+    play.log(line)
+
+
+def _straight_on(referee: Referee, token: Token, direction: int) -> Square:
+    """As far as its speed and the ground allow."""
+    travel, (dx, dy) = referee.travel(token), DIRECTIONS[direction]
+    at, goal, left = token.at, token.at, budget(referee, token).move * 2
+    while (price := travel.prices_from(at)[direction]) and price <= left:
+        at, left = (at[0] + dx, at[1] + dy), left - price
+        goal = goal if travel.occupant(at) else at
+    return goal
+
+
+def _go(play: Play, name: str, goal: Square) -> None:
+    route = route_via(play.referee.travel(play.token(name)), [goal])
+    if route.steps and not route.stop:
+        move(play, name, route)
+
+
+def _approach(play: Play, name: str, other: str) -> None:
+    """Along the cheapest way to the place nearest to it, as far as one move goes."""
+    token, target, referee = play.token(name), play.token(other), play.referee
+    travel = referee.travel(token)
+
+    def gap(at: Square) -> tuple[bool, float]:
+        there = replace(token, at=at)
+        apart = distance(there.footprint, target.footprint, referee.board.diagonal)
+        return apart > 1 or not _in_reach(referee, there, target), apart
+
+    costs = {token.at: 0.0} | reachable(travel, _LOOK_AHEAD)
+    path, most = (
+        route_via(travel, [min(costs, key=lambda at: (gap(at), costs[at], at))]).path,
+        budget(referee, token).move,
+    )
+    _go(play, name, next(at for at in reversed(path) if costs.get(at, most + 1) <= most))
+
+
+def choices(referee: Referee, question: Question) -> Iterator[Deed]:
+    if question.subject != TABLE or not question.token:
+        return
+    token, other = referee.map.tokens[question.token], referee.map.tokens.get(question.other or "")
+    if question.at:
+        yield choice(question, _("Move it"), partial(_go, name=token.id, goal=question.at))
+    elif other and _in_reach(referee, token, other):
+        strike = partial(attack, attacker=token.id, target=other.id, weapon=basic_attack(token))
+        yield choice(question, _("Attack {name}").format(name=other.label), strike)
+    elif other:
+        yield choice(
+            question,
+            _("Move toward {name}").format(name=other.label),
+            partial(_approach, name=token.id, other=other.id),
+        )

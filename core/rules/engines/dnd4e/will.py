@@ -1,0 +1,112 @@
+"""Creatures under another's will or outside time, and movement that a power gives."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from functools import partial
+
+from masume.core.i18n import _
+from masume.core.model.fight import Question
+from masume.core.model.map import in_order
+from masume.core.model.message import Phrase
+from masume.core.model.tokens import Token
+from masume.core.placement.areas import covered
+from masume.core.placement.movement import Route, route_via
+from masume.core.rules.actions import is_active
+from masume.core.rules.deeds import Deed
+from masume.core.rules.play.conditions import change_condition, remove_condition, with_trait
+from masume.core.rules.play.moves import move
+from masume.core.rules.play.prompts import prompt
+from masume.core.rules.play.state import Play
+from masume.core.rules.referee import Referee
+
+BALKS = Phrase(
+    "will.balks", "{who:token} is ordered into hindering terrain at {at:square}, and saves to stay out"
+)
+HOW_FAR = Phrase("will.how-far", "How many squares does the power let {who:token} move?")
+GRANTED = Phrase("will.granted", "{who:token} may move {length:distance}")
+
+_SOCIAL = ("bluff", "diplomacy", "intimidate")
+_MOST_SQUARES = 1000
+
+
+def balks(play: Play, token: Token, route: Route) -> bool:
+    """Hindering terrain is a fall, or an area that stays. It goes as far as the edge, and then saves."""
+    referee = play.referee
+    if "dominated" not in referee.status(token).conditions or not play.automates("reminders"):
+        return False
+    zones = {
+        s for area in play.map.areas.values() if area.stays for s in covered(referee.board, area).squares()
+    }
+    zones -= set(token.footprint.squares())
+    for index, step in enumerate(route.steps):
+        if step.fall or zones.intersection(replace(token, at=step.to).footprint.squares()):
+            taken = route.steps[:index]
+            while taken and referee.travel(token).occupant(taken[-1].to):
+                taken = taken[:-1]
+            if taken:
+                move(
+                    play,
+                    token.id,
+                    replace(route, steps=taken, exact=sum(each.cost for each in taken)),
+                    cleared=True,
+                )
+            play.log(BALKS(who=token, at=step.to))
+            play.remind("save", token=token.id, cause="hindering", at=route.path[-1])
+            return True
+    return False
+
+
+def after_check(play: Play, question: Question, success: bool) -> None:
+    if question.cause == "hindering" and not success and question.token and question.at:
+        route = route_via(play.referee.travel(play.token(question.token), drops=True), [question.at])
+        if not route.stop:
+            move(play, question.token, route, cleared=True)
+
+
+def count_stopped_rounds(play: Play) -> None:
+    """A time stop that counts the turns of one whom it has stopped would otherwise last for ever."""
+    for token in in_order(play.map.tokens) if play.automates("expiry") else ():
+        for condition in with_trait(play.referee, token, "timeless"):
+            end, clock = condition.end, play.map.tokens.get(condition.end.token or "")
+            if end.kind == "rounds" and clock and play.referee.status(clock).having("timeless"):
+                if end.rounds > 1:
+                    change_condition(
+                        play, token.id, replace(condition, end=replace(end, rounds=end.rounds - 1))
+                    )
+                else:
+                    remove_condition(play, token.id, condition)
+
+
+def grant_movement(play: Play, name: str, squares: int) -> None:
+    """What is left of any earlier move is given up."""
+    token, squares = play.token(name), max(0, min(squares, _MOST_SQUARES))
+    play.change(
+        name, spent=replace(token.spent, actions=(*token.spent.actions, "power"), movement=0, granted=squares)
+    )
+    play.log(GRANTED(who=token, length=play.referee.status(token).hindered(squares)))
+
+
+def _check(play: Play, name: str, ability: str, cause: str = "", other: str | None = None) -> None:
+    play.ask("save", token=name, ability=ability, cause=cause, other=other)
+
+
+def deeds(referee: Referee, token: Token) -> Iterator[Deed]:
+    rules, group = referee.rules, _("Check")
+    for sense in ("sight", "hearing"):
+        label = f"{rules.term('perception')} ({rules.term(sense)})"
+        yield Deed(label, partial(_check, name=token.id, ability="perception", cause=sense), group)
+    for ability in rules.abilities:
+        yield Deed(rules.term(ability), partial(_check, name=token.id, ability=ability), group)
+    yield Deed(_("Saving throw"), partial(_check, name=token.id, ability=""), group)
+    if is_active(referee.map, token):
+        ask = partial(prompt, cause="movement", token=token, title=HOW_FAR(who=token), number="")
+        yield Deed(_("Move by a power…"), ask, _("Other"))
+
+
+def deeds_toward(referee: Referee, token: Token, target: Token) -> Iterator[Deed]:
+    for skill in _SOCIAL:
+        yield Deed(
+            referee.rules.term(skill),
+            partial(_check, name=token.id, ability=skill, other=target.id),
+            _("Check"),
+        )

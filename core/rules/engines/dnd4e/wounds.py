@@ -1,0 +1,84 @@
+"""Resistance by amounts, hit points below 0, death saves and rests."""
+
+from collections.abc import Iterable
+from dataclasses import replace
+
+from masume.core.model.fight import Question
+from masume.core.model.message import Message, Phrase
+from masume.core.model.tokens import Token
+from masume.core.rules.engines.d20 import DEATH_SAVES, IMMUNE
+from masume.core.rules.play.health import die, heal, restore
+from masume.core.rules.play.pools import MOST_HP
+from masume.core.rules.play.state import Play
+from masume.core.rules.play.throws import Result
+from masume.core.rules.referee import Referee
+
+RESISTS = Phrase("dnd4e.resists", "Resists {type:term}: {change:signed}")
+VULNERABLE = Phrase("dnd4e.vulnerable", "Vulnerable to {type:term}: {change:signed}")
+BELOW = Phrase("dnd4e.below", "{who:token} is at {hp:signed} HP")
+FAILS = Phrase("dnd4e.fails", "{who:token}: failed death saves: {failures}")
+SURGE = Phrase("dnd4e.surge", "A healing surge")
+
+_USUAL_AMOUNT = 5
+_RALLY = 20
+
+
+def _amount(entries: Iterable[str], kind: str) -> int:
+    """The greatest that applies: `fire-10` is 10 against fire, a bare `fire` 5, and `all` is any type."""
+    found = [0]
+    for entry in entries:
+        name, _dash, amount = entry.rpartition("-")
+        name, number = (name, int(amount[:9])) if name and amount.isdecimal() else (entry, _USUAL_AMOUNT)
+        found += [number] * (name in (kind, "all"))
+    return max(found)
+
+
+def adjust_damage(referee: Referee, target: Token, amount: int, kind: str) -> tuple[int, list[Message]]:
+    if kind in target.immunities or kind in referee.status(target).immunities:
+        return 0, [IMMUNE(type=kind)]
+    less, more = _amount(target.resistances, kind), _amount(target.vulnerabilities, kind) if amount else 0
+    name = kind or "all"
+    reasons = [RESISTS(type=name, change=-less)] * bool(less) + [VULNERABLE(type=name, change=more)] * bool(
+        more
+    )
+    return max(0, amount + more - less), reasons
+
+
+def after_damage(play: Play, token: Token, amount: int, blow: Question | None) -> bool:
+    """Whether it has just dropped. It dies at minus half its hit points, or of a coup de grace of half."""
+    health = token.health
+    if health.dead or not play.automates("dying"):
+        return False
+    bloodied = max(1, health.max_hp // 2) if health.max_hp else None
+    if bloodied and amount >= bloodied and blow and blow.attack and "coup-de-grace" in blow.attack.tags:
+        die(play, token.id)
+        return False
+    if health.hp is None or amount <= health.temp_hp or (beyond := amount - health.temp_hp - health.hp) < 0:
+        return False
+    below, now = min(MOST_HP, beyond + (0 if health.hp else health.wounds)), play.token(token.id)
+    if token.side == "party" and (below or health.stable):
+        play.record(
+            replace(now, health=replace(now.health, wounds=below, stable=False)), BELOW(who=token, hp=-below)
+        )
+    if (bloodied and below >= bloodied) or (token.side != "party" and not health.hp):
+        die(play, token.id)
+        return False
+    return bool(health.hp)
+
+
+def death_save(play: Play, token: Token, result: Result) -> None:
+    if (result.total or 0) >= _RALLY:
+        heal(play, token.id, max(1, (token.health.max_hp or 0) // 4), SURGE())
+    elif not result.success:
+        health = replace(token.health, failures=token.health.failures + 1)
+        with play.because(
+            play.record(replace(token, health=health), FAILS(who=token, failures=health.failures))
+        ):
+            if health.failures >= DEATH_SAVES:
+                die(play, token.id)
+
+
+def rest(play: Play, token: Token, long: bool) -> None:
+    play.change(token.id, health=replace(token.health, failures=0, temp_hp=0))
+    if long:
+        restore(play, token.id)

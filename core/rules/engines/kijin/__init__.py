@@ -1,0 +1,216 @@
+"""Kijin: two weapons, flyers, confusion, skills and items. Potential and scenes have modules of their own."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from functools import partial
+
+from masume.core.i18n import _
+from masume.core.model.fight import Question
+from masume.core.model.map import Map, in_order
+from masume.core.model.message import Message, Phrase
+from masume.core.model.sheet import Attack, Skill
+from masume.core.model.tokens import Token
+from masume.core.rules.actions import is_fighting, objection
+from masume.core.rules.attack import attacks_to_offer, rule_on
+from masume.core.rules.deeds import Deed
+from masume.core.rules.engine import Test
+from masume.core.rules.engines.kijin import potential, scenes
+from masume.core.rules.engines.sixes import Sixes
+from masume.core.rules.factors import Factor, Odds, condition_factors
+from masume.core.rules.play.attacks import attack as make_attack
+from masume.core.rules.play.prompts import choice, prompt, remind
+from masume.core.rules.play.state import Play
+from masume.core.rules.referee import Referee
+
+TWO_WEAPONS = Phrase("kijin.two-weapons", "{plus:signed}: two weapons, {hand:term}")
+TOO_HEAVY = Phrase("kijin.too-heavy", "The two weapons weigh {weight}, more than its capacity of {capacity}")
+OUT_OF_THE_AIR = Phrase("kijin.air", "No melee between a flyer and the ground")
+RESISTS = Phrase("kijin.resists", "Resists {type}: halved")
+LASHES = Phrase("kijin.lashes", "{who:token} is confused, and attacks {other:token}")
+NOBODY = Phrase("kijin.nobody", "{who:token} is confused, but nobody is in range")
+TWICE = Phrase("kijin.twice", "Never the same skill twice")
+OVERLOADED = Phrase("kijin.overloaded", "The mount cannot carry that much")
+
+_HANDS = {"main-hand": -2, "off-hand": -4}
+
+
+def _held(token: Token, hand: str) -> Attack | None:
+    return next((attack for attack in token.attacks if hand in attack.tags), None)
+
+
+class Kijin(Sixes):
+    attack_action, accuracy, searches = "standard", "melee", ("mind", "technique")
+
+    def greatness(self, map_: Map, faces: Sequence[int]) -> bool | None:
+        shown, options = sum(sorted(faces)[-2:]), map_.options
+        if len(faces) < 2:
+            return None
+        return True if shown >= options.great_success else False if shown <= options.great_failure else None
+
+    def initiative(self, referee: Referee, token: Token) -> Test:
+        odds = Odds(tuple(condition_factors(referee, token, "check", "reaction")))
+        return Test(token.stats.get("reaction"), None, odds)
+
+    def ability_of(self, attack: Attack) -> str:
+        return "magic" if "magic" in attack.tags else "melee"
+
+    def attack_spends(self, referee: Referee, attacker: Token, attack: Attack) -> tuple[str, ...]:
+        return ("simple",) if "off-hand" in attack.tags else ("standard",)
+
+    def attacks(self, referee: Referee, attacker: Token, target: Token, usual: list[Attack]) -> list[Attack]:
+        return [potential.with_orb(referee, attacker, attack) for attack in usual]
+
+    def attack_factors(
+        self, referee: Referee, attacker: Token, target: Token, attack: Attack, factors: list[Factor]
+    ) -> Iterator[Factor]:
+        yield from super().attack_factors(referee, attacker, target, attack, factors)
+        if attack.kind == "melee" and referee.status(attacker).flying != referee.status(target).flying:
+            yield Factor(OUT_OF_THE_AIR(), "bar")
+        main, off = (_held(attacker, hand) for hand in _HANDS)
+        if not (main and off):
+            return
+        weight, capacity = main.weight + off.weight, attacker.stats.get("capacity")
+        if capacity is not None and weight > capacity:
+            if "off-hand" in attack.tags:
+                yield Factor(TOO_HEAVY(weight=weight, capacity=capacity), "bar")
+            return
+        for hand in (hand for hand in _HANDS if hand in attack.tags):
+            yield Factor(TWO_WEAPONS(plus=_HANDS[hand], hand=hand), to_roll=_HANDS[hand])
+
+    def adjust_damage(
+        self, referee: Referee, target: Token, amount: int, kind: str
+    ) -> tuple[int, list[Message]]:
+        warded = "orb-ward" in referee.status(target).conditions and kind == potential.element_of(target)
+        return (
+            (amount // 2, [RESISTS(type=kind)])
+            if kind and (warded or kind in target.resistances)
+            else (amount, [])
+        )
+
+    def armour(self, target: Token, question: Question) -> str | None:
+        return "armour" if question.attack or question.kind == "area" else None
+
+    def moves(self, referee: Referee, token: Token) -> list[str]:
+        return ["walk", "run"]
+
+    def after_recovery(self, play: Play, name: str) -> None:
+        if play.token(name).stats.get("mp", 1) > 0:
+            super().after_recovery(play, name)
+
+    def start_turn(self, play: Play, token: Token) -> None:
+        referee = play.referee
+        if "confused" not in referee.status(token).conditions or not referee.status(token).can_act:
+            return
+        others = (t for t in in_order(play.map.tokens) if t.id != token.id and not t.health.dead)
+        if not play.automates("reminders"):
+            return
+        if near := [other for other in others if self._weapon_for(referee, token, other)]:
+            other = near[play.dice.throw(len(near)) - 1]
+            play.log(line := LASHES(who=token, other=other))
+            prompt(
+                play,
+                "order",
+                token,
+                line,
+                other=other.id,
+                attack=self._weapon_for(play.referee, token, other),
+            )
+        else:
+            remind(play, token, NOBODY(who=token))
+
+    def _weapon_for(self, referee: Referee, token: Token, other: Token) -> Attack | None:
+        """Without a sheet, it is taken to hold a melee weapon."""
+        offered = attacks_to_offer(referee, token, other) if token.attacks else [Attack()]
+        weapons = (
+            attack for attack in offered if not attack.cost and not {"magic", "skill"} & set(attack.tags)
+        )
+        return next(
+            (attack for attack in weapons if rule_on(referee, token, other, attack).odds.allowed), None
+        )
+
+    def after_check(self, play: Play, question: Question, success: bool) -> None:
+        super().after_check(play, question, success)
+        potential.after_check(play, question)
+
+    def take_number(self, play: Play, question: Question, number: int) -> None:
+        potential.take_number(play, question, number)
+
+    def choices(self, referee: Referee, question: Question) -> Iterator[Deed]:
+        if question.cause == "order" and question.token and question.other and question.attack:
+            strike = partial(
+                make_attack, attacker=question.token, target=question.other, weapon=question.attack
+            )
+            yield choice(
+                question, _("Attack {name}").format(name=referee.map.tokens[question.other].label), strike
+            )
+        yield from potential.choices(referee, question)
+        yield from scenes.choices(referee, question)
+
+    def _use_skill(self, play: Play, name: str, skill: Skill, further: bool) -> None:
+        if further:
+            potential.spend(play, name, potential.FOR_A_SKILL())
+        self.use_skill(play, name, skill, () if further else self.skill_costs(play.referee, skill))
+        if is_fighting(play.map, token := play.token(name)):
+            play.change(name, spent=replace(token.spent, skills=(*token.spent.skills, skill.name)))
+
+    def _skill_deeds(self, referee: Referee, token: Token) -> Iterator[Deed]:
+        """An occasion is one timing in one turn. Each further skill costs Potential, and no action."""
+        for skill in token.skills:
+            used = [
+                each
+                for each in token.skills
+                if each.name in token.spent.skills and each.timing == skill.timing
+            ]
+            further, label = bool(used) and skill.timing != "passive", self.skill_label(referee, skill)
+            against = self.skill_bar(referee, token, skill)
+            if further:
+                label, against = (
+                    _("{skill}, for 1 Potential").format(skill=label),
+                    TWICE() if skill in used else against,
+                )
+            against = against or objection(
+                referee, token, () if further else self.skill_costs(referee, skill)
+            )
+            yield Deed(
+                label,
+                partial(self._use_skill, name=token.id, skill=skill, further=further),
+                _("Skill"),
+                against,
+                advice=skill.text,
+            )
+
+    def _item_deeds(self, referee: Referee, token: Token) -> Iterator[Deed]:
+        """A rider uses what its mount carries as its own."""
+        for holder in filter(None, (token, referee.status(token).setting.mount)):
+            load, capacity = 0.0, holder.stats.get("capacity")
+            for item in holder.items:
+                load += item.weight * item.count
+                over = holder is not token and capacity is not None and load > capacity
+                name = " ".join(
+                    filter(
+                        None,
+                        [
+                            item.name,
+                            f"×{item.count}" * (item.count > 1),
+                            f"({holder.label})" * (holder is not token),
+                        ],
+                    )
+                )
+                use = partial(self.use_item, name=token.id, holder=holder.id, item=item)
+                against = OVERLOADED() if over else objection(referee, token, ["standard"])
+                yield Deed(_("Use {name}").format(name=name), use, _("Item"), against, advice=item.text)
+
+    def deeds(self, referee: Referee, token: Token) -> Iterator[Deed]:
+        yield from self._skill_deeds(referee, token)
+        yield from self.check_deeds(referee, token)
+        yield from self._item_deeds(referee, token)
+        yield from potential.deeds(referee, token)
+
+    def deeds_toward(self, referee: Referee, token: Token, target: Token) -> Iterator[Deed]:
+        return self.search_deeds(referee, token, [target])
+
+    def table_deeds(self, referee: Referee) -> Iterator[Deed]:
+        return scenes.deeds()
+
+
+ENGINE = Kijin()

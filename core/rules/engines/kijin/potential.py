@@ -1,0 +1,182 @@
+"""Potential, the orb, the runaway, and turning into a demon."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from functools import partial
+
+from masume.core.errors import Refusal
+from masume.core.i18n import _
+from masume.core.model.fight import Area, Caught, Question
+from masume.core.model.map import fresh_ids, in_order
+from masume.core.model.message import Message, Phrase
+from masume.core.model.sheet import Attack, Condition, Damage
+from masume.core.model.tokens import Token
+from masume.core.rules.deeds import Deed
+from masume.core.rules.play import checks
+from masume.core.rules.play.conditions import add_condition
+from masume.core.rules.play.figures import gain, set_figure, use_up
+from masume.core.rules.play.prompts import choice, prompt
+from masume.core.rules.play.state import Play
+from masume.core.rules.referee import Referee
+
+FOR_A_SKILL = Phrase("potential.skill", "For one more skill")
+FOR_THE_ORB = Phrase("potential.orb", "To release the orb")
+HOW_MUCH = Phrase("potential.how-much", "{who:token}: {what:term}. By how much does its Potential change?")
+RUNAWAY = Phrase("potential.runaway", "The Potential of {who:token} runs away")
+STRIKES = Phrase(
+    "potential.strikes",
+    "The action's effect, or a disaster of the GM's choice, strikes the whole battlefield.",
+)
+CANCELLED = Phrase("potential.cancelled", "To cancel a runaway")
+TRANSFORMS = Phrase("potential.transforms", "{who:token} draws on the demon: 1D6 to its demon degree")
+DEMON = Phrase("potential.demon", "{who:token} becomes a demon, and an NPC")
+HOW_MANY = Phrase(
+    "potential.how-many", "How many points of demon degree does {who:token} buy off, at 10 experience each?"
+)
+
+_USUAL_LIMIT, _EXPERIENCE_A_POINT = 10, 10
+_RELEASES = ("orb-strike", "orb-ward")
+
+
+def element_of(token: Token) -> str:
+    """As a type of damage."""
+    return "-".join(token.element.casefold().split())
+
+
+def with_orb(referee: Referee, attacker: Token, attack: Attack) -> Attack:
+    """The attack with the orb's element, if that is released and it is a weapon's."""
+    if (
+        "orb-strike" not in referee.status(attacker).conditions
+        or "magic" in attack.tags
+        or not attacker.element
+    ):
+        return attack
+    return replace(
+        attack, damage=tuple(replace(part, type=element_of(attacker)) for part in attack.damage or [Damage()])
+    )
+
+
+def spend(play: Play, name: str, why: Message, points: int = 1) -> None:
+    if checks.points_of(play.referee, name) < points:
+        raise Refusal(_("{name} has too little Potential for that.").format(name=play.token(name).label))
+    use_up(play, name, "potential", points, why)
+
+
+def _release(play: Play, name: str, conditions: tuple[str, ...]) -> None:
+    spend(play, name, FOR_THE_ORB(), len(conditions))
+    for each in conditions:
+        add_condition(play, name, Condition(each))
+
+
+def _raise_degree(play: Play, name: str, amount: int, *why: Message) -> None:
+    gain(play, name, "demon-degree", amount, *why)
+    token = play.token(name)
+    if (
+        token.stats["demon-degree"] > token.stats.get("demon-limit", _USUAL_LIMIT)
+        and "demon" not in play.referee.status(token).conditions
+    ):
+        play.log(DEMON(who=token))
+        set_figure(play, name, "potential", checks.points_of(play.referee, name))
+        add_condition(play, name, Condition("demon"))
+        play.change(name, side="neutral" if token.side == "party" else token.side)
+
+
+def after_check(play: Play, question: Question) -> None:
+    for index, throw in enumerate(question.throws):
+        token, great = play.token(throw.token), checks.reading(play.referee, throw).great
+        if great is not None and play.referee.rules.figure(token, "potential") is not None:
+            prompt(
+                play,
+                "potential",
+                token,
+                HOW_MUCH(who=token, what="critical" if great else "fumble"),
+                number="",
+            )
+        if great is not None and throw.pushed:
+            damage = question.attack.damage if question.attack and not index else ()
+            play.log(RUNAWAY(who=token))
+            prompt(play, "runaway", token, RUNAWAY(who=token), STRIKES(), damage=damage)
+
+
+def _strike_all(play: Play, question: Question) -> None:
+    """As an area that has caught everyone, in which the GM says what befalls them."""
+    token, fight = play.token(question.token or ""), play.map.fight
+    area = Area(
+        next(fresh_ids("a", play.map.areas)),
+        "burst",
+        token.footprint.centre,
+        1,
+        source=token.id,
+        name=_("Runaway"),
+    )
+    present = (
+        t for t in in_order(play.map.tokens) if not t.health.dead and (not fight or fight.place_of(t.id))
+    )
+    play.put(area)
+    play.ask(
+        "area",
+        area=area.id,
+        caught=tuple(Caught(each.id) for each in present),
+        damage=question.damage[:1],
+        half=False,
+    )
+
+
+def _buy_off(play: Play, name: str, points: int) -> None:
+    degree = play.token(name).stats.get("demon-degree", 0)
+    if not 0 <= points <= degree:
+        raise Refusal(_("It must be from {low} to {high}.").format(low=0, high=degree))
+    use_up(play, name, "experience", points * _EXPERIENCE_A_POINT)
+    gain(play, name, "lifetime-experience", points * _EXPERIENCE_A_POINT)
+    gain(play, name, "demon-degree", -points)
+
+
+def take_number(play: Play, question: Question, number: int) -> None:
+    name = question.token or ""
+    if question.cause == "potential":
+        set_figure(play, name, "potential", max(0, checks.points_of(play.referee, name) + number))
+    elif question.cause == "buy-off":
+        _buy_off(play, name, number)
+    elif question.cause == "transform":
+        if not 1 <= number <= 6:
+            raise Refusal(_("A D6 shows 1 to 6."))
+        gain(play, name, "potential", 1)
+        _raise_degree(play, name, number)
+
+
+def _transform(token: Token, group: str = "") -> Deed:
+    ask = partial(prompt, cause="transform", token=token, title=TRANSFORMS(who=token), number="1D6")
+    return Deed(_("{name}: 1D6 demon degree for 1 Potential").format(name=token.label), ask, group)
+
+
+def choices(referee: Referee, question: Question) -> Iterator[Deed]:
+    if question.kind == "prompt" and question.cause == "runaway" and (name := question.token):
+        yield choice(
+            question, _("Cancel it: demon degree +1"), lambda play: _raise_degree(play, name, 1, CANCELLED())
+        )
+        yield choice(question, _("It strikes everyone"), partial(_strike_all, question=question))
+    elif question.kind == "prompt" and question.cause == "potential":
+        for label, change in (("+1", 1), ("−1", -1), (_("No change"), 0)):
+            yield choice(question, label, partial(take_number, question=question, number=change))
+    for token in (referee.map.tokens[throw.token] for throw in question.throws):
+        if referee.rules.figure(token, "potential") == 0:
+            yield _transform(token)
+
+
+def deeds(referee: Referee, token: Token) -> Iterator[Deed]:
+    rules, points = referee.rules, checks.points_of(referee, token.id)
+    group = rules.term("potential")
+    unreleased = tuple(name for name in _RELEASES if name not in referee.status(token).conditions)
+    for chosen in dict.fromkeys([*((name,) for name in unreleased), unreleased]):
+        if 0 < len(chosen) <= points:
+            label = _("{what}, for {points} Potential").format(
+                what=" + ".join(map(rules.term, chosen)), points=len(chosen)
+            )
+            yield Deed(label, partial(_release, name=token.id, conditions=chosen), group)
+    yield _transform(token, group)
+    if token.stats.get("demon-degree"):
+        yield Deed(
+            _("Buy off demon degree…"),
+            partial(prompt, cause="buy-off", token=token, title=HOW_MANY(who=token), number=""),
+            group,
+        )

@@ -1,0 +1,83 @@
+"""The next scene, and the end of the scenario."""
+
+from collections.abc import Container, Iterator
+
+from masume.core.i18n import _
+from masume.core.model.fight import Question
+from masume.core.model.map import in_order
+from masume.core.model.message import Phrase
+from masume.core.model.tokens import Token
+from masume.core.rules.deeds import Deed
+from masume.core.rules.play.conditions import remove_condition
+from masume.core.rules.play.endings import end_fight
+from masume.core.rules.play.figures import set_figure
+from masume.core.rules.play.health import set_hp
+from masume.core.rules.play.prompts import choice, prompt, tick
+from masume.core.rules.play.state import Play
+from masume.core.rules.referee import Referee
+
+KEEP = Phrase("scene.keep", "Next scene")
+WHICH = Phrase("scene.which", "Ailments end with the scene. Pick any that are to stay.")
+NEXT = Phrase("scene.next", "A new scene begins")
+ENDS = Phrase("scene.ends", "The scenario ends")
+
+
+def _ailments(referee: Referee) -> list[tuple[Token, str]]:
+    rules, living = referee.rules.conditions, (t for t in in_order(referee.map.tokens) if not t.health.dead)
+    return [
+        (t, name)
+        for t in living
+        for name in referee.status(t).conditions
+        if name in rules and "ailment" in rules[name].tags
+    ]
+
+
+def _key(token: Token, name: str) -> str:
+    return f"{token.id}:{name}"
+
+
+def change_scene(play: Play, kept: Container[str] = ()) -> None:
+    """One who was down comes round with 1 Life and 1 Mana."""
+    if play.map.fight:
+        end_fight(play)
+    play.log(NEXT())
+    for token, name in _ailments(play.referee):
+        if _key(token, name) in kept:
+            continue
+        for condition in (each for each in token.conditions if each.name == name):
+            remove_condition(play, token.id, condition)
+        if play.referee.rules.conditions[name].gives("no-turn"):
+            if "mp" in token.stats:
+                set_figure(play, token.id, "mp", 1)
+            if token.health.hp is not None:
+                set_hp(play, token.id, 1)
+    for token in in_order(play.map.tokens):
+        play.befall(token.id, "scene")
+
+
+def _next_scene(play: Play) -> None:
+    if _ailments(play.referee):
+        prompt(play, "scene", None, KEEP(), WHICH())
+    else:
+        change_scene(play)
+
+
+def end_scenario(play: Play) -> None:
+    """Potential returns to 1. The demon degree stays."""
+    change_scene(play)
+    play.log(ENDS())
+    for token in in_order(play.map.tokens):
+        if play.referee.rules.figure(token, "potential") is not None:
+            set_figure(play, token.id, "potential", 1)
+
+
+def choices(referee: Referee, question: Question) -> Iterator[Deed]:
+    if question.cause == "scene":
+        yield choice(question, _("Change the scene"), lambda play: change_scene(play, question.picked))
+        for token, name in _ailments(referee):
+            yield tick(question, _key(token, name), f"{token.label}: {referee.rules.term(name)}")
+
+
+def deeds() -> Iterator[Deed]:
+    yield Deed(_("Next scene"), _next_scene)
+    yield Deed(_("End the scenario"), end_scenario)

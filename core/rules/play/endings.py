@@ -1,0 +1,45 @@
+"""The end of a fight, and rests."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from masume.core.model.message import Phrase
+from masume.core.model.sheet import Spent
+from masume.core.rules.play.conditions import end_concentration
+from masume.core.rules.play.expiry import run_down
+from masume.core.rules.play.places import (
+    fight_of,
+)
+from masume.core.rules.play.state import Play
+
+ENDS = Phrase("fight.ends", "The fight ends")
+SHORT_REST = Phrase("fight.short-rest", "A short rest")
+LONG_REST = Phrase("fight.long-rest", "A long rest")
+
+_OUTLASTS_A_FIGHT = ("never", "concentration")
+
+
+def end_fight(play: Play) -> None:
+    fight_of(play)
+    play.map = replace(play.map, fight=None)
+    play.log(ENDS())
+    play.remove(
+        *(question for question in play.map.questions.values() if question.kind in ("miss", "opportunity"))
+    )
+    play.put(*(replace(token, spent=Spent()) for token in play.map.tokens.values() if token.spent != Spent()))
+    if play.automates("expiry"):
+        run_down(play, lambda end: end if end.kind in _OUTLASTS_A_FIGHT else None)
+
+
+def rest(play: Play, names: Sequence[str], long: bool) -> None:
+    if play.map.fight:
+        end_fight(play)
+    play.log(LONG_REST() if long else SHORT_REST())
+    if play.automates("expiry"):
+        run_down(play, lambda end: end if end.kind == "never" else None, names)
+    for name in names:
+        if not play.token(name).health.dead:
+            if play.automates("concentration"):
+                end_concentration(play, name)
+            play.befall(name, "rest")
+            play.engine.rest(play, play.token(name), long)

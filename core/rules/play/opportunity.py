@@ -1,0 +1,85 @@
+"""Opportunity attacks, and the moves that they cut short."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from itertools import pairwise
+
+from masume.core.model.grid import FEET_PER_SQUARE, Square
+from masume.core.model.sheet import Attack
+from masume.core.model.tokens import Token
+from masume.core.rules.actions import is_fighting, lacks
+from masume.core.rules.attack import reach_ft
+from masume.core.rules.engine import engine_of
+from masume.core.rules.play.budget import budget, is_spending, under_way, victims
+from masume.core.rules.play.state import Play
+from masume.core.rules.referee import Referee
+
+
+def can_react(referee: Referee, token: Token) -> bool:
+    reaction = engine_of(referee.rules).reaction
+    return reaction is not None and not lacks(referee, token, reaction, token.spent.actions)
+
+
+def watchers(referee: Referee, token: Token) -> list[Token]:
+    """The foes that would take an opportunity that it gave them."""
+    map_ = referee.map
+    if (
+        referee.rules.opportunity == "never"
+        or not is_fighting(map_, token)
+        or "opportunity" in map_.options.manual
+    ):
+        return []
+    # A grappled foe is dragged along, and gets no chance from that.
+    dragged = victims(referee, token)
+    able = (foe for foe in referee.foes(token) if can_react(referee, foe) and foe not in dragged)
+    return [foe for foe in able if token.id not in referee.status(foe).sources("spares-source")]
+
+
+def _is_safe(referee: Referee, token: Token, cost: float) -> bool:
+    rules = referee.rules
+    if not rules.moves_take_actions:
+        return any(rules.manoeuvres[name].safe for name in token.spent.actions if name in rules.manoeuvres)
+    name = under_way(rules, token)
+    return bool(name and rules.manoeuvres[name].safe and cost <= budget(referee, token).paid)
+
+
+def provoked(
+    referee: Referee, token: Token, path: Sequence[Square], cost: float = 0
+) -> list[tuple[Token, Square]]:
+    """Each foe that the path gives an attack, and the place where it does."""
+    found, places = [], [replace(token, at=at) for at in path]
+    any_step = referee.rules.opportunity == "moving-in-reach"
+    for foe in [] if _is_safe(referee, token, cost) else watchers(referee, token):
+        near = [
+            referee.in_reach(foe, place, FEET_PER_SQUARE if any_step else reach_ft(foe)) for place in places
+        ]
+        steps = zip(places, pairwise(near), strict=False)
+        leaving = (place for place, (was, still) in steps if was and (any_step or not still))
+        if last := next((place for place in leaving if referee.sees(foe, place)), None):
+            found.append((foe, last.at))
+    return found
+
+
+def basic_attack(token: Token) -> Attack:
+    """The melee attack that it makes when the rules make it attack."""
+    melee = [each for each in token.attacks if each.kind == "melee" and "limited" not in each.tags]
+    return max(melee, key=lambda each: ("basic" in each.tags, reach_ft(token, each)), default=Attack())
+
+
+def offer_opportunity(play: Play, foe: Token, name: str, at: Square) -> None:
+    play.remind("opportunity", token=name, other=foe.id, at=at, attack=basic_attack(foe))
+
+
+def stopping_place(referee: Referee, token: Token) -> tuple[int, int, float] | None:
+    """Where on its trail the speed that it has now runs out, once an attack has caught it on the way."""
+    trail, struck = list(token.spent.trail), token.spent.struck_at
+    places = [(x, y) for x, y, _spent in trail]
+    if struck not in places or places[-1] != token.at or not is_spending(referee.map, token):
+        return None
+    allowed = budget(referee, replace(token, spent=replace(token.spent, movement=0))).paid
+    reached = [
+        step for index, step in enumerate(trail) if index <= places.index(struck) or step[2] <= allowed
+    ]
+    travel = referee.travel(token)
+    stop = next((step for step in reversed(reached) if not travel.occupant(step[:2])), reached[0])
+    return None if stop == trail[-1] else stop

@@ -1,0 +1,149 @@
+"""The cards of a check made with six-sided dice, and of a rule set's own prompts."""
+
+from dataclasses import replace
+from functools import partial
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QBoxLayout, QPushButton
+
+from masume.core.i18n import _
+from masume.core.model.fight import Question, Throw
+from masume.core.model.names import signed
+from masume.core.rules.play import checks, prompts
+from masume.core.rules.play.throws import BOARD_ROLLS, Answer
+from masume.gui.play.answers import entry, faces_entry, total_entry, whole_number
+from masume.gui.play.question_cards import CONTENT_WIDTH, Content, choice_buttons, lines
+from masume.gui.play.table import Table
+from masume.gui.play.wording import attack_name
+from masume.gui.widgets import ElidedLabel, button, column, configured, flow, label, row, tip
+
+_MOST_DICE_SHOWN = 24
+
+
+def _throw_rows(table: Table, question: Question, index: int) -> QBoxLayout:
+    referee, throw = table.workspace.referee, question.throws[index]
+    rules, say, found = referee.rules, table.workspace.say, checks.reading(referee, throw)
+    plus = "+?" if throw.bonus is None else signed(throw.bonus + throw.modifier).removeprefix("0")
+    name, step = ElidedLabel(), rules.term(throw.ability)
+    name.setText(f"{table.map.tokens[throw.token].label} · {step} {throw.dice + throw.bought}D6{plus}")
+    top = row(
+        name,
+        configured(
+            label("" if found.total is None else str(found.total)),
+            styleSheet="font-weight: 600; font-size: 15px",
+        ),
+    )
+    top.setStretch(0, 1)
+
+    def give(answer: Answer) -> None:
+        table.act(step, lambda play: checks.make_throw(play, question.id, index, answer))
+
+    controls = row(spacing=4)
+    if throw.made:
+        controls.addWidget(
+            label(say(checks.in_words(found)) if throw.faces else "", "secondary", wrap=True), 1
+        )
+    else:
+        total = configured(total_entry(table, give), objectName=f"total {index}")
+        for field in (total, configured(faces_entry(table, give), objectName=f"faces {index}")):
+            controls.addWidget(field, 1)
+    if point := _point_button(table, question, index):
+        controls.addWidget(point)
+    return column(
+        top, lines(*map(say, throw.reasons)), *_kept_dice(table, question, index, throw), controls, spacing=2
+    )
+
+
+def _point_button(table: Table, question: Question, index: int) -> QPushButton | None:
+    referee, throw = table.workspace.referee, question.throws[index]
+    points, rule = checks.points_of(referee, throw.token), referee.rules.checks
+    if not (rule and points and (throw.made or checks.may_buy(referee, throw))):
+        return None
+    text, act = (_("Again"), checks.roll_again) if throw.made else ("+1D6", checks.buy_die)
+    name = referee.rules.term(rule.points)
+    made = button(
+        f"{text} · {name} {points}",
+        partial(table.act, name, partial(act, question_id=question.id, index=index)),
+        small=True,
+    )
+    advice = (
+        _("Spend one point to roll again, without any dice that points added.")
+        if throw.made
+        else _("Spend one point to add a die.")
+    )
+    made.setToolTip(tip(advice))
+    return made
+
+
+def _kept_dice(table: Table, question: Question, index: int, throw: Throw) -> list[QBoxLayout]:
+    dice = []
+    for place, face in enumerate(throw.faces[:_MOST_DICE_SHOWN] if throw.kept else ()):
+        keep = partial(checks.keep_die, question_id=question.id, index=index, place=place)
+        dice.append(die := button(str(face), partial(table.act, _("Keep another die"), keep), "chip"))
+        die.setCheckable(True)
+        die.setChecked(place in throw.kept)
+        die.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents, place in throw.kept)
+    return [flow([label(_("Keep"), "secondary"), *dice], CONTENT_WIDTH)] if dice else []
+
+
+def check_content(table: Table, question: Question) -> Content:
+    referee, tokens = table.workspace.referee, table.map.tokens
+    first, weapon = question.throws[0], question.attack
+    if weapon and question.token:
+        title = _("{other} attacks {name}").format(
+            other=tokens[first.token].label, name=tokens[question.token].label
+        )
+        words, above = {True: _("Hit"), False: _("Miss")}, lines(attack_name(weapon, referee.rules))
+    else:
+        what = referee.rules.term(first.ability if question.cause == "check" else question.cause)
+        about = question.subject or (tokens[question.other].label if question.other else "")
+        title = f"{tokens[first.token].label}: {about if question.cause == 'skill' else what}"
+        words, above = {True: _("Success"), False: _("Failure")}, lines(about * (question.cause != "skill"))
+    body = column(
+        above, *(_throw_rows(table, question, index) for index in range(len(question.throws))), spacing=5
+    )
+
+    def close(called: bool | None) -> None:
+        table.act(title, lambda play: checks.close_check(play, question.id, called))
+
+    def set_dc(text: str) -> None:
+        dc = whole_number(text)
+        table.act(_("DC"), lambda play: play.put(replace(play.question(question.id), dc=dc)))
+
+    calls, found = row(spacing=4), checks.verdict(referee, question)
+    if len(question.throws) == 1 and not weapon:
+        hint = _("DC ?") if question.dc is None else f"{_('DC ')}{question.dc}"
+        calls.addWidget(
+            configured(entry(table, "dc", hint, _("The difficulty. Press Enter."), set_dc), maximumWidth=72)
+        )
+    if not all(throw.made for throw in question.throws):
+        roll = partial(table.act, _("Roll"), partial(checks.roll_the_rest, question_id=question.id))
+        calls.addWidget(button(_("Roll"), roll, "primary", True), 2)
+    for success, text in words.items():
+        run = partial(close, None if found is success else success)
+        calls.addWidget(button(text, run, "primary" * (found is success), True), 1 + (found is success))
+    body.addLayout(calls)
+    body.addLayout(choice_buttons(table, question, primary=False))
+    return title, body
+
+
+def prompt_content(table: Table, question: Question) -> Content:
+    say = table.workspace.say
+    title = say(question.result) if question.result else ""
+    body = column(
+        lines(*map(say, question.notes)),
+        choice_buttons(table, question, primary=question.number is None),
+        spacing=4,
+    )
+
+    def give(answer: Answer) -> None:
+        table.act(title, lambda play: prompts.give_number(play, question.id, answer))
+
+    if question.number is not None:
+        fields = row(
+            configured(total_entry(table, give), placeholderText=question.number or _("Number")), spacing=4
+        )
+        if question.number:
+            fields.addWidget(button(_("Roll"), partial(give, BOARD_ROLLS), "primary", True))
+        body.addLayout(fields)
+    return title, body

@@ -1,0 +1,82 @@
+"""The figures on a token's card: those that are read, and the counters that the GM changes there."""
+
+from functools import partial
+
+from PySide6.QtWidgets import QBoxLayout, QFrame, QLabel, QSizePolicy, QSpinBox, QWidget
+
+from masume.core.model.tokens import Token
+from masume.core.rules.play.figures import set_figure
+from masume.core.rules.ruleset import RuleSet
+from masume.gui.play.table import Table
+from masume.gui.widgets import ElidedLabel, clear, column, configured, label, row, tip
+
+_MOST = 99_999
+
+
+def box(caption: QLabel, content: QWidget) -> QFrame:
+    caption.setStyleSheet("font-size: 11px")
+    content.setStyleSheet(
+        "font-weight: 600; background: transparent; border: none; padding: 0; text-align: left"
+    )
+    made = configured(QFrame(), role="box")
+    made.setLayout(layout := column(caption, content, spacing=0))
+    layout.setContentsMargins(8, 3, 4, 4)
+    made.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+    return made
+
+
+class FigureBoxes:
+    """The counters, and a lone figure, go beside the speed. Several figures have a row of their own."""
+
+    def __init__(self, table: Table) -> None:
+        self._table = table
+        self.rows = row(spacing=4)
+        self.shown: dict[str, QLabel] = {}
+        self.counters: dict[str, QSpinBox] = {}
+        self._rules: RuleSet | None = None
+        self._beside: list[QFrame] = []
+
+    def _box(self, rules: RuleSet, key: str, content: QWidget) -> QFrame:
+        caption = ElidedLabel("secondary")
+        caption.setText(rules.term(key))
+        content.setAccessibleName(rules.term(key))
+        return configured(box(caption, content), toolTip=tip(rules.term(key)))
+
+    def _lay_out(self, rules: RuleSet, beside_speed: QBoxLayout) -> None:
+        clear(self.rows)
+        for each in self._beside:
+            beside_speed.removeWidget(each)
+            each.hide()
+            each.deleteLater()
+        self._rules, self.shown = rules, {key: label() for key in rules.sheet.shown}
+        self.counters = {key: QSpinBox(minimum=0, maximum=_MOST) for key in rules.counters}
+        read = [self._box(rules, key, content) for key, content in self.shown.items()]
+        self._beside = [self._box(rules, key, content) for key, content in self.counters.items()]
+        for each in self._beside:
+            beside_speed.addWidget(each, 5)
+        for key, spin in self.counters.items():
+            spin.setKeyboardTracking(False)
+            spin.valueChanged.connect(partial(self._count, key))
+        if len(read) == 1:
+            beside_speed.insertWidget(0, read[0], 3)
+            self._beside += read
+        for each in read if len(read) > 1 else ():
+            self.rows.addWidget(each, 1)
+
+    def show(self, token: Token, beside_speed: QBoxLayout) -> None:
+        if (rules := self._table.workspace.referee.rules) is not self._rules:
+            self._lay_out(rules, beside_speed)
+        for key, content in self.shown.items():
+            content.setText(str(token.figures.get(key, "–")))
+        for key, spin in self.counters.items():
+            value, most = rules.figure(token, key), token.stats.get(rules.counters[key].most or "")
+            spin.blockSignals(True)
+            spin.setSpecialValueText("–" if value is None else "")
+            spin.setSuffix("" if most is None else f"/{most}")
+            spin.setValue(max(0, min(value or 0, _MOST)))
+            spin.blockSignals(False)
+
+    def _count(self, key: str, value: int) -> None:
+        if token := self._table.chosen:
+            step = self._table.workspace.referee.rules.term(key)
+            self._table.act(step, lambda play: set_figure(play, token.id, key, value))
