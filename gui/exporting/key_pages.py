@@ -1,7 +1,9 @@
 """The pages that follow the map: its legend and its keyed notes."""
 
+import re
 from collections.abc import Callable, Iterator
 from functools import partial
+from itertools import count
 from typing import NamedTuple
 
 from PySide6.QtCore import QPointF, QRectF
@@ -17,6 +19,7 @@ from masume.gui.render.scene import Look
 
 Paint = Callable[[QPainter], None]
 
+_NUMBERED = re.compile(r"([0-9]{1,3})\.\s+")
 _LINE = 26
 _HEADING = 50
 _INDENT = 46
@@ -35,7 +38,7 @@ class Note(NamedTuple):
 
 
 def keyed_notes(map_: Map) -> list[Note]:
-    """The GM's notes in reading order, and then those on tokens."""
+    """The GM's notes in reading order, and then those on tokens. One that begins “7. ” keeps its number."""
     notes = sorted((f for f in in_order(map_.features) if f.kind == "note"), key=lambda f: f.at[::-1])
     found = [Note("", note.footprint, square_name(note.at), note.text) for note in notes]
     found += [
@@ -43,7 +46,15 @@ def keyed_notes(map_: Map) -> list[Note]:
         for token in in_order(map_.tokens)
         if token.notes.strip()
     ]
-    return [note._replace(key=str(number)) for number, note in enumerate(found, 1)]
+    keyed, others = {}, []
+    for note in found:
+        if (own := _NUMBERED.match(note.text)) and int(own[1]) not in keyed:
+            keyed[int(own[1])] = note._replace(text=note.text[own.end() :])
+        else:
+            others.append(note)
+    free = (number for number in count(1) if number not in keyed)
+    keyed |= dict(zip(free, others, strict=False))
+    return [keyed[number]._replace(key=str(number)) for number in sorted(keyed)]
 
 
 class _Block(NamedTuple):

@@ -61,7 +61,10 @@ def export_map(map_: Map, export: Export, path: Path, protected: Iterable[Path |
         companion = companion_path(path, Export.to(export.image).suffix, picture), picture
         data = foundry.write(views.data, outlines, name, companion[0].name, pixels, export.tokens)
     elif export.target == "udonarium":
-        data = udonarium.write(views.data, export, name, _table_pictures(views, export, pixels))
+        udonarium.check_table(views.data)
+        drawn = _drawn(views.pictured, export, pixels)
+        data = udonarium.write(views.data, export, name, _table_pictures(views, export, drawn))
+        pixels = drawn.pixels
     else:
         _image, data, pixels = _drawn(views.pictured, export, pixels)
     account = account_of(views.data, export, pixels)
@@ -99,10 +102,10 @@ def _drawn(map_: Map, export: Export, pixels: int) -> _Drawn:
     return _Drawn(image, data if most else encode(image, export.image), pixels)
 
 
-def _table_pictures(views: Views, export: Export, pixels: int) -> udonarium.Pictures:
+def _table_pictures(views: Views, export: Export, drawn: _Drawn) -> udonarium.Pictures:
     from PIL import ImageOps
 
-    image, table, pixels = _drawn(views.pictured, export, pixels)
+    image, table, pixels = drawn
     tops, faces = {}, {}
     with part(0.9, 1):
         for box in steps(udonarium.boxes_of(views.data) or []):

@@ -88,9 +88,10 @@ class Pages:
         painter.restore()
 
     def _whole(self, room: QRectF, square: float, paint: Callable[[QRectF, float, QPainter], None]) -> Page:
-        place = QRectF(0, 0, self._map.width * square, self._map.height * square)
+        area = self.layout.area
+        place = QRectF(0, 0, area.width * square, area.height * square)
         place.moveTopLeft(QPointF(room.center().x() - place.width() / 2, room.top()))
-        return Page(partial(paint, place, square), self._map.bounds, place, square)
+        return Page(partial(paint, place, square), area, place, square)
 
     def _heading(self, painter: QPainter, aside: str) -> None:
         box = QRectF(self._room.x(), self._room.y(), self._room.width(), HEADING_MM * DOTS * 0.8)
@@ -114,9 +115,9 @@ class Pages:
         def paint(place: QRectF, square: float, painter: QPainter) -> None:
             self._heading(painter, _("{width} × {height} squares").format(width=size[0], height=size[1]))
             _frame(painter, place)
-            self._keys(painter, self._map.bounds, place.topLeft(), square)
+            self._keys(painter, self.layout.area, place.topLeft(), square)
 
-        size = self._map.bounds[2:]
+        size = self.layout.area[2:]
         return self._whole(
             self._room.adjusted(0, HEADING_MM * DOTS, 0, 0), self.layout.square_mm * DOTS, paint
         )
@@ -172,7 +173,8 @@ class Pages:
         def paint(place: QRectF, square: float, painter: QPainter) -> None:
             self._heading(painter, f"{_('Assembly sheet')} · {_scale_text(layout)}")
             for tile in layout.tiles:
-                box = QRectF(*(side * square for side in tile.area)).translated(place.topLeft())
+                squares = tile.area.moved(-layout.area.x, -layout.area.y)
+                box = QRectF(*(side * square for side in squares)).translated(place.topLeft())
                 _frame(painter, box, cased=True)
                 size = min(56, 0.6 * square * min(layout.tiles[0].area[2:]))
                 ink.badge(painter, box.center(), str(tile.number), max(size, 14))
@@ -182,7 +184,7 @@ class Pages:
 
         above = QRectF(room.topLeft(), QPointF(room.right(), top - 20)).adjusted(0, HEADING_MM * DOTS, 0, 0)
         return self._whole(
-            above, min(above.width() / self._map.width, above.height() / self._map.height), paint
+            above, min(above.width() / layout.area.width, above.height() / layout.area.height), paint
         )
 
 

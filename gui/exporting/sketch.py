@@ -13,6 +13,7 @@ from masume.core.formats.writers.outlines import Line
 from masume.core.formats.writers.paper import MM_AN_INCH, lay_out
 from masume.core.formats.writers.pictures import pixels_for
 from masume.core.formats.writers.text import one_line
+from masume.core.formats.writers.udonarium import check_table
 from masume.core.formats.writers.views import Views, views_of
 from masume.core.i18n import _, ngettext
 from masume.core.model.grid import UNIT
@@ -51,6 +52,8 @@ def sketch(map_: Map, export: Export, leaf: str, room: QSize, pyramid: Pyramid |
         return _character(views.data, export, leaf, account)
     if export.format.family == "paper":
         return _page(Pages(views.data, export, lay_out(views.data, export), pyramid), leaf, room, account)
+    if export.target == "udonarium":
+        check_table(views.data)
     if export.target == "svg":
         check_svg(views.pictured, export, pixels)
     if export.target == "svg" and is_all_lines(views.pictured, export):

@@ -155,7 +155,7 @@ def test_a_picture_shrinks_until_the_program_would_take_it(tmp_path, monkeypatch
     assert len(data) <= 20_000 and width == 2 * height and f"{width // 8} pixels" in done.account.losses[0]
 
 
-@pytest.mark.parametrize("target", ["png", "webp", "svg", "uvtt", "foundry"])
+@pytest.mark.parametrize("target", ["png", "webp", "svg", "uvtt", "foundry", "udonarium"])
 def test_a_size_beyond_the_format_is_refused_before_anything_is_drawn(target, tmp_path, monkeypatch):
     monkeypatch.setattr(Exported, "__init__", None)
     with pytest.raises(Refusal, match="too big"):

@@ -15,6 +15,7 @@ from masume.core.model.grid import Rect
 from masume.core.model.map import Map
 from masume.core.progress import Cancelled, Progress, watching
 from masume.core.rules.memory import with_revealed
+from masume.gui.exporting.key_pages import keyed_notes
 from masume.gui.exporting.making import export_map
 from masume.gui.exporting.printing import print_map
 from support.exports import SECRET, open_vault, vault
@@ -150,3 +151,10 @@ def test_a_cancelled_print_sends_nothing(tmp_path):
     with watching(Progress(cancelled=True)), pytest.raises(Cancelled):
         print_map(chequered(3, 3), Export.to("print"), printer_onto(tmp_path / "spool.pdf"))
     assert not (tmp_path / "spool.pdf").exists()
+
+
+def test_a_numbered_note_keeps_its_number():
+    notes = ["Story", "3. Altar", "1. Gate", "3. Again"]
+    map_ = Map.blank(4, 1).put(*(Feature(f"n{x}", "note", (x, 0), text) for x, text in enumerate(notes)))
+    keys = [(note.key, note.text) for note in keyed_notes(map_)]
+    assert keys == [("1", "Gate"), ("2", "Story"), ("3", "Altar"), ("4", "3. Again")]

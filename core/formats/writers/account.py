@@ -38,7 +38,7 @@ def account_of(map_: Map, export: Export, pixels: int) -> Account:
     labels = sum(feature.kind == "label" for feature in map_.features.values())
     if labels and pixels < SMALLEST_LETTERED and export.format.family != "paper" and export.target != "svg":
         smaller.append(_("Labels, for which the squares are too small: {count}.").format(count=labels))
-    if export.format.family == "preset" and pixels < (usual := taste_of(export).pixels):
+    if taste_of(export).most_bytes and pixels < (usual := taste_of(export).pixels):
         text = _("To fit the program's limits, a square has {pixels} pixels and not the usual {usual}.")
         smaller.append(text.format(pixels=pixels, usual=usual))
     return Account((_(advice).format(**figures),) if advice else (), (*smaller, *losses))

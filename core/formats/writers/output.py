@@ -13,6 +13,8 @@ from masume.core.progress import report
 
 def check_target(path: Path, protected: Iterable[Path | None]) -> None:
     """`protected` are the files that open maps came from."""
+    if not path.name:
+        raise Refusal(_("It is a folder or a device, not a file."))
     for own in protected:
         with contextlib.suppress(OSError):
             if own and path.samefile(own):

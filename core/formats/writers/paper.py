@@ -1,6 +1,7 @@
 """How a map is laid out on paper. Lengths are in millimetres."""
 
 from dataclasses import dataclass
+from functools import reduce
 from math import ceil
 from typing import NamedTuple
 
@@ -8,6 +9,7 @@ from masume.core.errors import Refusal
 from masume.core.formats.writers.options import Export, Paper
 from masume.core.i18n import _
 from masume.core.model.grid import Rect
+from masume.core.model.layers import extent
 from masume.core.model.map import Map
 
 Size = tuple[float, float]
@@ -33,6 +35,8 @@ class Tile(NamedTuple):
 @dataclass(frozen=True)
 class Layout:
     page_mm: Size
+    area: Rect
+    """What the one page or the assembly sheet shows."""
     square_mm: float
     tiles: tuple[Tile, ...]
     """At true scale. There are none if the map is fitted to one page."""
@@ -68,9 +72,16 @@ def lay_out(map_: Map, export: Export, page_mm: Size | None = None, margin_mm: f
     return best
 
 
+def _known(map_: Map) -> Rect:
+    if area := extent(map_.fog.known) if map_.fog else map_.bounds:
+        return area
+    raise Refusal(_("The players have seen nothing of this map. Turn the fog off to print it."))
+
+
 def _fitted(map_: Map, page: Size, margin: float) -> Layout:
-    across, down = (page[0] - 2 * margin) / map_.width, (page[1] - 2 * margin - HEADING_MM) / map_.height
-    return Layout(page, min(across, down, _LARGEST_FITTED_MM), (), margin_mm=margin)
+    area = _known(map_).grown(1).clip(map_.bounds)
+    across, down = (page[0] - 2 * margin) / area.width, (page[1] - 2 * margin - HEADING_MM) / area.height
+    return Layout(page, area, min(across, down, _LARGEST_FITTED_MM), (), margin_mm=margin)
 
 
 def _tiled(map_: Map, export: Export, page: Size, margin: float) -> Layout:
@@ -90,6 +101,5 @@ def _tiled(map_: Map, export: Export, page: Size, margin: float) -> Layout:
             area = Rect(x, y, width, height)
             if not map_.fog or map_.fog.known[area.slices].any():
                 tiles.append(Tile(len(tiles) + 1, column, row, area))
-    if not tiles:
-        raise Refusal(_("The players have seen nothing of this map. Turn the fog off to print it."))
-    return Layout(page, square, tuple(tiles), export.overlap_mm, margin)
+    shown = reduce(Rect.union, (tile.area for tile in tiles), _known(map_))
+    return Layout(page, shown, square, tuple(tiles), export.overlap_mm, margin)

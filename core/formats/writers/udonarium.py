@@ -9,6 +9,7 @@ from xml.sax.saxutils import escape
 
 import numpy as np
 
+from masume.core.errors import Refusal
 from masume.core.formats.writers.characters import character_of
 from masume.core.formats.writers.options import Export
 from masume.core.formats.writers.text import brief, one_line, plain
@@ -24,6 +25,8 @@ MOST_BOXES = 300
 """Each is a piece that the browser draws in three dimensions."""
 USUAL_SIDE = 100
 """The most that Udonarium's own table settings offer."""
+_LONGEST_SIDE = 320
+"""Its grid is one canvas, which browsers limit to about 16,000 pixels a side."""
 _CELL = 50
 _LEVELS_A_CELL = 2
 _CLIFF = "./assets/images/tex.jpg"
@@ -43,6 +46,12 @@ class Pictures(NamedTuple):
     tops: Mapping[Box, bytes]
     faces: Mapping[str, bytes]
     """By token."""
+
+
+def check_table(map_: Map) -> None:
+    if max(map_.width, map_.height) > _LONGEST_SIDE:
+        text = _("The map is too big for Udonarium: a table may be {most} squares a side.")
+        raise Refusal(text.format(most=_LONGEST_SIDE))
 
 
 def boxes_of(map_: Map) -> list[Box] | None:

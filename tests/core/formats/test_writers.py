@@ -29,6 +29,7 @@ from masume.core.model.map import Map
 from masume.core.model.sheet import Health
 from masume.core.model.tokens import Token
 from masume.core.model.walls import WALL_KINDS
+from masume.core.rules.memory import with_revealed
 from masume.core.rules.referee import Referee
 from support.exports import ODD_AS_WRITTEN, SECRET, lit, open_vault, vault
 from support.pictures import picture
@@ -221,6 +222,16 @@ def test_the_paper_is_turned_to_save_sheets_and_too_many_are_refused():
     assert [(each.landscape, len(each.tiles)) for each in layouts] == [(True, 1), (False, 1)]
     with pytest.raises(Refusal, match="sheets"):
         lay_out(Map.blank(300, 300), export)
+
+
+def test_one_page_for_the_players_is_filled_by_what_they_know():
+    map_ = Map.blank(60, 60)
+    map_ = replace(map_, options=replace(map_.options, fog="manual"))
+    export = Export.to("pdf", for_players=True)
+    known = views_of(with_revealed(map_, Rect(10, 20, 4, 3), True), export).data
+    assert lay_out(known, export).area == Rect(9, 19, 6, 5)
+    with pytest.raises(Refusal, match="seen nothing"):
+        lay_out(views_of(map_, export).data, export)
 
 
 def test_sizes_follow_the_program_and_are_refused_beyond_the_format():
