@@ -48,7 +48,9 @@ class Entry(NamedTuple):
 
     @property
     def text(self) -> str:
-        value = f"{self.value}/{self.most}" if self.most else self.value
+        value = "/".join(
+            re.sub(r"\A(-?[0-9]+)\.0\Z", r"\1", each) for each in (self.value, self.most) if each
+        )
         return value if not self.label else f"{self.label}:{chr(10) if chr(10) in value else ' '}{value}"
 
 
@@ -77,11 +79,12 @@ def with_sheet(token: Token, entries: Iterable[Entry], rules: RuleSet) -> Token:
             if most and most > 0 and has_most:
                 figures.setdefault(f"max-{key}", most)
             shown = (key in _HEALTH or key in rules.stats) and (has_most or most in (None, 0, value))
+            shown &= value >= 0 or key not in _HEALTH
         if not shown and entry.value.strip():
             notes.append(entry.text)
     hp, most, temporary = (figures.pop(key, None) for key in _HEALTH)
     most = next((each for each in (most, hp) if each and each > 0), None)
-    health = Health(most if hp is None else hp, most, max(0, temporary or 0))
+    health = Health(most if hp is None else max(0, hp), most, max(0, temporary or 0))
     return replace(token, health=health, stats=figures, notes="\n".join(notes).strip())
 
 

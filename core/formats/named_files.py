@@ -85,7 +85,7 @@ def _bytes_of(path: Path, picture: bool) -> bytes:
     try:
         if not _is_regular(path):
             raise OSError
-        if path.stat().st_size > files.MAX_BYTES:
+        if (size := path.stat().st_size) > files.MAX_BYTES:
             raise Refusal(_("It is larger than the limit of 512 MB."))
         with path.open("rb") as file:
             head = file.read(64)
@@ -93,6 +93,6 @@ def _bytes_of(path: Path, picture: bool) -> bytes:
                 raise Refusal(_("The picture is not a readable PNG, JPEG or WebP."))
             if not picture and head.lstrip(b"\xef\xbb\xbf\xfe\xff\0 \t\r\n")[:1] not in (b"<", b"{", b""):
                 raise Refusal(_("It is neither XML nor JSON."))
-            return head + file.read(files.MAX_BYTES)
+            return head + file.read(max(0, size - len(head)))
     except OSError as error:
         raise Refusal(_("It is not a file that can be read.")) from error

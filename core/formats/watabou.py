@@ -94,8 +94,9 @@ def read(data: dict[str, Any], name: str, choices: Choices) -> Loaded:
     for column in file.columns:
         round_ = shapely.Point(spot(column.x, column.y)).buffer(_COLUMN_RADIUS * scale, _COLUMN_SIDES // 4)
         plan.wall(round_.exterior.coords)
-    entrance = next((cell(door) for door in file.doors if door.type == _ENTRANCE), (0, 0))
-    plan.note(entrance, file.story)
+    # The story stands just inside the entrance.
+    within = ((d.x + d.dir.x - frame.x, d.y + d.dir.y - frame.y) for d in file.doors if d.type == _ENTRANCE)
+    plan.note(next(within, (0, 0)), file.story)
     for note in file.notes:
         plan.text("note", spot(note.pos.x, note.pos.y), f"{note.ref}. {note.text}" if note.ref else note.text)
     for index, door in enumerate(file.doors):

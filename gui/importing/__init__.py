@@ -74,7 +74,7 @@ def _summary(map_: Map) -> str:
         (_("GM notes"), sum(feature.kind == "note" for feature in map_.features.values())),
     )
     size = _("{width} × {height} squares").format(width=map_.width, height=map_.height)
-    return " · ".join([size, *(f"{name}\u00a0{count}" for name, count in counts if count)])
+    return " · ".join([size, *(f"{name} {count}".replace(" ", "\u00a0") for name, count in counts if count)])
 
 
 def _found_card(workspace: Workspace) -> AccountCard | None:
@@ -90,8 +90,9 @@ def _read_again(workspace: Workspace, choices: Choices) -> None:
     old = workspace.tab
     if not old.source or not (loaded := _read(workspace, old.source, choices)):
         return
-    worked_on = old.path or old.document.unsaved or old.document.undo_label
-    workspace.add(Tab(Document(loaded.map), None, old.source))
+    worked_on = old.path or old.document.undo_label
+    # The file alone no longer gives this map, so it is work to be kept.
+    workspace.add(Tab(Document(loaded.map, saved=False), source=old.source, imported=True))
     if worked_on:
         workspace.notify(_("The map that you have changed stays open in its own tab."))
     else:

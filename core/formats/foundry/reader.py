@@ -119,7 +119,13 @@ class _Reader:
         source, chosen = self.level.picture or self.scene.picture, self.choices.picture
         embedded = source.startswith("data:") and not chosen
         twins = (self.folder.find(self.path.stem + suffix) for suffix in SUFFIXES)
-        file = self.path if embedded else chosen or self._find(source) or next(filter(None, twins), None)
+        file = (
+            self.path
+            if embedded
+            else chosen
+            or self._find(source)
+            or next((each for each in twins if each and each != self.path), None)
+        )
         if not file:
             missing = _("The picture “{name}” is not beside the file.").format(
                 name=last_name(unquote(source))
