@@ -129,7 +129,7 @@ class BoardLink(QObject):
 
     def freeze(self, frozen: bool) -> None:
         self.steering.frozen = frozen and self.window is not None
-        self.stage.hold_rolls(self.frozen)
+        self.stage.rolls.hold(self.frozen)
         self._follow(cut=True)
         self.changed.emit()
 

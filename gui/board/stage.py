@@ -12,8 +12,7 @@ from PySide6.QtCore import QObject, QPointF, QRectF, Qt, QTimer, Signal
 from PySide6.QtGui import QImage, QPainter
 
 from masume.core.model.grid import Spot
-from masume.core.model.map import Map, in_order
-from masume.core.model.message import LogEntry
+from masume.core.model.map import Map
 from masume.core.model.tokens import Token
 from masume.core.rules.advice import Advice, Focus
 from masume.core.rules.players import shows_moves
@@ -22,6 +21,7 @@ from masume.gui.board import captions, slides
 from masume.gui.board.framing import Glass, Shot, active_tokens, camera_of
 from masume.gui.board.glides import Glide, glides_between
 from masume.gui.board.preferences import Choices
+from masume.gui.board.rolls import FreshRolls
 from masume.gui.board.signs import Signs
 from masume.gui.render import overlays
 from masume.gui.render.camera import Camera
@@ -30,7 +30,6 @@ from masume.gui.render.renderer import Renderer, look_of
 from masume.gui.render.studio import Studios
 from masume.gui.render.tokens import on_screen, paint_token, paint_tokens
 
-ROLLS_MS, _MOST_ROLLS = 20_000, 3
 _FRAME_MS, _ART_MS = 20, 250
 _LONGEST_FRAME_S = 0.05
 """A slow frame holds a glide up rather than skipping most of it."""
@@ -56,8 +55,8 @@ class Stage(QObject):
         self._last_frame = 0.0
         self._art = QTimer(self, singleShot=True)
         self._art.timeout.connect(self._show_art)
-        self._rolls_fade = QTimer(self, singleShot=True, interval=ROLLS_MS)
-        self._rolls_fade.timeout.connect(self.clear_rolls)
+        self.rolls = FreshRolls(self)
+        self.rolls.faded.connect(self._redraw)
         studios.finished.connect(self._art_arrived)
         self.begin(Map.blank(1, 1), Shot())
 
@@ -67,7 +66,8 @@ class Stage(QObject):
         self.advice, self.signs, self.shot = Advice(), Signs(), shot
         self.glides: dict[str, Glide] = {}
         self._focus = self._planned = Focus()
-        self._still, self._rolls_told = QImage(), _last_roll(copy)
+        self._still = QImage()
+        self.rolls.begin(copy)
         self._show(copy)
 
     @property
@@ -81,9 +81,7 @@ class Stage(QObject):
         going = {n: g for n, g in self.glides.items() if n in copy.tokens and copy.tokens[n].at == g.end}
         self.glides = going | glides_between(self._referee, self.map, copy, self._planned, jumped)
         self._planned = Focus()
-        self._rolls_told = min(self._rolls_told, _last_roll(copy))
-        if _last_roll(copy) > _last_roll(self.map):
-            self._rolls_fade.start()
+        self.rolls.follow(copy)
         self._show(copy)
         self._animate()
 
@@ -125,22 +123,6 @@ class Stage(QObject):
     def show_card(self, pixels_a_mm: float | None) -> None:
         self.card = pixels_a_mm
         self._redraw()
-
-    @property
-    def rolls(self) -> list[LogEntry]:
-        """The latest, for a while after they were made."""
-        fresh = [roll for roll in in_order(self.map.log) if int(roll.id) > self._rolls_told]
-        return fresh[-_MOST_ROLLS:] if self._choices.rolls else []
-
-    def clear_rolls(self) -> None:
-        self._rolls_told = _last_roll(self.map)
-        self._redraw()
-
-    def hold_rolls(self, held: bool) -> None:
-        if held:
-            self._rolls_fade.stop()
-        elif self.rolls:
-            self._rolls_fade.start()
 
     def ping(self, spot: Spot) -> None:
         self.signs.ping(spot)
@@ -261,7 +243,8 @@ class Stage(QObject):
         overlays.paint_sight(painter, camera, advice, captioned=True)
         if self._choices.order:
             captions.paint_order(painter, copy, self.glass, self.letter)
-        captions.paint_rolls(painter, copy, self.rolls, camera, self.letter)
+        if self._choices.rolls:
+            captions.paint_rolls(painter, copy, self.rolls.shown, camera, self.letter)
 
     def paint_moving(self, painter: QPainter) -> None:
         """Over `still`."""
@@ -274,7 +257,3 @@ class Stage(QObject):
             if not token.miniature:
                 paint_token(painter, self.map, token, box, self.camera)
         self.signs.paint(painter, self.camera)
-
-
-def _last_roll(copy: Map) -> int:
-    return max(map(int, copy.log), default=0)

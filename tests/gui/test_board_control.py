@@ -42,6 +42,16 @@ def test_both_shortcuts_work_in_a_dialog(gm, qtbot):
     assert gm.window.board.stage.blackout and gm.window.board.frozen
 
 
+@pytest.mark.parametrize("mode", ["draw", "play"])
+def test_no_other_action_shares_a_key_with_the_boards(gm, mode):
+    gm.open(small(), mode)
+    ours = [gm.window.commands[name] for name in gm.window.board.controls.actions]
+    keys = [
+        key.toString() for action in gm.window.actions() if action.isVisible() for key in action.shortcuts()
+    ]
+    assert {keys.count(key.toString()) for action in ours for key in action.shortcuts()} == {1}
+
+
 def test_a_blackout_can_be_set_before_the_board_opens(gm):
     gm.open(small()).keys("Ctrl+B", "F5")
     assert not pixels(seen(gm)).any()

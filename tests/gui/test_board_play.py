@@ -131,7 +131,7 @@ def test_a_public_roll_shows_for_a_while_and_a_secret_one_never(gm):
         gm.type(typed)
         gm.keys("Return")
         assert (seen(gm) == before) == typed.startswith("S")
-    shown.stage._rolls_fade.start(0)
+    shown.stage.rolls.timer.start(0)
     gm.qtbot.waitUntil(lambda: seen(gm) == before)
 
 
