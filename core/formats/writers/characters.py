@@ -8,12 +8,14 @@ from masume.core.formats.writers.text import brief, one_line, plain
 from masume.core.i18n import _
 from masume.core.model.map import Map
 from masume.core.model.tokens import Token
+from masume.core.rules.engine import engine_of
+from masume.core.rules.play.checks import dice_of
 from masume.core.rules.ruleset import RuleSet, rules_of
 
 CELLS_A_SQUARE = 2
 """CCFOLIA's cells are 24 pixels wide, which is too small for a piece."""
-_POOLS = {"mp": "max-mp", "fate": "max-fate"}
-"""The stats that are spent in play, and the stats that hold their maximums."""
+_POOLS = {"mp": "max-mp", "fate": ""}
+"""Figures that are spent in play under any rule set, and those that hold their maximums."""
 _COLOURS = {"party": "#5cb3f0", "enemy": "#f0705a", "neutral": "#888888"}
 
 
@@ -33,7 +35,8 @@ class Character(NamedTuple):
 
 
 def character_of(map_: Map, token: Token, for_players: bool) -> Character:
-    rules, stats = rules_of(map_), token.stats
+    rules, stats = rules_of(map_), token.figures if token.action_value else token.stats
+    spent = _POOLS | {key: counter.most or "" for key, counter in rules.counters.items()}
     pools = []
     hp, most = token.health.hp, token.health.max_hp
     # A rough gauge in the players' copy is held as quarters, which are no hit points.
@@ -42,19 +45,27 @@ def character_of(map_: Map, token: Token, for_players: bool) -> Character:
         pools.append(_pool("HP", hp, most))
     pools += [
         _pool(_label(rules, now), stats.get(now), stats.get(top))
-        for now, top in _POOLS.items()
+        for now, top in spent.items()
         if now in stats or top in stats
     ]
-    pooled = {*_POOLS, *_POOLS.values()}
+    pooled = {*spent, *spent.values()}
     figures = [(_label(rules, key), value) for key, value in stats.items() if key not in pooled]
     conditions = ", ".join(rules.term(condition.name) for condition in token.conditions)
-    memo = plain("\n".join(part for part in (conditions, token.notes) if part))
+    lines = [
+        conditions,
+        token.notes,
+        *(f"{skill.name}: {skill.text}" for skill in token.skills if skill.text),
+    ]
+    lines += [f"{item.name} ×{item.count} {item.text}".strip() for item in token.items]
+    memo = plain("\n".join(line for line in lines if line))
     return Character(one_line(token.label), pools, figures, memo, list(_commands(rules, token)))
 
 
 def _label(rules: RuleSet, key: str) -> str:
     term = one_line(rules.term(key))
-    return _("{ability} save").format(ability=term) if key in rules.abilities else term
+    return (
+        _("{ability} save").format(ability=term) if key in rules.abilities and rules.areas == "save" else term
+    )
 
 
 def _pool(label: str, value: int | None, most: int | None) -> Pool:
@@ -63,15 +74,24 @@ def _pool(label: str, value: int | None, most: int | None) -> Pool:
 
 def _commands(rules: RuleSet, token: Token) -> Iterator[str]:
     """In BCDice's notation, where all that follows the first space is a comment."""
-    dice = "2D6" if rules.dice == "arianrhod" else "1D20"
     for attack in token.attacks:
         name = one_line(attack.name)
-        if attack.bonus is not None:
-            yield f"{dice}{attack.bonus:+} {name}".strip()
+        if (bonus := engine_of(rules).attack_bonus(token, attack)) is not None:
+            yield f"{_roll(rules, bonus, attack.dice)} {name}".strip()
         parts = ["".join(plain(damage.dice).split()) for damage in attack.damage]
         if total := "+".join(part for part in parts if part):
             sum_ = total if "d" in total.lower() else f"C({total})"
             yield f"{sum_} " + _("{attack} damage").format(attack=name).strip()
+    for skill in token.skills:
+        if (own := token.figures.get(skill.ability)) is not None:
+            yield f"{_roll(rules, own + skill.bonus, skill.dice)} {one_line(skill.name)}".strip()
+
+
+def _roll(rules: RuleSet, bonus: int, more_dice: int) -> str:
+    if not rules.checks:
+        return f"1D20{bonus:+}"
+    count, keep = dice_of(more_dice), rules.checks.keep
+    return f"{count}D6{f'KH{keep}' if keep and count > keep else ''}{bonus:+}"
 
 
 def for_ccfolia(map_: Map, token: Token, for_players: bool) -> str:
@@ -82,7 +102,7 @@ def for_ccfolia(map_: Map, token: Token, for_players: bool) -> str:
     data = {
         "name": character.name,
         "memo": character.memo,
-        "initiative": token.stats.get("action-value", 0) if rolled is None else brief(rolled),
+        "initiative": token.action_value if rolled is None else brief(rolled),
         "status": [{"label": pool.label, "value": pool.value, "max": pool.most} for pool in character.pools],
         "params": [{"label": label, "value": str(value)} for label, value in character.figures],
         "commands": "\n".join(character.commands),

@@ -26,11 +26,13 @@ from masume.core.model.features import Light
 from masume.core.model.grid import UNIT, Rect
 from masume.core.model.layers import Obstacle
 from masume.core.model.map import Map
-from masume.core.model.sheet import Health
+from masume.core.model.sheet import Health, Skill
 from masume.core.model.tokens import Token
 from masume.core.model.walls import WALL_KINDS
+from masume.core.rules.dice import is_roll
 from masume.core.rules.memory import with_revealed
 from masume.core.rules.referee import Referee
+from masume.core.rules.ruleset import rules_of
 from support.exports import ODD_AS_WRITTEN, SECRET, lit, open_vault, vault
 from support.pictures import picture
 from support.samples import sample
@@ -166,6 +168,18 @@ def test_a_ccfolia_character_has_numbers_in_status_and_strings_in_params():
     assert hero["name"] == ODD_AS_WRITTEN and hero["params"] == [{"label": "AC", "value": "15"}]
     assert [(each["value"], each["max"]) for each in hero["status"]] == [(7, 12), (3, 9)]
     assert spy["commands"] == "1D20+4 hush sword\n1d8+2 hush sword damage" and spy["secret"]
+
+
+@pytest.mark.parametrize(("rules", "roll"), [("arianrhod", "3D6+5"), ("kijin", "3D6KH2+5")])
+def test_a_character_follows_its_rule_set(rules, roll):
+    map_ = replace(Map.blank(2, 2), rules=rules)
+    ability = next(iter(rules_of(map_).abilities))
+    skill = Skill("Bash", ability=ability, bonus=1, dice=1, text="Hits hard")
+    token = Token("a", (0, 0), stats={ability: 4, "mp": 2, "max-mp": 8}, action_value=9, skills=(skill,))
+    data = json.loads(for_ccfolia(map_, token, False))["data"]
+    assert (data["commands"], data["memo"], data["initiative"]) == (f"{roll} Bash", "Bash: Hits hard", 9)
+    assert data["status"] == [{"label": rules_of(map_).term("mp"), "value": 2, "max": 8}]
+    assert {"label": rules_of(map_).term(ability), "value": "4"} in data["params"] and is_roll(roll)
 
 
 @pytest.mark.parametrize(("shown", "status"), [("none", []), ("rough", []), ("exact", [31])])
