@@ -4,6 +4,7 @@ import os
 import re
 from dataclasses import replace
 
+import pytest
 from PySide6.QtCore import QModelIndex, Qt
 from PySide6.QtGui import QAction, QTextDocument, QTextDocumentFragment
 from PySide6.QtGui import Qt as GuiQt
@@ -23,6 +24,7 @@ from shiboken6 import isValid
 
 from masume.core.formats.files import save_map
 from masume.core.rules.play.health import hurt
+from masume.core.rules.ruleset import RULESETS
 from masume.gui.widgets import label
 from support.driver import RIGHT, Answer, mid
 from support.scenes import fighter, scene, under_way
@@ -104,13 +106,15 @@ class Search:
                 widget.close()
 
 
-def marked_up():
+def marked_up(rules):
     def marked(name, x, y, side):
         made = fighter(name, x, y, side, notes=MARKUP, group=MARKUP, resistances=[MARKUP])
         attacks = [
             each | {"name": MARKUP, "damage": [{"dice": "1d6", "type": MARKUP}]} for each in made["attacks"]
         ]
         conditions = [{"name": MARKUP, "source": "a"}, {"name": "frightened", "source": "b"}]
+        named = [{"name": MARKUP, "text": MARKUP, "tags": [MARKUP]}]
+        made |= {"element": MARKUP, "skills": named, "items": named}
         return made | {"name": MARKUP, "attacks": attacks, "conditions": conditions, "senses": {MARKUP: 5}}
 
     link = {"map": f"{MARKUP}.masume", "arrival": MARKUP}
@@ -118,6 +122,7 @@ def marked_up():
         marked("a", 2, 2, "party"),
         marked("b", 3, 2, "enemy"),
         name=MARKUP,
+        rules=rules,
         options={"style": "symbols", "seed": 1},
         fight=under_way("a", "b"),
         areas=[{"name": MARKUP, "shape": "sphere", "origin": [10, 7], "size": 5, "source": "a"}],
@@ -142,7 +147,8 @@ def test_the_search_finds_markup_that_acts(gm):
     assert (len(search.acted), len(search.plain)) == (3, 1)
 
 
-def test_no_text_of_a_users_is_read_as_markup(gm, tmp_path, monkeypatch):
+@pytest.mark.parametrize("rules", RULESETS)
+def test_no_text_of_a_users_is_read_as_markup(gm, tmp_path, monkeypatch, rules):
     def blocking(dialog):
         search.look()
         return int(Answer.Cancel) if dialog.inherits("QMessageBox") else 0
@@ -157,7 +163,7 @@ def test_no_text_of_a_users_is_read_as_markup(gm, tmp_path, monkeypatch):
         monkeypatch.setattr(f"PySide6.QtWidgets.{kind}.exec", blocking)
     monkeypatch.setattr("PySide6.QtWidgets.QFileDialog.getOpenFileName", lambda *_arguments: ("", ""))
     monkeypatch.setattr("PySide6.QtWidgets.QFileDialog.getOpenFileNames", lambda *_arguments: ([], ""))
-    save_map(marked_up(), path := tmp_path / ("map.masume" if os.name == "nt" else f"{MARKUP}.masume"))
+    save_map(marked_up(rules), path := tmp_path / ("map.masume" if os.name == "nt" else f"{MARKUP}.masume"))
     gm.window.filing.open(path)
     search.look()
     for mode in gm.window.modes.values():
@@ -182,6 +188,9 @@ def test_no_text_of_a_users_is_read_as_markup(gm, tmp_path, monkeypatch):
     workspace.do(MARKUP, lambda map_: replace(map_, name=f"{MARKUP} 2"))
     before = gm.map
     for action in gm.window.commands.table:
+        # Only what bears on a fight differs from one rule set to the next.
+        if rules != RULESETS[0] and not action.name.startswith(("token-", "fight-", "map-settings")):
+            continue
         if action.name not in _LEAVE and action.menu not in (
             "tools",
             "view/theme",
@@ -203,7 +212,6 @@ def test_no_text_of_a_users_is_read_as_markup(gm, tmp_path, monkeypatch):
         "QMenu",
         "QTabBar",
         "QListWidget",
-        "QTreeWidget",
         "MainWindow",
         "QTextDocument",
     }
