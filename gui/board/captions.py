@@ -7,6 +7,7 @@ from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QFontMetricsF, QPainter
 
 from masume.core.i18n import _
+from masume.core.model.fight import Fight
 from masume.core.model.map import Map
 from masume.core.model.message import LogEntry
 from masume.core.model.tokens import Token
@@ -58,11 +59,12 @@ def turns_of(copy: Map) -> list[Turn]:
         if not (living := members(copy, place)):
             continue
         token, active = living[0], bool(copy.fight and place.id == copy.fight.active)
+        waiting = ("mdi6.timer-sand",) if place.delayed else ()
         if len(living) > 1:
             name = token.label.rstrip("0123456789 ") or token.label
-            turns.append(Turn(token, name, f"×{len(living)}", None, active))
+            turns.append(Turn(token, name, f"×{len(living)}", None, active, waiting))
             continue
-        health = token.health
+        health, badges = token.health, (*waiting, *face_of(copy, token).badges)[:_MOST_BADGES]
         exact = health.hp is not None and (token.side == "party" or copy.options.enemy_hp == "exact")
         hp = "/".join(str(figure) for figure in (health.hp, health.max_hp) if figure is not None)
         turns.append(
@@ -72,10 +74,16 @@ def turns_of(copy: Map) -> list[Turn]:
                 hp if exact else "",
                 health.fraction,
                 active,
-                face_of(copy, token).badges[:_MOST_BADGES],
+                badges,
             )
         )
     return turns
+
+
+def round_title(fight: Fight) -> str:
+    if fight.ambush:
+        return _("Surprise round")
+    return _("Round {round}").format(round=fight.round) if fight.round else _("Initiative")
 
 
 def fitting(widths: Sequence[float], active: int, room: float, more: float) -> list[int]:
@@ -122,7 +130,7 @@ def paint_order(painter: QPainter, copy: Map, glass: Glass, em: float) -> None:
         return
     height, gap = em * ORDER_HEIGHT, em * 0.25
     painter.fillRect(QRectF(0, 0, glass.width, height), marks.faded(_PANEL, 0.94))
-    title = _("Round {round}").format(round=copy.fight.round) if copy.fight.round else _("Initiative")
+    title = round_title(copy.fight)
     left = _width(title, em) + em * 1.2
     _write(painter, QRectF(0, 0, left, height), title, em, marks.AMBER, _CENTRE)
     widths = [

@@ -25,6 +25,7 @@ from masume.gui.board.rolls import FreshRolls
 from masume.gui.board.signs import Signs
 from masume.gui.render import overlays
 from masume.gui.render.camera import Camera
+from masume.gui.render.engagements import paint_engagements
 from masume.gui.render.fog import NIGHT
 from masume.gui.render.renderer import Renderer, look_of
 from masume.gui.render.studio import Studios
@@ -236,6 +237,7 @@ class Stage(QObject):
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         advice.consider(self._referee.at(copy), self._public_focus)
         overlays.paint_ground(painter, camera, advice, without=self.glides)
+        paint_engagements(painter, camera, advice.referee)
         overlays.paint_range(painter, camera, advice)
         undrawn = {*self.glides, *(token.id for token in copy.tokens.values() if token.miniature)}
         paint_tokens(painter, copy, self.renderer.places, camera, without=undrawn)

@@ -7,14 +7,14 @@ import pytest
 from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QColor, QImage, QPainter
 
+from masume.core.model.fight import Fight
 from masume.core.placement.forced import Forced
 from masume.core.rules.advice import Focus
 from masume.core.rules.play import moves
 from masume.core.rules.play.step import command
 from masume.core.rules.players import PlayersCopy
 from masume.core.rules.referee import Referee
-from masume.core.rules.ruleset import RuleSet
-from masume.gui.board.captions import fitting, turns_of
+from masume.gui.board.captions import fitting, round_title, turns_of
 from masume.gui.board.glides import glides_between
 from masume.gui.render.borders import Border
 from masume.gui.render.camera import Camera
@@ -98,6 +98,19 @@ def test_the_order_gives_enemy_hit_points_as_the_map_allows(enemy_hp, shown):
     ]
 
 
+def test_the_round_is_named():
+    fights = Fight(), Fight(round=1, ambush=True), Fight(round=1)
+    assert list(map(round_title, fights)) == ["Initiative", "Surprise round", "Round 1"]
+
+
+def test_an_engagement_shows_unless_the_other_is_hidden(gm):
+    shots = []
+    for foes in ([], [token("b", 5, 4, "enemy", hidden=True)], [token("b", 5, 4, "enemy")]):
+        shown = board(gm.open(scene(token("a", 4, 4), *foes, rules="arianrhod", options=PLAIN)))
+        shots.append(seen(gm).pixelColor(shown.camera.point((3.93, 4.5)).toPoint()))
+    assert shots[0] == shots[1] != shots[2]
+
+
 def test_an_order_too_long_for_the_screen_begins_with_the_active_turn():
     assert fitting([10] * 5, 3, room=50, more=5) == [0, 1, 2, 3, 4]
     assert fitting([10] * 5, 3, room=38, more=5) == [3, 4, 0]
@@ -156,17 +169,6 @@ def test_a_miniature_is_left_undrawn_and_still_sees(gm):
     assert seen(gm).pixelColor(x, y) == empty.pixelColor(x, y) != QColor("black")
 
 
-@pytest.fixture
-def traits(themed, monkeypatch):
-    """A condition for each trait that changes how a token is drawn, named after it."""
-    conditions = {
-        trait: {"label": "", "text": "", "icon": "mdi6.tag", "effects": [{"type": "trait", "trait": trait}]}
-        for trait in ("absent", "inside-source")
-    }
-    rules = RuleSet(name="", label="", unit="feet", diagonal="1", dice="plain", conditions=conditions)
-    monkeypatch.setattr("masume.gui.render.tokens.rules_of", lambda _map: rules)
-
-
 def painted(paint, size=(400, 300)):
     image = QImage(*size, QImage.Format.Format_RGB32)
     image.fill(0)
@@ -175,20 +177,20 @@ def painted(paint, size=(400, 300)):
     return pixels(image)
 
 
-def test_the_swallowed_lie_small_on_their_swallower_and_can_be_picked_there(traits):
-    eaten = token("a", 0, 0, conditions=[{"name": "inside-source", "source": "worm"}])
-    places = token_places(scene(eaten, token("worm", 4, 4, "enemy", size="huge")))
+def test_the_swallowed_lie_small_on_their_swallower_and_can_be_picked_there(themed):
+    eaten = token("a", 0, 0, conditions=[{"name": "swallowed", "source": "worm"}])
+    places = token_places(scene(eaten, token("worm", 4, 4, "enemy", size="huge"), rules="dnd4e-house"))
     last, disc = places[-1]
     assert last.id == "a" and disc.width() < 0.7 and QRectF(4, 4, 3, 3).contains(disc)
     assert [token_under(places, spot).id for spot in (disc.center().toTuple(), (5.5, 5))] == ["a", "worm"]
 
 
-def test_one_that_is_removed_from_play_is_a_ghost(traits):
+def test_one_that_is_removed_from_play_is_a_ghost(themed):
     def brightest(*conditions):
-        map_ = scene(token("a", 1, 1, conditions=list(conditions)))
+        map_ = scene(token("a", 1, 1, conditions=list(conditions)), rules="dnd4e-house")
         return painted(lambda painter, camera: paint_tokens(painter, map_, token_places(map_), camera)).max()
 
-    assert 40 < brightest("absent") < 100 < brightest("prone")
+    assert 40 < brightest("removed") < 100 < brightest("prone")
 
 
 def test_a_border_fills_its_squares_and_lines_only_their_outside():
