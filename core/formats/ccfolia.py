@@ -33,7 +33,7 @@ class _Character(Part):
     params: list[_Figure] = []
     width: Annotated[float, Field(ge=0, le=10_000), Numeric] = _USUAL_WIDTH
     iconUrl: str = ""
-    secret: bool = False
+    hideStatus: bool = False
     invisible: bool = False
 
 
@@ -53,7 +53,7 @@ def read(content: Any, name: str, rules: RuleSet) -> Loaded:
     check_token_count(len(clips))
     account = Account()
     tokens = [_token(validate(_Clip, clip).data, rules, account) for clip in clips]
-    return stage([(token, None) for token in tokens], name, account, "CCFOLIA")
+    return stage([(token, None) for token in tokens], name, account, _("CCFOLIA"))
 
 
 def _token(character: _Character, rules: RuleSet, account: Account) -> Token:
@@ -75,6 +75,6 @@ def _token(character: _Character, rules: RuleSet, account: Account) -> Token:
         account.count(_("Portraits that CCFOLIA keeps on the web were left out: {count}."))
     if character.commands:
         account.tell(_("Chat palettes are in the tokens' notes, as text."))
-    hidden = character.secret and character.invisible
+    hidden = character.hideStatus and character.invisible
     token = Token("", (0, 0), character.name, size_of(squares, account), hidden=hidden)
     return with_sheet(token, figures + texts, rules)

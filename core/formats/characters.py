@@ -19,16 +19,24 @@ _KEYS = {
     "hp": ("hp", "hit-points", "ヒットポイント", "ヒット・ポイント"),
     "max-hp": ("max-hp", "最大hp"),
     "temp-hp": ("temp-hp", "一時hp", "一時的hp"),
-    "mp": ("mp", "マジックポイント", "メンタルポイント"),
+    "mp": ("mp", "マジックポイント", "メンタルポイント", "マナ"),
     "max-mp": ("max-mp", "最大mp"),
     "fate": ("fate", "フェイト"),
     "action-value": ("action-value", "行動値"),
     "ac": ("ac", "armor-class", "アーマークラス", "アーマー・クラス"),
+    "level": ("level", "レベル", "cl"),
+    "gold": ("所持金",),
+    "accuracy": ("命中", "命中判定"),
+    "evasion": ("回避", "回避判定"),
+    "physical-defence": ("物理防御力", "物防"),
+    "magical-defence": ("魔法防御力", "魔防"),
     "initiative": ("initiative", "イニシアチブ", "イニシアティブ"),
 }
 _KEY_OF = {label: key for key, labels in _KEYS.items() for label in labels}
 _LEAST_STAGE = 10
 _HEALTH = ("hp", "max-hp", "temp-hp")
+_ALWAYS = (*_HEALTH, "mp", "max-mp", "fate", "action-value")
+"""Kept under any rule set, since a map's set is often chosen after its characters have come."""
 _SIZES: tuple[tuple[float, Size], ...] = (
     (0.5, "tiny"),
     (0.9, "small"),
@@ -61,19 +69,19 @@ def size_of(squares: float, account: Account) -> Size:
 
 
 def _whole(text: str) -> int | None:
-    found = re.fullmatch(r"([-+]?[0-9]{1,9})(\.0*)?", number(text).strip())
+    found = re.fullmatch(r"([-+]?[0-9]{1,6})(\.0*)?", number(text).strip())
     return int(found[1]) if found else None
 
 
 def with_sheet(token: Token, entries: Iterable[Entry], rules: RuleSet) -> Token:
     """A figure that the rule set's sheet does not show is kept, and written in the notes too."""
-    own = {slug(name): key for key, label in rules.stats.items() for name in (key, label, _(label))}
+    own = {slug(name): key for key, label in rules.stats.items() for name in (key, label, rules.word(label))}
     figures: dict[str, int] = {}
     notes = []
     for entry in entries:
         key = own.get(slug(entry.label)) or _KEY_OF.get(slug(entry.label))
         value, most, shown = _whole(entry.value), _whole(entry.most), False
-        if key and value is not None and key not in figures:
+        if key and (key in _ALWAYS or key in rules.stats) and value is not None and key not in figures:
             figures[key] = value
             has_most = f"max-{key}" in _KEYS or f"max-{key}" in rules.stats
             if most and most > 0 and has_most:
@@ -85,7 +93,7 @@ def with_sheet(token: Token, entries: Iterable[Entry], rules: RuleSet) -> Token:
     hp, most, temporary = (figures.pop(key, None) for key in _HEALTH)
     most = next((each for each in (most, hp) if each and each > 0), None)
     health = Health(most if hp is None else max(0, hp), most, max(0, temporary or 0))
-    return replace(token, health=health, stats=figures, notes="\n".join(notes).strip())
+    return replace(token, health=health, notes="\n".join(notes).strip()).with_figures(figures)
 
 
 def stage(cast: list[tuple[Token, Picture | None]], name: str, account: Account, origin: str) -> Loaded:

@@ -33,6 +33,7 @@ def _read(data: bytes, path: Path, choices: Choices, rules: RuleSet | None) -> L
         raise Refusal(_("It is a picture of a kind that Masume does not read. Save it as PNG, JPEG or WebP."))
     text = "" if data.startswith(b"PK") else decode(data)
     is_json = text.lstrip("\ufeff \t\r\n").startswith(("{", "[", "//", "/*")) or not data.strip()
+    masume_file.check_before_parsing(text)
     content = parse_json(text) if is_json else None
     if isinstance(content, dict) and masume_file.recognises(content):
         return masume_file.read(content)

@@ -81,7 +81,7 @@ def read(
             raise Refusal(_("It has neither a table nor a character."))
         reader.leave_out(len(notes))
         return stage(
-            [reader.character(each, rules) for each in living or characters], name, account, "Udonarium"
+            [reader.character(each, rules) for each in living or characters], name, account, _("Udonarium")
         )
     names = [table.name or str(number) for number, table in enumerate(tables, 1)]
     part = choices.among(
@@ -105,7 +105,7 @@ def read(
         centre = each.centre(each.figure("width", 1), each.figure("height", 1), reader.scale)
         draft.text("note", centre, f"{each.name}\n{each.text('text')}")
     masked = reader.masked(draft, tables[part])
-    loaded = draft.finish("Udonarium")._replace(asks=Asks(cell=True, parts=tuple(names), part=part + 1))
+    loaded = draft.finish(_("Udonarium"))._replace(asks=Asks(cell=True, parts=tuple(names), part=part + 1))
     return loaded._replace(map=_fogged(loaded.map, masked)) if masked.any() else loaded
 
 

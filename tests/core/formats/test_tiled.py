@@ -44,11 +44,15 @@ def pixels(map_):
 def differences(path, scratch, corner=(0, 0)):
     """Of each pixel from Tiled's, out of 255. Tiled's editing outlines are taken out of the map first."""
     ours, tree = pixels(open_map(path).map), ElementTree.parse(path)
+    # tmxrasterizer 1.8 does not load templates. The example's use the map's own tileset.
+    for each in tree.iterfind(".//object[@template]"):
+        each.attrib = (
+            ElementTree.parse(path.parent / each.attrib.pop("template")).find("object").attrib | each.attrib
+        )
     for group in tree.iter("objectgroup"):
-        group[:] = [each for each in group if each.tag != "object" or {"gid", "template"} & set(each.attrib)]
-    for each in tree.iter():
-        for key in {"source", "template"} & set(each.attrib):
-            each.set(key, str(path.parent / each.get(key)))
+        group[:] = [each for each in group if each.tag != "object" or "gid" in each.attrib]
+    for each in tree.iterfind(".//*[@source]"):
+        each.set("source", str(path.parent / each.get("source")))
     tree.write(scratch / "copy.tmx")
     environment = os.environ | {"QT_QPA_PLATFORM": "offscreen", "XDG_RUNTIME_DIR": str(scratch)}
     subprocess.run(
@@ -62,7 +66,7 @@ def differences(path, scratch, corner=(0, 0)):
     )
     # tmxrasterizer leaves out the map's background colour.
     ground = Image.new("RGBA", ours.size, tree.getroot().get("backgroundcolor", "gray"))
-    one, other = (np.asarray(Image.alpha_composite(ground, image), int) for image in (ours, theirs))
+    one, other = (np.asarray(Image.alpha_composite(ground, image), np.int16) for image in (ours, theirs))
     return abs(one - other).max(axis=2)
 
 
@@ -74,9 +78,10 @@ def test_our_picture_of_an_example_is_tileds(name, tmp_path):
     assert f"{map_.width}x{map_.height}" == facts["tiles"]
     corner = {"infinite_map": (163, 116), "infinite_map_b64": (1, 3)}.get(path.parent.name, (0, 0))
     found = differences(path, tmp_path, corner)
-    print(name, found.max(), (found > 2).mean(), (found > 24).mean(), found.mean())
     # Qt and Pillow smooth a stretched or turned tile object differently along its edges.
-    assert (found > 24).mean() < 0.005 if path.stem in ("sandbox", "orthogonal-outside") else found.max() <= 2
+    assert (
+        (found > 24).mean() < 0.0006 if path.stem in ("sandbox", "orthogonal-outside") else found.max() <= 1
+    )
 
 
 FLIPPED = [[1 + (flags << 29) for flags in range(start, start + 4)] for start in (0, 4)] + GIDS[2:]

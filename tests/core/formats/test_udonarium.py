@@ -5,6 +5,7 @@ import pytest
 from masume.core.errors import Refusal
 from masume.core.formats.opening import open_map
 from masume.core.formats.reading import Choices
+from masume.core.rules.ruleset import load_ruleset
 from support.imports import (
     BOARD,
     HERO,
@@ -18,6 +19,7 @@ from support.imports import (
     told,
     udonarium,
     walls,
+    written,
     zipped,
 )
 from support.samples import sample
@@ -121,7 +123,7 @@ def test_a_ccfolia_character_loses_nothing(tmp_path):
     loaded = imported(tmp_path, ccfolia(commands="2d6\n1d6", iconUrl="a.png", externalUrl="sheet"))
     (token,) = loaded.map.tokens.values()
     assert (token.name, token.size, token.health.hp, token.health.max_hp) == ("アル", "medium", 12, 30)
-    assert token.stats == {"mp": 4, "max-mp": 9, "fate": 5, "action-value": 8}
+    assert token.figures == {"mp": 4, "max-mp": 9, "fate": 5, "action-value": 8}
     assert token.notes.endswith("筋力: 4\nAction value: 8\n戦士\nURL: sheet\nChat palette:\n2d6\n1d6")
     assert loaded.only_tokens and told(loaded, "Portraits")
 
@@ -132,3 +134,13 @@ def test_a_figure_that_is_no_number_stays_in_the_notes(tmp_path):
     )
     (token,) = imported(tmp_path, data).map.tokens.values()
     assert (token.health.hp, token.stats, token.notes) == (None, {"ac": 15}, "hp: 2d6\n戦士")
+
+
+def test_the_rule_set_that_a_character_joins_takes_the_figures_on_its_sheet(tmp_path):
+    path = written(
+        tmp_path / "a.json",
+        ccfolia(params=[{"label": "物理防御力", "value": "7"}, {"label": "AC", "value": "9"}]),
+    )
+    (token,) = open_map(path, rules=load_ruleset("arianrhod")).map.tokens.values()
+    assert token.figures == {"mp": 4, "max-mp": 9, "physical-defence": 7, "action-value": 8}
+    assert token.notes == "AC: 9\n戦士"

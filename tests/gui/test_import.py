@@ -1,0 +1,137 @@
+import json
+import threading
+from dataclasses import replace
+
+import pytest
+from click.testing import CliRunner
+from PySide6.QtCore import QMimeData, QPointF, Qt, QTimer, QUrl
+from PySide6.QtGui import QDropEvent, QGuiApplication
+from PySide6.QtWidgets import QApplication, QComboBox, QLabel
+
+from masume.core.model.layers import Obstacle
+from masume.core.model.map import Map
+from masume.core.progress import report
+from masume.gui import importing
+from masume.gui.cli import masume
+from masume.gui.importing.account_card import AccountCard
+from masume.gui.progress import ProgressDialog
+from support.driver import LEFT, NONE
+from support.imports import HERO, ccfolia, foundry, watabou, written, zipped
+from support.pictures import picture
+
+
+def card_of(gm):
+    QApplication.processEvents()
+    return gm.window.findChild(AccountCard)
+
+
+def words(card):
+    return "\n".join(each.text() for each in card.findChildren(QLabel) if each.isVisible())
+
+
+def pick(gm, index):
+    (box,) = (box for box in card_of(gm).findChildren(QComboBox) if box.isVisible())
+    box.setCurrentIndex(index)
+    box.activated.emit(index)
+
+
+def drop(gm, path):
+    data = QMimeData()
+    data.setUrls([QUrl.fromLocalFile(str(path))])
+    gm.window.dropEvent(QDropEvent(QPointF(300, 300), Qt.DropAction.CopyAction, data, LEFT, NONE))
+
+
+def test_the_account_stays_with_its_map_until_it_is_closed_and_can_be_had_again(gm, tmp_path):
+    drop(gm, written(tmp_path / "dungeon.xyz", watabou(4)))
+    card, tab = card_of(gm), gm.workspace.tab
+    assert "Portcullises became windows" in words(card) and tab.path is None
+    assert card.parentWidget().rect().contains(card.geometry())
+    gm.open(Map.blank(3, 3))
+    assert not card.isVisible() and not gm.window.commands["import-account"].isEnabled()
+    gm.workspace.switch_to(tab)
+    gm.push("Close the account")
+    assert not card.isVisible()
+    gm.window.commands["import-account"].trigger()
+    assert card.isVisible()
+
+
+def test_a_cell_becomes_a_block_on_request_and_work_done_meanwhile_is_kept(gm, tmp_path):
+    gm.window.filing.open(written(tmp_path / "a.json", watabou()))
+    pick(gm, 1)
+    assert [tab.document.map.width for tab in gm.workspace.tabs] == [16] and gm.workspace.tab.imported
+    gm.workspace.do("Rename", lambda map_: replace(map_, name="Mine"))
+    pick(gm, 0)
+    assert [(tab.title == "Mine", tab.document.map.width) for tab in gm.workspace.tabs] == [
+        (True, 16),
+        (False, 8),
+    ]
+
+
+def test_a_scenes_missing_picture_is_asked_for(gm, tmp_path, monkeypatch):
+    gm.window.filing.open(written(tmp_path / "a.json", foundry(background={"src": "<b>x.png"})))
+    assert "“<b>x.png” is not beside" in words(card_of(gm))
+    gm.answer_file_dialogs(monkeypatch, written(tmp_path / "far" / "b.png", picture(size=(10, 8)).data))
+    gm.push("Choose its picture")
+    assert gm.map.background and len(gm.workspace.tabs) == 1 and "not beside" not in words(card_of(gm))
+
+
+def test_a_pasted_character_stands_on_free_ground_and_is_one_step(gm):
+    map_ = Map.blank(5, 5)
+    rock = map_.terrain.obstacle.copy()
+    rock[2, 2] = Obstacle.IMPASSABLE
+    gm.open(map_.with_layer("obstacle", rock))
+    QGuiApplication.clipboard().setText(json.dumps(ccfolia()))
+    gm.keys("Ctrl+Shift+V", "Ctrl+Shift+V")
+    first, second = gm.map.tokens.values()
+    assert len({first.at, second.at, (2, 2)}) == 3 and gm.workspace.selected == [second]
+    assert (second.name, second.health.hp) == ("アル 2", 12)
+    gm.keys("Ctrl+Z")
+    assert [token.name for token in gm.map.tokens.values()] == ["アル"]
+
+
+@pytest.mark.parametrize(
+    ("text", "notice"),
+    [("hello", "holds no character"), ('{"kind": "character", "data": 1}', "data must be an object")],
+)
+def test_anything_else_on_the_clipboard_changes_nothing(gm, text, notice):
+    gm.open(Map.blank(5, 5))
+    QGuiApplication.clipboard().setText(text)
+    gm.keys("Ctrl+Shift+V")
+    assert notice in gm.window.notice.text.text() and not gm.map.tokens
+
+
+def test_a_file_of_characters_joins_the_map_in_front(gm, tmp_path):
+    gm.open(Map.blank(9, 9))
+    drop(gm, written(tmp_path / "hero.zip", zipped({"data.xml": HERO})))
+    assert len(gm.workspace.tabs) == 1 and [token.name for token in gm.map.tokens.values()] == ["勇者 & co"]
+
+
+def test_a_long_import_shows_progress_and_can_be_cancelled(gm, tmp_path, monkeypatch):
+    def endless(*_arguments):
+        for _moment in range(2000):
+            report(0.5)
+            threading.Event().wait(0.01)
+        raise AssertionError("it was never cancelled")
+
+    def cancel():
+        if isinstance(dialog := QApplication.activeModalWidget(), ProgressDialog):
+            dialog.reject()
+
+    monkeypatch.setattr(importing, "open_map", endless)
+    timer = QTimer(gm.window, interval=20)
+    timer.timeout.connect(cancel)
+    timer.start()
+    assert not gm.window.filing.open(written(tmp_path / "a.json", watabou()))
+    assert not gm.workspace.tabs and "was not opened" in gm.window.notice.text.text()
+
+
+def test_the_choices_are_flags(tmp_path):
+    def info(*arguments):
+        return json.loads(CliRunner().invoke(masume, ["info", "--json", *map(str, arguments)]).stdout)
+
+    dungeon, scene = written(tmp_path / "a.json", watabou(4)), written(tmp_path / "b.json", foundry())
+    assert (info(dungeon)["width"], info(dungeon, "--cell", "block")["width"]) == (8, 16)
+    assert "Portcullises" in info(dungeon)["warnings"][0] and not info(scene)["picture"]
+    assert info(scene, "--picture", written(tmp_path / "c.png", picture().data))["picture"]
+    tables = written(tmp_path / "d.xml", '<room><game-table width="3"/><game-table width="5"/></room>')
+    assert info(tables, "--table", 2)["width"] == 5
