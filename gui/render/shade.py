@@ -27,8 +27,8 @@ _REMEMBERED = {
     "dark": _tone(0.21, 0.23, 0.32),
 }
 _UNLIT_SIGHT = 0.58
-_GMS_AMBIENT = {"bright": _tone(1, 1, 1), "dim": _tone(0.84, 0.85, 0.9), "dark": _tone(0.66, 0.68, 0.76)}
-_GMS_REMEMBERED, _GMS_UNKNOWN = _tone(0.82, 0.83, 0.87), _tone(0.56, 0.59, 0.72)
+_GMS_AMBIENT = {"bright": _tone(1, 1, 1), "dim": _tone(0.87, 0.87, 0.9), "dark": _tone(0.74, 0.74, 0.78)}
+_GMS_REMEMBERED, _GMS_UNKNOWN = _tone(0.82, 0.83, 0.87), _tone(0.62, 0.66, 0.8)
 _TINT = 0.6
 """How much of a light's colour it casts. All of it would drown the map's own colours."""
 

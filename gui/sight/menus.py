@@ -49,19 +49,8 @@ def players_actions(workspace: Workspace) -> Iterator[Action]:
             submenu=_("Fog"),
         )
 
-    def token_switch(field: str, text: str) -> Action:
-        def all_have() -> bool:
-            return bool(workspace.selected) and all(getattr(token, field) for token in workspace.selected)
-
-        return Action(
-            f"token-{field}",
-            "players",
-            text,
-            lambda: choices.set_tokens(workspace, text, workspace.tab.selection, **{field: not all_have()}),
-            group="selected tokens",
-            checked=all_have,
-            enabled=lambda: bool(workspace.selected),
-        )
+    def identified() -> bool:
+        return bool(workspace.selected) and all(token.identified for token in workspace.selected)
 
     yield from (option("fog", _("Fog"), mode, name_of("fog", mode)) for mode in FOG_MODES)
     yield whole_map("fog-lift-all", _("Lift the fog from the whole map"), True)
@@ -80,8 +69,16 @@ def players_actions(workspace: Workspace) -> Iterator[Action]:
         group="knowledge",
         checked=lambda: workspace.map.options.mask_names,
     )
-    yield token_switch("identified", _("The players know its name"))
-    yield token_switch("miniature", _("A miniature stands for it"))
+    knowing = _("The players know its name")
+    yield Action(
+        "token-identified",
+        "players",
+        knowing,
+        lambda: choices.set_tokens(workspace, knowing, workspace.tab.selection, identified=not identified()),
+        group="knowledge",
+        checked=identified,
+        enabled=lambda: bool(workspace.selected) and workspace.map.options.mask_names,
+    )
 
 
 def light_at(map_: Map, pointer: Pointer) -> Light | None:
@@ -125,5 +122,3 @@ def _fill_token_menu(workspace: Workspace, menu: QMenu, token: Token) -> None:
     if token.side != "party" and workspace.map.options.mask_names:
         text = _("The players know its name")
         offer(menu, text, text, token.identified, identified=not token.identified)
-    text = _("A miniature stands for it")
-    offer(menu, text, text, token.miniature, miniature=not token.miniature)

@@ -1,0 +1,83 @@
+"""Changing what the players cannot know changes not one pixel of the board.
+
+`MASUME_SEEDS=50` tries that many maps for each secret in each setting.
+"""
+
+import os
+from dataclasses import replace
+from random import Random
+
+import pytest
+
+from masume.core.rules.advice import Focus
+from masume.gui.board.framing import Glass, Shot
+from masume.gui.board.preferences import Choices
+from masume.gui.board.stage import Stage
+from masume.gui.render.studio import Studios
+from support.secrets import SECRETS, SETTINGS, UNDER_ANY_FOG, UNDER_MANUAL_FOG, World, pair
+
+SEEDS = range(int(os.environ.get("MASUME_SEEDS", "1")))
+ROUTES = [Focus("a", ((2, 3),)), Focus("a", ((6, 3),)), Focus("a", ((10, 4),)), Focus("a", target="x")]
+
+
+@pytest.fixture(scope="module")
+def studios(themed):
+    yield (made := Studios())
+    made.stop()
+
+
+@pytest.fixture
+def show(studios, qtbot):
+    """The pixels of the board, with its turn order and its rolls, once for each focus."""
+
+    def pictures(copy, dice, focuses=ROUTES[:1]):
+        stage = Stage(studios, Choices())
+        stage.begin(replace(copy, log={}), Shot("free", (6 + dice.random(), 4), dice.uniform(7, 30)))
+        stage.fit_to(Glass(380, 260, dice.choice([1, 1.25])), Choices())
+        stage.follow(copy)
+        stage.still()
+        while not stage.renderer.complete:
+            qtbot.wait(2)
+            if not studios.busy and stage.renderer.art_arrived():
+                stage.hand_out(None)
+                stage.still()
+        found = []
+        for focus in focuses:
+            stage.attend(focus)
+            found.append(stage.still().copy())
+        return found
+
+    return pictures
+
+
+@pytest.mark.parametrize("seed", SEEDS)
+@pytest.mark.parametrize("secret", SECRETS)
+def test_a_secret_changes_no_pixel_and_bends_no_route(show, secret, seed):
+    for number, setting in enumerate(SETTINGS, seed * len(SETTINGS)):
+        tables = pair(secret, setting, number)
+        plain, changed = (show(table.document.players_map, Random(number), ROUTES) for table in tables)
+        assert plain == changed, (setting, number)
+
+
+@pytest.mark.parametrize("seed", SEEDS)
+@pytest.mark.parametrize(("fog", "secrets"), [("off", UNDER_ANY_FOG), ("manual", UNDER_MANUAL_FOG)])
+def test_nor_under_the_other_kinds_of_fog(show, fog, secrets, seed):
+    for number, secret in enumerate(secrets, seed * 11):
+        setting = (*SETTINGS[number * 3 % len(SETTINGS)], fog)
+        tables = pair(secret, setting, number)
+        plain, changed = (show(table.document.players_map, Random(number), ROUTES) for table in tables)
+        assert plain == changed, (secret.__name__, setting, number)
+
+
+@pytest.mark.parametrize("secret", SECRETS)
+def test_each_secret_would_show_if_the_board_were_given_the_gms_map(show, secret):
+    setting = "bright", "picture" if secret.__name__.endswith("picture") else "drawn", "square"
+    plain, changed = (show(table.map, Random(0)) for table in pair(secret, setting, 0))
+    assert plain != changed
+
+
+@pytest.mark.parametrize("setting", SETTINGS)
+def test_what_the_party_does_see_changes_the_board(show, setting):
+    closed, opened = World(0, *setting).table(), World(0, *setting).table()
+    opened.edit(lambda map_: map_.put(replace(map_.walls["door"], open=True)))
+    assert show(closed.document.players_map, Random(0)) != show(opened.document.players_map, Random(0))

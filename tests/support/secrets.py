@@ -1,0 +1,204 @@
+"""Random maps with a hidden half, and every kind of change to them that the players cannot know."""
+
+from dataclasses import replace
+from random import Random
+
+import numpy as np
+import shapely
+from PIL import Image
+
+from masume.core.editing.fog import room_at, with_fog
+from masume.core.model.features import PROPS, Background, Feature, Light, Link, Picture
+from masume.core.model.fight import Area
+from masume.core.model.grid import to_point
+from masume.core.model.layers import Obstacle, Surface
+from masume.core.model.sheet import Condition
+from masume.core.model.tokens import Glow
+from masume.core.rules.play import attacks, moves, order, throws
+from support.pictures import encoded
+from support.sketch import wall
+from support.table import SWORD, Answer, Table, foe, hero
+
+WIDTH, HEIGHT = 14, 8
+SETTINGS = [
+    (light, ground, walls)
+    for light in ("bright", "dark")
+    for ground in ("drawn", "picture")
+    for walls in ("square", "slanted")
+]
+TORCH = Glow(10, 25, "#ffc178")
+_INITIATIVE = {"x": 19, "a": 15, "c": 11, "b": 4}
+_FLOORS = (Surface.FLAT, Surface.PAVED, Surface.ROUGH, Surface.WATER_1)
+
+
+class World:
+    """The party is left of a wall from top to bottom, whose middle piece is a door, and `behind` is right."""
+
+    def __init__(self, seed, light, ground, walls, fog="sight"):
+        self.fog = fog
+        self.seed, self.light, self.pictured = seed, light, ground == "picture"
+        dice, self.slanted = Random(seed), walls == "slanted"
+        self.line = [(7 + self.slanted * dice.uniform(-1.4, 1.4), y) for y in (0, 2, 3, 4, 6, HEIGHT)]
+        self.behind = shapely.Polygon([*self.line, (WIDTH, HEIGHT), (WIDTH, 0)])
+        squares = [(x, y) for x in range(WIDTH) for y in range(HEIGHT)]
+        self.far = [(x, y) for x, y in squares if self.behind.covers(shapely.box(x, y, x + 1, y + 1))]
+        self.grain = dice.choice([9, 40, 90])
+
+    def table(self, *items, door="door", first=()):
+        """A fight in which a hero has the turn, after those who go `first`."""
+        dice = Random(self.seed)
+        table = Table(
+            hero("a", (4, 3), hp=20, light=TORCH),
+            hero("b", (dice.randrange(4), 6), hp=9, senses_ft={"darkvision": 30}),
+            foe("c", (3, 1), hp=12),
+            wall("w1", *self.line[:3]),
+            wall("door", *self.line[2:4], kind=door),
+            wall("w2", *self.line[3:]),
+            Feature("stairs", "prop", (2, 4), prop="stairs-down"),
+            *items,
+            rows=" ".join(["." * WIDTH] * HEIGHT),
+            light=self.light,
+            style=dice.choice(["illustrated", "ink"]),
+            enemy_hp="rough",
+        )
+        surface = np.array([[dice.choice(_FLOORS) for _x in range(WIDTH)] for _y in range(HEIGHT)])
+        obstacle = np.zeros_like(surface)
+        obstacle[dice.choice([0, 5]), dice.randrange(1, 5)] = Obstacle.FULL_HARD
+        map_ = table.map.with_layer("surface", surface).with_layer("obstacle", obstacle)
+        map_ = self.with_picture(map_) if self.pictured else map_
+        table.edit(lambda _map: replace(map_, options=replace(map_.options, fog=self.fog)))
+        if self.fog == "manual":
+            table.edit(lambda _map: with_fog(table.referee, room_at(table.referee.board, (4, 3)), True))
+        table.do(order.join, names := [*first, "a", "c", "b"])
+        for name in names:
+            table.do(order.roll_initiative, table.place(name), Answer(total=_INITIATIVE[name]))
+        return table.next()
+
+    def with_picture(self, map_, repainted=None):
+        """Every pixel that so much as touches what is `repainted` changes."""
+        grain, size = self.grain, (WIDTH * self.grain, HEIGHT * self.grain)
+        coarse = np.random.default_rng(self.seed).integers(60, 200, (HEIGHT * 3, WIDTH * 3, 3), np.uint8)
+        pixels = np.array(Image.fromarray(coarse).resize(size, Image.Resampling.NEAREST))
+        if repainted:
+            y, x = (np.indices(size[::-1]) + 0.5) / grain
+            pixels[shapely.contains_xy(repainted.buffer(0.49 / grain), x, y)] = (255, 0, 255)
+        picture = Picture.of(encoded(Image.fromarray(pixels), compress_level=1), size)
+        background = Background(picture.id, (0, 0), (WIDTH, HEIGHT))
+        return replace(map_, background=background, pictures={picture.id: picture})
+
+
+def _lurker(world, dice, at, *held, **fields):
+    """It joins the fight and attacks; half of the time it is its turn."""
+    lurker = foe("x", at, *held, hp=30, **fields)
+    table = world.table(lurker, first=["x"]).do(attacks.attack, "x", "a", replace(SWORD, damage=()), True)
+    table.answer(attacks.answer_attack, Answer(faces=(2,)))
+    return world.table(), table.next(dice.randrange(2))
+
+
+def hidden_token(world, dice):
+    return _lurker(world, dice, (dice.choice([3, 5]), 3), hidden=True, light=TORCH)
+
+
+def invisible_token(world, dice):
+    return _lurker(world, dice, (dice.choice([3, 5]), 3), Condition("invisible"))
+
+
+def token_out_of_sight_with_a_light(world, dice):
+    return _lurker(world, dice, min(world.far, key=lambda at: at[0] + dice.random()), light=Glow(30, 60))
+
+
+def secret_door(world, _dice):
+    return world.table(door="wall"), world.table(door="secret-door")
+
+
+def notes_and_secret_things(world, dice):
+    def near():
+        return dice.randrange(5), dice.randrange(HEIGHT)
+
+    table = world.table(
+        Feature("f1", "note", near(), "Pit"),
+        Feature("f2", "label", near(), "Vault", secret=True),
+        Feature("f3", "prop", near(), prop=dice.choice(PROPS), secret=True),
+        Feature("f4", "arrival", near(), "From above"),
+        Feature("stairs", "prop", (2, 4), prop="stairs-down", link=Link("crypt.masume", "f1")),
+        Area("a1", "sphere", to_point((4, 4)), 2, stays=True, secret=True, difficult=True),
+        Area("a2", "sphere", to_point((9.5, 4.5)), 1, stays=True, secret=world.fog == "off"),
+    )
+    locked = replace(table.map.walls["door"], locked=True)
+    return world.table(), table.edit(lambda map_: map_.put(locked)).change("c", notes="Flees")
+
+
+def secret_rolls(world, dice):
+    plain, table = world.table(), world.table().do(throws.roll_openly, "S1d20", (dice.randint(1, 20),))
+    for each in (plain, table):
+        each.do(throws.roll_openly, "2d6", (3, 4))
+    return plain, table.do(throws.roll_openly, "S1d6", (1,))
+
+
+def _rebuilt(world, dice, map_):
+    """Other terrain, walls, lights and props everywhere behind the wall, right up to it."""
+    for layer, values in (("surface", Surface), ("obstacle", Obstacle), ("height", range(-3, 4))):
+        grid = map_.terrain[layer].copy()
+        for x, y in world.far:
+            grid[y, x] = dice.choice(list(values))
+        map_ = map_.with_layer(layer, grid)
+    inside, walls = world.behind.buffer(-0.004), []
+    for number in range(8):
+        y, x = dice.uniform(0, HEIGHT), dice.choice([8, 9, 10.3])
+        line = shapely.LineString([(4, y), (x, dice.choice([y, dice.uniform(0, HEIGHT)]))]) & inside
+        if line.geom_type == "LineString" and line.length > 0.01:
+            walls.append(wall(f"more{number}", *line.coords, kind=dice.choice(["wall", "door", "window"])))
+    close = wall("close", *((x + 0.05, y) for x, y in world.line))
+    x, y = dice.choice(world.far)
+    return map_.put(
+        *walls,
+        close,
+        Light("l1", (x + 0.5, y + 0.5), 6, 12, "#ff0000"),
+        Feature("f1", "prop", dice.choice(world.far), prop="altar"),
+        Feature("f2", "label", min(world.far), "The lich's phylactery is here"),
+    )
+
+
+def unexplored_ground(world, dice):
+    return world.table(), world.table().edit(lambda map_: _rebuilt(world, dice, map_))
+
+
+def unexplored_picture(world, _dice):
+    """On a drawn map, the surface of every square that has not been seen."""
+    if world.pictured:
+        return world.table(), world.table().edit(lambda map_: world.with_picture(map_, world.behind))
+
+    def flooded(map_):
+        return map_.with_layer("surface", np.where(map_.memory.known, map_.terrain.surface, Surface.WATER_3))
+
+    return world.table(), world.table().edit(flooded)
+
+
+def changes_since_the_party_looked(world, dice):
+    plain, table = world.table(), world.table()
+    for each in (plain, table):
+        for at in ((10, 4), (4, 3)):
+            each.change("a", at=at)
+    assert plain.map.memory.known[:, 10].any()
+
+    def rebuilt(map_):
+        changed = _rebuilt(world, dice, map_)
+        return changed.put(foe("x", (10, 4), light=TORCH))
+
+    return plain, table.edit(rebuilt)
+
+
+def door_opened_out_of_sight(world, _dice):
+    far = wall("far", (11, 3), (11, 4), kind="door")
+    plain, table = (world.table(far).change("a", at=(10, 4)).change("a", at=(4, 3)) for _each in range(2))
+    return plain, table.do(moves.swing, far)
+
+
+UNDER_ANY_FOG = [hidden_token, invisible_token, secret_door, notes_and_secret_things, secret_rolls]
+UNDER_MANUAL_FOG = [*UNDER_ANY_FOG, token_out_of_sight_with_a_light, unexplored_ground, unexplored_picture]
+SECRETS = [*UNDER_MANUAL_FOG, changes_since_the_party_looked, door_opened_out_of_sight]
+
+
+def pair(secret, setting, seed):
+    """Two tables that differ only in the secret."""
+    return secret(World(seed, *setting), Random(seed))
