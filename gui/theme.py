@@ -1,10 +1,14 @@
 """Dark and light colours, the style sheet, and icons that follow them."""
 
+from functools import lru_cache
 from importlib import resources
 from string import Template
 
-from PySide6.QtGui import QColor, QFont, QIcon, QPalette
+from PySide6.QtCore import QRect, QRectF, QSize, Qt
+from PySide6.QtGui import QColor, QFont, QIcon, QIconEngine, QPainter, QPalette, QPixmap
 from PySide6.QtWidgets import QApplication
+
+from masume.gui.render.glyphs import paint_glyph
 
 _THEMES = {
     "dark": {
@@ -47,6 +51,7 @@ _THEMES = {
     },
 }
 _FAMILIES = ["Inter", "Segoe UI", "Noto Sans", "Noto Sans CJK JP", "Yu Gothic UI", "Hiragino Sans"]
+_FILL = 0.9
 
 _colours = {name: QColor(value) for name, value in _THEMES["dark"].items()}
 
@@ -56,12 +61,43 @@ def colour(name: str) -> QColor:
     return _colours[name]
 
 
-def icon(name: str, tone: str = "text", checked: str | None = "accent_text") -> QIcon:
-    import qtawesome
+class _Glyph(QIconEngine):
+    def __init__(self, name: str, off: QColor, on: QColor) -> None:
+        super().__init__()
+        self._name, self._off, self._on = name, off, on
 
-    normal, on = colour(tone), colour(checked or tone)
-    tones = {"color": normal, "color_active": normal, "color_on": on, "color_on_active": on}
-    return QIcon(qtawesome.icon(name, color_disabled=colour("disabled"), **tones))
+    def paint(self, painter: QPainter, rect: QRect, mode: QIcon.Mode, state: QIcon.State) -> None:
+        tone = (
+            colour("disabled")
+            if mode == QIcon.Mode.Disabled
+            else self._on
+            if state == QIcon.State.On
+            else self._off
+        )
+        side = min(rect.width(), rect.height()) * _FILL
+        box = QRectF(0, 0, side, side)
+        box.moveCenter(QRectF(rect).center())
+        painter.save()
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        paint_glyph(painter, self._name, box, tone)
+        painter.restore()
+
+    def pixmap(self, size: QSize, mode: QIcon.Mode, state: QIcon.State) -> QPixmap:
+        made = QPixmap(size)
+        if not made.isNull():
+            made.fill(Qt.GlobalColor.transparent)
+            with QPainter(made) as painter:
+                self.paint(painter, made.rect(), mode, state)
+        return made
+
+    def clone(self) -> QIconEngine:
+        return _Glyph(self._name, self._off, self._on)
+
+
+@lru_cache(maxsize=1024)
+def icon(name: str, tone: str = "text", checked: str | None = "accent_text") -> QIcon:
+    """Blank if there is no such icon."""
+    return QIcon(_Glyph(name, colour(tone), colour(checked or tone)))
 
 
 def apply(application: QApplication, name: str) -> None:

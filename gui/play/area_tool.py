@@ -15,6 +15,7 @@ from masume.core.placement.areas import caught, covered, point_of_origin
 from masume.core.rules.play.areas import place_area
 from masume.gui.play.table import Table
 from masume.gui.render import marks, overlays
+from masume.gui.render.borders import Border
 from masume.gui.render.camera import Camera
 from masume.gui.tool import Pointer, Tool
 from masume.gui.widgets import button, column, label, row
@@ -146,10 +147,8 @@ class AreaTool(Tool):
         area, advice = self._area(self._pointer), self._table.advice
         board = advice.referee.board
 
-        def work_out() -> tuple[QPainterPath, list[Rect]]:
-            return overlays.border(covered(board, area).squares()), [
-                t.footprint for t, _sight in caught(board, area)
-            ]
+        def work_out() -> tuple[Border, list[Rect]]:
+            return Border(covered(board, area).squares()), [t.footprint for t, _sight in caught(board, area)]
 
         shape, footprints = advice.kept(repr(area), work_out)
         overlays.paint_area(painter, camera, area, shape)

@@ -11,6 +11,7 @@ from masume.gui.play.table import Table
 from masume.gui.widgets import ElidedLabel, clear, column, configured, label, row, tip
 
 _MOST = 99_999
+_LEAST_FOR_A_COUNTER = 66
 
 
 def box(caption: QLabel, content: QWidget) -> QFrame:
@@ -20,9 +21,14 @@ def box(caption: QLabel, content: QWidget) -> QFrame:
     )
     made = configured(QFrame(), role="box")
     made.setLayout(layout := column(caption, content, spacing=0))
-    layout.setContentsMargins(8, 3, 4, 4)
+    layout.setContentsMargins(6, 3, 2, 4)
     made.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
     return made
+
+
+def _share(widget: QWidget, caption: str) -> int:
+    """Of a row's width, so that no caption is cut short while another has room to spare."""
+    return widget.fontMetrics().horizontalAdvance(caption) * 11 // 13 + 16
 
 
 class FigureBoxes:
@@ -52,16 +58,16 @@ class FigureBoxes:
         self.counters = {key: QSpinBox(minimum=0, maximum=_MOST) for key in rules.counters}
         read = [self._box(rules, key, content) for key, content in self.shown.items()]
         self._beside = [self._box(rules, key, content) for key, content in self.counters.items()]
-        for each in self._beside:
-            beside_speed.addWidget(each, 5)
+        for key, each in zip(self.counters, self._beside, strict=True):
+            beside_speed.addWidget(each, max(_LEAST_FOR_A_COUNTER, _share(each, rules.term(key))))
         for key, spin in self.counters.items():
             spin.setKeyboardTracking(False)
             spin.valueChanged.connect(partial(self._count, key))
         if len(read) == 1:
-            beside_speed.insertWidget(0, read[0], 3)
+            beside_speed.insertWidget(0, read[0], _LEAST_FOR_A_COUNTER * 2 // 3)
             self._beside += read
-        for each in read if len(read) > 1 else ():
-            self.rows.addWidget(each, 1)
+        for key, each in zip(self.shown, read, strict=True) if len(read) > 1 else ():
+            self.rows.addWidget(each, _share(each, rules.term(key)))
 
     def show(self, token: Token, beside_speed: QBoxLayout) -> None:
         if (rules := self._table.workspace.referee.rules) is not self._rules:

@@ -90,11 +90,11 @@ class TokenCard(QWidget):
             tip(_("Levels above its square, for a flyer or a climber. Two levels are 5 ft."))
         )
         self.elevation.valueChanged.connect(self._climb)
-        self._figures, self._boxes = QWidget(), row()
+        self._figures, self._boxes = QWidget(), row(spacing=4)
         self._elevation_box = box(label(_("Elevation"), "secondary"), self.elevation)
         self._speed_box = box(self._speed_name, self.speed)
         self.figures = FigureBoxes(table)
-        for each, stretch in ((self._speed_box, 6), (self._elevation_box, 4)):
+        for each, stretch in ((self._speed_box, 84), (self._elevation_box, 62)):
             self._boxes.addWidget(each, stretch)
         self._figures.setLayout(column(self.figures.rows, self._boxes, spacing=4))
         self._hp_name = label(role="secondary")

@@ -2,7 +2,7 @@
 
 import numpy as np
 from PySide6.QtCore import QPointF, Qt
-from PySide6.QtGui import QBrush, QColor, QPainter, QPainterPath
+from PySide6.QtGui import QBrush, QColor, QPainter
 
 from masume.core.i18n import _
 from masume.core.model.grid import Rect, Square
@@ -13,6 +13,7 @@ from masume.core.rules.attack import reach_ft
 from masume.core.rules.referee import Referee
 from masume.gui.play.table import Overlay, Table
 from masume.gui.render import marks, overlays
+from masume.gui.render.borders import Border
 from masume.gui.render.camera import Camera
 from masume.gui.render.engagements import paint_engagements
 from masume.gui.sight.shading import paint_shading
@@ -32,15 +33,14 @@ def paint_underlay(table: Table, painter: QPainter, camera: Camera) -> None:
     if token and table.overlay == "cover":
         grades = advice.kept(("cover", token.id), lambda: _cover_from(advice.referee, token))
         for cover, (squares, shape) in grades.items():
-            painter.fillPath(overlays.seen_by(camera, shape), marks.faded(_SAFE, _SHADES[cover]))
+            shape.fill(painter, camera, marks.faded(_SAFE, _SHADES[cover]))
             if cover != "total" and camera.scale >= _LEAST_SCALE_FOR_TEXT:
                 _paint_grades(painter, camera, squares, _FRACTIONS[cover])
     elif token and table.overlay == "threats":
         shape = advice.kept(("threats", token.id), lambda: _threats_to(advice.referee, token))
-        path = overlays.seen_by(camera, shape)
-        painter.fillPath(path, marks.faded(marks.DANGER, 0.28))
-        painter.fillPath(path, QBrush(marks.faded(marks.DARK, 0.45), Qt.BrushStyle.BDiagPattern))
-        marks.cased(painter, path, marks.DANGER, 1.5)
+        shape.fill(painter, camera, marks.faded(marks.DANGER, 0.28))
+        shape.fill(painter, camera, QBrush(marks.faded(marks.DARK, 0.45), Qt.BrushStyle.BDiagPattern))
+        shape.stroke(painter, camera, marks.DANGER, 1.5)
     if table.overlay != "none":
         _paint_caption(painter, camera, table.overlay, token)
 
@@ -62,16 +62,14 @@ def _paint_caption(painter: QPainter, camera: Camera, overlay: Overlay, token: T
     marks.pill(painter, QPointF(camera.width / 2, camera.height - 20), text, 13, marks.DARK, marks.WHITE)
 
 
-def _cover_from(referee: Referee, token: Token) -> dict[str, tuple[list[Square], QPainterPath]]:
+def _cover_from(referee: Referee, token: Token) -> dict[str, tuple[list[Square], Border]]:
     area, grades = cover_map(referee.board, token, radius=_COVER_RADIUS, prone=bool(referee.prone(token)))
     found = {}
     for cover in _SHADES:
         squares = [(area.x + x, area.y + y) for y, x in np.argwhere(grades == COVERS.index(cover)).tolist()]
-        found[cover] = squares, overlays.border(squares)
+        found[cover] = squares, Border(squares)
     return found
 
 
-def _threats_to(referee: Referee, token: Token) -> QPainterPath:
-    return overlays.border(
-        s for foe in referee.foes(token) for s in threatened(referee.board, foe, reach_ft(foe))
-    )
+def _threats_to(referee: Referee, token: Token) -> Border:
+    return Border(s for foe in referee.foes(token) for s in threatened(referee.board, foe, reach_ft(foe)))

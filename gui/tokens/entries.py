@@ -41,7 +41,7 @@ class AttackRow(EntryRow[Attack]):
             Length(_("Range"), attack.range_ft, rules),
         )
         self.far = Length(_("Long"), attack.long_range_ft, rules)
-        self.tags = Terms(_("Marks"), attack.tags, rules, rules.sheet.attack_tags)
+        self.tags = Terms(_("Tags"), attack.tags, rules, rules.sheet.attack_tags)
         optional = {
             "bonus": Cell(self.bonus, 56),
             "defence": Cell(self.defence, 100),
@@ -100,7 +100,7 @@ class SkillRow(EntryRow[Skill]):
             Figure(_("More dice"), skill.dice or None, -99, 99),
         )
         self.cost = Figure(rules.term("mp"), skill.cost or None)
-        self.tags = Terms(_("Marks"), skill.tags, rules, rules.sheet.skill_tags)
+        self.tags = Terms(_("Tags"), skill.tags, rules, rules.sheet.skill_tags)
         optional = {
             "timing": Cell(self.timing, 112),
             "ability": Cell(self.ability, 112),
@@ -136,7 +136,7 @@ class ItemRow(EntryRow[Belonging]):
             Figure(_("Price"), item.price or None, 0, 10**9),
         )
         self.weight = Figure(_("Weight"), item.weight or None)
-        self.tags = Terms(_("Marks"), item.tags, rules, rules.sheet.item_tags)
+        self.tags = Terms(_("Tags"), item.tags, rules, rules.sheet.item_tags)
         optional = {
             "count": Cell(self.count, 56),
             "price": Cell(self.price, 76),

@@ -3,9 +3,10 @@
 from collections.abc import Callable, Mapping
 from dataclasses import replace
 from functools import partial
+from math import ceil
 from typing import TypeVar
 
-from PySide6.QtWidgets import QBoxLayout, QCheckBox, QPlainTextEdit, QTabWidget, QWidget
+from PySide6.QtWidgets import QBoxLayout, QCheckBox, QGridLayout, QLayout, QPlainTextEdit, QTabWidget, QWidget
 
 from masume.core.editing.tokens import put_token
 from masume.core.i18n import _
@@ -115,7 +116,7 @@ class SheetDialog(Dialog):
             row(self.hovers, self.vehicle, None, spacing=16),
         ]
 
-    def _figures(self) -> list[QBoxLayout]:
+    def _figures(self) -> list[QLayout]:
         token, rules, health = self._token, self._rules, self._token.health
         hp = rules.word(rules.sheet.hp) or _("HP")
         self.max_hp, self.hp = Figure(_("Max {name}").format(name=hp), health.max_hp), Figure(hp, health.hp)
@@ -129,8 +130,8 @@ class SheetDialog(Dialog):
         lines = _in_rows([*pools, *(self.stats[key] for key in rules.stats)])
         abilities = _in_rows([self.stats[key] for key in rules.abilities])
         return [
-            *lines,
-            column(label(rules.word(rules.sheet.abilities_title), "heading"), *abilities, spacing=2),
+            lines,
+            column(label(rules.word(rules.sheet.abilities_title), "heading"), abilities, spacing=2),
         ]
 
     def _defences(self) -> list[QBoxLayout]:
@@ -232,16 +233,14 @@ class SheetDialog(Dialog):
         )
 
 
-def _in_rows(fields: list[Figure]) -> list[QBoxLayout]:
+def _in_rows(fields: list[Figure]) -> QGridLayout:
     """As evenly as may be, with six at most to a row."""
-    across = -(-len(fields) // -(-len(fields) // 6))
-    lines = [row(*map(titled, fields[start : start + across])) for start in range(0, len(fields), across)]
-    for line in lines:
-        for index in range(across):
-            if index == line.count():
-                line.addStretch()
-            line.setStretch(index, 1)
-    return lines
+    grid, across = QGridLayout(), ceil(len(fields) / ceil(len(fields) / 6))
+    grid.setSpacing(6)
+    for index, field in enumerate(fields):
+        grid.addLayout(titled(field), *divmod(index, across))
+        grid.setColumnStretch(index % across, 1)
+    return grid
 
 
 def _merged(held: Mapping[str, NumberT], typed: Mapping[str, NumberT | None]) -> dict[str, NumberT]:
