@@ -199,7 +199,7 @@ def test_icons_terms_and_attacks_are_chosen_with_the_mouse(gm):
     gm.push("spider", QApplication.activePopupWidget())
     sheet.resistances.actions()[0].trigger()
     gm.choose("cold")
-    gm.push("Remove the attack", sheet.attacks.rows[0])
+    gm.push("Remove", sheet.attacks.rows[0])
     gm.accept()
     token = gm.map.tokens["a"]
     assert (token.icon, token.resistances, token.attacks) == ("mdi6.spider", ("cold",), (Attack("Claw"),))
