@@ -3,6 +3,7 @@
 python packaging/dev.py run [FILE...]     open the app, on a sample map if no file is given
 python packaging/dev.py test [ARG...]     run the tests; arguments go to pytest
 python packaging/dev.py lint              run ruff, mypy and import-linter
+python packaging/dev.py build             build the desktop program for this system into dist/
 python packaging/dev.py messages          bring the translation catalogue up to date, and compile it
 python packaging/dev.py schema            write the JSON Schema of the map file
 """
@@ -126,6 +127,11 @@ def install_system_packages(for_tests: bool) -> None:
         sys.exit(1)
 
 
+def install_extra(extra: str) -> None:
+    pip = [PYTHON, "-m", "pip", "install", "--quiet", "--disable-pip-version-check"]
+    require(*pip, "--constraint", CONSTRAINTS, "--editable", f"{ROOT}[{extra}]" if extra else ROOT)
+
+
 def install_environment(with_tools: bool) -> None:
     """Install again only when the requirements, or the checkout's place, have changed."""
     wanted = (ROOT / "pyproject.toml").read_bytes() + CONSTRAINTS.read_bytes() + os.fsencode(ROOT)
@@ -136,9 +142,7 @@ def install_environment(with_tools: bool) -> None:
         return
     print("Installing into .venv; the first time takes a minute or two.", flush=True)
     require(sys.executable, "-m", "venv", ENVIRONMENT)
-    target = f"{ROOT}[dev]" if with_tools else ROOT
-    pip = [PYTHON, "-m", "pip", "install", "--quiet", "--disable-pip-version-check"]
-    require(*pip, "--constraint", CONSTRAINTS, "--editable", target)
+    install_extra("dev" if with_tools else "")
     stamp.write_text(f"{digest} dev" if with_tools else digest)
 
 
@@ -163,7 +167,7 @@ def lint() -> int:
         call(PYTHON, "-m", "ruff", "check", "."),
         call(PYTHON, "-m", "ruff", "format", "--check", "."),
         call(PYTHON, "-m", "mypy", "--strict", "-p", "masume"),
-        call(PYTHON, "-m", "mypy", "--strict", *sorted(Path("packaging").glob("*.py"))),
+        call(PYTHON, "-m", "mypy", "--strict", *sorted(Path("packaging").rglob("*.py"))),
         call(SCRIPTS / "lint-imports", "--no-logo"),
     ]
     return int(any(statuses))
@@ -172,7 +176,7 @@ def lint() -> int:
 def main(arguments: list[str]) -> int:
     if sys.version_info < (3, 11):  # noqa: UP036 - this script is what an older Python meets first
         sys.exit("Masume needs Python 3.11 or newer.")
-    if not arguments or arguments[0] not in ("run", "test", "lint", "messages", "schema"):
+    if not arguments or arguments[0] not in ("run", "test", "lint", "build", "messages", "schema"):
         print(__doc__, file=sys.stderr)
         return 2
     command, *rest = arguments
@@ -183,6 +187,9 @@ def main(arguments: list[str]) -> int:
     os.chdir(ROOT)
     if command == "test":
         return call(PYTHON, "-m", "pytest", *rest)
+    if command == "build":
+        install_extra("desktop")
+        return call(PYTHON, "packaging/desktop/build.py")
     if command == "messages":
         return call(PYTHON, "packaging/messages.py")
     if command == "schema":

@@ -15,6 +15,7 @@ from masume.core.model.tokens import Token
 from masume.core.placement.movement import reachable, route
 from masume.core.placement.view import view
 from masume.core.rules.attack import rule_on
+from masume.core.rules.engine import engine_of
 from masume.core.rules.narrator import Narrator
 from masume.core.rules.referee import Referee
 
@@ -115,15 +116,24 @@ def _move(referee: Referee, data: Any) -> Answer:
     return {"cost": found.cost, "path": found.path, "steps": steps}
 
 
+def _points(referee: Referee, token: Token) -> float:
+    """Where it stands may leave it only a kind of move that a condition bars."""
+    rules, status = referee.rules, referee.status(token)
+    kinds = (
+        kind for name in engine_of(rules).moves(referee, token) for kind in rules.manoeuvres[name].spends
+    )
+    return 0 if rules.moves_take_actions and all(map(status.barring, kinds)) else status.points
+
+
 def _range(referee: Referee, data: Any) -> Answer:
     token = _token(referee, validate(_One, data).token)
-    costs = {token.at: 0.0} | reachable(referee.travel(token), referee.status(token).points)
+    costs = {token.at: 0.0} | reachable(referee.travel(token), _points(referee, token))
     return {"squares": [[x, y, costs[x, y]] for x, y in sorted(costs, key=lambda at: at[::-1])]}
 
 
 def _status(referee: Referee, data: Any) -> Answer:
-    status = referee.status(_token(referee, validate(_One, data).token))
-    return {"conditions": sorted(status.conditions), "points": status.points}
+    token = _token(referee, validate(_One, data).token)
+    return {"conditions": sorted(referee.status(token).conditions), "points": _points(referee, token)}
 
 
 def _attack(referee: Referee, data: Any) -> Answer:

@@ -25,7 +25,7 @@ from masume.gui.play.condition_dialog import (
     damage_type_choice,
     dc_box,
 )
-from masume.gui.play.question_cards import Content
+from masume.gui.play.question_cards import Content, choice_buttons
 from masume.gui.play.table import Table
 from masume.gui.widgets import (
     ElidedLabel,
@@ -131,6 +131,7 @@ class AreaCard(QWidget):
             lambda: edit_area(table, table.map.areas[question.area or ""], question.other),
             small=True,
         )
+        self._lower.addLayout(choice_buttons(table, question, primary=False))
         self._lower.addLayout(row(roll, apply, stay, spacing=4))
         if waiting and not unrolled:
             text = (

@@ -38,11 +38,10 @@ _CONTENTS: dict[QuestionKind, Callable[[Table, Question], cards.Content]] = {
 
 
 def _waits_for_a_figure(question: Question) -> bool:
-    return (
-        question.kind == "attack"
-        or question.number == ""
-        or bool(question.kind == "damage" and question.attack and not question.amounts)
-    )
+    if question.kind == "damage":
+        return bool(question.attack and not question.amounts)
+    unknown = any(not throw.made and throw.bonus is None for throw in question.throws)
+    return question.kind == "attack" or question.number == "" or unknown
 
 
 class Questions(Card):

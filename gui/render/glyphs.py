@@ -11,24 +11,16 @@ from pathlib import Path
 from PySide6.QtCore import QByteArray, QRectF
 from PySide6.QtGui import QColor, QPainter, QPainterPath, QRawFont, QTransform
 
-_FONTS = {
-    "mdi6": "materialdesignicons6",
-    "mdi": "materialdesignicons5",
-    "fa6": "fontawesome6-regular",
-    "fa6s": "fontawesome6-solid",
-    "fa5": "fontawesome5-regular",
-    "fa5s": "fontawesome5-solid",
-    "ph": "phosphor",
-    "ri": "remixicon",
-}
+FONTS = {"mdi6": "materialdesignicons6", "fa6s": "fontawesome6-solid"}
+"""By the prefix of an icon's name."""
 _EM = 100
 
 
 def font_file(prefix: str, suffix: str) -> Path | None:
     package = find_spec("qtawesome")
     folders = (package and package.submodule_search_locations) or ()
-    found = (path for folder in folders for path in Path(folder, "fonts").glob(f"{_FONTS[prefix]}-*{suffix}"))
-    return next(found, None) if prefix in _FONTS else None
+    found = (path for folder in folders for path in Path(folder, "fonts").glob(f"{FONTS[prefix]}-*{suffix}"))
+    return next(found, None) if prefix in FONTS else None
 
 
 @cache
@@ -43,7 +35,7 @@ def characters(prefix: str) -> dict[str, str]:
 def glyph(name: str) -> QPainterPath | None:
     """The icon's outline, about one unit wide and centred on the origin; None if there is no such icon."""
     prefix, _dot, rest = name.partition(".")
-    if prefix not in _FONTS or rest not in characters(prefix):
+    if prefix not in FONTS or rest not in characters(prefix):
         return None
     # A QRawFont belongs to the thread that made it, and icons are drawn on several.
     font = QRawFont(_font_data(prefix), _EM)

@@ -1,0 +1,5 @@
+"""What the desktop build runs."""
+
+from masume.gui.cli import main
+
+main()

@@ -1,0 +1,76 @@
+# PyInstaller's recipe for all three systems. build.py stages the source and runs it.
+
+import os
+import sys
+from importlib import metadata
+from pathlib import Path
+
+from PyInstaller.utils.hooks import copy_metadata
+
+from masume.gui.render.glyphs import FONTS, font_file
+
+work = Path(os.environ["MASUME_WORK"])
+source = work / "source"
+files = [path.relative_to(source) for path in source.rglob("*") if path.is_file()]
+fonts = [font_file(prefix, suffix) for prefix in FONTS for suffix in (".ttf", ".json")]
+
+found = Analysis(
+    [str(Path(SPECPATH, "launch.py"))],
+    pathex=[str(source)],
+    # Commands and rule engines are imported by name.
+    hiddenimports=[".".join(f.with_suffix("").parts).removesuffix(".__init__") for f in files if f.suffix == ".py"],
+    datas=[
+        *((str(source / file), str(file.parent)) for file in files if file.suffix != ".py"),
+        *((str(font), "qtawesome/fonts") for font in fonts),
+        *copy_metadata("masume"),
+    ],
+    # What libraries would use if it were installed, as it is beside the tests.
+    excludes=["hypothesis", "matplotlib", "mypy", "pandas", "pytest", "scipy", "setuptools", "tkinter", "rich"],
+)
+
+# These plugins would bring in GTK and other libraries that Masume never uses.
+unused = ("platformthemes/libqgtk", "egldeviceintegrations", "libqeglfs", "libqvnc", "libqpdf", "libqtvirtualkeyboard")
+found.binaries = [each for each in found.binaries if not any(name in each[0] for name in unused)]
+# An editable install records the folder that it was made from.
+found.datas = [each for each in found.datas if Path(each[0]).name not in ("direct_url.json", "RECORD")]
+found.datas = [each for each in found.datas if not each[0].endswith(".qm") or each[0].endswith("_ja.qm")]
+(work / "binaries.txt").write_text("\n".join(each[1] for each in found.binaries), "utf-8")
+
+code = PYZ(found.pure)
+
+
+def program(name, console):
+    icon = {"win32": str(work / "icon.ico"), "darwin": str(work / "icon.icns")}.get(sys.platform)
+    return EXE(code, found.scripts, exclude_binaries=True, name=name, console=console, icon=icon)
+
+
+# A Windows program either has a console or has none, so the commands get one of their own there.
+programs = [program("masume", sys.platform == "linux")]
+if sys.platform == "win32":
+    programs.append(program("masume-cli", True))
+folder = COLLECT(*programs, found.binaries, found.datas, name="Masume")
+
+if sys.platform == "darwin":
+    kind = "app.masume.map"
+    BUNDLE(
+        folder,
+        name="Masume.app",
+        icon=str(work / "icon.icns"),
+        bundle_identifier="app.masume",
+        version=metadata.version("masume"),
+        info_plist={
+            "NSHighResolutionCapable": True,
+            "CFBundleLocalizations": ["en", "ja"],
+            "CFBundleDocumentTypes": [
+                {"CFBundleTypeName": "Masume map", "CFBundleTypeRole": "Editor", "LSItemContentTypes": [kind]}
+            ],
+            "UTExportedTypeDeclarations": [
+                {
+                    "UTTypeIdentifier": kind,
+                    "UTTypeDescription": "Masume map",
+                    "UTTypeConformsTo": ["public.json"],
+                    "UTTypeTagSpecification": {"public.filename-extension": ["masume"]},
+                }
+            ],
+        },
+    )
