@@ -15,7 +15,7 @@ from masume.core.errors import Refusal
 from masume.core.formats import items
 from masume.core.formats.files import reading, write_json
 from masume.core.formats.masume_file import lay_out, with_pictures
-from masume.core.formats.part import Id, Numeric, Part, Slug
+from masume.core.formats.part import Id, Numeric, Part, Slug, Word
 from masume.core.formats.picture import write_pictures
 from masume.core.formats.presets import presets
 from masume.core.formats.reading import NewerVersion, check_version, decode, parse_json, slug, validate
@@ -38,11 +38,19 @@ class Library:
     """The presets that were deleted. The others are not stored, so they follow the language."""
     pictures: Mapping[str, Picture] = field(default_factory=dict)
     extra: Mapping[str, Any] = field(default_factory=dict)
+    made_for: Mapping[str, str] = field(default_factory=dict)
+    """The rule set of each own entry. House rules share the entries of the set that they are based on."""
+    rules: str = Map.rules
+    """The rule set whose entries are offered, and which new ones are for. It is not stored."""
+
+    def under(self, rules: str) -> "Library":
+        return self if rules == self.rules else replace(self, rules=rules)
 
     @cached_property
     def entries(self) -> Mapping[str, Token]:
         """By id: the party first, then by name."""
-        held = {token.id: token for token in presets() if token.id not in self.removed} | dict(self.own)
+        held = {token.id: token for token in presets(self.rules) if token.id not in self.removed}
+        held |= {key: entry for key, entry in self.own.items() if self.made_for[key] == self.rules}
         return {t.id: t for t in sorted(held.values(), key=lambda t: (t.side != "party", slug(t.label)))}
 
     def named(self, name: str) -> Token | None:
@@ -84,16 +92,21 @@ class Library:
         for token in tokens:
             key = by_name.setdefault(slug(token.name), next(ids))
             own.setdefault(key, replace(token, id=key))
-        return replace(self, own=own), len(own) - len(self.own)
+        return replace(self, own=own)._tidied(), len(own) - len(self.own)
 
     def without(self, ids: Iterable[str]) -> "Library":
         gone = set(ids)
         own = {key: entry for key, entry in self.own.items() if key not in gone}
-        return replace(self, own=own, removed=self.removed | (gone & {t.id for t in presets()}))._tidied()
+        removed = self.removed | (gone & {token.id for token in presets(self.rules)})
+        return replace(self, own=own, removed=removed)._tidied()
 
     def _tidied(self) -> "Library":
         used = {entry.picture for entry in self.own.values()}
-        return replace(self, pictures={key: each for key, each in self.pictures.items() if key in used})
+        return replace(
+            self,
+            pictures={key: each for key, each in self.pictures.items() if key in used},
+            made_for={key: self.made_for.get(key, self.rules) for key in self.own},
+        )
 
 
 def kept_name(token: Token) -> str:
@@ -108,6 +121,7 @@ class _File(Part):
     format: Annotated[Literal["masume-library"], Slug]
     version: Annotated[int, Field(ge=1, le=VERSION), Numeric]
     removed: list[Id] = []
+    made_for: dict[str, Word] = {}
     tokens: list[_Entry] = []
     pictures: dict[str, str] = {}
 
@@ -118,13 +132,15 @@ def loads(text: str) -> Library:
     held = with_pictures(
         replace(Map.blank(1, 1), tokens=items.collection("tokens", file.tokens, "e")), file.pictures
     )
-    return Library(held.tokens, frozenset(file.removed), held.pictures, file.model_extra or {})
+    made_for = {key: file.made_for.get(key, Map.rules) for key in held.tokens}
+    return Library(held.tokens, frozenset(file.removed), held.pictures, file.model_extra or {}, made_for)
 
 
 def dumps(library: Library) -> str:
     tokens = [{key: value for key, value in t.items() if key != "at"} for t in items.listed(library.own)]
     data = {"format": "masume-library", "version": VERSION, "removed": sorted(library.removed)}
-    return lay_out({**data, "tokens": tokens, **library.extra, "pictures": write_pictures(library.pictures)})
+    data |= {"made_for": dict(sorted(library.made_for.items())), "tokens": tokens}
+    return lay_out({**data, **library.extra, "pictures": write_pictures(library.pictures)})
 
 
 def open_library(path: Path) -> tuple[Library, str]:

@@ -1,12 +1,50 @@
-"""The entries that every library starts with. The monsters' figures are those of the SRD 5.1."""
+"""The entries that a library starts with under each rule set.
+
+Only the 5e monsters have figures, which are those of the SRD 5.1. Other games keep theirs in their books.
+"""
 
 from dataclasses import replace
 
-from masume.core.i18n import _
+from masume.core.i18n import N_, _
 from masume.core.model.sheet import Attack, Damage, Health
-from masume.core.model.tokens import Size, Speeds, Token
+from masume.core.model.tokens import Side, Size, Speeds, Token
 
+SRD_RULES = "dnd5e"
+"""The rule set that the SRD's monsters are for."""
 _STATS = ("ac", "str", "dex", "con", "int", "wis", "cha")
+_BLANKS: dict[str, dict[Side, dict[str, str]]] = {
+    "dnd4e-house": {
+        "party": {
+            "sword": N_("Fighter"),
+            "domino-mask": N_("Rogue"),
+            "bow-arrow": N_("Ranger"),
+            "shield-cross": N_("Cleric"),
+            "wizard-hat": N_("Wizard"),
+            "flag": N_("Warlord"),
+        },
+        "enemy": {
+            "shield": N_("Soldier"),
+            "arm-flex": N_("Brute"),
+            "run-fast": N_("Skirmisher"),
+            "target": N_("Artillery"),
+            "account-group": N_("Minion"),
+        },
+    },
+    "arianrhod": {
+        "party": {
+            "sword": N_("Warrior"),
+            "shield-cross": N_("Acolyte"),
+            "wizard-hat": N_("Mage"),
+            "domino-mask": N_("Thief"),
+        },
+        "enemy": {"emoticon-devil": N_("Monster"), "paw": N_("Beast"), "knife-military": N_("Bandit")},
+    },
+    "kijin": {
+        "party": {"sword": N_("Swordfighter"), "bow-arrow": N_("Archer"), "magic-staff": N_("Sorcerer")},
+        "enemy": {"emoticon-devil": N_("Monster"), "paw": N_("Beast"), "knife-military": N_("Bandit")},
+    },
+}
+"""By rule set and side: icons and names."""
 
 
 def _hero(key: str, name: str, icon: str) -> Token:
@@ -46,8 +84,18 @@ def _attack(
     )
 
 
-def presets() -> list[Token]:
-    """In the user's language."""
+def presets(rules: str) -> list[Token]:
+    """For one of Masume's own rule sets, in the user's language."""
+    if rules == SRD_RULES:
+        return _from_the_srd()
+    return [
+        Token(f"preset-{rules}-{icon}", (0, 0), _(name), side=side, icon=f"mdi6.{icon}")
+        for side, names in _BLANKS.get(rules, {}).items()
+        for icon, name in names.items()
+    ]
+
+
+def _from_the_srd() -> list[Token]:
     shortbow = _attack(_("Shortbow"), 4, "1d6+2", "piercing", 80, 320)
     bandit = _monster(
         *("bandit", _("Bandit"), "knife-military", 11, (12, 0, 1, 1, 0, 0, 0)),

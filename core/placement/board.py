@@ -29,7 +29,7 @@ class Board:
         self._overlaps: dict[int, dict[Square, list[Token]]] = {}
         self._beside: dict[int, set[Square]] = {}
 
-    def update(self, map_: Map, diagonal: Diagonal | None = None) -> None:
+    def update(self, map_: Map, diagonal: Diagonal | None = None, tables: Tables | None = None) -> None:
         old, self.map = self.map, map_
         walls = self.walls.update(map_.walls)
         if old.tokens is not map_.tokens:
@@ -37,9 +37,10 @@ class Board:
         if (
             old.bounds != map_.bounds
             or diagonal not in (None, self.diagonal)
+            or tables not in (None, self.tables)
             or bool(old.fog) != bool(map_.fog)
         ):
-            self.diagonal = diagonal or self.diagonal
+            self.diagonal, self.tables = diagonal or self.diagonal, tables or self.tables
             self.steps = StepCosts(map_, self.walls, self.tables, self.diagonal)
             self.revision += 1
             return

@@ -1,10 +1,13 @@
 """The terrain tables: what entering a square costs, and what cover it gives."""
 
+import json
 import tomllib
+from collections.abc import Mapping
 from dataclasses import dataclass
 from enum import IntEnum
-from functools import cache
+from functools import cache, lru_cache
 from importlib import resources
+from typing import Any
 
 import numpy as np
 
@@ -34,23 +37,56 @@ class Tables:
     hard_cover_damage: int
 
 
+GOINGS = tuple(going.name.lower() for going in Going)
+_SURFACES, _OBSTACLES = [each.slug for each in Surface], [each.family for each in Obstacle]
+ROWS = {
+    "surface": _SURFACES,
+    "vehicle": _SURFACES,
+    "obstacle": [name for name in dict.fromkeys(_OBSTACLES) if name != Obstacle.NONE.slug],
+    "cover": [name for name in dict.fromkeys(_OBSTACLES) if name != Obstacle.NONE.slug],
+}
+"""The tables, and the rows that each may have."""
+
+
+def grades(table: str) -> tuple[str, ...]:
+    """What a table's cells can hold, the ordinary first."""
+    return COVERS if table == "cover" else GOINGS
+
+
 @cache
+def _standard() -> dict[str, Any]:
+    return tomllib.loads(resources.files("masume.assets").joinpath("rules/placement.toml").read_text("utf-8"))
+
+
+def row_of(changes: Mapping[str, Any], table: str, row: str) -> list[str]:
+    """A row's cell for each size, or its one cell. `changes` has the shape of `placement.toml`."""
+    cells = changes.get(table, {}).get(row) or _standard()[table].get(row) or grades(table)[0]
+    return [cells] * (1 if table == "vehicle" else len(SIZES)) if isinstance(cells, str) else list(cells)
+
+
+def tables_with(changes: Mapping[str, Any]) -> Tables:
+    """Equal changes give the same object."""
+    return _tables(json.dumps(changes, sort_keys=True))
+
+
 def standard_tables() -> Tables:
-    data = tomllib.loads(resources.files("masume.assets").joinpath("rules/placement.toml").read_text("utf-8"))
-    goings = [going.name.lower() for going in Going]
+    return tables_with({})
 
-    def by_size(table: str, rows: list[str], grades: list[str]) -> dict[Size, Grid]:
-        unlisted = [grades[0]] * len(SIZES)
-        return {
-            size: np.array([grades.index(data[table].get(row, unlisted)[column]) for row in rows], np.uint8)
-            for column, size in enumerate(SIZES)
-        }
 
-    surfaces, obstacles = [s.slug for s in Surface], [o.family for o in Obstacle]
+@lru_cache(maxsize=32)
+def _tables(written: str) -> Tables:
+    changes = json.loads(written)
+
+    def column(table: str, rows: list[str], index: int) -> Grid:
+        return np.array([grades(table).index(row_of(changes, table, row)[index]) for row in rows], np.uint8)
+
+    def by_size(table: str, rows: list[str]) -> dict[Size, Grid]:
+        return {size: column(table, rows, index) for index, size in enumerate(SIZES)}
+
     return Tables(
-        surface=by_size("surface", surfaces, goings),
-        vehicle=np.array([goings.index(data["vehicle"].get(name, "normal")) for name in surfaces], np.uint8),
-        obstacle=by_size("obstacle", obstacles, goings),
-        cover=by_size("cover", obstacles, list(COVERS)),
-        hard_cover_damage=data["hard_cover_damage"],
+        surface=by_size("surface", _SURFACES),
+        vehicle=column("vehicle", _SURFACES, 0),
+        obstacle=by_size("obstacle", _OBSTACLES),
+        cover=by_size("cover", _OBSTACLES),
+        hard_cover_damage=changes.get("hard_cover_damage", _standard()["hard_cover_damage"]),
     )

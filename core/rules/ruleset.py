@@ -1,7 +1,7 @@
 """Rule sets as data. `assets/rules` holds Masume's own."""
 
 import tomllib
-from functools import cache, lru_cache
+from functools import cache, cached_property, lru_cache
 from importlib import resources
 from typing import Any, Literal
 
@@ -12,6 +12,7 @@ from masume.core.i18n import _, language, pgettext
 from masume.core.model.grid import FEET_PER_SQUARE
 from masume.core.model.map import Cover, Diagonal, Map
 from masume.core.model.tokens import Token
+from masume.core.placement.tables import Tables, tables_with
 from masume.core.rules.effects import ConditionRule, Data, Trait
 
 RULESETS = ("dnd5e", "dnd4e-house", "arianrhod", "kijin")
@@ -147,6 +148,10 @@ class RuleSet(Data):
     """What it changes in the tables of `assets/rules/placement.toml`."""
     problems: tuple[str, ...] = ()
     """The mistakes in a house rule set, each with its place. The rest of it is in force."""
+
+    @cached_property
+    def tables(self) -> Tables:
+        return tables_with(self.terrain)
 
     @property
     def per_square(self) -> float:

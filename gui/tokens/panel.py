@@ -6,6 +6,7 @@ from pathlib import Path
 from PySide6.QtWidgets import QCheckBox, QFileDialog, QLineEdit, QMessageBox, QWidget
 
 from masume.core.errors import Refusal
+from masume.core.formats.presets import SRD_RULES
 from masume.core.i18n import _, ngettext
 from masume.core.model.features import Picture
 from masume.core.model.names import name_of
@@ -45,6 +46,8 @@ class TokenPanel(QWidget):
         self._nothing = label(_("No entry has such a name."), "secondary")
         self._edit = icon_button("mdi6.pencil-outline", _("Edit the entry"), self._edit_entry)
         self._delete = icon_button("mdi6.delete-outline", _("Delete from the library"), self._ask_delete)
+        self._monsters = widgets.button(_("Import monsters…"), self._import, small=True)
+        self._monsters.setToolTip(tip(_("From a 5e-SRD-Monsters.json file")))
         self._lay_out()
         self.name.textChanged.connect(self._show_template)
         self.side.currentIndexChanged.connect(self._show_template)
@@ -57,8 +60,6 @@ class TokenPanel(QWidget):
 
     def _lay_out(self) -> None:
         new = icon_button("mdi6.plus", _("New entry"), self._new_entry)
-        monsters = widgets.button(_("Import monsters…"), self._import, small=True)
-        monsters.setToolTip(tip(_("From a 5e-SRD-Monsters.json file")))
         top = column(
             label(_("New token"), "heading"),
             row(self.face, column(self.name, row(self.side, self.bulk))),
@@ -72,7 +73,7 @@ class TokenPanel(QWidget):
             self.problem,
             self._nothing,
             self.entries,
-            monsters,
+            self._monsters,
             margin=12,
         )
         self.setLayout(column(top, widgets.rule(), library, spacing=0))
@@ -108,6 +109,7 @@ class TokenPanel(QWidget):
         self.entries.fill(self.shelf.library, self._workspace.referee.rules, self.search.text(), chosen)
         self.entries.scrollTo(self.entries.currentIndex())
         self._nothing.setVisible(not self.entries.rows and bool(self.search.text()))
+        self._monsters.setVisible(self.shelf.library.rules == SRD_RULES)
         self.problem.setText(self.shelf.problem)
         self.problem.setVisible(bool(self.shelf.problem))
         self._show_template()

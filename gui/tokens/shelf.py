@@ -9,6 +9,7 @@ from masume.core.errors import Refusal
 from masume.core.formats.library import Library, kept_name, open_library, save_library
 from masume.core.formats.srd import open_monsters
 from masume.core.i18n import _, ngettext
+from masume.core.rules.ruleset import rules_of
 from masume.gui.settings import user_folder
 from masume.gui.workspace import Workspace
 
@@ -25,6 +26,15 @@ class Shelf(QObject):
         self.library = Library()
         self.problem = ""
         """Why the stored library is not the one that is shown, if it is not."""
+        self._workspace = workspace
+        workspace.changed.connect(self._follow_rules)
+        workspace.switched.connect(self._follow_rules)
+        self._follow_rules()
+
+    def _follow_rules(self) -> None:
+        if (rules := rules_of(self._workspace.map).based_on) != self.library.rules:
+            self.library = self.library.under(rules)
+            self.changed.emit()
 
     @staticmethod
     def of(workspace: Workspace) -> "Shelf":
@@ -33,11 +43,12 @@ class Shelf(QObject):
     def load(self) -> bool:
         """Returns whether the file may be written."""
         try:
-            self.library, set_aside = open_library(self._path)
+            stored, set_aside = open_library(self._path)
         except Refusal as refusal:
             self.problem = str(refusal)
             return False
         else:
+            self.library = stored.under(self.library.rules)
             self.problem = self._set_aside = set_aside or self._set_aside
             return True
         finally:

@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QPixmap
-from PySide6.QtWidgets import QCheckBox, QDialog, QLabel, QLineEdit, QScrollArea, QSpinBox
+from PySide6.QtWidgets import QCheckBox, QDialog, QLabel, QLayout, QLineEdit, QScrollArea, QSpinBox
 
 from masume.core.editing.document import Document
 from masume.core.i18n import _
@@ -13,9 +13,17 @@ from masume.core.model.grid import MAX_SIDE
 from masume.core.model.layers import Obstacle
 from masume.core.model.map import DIAGONALS, FOG_MODES, SETTINGS, Map, Options
 from masume.core.model.names import name_of
+from masume.core.rules.play.switching import forecast, switch_rules
+from masume.gui.house.picker import RulesPicker
 from masume.gui.render.legend import draw_legend
 from masume.gui.widgets import Dialog, choice, column, form, label, named_choice
 from masume.gui.workspace import Tab, Workspace
+
+
+def _fit_to_content(dialog: Dialog) -> None:
+    """Rows come and go with the rule set."""
+    if layout := dialog.layout():
+        layout.setSizeConstraint(QLayout.SizeConstraint.SetFixedSize)
 
 
 class NewMapDialog(Dialog):
@@ -29,21 +37,25 @@ class NewMapDialog(Dialog):
         self.setting = named_choice("setting", SETTINGS)
         self.solid = QCheckBox(_("Start as solid rock, to carve rooms from"))
         self.setting.currentIndexChanged.connect(lambda index: self.solid.setChecked(index > 0))
-        self.lay_out(
-            form(
-                (_("Name"), self.name),
-                (_("Width in squares"), self.across),
-                (_("Height in squares"), self.down),
-                (_("Setting"), self.setting),
-            ),
-            self.solid,
+        # The next map is most likely for the same game as the one in front.
+        self.picker = RulesPicker(self, workspace.map)
+        rows = form(
+            (_("Name"), self.name),
+            (_("Rule set"), self.picker.box),
+            (_("Width in squares"), self.across),
+            (_("Height in squares"), self.down),
+            (_("Setting"), self.setting),
         )
+        self.picker.add_options_to(rows, 2)
+        self.lay_out(rows, self.solid)
+        _fit_to_content(self)
 
     def on_accept(self) -> None:
         map_ = Map.blank(self.across.value(), self.down.value(), self.name.text().strip())
         if self.solid.isChecked():
             map_ = map_.with_layer("obstacle", np.full_like(map_.terrain.obstacle, Obstacle.IMPASSABLE))
-        self._workspace.add(Tab(Document(replace(map_, options=Options(setting=self.setting.currentData())))))
+        options = self.picker.applied_to(Options(setting=self.setting.currentData()))
+        self._workspace.add(Tab(Document(switch_rules(replace(map_, options=options), *self.picker.chosen))))
         self._workspace.use_tool("draw")
 
 
@@ -51,11 +63,13 @@ class MapSettingsDialog(Dialog):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace.dialog_parent, _("Map settings"))
         self._workspace = workspace
-        options, rules = workspace.map.options, workspace.referee.rules
-        usual = _("As the rule set says: {rule}").format(rule=name_of("diagonal", rules.diagonal))
+        options = workspace.map.options
         self.name = QLineEdit(workspace.map.name)
+        self.name.setMinimumWidth(300)
+        self.picker = RulesPicker(self, workspace.map)
+        self.forecast = label(wrap=True)
         self.diagonal = choice(
-            [(None, usual), *((d, name_of("diagonal", d)) for d in DIAGONALS)], options.diagonal
+            [(None, ""), *((d, name_of("diagonal", d)) for d in DIAGONALS)], options.diagonal
         )
         self.fog = named_choice("fog", FOG_MODES, options.fog)
         self.switches = {
@@ -64,23 +78,34 @@ class MapSettingsDialog(Dialog):
         }
         for name, box in self.switches.items():
             box.setChecked(getattr(options, name))
-        self.lay_out(
-            form(
-                (_("Name"), self.name),
-                (_("Rule set"), label(rules.word(rules.label))),
-                (_("A diagonal step is"), self.diagonal),
-                (_("Fog for the players"), self.fog),
-            ),
-            *self.switches.values(),
+        rows = form(
+            (_("Name"), self.name),
+            (_("Rule set"), self.picker.box),
+            (_("A diagonal step is"), self.diagonal),
+            (_("Fog for the players"), self.fog),
         )
+        self.picker.add_options_to(rows, 2)
+        self.lay_out(rows, *self.switches.values(), self.forecast)
+        _fit_to_content(self)
+        self.picker.changed.connect(self._follow_rules)
+        self._follow_rules()
+
+    def _follow_rules(self) -> None:
+        rules = self.picker.rules
+        usual = _("As the rule set says: {rule}").format(rule=name_of("diagonal", rules.diagonal))
+        self.diagonal.setItemText(0, usual)
+        lines = forecast(self._workspace.map, rules)
+        self.forecast.setText("\n".join([_("When you press OK:"), *(f"• {line}" for line in lines)]))
+        self.forecast.setVisible(bool(lines))
 
     def on_accept(self) -> None:
         chosen = {"diagonal": self.diagonal.currentData(), "fog": self.fog.currentData()}
         chosen |= {name: box.isChecked() for name, box in self.switches.items()}
+        options = replace(self.picker.applied_to(self._workspace.map.options), **chosen)
         self._workspace.do(
             _("Map settings"),
             lambda map_: replace(
-                map_, name=self.name.text().strip(), options=replace(map_.options, **chosen)
+                switch_rules(map_, *self.picker.chosen), name=self.name.text().strip(), options=options
             ),
         )
 

@@ -10,6 +10,7 @@ from masume.core.formats.srd import open_monsters
 from masume.core.model.map import Map, in_order
 from masume.core.model.sheet import Attack, Damage, Health
 from masume.core.model.tokens import Speeds, Token
+from masume.core.rules.ruleset import RULESETS
 from masume.gui.render.glyphs import glyph
 from masume.gui.settings import user_folder
 from masume.gui.tokens import TokenTool, drop_picture, edit_token, save_to_library
@@ -216,4 +217,8 @@ def test_a_sheet_that_is_only_looked_at_changes_nothing_and_fits_a_small_screen(
 
 
 def test_every_icon_that_is_offered_exists(themed):
-    assert not [name for name in (*ICONS, *(each.icon for each in presets())) if glyph(name) is None]
+    assert not [
+        name
+        for name in (*ICONS, *(each.icon for name in RULESETS for each in presets(name)))
+        if glyph(name) is None
+    ]

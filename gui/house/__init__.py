@@ -1,0 +1,1 @@
+"""Picking a rule set, and editing house rules."""
