@@ -8,7 +8,7 @@ from masume.core.formats.account import Account
 from masume.core.formats.characters import Entry, size_of, stage, with_sheet
 from masume.core.formats.draft import check_token_count
 from masume.core.formats.part import Numeric, Part, Slug
-from masume.core.formats.reading import Loaded, validate
+from masume.core.formats.reading import Loaded, Written, validate
 from masume.core.i18n import _
 from masume.core.model.tokens import Token
 from masume.core.rules.ruleset import RuleSet
@@ -19,14 +19,14 @@ _USUAL_WIDTH = 4
 
 class _Figure(Part):
     label: str = ""
-    value: str = ""
-    max: str = ""
+    value: Written = ""
+    max: Written = ""
 
 
 class _Character(Part):
     name: str = ""
     memo: str = ""
-    initiative: str = ""
+    initiative: Written = ""
     externalUrl: str = ""
     commands: str = ""
     status: list[_Figure] = []

@@ -13,7 +13,7 @@ from masume.core.errors import Refusal
 from masume.core.formats.draft import check_segment_count, check_size
 from masume.core.formats.floor_plan import HEADINGS, FloorPlan, reverse, ways_from
 from masume.core.formats.part import Numeric, Part, Whole, Word
-from masume.core.formats.reading import Loaded, validate
+from masume.core.formats.reading import Loaded, Written, validate
 from masume.core.i18n import _
 from masume.core.model.features import Prop
 from masume.core.model.grid import BLOCK, Square
@@ -53,7 +53,7 @@ class _Contents(Part):
 
 
 class _Room(Part):
-    id: str = ""
+    id: Written = ""
     north: Whole
     south: Whole
     west: Whole

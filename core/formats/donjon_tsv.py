@@ -60,15 +60,21 @@ def _codes(text: str) -> dict[Square, str]:
     text = re.sub(r"\A\ufeff*sep=.\r?\n", "", text).rstrip(_BLANKS)
     ending = "\n" if "\n" in text else "\r"
     check_size(1, (text.count(ending) + 2) * BLOCK)
-    lines = [line.rstrip(_BLANKS) for line in text.split(ending)]
+    rows = text.split(ending)
+    lines = [row.rstrip(_BLANKS) for row in rows]
+    # Where a row of rock is written out in full, a line with nothing on it is no row.
+    in_full = any(_SEPARATOR.search(row) and not line for row, line in zip(rows, lines, strict=True))
     check_size((max(sum(map(line.count, "\t,;")) for line in lines) + 2) * BLOCK, (len(lines) + 1) * BLOCK)
     codes = {}
-    for y, line in enumerate(steps(lines)):
+    numbered = [
+        (n, line) for n, line in enumerate(lines) if line or not in_full or _SEPARATOR.search(rows[n])
+    ]
+    for y, (number, line) in enumerate(steps(numbered)):
         for x, field in enumerate(_SEPARATOR.split(line)):
             if field and (code := _code(field)):
                 if not _CODE.fullmatch(code):
                     wrong = _("Row {row}, column {column}: “{code}” is not one of donjon's codes.")
-                    raise Refusal(wrong.format(row=y + 1, column=x + 1, code=shortened(field, 20)))
+                    raise Refusal(wrong.format(row=number + 1, column=x + 1, code=shortened(field, 20)))
                 codes[x, y] = code
     return codes
 

@@ -60,7 +60,7 @@ class Draft:
 
     def __init__(self, width: float, height: float, name: str, account: Account | None = None) -> None:
         self.bounds = Rect(0, 0, *check_size(width, height))
-        self.name, self.options, self.account = name, Options(), account or Account()
+        self.name, self.options, self.account = name.strip(), Options(), account or Account()
         blank = Terrain.blank(self.bounds.width, self.bounds.height)
         self.layers = {layer: blank[layer].copy() for layer in LAYERS}
         self._lines: list[_Line] = []

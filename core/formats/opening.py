@@ -4,6 +4,7 @@ from pathlib import Path
 
 from masume.core.errors import Refusal
 from masume.core.formats import masume_file, picture
+from masume.core.formats.draft import check_segment_count
 from masume.core.formats.files import reading
 from masume.core.formats.reading import Choices, Loaded, decode, parse_json
 from masume.core.i18n import _
@@ -34,6 +35,9 @@ def _read(data: bytes, path: Path, choices: Choices, rules: RuleSet | None) -> L
     text = "" if data.startswith(b"PK") else decode(data)
     is_json = text.lstrip("\ufeff \t\r\n").startswith(("{", "[", "//", "/*")) or not data.strip()
     masume_file.check_before_parsing(text)
+    if is_json and '"walls"' in text and '"grid"' in text:
+        # Each of Foundry's walls has this key, and counting them is far quicker than parsing them.
+        check_segment_count(text.count('"c":'))
     content = parse_json(text) if is_json else None
     if isinstance(content, dict) and masume_file.recognises(content):
         return masume_file.read(content)

@@ -6,9 +6,9 @@ import math
 import re
 import unicodedata
 from pathlib import Path
-from typing import Any, Literal, NamedTuple, NoReturn, TypeVar, get_args
+from typing import Annotated, Any, Literal, NamedTuple, NoReturn, TypeVar, get_args
 
-from pydantic import BaseModel, ValidationError
+from pydantic import BaseModel, BeforeValidator, ValidationError
 from pydantic_core import ErrorDetails
 
 from masume.core.errors import Refusal
@@ -198,6 +198,14 @@ def number(value: Any) -> Any:
     if isinstance(value, bool):
         raise ValueError(_("must be a number"))
     return unicodedata.normalize("NFKC", value).replace("−", "-") if isinstance(value, str) else value
+
+
+def _without_point(value: Any) -> Any:
+    return int(value) if isinstance(value, float) and value.is_integer() else value
+
+
+Written = Annotated[str, BeforeValidator(_without_point)]
+"""Text that may come as a number. 6.0 reads as 6."""
 
 
 class NewerVersion(Refusal):

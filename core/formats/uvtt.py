@@ -41,6 +41,7 @@ class _Light(Part):
     range: Length = 0
     color: str = "ffffffff"
     shadows: bool = True
+    intensity: Any = 1
 
 
 class _Environment(Part):
@@ -111,4 +112,6 @@ def _light(draft: Draft, file: _File) -> None:
         draft.light(file.spot(light.position), light.range / 2, light.range, _colour(light.color))
     shadowless = sum(not light.shadows for light in file.lights)
     draft.account.count(_("Lights that shone through walls are now stopped by them: {count}."), shadowless)
+    graded = sum(light.intensity not in (1, "1") for light in file.lights)
+    draft.account.count(_("Lights keep their range and colour, but not their intensity: {count}."), graded)
     draft.darken(1 - max(bytes.fromhex(_colour(file.environment.ambient_light)[1:])) / 255)

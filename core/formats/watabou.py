@@ -12,7 +12,7 @@ from masume.core.errors import Refusal
 from masume.core.formats.draft import check_segment_count
 from masume.core.formats.floor_plan import HEADINGS, FloorPlan, reverse
 from masume.core.formats.part import Numeric, Part, Whole
-from masume.core.formats.reading import Asks, Choices, Loaded, validate
+from masume.core.formats.reading import Asks, Choices, Loaded, Written, validate
 from masume.core.i18n import _
 from masume.core.model.grid import Rect, Spot, Square
 from masume.core.model.layers import Surface
@@ -48,7 +48,7 @@ class _Door(_Cell):
 
 class _Note(Part):
     text: str = ""
-    ref: str = ""
+    ref: Written = ""
     pos: _Place
 
 

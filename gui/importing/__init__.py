@@ -135,9 +135,10 @@ def import_actions(workspace: Workspace) -> Iterator[Action]:
         "file",
         _("Paste a CCFOLIA character"),
         partial(_paste_character, workspace),
-        "Ctrl+Shift+V",
+        "Ctrl+V",
         "mdi6.account-arrow-left-outline",
         "import",
+        mode="play",
     )
     yield Action(
         "import-account",

@@ -81,7 +81,7 @@ def test_a_pasted_character_stands_on_free_ground_and_is_one_step(gm):
     rock[2, 2] = Obstacle.IMPASSABLE
     gm.open(map_.with_layer("obstacle", rock))
     QGuiApplication.clipboard().setText(json.dumps(ccfolia()))
-    gm.keys("Ctrl+Shift+V", "Ctrl+Shift+V")
+    gm.keys("Ctrl+V", "Ctrl+V")
     first, second = gm.map.tokens.values()
     assert len({first.at, second.at, (2, 2)}) == 3 and gm.workspace.selected == [second]
     assert (second.name, second.health.hp) == ("アル 2", 12)
@@ -96,7 +96,7 @@ def test_a_pasted_character_stands_on_free_ground_and_is_one_step(gm):
 def test_anything_else_on_the_clipboard_changes_nothing(gm, text, notice):
     gm.open(Map.blank(5, 5))
     QGuiApplication.clipboard().setText(text)
-    gm.keys("Ctrl+Shift+V")
+    gm.keys("Ctrl+V")
     assert notice in gm.window.notice.text.text() and not gm.map.tokens
 
 

@@ -5,20 +5,17 @@ import re
 from dataclasses import replace
 from pathlib import Path
 from typing import Any, TypeVar
-from urllib.parse import unquote
 
 import shapely
 
-from masume.core.editing.pictures import portrait
 from masume.core.errors import Refusal
 from masume.core.formats.characters import Entry, size_of, with_sheet
 from masume.core.formats.draft import Draft, check_segment_count, check_token_count
 from masume.core.formats.foundry import scene as parts
-from masume.core.formats.named_files import Folder, last_name, picture_bytes
-from masume.core.formats.picture import SUFFIXES, Oversized, from_base64, sound_picture
+from masume.core.formats.foundry.pictures import background, portrait_of
+from masume.core.formats.named_files import Folder
 from masume.core.formats.reading import Asks, Choices, Loaded, shortened, validate
 from masume.core.i18n import _
-from masume.core.model.features import Picture
 from masume.core.model.grid import FEET_PER_SQUARE, Spot
 from masume.core.model.layers import MAX_LEVEL, Obstacle
 from masume.core.model.tokens import Glow, Side, Token
@@ -97,57 +94,25 @@ class _Reader:
         return [each for each in records if len(self.names) == 1 or each.is_on(self.level.id)]
 
     def read(self, rules: RuleSet) -> Loaded:
-        has_picture = self._put_picture()
+        source = self.level.picture or self.scene.picture
+        if picture := background(source, self.path, self.choices.picture, self.account):
+            self.draft.background(picture, self.picture_size, self.picture_at)
+            shapes = (width / height for width, height in (picture.pixels, self.picture_size))
+            if not math.isclose(*shapes, rel_tol=0.05):
+                self.account.tell(
+                    _("The picture has another shape than the scene, and was stretched to fit.")
+                )
+        else:
+            self.draft.options = replace(self.draft.options, setting="dungeon")
         self._tell_of_the_scene()
         self._put_walls()
         self._put_lights()
         self._put_tokens(rules)
         self._put_writing()
         asks = Asks(
-            picture=not has_picture or bool(self.choices.picture), parts=tuple(self.names), part=self.part + 1
+            picture=not picture or bool(self.choices.picture), parts=tuple(self.names), part=self.part + 1
         )
         return self.draft.finish("Foundry VTT")._replace(asks=asks)
-
-    def _find(self, source: str) -> Path | None:
-        """Foundry names a place on its server. A picture is often turned into WebP on its way there."""
-        name = unquote(source.partition("?")[0])
-        stem = name.rpartition(".")[0]
-        names = [name, source, *(stem + suffix for suffix in SUFFIXES if stem)] if name else []
-        return next(filter(None, (self.folder.find(each.lstrip("/\\")) for each in names)), None)
-
-    def _put_picture(self) -> bool:
-        source, chosen = self.level.picture or self.scene.picture, self.choices.picture
-        embedded = source.startswith("data:") and not chosen
-        twins = (self.folder.find(self.path.stem + suffix) for suffix in SUFFIXES)
-        file = (
-            self.path
-            if embedded
-            else chosen
-            or self._find(source)
-            or next((each for each in twins if each and each != self.path), None)
-        )
-        if not file:
-            missing = _("The picture “{name}” is not beside the file.").format(
-                name=last_name(unquote(source))
-            )
-            return self._do_without(missing if source else _("The scene names no picture."))
-        try:
-            picture = sound_picture(from_base64(source) if embedded else picture_bytes(file))
-        except Refusal as refusal:
-            if chosen or isinstance(refusal, Oversized):
-                raise Refusal(f"{file.name}: {refusal}") from refusal
-            return self._do_without(f"{file.name}: {refusal}")
-        self.draft.background(picture, self.picture_size, self.picture_at)
-        if not math.isclose(
-            picture.pixels[0] / picture.pixels[1], self.scene.width / self.scene.height, rel_tol=0.05
-        ):
-            self.account.tell(_("The picture has another shape than the scene, and was stretched to fit."))
-        return True
-
-    def _do_without(self, cause: str) -> bool:
-        self.account.tell(_("{cause} The map is drawn without one.").format(cause=cause))
-        self.draft.options = replace(self.draft.options, setting="dungeon")
-        return False
 
     def _tell_of_the_scene(self) -> None:
         scene, account, grid = self.scene, self.account, self.scene.grid
@@ -218,7 +183,9 @@ class _Reader:
 
     def _put_tokens(self, rules: RuleSet) -> None:
         tokens = self.here(self.scene.tokens)
-        portraits = {source: self._portrait(source) for source in steps({each.picture for each in tokens})}
+        portraits = {
+            source: portrait_of(source, self.folder) for source in steps({each.picture for each in tokens})
+        }
         for each in tokens:
             cells, bright = max(each.width, each.height), self.feet(each.bright)
             levels = round(self.squares(each.elevation) * _LEVELS_A_SQUARE)
@@ -250,12 +217,6 @@ class _Reader:
             self.account.tell(
                 _("A scene does not hold its tokens' sheets: speeds and attacks are yours to fill in.")
             )
-
-    def _portrait(self, source: str) -> Picture | None:
-        try:
-            return portrait(picture_bytes(file)) if (file := self._find(source)) else None
-        except Refusal:
-            return None
 
     def _put_writing(self) -> None:
         for note in self.here(self.scene.notes):

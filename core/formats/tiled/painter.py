@@ -2,6 +2,7 @@
 
 import io
 import math
+from collections.abc import Set
 
 import numpy as np
 from PIL import Image
@@ -13,12 +14,15 @@ from masume.core.formats.tiled.parts import WHITE, Object, TiledMap
 from masume.core.formats.tiled.stock import Shelf, Stock
 from masume.core.i18n import _
 from masume.core.model.features import Picture
-from masume.core.model.grid import Spot
+from masume.core.model.grid import Rect, Spot
 from masume.core.model.layers import Grid
 from masume.core.progress import part, report, steps
 
 MOST_PIXELS = 64_000_000
 _LONGEST_SIDE = 32_000
+_WIDEST_TILE = 1024
+_REACH = 16
+"""How many cells off the map a tile may lie and still be drawn onto it."""
 _KEPT_PIXELS = 32_000_000
 """Of sprites kept for use again."""
 
@@ -38,11 +42,18 @@ def _tinted(image: Image.Image, sheet: Sheet, opacity: float = 1) -> Image.Image
     return image.point([round(level * factor / 255) for factor in factors for level in range(256)])
 
 
+def _shown(start: int, length: int, room: int, repeats: bool) -> Grid:
+    """Which of a picture's columns, or rows, fall on the canvas."""
+    indexes = np.arange(room) - start
+    return indexes % length if repeats else indexes[(indexes >= 0) & (indexes < length)]
+
+
 class Painter:
     def __init__(self, map_: TiledMap, frame: Frame, stock: Stock, account: Account) -> None:
         self._map, self._frame, self._stock, self._account = map_, frame, stock, account
         width, height = frame.columns * map_.tilewidth, frame.rows * map_.tileheight
         shrink = min(1, math.sqrt(MOST_PIXELS / (width * height)), _LONGEST_SIDE / max(width, height))
+        shrink = min(shrink, _WIDEST_TILE / max(frame.tile))
         self._cell = (max(1, int(map_.tilewidth * shrink)), max(1, int(map_.tileheight * shrink)))
         self._zoom = (self._cell[0] / map_.tilewidth, self._cell[1] / map_.tileheight)
         if shrink < 1:
@@ -55,26 +66,26 @@ class Painter:
         self._canvas = Image.new("RGBA", size, map_.backgroundcolor or 0)
         self._painted = False
 
-    def picture(self, sheets: list[Sheet]) -> Picture | None:
-        """None if there was nothing to draw."""
+    def picture(self, sheets: list[Sheet], lifted: Set[int]) -> Picture | None:
+        """None if there was nothing to draw. The objects whose `id()` is in `lifted` are not drawn."""
         shown = [sheet for sheet in sheets if sheet.visible]
         for index, sheet in enumerate(shown):
             with part(index / (len(shown) + 1), (index + 1) / (len(shown) + 1), _("Drawing the tiles…")):
-                self._paint(sheet)
+                self._paint(sheet, lifted)
         if not self._painted:
             return None
         report()
         self._canvas.save(encoded := io.BytesIO(), "PNG", compress_level=3)
         return Picture.of(encoded.getvalue(), self._canvas.size)
 
-    def _paint(self, sheet: Sheet) -> None:
+    def _paint(self, sheet: Sheet, lifted: Set[int]) -> None:
         if sheet.layer.mode != "normal":
             self._account.count(_("Layers with a blend mode were drawn plainly: {count}."))
         if sheet.gids is not None:
             self._paint_tiles(sheet, sheet.gids)
         elif sheet.layer.image:
             self._paint_picture(sheet)
-        objects = [self._stock.completed(each) for each in sheet.layer.objects]
+        objects = [self._stock.completed(each) for each in sheet.layer.objects if id(each) not in lifted]
         if sheet.layer.draworder == "topdown":
             objects.sort(key=lambda found: found[0].y)
         for each, shelf, number in steps(objects):
@@ -132,6 +143,9 @@ class Painter:
             or top + len(gids) * height > self._canvas.height
         ):
             self._account.count(_("Layers that are shifted over the map's edge were cut there: {count}."))
+        near = Rect(-left // width, -top // height, self._frame.columns, self._frame.rows).grown(_REACH)
+        near = near.clip(Rect(0, 0, gids.shape[1], len(gids)))
+        gids, left, top = gids[near.slices], left + near.x * width, top + near.y * height
         sprites: dict[int, _Sprite | None] = {}
         for row in steps(range(len(gids))[:: -1 if order.endswith("up") else 1]):
             used, which = np.unique(gids[row], return_inverse=True)
@@ -158,18 +172,11 @@ class Painter:
         if not (image := self._stock.picture(layer.image, self._stock.folder, layer.transparentcolor)):
             return
         image, (x, y) = _tinted(self._zoomed(image), sheet), map(_nearest, self._on_canvas(sheet, 0, 0))
-        if layer.repeatx:
-            columns = (np.arange(self._canvas.width) - x) % image.width
-            image, x = (
-                Image.fromarray(
-                    np.asarray(image)[: None if layer.repeaty else max(1, self._canvas.height - y), columns]
-                ),
-                0,
-            )
-        for top in steps(
-            range(y % -image.height, self._canvas.height, image.height) if layer.repeaty else [y]
-        ):
-            self._put(image, x, top)
+        columns = _shown(x, image.width, self._canvas.width, layer.repeatx)
+        rows = _shown(y, image.height, self._canvas.height, layer.repeaty)
+        if len(columns) and len(rows):
+            shown = Image.fromarray(np.asarray(image)[rows[:, None], columns])
+            self._put(shown, 0 if layer.repeatx else max(0, x), 0 if layer.repeaty else max(0, y))
 
     def _paint_object(self, sheet: Sheet, each: Object, shelf: Shelf | None, number: int) -> None:
         if not shelf or not (image := self._stock.sprite(shelf, number)):

@@ -38,7 +38,7 @@ def read(data: dict[str, Any], path: Path, choices: Choices) -> Loaded:
         rules = Rules(draft, frame, stock)
         rules.apply(sheets)
     with part(0.1, 0.95):
-        picture = Painter(file, frame, stock, account).picture(sheets)
+        picture = Painter(file, frame, stock, account).picture(sheets, rules.lifted)
     if picture:
         draft.background(picture, (draft.bounds.width, draft.bounds.height))
     else:

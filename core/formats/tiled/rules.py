@@ -1,5 +1,6 @@
 """Puts on the map what its tiles and objects mean."""
 
+import io
 import math
 from typing import Any
 
@@ -7,6 +8,7 @@ import numpy as np
 import shapely
 from shapely.geometry.base import BaseGeometry
 
+from masume.core.editing.pictures import portrait
 from masume.core.formats.characters import size_of
 from masume.core.formats.draft import Draft, check_segment_count
 from masume.core.formats.floor_plan import HEADINGS, leaf
@@ -17,6 +19,7 @@ from masume.core.formats.tiled.meanings import Meaning, is_true, meaning_of
 from masume.core.formats.tiled.parts import Named, Object
 from masume.core.formats.tiled.stock import NUMBER, Shelf, Stock
 from masume.core.i18n import _
+from masume.core.model.features import Picture
 from masume.core.model.grid import Rect, Spot
 from masume.core.model.layers import LAYERS, Grid, Obstacle, window
 from masume.core.model.tokens import SIZES, Token
@@ -43,6 +46,8 @@ class Rules:
         self._unknown: set[str] = set()
         self.found = False
         """Whether anything had a meaning in the rules."""
+        self.lifted: set[int] = set()
+        """The `id()` of each object that became a token, and so must not stay behind in the picture."""
 
     def apply(self, sheets: list[Sheet]) -> None:
         for sheet in steps(sheets):
@@ -50,7 +55,7 @@ class Rules:
             if sheet.gids is not None:
                 self._apply_tiles(sheet, sheet.gids, meaning)
             for each in steps(sheet.layer.objects):
-                self._apply_object(sheet, meaning, *self._stock.completed(each))
+                self._apply_object(sheet, meaning, each)
         for area, meaning in steps(self._doorways.items()):
             self._hang_door(area, meaning)
         if names := sorted(self._unknown):
@@ -123,9 +128,8 @@ class Rules:
         kind: WallKind = meaning["wall"]
         self._draft.wall(spots, kind, is_true(meaning.get("open")), is_true(meaning.get("locked")))
 
-    def _apply_object(
-        self, sheet: Sheet, around: Meaning, each: Object, shelf: Shelf | None, number: int
-    ) -> None:
+    def _apply_object(self, sheet: Sheet, around: Meaning, own: Object) -> None:
+        each, shelf, number = self._stock.completed(own)
         draft, meaning = self._draft, self._meaning(around, self._tile(shelf, number), each)
         shape = self._frame.shape(sheet, each, shelf.tileset if shelf else None)
         left, top, right, bottom = shape.bounds
@@ -133,13 +137,22 @@ class Rules:
         hidden = not (each.visible and sheet.visible) or is_true(meaning.get("hidden"))
         words = str(each.text.text if each.text else meaning.get("text", each.name))
         draft.text("note", centre, str(meaning.get("note", "")))
-        if "wall" in meaning and shape.length:
+        cell = Rect(round(left), round(top), self._frame.scale, self._frame.scale)
+        fills_cell = math.isclose(shape.area, cell.width**2) and np.allclose(
+            shape.bounds, (*cell[:2], cell.right, cell.bottom)
+        )
+        if meaning.get("wall", "wall") != "wall" and fills_cell and draft.bounds.encloses(cell):
+            self._doorways[cell] = meaning
+        elif "wall" in meaning and shape.length:
             self._put_wall(_course(shape, meaning["wall"]), meaning)
         elif thing == "token":
             size = next((s for s in SIZES if s == slug(meaning.get("size"))), None)
             size = size or size_of(max(1, (right - left) / self._frame.scale), self._account)
+            self.lifted.add(id(own))
             draft.token(
-                Token("", (0, 0), each.name, size, meaning.get("side", "neutral"), hidden=hidden), centre
+                Token("", (0, 0), each.name, size, meaning.get("side", "neutral"), hidden=hidden),
+                centre,
+                self._portrait(shelf, number),
             )
         elif thing == "light":
             bright = _radius(meaning.get("bright"), (right - left) / 4 or _TORCH)
@@ -161,6 +174,12 @@ class Rules:
             self._keep_as_note(each, centre)
         elif hidden:
             self._account.count(_("Hidden tile objects were left out: {count}."))
+
+    def _portrait(self, shelf: Shelf | None, number: int) -> Picture | None:
+        if not shelf or not (sprite := self._stock.sprite(shelf, number)):
+            return None
+        sprite.save(encoded := io.BytesIO(), "PNG")
+        return portrait(encoded.getvalue())
 
     def _keep_as_note(self, each: Object, centre: Spot) -> None:
         title = f"{each.name} ({each.kind})" if each.name and each.kind else each.name or each.kind

@@ -161,6 +161,7 @@ RESAVED = {
     "used range": "\n".join("\t".join(row[1:-1]) for row in ROWS[1:-1]),
     "padded": "\n".join("\t".join([*row, "", ""]) for row in [*ROWS, [""] * 8]),
     "lower case and spaces": TSV.lower().replace("f", " f "),
+    "double spaced": TSV.replace("\n", "\n \n"),
     "old Mac": TSV.replace("\n", "\r"),
 }
 

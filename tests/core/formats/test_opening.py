@@ -81,8 +81,7 @@ def test_an_ordinary_variation_gives_the_same_map(folder, name):
     variations += [text.replace("\n", "\r\n"), text + "\n\n \n\x1a"]
     if name in JSONS:
         whole = r"(?m)(?<=[ ])(-?[0-9]+)(?=,?$)"
-        numbers = re.sub(r'"(id|value|max|initiative)": ', r'"\1":', text)
-        variations += [re.sub(whole, r"\1.0", numbers), re.sub(whole, r'"\1"', text)]
+        variations += [re.sub(whole, r"\1.0", text), re.sub(whole, r'"\1"', text)]
     elif name != "tsv":
         variations.append(re.sub(r'="(-?[0-9]+)"', r'="\1.0"', text))
     for index, variation in enumerate(variations):

@@ -264,3 +264,14 @@ def test_a_picture_that_would_be_huge_is_made_smaller(folder, monkeypatch):
 def test_a_wrong_map_is_refused_with_the_place(folder, text, message):
     with pytest.raises(Refusal, match=message):
         imported(folder, text)
+
+
+def test_a_tile_that_becomes_a_token_leaves_the_picture_and_one_named_door_fills_its_gap(folder):
+    ground = layer("walls", [[0, 1, 0, 0], [0] * 4, [0, 1, 0, 0]])
+    objects = (
+        '<objectgroup><object gid="2" type="enemy" x="24" y="8"/><object type="door" x="8" y="8" width="8" '
+    )
+    map_ = imported(folder, tmx(ground, objects + 'height="8"/></objectgroup>')).map
+    assert pixels(map_) == pixels(imported(folder, tmx(ground)).map)
+    assert map_.tokens["t1"].at == (3, 0) and map_.tokens["t1"].picture in map_.pictures
+    assert walls(map_, "door") == [[(1, 1), (1, 2)]]
