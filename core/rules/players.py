@@ -20,7 +20,7 @@ from masume.core.model.tokens import Token
 from masume.core.model.walls import Wall
 from masume.core.rules.memory import public_feature, remembered
 from masume.core.rules.players_log import PublicRolls, named_in
-from masume.core.rules.players_order import public_fight, starts_early
+from masume.core.rules.players_order import public_fight
 from masume.core.rules.players_tokens import public_tokens, shows_moves
 from masume.core.rules.referee import Referee
 from masume.core.rules.seen_walls import as_players_see
@@ -54,9 +54,8 @@ class PlayersCopy:
         )
         in_view = _in_view(referee)
         shown = {name for name, token in map_.tokens.items() if _is_shown(referee, token, in_view)}
-        tokens = public_tokens(map_, shown)
-        fight = public_fight(map_.fight, tokens)
-        tokens |= {name: replace(tokens[name], spent=Spent()) for name in starts_early(map_.fight, fight)}
+        tokens, (fight, early) = public_tokens(referee, shown), public_fight(referee, shown)
+        tokens |= {name: replace(tokens[name], spent=Spent()) for name in early}
         copy = replace(copy, tokens=tokens, fight=fight, log=self._rolls.of(map_, tokens))
         pictures = [
             *(token.picture for token in tokens.values()),

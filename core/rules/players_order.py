@@ -1,41 +1,63 @@
 """The turn order as it would be if the creatures that the players cannot see did not exist."""
 
-from collections.abc import Mapping
+from collections.abc import Collection
 from dataclasses import replace
 
 from masume.core.model.fight import Fight, Place
-from masume.core.model.tokens import Token
+from masume.core.rules.referee import Referee
 
 
-def public_fight(fight: Fight | None, shown: Mapping[str, Token]) -> Fight | None:
+def public_fight(referee: Referee, shown: Collection[str]) -> tuple[Fight | None, tuple[str, ...]]:
     """An unseen creature's turn is passed over, so the next one that they can see is active, even if that
-    is in the next round. A place is named after its first token, since its own id counts the others."""
-    if fight is None:
-        return None
-    places = [_public(place, shown) for place in fight.order]
-    order = [place for place in places if place]
-    if not order:
-        return None
-    if not fight.current:
-        return Fight(tuple(order), fight.round)
-    start = fight.order.index(fight.current)
-    for index, place in enumerate((places * 2)[start:], start):
-        if place and (index == start or any(not shown[name].health.dead for name in place.tokens)):
-            now = replace(place, delayed=place.delayed and index == start, begun=True)
-            order[order.index(place)] = now
-            return Fight(tuple(order), fight.round + index // len(places), now.id)
-    return Fight(tuple(order), fight.round)
+    is in the next round. Also gives the tokens that are thus shown to have begun a turn early."""
+    fight = referee.map.fight
+    order = [place for each in (fight.order if fight else ()) if (place := _public(each, shown))]
+    if not (fight and order):
+        return None, ()
+    ambush = fight.ambush and any(_is_surprised(referee, place) for place in order)
+    public = Fight(tuple(order), fight.round, ambush=ambush)
+    if not (current := fight.current):
+        return public, ()
+    now = _public(current, shown)
+    if now and (now.tokens == current.tokens or _takes_turn(referee, now, ambush=False)):
+        return replace(public, active=now.id), ()
+    rest = () if current.waited else fight.order[fight.order.index(current) + 1 :]
+    later = [place for each in rest if (place := _public(each, shown))]
+    following = next((place for place in later if _takes_turn(referee, place, fight.ambush)), None)
+    waiting = [place for place in order if place.delayed and referee.rules.delay == "wait"]
+    if waiting and not following:
+        waiter = min(reversed(waiting), key=lambda place: place.initiative or 0)
+        return _with_active(public, replace(waiter, waited=True)), ()
+    if not following:
+        order = [
+            replace(place, waited=False, acted=False, surprised=place.surprised and not fight.ambush)
+            for place in order
+        ]
+        public = Fight(tuple(order), fight.round + (not fight.ambush))
+        following = next((place for place in order if _takes_turn(referee, place, ambush=False)), None)
+    if not following:
+        return replace(public, round=fight.round), ()
+    return _with_active(public, following), following.tokens * (following.delayed or not following.begun)
 
 
-def starts_early(fight: Fight | None, public: Fight | None) -> tuple[str, ...]:
-    """The tokens whose turn the players are shown while it is really an unseen creature's."""
-    place = public and public.current
-    true = fight.place_of(place.tokens[0]) if fight and place else None
-    return place.tokens if place and true and (not true.begun or true.delayed) else ()
+def _with_active(fight: Fight, place: Place) -> Fight:
+    now = replace(place, delayed=False, begun=True)
+    return replace(fight, order=tuple(now if p.id == now.id else p for p in fight.order), active=now.id)
 
 
-def _public(place: Place, shown: Mapping[str, Token]) -> Place | None:
+def _is_surprised(referee: Referee, place: Place) -> bool:
+    return place.surprised or all(
+        referee.status(referee.map.tokens[n]).having("surprised") for n in place.tokens
+    )
+
+
+def _takes_turn(referee: Referee, place: Place, ambush: bool) -> bool:
+    statuses = (referee.status(referee.map.tokens[name]) for name in place.tokens)
+    able = any(not (s.token.health.dead or s.having("no-turn") or s.having("timeless")) for s in statuses)
+    return able and not (ambush and _is_surprised(referee, place))
+
+
+def _public(place: Place, shown: Collection[str]) -> Place | None:
+    """It is named after its first token, since its own id counts the others."""
     tokens = tuple(name for name in place.tokens if name in shown)
-    if not tokens:
-        return None
-    return Place(f"p:{tokens[0]}", tokens, place.initiative, place.surprised, place.delayed, place.begun)
+    return replace(place, id=f"p:{tokens[0]}", tokens=tokens, extra={}) if tokens else None

@@ -3,11 +3,15 @@
 import math
 import re
 from collections.abc import Collection
+from dataclasses import replace
 
 from masume.core.i18n import pgettext
-from masume.core.model.map import Map, Options
+from masume.core.model.map import Options
 from masume.core.model.sheet import Condition, Health, Spent
 from masume.core.model.tokens import Speeds, Token
+from masume.core.rules.engagements import ALONE
+from masume.core.rules.referee import Referee
+from masume.core.rules.status import Status
 
 ROUGH_STEPS = 4
 """Rough hit points are quarters, rounded up: `hp` of this `max_hp`."""
@@ -18,11 +22,30 @@ def shows_moves(token: Token) -> bool:
     return token.side != "enemy"
 
 
-def public_tokens(map_: Map, shown: Collection[str]) -> dict[str, Token]:
-    return {name: _public(map_.tokens[name], shown, map_.options) for name in sorted(shown)}
+def public_tokens(referee: Referee, shown: Collection[str]) -> dict[str, Token]:
+    map_, tokens = referee.map, {}
+    # What the GM called an engagement may be a secret, so it is named after its first member.
+    engagements = {"": "", ALONE: ALONE}
+    for token in (map_.tokens[name] for name in sorted(shown)):
+        engagement = engagements.setdefault(token.engagement, f"e:{token.id}")
+        public = _public(token, shown, map_.options, engagement)
+        tokens[token.id] = _with_what_follows(public, referee.status(token))
+    return tokens
 
 
-def _public(token: Token, shown: Collection[str], options: Options) -> Token:
+def _with_what_follows(public: Token, true: Status) -> Token:
+    """A condition that follows from something withheld, as being down does from hit points, is spelt out."""
+    rules = true.rules.conditions
+    following = [name for name in true.conditions if name in rules and rules[name].follows]
+    if not following:
+        return public
+    plain = Status(public, true.rules, true.setting).conditions
+    return replace(
+        public, conditions=(*public.conditions, *(Condition(n) for n in following if n not in plain))
+    )
+
+
+def _public(token: Token, shown: Collection[str], options: Options, engagement: str) -> Token:
     return Token(
         token.id,
         token.at,
@@ -42,12 +65,14 @@ def _public(token: Token, shown: Collection[str], options: Options) -> Token:
         picture=token.picture,
         miniature=token.miniature,
         health=_public_health(token, options),
+        action_value=token.action_value if shows_moves(token) else 0,
         conditions=tuple(
             Condition(
-                condition.name, condition.source if condition.source in shown else None, condition.level
+                each.name, each.source if each.source in shown else None, each.level, switches=each.switches
             )
-            for condition in token.conditions
+            for each in token.conditions
         ),
+        engagement=engagement,
     )
 
 

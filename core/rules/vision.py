@@ -100,11 +100,7 @@ def pools_in(referee: Referee, area: Rect) -> list[Pool]:
 
 def _unlit_range(referee: Referee, viewer: Token, blind: bool = False) -> float:
     senses = referee.rules.senses.items()
-    names = (
-        name
-        for name, sense in senses
-        if ("blind" in sense.pierces if blind else getattr(sense, "in_darkness", True))
-    )
+    names = (name for name, sense in senses if ("blind" in sense.pierces if blind else sense.in_darkness))
     return max((viewer.senses_ft.get(name, 0) for name in names), default=0) / FEET_PER_SQUARE
 
 

@@ -13,7 +13,7 @@ from masume.core.model.layers import Grid, extent
 from masume.core.model.map import Map
 from masume.gui.render import marks
 from masume.gui.render.camera import Camera
-from masume.gui.render.shade import Canvas, Shade, gms_shade, players_shade, with_neighbours
+from masume.gui.render.shade import Canvas, Shade, players_shade, with_neighbours
 
 NIGHT = QColor("#08090C")
 _NIGHT = np.array([NIGHT.red(), NIGHT.green(), NIGHT.blue()], np.float32)[:, None, None]
@@ -43,11 +43,6 @@ def paint_players_fog(painter: QPainter, map_: Map, fog: Fog, camera: Camera) ->
     painter.setCompositionMode(QPainter.CompositionMode.CompositionMode_Lighten)
     painter.fillRect(camera.rect(canvas.area).toAlignedRect().adjusted(-1, -1, 1, 1), NIGHT)
     painter.restore()
-
-
-def paint_fog(painter: QPainter, map_: Map, fog: Fog, camera: Camera, opacity: float = 1) -> None:
-    if not (canvas := canvas_for(map_, camera)).area.empty:
-        paint_shade(painter, shade_image(gms_shade(fog, "bright", (), canvas)), canvas.area, camera)
 
 
 def canvas_for(map_: Map, camera: Camera) -> Canvas:

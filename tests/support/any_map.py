@@ -66,13 +66,15 @@ def _of_type(hint):
     return st.none() if hint is type(None) else plain[hint]
 
 
+def _of_field(name, hint):
+    counted = name == "dice" and hint is not str
+    return _BY_NAME[name] if name in _BY_NAME and not counted else _of_type(hint)
+
+
 @cache
 def item(kind):
     hints = typing.get_type_hints(kind)
-    return st.builds(
-        kind,
-        **{f.name: _BY_NAME[f.name] if f.name in _BY_NAME else _of_type(hints[f.name]) for f in fields(kind)},
-    )
+    return st.builds(kind, **{f.name: _of_field(f.name, hints[f.name]) for f in fields(kind)})
 
 
 def _collection(kind):
@@ -98,7 +100,8 @@ def maps(draw):
     memory = None
     if draw(st.booleans()):
         known, ground = random.random((height, width)) < 0.5, _terrain(random, width, height)
-        memory = Memory(known, ground, draw(_collection(Wall)), draw(_collection(Feature)))
+        edges = random.integers(0, 2**64, known.shape, np.uint64) * (random.random(known.shape) < 0.2)
+        memory = Memory(known, ground, draw(_collection(Wall)), draw(_collection(Feature)), edges)
     map_ = Map(
         _terrain(random, width, height),
         draw(_TEXT),

@@ -75,14 +75,16 @@ class World:
         return table.next()
 
     def with_picture(self, map_, repainted=None):
-        """Every pixel that so much as touches what is `repainted` changes."""
+        """Every pixel that so much as touches what is `repainted` changes. WebP is smoothed at any zoom."""
         grain, size = self.grain, (WIDTH * self.grain, HEIGHT * self.grain)
         coarse = np.random.default_rng(self.seed).integers(60, 200, (HEIGHT * 3, WIDTH * 3, 3), np.uint8)
         pixels = np.array(Image.fromarray(coarse).resize(size, Image.Resampling.NEAREST))
         if repainted:
             y, x = (np.indices(size[::-1]) + 0.5) / grain
             pixels[shapely.contains_xy(repainted.buffer(0.49 / grain), x, y)] = (255, 0, 255)
-        picture = Picture.of(encoded(Image.fromarray(pixels), compress_level=1), size)
+        picture = Picture.of(
+            encoded(Image.fromarray(pixels), "WEBP", lossless=True, quality=0, method=0), size
+        )
         background = Background(picture.id, (0, 0), (WIDTH, HEIGHT))
         return replace(map_, background=background, pictures={picture.id: picture})
 

@@ -17,7 +17,7 @@ from masume.core.model.sheet import Condition, Health
 from masume.core.rules.engine import engine_of
 from masume.core.rules.memory import with_revealed
 from masume.core.rules.narrator import Narrator
-from masume.core.rules.play import areas, attacks, damage, moves, throws
+from masume.core.rules.play import areas, attacks, damage, moves, order, throws
 from masume.core.rules.ruleset import load_ruleset
 from support.sketch import wall
 from support.table import BOW, SWORD, YES, Answer, Table, foe, hero
@@ -121,12 +121,12 @@ def test_nothing_that_a_hidden_token_does_is_told():
     assert (len(table.lines), told(table)) == (7, [])
 
 
-def test_a_public_line_keeps_back_its_secret_details_and_unseen_names():
+def test_a_public_line_keeps_back_its_secret_details_and_nothing_is_told_of_the_unseen():
     table = Table(hero(), foe(hidden=True), foe("c", (5, 1), "invisible", hp=30)).give("a", "charmed", "b")
     table.type("c", "25").do(attacks.attack, "a", "c", replace(BOW, damage=()), True).answer(
         attacks.answer_attack, YES
     )
-    assert told(table) == ["a is Charmed", "a hits Someone (Bow: The GM's call)"]
+    assert told(table) == ["a is Charmed"]
     assert table.lines[0] == "a is Charmed (From b)"
 
 
@@ -136,16 +136,23 @@ def rolls(table):
 
 
 @pytest.mark.parametrize("position", range(3))
-def test_an_unseen_creatures_turn_looks_as_if_it_did_not_exist(position):
-    names = ["a", "b"]
-    without = Table(hero(), foe(at=(5, 5))).fight(*names)
-    names.insert(position, "x")
-    table = Table(hero(), foe(at=(5, 5)), foe("x", (7, 7), hidden=True)).fight(*names)
+@pytest.mark.parametrize(("rules", "surprised"), [("dnd5e", ""), ("dnd4e-house", "b"), ("arianrhod", "")])
+def test_an_unseen_creatures_turn_looks_as_if_it_did_not_exist(position, rules, surprised):
+    def begun(*tokens):
+        ranked = [replace(token, action_value=20 - index) for index, token in enumerate(tokens)]
+        made = Table(*ranked, rules=rules).fight(*(token.id for token in tokens), begin=False)
+        return made.do(order.set_surprised, surprised, True).next()
+
+    tokens = [hero(), foe(at=(5, 5))]
+    without = begun(*tokens)
+    tokens.insert(position, foe("x", (7, 7), hidden=True))
+    table = begun(*tokens)
 
     def seen(each):
         fight = players(each).fight
-        order = [replace(place, initiative=None) for place in fight.order]
-        return order, fight.round, fight.active, players(each).tokens
+        places = [replace(place, initiative=None) for place in fight.order]
+        spent = [token.spent for token in players(each).tokens.values()]
+        return places, fight.round, fight.ambush, fight.active, spent
 
     for step in range(6):
         if table.turn[1] == "x":
@@ -174,10 +181,26 @@ def test_public_rolls_are_masked_and_numbered_among_themselves():
     assert rolls(table.change("b", identified=True))["1"].startswith("a misses Goblin 2 [9]")
 
 
+def test_an_out_of_sight_creatures_roll_stays_untold_once_it_is_seen(rooms):
+    rooms.do(attacks.attack, "b", "a", replace(BOW, damage=()))
+    assert (set(players(swing(rooms)).tokens), rolls(rooms)) == ({"a", "b"}, {})
+
+
+def test_the_copy_keeps_engagements_and_who_is_down_but_not_why():
+    pair = (
+        hero(engagement="SECRET", action_value=7),
+        foe(at=(9, 1), hp=5, engagement="SECRET", action_value=9),
+    )
+    copy = players(Table(*pair, foe("c", (5, 5), hp=0), rules="arianrhod"))
+    a, b, c = in_order(copy.tokens)
+    assert a.engagement == b.engagement not in ("", "SECRET")
+    assert (a.action_value, b.action_value, c.health.hp, c.conditions) == (7, 0, None, (Condition("down"),))
+
+
 def test_every_phrase_has_only_fields_that_the_narrator_can_word():
     engine_of(load_ruleset("dnd5e"))
     samples = {"token": hero(), "message": damage.ROLLED(), "square": (0, 0), "distance": 1, "signed": 1}
-    samples |= dict.fromkeys(["", "term", *KINDS], "x")
+    samples |= dict.fromkeys(["", "term", "word", *KINDS], "x")
     narrator = Narrator(Table().map)
     for code, template in message._templates.items():
         fields = {name: samples[kind] for _text, name, kind, _flag in Formatter().parse(template) if name}
