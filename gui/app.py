@@ -7,8 +7,8 @@ from functools import partial
 from importlib import import_module, resources
 from pathlib import Path
 
-from PySide6.QtCore import QLibraryInfo, Qt, QTimer, QTranslator
-from PySide6.QtGui import QIcon
+from PySide6.QtCore import QEvent, QLibraryInfo, Qt, QTimer, QTranslator, Signal
+from PySide6.QtGui import QFileOpenEvent, QIcon
 from PySide6.QtWidgets import QApplication, QWidget
 
 from masume.core import i18n
@@ -20,9 +20,20 @@ from masume.gui.safety.signals import ending_by
 from masume.gui.settings import Settings
 
 
+class Application(QApplication):
+    file_wanted = Signal(object)
+    """The `Path` of a double-clicked file, which macOS gives as an event and not as an argument."""
+
+    def event(self, event: QEvent) -> bool:
+        if isinstance(event, QFileOpenEvent) and event.file():
+            self.file_wanted.emit(Path(event.file()))
+            return True
+        return super().event(event)
+
+
 def _application(*arguments: str) -> QApplication:
     running = QApplication.instance()
-    return running if isinstance(running, QApplication) else QApplication(["masume", *arguments])
+    return running if isinstance(running, QApplication) else Application(["masume", *arguments])
 
 
 def start_without_display() -> None:
@@ -46,6 +57,7 @@ def run(paths: Sequence[Path]) -> int:
     sys.setswitchinterval(0.001)
     application = _application()
     application.setApplicationName("Masume")
+    application.setDesktopFileName("masume")
     application.setWindowIcon(QIcon(str(resources.files("masume.assets").joinpath("icon.svg"))))
     translator = QTranslator(application)
     if translator.load(
@@ -55,6 +67,8 @@ def run(paths: Sequence[Path]) -> int:
     theme.apply(application, settings.theme)
     window = MainWindow(settings)
     application.commitDataRequest.connect(window.safety.log_out, Qt.ConnectionType.DirectConnection)
+    if isinstance(application, Application):
+        application.file_wanted.connect(window.startup.open)
     log_crashes()
     with window.safety.faults.caught(), ending_by(partial(_leave, window)):
         window.startup.begin(paths)

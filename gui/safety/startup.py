@@ -55,6 +55,7 @@ class Startup(QObject):
         self._lock = Lock(user_folder() / "session.lock")
         self._first_copy = self._ended = False
         self._last, self._kept = Session(), Session()
+        self._wanted: list[Path] = []
         self._problems: list[str] = []
         self._steps: Iterator[None] = iter(())
         self.done = False
@@ -65,6 +66,7 @@ class Startup(QObject):
 
     def begin(self, paths: Sequence[Path]) -> None:
         """Shows the window. `paths` are opened too, and come to the front."""
+        self._wanted += paths
         self._first_copy = self._lock.take()
         if self._first_copy:
             try:
@@ -74,14 +76,21 @@ class Startup(QObject):
         if offered := self._autosave.left_unsaved():
             self._window.show()
             offer = OfferDialog(self._window, offered, self._autosave.discard)
-            offer.finished.connect(lambda yes: self._restore(paths, offer.ticked if yes else []))
+            offer.finished.connect(lambda yes: self._restore(offer.ticked if yes else []))
             offer.finished.connect(offer.deleteLater)
             offer.open()
         else:
-            self._restore(paths, [])
+            self._restore([])
             self._window.show()
 
-    def _restore(self, paths: Sequence[Path], records: Sequence[Record]) -> None:
+    def open(self, path: Path) -> None:
+        """A file that is asked for during start-up waits its turn, so that its unsaved work comes first."""
+        if self.done:
+            self._filing.open(path)
+        else:
+            self._wanted.append(path)
+
+    def _restore(self, records: Sequence[Record]) -> None:
         if self._ended:  # Leaving closes the offer too.
             return
         if self._last.attempts >= _MOST_ATTEMPTS:
@@ -91,7 +100,7 @@ class Startup(QObject):
             session.try_to_save(
                 self._path, self._last.model_copy(update={"attempts": self._last.attempts + 1})
             )
-        self._steps = self._open_all(paths, {record.folder.name: record for record in records})
+        self._steps = self._open_all({record.folder.name: record for record in records})
         self._step()
 
     def _step(self) -> None:
@@ -100,7 +109,7 @@ class Startup(QObject):
             self._stepper.start()
             return
 
-    def _open_all(self, paths: Sequence[Path], records: dict[str, Record]) -> Iterator[None]:
+    def _open_all(self, records: dict[str, Record]) -> Iterator[None]:
         workspace, parts = self._workspace, _with_records(self._last.tabs, records)
         places: dict[Tab, int] = {}
         for place, part in sorted(enumerate(parts), key=lambda each: not each[1].front):
@@ -114,8 +123,7 @@ class Startup(QObject):
                 workspace.add(tab, index, to_front=part.front and not workspace.has_map)
                 places[tab] = place
                 yield
-        for path in paths:
-            self._attempt(str(path), partial(self._filing.open, path))
+        self._open_wanted()
         if not workspace.has_map and workspace.tabs and any(part.front for part in parts):
             workspace.switch_to(workspace.tabs[0])
         if self._window.isHidden():
@@ -123,7 +131,13 @@ class Startup(QObject):
         for tab in workspace.tabs:
             if tab in places and parts[places[tab]].board:
                 self._attempt(tab.title, partial(self._board.restore, tab, parts[places[tab]].board))
+        self._open_wanted()
         self._finish()
+
+    def _open_wanted(self) -> None:
+        while self._wanted:
+            path = self._wanted.pop(0)
+            self._attempt(str(path), partial(self._filing.open, path))
 
     def _resume(self, record: Record) -> Tab:
         tab, warnings = self._filing.resume(record)

@@ -7,6 +7,7 @@ from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QIcon, QImage, QPixmap, QShowEvent
 from PySide6.QtWidgets import (
     QFrame,
+    QGridLayout,
     QListWidget,
     QListWidgetItem,
     QPushButton,
@@ -25,11 +26,12 @@ from masume.gui.file_dialogs import sample_paths
 from masume.gui.render import art
 from masume.gui.render.renderer import look_of
 from masume.gui.render.scene import cut_scene
-from masume.gui.widgets import button, column, configured, label, literal, row
+from masume.gui.widgets import button, column, configured, label, literal, row, tip
 from masume.gui.window.filing import Filing
 from masume.gui.workspace import Workspace
 
-_THUMBNAIL = QSize(264, 165)
+_THUMBNAIL = QSize(232, 145)
+_ACROSS = 3
 _STARTS = ("new", "open", "generate")
 
 
@@ -58,11 +60,13 @@ class StartPage(QFrame):
             starts[-1].setIcon(theme.icon(action.icon, "text" if starts[1:] else "on_accent"))
         self.samples: dict[Path, QToolButton] = {}
         self._waiting: set[Path] = set()
-        self._sample_row = row(spacing=12)
+        self._tiles = QGridLayout()
+        self._tiles.setSpacing(12)
         self.recent, self._recent_heading = (
-            configured(QListWidget(), minimumHeight=130),
+            configured(QListWidget(), minimumWidth=200, maximumWidth=340),
             label(_("Recent"), "heading"),
         )
+        self.recent.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.recent.itemClicked.connect(self._open_recent)
         self.recent.itemActivated.connect(self._open_recent)
         content = column(
@@ -70,11 +74,11 @@ class StartPage(QFrame):
             label(_("Paint the rules, and get a map. Or drop a picture or a map file here."), "secondary"),
             row(*starts, None, spacing=8),
             label(),
-            label(_("Samples"), "heading"),
-            self._sample_row,
-            label(),
-            self._recent_heading,
-            self.recent,
+            row(
+                column(label(_("Samples"), "heading"), self._tiles, None, spacing=8),
+                column(self._recent_heading, self.recent, spacing=8),
+                spacing=24,
+            ),
             None,
             margin=28,
             spacing=8,
@@ -93,9 +97,10 @@ class StartPage(QFrame):
         self.recent.clear()
         for name in self._workspace.settings.recent:
             item = QListWidgetItem(
-                theme.icon("mdi6.map-outline", "secondary"), f"{Path(name).name}  —  {Path(name).parent}"
+                theme.icon("mdi6.map-outline", "secondary"), f"{Path(name).name}\n{Path(name).parent}"
             )
             item.setData(Qt.ItemDataRole.UserRole, name)
+            item.setToolTip(tip(name))
             self.recent.addItem(item)
         for widget in (self.recent, self._recent_heading):
             widget.setVisible(self.recent.count() > 0)
@@ -113,7 +118,7 @@ class StartPage(QFrame):
             tile.setProperty("role", "tile")
             tile.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextUnderIcon)
             tile.clicked.connect(lambda _checked=False, path=path: self._filing.open(path))
-            self._sample_row.addWidget(tile)
+            self._tiles.addWidget(tile, *divmod(len(self.samples) - 1, _ACROSS))
         self._waiting = set(maps)
         self._workspace.studios.art.wish(
             self, {path: partial(_thumbnail, map_) for path, map_ in maps.items()}

@@ -278,3 +278,10 @@ def test_a_fault_in_opening_one_map_does_not_stop_the_start(start, files, monkey
     )
     gm = started(start(*files[:2]))
     assert titles(gm) == ["b"] and "ZeroDivisionError" in gm.window.safety.alerts.texts["startup"]
+
+
+def test_a_file_that_the_system_asks_for_waits_for_the_offer(at_work, crash, files):
+    (gm := crash(at_work)).window.startup.open(files[1])
+    gm.window.startup.open(files[2])
+    gm.dialog().accept()
+    assert (titles(started(gm)), gm.map.name) == (["a", "b changed", "New", "c"], "c")

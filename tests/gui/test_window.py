@@ -206,3 +206,26 @@ def test_theme_scale_and_layout_are_remembered(gm):
 def test_the_window_starts_without_the_libraries_that_are_slow_to_load():
     code = "import sys, masume.gui.window.main_window; print(*{'networkx', 'lark', 'PIL'} & {*sys.modules})"
     assert subprocess.run([sys.executable, "-c", code], capture_output=True, check=True).stdout.split() == []
+
+
+def test_a_file_that_is_double_clicked_on_macos_opens(tmp_path):
+    save_map(scene(name="Clicked"), path := tmp_path / "map.masume")
+    code = """
+import sys
+from PySide6.QtCore import QTimer
+from PySide6.QtGui import QFileOpenEvent
+from PySide6.QtWidgets import QApplication
+from masume.gui import app
+
+def click():
+    QApplication.sendEvent(QApplication.instance(), QFileOpenEvent(sys.argv[1]))
+    (window,) = (each for each in QApplication.topLevelWidgets() if hasattr(each, "filing"))
+    (timer := QTimer(window, interval=20)).start()
+    timer.timeout.connect(lambda: window.startup.done and (print(window.workspace.map.name), window.close()))
+
+app.start_without_display()
+QTimer.singleShot(0, click)
+sys.exit(app.run([]))
+"""
+    done = subprocess.run([sys.executable, "-c", code, path], capture_output=True, check=True, timeout=120)
+    assert done.stdout.split()[0] == b"Clicked"
