@@ -97,9 +97,10 @@ def attack_costs(referee: Referee, attacker: Token, attack: Attack) -> tuple[str
 
 
 def attack_warning(referee: Referee, attacker: Token, attack: Attack) -> Message | None:
-    """That it has used up the action. Where no move takes one, extra attacks are too common to warn of."""
+    """That it lacks the action. Where no move takes one, extra attacks are too common to warn of."""
     kinds = attack_costs(referee, attacker, attack) if referee.rules.moves_take_actions else ()
-    reasons = [used_up(referee, attacker, kind) for kind in kinds]
+    reactions = (kind for kind in kinds if kind in referee.rules.reactions)
+    reasons = [barred(referee, attacker, *reactions) or used_up(referee, attacker, kind) for kind in kinds]
     return reasons[0] if reasons and all(reasons) else None
 
 

@@ -143,6 +143,10 @@ class Rulings(Rolling):
         """The answers to a prompt, and any further ones to another question."""
         return ()
 
+    def is_moot(self, referee: Referee, question: Question) -> bool:
+        """Whether one of its prompts has lost its point."""
+        return False
+
 
 class Engine(Rulings):
     """What a set does as play goes on."""

@@ -114,7 +114,8 @@ def condition_factors(
                 return not sources or any(referee.sees(bearer, source) for source in sources)
             case "source-sensed":
                 hears = not status.having("deaf") and "unheard" not in held.switches
-                return hears or holds("source-in-sight", held)
+                about = not sources or not all(referee.status(each).having("absent") for each in sources)
+                return (hears and about) or holds("source-in-sight", held)
             case "other-is-source":
                 return other is not None and other.id in held.sources
             case "source-targeted":

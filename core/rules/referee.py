@@ -5,7 +5,7 @@ from typing import Literal
 
 from masume.core.model.grid import FEET_PER_SQUARE
 from masume.core.model.map import Diagonal, Map, Overrule, in_order
-from masume.core.model.sheet import AttackKind
+from masume.core.model.sheet import AttackKind, Condition
 from masume.core.model.tokens import Token
 from masume.core.placement.board import Board
 from masume.core.placement.sight import Sight, apart, in_reach, sight
@@ -55,10 +55,26 @@ class Referee:
             self.rules.surprise == "round" and self.is_surprised(token),
             tokens.get(token.mount or ""),
             frozenset(source.id for source in sources if source and source.health.dead),
+            tuple(filter(self.has_lapsed, token.conditions)),
         )
         if known is None or known.token is not token or known.setting != setting:
             known = self._statuses[token.id] = Status(token, self.rules, setting)
         return known
+
+    def has_lapsed(self, condition: Condition) -> bool:
+        """Whether the state of its source has ended it: a mark of the unconscious, a grab by the stunned."""
+        source = self.map.tokens.get(condition.source or "")
+        if not (source and (source.conditions or source.health.dead)):
+            return False
+        rule, manual = self.rules.conditions.get(condition.name), self.map.options.manual
+        holds = rule and rule.gives("held-by-source") and "grapples" not in manual
+        ends = rule.ends_with_source if rule and "expiry" not in manual else ()
+        if not (holds or ends):
+            return False
+        # Taken alone, since two creatures can be each other's source.
+        status = Status(source, self.rules)
+        states = {*status.conditions, *["dead"] * source.health.dead}
+        return bool((holds and not status.can_act) or states.intersection(ends))
 
     def mover(self, token: Token) -> Token:
         """What goes when it moves: its mount, where the rider does the steering."""
@@ -70,10 +86,11 @@ class Referee:
         everyone = (token, *tokens.values())
         afflicted = (o for o in everyone if o.conditions or o.health.dead or o.health.hp == 0)
         soaring = bool(status.having("flies"))
+        feared = filter(None, map(tokens.get, status.sources("shuns-source")))
         traveller = Traveller(
             replace(mover, mode="fly") if soaring else mover,
             crawling=bool(status.having("crawls")),
-            shuns=tuple(tokens[name] for name in status.sources("shuns-source") if name in tokens),
+            shuns=tuple(other for other in feared if not self.status(other).having("absent")),
             yielding=frozenset(
                 other.id
                 for other in afflicted
@@ -96,6 +113,13 @@ class Referee:
 
     def swallower(self, token: Token) -> Token | None:
         return next(filter(None, map(self.map.tokens.get, self.status(token).sources("inside-source"))), None)
+
+    def swallowers(self, token: Token) -> list[Token]:
+        """What it is inside, and what that is inside, and so on."""
+        found: list[Token] = []
+        while (outer := self.swallower(found[-1] if found else token)) and outer not in found:
+            found.append(outer)
+        return found
 
     def swallowed_by(self, swallower: Token) -> list[Token]:
         afflicted = (token for token in in_order(self.map.tokens) if token.conditions)

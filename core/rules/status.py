@@ -37,6 +37,8 @@ class Setting(NamedTuple):
     surprised: bool = False
     mount: Token | None = None
     dead_sources: frozenset[str] = frozenset()
+    lapsed: tuple[Condition, ...] = ()
+    """Those that their source can no longer keep up, though no step of play has yet taken them off."""
 
 
 ALONE = Setting()
@@ -47,7 +49,8 @@ class Status:
         self.token, self.rules, self.setting = token, rules, setting
         self.conditions: dict[str, InForce] = {}
         for condition in token.conditions:
-            self._hold(condition)
+            if condition not in setting.lapsed:
+                self._hold(condition)
         for name, rule in rules.conditions.items():
             if rule.follows and self._is(rule.follows):
                 self.conditions.setdefault(name, InForce(name))
@@ -65,6 +68,7 @@ class Status:
 
     def _hold(self, condition: Condition) -> None:
         rule, held = self.rules.conditions.get(condition.name), self.conditions.get(condition.name)
+        held = None if rule and rule.single else held
         level = min(condition.level + (held.level if held else 0), rule.levels if rule else 1)
         sources = (held.sources if held else ()) + ((condition.source,) if condition.source else ())
         switches = tuple(each for each in condition.switches if not held or each in held.switches)
@@ -82,7 +86,8 @@ class Status:
             case "surprised":
                 return self.setting.surprised
             case "ongoing-poison":
-                return any(each.ongoing and each.ongoing.type == "poison" for each in token.conditions)
+                dosed = any(each.ongoing and each.ongoing.type == "poison" for each in token.conditions)
+                return dosed and not {"poison", "poisoned"}.intersection(token.immunities)
         return token.health.hp == 0 or (fact == "no-hp-or-mp" and token.stats.get("mp", 1) <= 0)
 
     def _add_implied(self) -> None:
@@ -170,6 +175,8 @@ class Status:
     @property
     def points(self) -> float:
         """The movement points of one move, rounded down to a half; 0 if it has no action to move with."""
+        if self.unplaced:
+            return 0
         if self.rules.moves_take_actions:
             paying = (kind for each in self.rules.manoeuvres.values() if each.moves for kind in each.spends)
             if not self.can_act or all(self.barring(kind) for kind in paying):

@@ -189,9 +189,7 @@ def apply_area(play: Play, question_id: str) -> None:
     if not question.amounts and any(part.dice or part.type for part in question.damage):
         give_amount(play, question_id, BOARD_ROLLS)
         question = play.question(question_id)
-    struck = [
-        play.token(each.token) for each in question.caught if not each.spared and is_decided(question, each)
-    ]
+    struck = [play.token(each.token) for each in question.caught if not each.spared]
     if question.other and question.cause != "paid":
         if is_active(play.map, play.token(question.other)):
             pay(play, question.other, [play.engine.attack_action])

@@ -19,18 +19,30 @@ MANOEUVRE = Phrase("turn.manoeuvre", "{who:token}: {manoeuvre:term}")
 TAKES = Phrase("turn.takes", "Takes: {manoeuvre:term} ({action:term})")
 ANYWAY = Phrase("turn.anyway", "By the GM's word, despite: {reason:message}")
 
+UNDRAGGED = "undragged"
+"""The switch of a grab whose holder moves without its victim."""
+
 
 def is_spending(map_: Map, token: Token) -> bool:
     """Whether its moves are counted: only on its own turn, so that the GM can tidy others freely."""
     return is_active(map_, token) and "spending" not in map_.options.manual
 
 
-def victims(referee: Referee, holder: Token) -> list[Token]:
-    """Those that it has grappled, and drags along."""
-    if "grapples" in referee.map.options.manual:
-        return []
+def held_by(referee: Referee, holder: Token) -> list[Token]:
     afflicted = (token for token in referee.map.tokens.values() if token.conditions)
     return [token for token in afflicted if holder.id in referee.status(token).sources("held-by-source")]
+
+
+def victims(referee: Referee, holder: Token) -> list[Token]:
+    """Those that it holds, and drags along."""
+
+    def is_dragged(token: Token) -> bool:
+        left = any(each.source == holder.id and UNDRAGGED in each.switches for each in token.conditions)
+        return not left and not referee.status(token).having("timeless")
+
+    return (
+        [] if "grapples" in referee.map.options.manual else list(filter(is_dragged, held_by(referee, holder)))
+    )
 
 
 def under_way(rules: RuleSet, token: Token) -> str | None:
@@ -81,7 +93,10 @@ def budget(referee: Referee, token: Token) -> Budget:
         return Budget(move, max(0, allowed - counted), spent.movement, further)
     allowed, name = status.hindered(spent.granted), under_way(rules, replace(token, spent=spent))
     if name and move and (name in usual or rules.manoeuvres[name].chip):
-        allowed += move * rules.manoeuvres[name].moves + status.hindered(rules.manoeuvres[name].squares)
+        manoeuvre = rules.manoeuvres[name]
+        # What bars a run leaves it no faster than a walk.
+        bonus = 0 if manoeuvre.moves and status.barring(name) else status.hindered(manoeuvre.squares)
+        allowed += move * manoeuvre.moves + bonus
     unmoved = bool(further) and not allowed and not any(each.is_move for each in taken)
     return Budget(move, max(0, allowed - counted), spent.movement, further, unmoved)
 
@@ -100,15 +115,18 @@ def _further(
 def spend_movement(play: Play, name: str, points: float) -> None:
     token = play.token(name)
     if is_spending(play.map, token):
-        play.change(name, spent=replace(token.spent, movement=token.spent.movement + points))
+        play.change(name, spent=replace(token.spent, movement=max(0, token.spent.movement + points)))
 
 
 def _note(play: Play, name: str, *taken: str, carried: float = 0) -> None:
-    """Where moves take actions, each action ends the move before it, but for what is `carried` over."""
+    """Where moves take actions, each action ends the move before it.
+
+    What is `carried` over from that is a credit, which the route that is being paid for uses up.
+    """
     token, rules = play.token(name), play.referee.rules
     spent = replace(token.spent, actions=(*token.spent.actions, *taken), trail=(), struck_at=None)
     if rules.moves_take_actions and taken[0] not in rules.reactions:
-        spent = replace(spent, movement=0, granted=carried)
+        spent = replace(spent, movement=-carried or 0, granted=0)
     play.change(name, spent=spent)
 
 
@@ -161,10 +179,10 @@ def toggle_action(play: Play, name: str, action: str) -> None:
     against = barred(referee, token, action) or objection(referee, token, kinds)
     play.befall(name, kind)
     _note(play, name, *dict.fromkeys((kind, action)))
+    if manoeuvre and (against or not manoeuvre.condition):
+        play.log(MANOEUVRE(who=token, manoeuvre=action), *([ANYWAY(reason=against)] if against else []))
     if manoeuvre and manoeuvre.condition:
         add_condition(play, name, Condition(manoeuvre.condition, end=End("turn-start", name)))
-    elif manoeuvre:
-        play.log(MANOEUVRE(who=token, manoeuvre=action), *([ANYWAY(reason=against)] if against else []))
 
 
 def _give_back(play: Play, token: Token, action: str) -> None:

@@ -70,6 +70,10 @@ def add_condition(play: Play, name: str, condition: Condition) -> None:
     token, rule = play.token(name), play.referee.rules.conditions.get(condition.name)
     status, known_as = play.referee.status(token), {condition.name, *(rule.tags if rule else ())}
     stopped = status.having("timeless") and not (rule and rule.gives("timeless"))
+    if condition.ongoing and condition.ongoing.type in status.immunities and play.automates("resistance"):
+        # What a condition shields it from would only lie paused, and start when that one ends.
+        known_as |= set() if rule else {condition.ongoing.type}
+        condition = replace(condition, ongoing=None)
     if stopped or (known_as & {*token.immunities, *status.immunities} and play.automates("resistance")):
         play.log(IMMUNE(who=token, condition=condition.name))
         return

@@ -1,4 +1,4 @@
-"""Opportunity attacks, and the moves that they cut short."""
+"""Opportunity attacks: who has one, and what provokes it."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -10,7 +10,7 @@ from masume.core.model.tokens import Token
 from masume.core.rules.actions import is_fighting, lacks
 from masume.core.rules.attack import reach_ft
 from masume.core.rules.engine import engine_of
-from masume.core.rules.play.budget import budget, is_spending, under_way, victims
+from masume.core.rules.play.budget import budget, under_way, victims
 from masume.core.rules.play.state import Play
 from masume.core.rules.referee import Referee
 
@@ -29,8 +29,8 @@ def watchers(referee: Referee, token: Token) -> list[Token]:
         or "opportunity" in map_.options.manual
     ):
         return []
-    # A grappled foe is dragged along, and gets no chance from that.
-    dragged = victims(referee, token)
+    # A foe that is dragged along, or carried inside it, gets no chance from that.
+    dragged = [*victims(referee, token), *referee.swallowed_by(token)]
     able = (foe for foe in referee.foes(token) if can_react(referee, foe) and foe not in dragged)
     return [foe for foe in able if token.id not in referee.status(foe).sources("spares-source")]
 
@@ -68,18 +68,3 @@ def basic_attack(token: Token) -> Attack:
 
 def offer_opportunity(play: Play, foe: Token, name: str, at: Square) -> None:
     play.remind("opportunity", token=name, other=foe.id, at=at, attack=basic_attack(foe))
-
-
-def stopping_place(referee: Referee, token: Token) -> tuple[int, int, float] | None:
-    """Where on its trail the speed that it has now runs out, once an attack has caught it on the way."""
-    trail, struck = list(token.spent.trail), token.spent.struck_at
-    places = [(x, y) for x, y, _spent in trail]
-    if struck not in places or places[-1] != token.at or not is_spending(referee.map, token):
-        return None
-    allowed = budget(referee, replace(token, spent=replace(token.spent, movement=0))).paid
-    reached = [
-        step for index, step in enumerate(trail) if index <= places.index(struck) or step[2] <= allowed
-    ]
-    travel = referee.travel(token)
-    stop = next((step for step in reversed(reached) if not travel.occupant(step[:2])), reached[0])
-    return None if stop == trail[-1] else stop

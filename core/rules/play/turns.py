@@ -1,4 +1,4 @@
-"""Turns and rounds."""
+"""Starting, ending, delaying and resuming turns."""
 
 from collections.abc import Callable
 from dataclasses import replace
@@ -10,7 +10,6 @@ from masume.core.model.map import in_order
 from masume.core.model.message import Phrase
 from masume.core.model.sheet import Spent
 from masume.core.model.tokens import Token
-from masume.core.rules.play.conditions import remove_condition, with_trait
 from masume.core.rules.play.damage import offer
 from masume.core.rules.play.events import work_through
 from masume.core.rules.play.expiry import turn_ends, turn_starts
@@ -21,19 +20,17 @@ from masume.core.rules.play.places import (
     members,
     place_named,
     put_before,
-    set_order,
-    sort_by_fixed_initiative,
 )
 from masume.core.rules.play.prompts import PASSING
+from masume.core.rules.play.rounds import is_surprised, new_round
 from masume.core.rules.play.state import Play
 from masume.core.rules.referee import Referee
 
-ROUND = Phrase("fight.round", "Round {round}")
 TURN = Phrase("fight.turn", "{who:token} starts a turn")
 SURPRISED = Phrase("fight.surprised", "Surprised: no move or action, and no reaction until this turn ends")
 DELAYS = Phrase("fight.delays", "{who:token} delays")
 WAITS = Phrase("fight.waits", "{who:token} waits until the others have acted")
-AMBUSH = Phrase("fight.ambush", "Surprise round")
+SUSPENDED = Phrase("fight.suspended", "The turn of {who:token} is suspended until time moves again")
 STEPS_IN = Phrase("fight.steps-in", "{who:token} steps in")
 
 
@@ -42,6 +39,8 @@ def end_turn(play: Play) -> None:
     asked = play.map.questions.values()
     play.remove(*(q for q in asked if q.kind == "miss" or (q.kind == "prompt" and q.cause in PASSING)))
     if current := fight_of(play).current:
+        for token in members(play.map, current) if current.begun and _is_stopped(play, current) else ():
+            play.log(SUSPENDED(who=token))
         _finish(play, current)
     _advance(play)
 
@@ -75,7 +74,7 @@ def hand_over(play: Play, index: int) -> None:
         if index == len(fight_of(play).order):
             if _call_a_waiter(play):
                 return
-            _new_round(play)
+            new_round(play)
             index, rounds = 0, rounds + 1
         place = fight_of(play).order[index]
         change_fight(play, active=place.id)
@@ -89,7 +88,8 @@ def hand_over(play: Play, index: int) -> None:
 
 def _take_turn(play: Play, place: Place) -> bool:
     """Whether there is anybody to stop for."""
-    if _is_stopped(play, place) or (fight_of(play).ambush and _is_surprised(play, place)):
+    caught_out = fight_of(play).ambush and all(is_surprised(play, t) for t in members(play.map, place))
+    if _is_stopped(play, place) or caught_out:
         return False
     if place.delayed:
         _finish(play, place)
@@ -99,11 +99,6 @@ def _take_turn(play: Play, place: Place) -> bool:
         return True
     _finish(play, place)
     return False
-
-
-def _is_surprised(play: Play, place: Place) -> bool:
-    living = members(play.map, place)
-    return place.surprised or bool(living and all(play.referee.status(t).having("surprised") for t in living))
 
 
 def _call_a_waiter(play: Play) -> bool:
@@ -120,38 +115,6 @@ def _call_a_waiter(play: Play) -> bool:
             return True
         _finish(play, place)
     return False
-
-
-def _new_round(play: Play) -> None:
-    fight = fight_of(play)
-
-    def outsider(name: str | None) -> bool:
-        """Whatever counts the turns of a token that has none counts rounds."""
-        return name is None or fight.place_of(name) is None
-
-    turn_ends(play, outsider)
-    if fight.ambush:
-        _end_surprise(play)
-    elif fight.round:
-        play.engine.end_round(play)
-        for token in in_order(play.map.tokens):
-            if token.conditions:
-                play.befall(token.id, "round-end")
-        work_through(play)
-    set_order(play, (replace(place, waited=False, acted=False) for place in fight_of(play).order))
-    sort_by_fixed_initiative(play)
-    surprise = not fight.round and play.referee.rules.surprise == "round"
-    ambush = surprise and any(_is_surprised(play, place) for place in fight.order)
-    change_fight(play, round=(number := fight.round + (not fight.ambush)), ambush=ambush)
-    play.log(AMBUSH() if ambush else ROUND(round=number))
-    turn_starts(play, outsider)
-
-
-def _end_surprise(play: Play) -> None:
-    set_order(play, (replace(place, surprised=False) for place in fight_of(play).order))
-    for token in in_order(play.map.tokens):
-        for condition in with_trait(play.referee, token, "surprised"):
-            remove_condition(play, token.id, condition)
 
 
 def _begin(play: Play, place: Place) -> None:
@@ -186,6 +149,7 @@ def _renew_reactions(play: Play) -> None:
 
 def _finish(play: Play, place: Place) -> None:
     """A turn in which time stopped is left under way."""
+    place = place_named(play, place.id)
     if _is_stopped(play, place) or not place.begun:
         return
     change_place(play, place.id, begun=False, delayed=False, surprised=False, acted=True)

@@ -11,7 +11,7 @@ from masume.core.placement.movement import Route
 from masume.core.rules.deeds import Deed
 from masume.core.rules.engine import Test
 from masume.core.rules.engines.d20 import D20, LEVELS_A_FALL_DIE
-from masume.core.rules.engines.dnd4e import confusion, holds, striking, will, wounds
+from masume.core.rules.engines.dnd4e import checks, confusion, holds, striking, swallowing, will, wounds
 from masume.core.rules.factors import Factor, Odds, condition_factors
 from masume.core.rules.play.state import Play
 from masume.core.rules.play.throws import Result
@@ -37,7 +37,8 @@ class Dnd4e(D20):
         return ("minor", "move", "standard") if "minor" in attack.tags else ("standard",)
 
     def attacks(self, referee: Referee, attacker: Token, target: Token, usual: list[Attack]) -> list[Attack]:
-        return striking.special_attacks(referee, attacker, target) + usual
+        offered = striking.special_attacks(referee, attacker, target) + usual
+        return sorted(offered, key=lambda attack: striking.is_ruled_out(referee, attacker, attack))
 
     def attack_factors(
         self, referee: Referee, attacker: Token, target: Token, attack: Attack, factors: list[Factor]
@@ -61,7 +62,7 @@ class Dnd4e(D20):
     def after_damage(
         self, play: Play, token: Token, amount: int, critical: bool, blow: Question | None
     ) -> None:
-        holds.count_harm(play, token.id, amount, blow)
+        swallowing.count_harm(play, token.id, amount, blow)
         if wounds.after_damage(play, token, amount, blow):
             self.collapse(play, token.id)
 
@@ -82,9 +83,12 @@ class Dnd4e(D20):
         wounds.rest(play, token, long)
 
     def moves(self, referee: Referee, token: Token) -> list[str]:
-        if holds.drags_a_match(referee, token):
+        if holds.matches(referee, token):
             return ["drag"]
         return ["crawl" if referee.status(token).having("lies") else "walk"]
+
+    def route_notes(self, referee: Referee, token: Token, route: Route) -> list[Message]:
+        return holds.route_notes(referee, token)
 
     def intercepts(self, play: Play, token: Token, route: Route) -> bool:
         return will.balks(play, token, route)
@@ -92,11 +96,11 @@ class Dnd4e(D20):
     def after_condition(self, play: Play, name: str, condition: Condition) -> None:
         if condition.name == "marked" and condition.source:
             confusion.draw_attention(play, name, condition.source)
-        holds.after_condition(play, name, condition)
+        swallowing.after_condition(play, name, condition)
 
     def settle(self, play: Play, token: Token) -> None:
         confusion.lose_attention(play, token)
-        holds.settle(play, play.token(token.id))
+        swallowing.settle(play, play.token(token.id))
 
     def start_turn(self, play: Play, token: Token) -> None:
         if play.automates("reminders"):
@@ -106,32 +110,37 @@ class Dnd4e(D20):
     def end_turn(self, play: Play, token: Token) -> None:
         if self.is_dying(play.referee, token) and play.automates("dying"):
             play.remind("death-save", token=token.id)
-        holds.end_turn(play)
+        swallowing.end_turn(play)
 
     def end_round(self, play: Play) -> None:
         will.count_stopped_rounds(play)
 
     def deeds(self, referee: Referee, token: Token) -> Iterator[Deed]:
         yield from holds.deeds(referee, token)
+        yield from checks.deeds(referee, token)
         yield from will.deeds(referee, token)
 
     def deeds_toward(self, referee: Referee, token: Token, target: Token) -> Iterator[Deed]:
         yield from holds.deeds_toward(referee, token, target)
-        yield from will.deeds_toward(referee, token, target)
+        yield from checks.deeds_toward(referee, token, target)
 
     def choices(self, referee: Referee, question: Question) -> Iterator[Deed]:
         yield from confusion.choices(referee, question)
-        yield from holds.choices(referee, question)
+        yield from swallowing.choices(referee, question)
+
+    def is_moot(self, referee: Referee, question: Question) -> bool:
+        return any(part.is_moot(referee, question) for part in (confusion, swallowing, will))
 
     def after_check(self, play: Play, question: Question, success: bool) -> None:
         holds.after_check(play, question, success)
+        swallowing.after_check(play, question, success)
         will.after_check(play, question, success)
 
     def take_number(self, play: Play, question: Question, number: int) -> None:
         if question.cause == confusion.TABLE:
             confusion.follow_table(play, play.token(question.token or ""), number)
         else:
-            will.grant_movement(play, question.token or "", number)
+            will.grant_movement(play, question, number)
 
 
 ENGINE = Dnd4e()

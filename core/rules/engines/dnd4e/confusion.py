@@ -10,13 +10,14 @@ from masume.core.model.fight import Question
 from masume.core.model.grid import Square
 from masume.core.model.map import in_order
 from masume.core.model.message import Phrase
-from masume.core.model.sheet import Condition
+from masume.core.model.sheet import Attack, Condition
 from masume.core.model.tokens import Token
 from masume.core.placement.distance import distance
 from masume.core.placement.movement import reachable, route_via
 from masume.core.placement.steps import DIRECTIONS
-from masume.core.rules.attack import reach_ft
+from masume.core.rules.attack import reach_ft, rule_on
 from masume.core.rules.deeds import Deed
+from masume.core.rules.engines.dnd4e.striking import is_ruled_out
 from masume.core.rules.play.attacks import attack
 from masume.core.rules.play.budget import budget, pay
 from masume.core.rules.play.conditions import change_condition
@@ -36,6 +37,7 @@ FIXED = Phrase("confusion.fixed", "{who:token} is confused, and goes for {other:
 WANDERS = Phrase("confusion.wanders", "{who:token} moves its speed in a random direction, toward {to:square}")
 BABBLES = Phrase("confusion.babbles", "{who:token} only babbles")
 LASHES = Phrase("confusion.lashes", "{who:token} lashes out at random, at {other:token}")
+STUCK = Phrase("confusion.stuck", "{who:token} gets nowhere")
 FREE = Phrase("confusion.free", "{who:token} acts as it wishes")
 
 _LOOK_AHEAD = 30
@@ -73,8 +75,14 @@ def start_turn(play: Play, token: Token) -> None:
         give_number(play, in_order(play.map.questions)[-1].id, BOARD_ROLLS)
 
 
+def _blow(referee: Referee, token: Token) -> Attack:
+    """Its melee basic attack, with a weapon that it has room for."""
+    usable = tuple(each for each in token.attacks if not is_ruled_out(referee, token, each))
+    return basic_attack(replace(token, attacks=usable or token.attacks))
+
+
 def _in_reach(referee: Referee, token: Token, other: Token) -> bool:
-    near = referee.in_reach(token, other, reach_ft(token, basic_attack(token)))
+    near = referee.in_reach(token, other, reach_ft(token, _blow(referee, token)))
     return near and (referee.is_within(token, other) or referee.sight(token, other, "melee").visible)
 
 
@@ -82,7 +90,8 @@ def follow_table(play: Play, token: Token, face: int) -> None:
     if not 1 <= face <= 10:
         raise Refusal(_("A d10 shows 1 to 10."))
     living = (t for t in in_order(play.map.tokens) if t.id != token.id and not t.health.dead)
-    near = [other for other in living if _in_reach(play.referee, token, other)]
+    loved = play.referee.status(token).sources("spares-source")
+    near = [other for other in living if other.id not in loved and _in_reach(play.referee, token, other)]
     if face == 1:
         goal = _straight_on(play.referee, token, play.dice.throw(len(DIRECTIONS)) - 1)
         line = WANDERS(who=token, to=goal)
@@ -109,9 +118,13 @@ def _straight_on(referee: Referee, token: Token, direction: int) -> Square:
 
 
 def _go(play: Play, name: str, goal: Square) -> None:
+    """The action is gone even where it gets nowhere."""
     route = route_via(play.referee.travel(play.token(name)), [goal])
     if route.steps and not route.stop:
         move(play, name, route)
+    else:
+        pay(play, name, ["move"])
+        play.log(STUCK(who=play.token(name)))
 
 
 def _approach(play: Play, name: str, other: str) -> None:
@@ -125,11 +138,17 @@ def _approach(play: Play, name: str, other: str) -> None:
         return apart > 1 or not _in_reach(referee, there, target), apart
 
     costs = {token.at: 0.0} | reachable(travel, _LOOK_AHEAD)
-    path, most = (
-        route_via(travel, [min(costs, key=lambda at: (gap(at), costs[at], at))]).path,
-        budget(referee, token).move,
-    )
-    _go(play, name, next(at for at in reversed(path) if costs.get(at, most + 1) <= most))
+    path = route_via(travel, [min(costs, key=lambda at: (gap(at), costs[at], at))]).path
+    most = budget(referee, token).move
+    _go(play, name, next((at for at in reversed(path) if costs.get(at, most + 1) <= most), token.at))
+
+
+def is_moot(referee: Referee, question: Question) -> bool:
+    """Its turn is over, or it has come to its senses."""
+    token = referee.map.tokens.get(question.token or "")
+    under_way = token and referee.map.fight and referee.map.fight.place_of(token.id)
+    confused = token and under_way and under_way.begun and _confusions(token)
+    return TABLE in (question.cause, question.subject) and not confused
 
 
 def choices(referee: Referee, question: Question) -> Iterator[Deed]:
@@ -138,8 +157,8 @@ def choices(referee: Referee, question: Question) -> Iterator[Deed]:
     token, other = referee.map.tokens[question.token], referee.map.tokens.get(question.other or "")
     if question.at:
         yield choice(question, _("Move it"), partial(_go, name=token.id, goal=question.at))
-    elif other and _in_reach(referee, token, other):
-        strike = partial(attack, attacker=token.id, target=other.id, weapon=basic_attack(token))
+    elif other and rule_on(referee, token, other, _blow(referee, token)).odds.allowed:
+        strike = partial(attack, attacker=token.id, target=other.id, weapon=_blow(referee, token))
         yield choice(question, _("Attack {name}").format(name=other.label), strike)
     elif other:
         yield choice(

@@ -1,4 +1,4 @@
-"""Grabbing and swallowing, and getting free of either."""
+"""Taking hold of a creature, dragging it, and getting free."""
 
 from collections.abc import Iterator
 from dataclasses import replace
@@ -6,73 +6,43 @@ from functools import partial
 
 from masume.core.i18n import _
 from masume.core.model.fight import Question
-from masume.core.model.map import in_order
-from masume.core.model.message import Phrase
+from masume.core.model.message import Message, Phrase
 from masume.core.model.sheet import Condition
 from masume.core.model.tokens import SIZES, Token
-from masume.core.rules.actions import is_active, objection
+from masume.core.rules.actions import objection
+from masume.core.rules.attack import SPARES, reach_ft
 from masume.core.rules.deeds import Deed
-from masume.core.rules.play.budget import pay, victims
+from masume.core.rules.play.budget import UNDRAGGED, held_by, pay, under_way, victims
 from masume.core.rules.play.conditions import add_condition, change_condition, remove_condition, with_trait
-from masume.core.rules.play.prompts import choice, prompt, remind
+from masume.core.rules.play.prompts import remind
 from masume.core.rules.play.state import Play
 from masume.core.rules.referee import Referee
 
 HOLDING = Phrase("hold.holding", "{who:token} holds {other:token}")
 LIMB = Phrase("hold.limb", "The limb that holds it can do nothing else. Letting go is a free action.")
 ESCAPES = Phrase("hold.escapes", "It escapes")
+HAULS = Phrase("hold.hauls", "Dragging {who:token} takes the action for moving a grabbed target")
 LETS_GO = Phrase("hold.lets-go", "{who:token} lets go")
-SWALLOWED = Phrase("hold.swallowed", "It is swallowed")
-WAY_OUT = Phrase("hold.way-out", "Those inside {who:token} may get out, without an action")
-CARCASS = Phrase("hold.carcass", "{who:token} is dead")
-STILL_INSIDE = Phrase(
-    "hold.still-inside",
-    "Those inside are no longer restrained, but stay there until they escape. "
-    "If it is destroyed or disintegrated, they may get out at once.",
-)
 
 _ESCAPES = {"athletics": "fortitude", "acrobatics": "reflex"}
 _ESCAPE_COSTS = ("move", "standard")
-_HARD_DCS = (
-    19,
-    20,
-    21,
-    21,
-    22,
-    23,
-    23,
-    24,
-    25,
-    26,
-    27,
-    28,
-    29,
-    29,
-    30,
-    31,
-    31,
-    32,
-    33,
-    34,
-    35,
-    36,
-    37,
-    37,
-    38,
-    39,
-    39,
-    40,
-    41,
-    42,
-)
-"""By level, from 1."""
 
 
-def drags_a_match(referee: Referee, token: Token) -> bool:
-    return any(SIZES.index(victim.size) >= SIZES.index(token.size) for victim in victims(referee, token))
+def matches(referee: Referee, token: Token) -> list[Token]:
+    """Those that it drags which are its size or bigger."""
+    return [
+        victim for victim in victims(referee, token) if SIZES.index(victim.size) >= SIZES.index(token.size)
+    ]
 
 
-def _escapable(referee: Referee, token: Token) -> list[Condition]:
+def route_notes(referee: Referee, token: Token) -> list[Message]:
+    """A shift, a run or a charge is not the action that drags its match."""
+    name = under_way(referee.rules, token)
+    chosen = name and referee.rules.manoeuvres[name].chip
+    return [HAULS(who=victim) for victim in matches(referee, token)] if chosen else []
+
+
+def escapable(referee: Referee, token: Token) -> list[Condition]:
     marked = (condition for condition in token.conditions if "escape" in condition.switches)
     return [
         *with_trait(referee, token, "inside-source"),
@@ -81,52 +51,15 @@ def _escapable(referee: Referee, token: Token) -> list[Condition]:
     ]
 
 
-def after_condition(play: Play, name: str, condition: Condition) -> None:
-    """Being swallowed ends its grabs, and whatever else an escape would end."""
-    token = play.token(name)
-    if condition in with_trait(play.referee, token, "inside-source"):
-        for each in _escapable(play.referee, token):
-            if each != condition:
-                remove_condition(play, name, each, SWALLOWED())
-        for victim in victims(play.referee, token):
-            _release(play, name, victim.id)
-        play.change(name, mount=None)
-
-
-def _release(play: Play, name: str, victim: str) -> None:
-    for condition in _escapable(play.referee, play.token(victim)):
+def release(play: Play, name: str, victim: str) -> None:
+    for condition in escapable(play.referee, play.token(victim)):
         if condition.source == name:
             remove_condition(play, victim, condition, LETS_GO(who=play.token(name)))
 
 
-def settle(play: Play, token: Token) -> None:
-    outer = play.referee.swallower(token)
-    for condition in with_trait(play.referee, token, "inside-source") if outer and outer.health.dead else ():
-        if outer and "told" not in condition.switches:
-            change_condition(play, token.id, replace(condition, switches=(*condition.switches, "told")))
-            prompt(play, "way-out", outer, CARCASS(who=outer), STILL_INSIDE())
-
-
 def start_turn(play: Play, token: Token) -> None:
-    for victim in victims(play.referee, token):
+    for victim in held_by(play.referee, token):
         remind(play, token, HOLDING(who=token, other=victim), LIMB())
-
-
-def count_harm(play: Play, name: str, amount: int, blow: Question | None) -> None:
-    """Damage that the GM types counts as coming from whoever has the turn."""
-    token, inside = play.token(name), play.referee.swallowed_by(play.token(name))
-    if any(each.id == blow.other if blow else is_active(play.map, each) for each in inside):
-        play.change(name, spent=replace(token.spent, harm_from_inside=token.spent.harm_from_inside + amount))
-
-
-def end_turn(play: Play) -> None:
-    for token in in_order(play.map.tokens):
-        if harm := token.spent.harm_from_inside:
-            play.change(token.id, spent=replace(token.spent, harm_from_inside=0))
-            most, level = token.health.max_hp, token.stats.get("level")
-            if most and harm * 10 >= most and not token.health.dead and play.referee.swallowed_by(token):
-                dc = None if level is None else _HARD_DCS[max(1, min(level, len(_HARD_DCS))) - 1]
-                play.remind("save", token=token.id, ability="endurance", dc=dc, cause="gullet")
 
 
 def _try_escape(play: Play, name: str, skill: str, condition: Condition) -> None:
@@ -137,53 +70,60 @@ def _try_escape(play: Play, name: str, skill: str, condition: Condition) -> None
 
 
 def after_check(play: Play, question: Question, success: bool) -> None:
-    token = play.token(question.token or "")
-    if question.cause == "escape" and success and question.condition:
-        remove_condition(play, token.id, question.condition, ESCAPES())
-    elif question.cause == "gullet" and not success:
-        prompt(play, "way-out", token, WAY_OUT(who=token))
+    if question.cause == "escape" and success and question.condition and question.token:
+        remove_condition(play, question.token, question.condition, ESCAPES())
 
 
-def _get_out(play: Play, names: list[str]) -> None:
-    for name in names:
-        for condition in with_trait(play.referee, play.token(name), "inside-source"):
-            remove_condition(play, name, condition, ESCAPES())
+def _switch_dragging(play: Play, name: str, victim: str) -> None:
+    for condition in with_trait(play.referee, play.token(victim), "held-by-source"):
+        if condition.source == name:
+            switches = tuple(sorted(set(condition.switches) ^ {UNDRAGGED}))
+            change_condition(play, victim, replace(condition, switches=switches))
 
 
-def choices(referee: Referee, question: Question) -> Iterator[Deed]:
-    inside = (
-        referee.swallowed_by(referee.map.tokens[question.token])
-        if question.cause == "way-out" and question.token
-        else []
-    )
-    if inside:
-        yield choice(question, _("All get out"), partial(_get_out, names=[each.id for each in inside]))
-    for each in inside if len(inside) > 1 else ():
-        yield Deed(_("{name} gets out").format(name=each.label), partial(_get_out, names=[each.id]))
-
-
-def deeds(referee: Referee, token: Token) -> Iterator[Deed]:
-    rules, held = referee.rules, _escapable(referee, token)
-    for condition in held:
+def _escapes(referee: Referee, token: Token) -> Iterator[Deed]:
+    rules = referee.rules
+    for condition in escapable(referee, token):
+        holder = referee.map.tokens.get(condition.source or "")
         for skill, defence in _ESCAPES.items():
             text = _("{skill} against {defence}").format(skill=rules.term(skill), defence=rules.term(defence))
-            holder = referee.map.tokens.get(condition.source or "")
             yield Deed(
                 f"{text} ({holder.label if holder else rules.term(condition.name)})",
                 partial(_try_escape, name=token.id, skill=skill, condition=condition),
-                _("Escape"),
+                rules.term("escape"),
                 objection(referee, token, _ESCAPE_COSTS),
             )
-    for victim in (*victims(referee, token), *referee.swallowed_by(token)):
+
+
+def deeds(referee: Referee, token: Token) -> Iterator[Deed]:
+    yield from _escapes(referee, token)
+    held = held_by(referee, token)
+    for victim in held if "grapples" not in referee.map.options.manual else ():
         yield Deed(
-            _("Let go of {name}").format(name=victim.label),
-            partial(_release, name=token.id, victim=victim.id),
+            _("Drag {name}").format(name=victim.label),
+            partial(_switch_dragging, name=token.id, victim=victim.id),
+            ticked=victim in victims(referee, token),
+            advice=_("Switch this off to move at full speed. The grab ends if that leaves it out of reach."),
         )
+    for victim in (*held, *referee.swallowed_by(token)):
+        let_go = partial(release, name=token.id, victim=victim.id)
+        yield Deed(_("Let go of {name}").format(name=victim.label), let_go)
 
 
 def deeds_toward(referee: Referee, token: Token, target: Token) -> Iterator[Deed]:
-    for label, name in ((_("Mark it"), "marked"), (_("Grab it"), "grabbed"), (_("Swallow it"), "swallowed")):
-        if name in referee.rules.conditions and (
-            name == "marked" or referee.in_reach(token, target, token.reach_ft)
-        ):
-            yield Deed(label, partial(add_condition, name=target.id, condition=Condition(name, token.id)))
+    """These follow a hit, which has taken the action. It may have been on the target's way past."""
+    if target.health.dead or referee.cut_off(token, target):
+        return
+    places = (replace(target, at=at) for at in (target.at, target.spent.struck_at) if at)
+    near = any(referee.in_reach(token, there, reach_ft(token)) for there in places)
+    bigger = SIZES.index(token.size) > SIZES.index(target.size)
+    loving = (held for held in referee.status(token).having("spares-source") if target.id in held.sources)
+    against = next((SPARES(who=token, condition=held.name) for held in loving), None)
+    for label, name, possible in (
+        (_("Mark it"), "marked", True),
+        (_("Grab it"), "grabbed", near),
+        (_("Swallow it"), "swallowed", near and bigger and not referee.is_within(token, target)),
+    ):
+        if possible and name in referee.rules.conditions:
+            put_on = partial(add_condition, name=target.id, condition=Condition(name, token.id))
+            yield Deed(label, put_on, objection=against)

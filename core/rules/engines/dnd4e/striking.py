@@ -6,6 +6,7 @@ from dataclasses import replace
 from masume.core.model.message import Message, Phrase
 from masume.core.model.sheet import Attack
 from masume.core.model.tokens import Token
+from masume.core.placement.distance import distance
 from masume.core.rules.factors import Factor
 from masume.core.rules.play.budget import under_way
 from masume.core.rules.play.opportunity import basic_attack, offer_opportunity, watchers
@@ -61,19 +62,34 @@ def attack_factors(
     grounds: list[Message] = [factor.reason for factor in factors if factor.gives == "combat-advantage"]
     if ally := flanker(referee, attacker, target):
         grounds.append(FLANKED(who=ally))
-    if not referee.perceives(attacker, target):
+    # An area that nobody casts has no eyes to be fooled.
+    if attacker.id and not referee.perceives(attacker, target):
         yield Factor(CONCEALED(who=attacker), to_roll=_CONCEALMENT)
     elif grounds:
         yield Factor(ADVANTAGE(why=grounds[0]), to_roll=_ADVANTAGE)
     if "charge" in attack.tags:
         yield Factor(CHARGES(), to_roll=1)
+        # The attacker may be as it would stand after a move that it has not yet made.
+        ahead = distance(attacker.footprint, referee.map.tokens.get(attacker.id, attacker).footprint, "1")
+        if attacker.spent.movement + ahead < _LEAST_CHARGE:
+            yield Factor(SHORT_CHARGE(who=attacker), "bar")
     if "coup-de-grace" in attack.tags:
         yield Factor(COUP(), "critical")
-    # An attack with no name is the table's own, whose weapon the board does not know.
-    if referee.swallower(attacker) and attack.name and not {"close-quarters", "no-weapon"} & set(attack.tags):
+    if _has_no_room(referee, attacker, attack):
         yield Factor(NO_ROOM(), "bar")
     if attack.defence in referee.status(target).immunities:
-        yield Factor(MINDLESS(who=target), "bar")
+        yield Factor(MINDLESS(who=target), "failure" if "area" in attack.tags else "bar")
+
+
+def _has_no_room(referee: Referee, attacker: Token, attack: Attack) -> bool:
+    """An attack with no name is the table's own, whose weapon the board does not know."""
+    fits = not attack.name or {"close-quarters", "no-weapon"} & set(attack.tags)
+    return not fits and referee.swallower(attacker) is not None
+
+
+def is_ruled_out(referee: Referee, attacker: Token, attack: Attack) -> bool:
+    """Whoever the target is."""
+    return _has_no_room(referee, attacker, attack) or bool(referee.status(attacker).barring(*attack.tags))
 
 
 def special_attacks(referee: Referee, attacker: Token, target: Token) -> list[Attack]:
@@ -88,8 +104,6 @@ def special_attacks(referee: Referee, attacker: Token, target: Token) -> list[At
 def after_attack(play: Play, attacker: Token, attack: Attack) -> None:
     """A charge ends with its attack, and shooting beside a foe provokes it."""
     if "charge" in attack.tags:
-        if attacker.spent.movement < _LEAST_CHARGE:
-            play.log(SHORT_CHARGE(who=attacker))
         spent = play.token(attacker.id).spent
         play.change(attacker.id, spent=replace(spent, actions=(*spent.actions, "charged")))
     if attack.kind != "melee" and "area" not in attack.tags:

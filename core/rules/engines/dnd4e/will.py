@@ -15,7 +15,7 @@ from masume.core.rules.actions import is_active
 from masume.core.rules.deeds import Deed
 from masume.core.rules.play.conditions import change_condition, remove_condition, with_trait
 from masume.core.rules.play.moves import move
-from masume.core.rules.play.prompts import prompt
+from masume.core.rules.play.prompts import prompt, remind
 from masume.core.rules.play.state import Play
 from masume.core.rules.referee import Referee
 
@@ -23,9 +23,10 @@ BALKS = Phrase(
     "will.balks", "{who:token} is ordered into hindering terrain at {at:square}, and saves to stay out"
 )
 HOW_FAR = Phrase("will.how-far", "How many squares does the power let {who:token} move?")
+NEVER_ENDS = Phrase("will.never-ends", "The time stop on {who:token} waits for a turn that cannot come")
+END_IT = Phrase("will.end-it", "Take it off when it is over, or give it a number of rounds.")
 GRANTED = Phrase("will.granted", "{who:token} may move {length:distance}")
 
-_SOCIAL = ("bluff", "diplomacy", "intimidate")
 _MOST_SQUARES = 1000
 
 
@@ -44,12 +45,8 @@ def balks(play: Play, token: Token, route: Route) -> bool:
             while taken and referee.travel(token).occupant(taken[-1].to):
                 taken = taken[:-1]
             if taken:
-                move(
-                    play,
-                    token.id,
-                    replace(route, steps=taken, exact=sum(each.cost for each in taken)),
-                    cleared=True,
-                )
+                to_the_edge = replace(route, steps=taken, exact=sum(each.cost for each in taken))
+                move(play, token.id, to_the_edge, cleared=True)
             play.log(BALKS(who=token, at=step.to))
             play.remind("save", token=token.id, cause="hindering", at=route.path[-1])
             return True
@@ -67,46 +64,36 @@ def count_stopped_rounds(play: Play) -> None:
     """A time stop that counts the turns of one whom it has stopped would otherwise last for ever."""
     for token in in_order(play.map.tokens) if play.automates("expiry") else ():
         for condition in with_trait(play.referee, token, "timeless"):
-            end, clock = condition.end, play.map.tokens.get(condition.end.token or "")
-            if end.kind == "rounds" and clock and play.referee.status(clock).having("timeless"):
-                if end.rounds > 1:
-                    change_condition(
-                        play, token.id, replace(condition, end=replace(end, rounds=end.rounds - 1))
-                    )
-                else:
-                    remove_condition(play, token.id, condition)
+            end = condition.end
+            clock = token if end.kind == "save" else play.map.tokens.get(end.token or "")
+            if not (clock and play.referee.status(clock).having("timeless")):
+                continue
+            if end.kind != "rounds":
+                remind(play, token, NEVER_ENDS(who=token), END_IT())
+            elif end.rounds > 1:
+                change_condition(play, token.id, replace(condition, end=replace(end, rounds=end.rounds - 1)))
+            else:
+                remove_condition(play, token.id, condition)
 
 
-def grant_movement(play: Play, name: str, squares: int) -> None:
+def grant_movement(play: Play, question: Question, squares: int) -> None:
     """What is left of any earlier move is given up."""
-    token, squares = play.token(name), max(0, min(squares, _MOST_SQUARES))
-    play.change(
-        name, spent=replace(token.spent, actions=(*token.spent.actions, "power"), movement=0, granted=squares)
-    )
-    play.log(GRANTED(who=token, length=play.referee.status(token).hindered(squares)))
+    token, squares = play.token(question.token or ""), max(1, min(squares, _MOST_SQUARES))
+    length, actions = play.referee.status(token).hindered(squares), (*token.spent.actions, "power")
+    if shift := play.referee.rules.manoeuvres.get(question.subject):
+        # The shift that keeps it safe brings a square of its own.
+        actions, squares = (*actions, question.subject), max(0, int(length - shift.squares))
+    play.change(token.id, spent=replace(token.spent, actions=actions, movement=0, granted=squares))
+    play.log(GRANTED(who=token, length=length))
 
 
-def _check(play: Play, name: str, ability: str, cause: str = "", other: str | None = None) -> None:
-    play.ask("save", token=name, ability=ability, cause=cause, other=other)
+def is_moot(referee: Referee, question: Question) -> bool:
+    token = referee.map.tokens.get(question.token or "")
+    return question.cause == "movement" and not (token and is_active(referee.map, token))
 
 
 def deeds(referee: Referee, token: Token) -> Iterator[Deed]:
-    rules, group = referee.rules, _("Check")
-    for sense in ("sight", "hearing"):
-        label = f"{rules.term('perception')} ({rules.term(sense)})"
-        yield Deed(label, partial(_check, name=token.id, ability="perception", cause=sense), group)
-    for ability in rules.abilities:
-        yield Deed(rules.term(ability), partial(_check, name=token.id, ability=ability), group)
-    yield Deed(_("Saving throw"), partial(_check, name=token.id, ability=""), group)
     if is_active(referee.map, token):
         ask = partial(prompt, cause="movement", token=token, title=HOW_FAR(who=token), number="")
-        yield Deed(_("Move by a power…"), ask, _("Other"))
-
-
-def deeds_toward(referee: Referee, token: Token, target: Token) -> Iterator[Deed]:
-    for skill in _SOCIAL:
-        yield Deed(
-            referee.rules.term(skill),
-            partial(_check, name=token.id, ability=skill, other=target.id),
-            _("Check"),
-        )
+        yield Deed(_("Move…"), ask, _("By a power"))
+        yield Deed(_("Shift…"), partial(ask, subject="shift"), _("By a power"))

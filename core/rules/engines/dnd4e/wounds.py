@@ -6,7 +6,9 @@ from dataclasses import replace
 from masume.core.model.fight import Question
 from masume.core.model.message import Message, Phrase
 from masume.core.model.tokens import Token
+from masume.core.rules.effects import ResistEffect
 from masume.core.rules.engines.d20 import DEATH_SAVES, IMMUNE
+from masume.core.rules.play.conditions import remove_condition, with_trait
 from masume.core.rules.play.health import die, heal, restore
 from masume.core.rules.play.pools import MOST_HP
 from masume.core.rules.play.state import Play
@@ -37,10 +39,10 @@ def adjust_damage(referee: Referee, target: Token, amount: int, kind: str) -> tu
     if kind in target.immunities or kind in referee.status(target).immunities:
         return 0, [IMMUNE(type=kind)]
     less, more = _amount(target.resistances, kind), _amount(target.vulnerabilities, kind) if amount else 0
-    name = kind or "all"
-    reasons = [RESISTS(type=name, change=-less)] * bool(less) + [VULNERABLE(type=name, change=more)] * bool(
-        more
-    )
+    # Resistances do not add up, and that of a condition is taken off later.
+    less = max(0, less - sum(effect.amount for _held, effect in referee.status(target).effects(ResistEffect)))
+    reasons = [RESISTS(type=kind or "all", change=-less)] * bool(less)
+    reasons += [VULNERABLE(type=kind or "all", change=more)] * bool(more)
     return max(0, amount + more - less), reasons
 
 
@@ -69,6 +71,8 @@ def after_damage(play: Play, token: Token, amount: int, blow: Question | None) -
 def death_save(play: Play, token: Token, result: Result) -> None:
     if (result.total or 0) >= _RALLY:
         heal(play, token.id, max(1, (token.health.max_hp or 0) // 4), SURGE())
+        for condition in with_trait(play.referee, play.token(token.id), "dying"):
+            remove_condition(play, token.id, condition)
     elif not result.success:
         health = replace(token.health, failures=token.health.failures + 1)
         with play.because(
