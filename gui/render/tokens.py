@@ -65,7 +65,8 @@ def face_of(map_: Map, token: Token, plain: bool = False) -> Face:
 
 
 def swallower_of(map_: Map, token: Token) -> Token | None:
-    sources = Status(token, rules_of(map_)).sources("inside-source") if token.conditions else []
+    sourced = any(condition.source for condition in token.conditions)
+    sources = Status(token, rules_of(map_)).sources("inside-source") if sourced else []
     return next((map_.tokens[name] for name in sources if name in map_.tokens and name != token.id), None)
 
 
@@ -125,11 +126,15 @@ def paint_tokens(
     if places.stamps[0] != key:
         places.stamps = key, {}
     stamps, near, pixels = places.stamps[1], QRectF(*camera.visible.grown(1)), camera.scale * camera.density
+    (left, top), plain = camera.origin, camera.density == 1 and not _is_svg(painter)
     for token, disc in places:
         if token.id not in without and near.intersects(disc):
             if token.id not in stamps:
                 stamps[token.id] = _stamp(map_, token, disc.center() * pixels, disc.width() * pixels, camera)
-            _paint_stamp(painter, stamps[token.id], camera.origin, camera.density)
+            if plain and (stamp := stamps[token.id]).opacity == 1:
+                painter.drawImage(left + stamp.corner[0], top + stamp.corner[1], stamp.image)
+            else:
+                _paint_stamp(painter, stamps[token.id], camera.origin, camera.density)
             if token.elevation:
                 _paint_elevation(painter, token, on_screen(disc, camera), camera)
 
@@ -156,11 +161,15 @@ def _stamp(map_: Map, token: Token, centre: QPointF, width: float, camera: Camer
     return _Stamp.of(face, centre, width, round(badge) if face.badges else 0, opacity)
 
 
+def _is_svg(painter: QPainter) -> bool:
+    return painter.paintEngine().type() == QPaintEngine.Type.SVG
+
+
 def _paint_stamp(painter: QPainter, stamp: _Stamp, origin: tuple[int, int], density: float) -> None:
     """An SVG gets outlines instead of pixels."""
     (x, y), side, opacity = stamp.corner, stamp.image.width() / density, painter.opacity()
     painter.setOpacity(opacity * stamp.opacity)
-    if painter.paintEngine().type() == QPaintEngine.Type.SVG:
+    if _is_svg(painter):
         centre = (stamp.centre + QPointF(*origin)) / density
         paint_outlines(painter, stamp.face, centre, stamp.width / density, stamp.badge / density)
     else:
