@@ -20,6 +20,7 @@ _NIGHT = np.array([NIGHT.red(), NIGHT.green(), NIGHT.blue()], np.float32)[:, Non
 _GROUND = 135
 """An image laid over the ground cannot multiply it, so colour is added as if all ground were this light."""
 _WALL, _WALL_WIDTH = QColor("#625F5A"), 0.34
+_STEP = 4
 _FORMAT = QImage.Format.Format_ARGB32_Premultiplied
 
 
@@ -46,7 +47,11 @@ def paint_players_fog(painter: QPainter, map_: Map, fog: Fog, camera: Camera) ->
 
 
 def canvas_for(map_: Map, camera: Camera) -> Canvas:
-    return Canvas.over(camera.visible.grown(2).clip(map_.bounds), camera.scale)
+    """It is rounded out, so that it stays the same through a small pan."""
+    area = camera.visible.grown(2)
+    x, y = area.x // _STEP * _STEP, area.y // _STEP * _STEP
+    right, bottom = (math.ceil(side / _STEP) * _STEP for side in (area.right, area.bottom))
+    return Canvas.over(Rect(x, y, right - x, bottom - y).clip(map_.bounds), camera.scale)
 
 
 def shade_image(shade: Shade) -> QImage:

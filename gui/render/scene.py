@@ -80,18 +80,21 @@ class Scene:
 def _carried_into_fog(terrain: Terrain, fog: Fog, area: Rect) -> Terrain:
     """Unknown squares take a known neighbour's ground, or rivers and rock would end at the fog's edge."""
     wide, inner = area.grown(1), (slice(1, -1), slice(1, -1))
-    source, known, result = terrain.window(wide), window(fog.known, wide), terrain.window(area)
-    for layer in ("surface", "height"):
-        grid, settled = result[layer].copy(), known[inner].copy()
-        for dx, dy in sorted(DIRECTIONS, key=all):
-            beside = Rect(1 + dx, 1 + dy, area.width, area.height).slices
-            taken = known[beside] & ~settled
-            grid[taken] = source[layer][beside][taken]
-            settled |= taken
-        result = result.with_layer(layer, grid)
+    known = window(fog.known, wide)
+    if known.all() or not known.any():
+        return terrain.window(area)
+    source = terrain.window(wide)
+    surface, height, settled = source.surface[inner].copy(), source.height[inner].copy(), known[inner].copy()
+    for dx, dy in sorted(DIRECTIONS, key=all):
+        beside = Rect(1 + dx, 1 + dy, area.width, area.height).slices
+        taken = known[beside] & ~settled
+        np.copyto(surface, source.surface[beside], where=taken)
+        np.copyto(height, source.height[beside], where=taken)
+        settled |= taken
     rock = source.obstacle == Obstacle.IMPASSABLE
     buried = (dilated(rock) & ~dilated(known & ~rock) & ~known)[inner]
-    return result.with_layer("obstacle", np.where(buried, Obstacle.IMPASSABLE, result.obstacle))
+    obstacle = np.where(buried, np.uint8(Obstacle.IMPASSABLE), source.obstacle[inner])
+    return Terrain(surface, obstacle, source.ceiling[inner].copy(), height)
 
 
 def cut_scene(map_: Map, walls: WallIndex, area: Rect, look: Look) -> Scene:

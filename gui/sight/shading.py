@@ -8,24 +8,25 @@ from PySide6.QtGui import QColor, QImage, QPainter
 
 from masume.core.model.features import Light
 from masume.core.model.fog import Daylight, Fog, Pool
-from masume.core.model.grid import Rect, square_at
+from masume.core.model.grid import square_at
 from masume.core.rules.vision import on_rock, pools_in
 from masume.gui.render import marks
 from masume.gui.render.camera import Camera
 from masume.gui.render.fog import canvas_for, paint_shade, shade_image
 from masume.gui.render.glyphs import paint_glyph
-from masume.gui.render.shade import gms_shade
+from masume.gui.render.shade import Canvas, gms_shade
 from masume.gui.workspace import Workspace
 
 _SMALLEST_SCALE = 12
 
 
 class _Shading:
-    """Kept at the size of the view, so that a moving pointer only copies it."""
+    """A pan only stretches the small image again, and a moving pointer only copies the large one."""
 
     def __init__(self) -> None:
-        self.basis: tuple[Camera, Rect, Daylight, list[Pool], Fog | None] | None = None
-        self.image = QImage()
+        self.basis: tuple[Canvas, Daylight, list[Pool], Fog | None] | None = None
+        self.small, self.large = QImage(), QImage()
+        self.camera: Camera | None = None
 
 
 _kept: WeakKeyDictionary[Workspace, _Shading] = WeakKeyDictionary()
@@ -39,16 +40,22 @@ def paint_shading(workspace: Workspace, painter: QPainter, camera: Camera) -> No
         return
     referee = workspace.referee
     pools = [] if daylight == "bright" else pools_in(referee, canvas.area)
-    if kept.basis != (basis := (camera, map_.bounds, daylight, pools, fog)):
+    if kept.basis != (basis := (canvas, daylight, pools, fog)):
         drawn = [Pool(lamp, on_rock(referee.board, reach)) for lamp, reach in pools]
-        size = round(camera.width * camera.density), round(camera.height * camera.density)
-        kept.image = QImage(*size, QImage.Format.Format_ARGB32_Premultiplied)
-        kept.image.setDevicePixelRatio(camera.density)
-        kept.image.fill(0)
-        with QPainter(kept.image) as layer:
-            paint_shade(layer, shade_image(gms_shade(fog, daylight, drawn, canvas)), canvas.area, camera)
+        kept.small, kept.camera = shade_image(gms_shade(fog, daylight, drawn, canvas)), None
+    if kept.camera != camera:
+        kept.camera, kept.large = camera, QImage()
+        paint_shade(painter, kept.small, canvas.area, camera)
+    else:
+        if kept.large.isNull():
+            size = round(camera.width * camera.density), round(camera.height * camera.density)
+            kept.large = QImage(*size, QImage.Format.Format_ARGB32_Premultiplied)
+            kept.large.setDevicePixelRatio(camera.density)
+            kept.large.fill(0)
+            with QPainter(kept.large) as layer:
+                paint_shade(layer, kept.small, canvas.area, camera)
+        painter.drawImage(0, 0, kept.large)
     kept.basis = basis
-    painter.drawImage(0, 0, kept.image)
     if daylight != "bright" and camera.scale >= _SMALLEST_SCALE:
         paint_lamps(painter, camera, map_.lights.values(), small=True)
 

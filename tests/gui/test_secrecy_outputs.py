@@ -1,4 +1,4 @@
-"""The same secrets change no pixel of a players' export, of the players' window, or of the GM's preview."""
+"""The same secrets change no pixel of a players' export, or of the players' real window."""
 
 import os
 from dataclasses import replace

@@ -67,8 +67,8 @@ def _of_type(hint):
 
 
 def _of_field(name, hint):
-    counted = name == "dice" and hint is not str
-    return _BY_NAME[name] if name in _BY_NAME and not counted else _of_type(hint)
+    named = _BY_NAME.get(name)
+    return _of_type(hint) if named is None or (named is _TEXT and hint is not str) else named
 
 
 @cache
