@@ -27,7 +27,7 @@ class Board:
         """What `areas.difficult_squares` last found, after what that depended on."""
         self._unplaced: frozenset[str] = frozenset()
         self._overlaps: dict[int, dict[Square, list[Token]]] = {}
-        self._beside: dict[int, set[Square]] = {}
+        self._beside: dict[int, dict[Square, list[int]]] = {}
 
     def update(self, map_: Map, diagonal: Diagonal | None = None, tables: Tables | None = None) -> None:
         old, self.map = self.map, map_
@@ -70,8 +70,12 @@ class Board:
             self._overlaps[span] = dict(found)
         return self._overlaps[span]
 
-    def beside_tokens(self, span: int) -> set[Square]:
-        """The places from which one step could bring a footprint `span` wide onto a token."""
+    def beside_tokens(self, span: int) -> dict[Square, list[int]]:
+        """For each place, the directions in which a step would bring a footprint `span` wide onto a token."""
         if span not in self._beside:
-            self._beside[span] = {(x + dx, y + dy) for x, y in self.overlaps(span) for dx, dy in DIRECTIONS}
+            found: dict[Square, list[int]] = {}
+            for x, y in self.overlaps(span):
+                for direction, (dx, dy) in enumerate(DIRECTIONS):
+                    found.setdefault((x - dx, y - dy), []).append(direction)
+            self._beside[span] = found
         return self._beside[span]

@@ -1,14 +1,14 @@
 """A networkx graph that reads a token's steps only as a search reaches them."""
 
 from collections.abc import Callable
-from functools import cache, lru_cache
+from functools import cache
 from typing import Any
 
 import networkx as nx
 
 from masume.core.model.grid import Square
 from masume.core.placement.steps import DIRECTIONS
-from masume.core.placement.travel import Travel
+from masume.core.placement.travel import Prices, Travel
 
 _ROW = 1 << 14
 _MARGIN = 16
@@ -17,15 +17,36 @@ _START = -1
 """A node that leads, for nothing, to each place that the token may set out from."""
 _DIAGONAL = _ROW
 _HALF_POINT = _DIAGONAL << 22
-"""A weight counts half-points, then diagonals, so that of equal routes the straightest wins.
+"""A route's weight counts half-points, then diagonals, so that of equal routes the straightest wins.
 
 The digits below those are left to the estimate, which breaks ties for the place nearest the goal.
 """
-_WAYS = [(dy * _ROW + dx, _DIAGONAL if dx and dy else 0) for dx, dy in DIRECTIONS]
+_OFFSETS = [dy * _ROW + dx for dx, dy in DIRECTIONS]
+_MOST_KINDS_OF_PLACE = 4096
 
 
 class TooFar(Exception):
     """A bounded search ran out of squares to look at. That proves nothing about the goal."""
+
+
+class _Ways(dict[Prices, list[tuple[int, int]]]):
+    """For a place's prices: the offset and the weight of each allowed step."""
+
+    def __init__(self, half_point: int, diagonal: int) -> None:
+        self._half_point, self._diagonal = half_point, diagonal
+
+    def __missing__(self, prices: Prices) -> list[tuple[int, int]]:
+        if len(self) >= _MOST_KINDS_OF_PLACE:
+            self.clear()
+        ways = self[prices] = [
+            (offset, price * self._half_point + self._diagonal * bool(dx and dy))
+            for price, offset, (dx, dy) in zip(prices, _OFFSETS, DIRECTIONS, strict=True)
+            if price
+        ]
+        return ways
+
+
+_RANGE_WAYS, _ROUTE_WAYS = _Ways(1, 0), _Ways(_HALF_POINT, _DIAGONAL)
 
 
 class _Edges(dict[int, dict[int, int]]):
@@ -42,6 +63,28 @@ class _Edges(dict[int, dict[int, int]]):
         return True
 
 
+class _Steps(_Edges):
+    """A token's steps. It holds the start, and then the nodes in the order that they were settled."""
+
+    def __init__(self, travel: Travel, ways: _Ways, limit: int | None) -> None:
+        self._prices, self._ways, self.limit = travel.prices_from, ways, limit
+        self._settled: set[int] = set()
+        self[_START] = dict.fromkeys(map(_node, travel.starts), 0)
+
+    def __missing__(self, node: int) -> dict[int, int]:
+        # Most of a search's time goes here, so it is written out in full.
+        if self.limit is not None and len(self) >= self.limit:
+            raise TooFar
+        # A search reads a node's edges when it has settled it, so no edge back to one can be of use.
+        settled = self._settled
+        settled.add(node)
+        edges = self[node] = {}
+        for offset, weight in self._ways[self._prices((node % _ROW - _MARGIN, node // _ROW - _MARGIN))]:
+            if (to := node + offset) not in settled:
+                edges[to] = weight
+        return edges
+
+
 def _node(at: Square) -> int:
     return (at[1] + _MARGIN) * _ROW + at[0] + _MARGIN
 
@@ -54,32 +97,22 @@ def _weight(_start: int, _end: int, edge: Any) -> int:
     return edge  # type: ignore[no-any-return]
 
 
-@lru_cache(4096)
-def _weighted_ways(*prices: int) -> list[tuple[int, int]]:
-    return [
-        (offset, price * _HALF_POINT + tie)
-        for price, (offset, tie) in zip(prices, _WAYS, strict=True)
-        if price
-    ]
+def within(travel: Travel, half_points: int) -> dict[Square, float]:
+    """The cost, in points, of each place whose price is no more than this."""
+    graph = _lazy_graph(_Steps(travel, _RANGE_WAYS, None))
+    prices = nx.single_source_dijkstra_path_length(graph, _START, half_points, _weight)
+    del prices[_START]
+    points = {price: travel.points(int(price)) for price in set(prices.values())}
+    return {(node % _ROW - _MARGIN, node // _ROW - _MARGIN): points[price] for node, price in prices.items()}
 
 
 class Search:
-    """One search, for a range or for one goal. It raises `TooFar` after looking at `limit` squares."""
+    """One search for one goal. It raises `TooFar` after looking at `limit` squares."""
 
     def __init__(self, travel: Travel, limit: int | None = None) -> None:
         self._travel = travel
-        self._edges = _Edges(self._edges_from, limit)
-        self._settled: set[int] = set()
+        self._edges = _Steps(travel, _ROUTE_WAYS, limit)
         self._graph = _lazy_graph(self._edges)
-
-    def _edges_from(self, node: int) -> dict[int, int]:
-        if node == _START:
-            return dict.fromkeys(map(_node, self._travel.starts), 0)
-        # A search reads a node's edges when it has settled it, so no edge back to one can be of use.
-        settled = self._settled
-        settled.add(node)
-        ways = _weighted_ways(*self._travel.prices_from(_place(node)))
-        return {to: weight for offset, weight in ways if (to := node + offset) not in settled}
 
     def allow(self, limit: int | None) -> None:
         """Set another limit, and keep what has been looked at."""
@@ -87,15 +120,8 @@ class Search:
 
     @property
     def visited(self) -> list[Square]:
-        return [_place(node) for node in self._settled]
-
-    def within(self, half_points: int) -> dict[Square, int]:
-        """The price of each place that costs no more than this."""
-        cutoff = (half_points + 1) * _HALF_POINT - 1
-        lengths = nx.single_source_dijkstra_path_length(self._graph, _START, cutoff, _weight)
-        return {
-            _place(node): int(length) // _HALF_POINT for node, length in lengths.items() if node != _START
-        }
+        """In the order that they were looked at."""
+        return [_place(node) for node in self._edges if node != _START]
 
     def path_to(self, goal: Square) -> list[Square] | None:
         return self._path(self._graph, goal)
@@ -128,13 +154,13 @@ def is_sealed(travel: Travel, goal: Square, limit: int) -> bool:
     bounds, here = travel.board.map.bounds.grown(travel.mover.span), travel.token.footprint
 
     @cache
-    def prices(node: int) -> list[int]:
+    def prices(node: int) -> Prices:
         at = _place(node)
         may_be_there = bounds.holds(at) and (travel.fits(at) or here.overlaps(travel.footprint(at)))
-        return travel.prices_from(at) if may_be_there else [0] * len(_WAYS)
+        return travel.prices_from(at) if may_be_there else (0,) * len(DIRECTIONS)
 
     def leading_to(node: int) -> dict[int, int]:
-        return {node - offset: 1 for way, (offset, _tie) in enumerate(_WAYS) if prices(node - offset)[way]}
+        return {node - offset: 1 for way, offset in enumerate(_OFFSETS) if prices(node - offset)[way]}
 
     try:
         graph = _lazy_graph(_Edges(leading_to, limit))

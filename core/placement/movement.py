@@ -1,6 +1,7 @@
 """Routes and range. networkx is imported by the first search, since it is slow to load."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from itertools import pairwise
 from typing import NamedTuple
@@ -21,7 +22,10 @@ TOO_FAR = Phrase("stop.too-far", "Too far to work out a route")
 NO_ROOM = Phrase("stop.no-room", "It has no room here to stop squeezing")
 SEALED = Phrase("stop.sealed", "No route leads there")
 
-_FIRST_LOOK = 1000
+_FIRST_LOOK = 2500
+"""Most routes are found within this many squares, and so never pay for asking whether the goal is sealed."""
+_TOWARD_SEALED = 1000
+"""Of those, the squares in which the nearest approach to a sealed goal is sought."""
 _SEALED_ROOM = 400
 
 
@@ -67,12 +71,15 @@ class _Leg(NamedTuple):
 
 def reachable(travel: Travel, points: float) -> dict[Square, float]:
     """Each place where it can end a move with this many points left, and the cost."""
-    from masume.core.placement.graph import Search
+    from masume.core.placement.graph import within
 
     alternating = travel.board.diagonal == "alternating"
     half_points = int(points) * 2 + 1 - travel.carried if alternating else int(points * 2)
-    prices = Search(travel).within(max(0, half_points))
-    return {at: travel.points(price) for at, price in prices.items() if not travel.occupant(at)}
+    costs = within(travel, max(0, half_points))
+    for at in costs.keys() & travel.board.overlaps(travel.mover.span).keys():
+        if travel.occupant(at):
+            del costs[at]
+    return costs
 
 
 def route(travel: Travel, goal: Square, limit: int | None = None) -> Route:
@@ -89,7 +96,8 @@ def route_via(travel: Travel, waypoints: Sequence[Square], limit: int | None = N
         if number == 1:
             start = leg.path[0]
         for at, to in pairwise(leg.path):
-            direction, price = next(step[1:] for step in travel.steps_from(at) if step[0] == to)
+            direction = DIRECTIONS.index((to[0] - at[0], to[1] - at[1]))
+            price = travel.prices_from(at)[direction]
             cost = travel.points(total + price) - travel.points(total)
             steps.append(
                 Step(to, cost, price_reasons(travel, at, direction), travel.fall(travel.rise(at, to)))
@@ -126,19 +134,21 @@ def _searched(travel: Travel, here: Square, goal: Square, limit: int | None) -> 
         return squares if limit is None else min(squares, limit)
 
     search = Search(travel, at_most(_FIRST_LOOK))
-    try:
-        path = search.path_to(goal)
-    except TooFar:
-        path = None
-        if not is_sealed(travel, goal, at_most(_SEALED_ROOM)):
-            search.allow(limit)
-            try:
-                path = search.path_to(goal)
-            except TooFar:
-                return _Leg([here], TOO_FAR(), goal)
-    if path:
-        return _Leg(path)
-    nearest = min(search.visited, key=lambda at: (_apart(at, goal), _apart(at, here)), default=here)
+    with suppress(TooFar):
+        if path := search.path_to(goal):
+            return _Leg(path)
+    visited, enough = search.visited, at_most(_TOWARD_SEALED) - 1
+    if len(visited) >= enough and is_sealed(travel, goal, at_most(_SEALED_ROOM)):
+        visited = visited[:enough]
+    elif len(visited) >= at_most(_FIRST_LOOK) - 1:
+        search.allow(limit)
+        try:
+            if path := search.path_to(goal):
+                return _Leg(path)
+        except TooFar:
+            return _Leg([here], TOO_FAR(), goal)
+        visited = search.visited
+    nearest = min(visited, key=lambda at: (_apart(at, goal), _apart(at, here)), default=here)
     toward = tuple((b > a) - (b < a) for a, b in zip(nearest, goal, strict=True))
     stop = bar_reason(travel, nearest, DIRECTIONS.index(toward)) or SEALED()
     return _Leg(

@@ -36,6 +36,8 @@ HOSTILE = Phrase("stop.hostile", "{who:token} bars the way")
 SHUNNED = Phrase("stop.shunned", "It will take no step toward {who:token}")
 OCCUPIED = Phrase("stop.occupied", "{who:token} is already there")
 
+_STRAIGHT, _DIAGONAL = STRAIGHT(), DIAGONAL()
+
 
 def _terrain_reason(
     travel: Travel, at: Square, going: Going, left: Square | None = None, forced: bool = False
@@ -80,8 +82,8 @@ def price_reasons(travel: Travel, at: Square, direction: int) -> tuple[Message, 
     """Why an allowed step costs what it does. The first reason is always its direction."""
     dx, dy = DIRECTIONS[direction]
     to, why = (at[0] + dx, at[1] + dy), travel.why(at, direction)
-    reasons = [DIAGONAL() if dx and dy else STRAIGHT()]
-    if why & DOUBLES:
+    reasons = [_DIAGONAL if dx and dy else _STRAIGHT]
+    if why and why & DOUBLES:
         going = Going.DIFFICULT if why & Why.DIFFICULT else Going.SWIM
         reasons.append(_terrain_reason(travel, to, going, at) or SQUEEZING())
     elif area := travel.hindrance(at, to):

@@ -1,7 +1,10 @@
 """One token's steps: the cached step costs, with other creatures and its own conditions laid over them."""
 
+from collections.abc import Callable
 from copy import copy
 from dataclasses import dataclass, replace
+from struct import Struct
+from typing import Any
 
 import numpy as np
 
@@ -24,6 +27,14 @@ from masume.core.placement.steps import (
 )
 
 TINY_TO_A_SQUARE = 4
+
+Prices = tuple[int, ...]
+"""One for each of `DIRECTIONS`."""
+_PRICES = Struct("8h")
+_read_prices: Callable[[Any, int], Prices] = _PRICES.unpack_from
+"""Reads one place's prices from a tile, in a third of the time that indexing it takes."""
+_EVERY_WAY = range(len(DIRECTIONS))
+_DOUBLES = DOUBLES.value
 
 
 @dataclass(frozen=True)
@@ -69,6 +80,8 @@ class Travel:
         self._tiles = board.steps.tiles_of(self.mover)
         self._overlaps = board.overlaps(self.mover.span)
         self._beside_tokens = board.beside_tokens(self.mover.span)
+        self._crowds: dict[Square, tuple[bool, bool]] = {}
+        """For a footprint of one square, which meets the same creatures from whichever side it comes."""
         self.starts = self._starts()
         flying = self.mover.mode == "fly"
         self._difficult = {} if flying else difficult_squares(board)
@@ -101,7 +114,7 @@ class Travel:
 
     def level(self, at: Square) -> int:
         """The level of the ground that it stands on."""
-        return int(self._tile(at).level[at[1] % TILE, at[0] % TILE])
+        return int(self._tile(at).level.item(at[1] % TILE, at[0] % TILE))
 
     def ground(self, at: Square) -> Ground:
         """What lies under its footprint."""
@@ -109,7 +122,7 @@ class Travel:
         return Ground(*(grid[cut] for grid in self._tile(at).ground))
 
     def why(self, at: Square, direction: int) -> Why:
-        return Why(int(self._tile(at).why[at[1] % TILE, at[0] % TILE, direction]))
+        return Why(self._tile(at).why.item(at[1] % TILE, at[0] % TILE, direction))
 
     def perch(self, at: Square) -> int:
         """How far up a cliff it has already climbed, when it steps from here."""
@@ -129,29 +142,39 @@ class Travel:
         """Whether the step could be taken if no creature were about."""
         return bool(self._tile(at).cost[at[1] % TILE, at[0] % TILE, direction])
 
-    def prices_from(self, at: Square) -> list[int]:
+    def prices_from(self, at: Square) -> Prices:
         """The price of the step in each direction, or 0 where it is barred."""
         x, y = at
-        prices: list[int] = self._tile(at).cost[y % TILE, x % TILE].tolist()
-        if not self._overlaid_anywhere and at not in self._beside_tokens:
-            return prices
-        perch, overlaps, shuns = self.perch(at), self._overlaps, self.traveller.shuns
-        for direction, (dx, dy) in enumerate(DIRECTIONS):
+        tile = self._tiles.get((x // TILE, y // TILE)) or self._tile(at)
+        plain: Prices = _read_prices(tile.cost, (y % TILE * TILE + x % TILE) * _PRICES.size)
+        directions = _EVERY_WAY if self._overlaid_anywhere else self._beside_tokens.get(at)
+        if not directions:
+            return plain
+        prices, perch, shuns = list(plain), self._perch and self.perch(at), self.traveller.shuns
+        for direction in directions:
             if not prices[direction]:
                 continue
+            dx, dy = DIRECTIONS[direction]
             to = (x + dx, y + dy)
-            met = self.met(at, to) if to in overlaps else None
-            if (met and self.blocker(met)) or (shuns and self.approached(at, to)):
+            slowed, barred = self._crowds.get(to) or self._crowd(at, to)
+            if barred or (shuns and self.approached(at, to)):
                 prices[direction] = 0
                 continue
-            if (met or (self._difficult and self.hindrance(at, to))) and not self.why(
-                at, direction
-            ) & DOUBLES:
+            slowed = slowed or bool(self._difficult and self.hindrance(at, to))
+            if slowed and not tile.why.item(y % TILE, x % TILE, direction) & _DOUBLES:
                 prices[direction] += plain_price(direction, self.board.diagonal)
             if perch:
                 rise = self.rise(at, to)
                 prices[direction] += self.climb(rise) - self.climb(rise + perch)
-        return prices
+        return tuple(prices)
+
+    def _crowd(self, at: Square, to: Square) -> tuple[bool, bool]:
+        """Whether creatures slow a step, and whether they bar it."""
+        met = self.met(at, to)
+        effect = bool(met), bool(met and self.blocker(met))
+        if self.mover.span == 1:
+            self._crowds[to] = effect
+        return effect
 
     def steps_from(self, at: Square) -> list[tuple[Square, int, int]]:
         """Each allowed step: where it leads, its direction and its price."""
@@ -172,6 +195,8 @@ class Travel:
 
     def met(self, at: Square, to: Square) -> list[Token]:
         """The creatures on the squares that a step newly occupies."""
+        if to not in self._overlaps:
+            return []
         others = [other for other in self._others(to) if other.id not in self.traveller.passes]
         if self.mover.span == 1:
             return others

@@ -1,8 +1,9 @@
 """Finds the wall segments near a line or in an area, and keeps up with edits region by region."""
 
-from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from functools import cached_property
+from itertools import chain
+from weakref import WeakValueDictionary
 
 import numpy as np
 import shapely
@@ -53,14 +54,69 @@ def _reach(a: Point, b: Point) -> Rect:
     return Rect(x, y, max(a[0], b[0]) // UNIT - x + 1, max(a[1], b[1]) // UNIT - y + 1)
 
 
+class _Sorted:
+    """A map's segments sorted into regions at once. Only numbers are kept until a region is asked for."""
+
+    def __init__(self, walls: Mapping[str, Wall]) -> None:
+        self._source, self._walls = walls, list(walls.values())
+        lines = [wall.points for wall in self._walls]
+        counts = np.fromiter(map(len, lines), np.int64, len(lines))
+        points = np.fromiter(chain.from_iterable(chain.from_iterable(lines)), np.int64).reshape(-1, 2)
+        owner = np.repeat(np.arange(len(lines)), counts)
+        first = np.flatnonzero((owner[:-1] == owner[1:]) & (points[:-1] != points[1:]).any(axis=1))
+        a, b = points[first], points[first + 1]
+        low = (np.minimum(a, b) - 1) // (UNIT * REGION)
+        sides = np.maximum(a, b) // (UNIT * REGION) - low + 1
+        regions = sides.prod(axis=1)
+        segment = np.repeat(np.arange(len(first)), regions)
+        down, across = np.divmod(
+            np.arange(len(segment)) - (regions.cumsum() - regions)[segment], sides[segment, 0]
+        )
+        wall = owner[first[segment]]
+        opens = np.array([each.opens for each in self._walls], bool)[wall]
+        keys = np.stack([low[segment, 0] + across, low[segment, 1] + down, opens])
+        order = np.lexsort(keys)
+        keys, members = (
+            keys[:, order],
+            np.stack([wall, first[segment] - (counts.cumsum() - counts)[wall]], axis=1),
+        )
+        starts = np.flatnonzero(np.diff(keys, prepend=keys[:, :1] - 1).any(axis=0))
+        self._parts = dict(
+            zip(map(tuple, keys.T[starts].tolist()), np.split(members[order], starts)[1:], strict=True)
+        )
+
+    def members(self, key: _Key) -> dict[str, list[Segment]]:
+        found: dict[str, list[Segment]] = {}
+        for number, point in self._parts[key].tolist() if key in self._parts else ():
+            wall = self._walls[number]
+            found.setdefault(wall.id, []).append(Segment(wall.points[point], wall.points[point + 1], wall))
+        return found
+
+
+_SORTED: WeakValueDictionary[int, _Sorted] = WeakValueDictionary()
+"""By the `id` of their walls. Each holds its walls, so that the number cannot pass to others."""
+
+
 class WallIndex:
     """A segment that lies in several regions may be reported more than once, unless said otherwise."""
 
     def __init__(self, walls: Mapping[str, Wall]) -> None:
-        self._walls: Mapping[str, Wall] = {}
-        self._members: dict[_Key, dict[str, list[Segment]]] = defaultdict(dict)
+        self._walls = self._first_walls = walls
+        self._members: dict[_Key, dict[str, list[Segment]]] = {}
         self._regions: dict[_Key, _Region] = {}
-        self.update(walls)
+
+    @cached_property
+    def _sorted(self) -> _Sorted:
+        """The indexes of one map share this, for as long as any of them lives."""
+        found = _SORTED.get(id(self._first_walls))
+        if found is None:
+            found = _SORTED[id(self._first_walls)] = _Sorted(self._first_walls)
+        return found
+
+    def _members_of(self, key: _Key) -> dict[str, list[Segment]]:
+        if key not in self._members:
+            self._members[key] = self._sorted.members(key)
+        return self._members[key]
 
     def update(self, walls: Mapping[str, Wall]) -> list[Rect]:
         """Follow an edit, and return the areas that it touched."""
@@ -69,12 +125,12 @@ class WallIndex:
             if old := self._walls.get(name):
                 touched.append(old.area)
                 for key, _segment in self._places(old):
-                    self._members[key].pop(name, None)
+                    self._members_of(key).pop(name, None)
                     self._regions.pop(key, None)
             if new := walls.get(name):
                 touched.append(new.area)
                 for key, segment in self._places(new):
-                    self._members[key].setdefault(name, []).append(segment)
+                    self._members_of(key).setdefault(name, []).append(segment)
                     self._regions.pop(key, None)
         self._walls = walls
         return touched
@@ -88,7 +144,7 @@ class WallIndex:
     def _near(self, area: Rect) -> Iterator[_Region]:
         for column, row in area.tiles(REGION):
             for key in ((column, row, False), (column, row, True)):
-                if members := self._members.get(key):
+                if members := self._members_of(key):
                     if key not in self._regions:
                         self._regions[key] = _Region([s for part in members.values() for s in part])
                     yield self._regions[key]

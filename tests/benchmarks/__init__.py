@@ -1,0 +1,1 @@
+"""The benchmark: `python packaging/dev.py bench --help`."""

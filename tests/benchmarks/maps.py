@@ -1,0 +1,119 @@
+"""The seeded maps. Each has 100 tokens and 40 lights within one 60x60 stretch, and fog that follows sight.
+
+A 1000x1000 map is its 200x200 one repeated, with the same crowd in the middle copy. So the two differ in
+size alone.
+"""
+
+from dataclasses import replace
+from functools import cache, partial
+from pathlib import Path
+
+import numpy as np
+
+from masume.core.editing.check import walkable_parts, without_doors
+from masume.core.editing.generate import generate
+from masume.core.formats.opening import open_map
+from masume.core.model.features import Light
+from masume.core.model.grid import UNIT, Rect
+from masume.core.model.layers import LAYERS, Obstacle, Terrain
+from masume.core.model.sheet import Health
+from masume.core.model.tokens import Glow, Token
+from masume.core.model.walls import Wall
+from masume.core.placement.board import Board
+from masume.core.placement.ground import Mover
+
+SEED = 7
+SETTINGS = {"dungeon": "dungeon", "forest": "wilderness", "cave": "cave"}
+TOMB = Path(__file__).resolve().parents[3] / "shared" / "samples" / "uvtt" / "litch-tomb-webp.dd2vtt"
+PARTY, TOKENS, LIGHTS = 6, 100, 40
+FREE_WALLS = 20_000
+
+
+def floor(map_):
+    """The squares of the largest part that can be walked once the doors are open."""
+    parts = walkable_parts(Board(without_doors(map_)), Mover())
+    return np.argwhere(parts == np.bincount(parts[parts > 0]).argmax())[:, ::-1]
+
+
+def peopled(map_):
+    random, squares = np.random.default_rng(SEED), floor(map_)
+    middle = np.array([map_.width, map_.height]) // 2
+    squares = squares[(np.abs(squares - middle) < 30).all(axis=1)]
+    lead = squares[((squares - middle) ** 2).sum(axis=1).argmin()]
+    near = squares[np.argsort(((squares - lead) ** 2).sum(axis=1), kind="stable")]
+    places = [tuple(at) for at in [*near[:PARTY].tolist(), *random.permutation(near[4 * PARTY :]).tolist()]]
+    party = [
+        Token(f"p{n}", at, f"Hero {n}", side="party", light=Glow() if n < 2 else None, health=Health(30, 30))
+        for n, at in enumerate(places[:PARTY])
+    ]
+    party[-2:] = [replace(token, senses_ft={"darkvision": 60}) for token in party[-2:]]
+    foes = [
+        Token(f"e{n}", at, f"Orc {n}", side="enemy", health=Health(900, 999))
+        for n, at in enumerate(places[PARTY:TOKENS])
+    ]
+    lights = [Light(f"l{n}", (x + 0.5, y + 0.5), 4, 8) for n, (x, y) in enumerate(places[-LIGHTS:])]
+    light = "bright" if map_.options.setting == "wilderness" and not map_.background else "dark"
+    options = replace(map_.options, fog="sight", light=light, seed=SEED)
+    return replace(map_, tokens={}, lights={}, options=options).put(*party, *foes, *lights)
+
+
+def repeated(map_, times):
+    side = map_.width
+    shifts = [(x * side, y * side) for x, y in Rect(0, 0, times, times).squares()]
+    walls = [
+        replace(
+            wall, id=f"{n}-{wall.id}", points=tuple((x + dx * UNIT, y + dy * UNIT) for x, y in wall.points)
+        )
+        for n, (dx, dy) in enumerate(shifts)
+        for wall in map_.walls.values()
+    ]
+    features = [
+        replace(feature, id=f"{n}-{feature.id}", at=(feature.at[0] + dx, feature.at[1] + dy))
+        for n, (dx, dy) in enumerate(shifts)
+        for feature in map_.features.values()
+    ]
+    shift = times // 2 * side
+    crowd = [
+        replace(each, at=(each.at[0] + shift, each.at[1] + shift))
+        for each in (*map_.tokens.values(), *map_.lights.values())
+    ]
+    terrain = Terrain(*(np.tile(map_.terrain[layer], (times, times)) for layer in LAYERS))
+    return replace(map_, terrain=terrain, walls={}, features={}).put(*walls, *features, *crowd)
+
+
+def free_walled():
+    """The 200x200 cave with no rock: its outline is crooked walls instead, each a single segment."""
+    cave, random = generate("cave", SEED, 200, 200), np.random.default_rng(SEED)
+    rock = np.pad(cave.terrain.obstacle == Obstacle.IMPASSABLE, 1, constant_values=True)
+    sides = [(x, y, x, y + 1) for y, x in np.argwhere(rock[1:-1, 1:] != rock[1:-1, :-1])]
+    sides += [(x, y, x + 1, y) for y, x in np.argwhere(rock[1:, 1:-1] != rock[:-1, 1:-1])]
+    corners = (np.indices((201, 201)).T * UNIT + random.integers(-300, 300, (201, 201, 2))).clip(
+        0, 200 * UNIT
+    )
+    walls = []
+    for n, (x, y, to_x, to_y) in enumerate(sides):
+        pieces = (n + 1) * FREE_WALLS // len(sides) - n * FREE_WALLS // len(sides)
+        points = np.linspace(corners[y, x], corners[to_y, to_x], pieces + 1).astype(int)
+        points[1:-1] += random.integers(-60, 60, points[1:-1].shape)
+        ends = [tuple(point) for point in points.clip(0, 200 * UNIT).tolist()]
+        walls += [Wall(f"w{n}-{piece}", tuple(ends[piece : piece + 2])) for piece in range(pieces)]
+    bare = np.where(rock[1:-1, 1:-1], Obstacle.NONE, cave.terrain.obstacle)
+    crowd = built("cave-200")
+    return replace(crowd, walls={}).with_layer("obstacle", bare).put(*walls)
+
+
+def generated(kind, side):
+    if side > 200:
+        return repeated(built(f"{kind}-200"), side // 200)
+    return peopled(generate(SETTINGS[kind], SEED, side, side))
+
+
+MAKERS = {f"{kind}-{side}": partial(generated, kind, side) for kind in SETTINGS for side in (60, 200, 1000)}
+MAKERS["walls"] = free_walled
+if TOMB.exists():
+    MAKERS["tomb"] = lambda: peopled(open_map(TOMB).map)
+
+
+@cache
+def built(name):
+    return replace(MAKERS[name](), name=name)

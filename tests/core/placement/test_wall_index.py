@@ -1,0 +1,42 @@
+import numpy as np
+import pytest
+
+from masume.core.model.grid import UNIT, Rect
+from masume.core.model.walls import WALL_KINDS, Wall
+from masume.core.placement.wall_index import REGION, WallIndex
+
+AREAS = [Rect(x, y, 20, 20) for x in range(-20, 110, 19) for y in range(-20, 110, 19)]
+
+
+def some_walls(seed):
+    """Long and short, with repeated points, and many with ends on the borders of regions."""
+    random, walls = np.random.default_rng(seed), {}
+    for number in range(40):
+        step = random.choice([1, UNIT, REGION * UNIT])
+        points = random.integers(0, 100 * UNIT // step + 1, (random.integers(1, 6), 2)) * step
+        walls[f"w{number}"] = Wall(f"w{number}", tuple(map(tuple, points.tolist())), WALL_KINDS[number % 4])
+    return walls
+
+
+def assert_holds(index, walls):
+    segments = [segment for wall in walls.values() for segment in wall.segments()]
+    for area in AREAS:
+        low, high = np.array(area[:2]) * UNIT, np.array([area.right, area.bottom]) * UNIT
+        near = [
+            s
+            for s in segments
+            if (np.maximum(s.a, s.b) >= low).all() and (np.minimum(s.a, s.b) <= high).all()
+        ]
+        assert {(s.a, s.b, s.wall.id) for s in index.segments_in(area)} == {
+            (s.a, s.b, s.wall.id) for s in near
+        }
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_two_indexes_of_one_map_find_its_walls_and_go_their_own_ways(seed):
+    walls, later = some_walls(seed), dict(list(some_walls(seed + 10).items())[:30])
+    edited, kept = WallIndex(walls), WallIndex(walls)
+    edited.update(later)
+    assert_holds(edited, later)
+    assert_holds(kept, walls)
+    assert_holds(WallIndex({}), {})
