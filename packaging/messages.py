@@ -15,6 +15,8 @@ from babel.messages import Catalog, Message
 from babel.messages.mofile import write_mo
 from babel.messages.pofile import read_po, write_po
 
+from masume.core.formats import masume_file, samples
+
 ROOT = Path(__file__).resolve().parent.parent
 PO = Path("assets", "locale", "ja", "LC_MESSAGES", "masume.po")
 MO = PO.with_suffix(".mo")
@@ -92,11 +94,23 @@ def uses_in_rules(file: str, source: str) -> Iterator[Use]:
     return (Use(file, text, context=Path(file).stem) for text in texts_in(tomllib.loads(source)))
 
 
+def uses_in_sample(file: str, source: str) -> Iterator[Use]:
+    texts: list[str] = []
+
+    def note(text: str) -> str:
+        texts.append(text)
+        return text
+
+    samples.reworded(masume_file.loads(source).map, note)
+    return (Use(file, text, context=samples.CONTEXT) for text in texts)
+
+
 def uses(root: Path) -> Iterator[Use]:
     for pattern, read in [
         ("assets/rules/*.toml", uses_in_rules),
         ("core/**/*.py", uses_in_code),
         ("gui/**/*.py", uses_in_code),
+        ("maps/*.masume", uses_in_sample),
     ]:
         for file in sorted(path.relative_to(root).as_posix() for path in root.glob(pattern)):
             yield from read(file, (root / file).read_text(encoding="utf-8"))

@@ -17,13 +17,13 @@ _ABOUT = """\
 Masume is under the MIT licence, in the file LICENSE beside this folder. It bundles what is listed below.
 Each folder here holds the licence texts that came with that part.
 
-Qt and PySide6 are used under the GNU Lesser General Public License 3 (https://www.gnu.org/licenses/lgpl-3.0.txt,
-with https://www.gnu.org/licenses/gpl-3.0.txt). They are separate, unchanged libraries that you may replace. Their
-source is at https://download.qt.io/official_releases/, and the notices for what Qt itself contains are at
-https://doc.qt.io/qt-6/licenses-used-in-qt.html.
+Qt and PySide6 are used under the GNU Lesser General Public License 3
+(https://www.gnu.org/licenses/lgpl-3.0.txt, with https://www.gnu.org/licenses/gpl-3.0.txt). They are separate,
+unchanged libraries that you may replace. Their source is at https://download.qt.io/official_releases/, and
+the notices for what Qt itself contains are at https://doc.qt.io/qt-6/licenses-used-in-qt.html.
 
-The icon fonts come from QtAwesome: Material Design Icons (Pictogrammers, Apache License 2.0) and Font Awesome 6
-Free Solid (Fonticons, Inc., SIL Open Font License 1.1).
+The icon fonts come from QtAwesome: Material Design Icons (Pictogrammers, Apache License 2.0) and
+Font Awesome 6 Free Solid (Fonticons, Inc., SIL Open Font License 1.1).
 
 """
 

@@ -1,0 +1,218 @@
+"""Uses the real window at random, as a GM might: the pointer, keys, buttons, fields, menus and dialogs."""
+
+from collections import Counter
+
+from PySide6.QtCore import QThread, QTimer
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import (
+    QAbstractButton,
+    QApplication,
+    QComboBox,
+    QDialog,
+    QDialogButtonBox,
+    QFileDialog,
+    QLineEdit,
+    QMenu,
+    QMessageBox,
+    QSpinBox,
+)
+from shiboken6 import isValid
+
+from masume.core.model.map import in_order
+from masume.gui.play.cards import Card
+from support.driver import CTRL, LEFT, NONE, RIGHT, SHIFT, mid
+
+KEYS = ["Esc", "Return", "Left", "Up", "PgDown", "Space", "Ctrl+Z", "Ctrl+Y"]
+TEXTS = [
+    "-7",
+    "+5",
+    "t3",
+    "12/20",
+    "-2d6 fire",
+    "17",
+    "3",
+    "1",
+    "d14",
+    "3, 5",
+    "6, 6",
+    "8d6",
+    "",
+    "x",
+    "-99",
+    "<b>&",
+]
+# These leave the map, the program or this process, or only change the window's own looks.
+LEFT_ALONE = ("file", "help", "view/")
+# Or the map would spend the run empty, and the fight would never get far.
+RARE = (
+    "piece-all",
+    "token-remove",
+    "fight-end",
+    "reset-for-play",
+    "crop",
+    "resize",
+    "map-settings",
+    "automate-",
+)
+OFTEN = {"play": ["fight-next"] * 10 + ["select"] * 12 + ["fight-start"] * 4 + ["area"] * 2, "draw": []}
+
+
+class Monkey:
+    def __init__(self, gm, chance):
+        self.gm, self.chance, self.tab = gm, chance, gm.workspace.tab
+        self.done = Counter()
+        self._unblock = QTimer(interval=20)
+        self._unblock.timeout.connect(self._decline)
+
+    def run(self, steps):
+        self._unblock.start()
+        try:
+            for _step in range(steps):
+                self._step()
+        finally:
+            self._unblock.stop()
+
+    def _decline(self):
+        """A dialog that runs a loop of its own would wait for ever."""
+        modal = QApplication.activeModalWidget()
+        if QThread.currentThread().loopLevel() and isinstance(modal, QFileDialog | QMessageBox):
+            modal.done(QDialog.DialogCode.Rejected)
+
+    def _step(self):
+        window, mode = self.gm.window, self.gm.window.mode.name
+        weights = {
+            self.click: 6,
+            self.drag: 6 if mode == "play" else 14,
+            self.point: 6 if mode == "play" else 1,
+            self.menu: 3,
+            self.key: 2,
+            self.command: 8,
+            self.type: 3,
+            self.push: 14 if mode == "play" else 5,
+            self.change_mode: 0.3 if mode == "play" else 1,
+        }
+        act = self.chance.choices(list(weights), list(weights.values()))[0]
+        act()
+        self.done[mode, act.__name__] += 1
+        for _depth in range(4):
+            QApplication.processEvents()
+            if not self._answer():
+                break
+        for dialog in self._dialogs():
+            dialog.close()
+        for other in [tab for tab in self.gm.workspace.tabs if tab is not self.tab]:
+            self.gm.workspace.close(other)
+        if self.gm.workspace.tab is not self.tab:
+            self.gm.workspace.switch_to(self.tab)
+        window.activateWindow()
+        QApplication.processEvents()
+
+    def _dialogs(self):
+        return [each for each in self.gm.window.findChildren(QDialog) if isValid(each) and each.isVisible()]
+
+    def _answer(self):
+        if isinstance(menu := QApplication.activePopupWidget(), QMenu):
+            self._pick(menu)
+            if isValid(menu):
+                menu.close()
+            return True
+        for dialog in self._dialogs()[-1:]:
+            self._fill_in(dialog)
+            boxes = dialog.findChildren(QDialogButtonBox) if isValid(dialog) else []
+            accepting = QDialogButtonBox.ButtonRole.AcceptRole
+            for button in [b for box in boxes for b in box.buttons() if box.buttonRole(b) == accepting][:1]:
+                button.click()
+            if isValid(dialog):
+                dialog.close()
+            return True
+        return False
+
+    def _pick(self, menu):
+        menu.aboutToShow.emit()
+        if usable := [
+            each for each in menu.actions() if each.isEnabled() and each.isVisible() and each.text()
+        ]:
+            action = self.chance.choice(usable)
+            self._pick(action.menu()) if action.menu() else action.trigger()
+
+    def _shown(self, holders, kind):
+        return [
+            each
+            for holder in holders
+            for each in holder.findChildren(kind)
+            if each.isVisible() and each.isEnabled()
+        ]
+
+    def _fill_in(self, holder):
+        for box in self._shown([holder], QComboBox):
+            if isValid(box) and box.count() and self.chance.random() < 0.3:
+                box.setCurrentIndex(index := self.chance.randrange(box.count()))
+                box.activated.emit(index)
+        for box in self._shown([holder], QSpinBox):
+            if isValid(box) and self.chance.random() < 0.2:
+                box.stepBy(self.chance.randint(-2, 2))
+
+    def _spots(self):
+        """A token, mostly the selected one, and somewhere near it."""
+        tokens, chance, map_ = in_order(self.gm.map.tokens), self.chance, self.gm.map
+        anywhere = (chance.uniform(-1, map_.width + 1), chance.uniform(-1, map_.height + 1))
+        chosen = (chance.random() < 0.5 and self.gm.workspace.selected) or tokens
+        spot = mid(*chance.choice(chosen).at) if tokens and self.gm.window.mode.name == "play" else anywhere
+        return spot, (spot[0] + chance.randint(-5, 5), spot[1] + chance.randint(-5, 5))
+
+    def _holders(self):
+        return [self.gm.window.mode.panel, *self.gm.canvas.findChildren(Card)]
+
+    def click(self):
+        spot = self.chance.choice(self._spots())
+        if self.chance.random() < 0.1:
+            self.gm.double_click(spot)
+        else:
+            self.gm.click(spot, self.chance.choice([NONE, NONE, SHIFT]))
+
+    def drag(self):
+        start, end = self._spots()
+        self.gm.drag(
+            start, (end[0], start[1]), end, modifiers=self.chance.choice([NONE, NONE, NONE, CTRL, SHIFT])
+        )
+
+    def point(self):
+        tokens = in_order(self.gm.map.tokens)
+        self.gm.hover(mid(*self.chance.choice(tokens).at) if tokens else (1, 1))
+
+    def menu(self):
+        self.gm.click(self._spots()[0], button=RIGHT)
+
+    def key(self):
+        self.gm.canvas.setFocus()
+        self.gm.keys(self.chance.choice(KEYS))
+
+    def command(self):
+        commands = self.gm.window.commands
+        names = [
+            each.name
+            for each in commands.table
+            if not each.menu.startswith(LEFT_ALONE) and each.name not in ("draw", "play")
+        ]
+        names += [tool.name for tool in self.gm.window.mode.tools] * 3 + OFTEN[self.gm.window.mode.name]
+        name = self.chance.choice([name for name in names if commands[name].isEnabled()])
+        if not name.startswith(RARE) or self.chance.random() < 0.2:
+            commands[name].trigger()
+
+    def type(self):
+        if fields := self._shown(self._holders(), QLineEdit):
+            field = self.chance.choice(fields)
+            field.setFocus()
+            field.selectAll()
+            self.gm.type(self.chance.choice(TEXTS))
+            self.gm.keys("Return")
+
+    def push(self):
+        groups = [group for holder in self._holders() if (group := self._shown([holder], QAbstractButton))]
+        if self.chance.random() < 0.1:
+            self._fill_in(self.chance.choice(self._holders()))
+        elif groups:
+            QTest.mouseClick(self.chance.choice(self.chance.choice(groups)), LEFT)
+
+    def change_mode(self):
+        self.gm.window.commands["draw" if self.gm.window.mode.name == "play" else "play"].trigger()
