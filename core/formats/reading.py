@@ -195,6 +195,8 @@ def slug(value: Any) -> Any:
 
 def number(value: Any) -> Any:
     """Lets a number be typed as text, in full-width digits too, and keeps true from passing as 1."""
+    # Checking a big file is one long call, in which only this comes round often enough to notice Cancel.
+    report()
     if isinstance(value, bool):
         raise ValueError(_("must be a number"))
     return unicodedata.normalize("NFKC", value).replace("−", "-") if isinstance(value, str) else value

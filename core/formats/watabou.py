@@ -105,7 +105,7 @@ def read(data: dict[str, Any], name: str, choices: Choices) -> Loaded:
         if not frame.holds((door.x, door.y)):
             raise Refusal(_("{place} lies outside the dungeon.").format(place=f"doors[{index}]"))
         _put_door(plan, cell(door), door)
-    return plan.finish("Watabou One Page Dungeon", exact=True)._replace(asks=Asks(cell=True))
+    return plan.finish("Watabou", exact=True)._replace(asks=Asks(cell=True))
 
 
 def _shapes(rects: list[_Rect]) -> Iterator[BaseGeometry]:

@@ -21,6 +21,8 @@ from masume.gui.importing.arrivals import bring_in
 from masume.gui.progress import run_with_progress
 from masume.gui.workspace import Tab, Workspace
 
+_MOST_NAMES = 8
+
 
 def read_map(workspace: Workspace, path: Path) -> Loaded | None:
     """None where there is no map to open, and the GM has been told why.
@@ -103,11 +105,13 @@ def _read_again(workspace: Workspace, choices: Choices) -> None:
 def _add_characters(workspace: Workspace, loaded: Loaded) -> None:
     if not (tokens := bring_in(workspace, loaded.map)):
         return
-    summary = _("Added to this map: {names}").format(names=", ".join(token.label for token in tokens[:8]))
-    title = _("Imported: {format}").format(format=loaded.origin)
-    _card(workspace).tell(
-        Report(title, summary + ("…" if tokens[8:] else ""), loaded.warnings, Asks(), Choices())
-    )
+    names = ", ".join(token.label for token in tokens[:_MOST_NAMES]) + ("…" if tokens[_MOST_NAMES:] else "")
+    summary = _("Added to this map: {names}").format(names=names)
+    if loaded.warnings:
+        title = _("Imported: {format}").format(format=loaded.origin)
+        _card(workspace).tell(Report(title, summary, loaded.warnings, Asks(), Choices()))
+    else:
+        workspace.notify(summary)
 
 
 def _paste_character(workspace: Workspace) -> None:

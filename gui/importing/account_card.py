@@ -38,6 +38,8 @@ class Report:
     asks: Asks
     choices: Choices
     shown: bool = True
+    beneath: "Report | None" = None
+    """The map's own report, where this one is of characters that joined it."""
 
 
 def ask_for_picture(parent: QWidget | None, folder: Path) -> Path | None:
@@ -82,12 +84,16 @@ class AccountCard(QFrame):
         return self.reports.get(self._workspace.tab)
 
     def tell(self, report: Report) -> None:
+        earlier = self.report
+        report.beneath = earlier and (earlier.beneath or earlier)
         self.reports[self._workspace.tab] = report
         self.refresh()
 
     def set_shown(self, shown: bool) -> None:
-        if self.report:
-            self.report.shown = shown
+        if report := self.report:
+            if report.beneath and not shown:
+                report = self.reports[self._workspace.tab] = report.beneath
+            report.shown = shown
         self.refresh()
 
     def refresh(self) -> None:
@@ -104,6 +110,7 @@ class AccountCard(QFrame):
             bullet.setAlignment(Qt.AlignmentFlag.AlignTop)
             self._remarks.addLayout(line := row(bullet, words))
             line.setStretch(1, 1)
+        self._remarks.addStretch(1)
         self.show()
         show_new_children(self)
         self._place()
@@ -155,7 +162,9 @@ class AccountCard(QFrame):
         width = min(_WIDTH, parent.width() - 2 * _MARGIN)
         self._scroll.setFixedHeight(0)
         rest = self._layout.totalHeightForWidth(width)
-        wanted = self._remarks.totalHeightForWidth(width - 2 * _MARGIN - 2)
+        # Measured as if the scroll bar showed: once it does, the text wraps further and keeps it there.
+        bar = self._scroll.verticalScrollBar().sizeHint().width()
+        wanted = self._remarks.totalHeightForWidth(width - 2 * (_MARGIN + self.frameWidth()) - bar)
         room = min(_TALLEST, parent.height() - _BELOW_TABS - _MARGIN) - rest
         self._scroll.setFixedHeight(max(0, min(wanted, room)))
         self.setGeometry(parent.width() - width - _MARGIN, _BELOW_TABS, width, rest + self._scroll.height())

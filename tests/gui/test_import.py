@@ -135,3 +135,13 @@ def test_the_choices_are_flags(tmp_path):
     assert info(scene, "--picture", written(tmp_path / "c.png", picture().data))["picture"]
     tables = written(tmp_path / "d.xml", '<room><game-table width="3"/><game-table width="5"/></room>')
     assert info(tables, "--table", 2)["width"] == 5
+
+
+def test_the_account_of_a_pasted_character_gives_way_to_the_maps_own(gm, tmp_path):
+    gm.window.filing.open(written(tmp_path / "a.json", watabou(4)))
+    QGuiApplication.clipboard().setText(json.dumps(ccfolia(commands="2d6")))
+    gm.keys("Ctrl+2", "Ctrl+V")
+    assert "Chat palettes" in words(card_of(gm))
+    gm.push("Close the account")
+    gm.window.commands["import-account"].trigger()
+    assert "Portcullises" in words(card_of(gm))
