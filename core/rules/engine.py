@@ -155,6 +155,10 @@ class Engine(Rulings):
         """Whether it has taken the attack over, as an opposed check."""
         return False
 
+    def contests_area(self, play: Play, question: Question) -> bool:
+        """Whether it has taken an area's rolls over, as one opposed check."""
+        return False
+
     def after_attack(self, play: Play, attacker: Token, targets: Sequence[Token], attack: Attack) -> None:
         """It has been declared, with a weapon or as an area."""
 
@@ -164,6 +168,9 @@ class Engine(Rulings):
 
     def after_condition(self, play: Play, name: str, condition: Condition) -> None:
         """It has been put on."""
+
+    def after_figure(self, play: Play, name: str, key: str) -> None:
+        """A counter has been changed."""
 
     def settle(self, play: Play, token: Token) -> None:
         """Draws the consequences of any change, for a token that has conditions."""

@@ -21,7 +21,7 @@ def diagonal_of(map_: Map) -> Diagonal:
 
 class Referee:
     def __init__(self, map_: Map) -> None:
-        self.board = Board(map_, diagonal_of(map_))
+        self.board = Board(map_, diagonal_of(map_), rules_of(map_).tables)
         self._statuses: dict[str, Status] = {}
         self._leave_out_the_unplaced()
 
@@ -39,7 +39,7 @@ class Referee:
             earlier = self.map
             if rules_of(map_) is not self.rules:
                 self._statuses = {}
-            self.board.update(map_, diagonal_of(map_))
+            self.board.update(map_, diagonal_of(map_), rules_of(map_).tables)
             if map_.tokens is not earlier.tokens or not self._statuses:
                 self._leave_out_the_unplaced()
         return self

@@ -40,7 +40,10 @@ class D20(Engine):
             return
         if token.side != "party" and not token.health.stable:
             die(play, name)
-        elif self.knocked_out not in token.conditions:
+        elif (
+            self.knocked_out not in token.conditions
+            and self.knocked_out.name in play.referee.rules.conditions
+        ):
             play.record(having(token, self.knocked_out), DOWN(who=token))
 
     def after_recovery(self, play: Play, name: str) -> None:

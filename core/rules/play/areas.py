@@ -163,6 +163,8 @@ def judge_totals(play: Play, question: Question) -> None:
 def roll_all(play: Play, question_id: str) -> None:
     """The damage, and the saves of all whose bonus is known or who must fail. Players roll their own."""
     question = play.question(question_id)
+    if play.engine.contests_area(play, question):
+        return
     if can_roll(question) and not question.amounts:
         give_amount(play, question_id, BOARD_ROLLS)
     cover = covers(play.referee, question)

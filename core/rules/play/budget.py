@@ -179,10 +179,11 @@ def toggle_action(play: Play, name: str, action: str) -> None:
     against = barred(referee, token, action) or objection(referee, token, kinds)
     play.befall(name, kind)
     _note(play, name, *dict.fromkeys((kind, action)))
-    if manoeuvre and (against or not manoeuvre.condition):
+    brought = manoeuvre.condition if manoeuvre and manoeuvre.condition in referee.rules.conditions else None
+    if manoeuvre and (against or not brought):
         play.log(MANOEUVRE(who=token, manoeuvre=action), *([ANYWAY(reason=against)] if against else []))
-    if manoeuvre and manoeuvre.condition:
-        add_condition(play, name, Condition(manoeuvre.condition, end=End("turn-start", name)))
+    if brought:
+        add_condition(play, name, Condition(brought, end=End("turn-start", name)))
 
 
 def _give_back(play: Play, token: Token, action: str) -> None:

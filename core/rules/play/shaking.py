@@ -22,7 +22,9 @@ def _without(token: Token, name: str) -> Token:
 
 
 def shake_off(play: Play, name: str, condition: str) -> None:
-    token, rule = play.token(name), play.referee.rules.conditions[condition]
+    token, rule = play.token(name), play.referee.rules.conditions.get(condition)
+    if not rule:
+        return
     play.put(_without(token, condition))
     against = pay(play, name, rule.shaken_off)
     play.change(name, conditions=token.conditions)

@@ -166,8 +166,11 @@ def _finish(play: Play, place: Place) -> None:
 
 
 def may_delay(referee: Referee) -> bool:
-    place = referee.map.fight and referee.map.fight.current
-    return bool(place and referee.rules.delay != "never" and not place.waited)
+    """One who has begun to act can no longer wait for the others."""
+    place, how = referee.map.fight and referee.map.fight.current, referee.rules.delay
+    if not place or how == "never" or place.waited:
+        return False
+    return how != "wait" or not any(token.spent.actions for token in members(referee.map, place))
 
 
 def may_step_in(referee: Referee, place: Place) -> bool:
