@@ -175,7 +175,7 @@ def _put_notes(plan: FloorPlan, file: _File) -> None:
         plan.text("label", (x - 1, y - 1), room.id, secret=True)
         lines = [f"{room.id}. {room.contents.summary}", *_paragraphs(room.contents.detail)]
         plan.text("note", (x, y - 1), "\n".join(lines))
-        if room.shape != "square":
+        if room.shape not in ("square", ""):
             plan.account.count(
                 _("Round and many-sided rooms fill their rectangles: {count}."), at=plan.nearest((x, y))
             )

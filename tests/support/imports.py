@@ -126,7 +126,10 @@ def foundry(**fields):
         "lights": [{"x": 350, "y": 250, "config": {"dim": 20, "bright": 10, "color": "#FF9900"}}],
         "tokens": [
             {"name": "Ogre", "x": 500, "y": 300, "width": 2, "height": 2, "hidden": True, "elevation": 10}
-            | {"delta": {"system": {"attributes": {"hp": {"value": 7, "max": 59}}}}, "light": {"dim": 10}},
+            | {
+                "delta": {"system": {"attributes": {"hp": {"value": 7, "max": 59, "temp": None}}}},
+                "light": {"dim": 10},
+            },
         ],
         "notes": [{"x": 150, "y": 150, "text": "Cellar"}],
         "drawings": [{"x": 100, "y": 500, "shape": {"width": 100, "height": 100}, "text": "Bar"}],

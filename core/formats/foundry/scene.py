@@ -8,6 +8,8 @@ from masume.core.formats.part import Numeric, Part, Whole, Word
 
 Real = Annotated[float, Field(ge=-1e9, le=1e9), Numeric]
 _Pixels = Annotated[float, Field(ge=1, le=1e9), Numeric]
+_DEEPEST_FIELD = 5
+"""delta.system.attributes.hp.value"""
 
 
 def _named(default: Any, *paths: str) -> Any:
@@ -21,7 +23,7 @@ class _Record(Part):
     @model_validator(mode="before")
     @classmethod
     def _without_blanks(cls, data: Any) -> Any:
-        return _filled(data, 4)
+        return _filled(data, _DEEPEST_FIELD)
 
 
 def _filled(value: Any, depth: int) -> Any:

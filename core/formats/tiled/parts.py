@@ -135,7 +135,7 @@ class Tileset(Named):
         tiles, properties = (
             each if isinstance(each := data.get(key), dict) else {} for key in ("tiles", "tileproperties")
         )
-        if not tiles and not properties:
+        if not properties and not isinstance(data.get("tiles"), dict):
             return data
         own = {key: tile for key, tile in tiles.items() if isinstance(tile, dict)}
         return data | {

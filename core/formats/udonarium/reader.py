@@ -49,7 +49,7 @@ def recognises(root: Element) -> bool:
 def read_zip(archive: Archive, name: str, choices: Choices, rules: RuleSet) -> Loaded:
     roots = []
     for member in archive.members:
-        if member.endswith(".xml") and member not in _UNREAD_FILES:
+        if member.endswith(".xml") and not member.endswith(_UNREAD_FILES):
             data = archive.read(member)
             try:
                 roots.append(parse_xml(decode(data)))

@@ -219,6 +219,7 @@ def test_a_tileset_is_found_although_the_map_came_from_another_machine(folder):
         "tileheight": 8,
         "image": "..\\TILES.png",
         "tileproperties": {"0": {"void": True}},
+        "tiles": {},
     }
     written(folder / "sets/地形 1.tsj", tileset)
     text = tmx(layer("a", GIDS))
