@@ -49,3 +49,8 @@ def pgettext(context: str, text: str) -> str:
 def N_(text: str) -> str:
     """Mark text for the catalogue where it is written; `_` translates it where it is shown."""
     return text
+
+
+def Nn_(one: str, many: str) -> tuple[str, str]:
+    """`N_` for a text with a plural."""
+    return one, many

@@ -26,6 +26,7 @@ MARKERS = {
     "_": ("text",),
     "N_": ("text",),
     "ngettext": ("text", "plural"),
+    "Nn_": ("text", "plural"),
     "pgettext": ("context", "text"),
     "Phrase": ("context", "text"),
 }

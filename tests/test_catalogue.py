@@ -69,7 +69,10 @@ def test_no_english_is_passed_off_as_japanese(catalogue):
 
 
 def test_each_translation_has_the_fields_of_its_source(catalogue):
-    assert [(en, ja) for en, ja in pairs(catalogue) if fields(en) != fields(ja)] == []
+    """Of either form, where a plural has two."""
+    for message in (each for each in catalogue if each.id and messages.translation(each)):
+        forms = message.id if message.pluralizable else [message.id]
+        assert fields(messages.translation(message)) in map(fields, forms), message.id
 
 
 def test_menus_keep_their_access_keys(catalogue):
@@ -173,3 +176,23 @@ def test_the_command_line_refuses_in_japanese():
         1,
         "masume: 「2D6+」は途中で終わっています。数値か閉じ括弧が足りません。\n",
     )
+
+
+@pytest.mark.parametrize(
+    "arguments",
+    [
+        "--help",
+        "roll -h",
+        "roll",
+        "roll 1d6 --sed",
+        "roll 1d6 --seed",
+        "roll 1d6 --seed x",
+        "info a b",
+        "convert a b --view x",
+    ],
+)
+def test_usage_is_explained_in_japanese(arguments):
+    done = masume("ja", *arguments.split())
+    said = done.stdout + done.stderr
+    assert KANA_OR_KANJI.search(said)
+    assert not re.findall(r"\b(Usage|Error|Options?|Try|Missing|Show|Got|Invalid|Did|is not|No such)\b", said)

@@ -10,6 +10,7 @@ import click
 from masume.core import i18n
 from masume.core.errors import Refusal
 from masume.core.i18n import N_, _
+from masume.gui.cli.usage import translate_usage
 
 _COMMANDS = ("info", "convert", "query", "roll", "check")
 _OWN_OPTIONS = ("--help", "-h", "--version")
@@ -64,6 +65,7 @@ def masume() -> None:
 
 def main() -> None:
     i18n.set_language(i18n.system_language())
+    translate_usage()
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")

@@ -33,6 +33,7 @@ class StatusBar(QStatusBar):
         super().__init__(sizeGripEnabled=False)
         self._workspace = workspace
         self._tool_hint = ""
+        self._pointed: Square | None = None
         self.square, self.terrain, self.hint = label(), ElidedLabel(), ElidedLabel("secondary")
         self.square.setStyleSheet("font-weight: 600")
         self.square.setMinimumWidth(46)
@@ -53,7 +54,7 @@ class StatusBar(QStatusBar):
         self.hint.setToolTip(tip(self.hint.text()))
 
     def point_at(self, square: Square | None) -> None:
-        map_ = self._workspace.map
+        map_, self._pointed = self._workspace.map, square
         square = square if square and map_.bounds.holds(square) else None
         self.square.setText(square_name(square) if square else "")
         self.terrain.setText(describe_square(map_, square) if square else "")
@@ -64,6 +65,7 @@ class StatusBar(QStatusBar):
     def refresh(self) -> None:
         workspace = self._workspace
         self.setVisible(workspace.has_map)
+        self.point_at(self._pointed)
         self.scale.setText(_("1 square = {length}").format(length=workspace.referee.rules.length(1)))
         self.state.setText(
             _("Unsaved") if workspace.document.unsaved else _("Saved") if workspace.tab.path else ""

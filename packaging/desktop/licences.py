@@ -23,7 +23,7 @@ unchanged libraries that you may replace. Their source is at https://download.qt
 the notices for what Qt itself contains are at https://doc.qt.io/qt-6/licenses-used-in-qt.html.
 
 The icon fonts come from QtAwesome: Material Design Icons (Pictogrammers, Apache License 2.0) and
-Font Awesome 6 Free Solid (Fonticons, Inc., SIL Open Font License 1.1).
+Font Awesome 6 Free Solid (Fonticons, Inc., SIL Open Font License 1.1, https://openfontlicense.org).
 
 """
 

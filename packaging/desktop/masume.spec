@@ -5,6 +5,7 @@ import sys
 from importlib import metadata
 from pathlib import Path
 
+from PyInstaller.depend.bindepend import get_imports
 from PyInstaller.utils.hooks import copy_metadata
 
 from masume.gui.render.glyphs import FONTS, font_file
@@ -31,6 +32,15 @@ found = Analysis(
 # These plugins would bring in GTK and other libraries that Masume never uses.
 unused = ("platformthemes/libqgtk", "egldeviceintegrations", "libqeglfs", "libqvnc", "libqpdf", "libqtvirtualkeyboard")
 found.binaries = [each for each in found.binaries if not any(name in each[0] for name in unused)]
+if sys.platform == "linux":
+    system = {name: path for name, path, _kind in found.binaries if path.startswith(("/lib", "/usr/lib"))}
+    own = [path for name, path, kind in found.binaries if name not in system or kind == "EXTENSION"]
+    needed = {name for path in own for name, _path in get_imports(path)}
+    found.binaries = [
+        (name, path, kind)
+        for name, path, kind in found.binaries
+        if path in own or name in needed or name.startswith("libpython")
+    ]
 # An editable install records the folder that it was made from.
 found.datas = [each for each in found.datas if Path(each[0]).name not in ("direct_url.json", "RECORD")]
 found.datas = [each for each in found.datas if not each[0].endswith(".qm") or each[0].endswith("_ja.qm")]
