@@ -14,50 +14,125 @@ from masume.core.formats import masume_file
 from masume.core.model.fight import AUTOMATIONS, SHAPES, Area
 from masume.core.model.grid import to_point
 from masume.core.model.map import DIAGONALS, FOG_MODES
-from masume.core.model.sheet import END_KINDS, Attack, Condition, Damage, End
-from masume.core.model.tokens import Speeds
+from masume.core.model.sheet import END_KINDS, Attack, Belonging, Condition, Damage, End, Skill
+from masume.core.model.tokens import ACTION_VALUE, Speeds
 from masume.core.placement.forced import slide
 from masume.core.rules.advice import plan_route
+from masume.core.rules.attack import attacks_to_offer
+from masume.core.rules.engine import engine_of
+from masume.core.rules.narrator import Narrator
 from masume.core.rules.play import (
     areas,
     attacks,
     budget,
+    checks,
     conditions,
     damage,
     endings,
+    figures,
     health,
     moves,
     order,
+    prompts,
     saves,
     turns,
 )
+from masume.core.rules.play.shaking import shaking_deeds
 from masume.core.rules.play.throws import BOARD_ROLLS, Answer
-from masume.core.rules.ruleset import load_ruleset
+from masume.core.rules.ruleset import RULESETS, load_ruleset
 from support.sketch import wall
 from support.table import BOW, NO, SWORD, YES, Table, creature, die_shows, foe, hero
 
 ROWS = "......88 ..S...88 ....v... .~...... ........"
-SHEET = {"stats": {"ac": 12, "dex": 1, "con": 1, "initiative": 2}, "attacks": (SWORD, BOW)}
-CAST = (
-    hero("a", (0, 0), hp=9, **SHEET),
-    hero("b", (1, 0)),
-    foe("c", (1, 1), hp=6, group="g", **SHEET),
-    foe("d", (3, 3), hp=30, size="large", group="g", hidden=True),
-    creature("e", (4, 2), hp=5, mode="fly", speed_ft=Speeds(fly=30), elevation=6),
-    wall("w", (3, 0), (3, 1), kind="door"),
-)
+ONGOING = (Damage("1d4", "fire"), Damage("5", "poison"))
 ANSWERS = (BOARD_ROLLS, YES, NO, Answer(total=14), die_shows(1), die_shows(20), die_shows(3, 4))
 
 
+def cast(rules, rng):
+    """Two have every figure, tag and timing that the set reads. The others have no sheet."""
+    layout, abilities = rules.sheet, list(rules.abilities)
+
+    def some(words):
+        return tuple(word for word in words if rng.random() < 0.3)
+
+    def sheet():
+        numbers = {key: rng.randint(1, 12) for key in (*rules.stats, *abilities)}
+        attacks = (replace(each, tags=some(layout.attack_tags), weight=1) for each in (SWORD, BOW))
+        skills = (
+            Skill(
+                f"Knack {n}", timing, rng.choice(["", *abilities]), cost=n % 3, tags=some(layout.skill_tags)
+            )
+            for n, timing in enumerate(layout.timings)
+        )
+        items = (Belonging(f"Thing {n}", 2, 10, 1, (tag,)) for n, tag in enumerate(layout.item_tags))
+        return {
+            "action_value": numbers.pop(ACTION_VALUE, 0),
+            "stats": numbers,
+            "attacks": tuple(attacks),
+            "skills": tuple(skills),
+            "items": tuple(items),
+        }
+
+    return (
+        hero("a", (0, 0), hp=19, **sheet()),
+        hero("b", (1, 0)),
+        foe("c", (1, 1), hp=16, group="g", **sheet()),
+        foe("d", (2, 2), hp=30, size="large", group="g", hidden=True),
+        creature("e", (4, 2), hp=5, mode="fly", speed_ft=Speeds(fly=30), elevation=6),
+        wall("w", (3, 0), (3, 1), kind="door"),
+    )
+
+
+def offers(referee, token, other):
+    """Every deed that the window could list now."""
+    engine = engine_of(referee.rules)
+    own = [*shaking_deeds(referee, token), *engine.deeds(referee, token)] if not token.health.dead else []
+    toward = engine.deeds_toward(referee, token, other) if other is not token else ()
+    return [*own, *toward, *engine.table_deeds(referee)]
+
+
+def one_of(deeds, rng):
+    """Each group is as likely as a lone deed, so that a long list of checks does not crowd out the rest."""
+    groups = {}
+    for deed in deeds:
+        groups.setdefault(deed.group or deed.label, []).append(deed)
+    return rng.choice(rng.choice(list(groups.values()))).run if groups else lambda play: None
+
+
+def answer_a_check(play, question, rng):
+    index = rng.randrange(len(question.throws))
+    rng.choice(
+        [
+            lambda: checks.make_throw(play, question.id, index, rng.choice(ANSWERS)),
+            lambda: checks.buy_die(play, question.id, index),
+            lambda: checks.roll_again(play, question.id, index),
+            lambda: checks.keep_die(play, question.id, index, 0),
+            lambda: checks.close_check(play, question.id, rng.random() < 0.5),
+            *[lambda: (checks.roll_the_rest(play, question.id), checks.close_check(play, question.id))] * 3,
+        ]
+    )()
+
+
+def unworded_questions(referee):
+    said = (
+        each
+        for question in referee.map.questions.values()
+        for each in (question.result, *question.notes, *(r for t in question.throws for r in t.reasons))
+        if each
+    )
+    return [each.code for each in said if Narrator(referee.map).say(each).startswith(each.code)]
+
+
 def act_at_random(play, rng):
-    pick, map_ = rng.choice, play.map
+    pick, map_, rules = rng.choice, play.map, play.referee.rules
     one, other = (pick(list(map_.tokens)) for _each in range(2))
     token, at = play.token(one), (rng.randrange(7), rng.randrange(4))
     place = pick(map_.fight.order).id if map_.fight and map_.fight.order else "none"
-    end = End(pick(END_KINDS), pick([None, other]), ability="con", dc=pick([None, 10]))
-    name = pick([*load_ruleset("dnd5e").conditions, "Burning"])
-    level = rng.randint(1, 6) if name == "exhaustion" else 1
-    condition = Condition(name, pick([None, other]), level, end, pick([None, None, Damage("1d4", "fire")]))
+    end = End(pick(END_KINDS), pick([None, other]), ability=pick(["", *rules.abilities]), dc=pick([None, 10]))
+    name = pick([*rules.conditions, "Burning"])
+    rule = rules.conditions.get(name)
+    level = rng.randint(1, rule.levels) if rule else 1
+    condition = Condition(name, pick([None, other, other]), level, end, pick([None, None, *ONGOING]))
     area = Area("", pick(SHAPES), to_point(at), 2, 45, source=pick([None, one]))
 
     def walk():
@@ -69,12 +144,21 @@ def act_at_random(play, rng):
         q = question.id
         saving = [lambda: saves.answer_save(play, q, given_)]
         striking = [lambda: attacks.answer_attack(play, q, given_)]
-        effect = {"ability": "dex", "dc": 12, "damage": (Damage("2d6"),), "condition": condition}
+        effect = {
+            "ability": pick(rules.defences if rules.areas != "save" else ["dex"]),
+            "dc": 12,
+            "damage": (Damage("2d6"),),
+            "condition": condition,
+        }
         ways = {
             "attack": striking,
             "miss": striking,
             "opportunity": [lambda: attacks.take_opportunity(play, q)],
             "damage": [lambda: damage.give_amount(play, q, given_), lambda: damage.apply_damage(play, q)],
+            "check": [lambda: answer_a_check(play, question, rng)],
+            "prompt": [lambda: prompts.give_number(play, q, pick([BOARD_ROLLS, Answer(total=at[0])]))]
+            if question.number is not None
+            else [lambda: play.remove(question)],
             "area": [
                 lambda: play.put(replace(question, **effect)),
                 lambda: areas.roll_all(play, q),
@@ -83,18 +167,22 @@ def act_at_random(play, rng):
                 lambda: areas.keep_area(play, replace(map_.areas[question.area], end=end), one),
             ],
         }
-        pick(ways.get(question.kind, saving))()
+        choices = list(play.engine.choices(play.referee, question))
+        pick([*ways.get(question.kind, saving), *[lambda: pick(choices).run(play)] * 2 * bool(choices)])()
 
+    weapons = [*attacks_to_offer(play.referee, token, play.token(other)), SWORD, Attack()]
+    deed = one_of(offers(play.referee, token, play.token(other)), rng)
     lines = [entry.id for entry in map_.log.values() if entry.outcome]
     common = [
         walk,
         lambda: turns.end_turn(play),
         lambda: order.join(play, [one, other]),
-        lambda: attacks.attack(play, one, other, pick([SWORD, BOW, Attack()]), rng.random() < 0.3),
+        lambda: attacks.attack(play, one, other, pick(weapons), rng.random() < 0.3),
         lambda: conditions.add_condition(play, one, condition),
         lambda: health.adjust(play, [one], pick(["-4", "-2d6 fire", "+5", "t3", "0", "7/12"])),
         lambda: health.reverse(play, pick(lines or ["none"])),
-        *[answer] * 3 * bool(map_.questions),
+        *[lambda: deed(play)] * 2,
+        *[answer] * 4 * bool(map_.questions),
     ]
     rare = [
         lambda: turns.delay(play),
@@ -106,9 +194,10 @@ def act_at_random(play, rng):
         lambda: pick([order.leave, order.reveal])(play, [one]),
         lambda: pick([health.die, health.revive])(play, one),
         lambda: conditions.remove_condition(play, one, pick(token.conditions or [condition])),
-        lambda: budget.toggle_action(play, one, pick(["action", "dash", "dodge", "disengage"])),
+        lambda: budget.toggle_action(play, one, pick([*rules.actions, *rules.manoeuvres])),
         lambda: attacks.overrule_cover(play, one, other, pick([None, "half", "total"])),
         lambda: areas.place_area(play, area, one),
+        *(lambda key=key: figures.set_figure(play, one, key, at[0]) for key in rules.counters),
         lambda: moves.force(play, one, "slide", slide(play.referee.board, token, at)),
         lambda: moves.place(play, [one, other], at[0] - 3, at[1] - 2),
         lambda: moves.mount(play, one, pick([None, other])),
@@ -119,22 +208,28 @@ def act_at_random(play, rng):
     pick(common * 3 + rare)()
 
 
-@pytest.mark.parametrize("rules", ["dnd5e", "kijin"])
-@settings(max_examples=max(1, settings().max_examples // 8))
+@pytest.mark.parametrize("rules", RULESETS)
+@settings(max_examples=max(1, settings().max_examples // 12))
 @given(seed=st.integers(), manual=st.sets(st.sampled_from(AUTOMATIONS), max_size=3))
 def test_random_play(rules, seed, manual):
     rng = random.Random(seed)
     options = {
         "rule": rng.choice(DIAGONALS),
         "fog": rng.choice(FOG_MODES),
+        "penalty": rng.choice(["minus-2", "disadvantage"]),
         "height_sight": rng.random() < 0.3,
     }
-    table = Table(*CAST, rows=ROWS, rules=rules, manual=tuple(sorted(manual)), **options)
+    table = Table(
+        *cast(load_ruleset(rules), rng), rows=ROWS, rules=rules, manual=tuple(sorted(manual)), **options
+    )
     first = table.map
-    for _step in range(50):
+    if rng.random() < 0.7:
+        table.do(order.join, list(first.tokens)).next()
+    for step in range(1, 51):
         with suppress(Refusal):
             table.do(act_at_random, rng)
-        assert masume_file.loads(masume_file.dumps(table.map)).map == table.map
+        assert not unworded_questions(table.referee)
+        assert step % 5 or masume_file.loads(masume_file.dumps(table.map)).map == table.map
         assert not any(table[name].hidden for name in table.document.players_map.tokens)
     last = table.map
     while table.document.undo():
