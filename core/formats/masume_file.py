@@ -77,7 +77,7 @@ def read(data: Any, apart: Mapping[str, Picture] | None = None) -> Loaded:
     )
     map_ = with_pictures(replace(map_, **collections), file.pictures, apart)  # type: ignore[arg-type]
     map_ = map_.put(*_with_known_conditions(map_))
-    warnings = [*_token_problems(map_), *_unknown_fields(file, ())]
+    warnings = [*rules_of(map_).problems, *_token_problems(map_), *_unknown_fields(file, ())]
     return Loaded(map_, tuple(list(dict.fromkeys(warnings))[:_MOST_WARNINGS]), native=True)
 
 

@@ -48,22 +48,28 @@ def report(what, figure):
     print(f"| {what} | {figure} |", flush=True)
 
 
+def processor_s():
+    """Of this process and its children. Unlike the clock, it changes little on a busy machine."""
+    return sum(os.times()[:4])
+
+
 def seconds(work, times=3):
     def once():
-        began = time.perf_counter()
+        began = processor_s()
         work()
-        return time.perf_counter() - began
+        return processor_s() - began
 
     return f"{sorted(once() for _each in range(times))[times // 2]:.2f} s"
 
 
 def longest_stall(until):
     """The longest that the window's thread goes without a turn."""
-    loop, timer, ticks = QEventLoop(), QTimer(interval=1), [time.perf_counter()]
+    loop, timer, ticks = QEventLoop(), QTimer(interval=5), [time.perf_counter()]
     timer.timeout.connect(lambda: (ticks.append(time.perf_counter()), until() and loop.quit()))
     timer.start()
+    began = processor_s()
     loop.exec()
-    return f"{ticks[-1] - ticks[0]:.1f} s; longest stall {np.diff(ticks).max() * 1000:.0f} ms"
+    return f"{processor_s() - began:.1f} s; longest stall {np.diff(ticks).max() * 1000:.0f} ms"
 
 
 def refuse(path):
@@ -95,7 +101,7 @@ def files(window, folder):
     path, scribe = folder / "map.masume", window.safety.autosave.scribe
     for name, map_ in big_maps():
         report(f"Save {name}", seconds(lambda map_=map_: save_map(map_, path)))
-        report(f"Open {name}", seconds(lambda: Document(open_map(path).map)))
+        report(f"Open {name}", seconds(lambda: window.filing.read_again(path)))
         window.workspace.add(tab := Tab(Document(map_)), to_front=False)
         tab.document.do("Rename", lambda each: replace(each, name="Changed"))
         report(f"First autosave of {name}", longest_stall(lambda: scribe._thread is None))
@@ -121,18 +127,18 @@ def huge_picture(window, folder):
         longest_stall(lambda: canvas.renderer.complete and not window.workspace.studios.busy),
     )
     canvas.zoom(70 / canvas.camera.scale)
-    began = time.perf_counter()
+    began = processor_s()
     for _frame in range(100):
         canvas.aim(canvas.camera.panned(QPointF(37, 23)))
         canvas.repaint()
-    report("Pan it at full size", f"{(time.perf_counter() - began) * 10:.0f} ms a frame")
+    report("Pan it at full size", f"{(processor_s() - began) * 10:.0f} ms a frame")
     report("Peak memory", f"{resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 2**20:.1f} GB")
 
 
 def main():
     with tempfile.TemporaryDirectory() as name:
         os.environ["MASUME_HOME"] = name
-        print("| What | Takes |\n|---|---|")
+        print("| What | Processor time |\n|---|---|")
         start = [sys.executable, "-c", START, str(sample_paths()[0])]
         report("Start, to the first paint of a sample", seconds(lambda: subprocess.run(start, check=True)))
         sys.setswitchinterval(0.001)
