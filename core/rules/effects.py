@@ -4,7 +4,7 @@ from typing import Annotated, Literal
 
 from pydantic import BaseModel, ConfigDict, Field
 
-from masume.core.model.sheet import EndKind
+from masume.core.model.sheet import End, EndKind
 
 Trait = Literal[
     "absent",
@@ -53,7 +53,7 @@ class Data(BaseModel):
 
 
 class _Effect(Data):
-    level: int = 1
+    level: Annotated[int, Field(ge=1, le=99)] = 1
     """It applies from this level of the condition."""
 
 
@@ -72,7 +72,7 @@ class RollEffect(_Effect):
 class SpeedEffect(_Effect):
     type: Literal["speed"]
     times: Annotated[float, Field(ge=0, le=100)] = 1
-    at_most: Annotated[float, Field(ge=0)] | None = None
+    at_most: Annotated[float, Field(ge=0, le=999)] | None = None
     """In squares. It applies before any `times`."""
 
 
@@ -88,7 +88,7 @@ class ImmunityEffect(_Effect):
 
 class ResistEffect(_Effect):
     type: Literal["resist"]
-    amount: Annotated[int, Field(ge=0)]
+    amount: Annotated[int, Field(ge=0, le=999)]
     """Taken off all damage."""
 
 
@@ -151,6 +151,10 @@ class ConditionRule(Data):
     """A new one replaces the old, whatever the source."""
     end: EndKind = "never"
     """The end that it has unless the GM gives another."""
+    rounds: Annotated[int, Field(ge=1, le=999)] = 1
+    save_ability: str = ""
+    save_dc: Annotated[int, Field(ge=0, le=99)] = 0
+    """0 leaves it to the rule set, or to the GM."""
     ends_on: tuple[str, ...] = ()
     """Events, and kinds of action."""
     ends_with_source: tuple[str, ...] = ()
@@ -161,6 +165,12 @@ class ConditionRule(Data):
     switches: dict[str, str] = Field(default_factory=dict)
     """What the GM can say of it, and the labels. Each is a tag for its effects."""
     effects: tuple[Annotated[Effect, Field(discriminator="type")], ...] = ()
+
+    @property
+    def usual_end(self) -> End:
+        if self.end == "save":
+            return End("save", ability=self.save_ability, dc=self.save_dc or None)
+        return End(self.end, rounds=self.rounds if self.end == "rounds" else 1)
 
     @property
     def by_hand(self) -> bool:

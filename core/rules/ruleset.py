@@ -206,8 +206,20 @@ def standard_data(name: str) -> dict[str, Any]:
     return tomllib.loads(resources.files("masume.assets").joinpath(f"rules/{name}.toml").read_text("utf-8"))
 
 
-@lru_cache(maxsize=64)
 def load_ruleset(name: str, house_rules: str = "") -> RuleSet:
+    """`house_rules` is the TOML of a custom set, whose mistakes end up in its `problems`."""
+    return _house(name, house_rules) if house_rules else _standard(name)
+
+
+@lru_cache(maxsize=64)
+def _house(name: str, text: str) -> RuleSet:
+    from masume.core.rules.house.reader import read_house  # It builds on the sets that are read here.
+
+    return read_house(name, text).rules
+
+
+@cache
+def _standard(name: str) -> RuleSet:
     return RuleSet.model_validate({"name": name, "based_on": name, **standard_data(name)})
 
 

@@ -2,12 +2,14 @@
 
 import json
 from dataclasses import asdict
+from pathlib import Path
 
 import click
 
 from masume.core.i18n import N_, _
 from masume.core.rules import dice
-from masume.core.rules.ruleset import load_ruleset
+from masume.core.rules.ruleset import RULESETS, RuleSet, load_ruleset
+from masume.core.spelling import slug
 
 
 @click.command(
@@ -16,7 +18,9 @@ from masume.core.rules.ruleset import load_ruleset
     context_settings={"ignore_unknown_options": True},
 )
 @click.argument("text", metavar="DICE")
-@click.option("--rules", default="dnd5e", metavar="SET", help=N_("The rule set; dnd5e if not given."))
+@click.option(
+    "--rules", default="dnd5e", metavar="SET", help=N_("The rule set, or its .toml file; dnd5e if not given.")
+)
 @click.option("--faces", metavar="3,4", help=N_("The faces that were thrown, in rolling order."))
 @click.option("--seed", type=int, metavar="N", help=N_("Give the same faces every time."))
 @click.option("--json", "as_json", is_flag=True, help=N_("Print the result as JSON."))
@@ -25,7 +29,7 @@ def roll(text: str, rules: str, faces: str | None, seed: int | None, as_json: bo
         raise click.NoSuchOption(text)
     if faces is not None and seed is not None:
         raise click.UsageError(_("Give --faces or --seed, not both."))
-    dialect = load_ruleset(rules).dice
+    dialect = _rules(rules).dice
     if faces is None:
         result = dice.roll(text, dice.RandomDice(seed), dialect)
     else:
@@ -40,6 +44,21 @@ def roll(text: str, rules: str, faces: str | None, seed: int | None, as_json: bo
             click.echo(f"#{number} {_line(each)}")
     else:
         click.echo(_line(result))
+
+
+def _rules(given: str) -> RuleSet:
+    if slug(given) in RULESETS or not (Path(given).suffix or Path(given).name != given):
+        return load_ruleset(slug(given))
+    # Imported late, so that an ordinary roll does not wait for the readers to load.
+    from masume.core.formats.house_file import open_house
+    from masume.core.rules.house.reader import name_for
+    from masume.gui.cli.common import printable
+
+    text = open_house(Path(given))
+    rules = load_ruleset(name_for(text), text)
+    for problem in rules.problems:
+        click.echo(_("masume: warning: {text}").format(text=printable(problem)), err=True)
+    return rules
 
 
 def _line(result: dice.Roll) -> str:

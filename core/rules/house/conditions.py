@@ -1,0 +1,184 @@
+"""The `[conditions]` of a house rule set."""
+
+from collections.abc import Callable, Iterable
+from typing import Any, get_args
+
+from masume.core.i18n import _
+from masume.core.icons import characters, is_icon
+from masume.core.rules.effects import ConditionRule, Data, Effect, HarmEffect, RollEffect
+from masume.core.rules.house.source import Path, Source
+from masume.core.rules.house.values import Mistake, field_of, one_of, shown, table_of, unknown, value_of
+from masume.core.rules.house.vocabulary import Vocabulary
+from masume.core.rules.ruleset import RuleSet
+
+MAX_CONDITIONS = 200
+MAX_EFFECTS = 40
+EFFECT_TYPES: dict[str, type[Data]] = {
+    get_args(model.model_fields["type"].annotation)[0]: model for model in get_args(Effect)
+}
+_NAMING = ("implies", "leaves", "ends_with_source")
+
+
+class _Removal(Data):
+    removed: bool
+
+
+def read_effect(
+    given: Any, rules: RuleSet, words: Vocabulary, report: Callable[[Path, str], object]
+) -> Effect | None:
+    """None if anything in it is wrong: without one of its parts it would mean something else."""
+    key: Path = ()
+    try:
+        if "type" not in table_of(given):
+            raise Mistake(_("“{key}” is missing.").format(key="type"))
+        key = ("type",)
+        model = EFFECT_TYPES[kind := one_of(given["type"], EFFECT_TYPES)]
+        values: dict[str, Any] = {}
+        for name in sorted(given, key=lambda name: name != "at"):
+            key = (name,)
+            field = field_of(name, model.model_fields)
+            value = values[field] = value_of(model, field, given[name])
+            if (known := words.for_effect(kind, field, values.get("at", ""))) is not None:
+                for word in [value] if isinstance(value, str) else value:
+                    if not words.is_own(field, word):
+                        one_of(word, known)
+        key = ()
+        for field, info in model.model_fields.items():
+            if info.is_required() and values.get(field) in (None, (), ""):
+                raise Mistake(_("“{key}” is missing.").format(key=field))
+        effect: Effect = model.model_validate(values)  # type: ignore[assignment]
+        key = ("dice",)
+        _check_dice(effect, rules)
+    except Mistake as mistake:
+        report(key, str(mistake))
+        return None
+    return effect
+
+
+def _check_dice(effect: Effect, rules: RuleSet) -> None:
+    if isinstance(effect, RollEffect) and effect.dice and not rules.checks:
+        raise Mistake(_("Rolls have a fixed number of dice in this rule set."))
+    if isinstance(effect, HarmEffect):
+        from masume.core.rules.dice import is_roll  # Its parser is slow to load, and most sets need none.
+
+        if not is_roll(effect.dice, rules.dice, constant=True):
+            raise Mistake(
+                _("“{found}” is neither dice, such as 1d6+2, nor a number.").format(found=shown(effect.dice))
+            )
+
+
+def _icon(name: str) -> str:
+    full = name if "." in name else f"mdi6.{name}"
+    if not is_icon(full):
+        bare = full.partition(".")[2]
+        raise Mistake(
+            unknown(bare, [each for each in characters("mdi6") if each[:2] == bare[:2]] * bool(bare))
+        )
+    return full
+
+
+class _Reader:
+    def __init__(self, source: Source, base: RuleSet) -> None:
+        self._source, self._base = source, base
+        self.conditions = dict(base.conditions)
+        self._given: dict[str, dict[str, Any]] = {}
+
+    def read(self, tables: dict[str, Any]) -> None:
+        """In passes, since a condition may name one that comes after it."""
+        for name, table in tables.items():
+            try:
+                self._declare(name, dict(table_of(table)))
+            except Mistake as mistake:
+                self._source.report(("conditions", name), str(mistake))
+        for name, rule in self.conditions.items():
+            kept = {
+                f: tuple(n for n in getattr(rule, f) if n in self.conditions or n == "dead") for f in _NAMING
+            }
+            self.conditions[name] = rule.model_copy(update=kept)
+        for name, table in self._given.items():
+            if "implies" in table:
+                self._set(name, "implies", ())
+        for closed in (False, True):
+            rules = self._base.model_copy(update={"conditions": dict(self.conditions)})
+            for name, table in self._given.items():
+                words = Vocabulary(rules, self.conditions[name].switches)
+                for key in (key for key in table if (key == "effects") == closed):
+                    try:
+                        self._field(name, key, rules, words)
+                    except Mistake as mistake:
+                        self._source.report(("conditions", name, key), str(mistake))
+
+    def _declare(self, name: str, table: dict[str, Any]) -> None:
+        try:
+            removed = value_of(_Removal, "removed", table.pop("removed", False))
+        except Mistake as mistake:
+            removed = False
+            self._source.report(("conditions", name, "removed"), str(mistake))
+        if removed:
+            del self.conditions[one_of(name, self._base.conditions)]
+        elif not name:
+            raise Mistake(_("A condition needs a name."))
+        elif name not in self.conditions and len(self.conditions) >= MAX_CONDITIONS:
+            raise Mistake(_("A rule set may have {limit} conditions.").format(limit=MAX_CONDITIONS))
+        else:
+            japanese = table.get("label-ja")
+            label = japanese.strip() if isinstance(japanese, str) else ""
+            self.conditions.setdefault(name, ConditionRule(label=label or name))
+            self._given[name] = table
+
+    def _set(self, name: str, field: str, value: object) -> None:
+        self.conditions[name] = self.conditions[name].model_copy(update={field: value})
+
+    def _field(self, name: str, key: str, rules: RuleSet, words: Vocabulary) -> None:
+        field, given = field_of(key, [*ConditionRule.model_fields, "removed"]), self._given[name][key]
+        path: Path = ("conditions", name, key)
+        if field == "effects":
+            self._set(name, field, tuple(self._effects(path, given, rules, words)))
+            return
+        value, known = value_of(ConditionRule, field, given), words.for_condition(field)
+        if field == "icon":
+            value = _icon(value)
+        elif field == "label" and not value.strip():
+            return
+        elif known is not None and isinstance(value, str):
+            one_of(value, known)
+        elif known is not None:
+            sound = []
+            for word in dict.fromkeys(value):
+                if word not in known and not words.is_own(field, word):
+                    self._source.report(path, unknown(word, known))
+                elif field == "implies" and name in implied_by(word, self.conditions):
+                    cause = _("It goes round: “{other}” leads back to “{name}”.")
+                    self._source.report(path, cause.format(other=shown(word), name=shown(name)))
+                else:
+                    sound.append(word)
+            value = tuple(sound)
+        self._set(name, field, value)
+
+    def _effects(self, path: Path, given: Any, rules: RuleSet, words: Vocabulary) -> Iterable[Effect]:
+        items = given if isinstance(given, list) else [table_of(given)]
+        if len(items) > MAX_EFFECTS:
+            self._source.report(path, _("A condition may have {limit} effects.").format(limit=MAX_EFFECTS))
+        for index, item in enumerate(items[:MAX_EFFECTS]):
+
+            def report(key: Path, cause: str, index: int = index) -> None:
+                self._source.report((*path, index, *key), cause)
+
+            if effect := read_effect(item, rules, words, report):
+                yield effect
+
+
+def implied_by(name: str, conditions: dict[str, ConditionRule]) -> set[str]:
+    """The condition itself, and all that follow from it."""
+    found, waiting = {name}, [name]
+    while waiting:
+        new = set(conditions[waiting.pop()].implies) - found
+        found |= new
+        waiting += new
+    return found
+
+
+def read_conditions(source: Source, base: RuleSet, tables: dict[str, Any]) -> dict[str, ConditionRule]:
+    reader = _Reader(source, base)
+    reader.read(tables)
+    return reader.conditions

@@ -1,0 +1,216 @@
+"""Every word that a house rule may use, with its meaning, and which of them a rule set has a use for."""
+
+from collections.abc import Iterable, Mapping
+from functools import cache
+from typing import get_args
+
+from masume.core.i18n import N_, _
+from masume.core.model.names import name_of
+from masume.core.model.sheet import ATTACK_KINDS
+from masume.core.rules.effects import EVENTS, Trait
+from masume.core.rules.ruleset import RuleSet, load_ruleset
+
+Words = dict[str, str]
+"""Slugs, and what they mean in the user's language."""
+
+EFFECTS = {
+    "roll": N_("Changes a roll"),
+    "speed": N_("Changes speed"),
+    "trait": N_("Has a trait"),
+    "bar": N_("Cannot use"),
+    "harm": N_("Takes damage"),
+    "resist": N_("Resists damage"),
+    "immunity": N_("Is immune to"),
+    "reminder": N_("Reminds the GM"),
+}
+TRAITS = {
+    "no-actions": N_("Can take no actions"),
+    "one-action": N_("Has only one action a turn"),
+    "no-turn": N_("Its turn is skipped"),
+    "blind": N_("Cannot see"),
+    "deaf": N_("Cannot hear"),
+    "unseen": N_("Cannot be seen"),
+    "untargetable": N_("Cannot be targeted, except by areas"),
+    "lies": N_("Lies on the ground"),
+    "crawls": N_("Pays extra for each step, crawling"),
+    "falls": N_("Falls if it is aloft"),
+    "falls-instead": N_("The condition ends when it falls"),
+    "flies": N_("Flies"),
+    "rides": N_("Moves at its mount's speed"),
+    "shares-square": N_("Others may stop in its square"),
+    "blocks-way": N_("Blocks the way of those who disengage"),
+    "cannot-flank": N_("Cannot flank"),
+    "half-damage": N_("Its attacks deal half damage"),
+    "half-max-hp": N_("Its maximum hit points are halved"),
+    "resists-all": N_("Resists every type of damage"),
+    "helpless": N_("Is open to a coup de grace"),
+    "shuns-source": N_("Takes no step toward the source"),
+    "spares-source": N_("Cannot attack the source"),
+    "held-by-source": N_("Is held, while the source can act and reach it"),
+    "inside-source": N_("Is inside the source"),
+    "concentrates": N_("Is concentrating"),
+    "surprised": N_("Counts as surprised"),
+    "absent": N_("Is off the board"),
+    "timeless": N_("Is outside time: nothing ticks or harms it"),
+    "dying": N_("Makes death saves"),
+    "no-death-saves": N_("Makes no death saves"),
+    "dead": N_("Dies"),
+}
+OCCASIONS = {
+    "attack": N_("Its attacks"),
+    "attacked": N_("Attacks on it"),
+    "save": N_("Its saves"),
+    "check": N_("Its checks"),
+    "checked": N_("Checks aimed at it"),
+}
+GIFTS = {
+    "advantage": N_("Advantage"),
+    "disadvantage": N_("Disadvantage"),
+    "failure": N_("Always fails"),
+    "critical": N_("A hit is critical"),
+    "penalty": N_("The map's penalty"),
+    "combat-advantage": N_("Grants combat advantage"),
+}
+TAGS = {
+    "near": N_("The other is adjacent"),
+    "far": N_("The other is not adjacent"),
+    "sees-other": N_("It sees the other"),
+    "blind": N_("It is blind to the other"),
+    "unseen": N_("It is invisible to the other"),
+    "nimble": N_("It can act and move"),
+    "source-in-sight": N_("It sees the source"),
+    "source-sensed": N_("It sees or hears the source"),
+    "other-is-source": N_("The other is the source"),
+    "source-targeted": N_("The source is among its targets"),
+    "area": N_("It is an area attack"),
+    "direct": N_("The condition is not merely implied"),
+}
+MOMENTS = {
+    "gained": N_("On gaining it"),
+    "turn-start": N_("As its turn starts"),
+    "turn-end": N_("As its turn ends"),
+    "round-end": N_("As the round ends"),
+    "moved": N_("When it moves"),
+    "damaged": N_("When it takes damage"),
+    "caught": N_("When an area catches it"),
+    "rest": N_("When it rests"),
+    "scene": N_("When the scene ends"),
+}
+ENDS = {
+    "never": N_("When the GM removes it"),
+    "turn-start": N_("At the start of a creature's next turn"),
+    "turn-end": N_("At the end of a creature's next turn"),
+    "rounds": N_("After some rounds"),
+    "save": N_("On a save at the end of its turn"),
+    "encounter": N_("With the fight"),
+    "concentration": N_("With a creature's concentration"),
+}
+OF_ONE_GAME = frozenset(
+    {"blocks-way", "cannot-flank", "dying", "helpless", "no-death-saves", "resists-all", "rides", "surprised"}
+    | {"concentrates", "checked", "critical", "penalty", "combat-advantage", "scene"}
+)
+"""Only the engine of a set whose own conditions use one of these acts on it."""
+
+
+@cache
+def _used(rules: str, field: str) -> tuple[str, ...]:
+    parts = (part for rule in load_ruleset(rules).conditions.values() for part in (rule, *rule.effects))
+    values = (value for part in parts if (value := vars(part).get(field)))
+    return tuple(
+        {word: 0 for value in values for word in ([value] if isinstance(value, str) else sorted(value))}
+    )
+
+
+class Vocabulary:
+    """For one condition of one rule set."""
+
+    def __init__(self, rules: RuleSet, switches: Mapping[str, str] | None = None) -> None:
+        self._rules, self._base = rules, load_ruleset(rules.based_on)
+        self._switches = {
+            key: rules.word(text) for key, text in {**rules.switches, **(switches or {})}.items()
+        }
+
+    def _used(self, *fields: str) -> list[str]:
+        """By the conditions of the set that it is based on."""
+        return [word for field in fields for word in _used(self._base.name, field)]
+
+    def _offered(self, table: Mapping[str, str], *fields: str, without: Iterable[str] = ()) -> Words:
+        idle = OF_ONE_GAME.union(without).difference(self._used(*fields))
+        return {word: _(text) for word, text in table.items() if word not in idle}
+
+    def _terms(self, *groups: Iterable[str]) -> Words:
+        return {word: self._rules.term(word) for group in groups for word in group}
+
+    def _moments(self, *without: str) -> Words:
+        rules = self._rules
+        events = {event: MOMENTS.get(event, event) for event in EVENTS}
+        spending = _("When it spends: {action}")
+        return self._offered(events, "at", "ends_on", without=(*without, *["rest"] * (not rules.rests))) | {
+            kind: spending.format(action=rules.term(kind)) for kind in rules.actions
+        }
+
+    def _tags(self) -> Words:
+        rules = self._rules
+        without = ["direct", *["area"] * (rules.areas != "attack")]
+        own = self._terms(rules.abilities, rules.defences, rules.sheet.attack_tags)
+        own |= self._terms(word for word in self._used("when", "unless") if word in rules.tags)
+        situations = {word: _(text) for word, text in TAGS.items() if word not in without}
+        return situations | {kind: name_of("attack", kind) for kind in ATTACK_KINDS} | own | self._switches
+
+    def for_condition(self, field: str) -> Words | None:
+        """None for a field that is free, or whose own type says what it may hold."""
+        rules = self._rules
+        match field:
+            case "implies" | "leaves":
+                return self._terms(rules.conditions)
+            case "ends_with_source":
+                return {"dead": _(TRAITS["dead"])} | self._terms(rules.conditions)
+            case "end":
+                absent = {
+                    "save": rules.checks,
+                    "concentration": not self._base.condition_with("concentrates"),
+                }
+                return {kind: _(text) for kind, text in ENDS.items() if not absent.get(kind)}
+            case "save_ability":
+                return {"": _("The GM decides")} | self._terms(rules.abilities)
+            case "ends_on":
+                return self._moments("gained")
+            case "shaken_off":
+                return self._terms(rules.actions)
+        return None
+
+    def for_effect(self, kind: str, field: str, at: str = "") -> Words | None:
+        """`at` is a reminder's moment, on which the tags that it can ask for depend."""
+        rules, sixes = self._rules, self._rules.checks is not None
+        match field:
+            case "type":
+                return {word: _(text) for word, text in EFFECTS.items()}
+            case "trait":
+                return self._offered(TRAITS | {t: t for t in get_args(Trait) if t not in TRAITS}, "trait")
+            case "on":
+                return self._offered(OCCASIONS, "on", without=["save"] * sixes)
+            case "gives":
+                return self._offered(GIFTS, "gives", without=GIFTS if sixes else ())
+            case "when" if kind == "reminder" and at not in OCCASIONS:
+                return {"direct": _(TAGS["direct"])} | self._switches
+            case "when" | "unless":
+                return self._tags()
+            case "at" if kind == "reminder":
+                return self._moments() | (self.for_effect("roll", "on") or {})
+            case "at":
+                # Damage that followed from damage would never stop.
+                return self._moments("gained", "damaged")
+            case "bars":
+                words = self._terms(
+                    rules.actions, rules.manoeuvres, rules.sheet.attack_tags, self._used("bars")
+                )
+                skills = {"skill": _("Any skill")} | self._terms(rules.sheet.skill_tags, rules.abilities)
+                return words | (skills if rules.sheet.skill else {})
+            case "to":
+                tags = (tag for rule in rules.conditions.values() for tag in rule.tags)
+                return self._terms(rules.conditions, rules.damage_types, tags, self._used("to"))
+        return None
+
+    def is_own(self, field: str, word: str) -> bool:
+        """Whether the set's own conditions use the word so. What they may say, a house rule may."""
+        return field not in ("implies", "leaves", "ends_with_source") and word in self._used(field)
