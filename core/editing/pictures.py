@@ -2,6 +2,7 @@
 
 import contextlib
 import io
+import struct
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
@@ -16,19 +17,23 @@ MAX_PIXELS = 300_000_000
 PORTRAIT_PIXELS = 256
 
 
+class Oversized(Refusal):
+    """Over the limit, which refuses the whole map; a picture that is only damaged is left out."""
+
+
 @contextlib.contextmanager
-def opened(data: bytes) -> Iterator["Opened"]:
-    """Only the header has been read, so a picture too big to hold is refused before it is decoded."""
+def opened(data: bytes, formats: tuple[str, ...] = ("PNG", "JPEG", "WEBP")) -> Iterator["Opened"]:
+    """Only the header has been read. What goes wrong in decoding it inside becomes a refusal."""
     from PIL import Image
 
     Image.MAX_IMAGE_PIXELS = None
     try:
-        with Image.open(io.BytesIO(data), formats=("PNG", "JPEG", "WEBP")) as image:
+        with Image.open(io.BytesIO(data), formats=formats) as image:
             if image.width * image.height > MAX_PIXELS:
                 text = _("The picture is {width} × {height} pixels; the limit is 300 megapixels.")
-                raise Refusal(text.format(width=image.width, height=image.height))
+                raise Oversized(text.format(width=image.width, height=image.height))
             yield image
-    except (OSError, ValueError, SyntaxError) as error:
+    except (OSError, ValueError, SyntaxError, IndexError, EOFError, struct.error) as error:
         raise Refusal(_("The picture is not a readable PNG, JPEG or WebP.")) from error
 
 

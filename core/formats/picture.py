@@ -1,17 +1,14 @@
 """PNG, JPEG and WebP: checking one, and making a map from one."""
 
 import base64
-import contextlib
 import io
 import math
 import re
-import struct
 import unicodedata
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from dataclasses import replace
-from typing import TYPE_CHECKING
 
-from masume.core.editing.pictures import MAX_PIXELS
+from masume.core.editing.pictures import opened
 from masume.core.errors import Refusal
 from masume.core.formats.reading import Loaded, place_name
 from masume.core.i18n import _
@@ -20,33 +17,10 @@ from masume.core.model.grid import MAX_SIDE
 from masume.core.model.map import Map
 from masume.core.progress import steps
 
-if TYPE_CHECKING:
-    from PIL.Image import Image as Opened
-
 SUFFIXES = (".png", ".jpg", ".jpeg", ".webp")
 _USUAL_PIXELS_A_SQUARE = 70
 _LEAST_PIXELS_A_SQUARE = 8
 _ORIENTATION = 0x0112
-
-
-class Oversized(Refusal):
-    """Over the limit, which refuses the whole map; a picture that is only damaged is left out."""
-
-
-@contextlib.contextmanager
-def opened(data: bytes, formats: tuple[str, ...] = ("PNG", "JPEG", "WEBP")) -> Iterator["Opened"]:
-    """Only the header has been read. What goes wrong in decoding it inside becomes a refusal."""
-    from PIL import Image
-
-    Image.MAX_IMAGE_PIXELS = None
-    try:
-        with Image.open(io.BytesIO(data), formats=formats) as image:
-            if image.width * image.height > MAX_PIXELS:
-                text = _("The picture is {width} × {height} pixels; the limit is 300 megapixels.")
-                raise Oversized(text.format(width=image.width, height=image.height))
-            yield image
-    except (OSError, ValueError, SyntaxError, IndexError, EOFError, struct.error) as error:
-        raise Refusal(_("The picture is not a readable PNG, JPEG or WebP.")) from error
 
 
 def is_picture(data: bytes) -> bool:

@@ -6,11 +6,12 @@ from typing import Annotated, Any
 
 from pydantic import Field
 
+from masume.core.editing.pictures import Oversized
 from masume.core.errors import Refusal
 from masume.core.formats.draft import Draft
 from masume.core.formats.masume_file import check_segments
 from masume.core.formats.part import Length, Numeric, Part
-from masume.core.formats.picture import Oversized, from_base64, sound_picture
+from masume.core.formats.picture import from_base64, sound_picture
 from masume.core.formats.reading import Loaded, validate
 from masume.core.i18n import _
 from masume.core.model.grid import Spot

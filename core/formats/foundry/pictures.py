@@ -3,11 +3,11 @@
 from pathlib import Path
 from urllib.parse import unquote
 
-from masume.core.editing.pictures import portrait
+from masume.core.editing.pictures import Oversized, portrait
 from masume.core.errors import Refusal
 from masume.core.formats.account import Account
 from masume.core.formats.named_files import Folder, last_name, picture_bytes
-from masume.core.formats.picture import SUFFIXES, Oversized, from_base64, sound_picture
+from masume.core.formats.picture import SUFFIXES, from_base64, sound_picture
 from masume.core.i18n import _
 from masume.core.model.features import Picture
 

@@ -11,11 +11,11 @@ from typing import TypeVar
 import numpy as np
 from PIL import Image
 
-from masume.core.editing.pictures import MAX_PIXELS
+from masume.core.editing.pictures import MAX_PIXELS, Oversized, opened
 from masume.core.errors import Refusal
 from masume.core.formats.account import Account
 from masume.core.formats.named_files import Folder, last_name, markup_bytes, picture_bytes
-from masume.core.formats.picture import Oversized, from_base64, opened
+from masume.core.formats.picture import from_base64
 from masume.core.formats.reading import decode, parse_json, validate
 from masume.core.formats.tiled import tmx
 from masume.core.formats.tiled.parts import Object, Rgba, Template, Tile, Tileset

@@ -11,13 +11,13 @@ import shapely
 from shapely import affinity
 from shapely.geometry.base import BaseGeometry
 
-from masume.core.editing.pictures import portrait
+from masume.core.editing.pictures import Oversized, portrait
 from masume.core.errors import Refusal
 from masume.core.formats.account import Account
 from masume.core.formats.archive import Archive
 from masume.core.formats.characters import size_of, stage, with_sheet
 from masume.core.formats.draft import Draft, check_token_count
-from masume.core.formats.picture import Oversized, sound_picture
+from masume.core.formats.picture import sound_picture
 from masume.core.formats.reading import Asks, Choices, Loaded, decode, shortened
 from masume.core.formats.udonarium.pieces import PIXELS_A_CELL, Piece
 from masume.core.formats.xml_text import parse_xml
