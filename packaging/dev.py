@@ -4,6 +4,7 @@ python packaging/dev.py run [FILE...]     open the app, on a sample map if no fi
 python packaging/dev.py test [ARG...]     run the tests; arguments go to pytest
 python packaging/dev.py lint              run ruff, mypy and import-linter
 python packaging/dev.py build             build the desktop program for this system into dist/
+python packaging/dev.py bench [ARG...]    time the window and the core; --help lists the rows
 python packaging/dev.py messages          bring the translation catalogue up to date, and compile it
 python packaging/dev.py schema            write the JSON Schema of the map file
 """
@@ -176,7 +177,7 @@ def lint() -> int:
 def main(arguments: list[str]) -> int:
     if sys.version_info < (3, 11):  # noqa: UP036 - this script is what an older Python meets first
         sys.exit("Masume needs Python 3.11 or newer.")
-    if not arguments or arguments[0] not in ("run", "test", "lint", "build", "messages", "schema"):
+    if not arguments or arguments[0] not in ("run", "test", "lint", "bench", "build", "messages", "schema"):
         print(__doc__, file=sys.stderr)
         return 2
     command, *rest = arguments
@@ -187,6 +188,9 @@ def main(arguments: list[str]) -> int:
     os.chdir(ROOT)
     if command == "test":
         return call(PYTHON, "-m", "pytest", *rest)
+    if command == "bench":
+        install_extra("bench")
+        return call(PYTHON, "-m", "tests.benchmarks", *rest)
     if command == "build":
         install_extra("desktop")
         return call(PYTHON, "packaging/desktop/build.py")

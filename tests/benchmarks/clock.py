@@ -1,9 +1,10 @@
 """The one stopwatch."""
 
+import os
 import time
 
-now = time.perf_counter
-"""`--cpu` puts the thread's processor time here, which other programs disturb less."""
+now = time.thread_time if os.environ.get("BENCH_CPU") else time.perf_counter
+"""On a busy machine the thread's own processor time says more, though it leaves out all waiting."""
 
 
 def timed(work, *arguments):

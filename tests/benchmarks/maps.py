@@ -52,23 +52,27 @@ def peopled(map_):
         for n, at in enumerate(places[PARTY:TOKENS])
     ]
     lights = [Light(f"l{n}", (x + 0.5, y + 0.5), 4, 8) for n, (x, y) in enumerate(places[-LIGHTS:])]
+    x, y = places[0]
+    gate = Wall("gate", (((x + 1) * UNIT, y * UNIT), ((x + 1) * UNIT, (y + 1) * UNIT)), "door")
     light = "bright" if map_.options.setting == "wilderness" and not map_.background else "dark"
     options = replace(map_.options, fog="sight", light=light, seed=SEED)
-    return replace(map_, tokens={}, lights={}, options=options).put(*party, *foes, *lights)
+    return replace(map_, tokens={}, lights={}, options=options).put(*party, *foes, *lights, gate)
 
 
 def repeated(map_, times):
     side = map_.width
     shifts = [(x * side, y * side) for x, y in Rect(0, 0, times, times).squares()]
+
+    def named(copy, item):
+        return item.id if copy == len(shifts) // 2 else f"{copy}-{item.id}"
+
     walls = [
-        replace(
-            wall, id=f"{n}-{wall.id}", points=tuple((x + dx * UNIT, y + dy * UNIT) for x, y in wall.points)
-        )
+        replace(wall, id=named(n, wall), points=tuple((x + dx * UNIT, y + dy * UNIT) for x, y in wall.points))
         for n, (dx, dy) in enumerate(shifts)
         for wall in map_.walls.values()
     ]
     features = [
-        replace(feature, id=f"{n}-{feature.id}", at=(feature.at[0] + dx, feature.at[1] + dy))
+        replace(feature, id=named(n, feature), at=(feature.at[0] + dx, feature.at[1] + dy))
         for n, (dx, dy) in enumerate(shifts)
         for feature in map_.features.values()
     ]
@@ -99,7 +103,7 @@ def free_walled():
         walls += [Wall(f"w{n}-{piece}", tuple(ends[piece : piece + 2])) for piece in range(pieces)]
     bare = np.where(rock[1:-1, 1:-1], Obstacle.NONE, cave.terrain.obstacle)
     crowd = built("cave-200")
-    return replace(crowd, walls={}).with_layer("obstacle", bare).put(*walls)
+    return replace(crowd, walls={}).with_layer("obstacle", bare).put(*walls, crowd.walls["gate"])
 
 
 def generated(kind, side):

@@ -1,0 +1,73 @@
+"""Times the real window and the core on seeded maps, and prints Markdown tables."""
+
+import argparse
+import json
+import os
+import platform
+import subprocess
+import sys
+import tempfile
+import time
+from collections import defaultdict
+from itertools import zip_longest
+from pathlib import Path
+
+from masume.core.formats.files import save_map
+
+from . import clock, maps, placement, starting, targets
+
+_EVERYWHERE = ("autosave", "door", "drop", "pan", "zoom", "dab", "save", "memory")
+_ON_ONE_MAP = {"idle": "cave-200", "area": "forest-200", "turn": "dungeon-200", "glide": "forest-60"}
+_ON_ONE_MAP["edits"] = "forest-1000"
+ROWS = (*placement.ROWS, *_EVERYWHERE, *_ON_ONE_MAP, "start")
+
+
+def _core(row, names, samples):
+    """The maps take turns, so that a slow spell of the machine falls on all alike."""
+    for pieces in zip_longest(*(list(row(name)) for name in names)):
+        for name, piece in zip(names, pieces, strict=True):
+            if piece:
+                figure, work = piece
+                samples[name][figure] += [clock.timed(work) for _number in range(3)]
+
+
+def _window(rows, name):
+    with tempfile.TemporaryDirectory() as home:
+        save_map(maps.built(name), path := Path(home, f"{name}.masume"))
+        command = [sys.executable, "-m", f"{__package__}.window", str(path), *rows]
+        environment = os.environ | {"MASUME_HOME": home}
+        return json.loads(subprocess.check_output(command, env=environment))
+
+
+def _load():
+    return f"{os.getloadavg()[0]:.1f}" if hasattr(os, "getloadavg") else "unknown"
+
+
+def main():
+    parser = argparse.ArgumentParser(prog="bench", description=__doc__)
+    parser.add_argument("--rows", nargs="+", choices=ROWS, default=ROWS, metavar="ROW", help=", ".join(ROWS))
+    parser.add_argument("--maps", nargs="+", choices=maps.MAKERS, metavar="MAP", help=", ".join(maps.MAKERS))
+    asked = parser.parse_args()
+    names, began, load = asked.maps or list(maps.MAKERS), time.monotonic(), _load()
+    samples = defaultdict(lambda: defaultdict(list))
+    for row in (row for row in asked.rows if row in placement.ROWS):
+        print(row, file=sys.stderr)
+        _core(placement.ROWS[row], names, samples)
+    for name in names:
+        wanted = (row for row in asked.rows if row in _EVERYWHERE or row in _ON_ONE_MAP)
+        if rows := [row for row in wanted if asked.maps or _ON_ONE_MAP.get(row, name) == name]:
+            print(name, file=sys.stderr)
+            samples[name] |= _window(rows, name)
+    if "start" in asked.rows:
+        samples["sample"] = starting.start()
+    found = targets.medians(samples)
+    print(targets.verdicts(found), targets.details(found), sep="\n\n", end="\n\n")
+    print(
+        f"{platform.system()} {platform.machine()}, {os.cpu_count()} cores,"
+        f" Python {platform.python_version()}. The run took {time.monotonic() - began:.0f} s."
+        f" Load average: {load} before, {_load()} after."
+    )
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,121 @@
+"""The real window at 1920x1080, with the players' board open beside it at the same size."""
+
+import sys
+from collections import defaultdict
+
+from PySide6.QtCore import QEvent, QEventLoop, QObject, Qt, QTimer
+from PySide6.QtWidgets import QApplication
+
+from masume.core.model.grid import to_spot
+from masume.gui import app
+from masume.gui.render.camera import Camera
+from masume.gui.settings import Settings
+from masume.gui.window.main_window import MainWindow
+from support.driver import Driver
+
+from . import clock
+
+SCREEN = (1920, 1080)
+PIXELS = 60
+_PATIENCE_MS = 120_000
+
+
+class Paints(QObject):
+    """When a widget began each paint."""
+
+    def __init__(self, widget):
+        super().__init__(widget)
+        self.times = []
+        widget.installEventFilter(self)
+
+    def eventFilter(self, watched, event):
+        if event.type() == QEvent.Type.Paint:
+            self.times.append(clock.now())
+        return False
+
+
+class Rig(Driver):
+    """Every wait and every timed deed also counts toward the longest stall of the row under way."""
+
+    def __init__(self):
+        app.start_without_display()
+        sys.setswitchinterval(0.001)
+        super().__init__(MainWindow(Settings()), None)
+        self.figures, self.row = defaultdict(list), ""
+        self.window.resize(*SCREEN)
+        self.window.show()
+        self.window.activateWindow()
+        self.paints = {self.canvas: Paints(self.canvas)}
+        QApplication.processEvents()
+
+    def open_file(self, path):
+        self.figures["open"].append(clock.timed(lambda: (self.window.filing.open(path), self.shown())))
+        self.figures["screenful"].append(clock.timed(lambda: (self.look_at("p0"), self.until(self.drawn))))
+        self.window.board.toggle()
+        self.board = self.window.board.window
+        self.board.resize(*SCREEN)
+        self.paints[self.board] = Paints(self.board)
+        self.rest()
+
+    def look_at(self, name):
+        self.canvas.aim(Camera(to_spot(self.map.tokens[name].footprint.centre), PIXELS))
+        self.shown()
+
+    def shown(self):
+        """Lets the windows paint. The second round takes what the first asked for."""
+        for _round in range(2):
+            QApplication.processEvents()
+
+    def time(self, figure, deed, *views):
+        """From the deed until it is on the screen. Each of `views` must have painted."""
+        before = [len(self.paints[view].times) for view in views]
+
+        def painted():
+            return all(
+                len(self.paints[view].times) > count for view, count in zip(views, before, strict=True)
+            )
+
+        start = clock.now()
+        deed()
+        self.shown()
+        self._stalled(clock.now() - start)
+        self.until(painted)
+        self.figures[figure].append((clock.now() - start) * 1000)
+
+    def _stalled(self, seconds):
+        if self.row:
+            stalls = self.figures[f"stall {self.row}"]
+            stalls[:] = [max(*stalls, seconds * 1000, 0)]
+
+    def until(self, done):
+        if done():
+            return
+        loop, ticks = QEventLoop(), [clock.now()]
+        heart = QTimer(interval=4, timerType=Qt.TimerType.PreciseTimer)
+
+        def beat():
+            ticks.append(clock.now())
+            self._stalled(ticks[-1] - ticks[-2])
+            if done() or len(ticks) * heart.interval() > _PATIENCE_MS:
+                loop.quit()
+
+        heart.timeout.connect(beat)
+        heart.start()
+        loop.exec()
+        heart.stop()
+        if not done():
+            sys.exit(f"The row “{self.row}” waited in vain.")
+
+    def wait(self, milliseconds):
+        timer = QTimer(singleShot=True, timerType=Qt.TimerType.PreciseTimer)
+        timer.start(milliseconds)
+        self.until(lambda: not timer.isActive())
+
+    def drawn(self):
+        return self.canvas.settled
+
+    def rest(self):
+        """Until both windows show finished art, and nothing moves."""
+        self.shown()
+        self.until(lambda: self.drawn() and self.board.settled and not self.workspace.studios.busy)
+        self.shown()

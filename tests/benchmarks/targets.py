@@ -1,0 +1,118 @@
+"""The targets, and the tables that hold a run against them."""
+
+import statistics
+from typing import NamedTuple
+
+
+class Ratio(NamedTuple):
+    """One figure over another on the same map; or, with no other, on 1000x1000 over 200x200."""
+
+    other: str | None
+    words: str
+    most: float
+    enough: bool = False
+    """Whether meeting either this or the time will do."""
+
+
+class Target(NamedTuple):
+    figure: str
+    words: str
+    most: float | None = None
+    ratios: tuple[Ratio, ...] = ()
+    unit: str = "ms"
+    least: float | None = None
+
+
+_SIZE = Ratio(None, "200x200", 1.5)
+_LINEAR = Ratio(None, "200x200", 25)
+
+TARGETS = (
+    Target("view 12", "View, radius 12", 2, (_SIZE,)),
+    Target("view 24", "View, radius 24", 5, (Ratio("rays 24", "a shapely ray a square", 0.1), _SIZE)),
+    Target("view 60", "View, radius 60", 12, (_SIZE,)),
+    Target("range 6", "Range, 6 points", 1, (Ratio("scipy range 6", "scipy", 2), _SIZE)),
+    Target("range 24", "Range, 24 points", 12, (_SIZE,)),
+    Target("route", "Route to a square 40 away", 5, (_SIZE,)),
+    Target("sealed", "Route to a sealed room", 50, (_SIZE,)),
+    Target("drop", "Drop a token, both windows", 50, (_SIZE,)),
+    Target("door", "Open a door, both windows", 50, (_SIZE,)),
+    Target("pan", "Pan frame", 8, (Ratio("pixmap pan", "a pixmap", 2, enough=True),)),
+    Target("zoom", "Zoom step", 20, (Ratio("pixmap zoom", "a pixmap", 2, enough=True),)),
+    Target("dab", "Brush dab, first feedback", 16, (_SIZE,)),
+    Target("dab art", "Brush dab, finished art", 150, (_SIZE,)),
+    Target("stall", "Longest stall", 100),
+    Target("start", "Start, to a usable window", 1000, (Ratio("empty window", "an empty window", 3),)),
+    Target("start art", "Start, to finished art", 2500),
+    Target("open", "Open", 1500, (_LINEAR,)),
+    Target("save", "Save", 1500, (_LINEAR,)),
+    Target("memory", "Peak memory", 500, unit="MB"),
+    Target("growth", "Growth over 10,000 edits", 50, unit="MB"),
+    Target("idle", "Idle", 1, unit="% of a core"),
+    Target("area placed", "Area on 40 tokens, placed", 100),
+    Target("area rolled", "Area on 40 tokens, rolled", 100),
+    Target("area applied", "Area on 40 tokens, applied", 100),
+    Target("late turn", "End turn after 300 turns", 50, (Ratio("first turn", "the first round", 1.5),)),
+    Target("glide", "Glide at 3840x2160", unit="frames a second", least=30),
+)
+_STALLING = ("autosave", "door", "drop", "pan", "zoom", "dab")
+
+
+def medians(samples):
+    """From each map's samples of each figure, to each figure's median on each map."""
+    found = {}
+    for name, figures in samples.items():
+        for figure, values in figures.items():
+            found.setdefault(figure, {})[name] = statistics.median(values)
+        if stalls := [value for row in _STALLING for value in figures.get(f"stall {row}", ())]:
+            found.setdefault("stall", {})[name] = max(stalls)
+    return found
+
+
+def _number(value):
+    return f"{value:,.0f}" if value >= 10 else f"{value:.1f}" if value >= 1 else f"{value:.2g}"
+
+
+def _ratios(found, figure, ratio):
+    ours = found[figure]
+    if ratio.other:
+        return {name: ours[name] / theirs for name, theirs in found.get(ratio.other, {}).items()}
+    pairs = ((name, name.replace("-1000", "-200")) for name in ours if name.endswith("-1000"))
+    return {big: ours[big] / ours[small] for big, small in pairs if small in ours}
+
+
+def _row(found, target):
+    values = found[target.figure]
+    slow = {name for name, v in values.items() if (v < target.least if target.least else v > target.most)}
+    words, beyond = [], set()
+    for ratio in target.ratios:
+        if ratios := _ratios(found, target.figure, ratio):
+            words.append(f"{_number(max(ratios.values()))}× {ratio.words} ({ratio.most})")
+            over = {name for name, value in ratios.items() if value > ratio.most}
+            slow, beyond = (slow & over, beyond) if ratio.enough else (slow, beyond | over)
+    spread = " to ".join(dict.fromkeys(_number(pick(values.values())) for pick in (min, max)))
+    misses = [
+        f"{kind} on {len(names)} of {len(values)}"
+        for kind, names in (("ratio", beyond), ("figure", slow))
+        if names
+    ]
+    verdict = f"**missed**: {', '.join(misses)}" if misses else "met"
+    limit = f"{target.least or target.most:,} {target.unit}"
+    return target.words, spread, limit, "; ".join(words), verdict
+
+
+def _markdown(head, rows):
+    return "\n".join(f"| {' | '.join(cells)} |" for cells in (head, ["---"] * len(head), *rows))
+
+
+def verdicts(found):
+    head = "Work", "Median, by map", "Target", "Worst ratio (target)", "Verdict"
+    return _markdown(head, (_row(found, target) for target in TARGETS if target.figure in found))
+
+
+def details(found):
+    names = list(dict.fromkeys(name for values in found.values() for name in values))
+    rows = (
+        (figure, *(_number(values[name]) if name in values else "" for name in names))
+        for figure, values in found.items()
+    )
+    return _markdown(("Figure", *names), rows)

@@ -1,0 +1,43 @@
+"""Runs window rows on one map file, in a process of its own so that no map warms the caches for another."""
+
+import json
+import os
+import sys
+from pathlib import Path
+
+from . import gestures, play
+from .rig import Rig
+
+ROWS = {
+    "autosave": play.autosave,
+    "door": gestures.door,
+    "drop": gestures.drop,
+    "pan": gestures.pan,
+    "zoom": gestures.zoom,
+    "dab": gestures.dab,
+    "save": play.save,
+    "memory": play.memory,
+    "idle": play.idle,
+    "area": play.area,
+    "turn": play.end_turn,
+    "glide": gestures.glide,
+    "edits": play.edits,
+}
+
+
+def main(path, *rows):
+    # An error in a slot would otherwise be printed and passed over.
+    sys.excepthook = lambda *error: (sys.__excepthook__(*error), os._exit(1))
+    gm = Rig()
+    gm.open_file(Path(path))
+    for name, row in ROWS.items():
+        if name in rows:
+            gm.row = name
+            row(gm)
+    print(json.dumps(gm.figures), flush=True)
+    gm.workspace.studios.stop()
+    os._exit(0)
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])
