@@ -9,19 +9,26 @@ ALONE = "alone"
 
 
 def _neighbours(referee: Referee, token: Token) -> list[Token]:
-    """Those adjacent to it with no wall between; or those that the GM has put with it."""
-    tokens = referee.map.tokens
-    if token.engagement:
-        joined = token.engagement != ALONE
-        found = [other for other in in_order(tokens) if joined and other.engagement == token.engagement]
-    else:
-        squares, overlaps = token.footprint.grown(1).squares(), referee.board.overlaps()
-        near = {other.id: other for square in squares for other in overlaps.get(square, ())}
-        free = (other for other in in_order(near) if not other.engagement and referee.in_reach(token, other))
-        found = [
-            other for other in free if other.id == token.id or referee.sight(token, other, "melee").visible
-        ]
+    """Those that the GM has put with it, and those adjacent to it with no wall between.
+
+    Two that the GM has put in different engagements stay apart, however near they stand.
+    """
+    if token.engagement == ALONE:
+        return []
+    named = in_order(referee.map.tokens) if token.engagement else ()
+    found = [other for other in named if other.engagement == token.engagement]
+    squares, overlaps = token.footprint.grown(1).squares(), referee.board.overlaps()
+    near = {other.id: other for square in squares for other in overlaps.get(square, ())}
+    for other in in_order(near):
+        apart = other.id == token.id or other.engagement == ALONE or (other.engagement and token.engagement)
+        if not apart and referee.in_reach(token, other) and not _is_walled_off(referee, token, other):
+            found.append(other)
     return [other for other in found if other.id != token.id and not other.health.dead]
+
+
+def _is_walled_off(referee: Referee, one: Token, other: Token) -> bool:
+    """Sight can run one way only, and an engagement cannot."""
+    return not (referee.sight(one, other, "melee").visible or referee.sight(other, one, "melee").visible)
 
 
 def engagement_of(referee: Referee, token: Token) -> list[Token]:
@@ -49,8 +56,11 @@ def engagements(referee: Referee) -> list[tuple[Token, ...]]:
 
 
 def hinderers(referee: Referee, token: Token) -> list[Token]:
-    """The enemies in its engagement that hold it there. Only flyers hinder a flyer."""
+    """The enemies in its engagement that hold it there. Only flyers hinder a flyer.
+
+    One that the GM keeps from the players holds nobody, which would give it away.
+    """
     flying = referee.status(token).flying
     enemies = (other for other in engagement_of(referee, token) if other.is_hostile_to(token))
-    able = (other for other in enemies if not referee.status(other).having("no-turn"))
+    able = (other for other in enemies if not other.hidden and not referee.status(other).having("no-turn"))
     return [other for other in able if not flying or referee.status(other).flying]

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QBoxLayout, QPushButton
 from masume.core.i18n import _
 from masume.core.model.fight import Question, Throw
 from masume.core.model.names import signed
-from masume.core.rules.play import checks, prompts
+from masume.core.rules.play import checks, prompts, readings
 from masume.core.rules.play.throws import BOARD_ROLLS, Answer
 from masume.gui.play.answers import entry, faces_entry, total_entry, whole_number
 from masume.gui.play.question_cards import CONTENT_WIDTH, Content, choice_buttons, lines
@@ -20,18 +20,15 @@ from masume.gui.widgets import ElidedLabel, button, column, configured, flow, la
 _MOST_DICE_SHOWN = 24
 
 
-def _throw_rows(table: Table, question: Question, index: int) -> QBoxLayout:
+def _throw_rows(table: Table, question: Question, index: int, outcome: str) -> QBoxLayout:
     referee, throw = table.workspace.referee, question.throws[index]
-    rules, say, found = referee.rules, table.workspace.say, checks.reading(referee, throw)
+    rules, say, found = referee.rules, table.workspace.say, readings.reading(referee, throw)
     plus = "+?" if throw.bonus is None else signed(throw.bonus + throw.modifier).removeprefix("0")
     name, step = ElidedLabel(), rules.term(throw.ability)
     name.setText(f"{table.map.tokens[throw.token].label} · {step} {throw.dice + throw.bought}D6{plus}")
+    total = label("" if found.total is None else str(found.total))
     top = row(
-        name,
-        configured(
-            label("" if found.total is None else str(found.total)),
-            styleSheet="font-weight: 600; font-size: 15px",
-        ),
+        name, label(outcome, "secondary"), configured(total, styleSheet="font-weight: 600; font-size: 15px")
     )
     top.setStretch(0, 1)
 
@@ -41,12 +38,16 @@ def _throw_rows(table: Table, question: Question, index: int) -> QBoxLayout:
     controls = row(spacing=4)
     if throw.made:
         controls.addWidget(
-            label(say(checks.in_words(found)) if throw.faces else "", "secondary", wrap=True), 1
+            label(say(readings.in_words(found)) if throw.faces else "", "secondary", wrap=True), 1
         )
-    else:
-        total = configured(total_entry(table, give), objectName=f"total {index}")
-        for field in (total, configured(faces_entry(table, give), objectName=f"faces {index}")):
-            controls.addWidget(field, 1)
+    if found.total is None:
+        # The stack hands the keyboard to the field named "total", so totals are typed one after another.
+        first = all(each.made for each in question.throws[:index]) and not throw.made
+        controls.addWidget(
+            configured(total_entry(table, give), objectName="total" if first else f"total {index}"), 1
+        )
+    if not throw.made:
+        controls.addWidget(configured(faces_entry(table, give), objectName=f"faces {index}"), 1)
     if point := _point_button(table, question, index):
         controls.addWidget(point)
     return column(
@@ -86,22 +87,25 @@ def _kept_dice(table: Table, question: Question, index: int, throw: Throw) -> li
     return [flow([label(_("Keep"), "secondary"), *dice], CONTENT_WIDTH)] if dice else []
 
 
-def check_content(table: Table, question: Question) -> Content:
-    referee, tokens = table.workspace.referee, table.map.tokens
+def _heading(table: Table, question: Question) -> tuple[str, str]:
+    """The title, and a line beneath it."""
+    rules, tokens = table.workspace.referee.rules, table.map.tokens
     first, weapon = question.throws[0], question.attack
+    name = tokens[first.token].label
+    if question.area:
+        title = _("{name} attacks an area").format(name=name) if weapon else _("Reactions to an area")
+        return title, weapon.name if weapon else ""
     if weapon and question.token:
-        title = _("{other} attacks {name}").format(
-            other=tokens[first.token].label, name=tokens[question.token].label
-        )
-        words, above = {True: _("Hit"), False: _("Miss")}, lines(attack_name(weapon, referee.rules))
-    else:
-        what = referee.rules.term(first.ability if question.cause == "check" else question.cause)
-        about = question.subject or (tokens[question.other].label if question.other else "")
-        title = f"{tokens[first.token].label}: {about if question.cause == 'skill' else what}"
-        words, above = {True: _("Success"), False: _("Failure")}, lines(about * (question.cause != "skill"))
-    body = column(
-        above, *(_throw_rows(table, question, index) for index in range(len(question.throws))), spacing=5
-    )
+        title = _("{other} attacks {name}").format(other=name, name=tokens[question.token].label)
+        return title, attack_name(weapon, rules)
+    if question.cause == "skill":
+        return f"{name}: {question.subject}", ""
+    what = rules.term(first.ability if question.cause == "check" else question.cause)
+    return f"{name}: {what}", question.subject or (tokens[question.other].label if question.other else "")
+
+
+def _calls(table: Table, question: Question, title: str) -> QBoxLayout:
+    """The likely next step comes first, so that rolling and accepting the roll are two clicks on one spot."""
 
     def close(called: bool | None) -> None:
         table.act(title, lambda play: checks.close_check(play, question.id, called))
@@ -110,21 +114,40 @@ def check_content(table: Table, question: Question) -> Content:
         dc = whole_number(text)
         table.act(_("DC"), lambda play: play.put(replace(play.question(question.id), dc=dc)))
 
-    calls, found = row(spacing=4), checks.verdict(referee, question)
-    if len(question.throws) == 1 and not weapon:
-        hint = _("DC ?") if question.dc is None else f"{_('DC ')}{question.dc}"
-        calls.addWidget(
-            configured(entry(table, "dc", hint, _("The difficulty. Press Enter."), set_dc), maximumWidth=72)
-        )
+    calls, found = row(spacing=4), readings.verdict(table.workspace.referee, question)
     if not all(throw.made for throw in question.throws):
         roll = partial(table.act, _("Roll"), partial(checks.roll_the_rest, question_id=question.id))
         calls.addWidget(button(_("Roll"), roll, "primary", True), 2)
-    for success, text in words.items():
-        run = partial(close, None if found is success else success)
-        calls.addWidget(button(text, run, "primary" * (found is success), True), 1 + (found is success))
-    body.addLayout(calls)
-    body.addLayout(choice_buttons(table, question, primary=False))
-    return title, body
+    if question.area:
+        words = {True: _("Accept the rolls")} if found else {}
+    elif question.attack:
+        words = {True: _("Hit"), False: _("Miss")}
+    else:
+        words = {True: _("Success"), False: _("Failure")}
+    for success in sorted(words, key=lambda each: each is not found):
+        likely = found is success
+        run = partial(close, None if likely else success)
+        calls.addWidget(button(words[success], run, "primary" * likely, True), 1 + likely)
+    if len(question.throws) == 1 and not (question.attack or question.area):
+        hint = _("DC ?") if question.dc is None else f"{_('DC ')}{question.dc}"
+        field = entry(table, "dc", hint, _("The difficulty. Press Enter."), set_dc)
+        calls.addWidget(configured(field, maximumWidth=72))
+    return calls
+
+
+def check_content(table: Table, question: Question) -> Content:
+    title, about = _heading(table, question)
+    reacting = readings.reactions(table.workspace.referee, question) if question.area else []
+    outcomes = [{True: _("Hit"), False: _("Miss"), None: ""}[beaten] for _throw, beaten in reacting]
+    outcomes = [""] * (len(question.throws) - len(outcomes)) + outcomes
+    bought = _("Damage +{dice}D6").format(dice=len(question.damage)) if question.damage else ""
+    return title, column(
+        lines(" · ".join(filter(None, [about, bought]))),
+        _calls(table, question, title),
+        *(_throw_rows(table, question, index, outcome) for index, outcome in enumerate(outcomes)),
+        choice_buttons(table, question, primary=False),
+        spacing=5,
+    )
 
 
 def prompt_content(table: Table, question: Question) -> Content:

@@ -1,7 +1,7 @@
 """Engagements, drawn as an outline round those who are in each."""
 
 import shapely
-from PySide6.QtCore import QPointF, Qt
+from PySide6.QtCore import QPointF
 from PySide6.QtGui import QColor, QPainter, QPainterPath, QPolygonF
 
 from masume.core.model.map import Map
@@ -12,7 +12,7 @@ from masume.gui.render import marks
 from masume.gui.render.camera import Camera
 from masume.gui.render.overlays import seen_by
 
-_MARGIN = 0.12
+_MARGIN = 0.2
 _KEPT = 2
 """One for the GM's map and one for the players' copy."""
 _outlines: list[tuple[Map, list[tuple[QPainterPath, QColor]]]] = []
@@ -27,7 +27,7 @@ def _outline(members: tuple[Token, ...]) -> QPainterPath:
     # Those that the GM has joined may stand far apart, so one band goes round them all.
     shape = (
         shape.convex_hull
-        if members[0].engagement
+        if any(member.engagement for member in members)
         else shape.buffer(0.6, quad_segs=8).buffer(-0.6, quad_segs=8)
     )
     path = QPainterPath()
@@ -36,8 +36,12 @@ def _outline(members: tuple[Token, ...]) -> QPainterPath:
     return path
 
 
+def _is_hostile(referee: Referee, members: tuple[Token, ...]) -> bool:
+    return {"party", "enemy"} <= {t.side for t in members if not referee.status(t).having("no-turn")}
+
+
 def paint_engagements(painter: QPainter, camera: Camera, referee: Referee) -> None:
-    """One with enemies in it is red, and one among friends is pale."""
+    """One with both sides standing in it is red, and one among friends is pale."""
     if not referee.rules.engagements:
         return
     found = next((shapes for map_, shapes in _outlines if map_ is referee.map), None)
@@ -45,14 +49,14 @@ def paint_engagements(painter: QPainter, camera: Camera, referee: Referee) -> No
         found = [
             (
                 _outline(members),
-                marks.DANGER if {"party", "enemy"} <= {t.side for t in members} else marks.WHITE,
+                marks.DANGER if _is_hostile(referee, members) else marks.WHITE,
             )
             for members in engagements(referee)
         ]
         _outlines[:] = [*_outlines[1 - _KEPT :], (referee.map, found)]
     for shape, colour in found:
         path = seen_by(camera, shape)
-        painter.fillPath(path, marks.faded(colour, 0.26))
-        pen = marks.pen(colour, max(1.5, camera.scale / 20))
-        pen.setStyle(Qt.PenStyle.DashLine)
+        painter.fillPath(path, marks.faded(colour, 0.34))
+        pen = marks.pen(colour, max(2.0, camera.scale / 16))
+        painter.strokePath(path, marks.pen(QColor(0, 0, 0, 110), pen.widthF() + 2))
         painter.strokePath(path, pen)

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
-from typing import Any, NamedTuple
+from typing import Any
 
 from masume.core.errors import Refusal
 from masume.core.i18n import _
@@ -12,30 +12,17 @@ from masume.core.model.tokens import Token
 from masume.core.rules.engine import engine_of
 from masume.core.rules.factors import Factor, Odds, condition_factors
 from masume.core.rules.play.figures import use_up
+from masume.core.rules.play.readings import REACTIONS, in_words, reading, summary, verdict
 from masume.core.rules.play.state import Play
-from masume.core.rules.play.throws import BOARD_ROLLS, CALLED, NO_BONUS, TOTAL, WORKING, Answer, roll
+from masume.core.rules.play.throws import BOARD_ROLLS, CALLED, Answer, roll
 from masume.core.rules.referee import Referee
 
 ROLLS = Phrase("check.rolls", "{who:token} rolls {ability:term}")
 AGAIN = Phrase("check.again", "To roll again")
 BUYS = Phrase("check.buys", "For a die")
-VERSUS = Phrase("check.versus", "{roll:message} against {other:message}")
-AGAINST_DC = Phrase("check.against", "{roll:message} against {target}")
-GREAT = {
-    True: Phrase("check.great", "{roll:message} ({name:term})"),
-    False: Phrase("check.dire", "{roll:message} ({name:term})"),
-}
-
+ALWAYS_ON = Phrase("check.always-on", "Remember {name}: {text}")
 USUAL_DICE = 2
 _MOST_DICE = 99
-
-
-class Reading(NamedTuple):
-    total: int | None
-    """None while it is not made, or its bonus is not known."""
-    great: bool | None
-    """Whether the dice decide it by themselves, and which way."""
-    words: Message
 
 
 def throw_for(
@@ -55,79 +42,67 @@ def dice_of(more: int) -> int:
     return max(1, min(USUAL_DICE + more, _MOST_DICE))
 
 
-def counted(throw: Throw) -> list[int]:
-    return [face for place, face in enumerate(throw.faces) if not throw.kept or place in throw.kept]
-
-
-def reading(referee: Referee, throw: Throw) -> Reading:
-    if not throw.faces:
-        total = None if throw.total is None else throw.total + throw.modifier
-        return Reading(total, None, TOTAL(total="?" if total is None else total))
-    faces, plus = counted(throw), (throw.bonus or 0) + throw.modifier
-    total, great = (
-        None if throw.bonus is None else sum(faces) + plus,
-        engine_of(referee.rules).greatness(referee.map, faces),
-    )
-    shown = f"{sum(faces)}[{','.join(map(str, faces))}]{f'{plus:+}' if plus else ''}"
-    words = NO_BONUS(face=shown) if total is None else WORKING(working=shown, total=total)
-    return Reading(total, great, words)
-
-
-def in_words(found: Reading) -> Message:
-    if found.great is None:
-        return found.words
-    return GREAT[found.great](roll=found.words, name="critical" if found.great else "fumble")
-
-
-def verdict(referee: Referee, question: Question) -> bool | None:
-    """The first throw has to beat all the others, who win ties; or else to reach the DC."""
-    if not all(throw.made for throw in question.throws):
-        return None
-    mine, *theirs = (reading(referee, throw) for throw in question.throws)
-    if mine.great is False or any(other.great for other in theirs):
-        return False
-    totals = [other.total for other in theirs if other.great is None]
-    if mine.great or (theirs and not totals):
-        return True
-    needed = [total + 1 for total in totals if total is not None] if theirs else [question.dc]
-    if mine.total is not None and any(each is not None and mine.total < each for each in needed):
-        return False
-    return None if mine.total is None or None in (totals if theirs else needed) else True
-
-
-def summary(referee: Referee, question: Question) -> Message:
-    words, *others = (in_words(reading(referee, throw)) for throw in question.throws)
-    for other in others:
-        words = VERSUS(roll=words, other=other)
-    return words if others or question.dc is None else AGAINST_DC(roll=words, target=question.dc)
-
-
 def points_of(referee: Referee, name: str) -> int:
     checks = referee.rules.checks
     return (checks and referee.rules.figure(referee.map.tokens[name], checks.points)) or 0
 
 
+def most_bought(referee: Referee, name: str) -> int:
+    """How many dice its points may add to one roll."""
+    checks, token = referee.rules.checks, referee.map.tokens[name]
+    return min(token.stats.get((checks and checks.most_bought) or "", _MOST_DICE), _MOST_DICE)
+
+
 def may_buy(referee: Referee, throw: Throw) -> bool:
-    checks, token = referee.rules.checks, referee.map.tokens[throw.token]
-    most = token.stats.get(checks.most_bought, _MOST_DICE) if checks and checks.most_bought else _MOST_DICE
-    return not throw.made and points_of(referee, throw.token) > 0 and throw.bought < min(most, _MOST_DICE)
+    """A roll that is made again has no bought dice."""
+    again = throw.pushed and not throw.bought
+    room = throw.bought < most_bought(referee, throw.token)
+    return not (throw.made or again) and room and points_of(referee, throw.token) > 0
+
+
+def _has_a_say(referee: Referee, question: Question, throw: Throw) -> bool:
+    """Whether its player has points to spend, a way to get some, or dice to choose among."""
+    checks = referee.rules.checks
+    held = referee.rules.figure(referee.map.tokens[throw.token], checks.points) if checks else None
+    if held or throw.kept:
+        return True
+    return held is not None and any(engine_of(referee.rules).choices(referee, question))
+
+
+def _with_reminders(token: Token, throw: Throw) -> Throw:
+    """Of its skills that are always on, and name the ability."""
+    known = (s for s in token.skills if s.timing == "passive" and s.ability == throw.ability and s.text)
+    return replace(throw, reasons=(*throw.reasons, *(ALWAYS_ON(name=s.name, text=s.text) for s in known)))
 
 
 def open_check(play: Play, cause: str, throws: Sequence[Throw], by_hand: bool = False, **fields: Any) -> None:
-    """Whoever has no point to spend is rolled for at once. If nobody has, the check is over at once too."""
-    fields = {"token": throws[0].token, **fields}
-    question = play.ask("check", cause=cause, throws=tuple(throws), **fields)
-    idle = [not points_of(play.referee, throw.token) for throw in throws]
-    for index, throw in enumerate(throws):
-        if (
-            idle[index]
-            and throw.bonus is not None
-            and play.automates("rolls")
-            and not (by_hand and index == 0)
-        ):
-            make_throw(play, question.id, index, BOARD_ROLLS)
-    if all(idle) and verdict(play.referee, play.question(question.id)) is not None:
-        close_check(play, question.id)
+    """The first throw is made `by_hand` where the table has thrown it."""
+    told = tuple(_with_reminders(play.token(throw.token), throw) for throw in throws)
+    question = play.ask("check", cause=cause, throws=told, **{"token": throws[0].token, **fields})
+    if not by_hand:
+        _roll_unasked(play, question.id, 0)
+    _go_on(play, question.id)
+
+
+def _roll_unasked(play: Play, question_id: str, index: int) -> None:
+    question = play.question(question_id)
+    throw = question.throws[index]
+    ready = not throw.made and throw.bonus is not None and play.automates("rolls")
+    if ready and not _has_a_say(play.referee, question, throw):
+        _throw(play, question_id, index, BOARD_ROLLS)
+
+
+def _go_on(play: Play, question_id: str) -> None:
+    """As far as it can without a player. Reactions wait, so that none is known as dice are bought."""
+    question = play.question(question_id)
+    if question.throws[0].made or question.cause == REACTIONS:
+        for index in range(1, len(question.throws)):
+            _roll_unasked(play, question_id, index)
+    question = play.question(question_id)
+    asked = any(_has_a_say(play.referee, question, throw) for throw in question.throws)
+    known = all(reading(play.referee, throw).total is not None for throw in question.throws)
+    if not asked and (known or not question.area) and verdict(play.referee, question) is not None:
+        close_check(play, question_id)
 
 
 def _change(play: Play, question_id: str, index: int, **fields: Any) -> Throw:
@@ -152,7 +127,7 @@ def buy_die(play: Play, question_id: str, index: int) -> None:
     _change(play, question_id, index, bought=throw.bought + 1, pushed=True)
 
 
-def make_throw(play: Play, question_id: str, index: int, answer: Answer) -> None:
+def _throw(play: Play, question_id: str, index: int, answer: Answer) -> None:
     """Where only some of the dice count, the highest are kept until the player says otherwise."""
     throw, checks = play.question(question_id).throws[index], play.referee.rules.checks
     if answer.total is not None:
@@ -173,10 +148,16 @@ def make_throw(play: Play, question_id: str, index: int, answer: Answer) -> None
     )
 
 
+def make_throw(play: Play, question_id: str, index: int, answer: Answer) -> None:
+    _throw(play, question_id, index, answer)
+    _go_on(play, question_id)
+
+
 def roll_the_rest(play: Play, question_id: str) -> None:
     for index, throw in enumerate(play.question(question_id).throws):
         if not throw.made:
-            make_throw(play, question_id, index, BOARD_ROLLS)
+            _throw(play, question_id, index, BOARD_ROLLS)
+    _go_on(play, question_id)
 
 
 def roll_again(play: Play, question_id: str, index: int) -> None:

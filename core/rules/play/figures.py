@@ -3,6 +3,7 @@
 from masume.core.errors import Refusal
 from masume.core.i18n import _
 from masume.core.model.message import Message, Phrase
+from masume.core.rules.play.conditions import GAINS, LOSES
 from masume.core.rules.play.state import Play
 
 CHANGES = Phrase("figure.changes", "{who:token}: {name:term} {change:signed}, now {value}")
@@ -11,10 +12,17 @@ _MOST = 10**9
 
 
 def set_figure(play: Play, name: str, key: str, value: int, *why: Message) -> None:
+    """A condition that follows from the figure is logged as it comes or goes."""
     token, value = play.token(name), max(-_MOST, min(value, _MOST))
     if change := value - (play.referee.rules.figure(token, key) or 0):
         play.log(CHANGES(who=token, name=key, change=change, value=value, secret=token.side != "party"), *why)
-    play.put(token.with_figures({key: value}))
+    before = play.referee.status(token).conditions
+    play.put(token := token.with_figures({key: value}))
+    after = play.referee.status(token).conditions
+    for phrase, these, those in ((GAINS, after, before), (LOSES, before, after)):
+        for condition in (each for each in these if each not in those):
+            play.log(phrase(who=token, condition=condition))
+    play.engine.after_figure(play, name, key)
 
 
 def gain(play: Play, name: str, key: str, amount: int, *why: Message) -> None:

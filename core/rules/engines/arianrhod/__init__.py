@@ -17,9 +17,10 @@ from masume.core.rules.engagements import engagement_of, hinderers
 from masume.core.rules.engines.arianrhod import exploring, melee
 from masume.core.rules.engines.sixes import Sixes
 from masume.core.rules.factors import Factor
-from masume.core.rules.play import checks
+from masume.core.rules.play import checks, readings
 from masume.core.rules.play.budget import ANYWAY, pay
-from masume.core.rules.play.conditions import add_condition, with_trait
+from masume.core.rules.play.conditions import add_condition
+from masume.core.rules.play.figures import use_up
 from masume.core.rules.play.health import die
 from masume.core.rules.play.state import Play
 from masume.core.rules.referee import Referee
@@ -27,10 +28,26 @@ from masume.core.rules.referee import Referee
 AMBUSHED = Phrase("arianrhod.ambushed", "−1D6: a surprise attack")
 CLEAN_UP = Phrase("arianrhod.clean-up", "Clean-up")
 ENGAGED = Phrase("arianrhod.engaged", "It is engaged with {who:token}")
+FOR_DAMAGE = Phrase("arianrhod.for-damage", "For a damage die")
 DOES = Phrase("arianrhod.does", "{who:token}: {what:term}")
 
 _MAJOR = ("major",)
 _ERRANDS = {"ready-weapon": ("minor",), "change-equipment": _MAJOR}
+
+
+def _buy_damage(play: Play, question_id: str) -> None:
+    question = play.question(question_id)
+    use_up(play, question.throws[0].token, "fate", 1, FOR_DAMAGE())
+    play.put(replace(question, damage=(*question.damage, Damage("1D6"))))
+
+
+def _fate_for_damage(referee: Referee, question: Question) -> Iterator[Deed]:
+    """The damage is rolled as the check closes, so the dice are bought on a check that has hit."""
+    if question.kind == "check" and question.attack and readings.verdict(referee, question):
+        name = question.throws[0].token
+        if checks.points_of(referee, name) and len(question.damage) < checks.most_bought(referee, name):
+            label = _("+1D6 damage for 1 {points}").format(points=referee.rules.term("fate"))
+            yield Deed(label, partial(_buy_damage, question_id=question.id))
 
 
 class Arianrhod(Sixes):
@@ -54,10 +71,10 @@ class Arianrhod(Sixes):
         down = referee.status(target).having("no-turn") and not target.health.dead
         return [replace(usual[0], tags=(*usual[0].tags, "finishing-blow")), *usual] if down else usual
 
-    def more_damage(self, question: Question) -> Sequence[Damage]:
-        """A critical hit adds a die for each six."""
-        sixes, weapon = checks.counted(question.throws[0]).count(6), question.attack or Attack()
-        return [Damage(f"{sixes}D6", weapon.damage[0].type if weapon.damage else "")] if sixes >= 2 else []
+    def more_dice(self, question: Question) -> int:
+        """A critical hit adds a die for each six, beside those that Fate has bought."""
+        sixes = readings.counted(question.throws[0]).count(6)
+        return (sixes if sixes >= 2 else 0) + len(question.damage)
 
     def armour(self, target: Token, question: Question) -> str | None:
         kind = question.damage[0].type if question.damage else ""
@@ -78,7 +95,7 @@ class Arianrhod(Sixes):
         play.log(CLEAN_UP())
 
     def moves(self, referee: Referee, token: Token) -> list[str]:
-        return ["disengage" if is_fighting(referee.map, token) and hinderers(referee, token) else "move"]
+        return ["disengage" if hinderers(referee, token) else "move"]
 
     def route_notes(self, referee: Referee, token: Token, route: Route) -> list[Message]:
         return melee.route_notes(referee, token, route)
@@ -92,6 +109,8 @@ class Arianrhod(Sixes):
         exploring.after_check(play, question, success)
 
     def choices(self, referee: Referee, question: Question) -> Iterator[Deed]:
+        yield from super().choices(referee, question)
+        yield from _fate_for_damage(referee, question)
         yield from melee.covering(referee, question)
         yield from exploring.choices(referee, question)
 
@@ -103,23 +122,21 @@ class Arianrhod(Sixes):
         play.log(DOES(who=play.token(name), what=what), *pay(play, name, _ERRANDS[what]))
 
     def deeds(self, referee: Referee, token: Token) -> Iterator[Deed]:
-        rules, other = referee.rules, _("Other")
-        for skill in token.skills:
-            spends = self.skill_costs(referee, skill)
-            against = self.skill_bar(referee, token, skill) or objection(referee, token, spends)
-            use = partial(self.use_skill, name=token.id, skill=skill, spends=spends)
-            yield Deed(self.skill_label(referee, skill), use, _("Skill"), against, advice=skill.text)
+        rules, other = referee.rules, referee.rules.term("other")
+        yield from (self.skill_deed(referee, token, skill) for skill in token.skills)
         yield from exploring.check_deeds(self, referee, token)
         yield from self.check_deeds(referee, token)
-        yield from exploring.item_deeds(self, referee, token)
-        if not with_trait(referee, token, "untargetable"):
+        yield from exploring.item_deeds(referee, token)
+        if "hidden" in rules.conditions and "hidden" not in referee.status(token).conditions:
             foes = [
                 each
                 for each in engagement_of(referee, token)
-                if each.is_hostile_to(token) and referee.status(each).can_act
+                if each.is_hostile_to(token) and not each.hidden and referee.status(each).can_act
             ]
             against = ENGAGED(who=foes[0]) if foes else objection(referee, token, _MAJOR)
-            yield Deed(_("Hide"), partial(self._hide, name=token.id, against=against), other, against)
+            yield Deed(
+                rules.term("hide"), partial(self._hide, name=token.id, against=against), other, against
+            )
         for what, spends in _ERRANDS.items() if is_fighting(referee.map, token) else ():
             yield Deed(
                 rules.term(what),

@@ -13,9 +13,11 @@ from masume.core.model.message import Message, Phrase
 from masume.core.model.sheet import Belonging
 from masume.core.model.tokens import Token
 from masume.core.rules.actions import objection
+from masume.core.rules.attack import UNTARGETABLE
 from masume.core.rules.deeds import Deed
 from masume.core.rules.engagements import engagement_of
-from masume.core.rules.engines.sixes import TEXT, Sixes, change_item
+from masume.core.rules.engines.sixes import Sixes
+from masume.core.rules.engines.sixes.gear import TEXT, change_item, item_deed
 from masume.core.rules.play.figures import gain, use_up
 from masume.core.rules.play.prompts import choice, prompt, remind
 from masume.core.rules.play.state import Play
@@ -25,6 +27,9 @@ NO_SKILL = Phrase("explore.no-skill", "It lacks the Find Trap skill")
 TRIED = Phrase("explore.tried", "It has had its one try")
 TOO_FAR = Phrase("explore.too-far", "It is not engaged with the item")
 FINDS = Phrase("explore.finds", "{who:token} finds any trap here")
+TRAP_AT = Phrase("explore.trap-at", "There is one at {at:square}. {text}")
+NO_TRAP = Phrase("explore.no-trap", "The map has no secret trap beside it.")
+DISARMS = Phrase("explore.disarms", "{who:token} disarms the trap")
 SPRUNG = Phrase("explore.sprung", "{who:token} sets the trap off")
 IDENTIFIED = Phrase("explore.identified", "{who:token} is identified")
 LEVEL = Phrase("explore.level", "Level {level}")
@@ -33,10 +38,6 @@ SKILL = Phrase("explore.skill", "{name}: {text}")
 APPRAISED = Phrase("explore.appraised", "{name} is appraised")
 SELLS = Phrase("explore.sells", "{who:token} sells {name} for {price} G")
 PAYS = Phrase("explore.pays", "{who:token} pays {price} G to have {name} appraised")
-NO_POWER = Phrase("explore.no-power", "{name} is not appraised")
-FIGURES_ONLY = Phrase(
-    "explore.figures-only", "It gives its accuracy and attack figures, but no special power."
-)
 
 _MAJOR = ("major",)
 _PLACE = 1
@@ -55,7 +56,7 @@ def _traps_by(referee: Referee, token: Token) -> list[Feature]:
     return [
         f
         for f in in_order(referee.map.features)
-        if f.secret and f.prop in ("trap", "trapdoor") and near.overlaps(f.footprint)
+        if (f.prop == "trap" or (f.secret and f.prop == "trapdoor")) and near.overlaps(f.footprint)
     ]
 
 
@@ -71,8 +72,10 @@ def _deed(
 ) -> Deed:
     """In combat each takes a major action, but for sensing danger."""
     spends = () if check == "sense-danger" else _MAJOR
-    run = partial(engine.check, name=token.id, ability=ability, cause=check, spends=spends, **fields)
-    return Deed(label, run, _("Check"), against or objection(referee, token, spends))
+    run = partial(
+        engine.check, name=token.id, ability=ability, cause=check, spends=spends, against=against, **fields
+    )
+    return Deed(label, run, referee.rules.term("checks"), against or objection(referee, token, spends))
 
 
 def check_deeds(engine: Sixes, referee: Referee, token: Token) -> Iterator[Deed]:
@@ -113,7 +116,10 @@ def _appraisals(engine: Sixes, referee: Referee, token: Token, holder: Token) ->
 
 def deeds_toward(engine: Sixes, referee: Referee, token: Token, target: Token) -> Iterator[Deed]:
     if target.side != token.side:
-        tried = TRIED() if f"identify:{target.id}" in token.tried else None
+        unseen = (
+            UNTARGETABLE(who=target, condition=h.name) for h in referee.status(target).having("untargetable")
+        )
+        tried = TRIED() if f"identify:{target.id}" in token.tried else next(unseen, None)
         yield _deed(
             engine,
             referee,
@@ -149,14 +155,18 @@ def _identify(play: Play, name: str) -> None:
 
 def after_check(play: Play, question: Question, success: bool) -> None:
     token = play.token(question.token or "")
+    traps = _traps_by(play.referee, token)
     match question.cause, success:
         case "find-trap", True:
-            prompt(play, "trap", token, FINDS(who=token))
+            found = [TRAP_AT(at=trap.at, text=trap.text) for trap in traps if trap.secret]
+            prompt(play, "trap" if found else "reminder", token, FINDS(who=token), *found or [NO_TRAP()])
+        case "disarm-trap", True if traps:
+            prompt(play, "disarmed", token, DISARMS(who=token))
         case "find-trap", False:
             _note_try(play, token.id, "find-trap:{}:{}".format(*(question.at or token.at)))
         case "disarm-trap", False:
             play.log(SPRUNG(who=token))
-            remind(play, token, SPRUNG(who=token))
+            remind(play, token, SPRUNG(who=token), *(TEXT(text=trap.text) for trap in traps))
         case "identify", _ if question.other:
             _note_try(play, token.id, f"identify:{question.other}")
             if success:
@@ -171,17 +181,14 @@ def after_check(play: Play, question: Question, success: bool) -> None:
 
 
 def choices(referee: Referee, question: Question) -> Iterator[Deed]:
-    traps = (
-        _traps_by(referee, referee.map.tokens[question.token])
-        if question.cause == "trap" and question.token
-        else []
-    )
-    if traps:
-        yield choice(
-            question,
-            _("Show it to the players"),
-            lambda play: play.put(*(replace(trap, secret=False) for trap in traps)),
-        )
+    if question.cause not in ("trap", "disarmed") or not question.token:
+        return
+    traps = _traps_by(referee, referee.map.tokens[question.token])
+    if traps and question.cause == "trap":
+        shown = [replace(trap, secret=False) for trap in traps]
+        yield choice(question, _("Show it to the players"), lambda play: play.put(*shown))
+    elif sprung := [trap for trap in traps if trap.prop == "trap"]:
+        yield choice(question, _("Take it off the map"), lambda play: play.remove(*sprung))
 
 
 def sale_price(item: Belonging) -> int:
@@ -195,7 +202,8 @@ def appraisal_fee(item: Belonging) -> int:
 def _sell(play: Play, name: str, item: Belonging) -> None:
     play.log(SELLS(who=play.token(name), name=item.name, price=sale_price(item)))
     change_item(play, name, item, replace(item, count=item.count - 1))
-    gain(play, name, "gold", sale_price(item))
+    if "gold" in play.token(name).stats:
+        gain(play, name, "gold", sale_price(item))
 
 
 def _pay_for_appraisal(play: Play, name: str, item: Belonging) -> None:
@@ -204,21 +212,9 @@ def _pay_for_appraisal(play: Play, name: str, item: Belonging) -> None:
     _appraise(play, name, item)
 
 
-def _use(engine: Sixes, play: Play, name: str, item: Belonging) -> None:
-    known = "unappraised" not in item.tags
-    engine.use_item(play, name, name, item, works=known)
-    if not known:
-        remind(play, play.token(name), NO_POWER(name=item.name), FIGURES_ONLY())
-
-
-def item_deeds(engine: Sixes, referee: Referee, token: Token) -> Iterator[Deed]:
-    group = _("Item")
-    for item in token.items:
-        name = f"{item.name} ×{item.count}" if item.count > 1 else item.name
-        use = partial(_use, engine, name=token.id, item=item)
-        yield Deed(
-            _("Use {name}").format(name=name), use, group, objection(referee, token, _MAJOR), advice=item.text
-        )
+def item_deeds(referee: Referee, token: Token) -> Iterator[Deed]:
+    group = referee.rules.term("items")
+    yield from (item_deed(referee, token, token, item, _MAJOR[0]) for item in token.items)
     for item in (item for item in token.items if item.price):
         if "unappraised" in item.tags:
             label = _("Have {name} appraised for {price} G").format(name=item.name, price=appraisal_fee(item))

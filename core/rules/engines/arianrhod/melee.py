@@ -11,7 +11,7 @@ from masume.core.model.message import Message, Phrase
 from masume.core.model.tokens import Token
 from masume.core.placement.movement import Route, route_via
 from masume.core.placement.steps import DIRECTIONS
-from masume.core.rules.actions import is_fighting
+from masume.core.rules.actions import is_active, is_fighting
 from masume.core.rules.deeds import Deed
 from masume.core.rules.engagements import ALONE, engagement_of, hinderers
 from masume.core.rules.engines.sixes import Sixes
@@ -22,6 +22,7 @@ from masume.core.rules.play.state import Play
 from masume.core.rules.referee import Referee
 
 ENGAGES = Phrase("engagement.engages", "It meets {who:token} at {at:square}, and would have to stop there")
+LEAVING = Phrase("engagement.leaving", "Engaged with {who:token}: it moves only by disengaging")
 BLOCKADE = Phrase("engagement.blockade", "Blockade: it must win against {who:token}")
 JOINS = Phrase("engagement.joins", "{who:token} joins the engagement of {other:token}")
 SPLITS = Phrase("engagement.splits", "{who:token} is in no engagement")
@@ -30,27 +31,35 @@ COVERS = Phrase("engagement.covers", "{who:token} covers for {other:token}")
 
 def _is_narrow(referee: Referee, token: Token) -> bool:
     """Whether it stands where only one can pass: walled in on both sides."""
+    if token.engagement:
+        return False  # Where the GM keeps the engagements, places mean nothing.
     alone = referee.travel(replace(token, conditions=()))
     ways = {DIRECTIONS[index] for index in range(len(DIRECTIONS)) if alone.ground_allows(token.at, index)}
     return not ways & {(1, 0), (-1, 0)} or not ways & {(0, 1), (0, -1)}
 
 
 def blockers(referee: Referee, token: Token) -> list[Token]:
-    """The enemies that it must get past: those that the GM has set blocking, or all in a narrow place."""
+    """The enemies that it must get past: all where it stands in a narrow place; else any that stands in one,
+    or that the GM has set blocking.
+    """
     setting_out = under_way(referee.rules, token) != "disengage" or not token.spent.movement
     if not (is_spending(referee.map, token) and setting_out):
         return []
     enemies = [other for other in hinderers(referee, token) if referee.status(other).can_act]
-    if enemies and not token.engagement and _is_narrow(referee, token):
+    if enemies and _is_narrow(referee, token):
         return enemies
-    return [other for other in enemies if referee.status(other).having("blocks-way")]
+    return [
+        each for each in enemies if referee.status(each).having("blocks-way") or _is_narrow(referee, each)
+    ]
 
 
 def route_notes(referee: Referee, token: Token, route: Route) -> list[Message]:
     if not is_fighting(referee.map, token):
         return []
-    notes = [BLOCKADE(who=other) for other in blockers(referee, token)]
-    known = {other.id for other in hinderers(referee, token)}
+    holding = hinderers(referee, token)
+    notes = [LEAVING(who=other) for other in holding[:1] if is_active(referee.map, token)]
+    notes += [BLOCKADE(who=other) for other in blockers(referee, token)]
+    known = {other.id for other in holding}
     for at in route.path[1:-1]:
         if met := [
             other
@@ -62,17 +71,20 @@ def route_notes(referee: Referee, token: Token, route: Route) -> list[Message]:
 
 
 def is_blockaded(engine: Sixes, play: Play, token: Token, route: Route) -> bool:
-    """Leaving also takes it out of an engagement that was made by hand."""
+    """A move on its own turn also takes it out of an engagement that was made by hand."""
     referee = play.referee
-    if not (found := blockers(referee, token)):
-        play.change(token.id, engagement="")
+    found = blockers(referee, token)
+    held = is_spending(play.map, token) and hinderers(referee, token)
+    if held and under_way(referee.rules, token) != "disengage":
+        engine.log_objections(play, pay(play, token.id, ["major"], "disengage"))
+    if not found:
+        if token.engagement == ALONE or is_active(play.map, token):
+            play.change(token.id, engagement="")
         return False
     throws = [
         checks.throw_for(referee, token, "action-value"),
         *(engine.reacting(referee, each, "action-value") for each in found),
     ]
-    if under_way(referee.rules, token) != "disengage":
-        engine.log_objections(play, pay(play, token.id, ["major"], "disengage"))
     checks.open_check(play, "blockade", throws, at=route.path[-1])
     return True
 
@@ -138,7 +150,7 @@ def covering(referee: Referee, question: Question) -> Iterator[Deed]:
         return
     target, *others = engagement_of(referee, referee.map.tokens[question.token])
     for other in others:
-        willing = other.side == target.side and other.id != question.other
+        willing = other.side == target.side and other.id != question.other and not other.hidden
         if willing and referee.status(other).can_act and not has_acted(referee, other):
             yield Deed(
                 _("{name} covers").format(name=other.label),

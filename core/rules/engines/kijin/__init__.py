@@ -10,12 +10,12 @@ from masume.core.model.map import Map, in_order
 from masume.core.model.message import Message, Phrase
 from masume.core.model.sheet import Attack, Skill
 from masume.core.model.tokens import Token
-from masume.core.rules.actions import is_fighting, objection
+from masume.core.rules.actions import is_fighting
 from masume.core.rules.attack import attacks_to_offer, rule_on
 from masume.core.rules.deeds import Deed
 from masume.core.rules.engine import Test
 from masume.core.rules.engines.kijin import potential, scenes
-from masume.core.rules.engines.sixes import Sixes
+from masume.core.rules.engines.sixes import Sixes, gear
 from masume.core.rules.factors import Factor, Odds, condition_factors
 from masume.core.rules.play.attacks import attack as make_attack
 from masume.core.rules.play.prompts import choice, prompt, remind
@@ -27,7 +27,8 @@ TOO_HEAVY = Phrase("kijin.too-heavy", "The two weapons weigh {weight}, more than
 OUT_OF_THE_AIR = Phrase("kijin.air", "No melee between a flyer and the ground")
 RESISTS = Phrase("kijin.resists", "Resists {type}: halved")
 LASHES = Phrase("kijin.lashes", "{who:token} is confused, and attacks {other:token}")
-NOBODY = Phrase("kijin.nobody", "{who:token} is confused, but nobody is in range")
+NOBODY = Phrase("kijin.nobody", "{who:token} is confused, but can attack nobody")
+SHOCK = Phrase("kijin.shock", "Damage, or a like shock, brings it to its senses.")
 TWICE = Phrase("kijin.twice", "Never the same skill twice")
 OVERLOADED = Phrase("kijin.overloaded", "The mount cannot carry that much")
 
@@ -36,6 +37,10 @@ _HANDS = {"main-hand": -2, "off-hand": -4}
 
 def _held(token: Token, hand: str) -> Attack | None:
     return next((attack for attack in token.attacks if hand in attack.tags), None)
+
+
+def _wields_two(token: Token) -> bool:
+    return all(_held(token, hand) for hand in _HANDS)
 
 
 class Kijin(Sixes):
@@ -55,10 +60,10 @@ class Kijin(Sixes):
         return "magic" if "magic" in attack.tags else "melee"
 
     def attack_spends(self, referee: Referee, attacker: Token, attack: Attack) -> tuple[str, ...]:
-        return ("simple",) if "off-hand" in attack.tags else ("standard",)
+        return ("simple",) if "off-hand" in attack.tags and _wields_two(attacker) else ("standard",)
 
-    def attacks(self, referee: Referee, attacker: Token, target: Token, usual: list[Attack]) -> list[Attack]:
-        return [potential.with_orb(referee, attacker, attack) for attack in usual]
+    def as_wielded(self, referee: Referee, attacker: Token, attack: Attack) -> Attack:
+        return potential.with_orb(referee, attacker, attack)
 
     def attack_factors(
         self, referee: Referee, attacker: Token, target: Token, attack: Attack, factors: list[Factor]
@@ -80,12 +85,13 @@ class Kijin(Sixes):
     def adjust_damage(
         self, referee: Referee, target: Token, amount: int, kind: str
     ) -> tuple[int, list[Message]]:
-        warded = "orb-ward" in referee.status(target).conditions and kind == potential.element_of(target)
-        return (
-            (amount // 2, [RESISTS(type=kind)])
-            if kind and (warded or kind in target.resistances)
-            else (amount, [])
-        )
+        resisted = [
+            *target.resistances,
+            *[target.element] * ("orb-ward" in referee.status(target).conditions),
+        ]
+        if kind and potential.as_type(kind) in map(potential.as_type, resisted):
+            return amount // 2, [RESISTS(type=kind)]
+        return amount, []
 
     def armour(self, target: Token, question: Question) -> str | None:
         return "armour" if question.attack or question.kind == "area" else None
@@ -98,31 +104,32 @@ class Kijin(Sixes):
             super().after_recovery(play, name)
 
     def start_turn(self, play: Play, token: Token) -> None:
-        referee = play.referee
-        if "confused" not in referee.status(token).conditions or not referee.status(token).can_act:
-            return
-        others = (t for t in in_order(play.map.tokens) if t.id != token.id and not t.health.dead)
-        if not play.automates("reminders"):
-            return
-        if near := [other for other in others if self._weapon_for(referee, token, other)]:
-            other = near[play.dice.throw(len(near)) - 1]
+        """Each turn, whoever's it is, is a new occasion for everyone's skills."""
+        for each in [each for each in play.map.tokens.values() if each.spent.skills]:
+            play.change(each.id, spent=replace(each.spent, skills=()))
+        status = play.referee.status(token)
+        if "confused" in status.conditions and status.can_act and play.automates("reminders"):
+            self._lash_out(play, play.token(token.id))
+
+    def _lash_out(self, play: Play, token: Token) -> None:
+        others = (
+            t for t in in_order(play.map.tokens) if t.id != token.id and not (t.health.dead or t.hidden)
+        )
+        armed = ((other, self._weapon_for(play.referee, token, other)) for other in others)
+        if near := [(other, weapon) for other, weapon in armed if weapon]:
+            other, weapon = near[play.dice.throw(len(near)) - 1]
             play.log(line := LASHES(who=token, other=other))
-            prompt(
-                play,
-                "order",
-                token,
-                line,
-                other=other.id,
-                attack=self._weapon_for(play.referee, token, other),
-            )
+            prompt(play, "order", token, line, SHOCK(), other=other.id, attack=weapon)
         else:
-            remind(play, token, NOBODY(who=token))
+            remind(play, token, NOBODY(who=token), SHOCK())
 
     def _weapon_for(self, referee: Referee, token: Token, other: Token) -> Attack | None:
         """Without a sheet, it is taken to hold a melee weapon."""
         offered = attacks_to_offer(referee, token, other) if token.attacks else [Attack()]
         weapons = (
-            attack for attack in offered if not attack.cost and not {"magic", "skill"} & set(attack.tags)
+            attack
+            for attack in offered
+            if not attack.cost and not {"magic", "athletic", "martial"} & set(attack.tags)
         )
         return next(
             (attack for attack in weapons if rule_on(referee, token, other, attack).odds.allowed), None
@@ -131,6 +138,9 @@ class Kijin(Sixes):
     def after_check(self, play: Play, question: Question, success: bool) -> None:
         super().after_check(play, question, success)
         potential.after_check(play, question)
+
+    def after_figure(self, play: Play, name: str, key: str) -> None:
+        potential.mind_the_limit(play, name)
 
     def take_number(self, play: Play, question: Question, number: int) -> None:
         potential.take_number(play, question, number)
@@ -143,41 +153,29 @@ class Kijin(Sixes):
             yield choice(
                 question, _("Attack {name}").format(name=referee.map.tokens[question.other].label), strike
             )
+        yield from super().choices(referee, question)
         yield from potential.choices(referee, question)
         yield from scenes.choices(referee, question)
 
     def _use_skill(self, play: Play, name: str, skill: Skill, further: bool) -> None:
         if further:
             potential.spend(play, name, potential.FOR_A_SKILL())
-        self.use_skill(play, name, skill, () if further else self.skill_costs(play.referee, skill))
+        gear.use_skill(play, name, skill, () if further else gear.skill_costs(play.referee, skill))
         if is_fighting(play.map, token := play.token(name)):
             play.change(name, spent=replace(token.spent, skills=(*token.spent.skills, skill.name)))
 
-    def _skill_deeds(self, referee: Referee, token: Token) -> Iterator[Deed]:
+    def skill_deed(self, referee: Referee, token: Token, skill: Skill) -> Deed:
         """An occasion is one timing in one turn. Each further skill costs Potential, and no action."""
-        for skill in token.skills:
-            used = [
-                each
-                for each in token.skills
-                if each.name in token.spent.skills and each.timing == skill.timing
-            ]
-            further, label = bool(used) and skill.timing != "passive", self.skill_label(referee, skill)
-            against = self.skill_bar(referee, token, skill)
-            if further:
-                label, against = (
-                    _("{skill}, for 1 Potential").format(skill=label),
-                    TWICE() if skill in used else against,
-                )
-            against = against or objection(
-                referee, token, () if further else self.skill_costs(referee, skill)
-            )
-            yield Deed(
-                label,
-                partial(self._use_skill, name=token.id, skill=skill, further=further),
-                _("Skill"),
-                against,
-                advice=skill.text,
-            )
+        used = [
+            each for each in token.skills if each.name in token.spent.skills and each.timing == skill.timing
+        ]
+        further = bool(used) and skill.timing not in gear.ALWAYS_ON
+        use = partial(self._use_skill, name=token.id, skill=skill, further=further)
+        deed = replace(gear.skill_deed(referee, token, skill), run=use)
+        if not further:
+            return deed
+        against = TWICE() if skill in used else gear.skill_bar(referee, token, skill)
+        return replace(deed, label=_("{skill}, for 1 Potential").format(skill=deed.label), objection=against)
 
     def _item_deeds(self, referee: Referee, token: Token) -> Iterator[Deed]:
         """A rider uses what its mount carries as its own."""
@@ -185,23 +183,12 @@ class Kijin(Sixes):
             load, capacity = 0.0, holder.stats.get("capacity")
             for item in holder.items:
                 load += item.weight * item.count
+                deed = gear.item_deed(referee, token, holder, item, self.attack_action)
                 over = holder is not token and capacity is not None and load > capacity
-                name = " ".join(
-                    filter(
-                        None,
-                        [
-                            item.name,
-                            f"×{item.count}" * (item.count > 1),
-                            f"({holder.label})" * (holder is not token),
-                        ],
-                    )
-                )
-                use = partial(self.use_item, name=token.id, holder=holder.id, item=item)
-                against = OVERLOADED() if over else objection(referee, token, ["standard"])
-                yield Deed(_("Use {name}").format(name=name), use, _("Item"), against, advice=item.text)
+                yield replace(deed, objection=OVERLOADED()) if over else deed
 
     def deeds(self, referee: Referee, token: Token) -> Iterator[Deed]:
-        yield from self._skill_deeds(referee, token)
+        yield from (self.skill_deed(referee, token, skill) for skill in token.skills)
         yield from self.check_deeds(referee, token)
         yield from self._item_deeds(referee, token)
         yield from potential.deeds(referee, token)

@@ -11,16 +11,21 @@ from masume.core.model.map import fresh_ids, in_order
 from masume.core.model.message import Message, Phrase
 from masume.core.model.sheet import Attack, Condition, Damage
 from masume.core.model.tokens import Token
+from masume.core.rules.actions import is_active
 from masume.core.rules.deeds import Deed
-from masume.core.rules.play import checks
+from masume.core.rules.play import checks, readings
+from masume.core.rules.play.budget import pay
 from masume.core.rules.play.conditions import add_condition
 from masume.core.rules.play.figures import gain, set_figure, use_up
-from masume.core.rules.play.prompts import choice, prompt
+from masume.core.rules.play.prompts import choice, prompt, remind
 from masume.core.rules.play.state import Play
 from masume.core.rules.referee import Referee
 
 FOR_A_SKILL = Phrase("potential.skill", "For one more skill")
 FOR_THE_ORB = Phrase("potential.orb", "To release the orb")
+ONE_MORE = Phrase("potential.one-more", "{who:token} uses one more skill on this occasion, but none twice")
+NO_ELEMENT = Phrase("potential.no-element", "The sheet of {who:token} names no element for its orb")
+BY_HAND = Phrase("potential.by-hand", "Apply the element by hand, or add it to the sheet.")
 HOW_MUCH = Phrase("potential.how-much", "{who:token}: {what:term}. By how much does its Potential change?")
 RUNAWAY = Phrase("potential.runaway", "The Potential of {who:token} runs away")
 STRIKES = Phrase(
@@ -38,9 +43,9 @@ _USUAL_LIMIT, _EXPERIENCE_A_POINT = 10, 10
 _RELEASES = ("orb-strike", "orb-ward")
 
 
-def element_of(token: Token) -> str:
-    """As a type of damage."""
-    return "-".join(token.element.casefold().split())
+def as_type(element: str) -> str:
+    """Elements are free text, so two are compared in this form."""
+    return "-".join(element.casefold().split())
 
 
 def with_orb(referee: Referee, attacker: Token, attack: Attack) -> Attack:
@@ -52,7 +57,7 @@ def with_orb(referee: Referee, attacker: Token, attack: Attack) -> Attack:
     ):
         return attack
     return replace(
-        attack, damage=tuple(replace(part, type=element_of(attacker)) for part in attack.damage or [Damage()])
+        attack, damage=tuple(replace(part, type=attacker.element) for part in attack.damage or [Damage()])
     )
 
 
@@ -66,24 +71,35 @@ def _release(play: Play, name: str, conditions: tuple[str, ...]) -> None:
     spend(play, name, FOR_THE_ORB(), len(conditions))
     for each in conditions:
         add_condition(play, name, Condition(each))
+    if not (token := play.token(name)).element:
+        remind(play, token, NO_ELEMENT(who=token), BY_HAND())
 
 
-def _raise_degree(play: Play, name: str, amount: int, *why: Message) -> None:
-    gain(play, name, "demon-degree", amount, *why)
+def _one_more_skill(play: Play, name: str) -> None:
+    """For a skill that the board does not count: one off the sheet, or outside a fight."""
+    spend(play, name, FOR_A_SKILL())
+    remind(play, play.token(name), ONE_MORE(who=play.token(name)))
+
+
+def _is_demon(referee: Referee, token: Token) -> bool:
+    return "demon" in referee.status(token).conditions
+
+
+def mind_the_limit(play: Play, name: str) -> None:
+    """One who turns leaves the party, and keeps the Potential that it had."""
     token = play.token(name)
-    if (
-        token.stats["demon-degree"] > token.stats.get("demon-limit", _USUAL_LIMIT)
-        and "demon" not in play.referee.status(token).conditions
-    ):
+    over = token.stats.get("demon-degree", 0) > token.stats.get("demon-limit", _USUAL_LIMIT)
+    if over and not _is_demon(play.referee, token):
+        kept = token.with_figures({"potential": checks.points_of(play.referee, name)})
+        play.put(replace(kept, side="neutral" if token.side == "party" else token.side))
         play.log(DEMON(who=token))
-        set_figure(play, name, "potential", checks.points_of(play.referee, name))
         add_condition(play, name, Condition("demon"))
-        play.change(name, side="neutral" if token.side == "party" else token.side)
+        remind(play, token, DEMON(who=token))
 
 
 def after_check(play: Play, question: Question) -> None:
     for index, throw in enumerate(question.throws):
-        token, great = play.token(throw.token), checks.reading(play.referee, throw).great
+        token, great = play.token(throw.token), readings.reading(play.referee, throw).great
         if great is not None and play.referee.rules.figure(token, "potential") is not None:
             prompt(
                 play,
@@ -95,11 +111,23 @@ def after_check(play: Play, question: Question) -> None:
         if great is not None and throw.pushed:
             damage = question.attack.damage if question.attack and not index else ()
             play.log(RUNAWAY(who=token))
-            prompt(play, "runaway", token, RUNAWAY(who=token), STRIKES(), damage=damage)
+            prompt(play, "runaway", token, RUNAWAY(who=token), STRIKES(), damage=damage, area=question.area)
 
 
 def _strike_all(play: Play, question: Question) -> None:
-    """As an area that has caught everyone, in which the GM says what befalls them."""
+    """As an area that has caught everyone, in which the GM says what befalls them.
+
+    It takes the place of the attack's own damage, so that nobody is struck twice.
+    """
+    for asked in list(play.map.questions.values()) if question.damage else ():
+        if asked.kind in ("damage", "area") and (asked.other, asked.area) == (question.token, question.area):
+            if asked.kind == "area":
+                pay(
+                    play,
+                    question.token or "",
+                    ["standard"] * is_active(play.map, play.token(question.token or "")),
+                )
+            play.remove(asked)
     token, fight = play.token(question.token or ""), play.map.fight
     area = Area(
         next(fresh_ids("a", play.map.areas)),
@@ -110,7 +138,9 @@ def _strike_all(play: Play, question: Question) -> None:
         name=_("Runaway"),
     )
     present = (
-        t for t in in_order(play.map.tokens) if not t.health.dead and (not fight or fight.place_of(t.id))
+        t
+        for t in in_order(play.map.tokens)
+        if not (t.health.dead or t.hidden) and (not fight or fight.place_of(t.id))
     )
     play.put(area)
     play.ask(
@@ -141,7 +171,7 @@ def take_number(play: Play, question: Question, number: int) -> None:
         if not 1 <= number <= 6:
             raise Refusal(_("A D6 shows 1 to 6."))
         gain(play, name, "potential", 1)
-        _raise_degree(play, name, number)
+        gain(play, name, "demon-degree", number)
 
 
 def _transform(token: Token, group: str = "") -> Deed:
@@ -152,28 +182,34 @@ def _transform(token: Token, group: str = "") -> Deed:
 def choices(referee: Referee, question: Question) -> Iterator[Deed]:
     if question.kind == "prompt" and question.cause == "runaway" and (name := question.token):
         yield choice(
-            question, _("Cancel it: demon degree +1"), lambda play: _raise_degree(play, name, 1, CANCELLED())
+            question,
+            _("Cancel it: demon degree +1"),
+            lambda play: gain(play, name, "demon-degree", 1, CANCELLED()),
         )
         yield choice(question, _("It strikes everyone"), partial(_strike_all, question=question))
     elif question.kind == "prompt" and question.cause == "potential":
         for label, change in (("+1", 1), ("−1", -1), (_("No change"), 0)):
             yield choice(question, label, partial(take_number, question=question, number=change))
     for token in (referee.map.tokens[throw.token] for throw in question.throws):
-        if referee.rules.figure(token, "potential") == 0:
+        if referee.rules.figure(token, "potential") == 0 and not _is_demon(referee, token):
             yield _transform(token)
 
 
 def deeds(referee: Referee, token: Token) -> Iterator[Deed]:
     rules, points = referee.rules, checks.points_of(referee, token.id)
     group = rules.term("potential")
-    unreleased = tuple(name for name in _RELEASES if name not in referee.status(token).conditions)
+    held = referee.status(token).conditions
+    unreleased = tuple(name for name in _RELEASES if name in rules.conditions and name not in held)
     for chosen in dict.fromkeys([*((name,) for name in unreleased), unreleased]):
         if 0 < len(chosen) <= points:
             label = _("{what}, for {points} Potential").format(
                 what=" + ".join(map(rules.term, chosen)), points=len(chosen)
             )
             yield Deed(label, partial(_release, name=token.id, conditions=chosen), group)
-    yield _transform(token, group)
+    if points:
+        yield Deed(_("One more skill, for 1 Potential"), partial(_one_more_skill, name=token.id), group)
+    if not _is_demon(referee, token):
+        yield _transform(token, group)
     if token.stats.get("demon-degree"):
         yield Deed(
             _("Buy off demon degree…"),

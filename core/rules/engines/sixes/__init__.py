@@ -1,4 +1,4 @@
-"""What the sets that roll two six-sided dice share: opposed attacks, skills, hiding, and going down."""
+"""What the sets that roll two six-sided dice share: opposed attacks, checks, hiding, and going down."""
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
@@ -11,14 +11,15 @@ from masume.core.i18n import _
 from masume.core.model.fight import Question, Throw
 from masume.core.model.map import in_order
 from masume.core.model.message import Message, Phrase
-from masume.core.model.sheet import Attack, Belonging, Damage, Skill
+from masume.core.model.sheet import Attack, Damage, Skill
 from masume.core.model.tokens import Token
-from masume.core.rules.actions import barred, objection, unable
+from masume.core.rules.actions import objection
 from masume.core.rules.attack import rule_on
 from masume.core.rules.deeds import Deed
 from masume.core.rules.engine import Engine, Test
+from masume.core.rules.engines.sixes import areas, gear
 from masume.core.rules.factors import Factor, condition_factors
-from masume.core.rules.play import checks
+from masume.core.rules.play import checks, readings
 from masume.core.rules.play.attacks import WITH, conclude
 from masume.core.rules.play.budget import ANYWAY, pay
 from masume.core.rules.play.conditions import GAINS, remove_condition, with_trait
@@ -28,9 +29,9 @@ from masume.core.rules.play.state import Play
 from masume.core.rules.play.throws import Result
 from masume.core.rules.referee import Referee
 
-USES = Phrase("skill.uses", "{who:token} uses {name}")
-TEXT = Phrase("skill.text", "{text}")
 ITS_REACTION = Phrase("check.reaction", "Its reaction: {reason:message}")
+NO_REACTION = Phrase("check.no-reaction", "It cannot react, so only a fumble misses it")
+MORE_DICE = Phrase("check.more-dice", "Add {dice} to the damage")
 FOUND = Phrase("hiding.found", "{who:token} finds it")
 VERDICTS = {
     True: Phrase("check.succeeds", "{who:token} succeeds: {what:term}"),
@@ -62,7 +63,11 @@ class Sixes(Engine):
     def chance(self, referee: Referee, test: Test) -> float | None:
         odds = test.odds
         dice = checks.dice_of(test.dice + odds.dice), checks.dice_of(odds.defence_dice)
-        if test.bonus is None or test.target is None or max(dice) > _MOST_DICE_FOR_A_CHANCE:
+        if max(dice) > _MOST_DICE_FOR_A_CHANCE:
+            return None
+        if NO_REACTION() in odds.reasons:
+            return 1 - self._outcomes(referee, dice[0], 0)[-1, 0] / 6.0 ** dice[0]
+        if test.bonus is None or test.target is None:
             return None
         mine = self._outcomes(referee, dice[0], test.bonus + odds.to_roll)
         theirs = self._outcomes(referee, dice[1], test.target + odds.to_defence)
@@ -71,6 +76,10 @@ class Sixes(Engine):
 
     def ability_of(self, attack: Attack) -> str:
         return self.accuracy
+
+    def as_wielded(self, referee: Referee, attacker: Token, attack: Attack) -> Attack:
+        """With whatever the attacker's state makes of its damage."""
+        return attack
 
     def attack_bonus(self, attacker: Token, attack: Attack) -> int | None:
         return attacker.stats.get(self.ability_of(attack)) if attack.bonus is None else attack.bonus
@@ -85,6 +94,9 @@ class Sixes(Engine):
         """Both rolls are checks, so whatever bears on checks bears on them."""
         yield from factors
         yield from condition_factors(referee, attacker, "check", self.ability_of(attack), target)
+        if not referee.status(target).can_act:
+            yield Factor(NO_REACTION())
+            return
         reacting = condition_factors(referee, target, "check", referee.rules.defences[0], attacker)
         for factor in (*reacting, *self.reaction_factors(referee, target)):
             yield Factor(
@@ -93,11 +105,15 @@ class Sixes(Engine):
 
     def contests(self, play: Play, attacker: Token, target: Token, attack: Attack, by_hand: bool) -> bool:
         """One who can take no action does not react either, so only a fumble misses it."""
-        use_up(play, attacker.id, "mp", attack.cost)
+        attack = self.as_wielded(play.referee, attacker, attack)
         test = rule_on(play.referee, attacker, target, attack).test
         odds = test.odds
         theirs = tuple(f.reason for f in odds.factors if f.to_defence or f.defence_dice)
         mine = tuple(reason for reason in odds.reasons if reason not in theirs)
+        theirs = tuple(reason for reason in theirs if reason.code != ITS_REACTION.code)
+        theirs += self.reacting(play.referee, target, test.defence).reasons
+        if any(item.name == attack.name and "unappraised" in item.tags for item in attacker.items):
+            mine += (gear.NO_POWER(name=attack.name),)
         throws = [
             Throw(
                 attacker.id,
@@ -116,44 +132,65 @@ class Sixes(Engine):
                 theirs,
             ),
         ]
-        helpless = not play.referee.status(target).can_act
+        use_up(play, attacker.id, "mp", attack.cost)
         checks.open_check(
             play,
             "attack",
-            throws[: 2 - helpless],
+            throws[: 1 + play.referee.status(target).can_act],
             by_hand,
             token=target.id,
             other=attacker.id,
             attack=attack,
             flat=odds.to_damage,
-            dc=0 if helpless else None,
         )
         return True
 
-    def more_damage(self, question: Question) -> Sequence[Damage]:
-        """What the roll that hit adds to the weapon's damage."""
-        return ()
+    def contests_area(self, play: Play, question: Question) -> bool:
+        return areas.contest(self, play, question)
+
+    def after_attack(self, play: Play, attacker: Token, targets: Sequence[Token], attack: Attack) -> None:
+        """Any attack gives a hider away, whatever action it took."""
+        for held in with_trait(play.referee, attacker, "untargetable") if play.automates("expiry") else ():
+            if self.attack_action in play.referee.rules.conditions[held.name].ends_on:
+                remove_condition(play, attacker.id, held)
+
+    def more_dice(self, question: Question) -> int:
+        """How many the roll that hit adds to the damage."""
+        return 0
+
+    def added_dice(self, question: Question) -> list[Damage]:
+        """None where the damage dice are not known: the table is then reminded to add them."""
+        count, known = self.more_dice(question), question.attack.damage if question.attack else ()
+        return [Damage(f"{count}D6", known[0].type)] if count and known and known[0].dice else []
 
     def after_check(self, play: Play, question: Question, success: bool) -> None:
         first = question.throws[0] if question.throws else None
         if not (first and question.result):
             return
-        actor, found = play.token(first.token), checks.reading(play.referee, first)
-        if question.cause == "attack" and question.attack:
+        actor, found = play.token(first.token), readings.reading(play.referee, first)
+        if question.area:
+            areas.conclude(self, play, question)
+        elif question.cause == "attack" and question.attack:
             shown = (
                 WITH(attack=question.attack.name, roll=question.result)
                 if question.attack.name
                 else question.result
             )
             result = Result((shown,), success, found.total, bool(found.great))
-            conclude(
-                play, replace(question, dc=None), result, first.total is not None, self.more_damage(question)
-            )
-            return
+            more = self.added_dice(question)
+            conclude(play, replace(question, damage=()), result, first.total is not None, more)
+        else:
+            self._decided(play, question, success, found.total)
+        if success and question.attack and self.more_dice(question) and not self.added_dice(question):
+            remind(play, actor, MORE_DICE(dice=f"{self.more_dice(question)}D6"))
+
+    def _decided(self, play: Play, question: Question, success: bool, total: int | None) -> None:
+        first = question.throws[0]
+        actor = play.token(first.token)
         what = question.subject or (first.ability if question.cause == "check" else question.cause)
-        play.log(VERDICTS[success](who=actor, what=what), question.result, figure=found.total)
+        play.log(VERDICTS[success](who=actor, what=what), *filter(None, [question.result]), figure=total)
         if question.cause == "skill" and success:
-            self.tell_of(play, actor, next((s for s in actor.skills if s.name == question.subject), Skill()))
+            gear.tell_of(play, actor, next((s for s in actor.skills if s.name == question.subject), Skill()))
         elif question.cause == "search" and success and question.other:
             for condition in with_trait(play.referee, play.token(question.other), "untargetable"):
                 remove_condition(play, question.other, condition, FOUND(who=actor))
@@ -167,6 +204,9 @@ class Sixes(Engine):
     ) -> None:
         if token.health.hp and play.token(token.id).health.hp == 0:
             self.collapse(play, token.id)
+        if blow and (attacker := play.map.tokens.get(blow.other or "")):
+            for skill in (each for each in attacker.skills if "on-hit" in each.tags):
+                gear.tell_of(play, attacker, skill)
 
     def after_recovery(self, play: Play, name: str) -> None:
         for condition in with_trait(play.referee, play.token(name), "no-turn"):
@@ -179,10 +219,11 @@ class Sixes(Engine):
         ability: str,
         cause: str = "check",
         spends: Sequence[str] = (),
+        against: Message | None = None,
         **fields: Any,
     ) -> None:
         throw = checks.throw_for(play.referee, play.token(name), ability)
-        self.log_objections(play, pay(play, name, spends))
+        self.log_objections(play, pay(play, name, spends) or ([ANYWAY(reason=against)] if against else []))
         checks.open_check(play, cause, [throw], False, **fields)
 
     def log_objections(self, play: Play, objections: Iterable[Message]) -> None:
@@ -210,7 +251,12 @@ class Sixes(Engine):
             ):
                 search = partial(self._search, name=token.id, hider=hider.id, spends=[self.attack_action])
                 label = _("Search for {name}").format(name=hider.label)
-                yield Deed(label, search, _("Check"), objection(referee, token, [self.attack_action]))
+                yield Deed(
+                    label,
+                    search,
+                    referee.rules.term("checks"),
+                    objection(referee, token, [self.attack_action]),
+                )
 
     def check_deeds(self, referee: Referee, token: Token) -> Iterator[Deed]:
         yield from self.search_deeds(
@@ -218,56 +264,19 @@ class Sixes(Engine):
         )
         for ability in referee.rules.abilities:
             yield Deed(
-                referee.rules.term(ability), partial(self.check, name=token.id, ability=ability), _("Check")
+                referee.rules.term(ability),
+                partial(self.check, name=token.id, ability=ability),
+                referee.rules.term("checks"),
             )
 
-    def skill_costs(self, referee: Referee, skill: Skill) -> tuple[str, ...]:
-        return (skill.timing,) if skill.timing in referee.rules.actions else ()
+    def skill_deed(self, referee: Referee, token: Token, skill: Skill) -> Deed:
+        return gear.skill_deed(referee, token, skill)
 
-    def skill_bar(self, referee: Referee, token: Token, skill: Skill) -> Message | None:
-        """Nothing bars a skill that is always on."""
-        if skill.timing in ("passive", "making"):
-            return None
-        return next(iter(unable(referee, token)), None) or barred(
-            referee, token, "skill", *skill.tags, *filter(None, [skill.ability])
-        )
-
-    def use_skill(self, play: Play, name: str, skill: Skill, spends: Sequence[str]) -> None:
-        token = play.token(name)
-        bar = self.skill_bar(play.referee, token, skill)
-        throw = checks.throw_for(play.referee, token, skill.ability, skill.bonus, skill.dice)
-        play.log(
-            USES(who=token, name=skill.name), *([ANYWAY(reason=bar)] if bar else []), *pay(play, name, spends)
-        )
-        use_up(play, name, "mp", skill.cost)
-        if skill.ability:
-            checks.open_check(play, "skill", [throw], subject=skill.name)
-        else:
-            self.tell_of(play, token, skill)
-
-    def tell_of(self, play: Play, token: Token, used: Skill | Belonging) -> None:
-        if used.text:
-            remind(play, token, USES(who=token, name=used.name), TEXT(text=used.text))
-
-    def skill_label(self, referee: Referee, skill: Skill) -> str:
-        rules = referee.rules
-        facts = [rules.term(skill.timing), f"{rules.term('mp')} {skill.cost}" if skill.cost else ""]
-        return f"{skill.name} ({', '.join(filter(None, facts))})" if any(facts) else skill.name
-
-    def use_item(self, play: Play, name: str, holder: str, item: Belonging, works: bool = True) -> None:
-        """A disposable one is then gone."""
-        token = play.token(name)
-        play.log(USES(who=token, name=item.name), *pay(play, name, [self.attack_action]))
-        if "disposable" in item.tags:
-            change_item(play, holder, item, replace(item, count=item.count - 1))
-        if works:
-            self.tell_of(play, token, item)
-
-
-def change_item(play: Play, name: str, old: Belonging, new: Belonging) -> None:
-    """One of which none is left leaves the sheet."""
-    items = list(play.token(name).items)
-    if old in items:
-        index = items.index(old)
-        items[index : index + 1] = [new] * (new.count > 0)
-        play.change(name, items=tuple(items))
+    def choices(self, referee: Referee, question: Question) -> Iterator[Deed]:
+        """One who is attacked is offered the skills with which it can answer."""
+        yield from areas.choices(self, referee, question)
+        if question.kind in ("check", "damage") and question.attack and question.token and not question.area:
+            target = referee.map.tokens[question.token]
+            for skill in target.skills if referee.status(target).can_act else ():
+                if skill.timing in gear.ANSWERING:
+                    yield self.skill_deed(referee, target, skill)

@@ -1,0 +1,101 @@
+"""Skills and items. What one does is its text, of which the board reminds the GM."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import partial
+
+from masume.core.i18n import _
+from masume.core.model.message import Message, Phrase
+from masume.core.model.sheet import Belonging, Skill
+from masume.core.model.tokens import Token
+from masume.core.rules.actions import barred, objection, unable
+from masume.core.rules.deeds import Deed
+from masume.core.rules.play import checks
+from masume.core.rules.play.budget import ANYWAY, pay
+from masume.core.rules.play.figures import use_up
+from masume.core.rules.play.prompts import remind
+from masume.core.rules.play.state import Play
+from masume.core.rules.referee import Referee
+
+USES = Phrase("skill.uses", "{who:token} uses {name}")
+TEXT = Phrase("skill.text", "{text}")
+NO_POWER = Phrase("explore.no-power", "{name} is not appraised, so it has no special power")
+
+ALWAYS_ON = ("passive", "making")
+ANSWERING = ("reaction", "instant")
+"""The timings of the skills that are offered when their owner is attacked."""
+
+
+def skill_costs(referee: Referee, skill: Skill) -> tuple[str, ...]:
+    return (skill.timing,) if skill.timing in referee.rules.actions else ()
+
+
+def skill_bar(referee: Referee, token: Token, skill: Skill) -> Message | None:
+    """Nothing bars a skill that is always on, and the surprised still react."""
+    if skill.timing in ALWAYS_ON:
+        return None
+    reacts = skill.timing in ANSWERING and referee.status(token).can_act
+    reasons = [] if reacts else unable(referee, token)
+    return reasons[0] if reasons else barred(referee, token, "skill", *skill.tags, skill.ability)
+
+
+def use_skill(play: Play, name: str, skill: Skill, spends: Sequence[str]) -> None:
+    token = play.token(name)
+    bar = skill_bar(play.referee, token, skill)
+    throw = checks.throw_for(play.referee, token, skill.ability, skill.bonus, skill.dice)
+    unpaid = pay(play, name, spends)
+    play.log(USES(who=token, name=skill.name), *([ANYWAY(reason=bar)] if bar else unpaid))
+    use_up(play, name, "mp", skill.cost)
+    if skill.ability and skill.timing not in ALWAYS_ON:
+        checks.open_check(play, "skill", [throw], subject=skill.name)
+    else:
+        tell_of(play, token, skill)
+
+
+def skill_deed(referee: Referee, token: Token, skill: Skill) -> Deed:
+    rules, spends = referee.rules, skill_costs(referee, skill)
+    facts = [rules.term(skill.timing), f"{rules.term('mp')} {skill.cost}" if skill.cost else ""]
+    return Deed(
+        f"{skill.name} ({', '.join(filter(None, facts))})" if any(facts) else skill.name,
+        partial(use_skill, name=token.id, skill=skill, spends=spends),
+        rules.term("skills"),
+        skill_bar(referee, token, skill) or objection(referee, token, spends),
+        advice=skill.text,
+    )
+
+
+def tell_of(play: Play, token: Token, used: Skill | Belonging) -> None:
+    if used.text:
+        remind(play, token, USES(who=token, name=used.name), TEXT(text=used.text))
+
+
+def use_item(play: Play, name: str, holder: str, item: Belonging) -> None:
+    """A disposable one is then gone."""
+    token = play.token(name)
+    play.log(USES(who=token, name=item.name), *pay(play, name, [play.engine.attack_action]))
+    if "disposable" in item.tags:
+        change_item(play, holder, item, replace(item, count=item.count - 1))
+    if "unappraised" in item.tags:
+        remind(play, token, USES(who=token, name=item.name), NO_POWER(name=item.name))
+    else:
+        tell_of(play, token, item)
+
+
+def item_deed(referee: Referee, token: Token, holder: Token, item: Belonging, action: str) -> Deed:
+    parts = [item.name, f"×{item.count}" * (item.count > 1), f"({holder.label})" * (holder.id != token.id)]
+    return Deed(
+        _("Use {name}").format(name=" ".join(filter(None, parts))),
+        partial(use_item, name=token.id, holder=holder.id, item=item),
+        referee.rules.term("items"),
+        objection(referee, token, [action]),
+        advice=item.text,
+    )
+
+
+def change_item(play: Play, name: str, old: Belonging, new: Belonging) -> None:
+    """One of which none is left leaves the sheet."""
+    items = list(play.token(name).items)
+    if old in items:
+        index = items.index(old)
+        items[index : index + 1] = [new] * (new.count > 0)
+        play.change(name, items=tuple(items))

@@ -1,0 +1,188 @@
+"""Checks, Potential, the runaway and the demon."""
+
+import pytest
+
+from masume.core.errors import Refusal
+from masume.core.model.sheet import Attack, Damage, Skill
+from masume.core.rules.play import areas, checks, damage, prompts, readings
+from masume.core.rules.play.figures import set_figure
+from masume.core.rules.play.throws import Answer
+from support.sixes import BLADE
+from support.table import foe, hero
+
+REACTS = {"reaction": 5}
+CUT, STEP, ROAR = Skill("Cut", "simple"), Skill("Step", "simple"), Skill("Roar", "standard")
+
+
+def duel(table, points=1, **stats):
+    return table(hero(hp=30, stats={"potential": points, **stats}, element="Fire"), foe(hp=30, stats=REACTS))
+
+
+def total(game):
+    return readings.reading(game.referee, game.newest("check").throws[0]).total
+
+
+@pytest.mark.parametrize(("mine", "kind"), [(44, "damage"), (34, "miss")])
+def test_an_attack_is_a_check_against_reaction_which_wins_ties(table, mine, kind):
+    assert duel(table).strike(mine, 34).close().asked == [(kind, "b")]
+
+
+def test_an_attack_checks_melee_or_magic_and_armour_comes_off_its_damage(table):
+    game = table(hero(stats={"melee": 4, "magic": 7}), foe(hp=20, stats={"armour": 3}))
+    assert game.ruling(Attack()).test.bonus == 4 and game.ruling(Attack(tags=("magic",))).test.bonus == 7
+    assert game.strike().close(True).deal(8).hp("b") == 15
+
+
+@pytest.mark.parametrize(
+    ("options", "faces", "great"),
+    [
+        ({}, (6, 6), True),
+        ({}, (6, 5), None),
+        ({}, (1, 1), False),
+        ({}, (1, 2), None),
+        ({"great_success": 11}, (6, 5), True),
+        ({"great_failure": 3}, (1, 2), False),
+    ],
+)
+def test_great_success_and_failure_are_the_maps_options(table, options, faces, great):
+    game = table(**options)
+    assert game.engine.greatness(game.map, faces) is great
+
+
+def test_turn_order_is_rolled_on_reaction_or_typed(table):
+    tokens = hero(stats={"reaction": 0}), foe(stats={"reaction": 20})
+    assert table(*tokens, manual=()).begin().order == "b a" and table(*tokens).fight("a", "b").order == "a b"
+
+
+def test_a_character_starts_with_one_has_no_limit_and_returns_to_one(table):
+    game = table(hero(stats={"demon-degree": 4}), foe())
+    assert (game.figure("a", "potential"), game.figure("b", "potential")) == (1, None)
+    scene, scenario = game.do(set_figure, "a", "potential", 500).engine.table_deeds(game.referee)
+    assert game.do(scene.run).figure("a", "potential") == 500
+    assert (game.do(scenario.run).figure("a", "potential"), game.figure("a", "demon-degree")) == (1, 4)
+
+
+@pytest.mark.parametrize(("faces", "name"), [(66, "Great success"), (11, "Great failure")])
+def test_the_gm_is_asked_what_a_great_roll_does_to_potential(table, faces, name):
+    game = duel(table).use("a", "Mind").throw(faces).close()
+    assert name in game.reminders and "runs away" not in game.reminders
+    assert game.answer(prompts.give_number, Answer(total=2)).figure("a", "potential") == 3
+
+
+def test_a_point_buys_a_die_and_any_two_are_kept(table):
+    game = duel(table, 2).fight("a", "b").strike().on_check(checks.buy_die, 0).on_check(checks.buy_die, 0)
+    assert (total(game.throw(6162)), game.figure("a", "potential")) == (17, 0)
+    assert total(game.on_check(checks.keep_die, 0, 1).on_check(checks.keep_die, 0, 3)) == 8
+    assert game.throw(34).close().asked == [("miss", "b")], "the sixes were not kept, so nothing runs away"
+    assert game["a"].spent.actions == ("standard",)
+
+
+def test_a_point_rerolls_without_the_extra_dice(table):
+    game = duel(table, 2).strike().on_check(checks.buy_die, 0).throw(123).on_check(checks.roll_again, 0)
+    with pytest.raises(Refusal):
+        game.throw(456)
+    assert (total(game.throw(45)), game.figure("a", "potential")) == (14, 0)
+
+
+def test_a_point_buys_one_more_skill_on_an_occasion_but_never_the_same(table):
+    game = table(hero(skills=(CUT, STEP, ROAR)), foe()).fight("a", "b").use("a", "Cut")
+    assert game.against("a", "Cut") == "Never the same skill twice"
+    assert game.deed("a", "Roar").label == "Roar (Standard)"
+    assert game.use("a", "Step (Simple), for 1 Potential").figure("a", "potential") == 0
+    assert game["a"].spent.actions == ("simple",)
+    with pytest.raises(Refusal):
+        game.use("a", "Cut")
+    assert game.next().deed("a", "Step").label == "Step (Simple)"
+
+
+def test_one_more_skill_for_a_player_who_keeps_their_own_sheet(table):
+    game = table(hero()).use("a", "One more skill")
+    assert game.figure("a", "potential") == 0 and "none twice" in game.reminders
+
+
+def test_the_orb_gives_weapon_damage_its_element_but_not_a_spells(table):
+    game = duel(table).change("b", resistances=("fire",)).use("a", "Orb-armed, for 1")
+    assert game.strike().close(True).deal(10).hp("b") == 25
+    spell = Attack("Rain", damage=(Damage("1D6", "Water"),), tags=("magic",))
+    assert game.strike(weapon=spell).close(True).deal(10).hp("b") == 15
+    game.change("a", attacks=(BLADE,)).blast(3, 1).choose("Blade")
+    assert game.newest("area").damage[0].type == "Fire"
+
+
+def test_the_orb_wards_and_two_points_buy_both(table):
+    assert not [deed for deed in duel(table).deeds("a") if "for 2" in deed.label]
+    game = duel(table, 2).use("a", "Orb-armed + Orb-warded, for 2")
+    assert (game.held("a"), game.figure("a", "potential")) == (["orb-strike", "orb-ward"], 0)
+    assert game.type("a", "-10 fire", "-10 water").hp("a") == 15
+
+
+def test_the_orb_takes_no_action_and_lasts_for_the_scene_or_until_a_simple_action(table):
+    game = duel(table, 2).fight("a", "b").use("a", "Orb-armed +")
+    assert game["a"].spent.actions == () and len(game.next(4).held("a")) == 2
+    assert (game.use("a", "End the orb's ward").held("a"), game["a"].spent.actions) == (
+        ["orb-strike"],
+        ("simple",),
+    )
+    assert game.do(next(iter(game.engine.table_deeds(game.referee))).run).held("a") == []
+
+
+def test_an_orb_with_no_element_is_a_reminder(table):
+    assert "names no element" in table(hero()).use("a", "Orb-warded").reminders
+
+
+def runaway(table, **stats):
+    return duel(table, **stats).strike().on_check(checks.buy_die, 0).throw(661, 34).close()
+
+
+def test_a_great_roll_that_used_potential_runs_away(table):
+    assert "runs away" in runaway(table).reminders
+    failed = duel(table).use("a", "Mind").throw(23).on_check(checks.roll_again, 0).throw(11).close()
+    assert "runs away" in failed.reminders
+
+
+def test_a_runaway_strikes_the_whole_battlefield_once(table):
+    game = runaway(table).do(lambda play: play.put(foe("c", (15, 7), hp=30))).choose("It strikes")
+    game.on_area(damage.give_amount, Answer(total=5)).on_area(areas.apply_area)
+    assert [game.hp(name) for name in "abc"] == [25] * 3 and ("damage", "b") not in game.asked
+
+
+def test_an_area_and_a_reaction_to_one_can_run_away(table):
+    game = duel(table, 1, melee=3).blast(3, 1).on_area(areas.roll_all).on_check(checks.buy_die, 0)
+    assert "of a runs away" in game.throw(616, 34).close().reminders and game.escaped == {"b": False}
+    game = duel(table).blast(0, 1, "b").on_area(areas.roll_all).on_check(checks.buy_die, 1)
+    assert "of a runs away" in game.throw(34, 111).close().reminders
+
+
+def test_one_demon_degree_cancels_a_runaway(table):
+    game = runaway(table).choose("Cancel it")
+    assert game.figure("a", "demon-degree") == 1 and "runs away" not in game.reminders
+
+
+def test_a_d6_of_demon_degree_buys_a_point_with_no_action_even_after_the_roll(table):
+    game = table(hero(stats={"potential": 0}), foe(stats=REACTS), manual=()).fight("b", "a")
+    game.use("a", "Mind").throw(12).choose("a: 1D6").answer(prompts.give_number, Answer(faces=(4,)))
+    assert (game.figure("a", "demon-degree"), game.figure("a", "potential")) == (4, 1)
+    assert game.on_check(checks.roll_again, 0)["a"].spent.actions == ()
+
+
+@pytest.mark.parametrize(("stats", "limit"), [({}, 10), ({"demon-limit": 12}, 12)])
+def test_above_the_limit_it_is_a_demon_and_an_npc(table, stats, limit):
+    game = table(hero(stats=stats)).do(set_figure, "a", "demon-degree", limit)
+    assert (game.held("a"), game["a"].side) == ([], "party")
+    game.use("a", "a: 1D6").answer(prompts.give_number, Answer(total=1))
+    assert (game.held("a"), game["a"].side, game.reminders) == (
+        ["demon"],
+        "neutral",
+        "a becomes a demon, and an NPC",
+    )
+
+
+def test_each_point_bought_off_moves_ten_experience_to_its_lifetime(table):
+    game = table(hero(stats={"demon-degree": 5, "experience": 25, "lifetime-experience": 100})).use(
+        "a", "Buy off"
+    )
+    for too_many in (3, 6, -1):
+        with pytest.raises(Refusal):
+            game.answer(prompts.give_number, Answer(total=too_many))
+    game.answer(prompts.give_number, Answer(total=2))
+    assert dict(game["a"].stats) == {"demon-degree": 3, "experience": 5, "lifetime-experience": 120}

@@ -1,0 +1,114 @@
+"""A table for the sets that roll two six-sided dice, on which every die is given by the test."""
+
+from masume.core.formats.queries import answer
+from masume.core.model.fight import Area
+from masume.core.model.grid import to_point
+from masume.core.model.map import in_order
+from masume.core.model.sheet import Attack, Damage
+from masume.core.rules.engine import engine_of
+from masume.core.rules.narrator import Narrator
+from masume.core.rules.play import areas, attacks, checks, damage, order
+from masume.core.rules.play.shaking import shaking_deeds
+from masume.core.rules.play.throws import Answer
+from support.table import Table
+
+BLADE = Attack("Blade", bonus=5, damage=(Damage("2D6+3"),))
+
+
+class SixesTable(Table):
+    def __init__(self, *items, manual=("rolls",), **options):
+        super().__init__(*items, manual=manual, **options)
+
+    @property
+    def engine(self):
+        return engine_of(self.referee.rules)
+
+    def say(self, message):
+        return Narrator(self.map).say(message) if message else None
+
+    def query(self, ask, **fields):
+        return answer(self.referee, {"ask": ask, **fields})
+
+    def odds(self, attack="melee", attacker="a", target="b"):
+        return self.query("attack", to=target, attack=attack, **{"from": attacker})
+
+    def points(self, name="a"):
+        return self.query("status", token=name)["points"]
+
+    def figure(self, name, key):
+        return self.referee.rules.figure(self[name], key)
+
+    def begin(self, *surprised):
+        """Everyone joins, in whatever order the rule set gives."""
+        self.do(order.join, list(self.map.tokens))
+        return self.do(order.set_surprised, surprised, True).next()
+
+    def deeds(self, name, toward=None):
+        if toward:
+            return list(self.engine.deeds_toward(self.referee, self[name], self[toward]))
+        return [*shaking_deeds(self.referee, self[name]), *self.engine.deeds(self.referee, self[name])]
+
+    def deed(self, name, label, toward=None):
+        return _starting(self.deeds(name, toward), label)
+
+    def against(self, name, label, toward=None):
+        return self.say(self.deed(name, label, toward).objection)
+
+    def use(self, name, label, toward=None):
+        return self.do(self.deed(name, label, toward).run)
+
+    def _choices(self):
+        asked = reversed(in_order(self.map.questions))
+        return [deed for question in asked for deed in self.engine.choices(self.referee, question)]
+
+    @property
+    def choices(self):
+        return [deed.label for deed in self._choices()]
+
+    def choose(self, label):
+        return self.do(_starting(self._choices(), label).run)
+
+    def newest(self, kind):
+        return [question for question in in_order(self.map.questions) if question.kind == kind][-1]
+
+    @property
+    def reminders(self):
+        prompts = (question for question in in_order(self.map.questions) if question.kind == "prompt")
+        return " | ".join(
+            self.say(each) for question in prompts for each in (question.result, *question.notes)
+        )
+
+    def on_check(self, act, *args):
+        return self.do(act, self.newest("check").id, *args)
+
+    def throw(self, *rolls):
+        """Each is the faces of the next throw to be made, as the digits of a number."""
+        for roll in rolls:
+            index = [each.made for each in self.newest("check").throws].index(False)
+            self.on_check(checks.make_throw, index, Answer(faces=tuple(map(int, str(roll)))))
+        return self
+
+    def close(self, called=None):
+        return self.on_check(checks.close_check, called)
+
+    def strike(self, *rolls, weapon=BLADE, attacker="a", target="b"):
+        return self.do(attacks.attack, attacker, target, weapon).throw(*rolls)
+
+    def deal(self, total):
+        return self.do(damage.deal, self.newest("damage").id, Answer(total=total))
+
+    def blast(self, x, y, caster="a", size=1):
+        return self.do(areas.place_area, Area("", "sphere", to_point((x + 0.5, y + 0.5)), size), caster)
+
+    def on_area(self, act, *args):
+        return self.do(act, self.newest("area").id, *args)
+
+    @property
+    def escaped(self):
+        return {each.token: each.saved for each in self.newest("area").caught}
+
+
+def _starting(deeds, label):
+    found = [deed for deed in deeds if deed.label.startswith(label)]
+    assert found, f"{label!r} is not among {[deed.label for deed in deeds]}"
+    return found[0]
