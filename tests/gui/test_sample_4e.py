@@ -52,13 +52,15 @@ class Session:
         assert self[name].at == to
 
     @property
-    def newest(self):
+    def cards(self):
+        """The newest first."""
         QApplication.processEvents()
-        return self.gm.canvas.findChild(Questions).cards[in_order(self.gm.map.questions)[-1].id]
+        shown = self.gm.canvas.findChild(Questions).cards
+        return [shown[question.id] for question in reversed(in_order(self.gm.map.questions))]
 
     def call(self, *totals):
         for total in totals:
-            self.newest.findChild(QLineEdit, "total").setFocus()
+            next(filter(None, (card.findChild(QLineEdit, "total") for card in self.cards))).setFocus()
             self.gm.type(str(total))
             self.gm.keys("Return")
 
@@ -125,7 +127,7 @@ def first_round(at):
 
 def second_round(at):
     at.move("Brannoc", (10, 11))
-    at.push("Attack", at.newest)
+    at.push("Attack", at.cards[0])
     at.call(24, 6)
     at.until_it_saves("Brannoc", "Slowed")
     assert at["Brannoc"].at[0] == 11

@@ -80,7 +80,7 @@ def add_condition(play: Play, name: str, condition: Condition) -> None:
     if rule and rule.follows == "flying":
         play.log(GAINS(who=play.change(name, mode="fly"), condition=condition.name))
         return
-    end = End(rule.end) if rule and condition.end == End() else condition.end
+    end = rule.usual_end if rule and condition.end == End() else condition.end
     condition = replace(condition, end=anchored(play, end, condition.source, name))
     token = play.token(name)
     if rule and rule.single:

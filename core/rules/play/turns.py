@@ -41,6 +41,9 @@ def end_turn(play: Play) -> None:
     if current := fight_of(play).current:
         for token in members(play.map, current) if current.begun and _is_stopped(play, current) else ():
             play.log(SUSPENDED(who=token))
+        if play.referee.rules.opportunity == "moving-in-reach":
+            # They are so many that those of the turn before, which nobody took, must not pile up.
+            play.remove(*(q for q in asked if q.kind == "opportunity" and q.token not in current.tokens))
         _finish(play, current)
     _advance(play)
 

@@ -79,6 +79,11 @@ def test_one_opportunity_attack_on_each_turn_of_another():
     assert table.next().walk("c", (5, 1)).asked == [("opportunity", "c")]
 
 
+def test_an_opportunity_that_nobody_takes_lasts_one_more_turn():
+    table = Fourth(hero(), foe(), foe("c", (9, 6))).fight("a", "b", "c").walk("a", (1, 4))
+    assert [table.next().asked, table.next().asked] == [[("opportunity", "a")], []]
+
+
 def test_running_adds_two_squares_and_leaves_it_open_until_its_next_turn():
     table = duel().take_action("a", "run")
     assert (table.budget("a").paid, table.net(), table.net("melee", "b", "a")) == (8, -5, 2)
