@@ -15,6 +15,7 @@ from masume.core import i18n
 from masume.core.errors import Refusal
 from masume.core.i18n import _
 from masume.gui import theme
+from masume.gui.file_dialogs import first_sample
 from masume.gui.safety.log import log_crashes
 from masume.gui.safety.signals import ending_by
 from masume.gui.settings import Settings
@@ -71,6 +72,10 @@ def run(paths: Sequence[Path]) -> int:
         application.file_wanted.connect(window.startup.open)
     log_crashes()
     with window.safety.faults.caught(), ending_by(partial(_leave, window)):
+        if not (settings.welcomed or paths or settings.recent):
+            settings.welcomed, paths = True, [first_sample()]
+            window.workspace.save_settings()
+            window.tour.begin()
         window.startup.begin(paths)
         if settings.problem:
             window.workspace.notify(settings.problem)

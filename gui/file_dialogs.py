@@ -15,6 +15,11 @@ def sample_paths() -> list[Path]:
     return sorted(Path(str(resources.files("masume.maps"))).resolve().glob(f"*{SUFFIX}"))
 
 
+def first_sample() -> Path:
+    """The one that a new GM is shown."""
+    return next(path for path in sample_paths() if path.stem == "mill-crossing")
+
+
 def message_box(
     parent: QWidget | None, text: str, icon: QMessageBox.Icon = QMessageBox.Icon.Warning
 ) -> QMessageBox:

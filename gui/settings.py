@@ -46,6 +46,8 @@ class Settings:
     language: str = ""
     """Empty follows the system."""
     rulers: bool = True
+    welcomed: bool = False
+    """Whether the first start, with its sample map and its hints, has been."""
     geometry: str = ""
     layout: str = ""
     recent: list[str] = field(default_factory=list)

@@ -1,6 +1,6 @@
 """Sets up a local environment and runs Masume or its checks in it. Needs only Python 3.11 or newer.
 
-python packaging/dev.py run [FILE...]     open the app, on a sample map if no file is given
+python packaging/dev.py run [FILE...]     open the app
 python packaging/dev.py test [ARG...]     run the tests; arguments go to pytest
 python packaging/dev.py lint              run ruff, mypy and import-linter
 python packaging/dev.py build             build the desktop program for this system into dist/
@@ -22,7 +22,6 @@ ENVIRONMENT = ROOT / ".venv"
 SCRIPTS = ENVIRONMENT / ("Scripts" if os.name == "nt" else "bin")
 PYTHON = SCRIPTS / ("python.exe" if os.name == "nt" else "python")
 CONSTRAINTS = ROOT / "packaging" / "constraints.txt"
-SAMPLE = ROOT / "maps" / "mill-crossing.masume"
 PACKAGES = ("core", "gui", "assets", "maps")
 
 # What Qt's wheels load from the system, and the Debian or Ubuntu package of each.
@@ -105,7 +104,7 @@ def administrator_prefix() -> list[str] | None:
     return None
 
 
-def install_system_packages(for_tests: bool) -> None:
+def install_system_packages(for_tests: bool = False) -> None:
     if not sys.platform.startswith("linux"):
         return
     programs = [package for name, package in TEST_PROGRAMS.items() if for_tests and not shutil.which(name)]
@@ -184,7 +183,7 @@ def main(arguments: list[str]) -> int:
     install_system_packages(for_tests=command == "test")
     install_environment(with_tools=command != "run")
     if command == "run":
-        return call(SCRIPTS / "masume", *(rest or [str(SAMPLE)]))
+        return call(SCRIPTS / "masume", *rest)
     os.chdir(ROOT)
     if command == "test":
         return call(PYTHON, "-m", "pytest", *rest)

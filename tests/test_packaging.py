@@ -82,7 +82,7 @@ def test_the_environment_is_installed_once_and_again_for_the_tools(dev):
     for command in ("run", "run", "test", "run", "test"):
         assert dev.main([command]) == 0
     assert [line.endswith("[dev]") for line in dev.ran if "pip install" in line] == [False, True]
-    assert dev.ran[2].endswith(str(dev.SAMPLE)) and dev.SAMPLE.exists()
+    assert dev.ran[2] == str(dev.SCRIPTS / "masume")
 
 
 def test_a_failed_install_is_tried_again_next_time(dev):

@@ -6,24 +6,15 @@ from dataclasses import replace
 from PySide6.QtWidgets import QComboBox, QFormLayout, QLineEdit, QSpinBox, QWidget
 
 from masume.core.errors import Refusal
-from masume.core.i18n import N_, _
-from masume.core.model.sheet import END_KINDS, Condition, Damage, End, EndKind
+from masume.core.i18n import _
+from masume.core.model.sheet import END_KINDS, Condition, Damage, End
 from masume.core.model.tokens import Token
 from masume.core.placement.distance import distance
 from masume.core.rules.dice import is_roll
+from masume.core.rules.house.vocabulary import ENDS
 from masume.core.rules.ruleset import RuleSet
 from masume.gui.play.table import Table
-from masume.gui.widgets import Dialog, choice, label, row
-
-_ENDS: dict[EndKind, str] = {
-    "never": N_("When the GM removes it"),
-    "turn-start": N_("At the start of a creature's next turn"),
-    "turn-end": N_("At the end of a creature's next turn"),
-    "rounds": N_("After some rounds"),
-    "save": N_("On a save at the end of its turn"),
-    "encounter": N_("With the fight"),
-    "concentration": N_("With a creature's concentration"),
-}
+from masume.gui.widgets import Dialog, choice, choose, label, row
 
 
 def nearest_tokens(table: Table, token: Token) -> list[Token]:
@@ -76,7 +67,7 @@ class EndFields:
             "concentration": not rules.condition_with("concentrates"),
         }
         self.kind = choice(
-            ((k, _(_ENDS[k])) for k in END_KINDS if k == end.kind or not absent.get(k)), end.kind
+            ((k, _(ENDS[k])) for k in END_KINDS if k == end.kind or not absent.get(k)), end.kind
         )
         self.whose = choice(((token.id, token.label) for token in tokens), end.token)
         self.rounds = QSpinBox(minimum=1, maximum=9999, value=end.rounds)
@@ -101,6 +92,12 @@ class EndFields:
         self._form.setRowVisible(self.whose, kind in ("turn-start", "turn-end", "concentration"))
         self._form.setRowVisible(self.rounds, kind == "rounds")
         self._form.setRowVisible(self._save, kind == "save" and self._rules.save_dc is None)
+
+    def suggest(self, end: End) -> None:
+        choose(self.kind, end.kind)
+        choose(self.ability, end.ability)
+        self.rounds.setValue(end.rounds)
+        self.dc.setValue(end.dc or 0)
 
     def value(self) -> End:
         kind, old = self.kind.currentData(), self._end
@@ -151,6 +148,7 @@ class ConditionDialog(Dialog):
         self.lay_out(form, self._explanation, None)
         self.setMinimumWidth(430)
         self.name.editTextChanged.connect(self._explain)
+        self.name.editTextChanged.connect(self._suggest_end)
         self._explain()
         table.workspace.switched.connect(self.reject)
 
@@ -168,6 +166,10 @@ class ConditionDialog(Dialog):
         self._explanation.setText(
             self._rules.word(rule.text) if rule else _("Pick a condition, or type any text as a reminder.")
         )
+
+    def _suggest_end(self) -> None:
+        if (rule := self._rules.conditions.get(self._name())) and rule.end != "never":
+            self.end.suggest(rule.usual_end)
 
     def on_accept(self) -> None:
         dice = checked_dice(self._rules, self.dice.text())

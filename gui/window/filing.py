@@ -12,6 +12,7 @@ from masume.core.formats import files, opening
 from masume.core.formats.masume_file import SUFFIX
 from masume.core.formats.reading import Loaded
 from masume.core.formats.recovery import Record, Version
+from masume.core.formats.samples import translated
 from masume.core.i18n import _
 from masume.core.model.map import Map
 from masume.gui.file_dialogs import ask_save_path, last_folder, message_box, sample_paths
@@ -40,7 +41,7 @@ def _changed_at(path: Path) -> int | None:
 def _tab(loaded: Loaded, path: Path, read_as_of: int | None) -> Tab:
     """A sample or an imported file opens as a new map, so that Save never writes over it."""
     with files.uncollected():
-        document = Document(loaded.map)
+        document = Document(translated(loaded.map) if path in sample_paths() else loaded.map)
     if not loaded.native or path in sample_paths():
         return Tab(document, source=path, imported=True)
     known = files.fingerprint(path)

@@ -16,6 +16,7 @@ from masume.gui.board.link import BoardLink
 from masume.gui.canvas.canvas import Canvas
 from masume.gui.canvas.notice import Notice
 from masume.gui.draw import draw_mode
+from masume.gui.file_dialogs import first_sample
 from masume.gui.journeys import journeys_addition
 from masume.gui.play import play_mode
 from masume.gui.safety.net import Safety
@@ -31,6 +32,7 @@ from masume.gui.window.start_page import StartPage
 from masume.gui.window.status_bar import StatusBar
 from masume.gui.window.tab_strip import TabStrip
 from masume.gui.window.toolbar import Toolbar
+from masume.gui.window.tour import Tour
 from masume.gui.workspace import Workspace
 
 PANEL_WIDTH = 292
@@ -67,6 +69,7 @@ class MainWindow(QMainWindow):
         self.tabs = TabStrip(workspace, self.filing)
         self.start_page = StartPage(workspace, self.filing, self.commands)
         self.startup = Startup(self, workspace, self.safety, self.board)
+        self.tour = Tour(workspace, self.board)
         self._lay_out()
         workspace.changed.connect(self._follow_history)
         for signal in (workspace.switched, workspace.saved, workspace.selection_changed):
@@ -88,7 +91,7 @@ class MainWindow(QMainWindow):
         )
         self._pages.addWidget(self.start_page)
         self._pages.addWidget(self.canvas)
-        centre.setLayout(column(self.tabs, self.safety.alerts, self._pages, spacing=0))
+        centre.setLayout(column(self.tabs, self.safety.alerts, self.tour, self._pages, spacing=0))
         self.setCentralWidget(centre)
         self.notice = Notice(centre)
         for mode in self.modes.values():
@@ -153,10 +156,17 @@ class MainWindow(QMainWindow):
             "F1",
             needs_map=False,
         )
+        yield Action("tour", "help", _("Show the first steps"), self._show_first_steps, needs_map=False)
         yield action_table.about_action(workspace)
 
     def _find_command(self, shortcuts_only: bool = False) -> None:
         CommandPalette(self, self.commands, self.workspace.has_map, shortcuts_only).open()
+
+    def _show_first_steps(self) -> None:
+        if not self.workspace.map.tokens:
+            self.filing.open(first_sample())
+        self._trigger("select")
+        self.tour.begin()
 
     def _swap_panel(self) -> None:
         left, right = Qt.DockWidgetArea.LeftDockWidgetArea, Qt.DockWidgetArea.RightDockWidgetArea

@@ -17,6 +17,7 @@ from PySide6.QtWidgets import (
 )
 
 from masume.core.formats.opening import open_map
+from masume.core.formats.samples import translated
 from masume.core.i18n import _
 from masume.core.model.map import Map
 from masume.core.placement.wall_index import WallIndex
@@ -108,7 +109,7 @@ class StartPage(QFrame):
             self._add_samples()
 
     def _add_samples(self) -> None:
-        maps, blank = {path: open_map(path).map for path in sample_paths()}, QPixmap(_THUMBNAIL)
+        maps, blank = {path: translated(open_map(path).map) for path in sample_paths()}, QPixmap(_THUMBNAIL)
         blank.fill(theme.colour("hover"))
         for path, map_ in maps.items():
             tile = self.samples[path] = configured(

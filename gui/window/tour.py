@@ -1,6 +1,5 @@
 """A few hints above the map, which lead a new GM through a move, an attack and the players' board."""
 
-from collections.abc import Callable
 from typing import NamedTuple
 
 from PySide6.QtWidgets import QFrame, QWidget
@@ -39,11 +38,11 @@ _BOARD = 3
 
 
 class Tour(QWidget):
-    """Each hint gives way to the next once it has been followed. `ended` is told when the last is gone."""
+    """Each hint gives way to the next once it has been followed."""
 
-    def __init__(self, workspace: Workspace, board: BoardLink, ended: Callable[[], object]) -> None:
+    def __init__(self, workspace: Workspace, board: BoardLink) -> None:
         super().__init__()
-        self._workspace, self._board, self._ended = workspace, board, ended
+        self._workspace, self._board = workspace, board
         self.step: int | None = None
         self._count, self.text = configured(label(role="heading"), minimumWidth=28), label(wrap=True)
         self._next = button("", lambda: self._go((self.step or 0) + 1), small=True)
@@ -63,8 +62,6 @@ class Tour(QWidget):
     def _go(self, step: int) -> None:
         self.step = step if step < len(HINTS) else None
         self._show()
-        if self.step is None:
-            self._ended()
 
     def _show(self) -> None:
         self.setVisible(self.step is not None and self._workspace.has_map)

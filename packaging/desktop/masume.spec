@@ -8,7 +8,7 @@ from pathlib import Path
 from PyInstaller.depend.bindepend import get_imports
 from PyInstaller.utils.hooks import copy_metadata
 
-from masume.gui.render.glyphs import FONTS, font_file
+from masume.core.icons import FONTS, font_file
 
 work = Path(os.environ["MASUME_WORK"])
 source = work / "source"

@@ -6,6 +6,8 @@ import pytest
 from PySide6.QtWidgets import QApplication, QMenuBar
 
 from masume.core import i18n
+from masume.core.formats.samples import reworded
+from masume.gui.file_dialogs import sample_paths
 from masume.gui.play.attack_card import AttackCard
 from masume.gui.play.log_view import LogView
 from support.driver import mid
@@ -70,3 +72,12 @@ def test_a_log_written_in_english_is_shown_in_japanese(gm):
     shown = "".join(log._document(entry).toPlainText() for entry, _box in log.shown())
     assert "aがD5へ移動" in shown
     assert "B5から10ft" in shown
+
+
+@pytest.mark.parametrize("path", sample_paths(), ids=lambda path: path.stem)
+def test_a_sample_opens_in_japanese(gm, path):
+    gm.window.filing.open(path)
+    texts = []
+    reworded(gm.map, lambda text: texts.append(text) or text)
+    assert len(texts) > 20
+    assert [text for text in texts if text.isascii()] == []

@@ -10,9 +10,12 @@ from hypothesis import given
 from masume.core.editing.document import Document
 from masume.core.errors import Refusal
 from masume.core.formats import items, masume_file
+from masume.core.formats.file_model import MapFile, MemoryPart
 from masume.core.formats.files import save_map
+from masume.core.formats.items import PARTS
 from masume.core.formats.masume_file import dumps, loads, read
 from masume.core.formats.opening import open_map
+from masume.core.formats.part import Part
 from masume.core.formats.plain_walls import plain_walls, written_walls
 from masume.core.model.grid import UNIT
 from masume.core.model.layers import Obstacle, Surface
@@ -253,3 +256,23 @@ def test_far_too_many_walls_are_refused_unparsed_but_remembered_ones_do_not_coun
         assert len(loads(json.dumps(head | parts, indent=indent)).map.walls) == 4
     with pytest.raises(Refusal, match="more than the limit of 4 wall"):
         loads(json.dumps(head | {"walls": walls * 2}, indent=indent) + "not JSON")
+
+
+def test_the_frozen_files_use_every_field_between_them():
+    """A field that is added to a released format goes into a new frozen file; the old ones never change."""
+    used = set()
+
+    def note(value):
+        if isinstance(value, Part):
+            used.update((type(value), name) for name in value.model_fields_set)
+        for each in (
+            dict(value).values() if isinstance(value, Part) else value if isinstance(value, list) else ()
+        ):
+            note(each)
+
+    for path in FROZEN.parent.glob("version-*.masume"):
+        note(MapFile.model_validate(json.loads(path.read_bytes())))
+    parts = [MapFile, MemoryPart, *PARTS.values()]
+    assert [
+        (part.__name__, name) for part in parts for name in part.model_fields if (part, name) not in used
+    ] == []
