@@ -1,6 +1,6 @@
 """Controls that each show one of the kit's choices, and change it."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import lru_cache, partial
 from typing import Any, NamedTuple
 
@@ -16,6 +16,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from masume.core.rules.ruleset import RuleSet, rules_of
 from masume.gui.draw.kit import Kit
 from masume.gui.render import marks
 from masume.gui.render.art import draw_swatch
@@ -77,7 +78,7 @@ class Swatch(NamedTuple):
     kind: str
     slug: str
     name: str
-    tip: str
+    tip: str | Callable[[RuleSet], str]
     clears: bool = False
     """It stands for nothing on its layer, which would look just like flat ground, so it gets a sign."""
 
@@ -94,14 +95,24 @@ class Swatches(_OneOf):
         grid.setColumnStretch(_COLUMNS, 1)
         for number, swatches in enumerate(rows):
             for index, swatch in enumerate(swatches):
-                made = configured(QToolButton(), toolTip=swatch.tip, accessibleName=swatch.name)
+                made = configured(QToolButton(), accessibleName=swatch.name)
                 made.setIconSize(QSize(_SWATCH, _SWATCH))
                 made.setFixedSize(_SWATCH + 6, _SWATCH + 6)
                 self.add(swatch.value, made)
                 grid.addWidget(made, number, index)
+        self._explained: RuleSet | None = None
+        self._explain()
+        kit.workspace.changed.connect(self._explain)
+        kit.workspace.switched.connect(self._explain)
         kit.workspace.changed.connect(self._draw)
         kit.workspace.studios.art.finished.connect(self._draw)
         kit.workspace.switched.connect(self._draw)
+
+    def _explain(self) -> None:
+        if (rules := rules_of(self.kit.workspace.map)) is not self._explained:
+            self._explained = rules
+            for swatch, (_value, made) in zip(self._swatches, self._buttons, strict=True):
+                made.setToolTip(swatch.tip(rules) if callable(swatch.tip) else swatch.tip)
 
     def showEvent(self, event: QShowEvent) -> None:
         self._draw()

@@ -1,6 +1,7 @@
 """The panel's page for the tool in hand: its palette and its choices."""
 
 from collections.abc import Mapping, Sequence
+from functools import partial
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QSpinBox, QWidget
@@ -11,6 +12,7 @@ from masume.core.model.grid import BLOCK
 from masume.core.model.layers import LAYERS, MAX_LEVEL, Ceiling, Layer, Obstacle, Surface
 from masume.core.model.names import name_of
 from masume.core.model.walls import WALL_KINDS
+from masume.core.rules.ruleset import rules_of
 from masume.gui.draw import rule_text
 from masume.gui.draw.base import DrawTool
 from masume.gui.draw.controls import Segments, Swatch, Swatches, Tick, captioned
@@ -45,9 +47,8 @@ def section(*children: Child) -> QWidget:
 
 def _terrain_swatch(layer: Layer, value: int, choice: object) -> Swatch:
     name, slug = rule_text.value_name(layer, value), rule_text.slug_of(layer, value)
-    return Swatch(
-        choice, layer, slug, name, rule_text.tooltip(layer, value), clears=not value and layer != "surface"
-    )
+    explain = partial(rule_text.tooltip, layer=layer, value=value)
+    return Swatch(choice, layer, slug, name, explain, clears=not value and layer != "surface")
 
 
 def _named_swatches(kind: str, slugs: Sequence[str]) -> list[list[Swatch]]:
@@ -67,7 +68,15 @@ class ToolPage(QWidget):
         self.level.valueChanged.connect(lambda level: kit.choose(level=level, shaping="set"))
         self._sections = {**self._make_sections(), **own_sections}
         self.setLayout(column(*self._sections.values(), self.chosen, self.meaning, None, margin=10))
+        self._rules = rules_of(kit.workspace.map)
         kit.changed.connect(self._refresh)
+        kit.workspace.changed.connect(self._follow_rules)
+        kit.workspace.switched.connect(self._follow_rules)
+
+    def _follow_rules(self) -> None:
+        if (rules := rules_of(self._kit.workspace.map)) is not self._rules:
+            self._rules = rules
+            self._refresh()
 
     def _make_sections(self) -> dict[str, QWidget]:
         kit = self._kit
@@ -122,5 +131,5 @@ class ToolPage(QWidget):
             next((text for name, text in chosen.items() if name in tool.sections), _(tool.label))
         )
         self.meaning.setText(
-            rule_text.summary(*choices.paint) if "palette" in tool.sections else _(tool.hint)
+            rule_text.summary(self._rules, *choices.paint) if "palette" in tool.sections else _(tool.hint)
         )

@@ -7,10 +7,16 @@ from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QComboBox, QFormLayout, QSpinBox, QWidget
 
 from masume.core.errors import Refusal
+from masume.core.formats.house_file import kept_in
 from masume.core.i18n import _
 from masume.core.model.map import Map, Options
+from masume.core.rules.house.reader import name_for
 from masume.core.rules.ruleset import RULESETS, RuleSet, load_ruleset
-from masume.gui.widgets import choice, configured
+from masume.core.spelling import shortened
+from masume.gui.house.folder import rules_folder
+from masume.gui.widgets import choice, configured, label
+
+_MOST_PROBLEMS = 2
 
 
 class RulesPicker(QObject):
@@ -23,6 +29,7 @@ class RulesPicker(QObject):
         self._sets: list[tuple[str, str]] = []
         self._form: QFormLayout | None = None
         self.box = configured(QComboBox(maxVisibleItems=20), accessibleName=_("Rule set"))
+        self.problems = label(role="warning", wrap=True)
         self.penalty = choice([("minus-2", "−2"), ("disadvantage", _("Disadvantage"))], options.penalty)
         self.great_success = QSpinBox(minimum=2, maximum=13, value=options.great_success)
         self.great_failure = QSpinBox(minimum=1, maximum=12, value=options.great_failure)
@@ -33,14 +40,20 @@ class RulesPicker(QObject):
         }
         for name in RULESETS:
             self._offer(name, "")
+        kept, self._refusals = kept_in(rules_folder())
+        for path, text in kept.items():
+            self._offer(name_for(text), text, path.name)
         self.pick(map_.rules, map_.house_rules)
         self.box.currentIndexChanged.connect(self._follow)
 
-    def _offer(self, name: str, house_rules: str) -> None:
+    def _offer(self, name: str, house_rules: str, file: str = "") -> None:
         if (name, house_rules) not in self._sets:
             rules = load_ruleset(name, house_rules)
             self._sets.append((name, house_rules))
-            self.box.addItem(rules.word(rules.label))
+            text = shortened(rules.word(rules.label), 40)
+            if self.box.findText(text) >= 0:
+                text = f"{text} ({file or _('for this map')})"
+            self.box.addItem(text)
 
     def pick(self, name: str, house_rules: str) -> None:
         self._offer(name, house_rules)
@@ -59,12 +72,17 @@ class RulesPicker(QObject):
         self._form = form
         for text, field in reversed(self._options.values()):
             form.insertRow(row, text, field)
+        form.insertRow(row, self.problems)
         self._follow()
 
     def _follow(self) -> None:
         for name, (_text, field) in self._options.items():
             if self._form:
                 self._form.setRowVisible(field, name in self.rules.options)
+        lines = [*self.rules.problems[:_MOST_PROBLEMS], *self._refusals[:_MOST_PROBLEMS]]
+        self.problems.setText("\n".join(lines))
+        if self._form:
+            self._form.setRowVisible(self.problems, bool(lines))
         self.changed.emit()
 
     def applied_to(self, options: Options) -> Options:

@@ -21,11 +21,9 @@ def cautions(origin: Map, destination: Map, going: Collection[str], supplant: bo
     old, new = rules_of(origin), rules_of(destination)
     if old != new:
         text = _("That map is played by “{new}”, not “{old}”. Sheets go as they are.")
-        yield text.format(new=_(new.label), old=_(old.label))
+        yield text.format(new=new.word(new.label), old=old.word(old.label))
         held = {condition.name for token in tokens for condition in token.conditions}
-        if idle := sorted(
-            _(old.conditions[n].label) for n in held & old.conditions.keys() - new.conditions.keys()
-        ):
+        if idle := sorted(old.term(n) for n in held & old.conditions.keys() - new.conditions.keys()):
             yield _("These conditions do nothing there: {names}.").format(names=_(", ").join(idle))
     if not supplant and (
         twins := [destination.tokens[name].name for name in namesakes(origin, destination, going)]

@@ -201,6 +201,11 @@ def map_actions(workspace: Workspace) -> Iterator[Action]:
             enabled=lambda: workspace.map.background is None,
         )
 
+    def house_rules() -> None:
+        from masume.gui.house.editor import edit_house_rules  # The window starts without tomlkit.
+
+        edit_house_rules(workspace)
+
     yield Action(
         "map-settings",
         "map",
@@ -209,6 +214,9 @@ def map_actions(workspace: Workspace) -> Iterator[Action]:
         "Ctrl+,",
         "mdi6.tune",
         "settings",
+    )
+    yield Action(
+        "house-rules", "map", _("House rules…"), house_rules, "", "mdi6.book-edit-outline", "settings"
     )
     yield from (art("style", style) for style in STYLES)
     yield from (art("setting", setting) for setting in SETTINGS)

@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QPixmap
-from PySide6.QtWidgets import QCheckBox, QDialog, QLabel, QLayout, QLineEdit, QScrollArea, QSpinBox
+from PySide6.QtWidgets import QCheckBox, QDialog, QLabel, QLayout, QLineEdit, QScrollArea, QSpinBox, QWidget
 
 from masume.core.editing.document import Document
 from masume.core.i18n import _
@@ -14,9 +14,10 @@ from masume.core.model.layers import Obstacle
 from masume.core.model.map import DIAGONALS, FOG_MODES, SETTINGS, Map, Options
 from masume.core.model.names import name_of
 from masume.core.rules.play.switching import forecast, switch_rules
+from masume.gui.draw.rule_text import house_changes
 from masume.gui.house.picker import RulesPicker
 from masume.gui.render.legend import draw_legend
-from masume.gui.widgets import Dialog, choice, column, form, label, named_choice
+from masume.gui.widgets import Dialog, button, choice, column, form, label, named_choice, row
 from masume.gui.workspace import Tab, Workspace
 
 
@@ -67,6 +68,7 @@ class MapSettingsDialog(Dialog):
         self.name = QLineEdit(workspace.map.name)
         self.name.setMinimumWidth(300)
         self.picker = RulesPicker(self, workspace.map)
+        self._house = button("", self._edit_house_rules)
         self.forecast = label(wrap=True)
         self.diagonal = choice(
             [(None, ""), *((d, name_of("diagonal", d)) for d in DIAGONALS)], options.diagonal
@@ -80,7 +82,7 @@ class MapSettingsDialog(Dialog):
             box.setChecked(getattr(options, name))
         rows = form(
             (_("Name"), self.name),
-            (_("Rule set"), self.picker.box),
+            (_("Rule set"), row(self.picker.box, self._house)),
             (_("A diagonal step is"), self.diagonal),
             (_("Fog for the players"), self.fog),
         )
@@ -94,9 +96,18 @@ class MapSettingsDialog(Dialog):
         rules = self.picker.rules
         usual = _("As the rule set says: {rule}").format(rule=name_of("diagonal", rules.diagonal))
         self.diagonal.setItemText(0, usual)
+        self._house.setText(_("Edit house rules…") if self.picker.chosen[1] else _("Copy this rule set…"))
         lines = forecast(self._workspace.map, rules)
         self.forecast.setText("\n".join([_("When you press OK:"), *(f"• {line}" for line in lines)]))
         self.forecast.setVisible(bool(lines))
+
+    def _edit_house_rules(self) -> None:
+        from masume.gui.house.editor import HouseEditor  # The window starts without tomlkit.
+
+        editor = HouseEditor(self, self._workspace, self.picker.chosen, self.picker.pick)
+        editor.open()
+        if not editor.draft.text:
+            editor.copy()
 
     def on_accept(self) -> None:
         chosen = {"diagonal": self.diagonal.currentData(), "fog": self.fog.currentData()}
@@ -121,7 +132,10 @@ class LegendWindow(QDialog):
         self.setWindowTitle(_("Legend"))
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self.picture, scroll = QLabel(), QScrollArea(widgetResizable=True)
-        scroll.setWidget(self.picture)
+        page, self.house_rules = QWidget(), label(wrap=True)
+        self.house_rules.setMargin(10)
+        page.setLayout(column(self.house_rules, self.picture, spacing=0))
+        scroll.setWidget(page)
         self.setLayout(column(scroll))
         self.resize(self._WIDTH + 12, 600)
         self._drawn: object = None
@@ -130,6 +144,9 @@ class LegendWindow(QDialog):
         workspace.switched.connect(self._draw)
 
     def _draw(self) -> None:
+        changes = house_changes(self._workspace.referee.rules)
+        self.house_rules.setText("\n".join([_("Under this map's house rules:"), *changes]))
+        self.house_rules.setVisible(bool(changes))
         look, density = (
             replace(self._workspace.look, hidden=frozenset(), marks=True),
             self.devicePixelRatioF(),

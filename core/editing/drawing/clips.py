@@ -26,7 +26,7 @@ ALL_LAYERS = (*LAYERS, "walls", "features", "tokens")
 
 def copy(map_: Map, area: Rect, layers: Collection[str] = ALL_LAYERS) -> Map:
     """The area as a map of its own: with the walls in it or on its outline, and what lies wholly in it."""
-    clip = Map(map_.terrain.window(area, outside=0), rules=map_.rules)
+    clip = Map(map_.terrain.window(area, outside=0), rules=map_.rules, house_rules=map_.house_rules)
     for layer in LAYERS:
         if layer not in layers:
             clip = clip.with_layer(layer, np.zeros_like(clip.terrain[layer]))

@@ -13,8 +13,8 @@ from masume.core.model.grid import UNIT, Point
 from masume.core.model.layers import Mask, Obstacle
 from masume.core.model.map import COVERS, Map
 from masume.core.model.walls import Segment
-from masume.core.placement.tables import standard_tables
 from masume.core.progress import report
+from masume.core.rules.ruleset import rules_of
 
 Line = list[Point]
 Ends = tuple[Point, Point]
@@ -37,7 +37,7 @@ def outlines_of(map_: Map) -> Outlines:
     """It depends on where walls lie and not on how they were cut, which would betray a secret door."""
     obstacle = map_.terrain.obstacle
     rock = obstacle == Obstacle.IMPASSABLE
-    hiding = standard_tables().cover["medium"][obstacle] == COVERS.index("total")
+    hiding = rules_of(map_).tables.cover["medium"][obstacle] == COVERS.index("total")
     segments = [segment for wall in map_.walls.values() for segment in wall.segments()]
     plain = [(a, b) for a, b, wall in segments if not wall.opens]
     openings = sorted((segment for segment in segments if segment.wall.opens), key=lambda s: s[:2])

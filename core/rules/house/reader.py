@@ -7,7 +7,7 @@ from typing import Annotated, Any, NamedTuple
 from pydantic import Field
 
 from masume.core.i18n import _
-from masume.core.model.map import Map
+from masume.core.model.map import Cover, Map
 from masume.core.model.tokens import SIZES
 from masume.core.placement.tables import ROWS, grades
 from masume.core.rules.effects import Data
@@ -19,7 +19,7 @@ from masume.core.spelling import slug
 
 FIXED_ROWS = ("void", "impassable")
 """Falling, rock and the map check all rest on what these are."""
-PARTIAL_COVERS = ("half", "three-quarters")
+PARTIAL_COVERS: tuple[Cover, ...] = ("half", "three-quarters")
 MOST_BONUS = 99
 _KEYS = ("based_on", "label", "conditions", "terrain", "cover_defence")
 _MOST_PROBLEMS = 100

@@ -131,12 +131,12 @@ def forecast(map_: Map, new: RuleSet) -> list[str]:
         elif alike[0] != name:
             renamed.append(f"{old.term(name)} → {new.term(alike[0])}")
     if renamed:
-        lines.append(_("Conditions carried over: {names}.").format(names=", ".join(renamed)))
+        lines.append(_("Conditions carried over: {names}.").format(names=_(", ").join(renamed)))
     if lost:
-        lines.append(_("No counterpart, so taken off the tokens: {names}.").format(names=", ".join(lost)))
+        lines.append(_("No counterpart, so taken off the tokens: {names}.").format(names=_(", ").join(lost)))
     given = {key for token in tokens for key, value in token.figures.items() if value or key in token.stats}
     read = {*new.stats, *new.abilities}
     if unread := [old.term(key) for key in (*old.stats, *old.abilities) if key in given - read]:
         text = _("No counterpart, so kept out of sight until you switch back: {names}.")
-        lines.append(text.format(names=", ".join(unread)))
+        lines.append(text.format(names=_(", ").join(unread)))
     return lines

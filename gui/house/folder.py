@@ -1,0 +1,14 @@
+"""Where the GM's rule sets are kept for other maps."""
+
+from pathlib import Path
+
+from masume.core.formats.house_file import SUFFIX
+from masume.gui.settings import user_folder
+
+
+def rules_folder() -> Path:
+    return user_folder() / "rules"
+
+
+def file_name(name: str) -> str:
+    return "".join(each if each.isalnum() else "-" for each in name) + SUFFIX
