@@ -7,14 +7,13 @@ from masume.core.model.message import Phrase
 from masume.core.model.sheet import Spent
 from masume.core.rules.play.conditions import end_concentration
 from masume.core.rules.play.expiry import run_down
-from masume.core.rules.play.places import (
-    fight_of,
-)
+from masume.core.rules.play.places import fight_of
 from masume.core.rules.play.state import Play
 
 ENDS = Phrase("fight.ends", "The fight ends")
 SHORT_REST = Phrase("fight.short-rest", "A short rest")
 LONG_REST = Phrase("fight.long-rest", "A long rest")
+NAMED_REST = Phrase("fight.rest", "{name:word}")
 
 _OUTLASTS_A_FIGHT = ("never", "concentration")
 
@@ -34,7 +33,8 @@ def end_fight(play: Play) -> None:
 def rest(play: Play, names: Sequence[str], long: bool) -> None:
     if play.map.fight:
         end_fight(play)
-    play.log(LONG_REST() if long else SHORT_REST())
+    called = play.referee.rules.rests.get("long" if long else "short")
+    play.log(NAMED_REST(name=called) if called else LONG_REST() if long else SHORT_REST())
     if play.automates("expiry"):
         run_down(play, lambda end: end if end.kind == "never" else None, names)
     for name in names:

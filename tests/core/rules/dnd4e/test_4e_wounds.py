@@ -120,3 +120,4 @@ def test_rests():
     table = felled().next().save(NO).do(endings.rest, ["a"], False)
     assert (table["a"].health.failures, table.hp("a")) == (0, 0)
     assert (table.do(endings.rest, ["a"], True).hp("a"), table.held("a")) == (20, ["prone"])
+    assert table.logged("Extended rest")
