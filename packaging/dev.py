@@ -5,6 +5,7 @@ python packaging/dev.py test [ARG...]     run the tests; arguments go to pytest
 python packaging/dev.py lint              run ruff, mypy and import-linter
 python packaging/dev.py build             build the desktop program for this system into dist/
 python packaging/dev.py bench [ARG...]    time the window and the core; --help lists the rows
+python packaging/dev.py screenshots       remake the pictures of the manual
 python packaging/dev.py messages          bring the translation catalogue up to date, and compile it
 python packaging/dev.py schema            write the JSON Schema of the map file
 """
@@ -176,7 +177,16 @@ def lint() -> int:
 def main(arguments: list[str]) -> int:
     if sys.version_info < (3, 11):  # noqa: UP036 - this script is what an older Python meets first
         sys.exit("Masume needs Python 3.11 or newer.")
-    if not arguments or arguments[0] not in ("run", "test", "lint", "bench", "build", "messages", "schema"):
+    if not arguments or arguments[0] not in (
+        "run",
+        "test",
+        "lint",
+        "bench",
+        "build",
+        "screenshots",
+        "messages",
+        "schema",
+    ):
         print(__doc__, file=sys.stderr)
         return 2
     command, *rest = arguments
@@ -193,6 +203,8 @@ def main(arguments: list[str]) -> int:
     if command == "build":
         install_extra("desktop")
         return call(PYTHON, "packaging/desktop/build.py")
+    if command == "screenshots":
+        return call(PYTHON, "packaging/screenshot.py")
     if command == "messages":
         return call(PYTHON, "packaging/messages.py")
     if command == "schema":

@@ -1,13 +1,14 @@
-"""Remakes docs/screenshot.png. Run it with the project's Python, from the project's root."""
+"""Remakes the pictures of the manual from the real window. Run it through dev.py screenshots."""
 
 import os
 import tempfile
 import time
+from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
 
 from PIL import Image
-from PySide6.QtWidgets import QApplication
+from PySide6.QtWidgets import QApplication, QWidget
 
 from masume.core.editing.document import Document
 from masume.core.formats.opening import open_map
@@ -22,7 +23,7 @@ from masume.gui.settings import Settings
 from masume.gui.window.main_window import MainWindow
 from masume.gui.workspace import Tab
 
-TARGET = Path("docs", "screenshot.png")
+_LEAST_FRAMES = 20
 
 
 def open_the_fight(play: Play) -> None:
@@ -37,26 +38,56 @@ def open_the_fight(play: Play) -> None:
         turns.end_turn(play)
 
 
+def sample(name: str) -> Document:
+    map_ = open_map(Path("maps", f"{name}.masume")).map
+    return Document(replace(map_, options=replace(map_.options, seed=5)))
+
+
+def keep(widget: QWidget, ready: Callable[[], bool], name: str) -> None:
+    for _frame in range(_LEAST_FRAMES):
+        QApplication.processEvents()
+        widget.grab()
+        time.sleep(0.05)
+    while not ready():
+        QApplication.processEvents()
+        widget.grab()
+        time.sleep(0.05)
+    widget.grab().save(str(target := Path("docs", name)))
+    with Image.open(target) as image:
+        image.convert("RGB").save(target, optimize=True, quality=88)
+
+
 def main() -> None:
     application = QApplication(["masume", "-platform", "offscreen"])
     theme.apply(application, "dark")
-    map_ = open_map(Path("maps", "mill-crossing.masume")).map
-    document = Document(replace(map_, options=replace(map_.options, seed=5)))
-    document.do("", command(document.referee, open_the_fight))
     window = MainWindow(Settings())
     window.resize(1440, 860)
-    window.workspace.add(Tab(document, camera=Camera((18, 11.5), 48)))
+    workspace, canvas = window.workspace, window.canvas
+    fight = sample("mill-crossing")
+    fight.do("", command(fight.referee, open_the_fight))
+    workspace.add(Tab(fight, camera=Camera((18, 11.5), 48)))
     window.show()
-    named = {token.name: token.id for token in map_.tokens.values()}
+    named = {token.name: token.id for token in fight.map.tokens.values()}
     application.processEvents()
-    window.workspace.attend(Focus(named["Pip"], ((12, 13),), target=named["Bandit"]))
-    while not window.canvas.renderer.complete:
-        application.processEvents()
-        time.sleep(0.05)
-    window.grab().save(str(TARGET))
-    window.workspace.studios.stop()
-    with Image.open(TARGET) as image:
-        image.convert("RGB").save(TARGET, optimize=True)
+    workspace.attend(Focus(named["Pip"], ((12, 13),), target=named["Bandit"]))
+    keep(window, lambda: canvas.settled, "screenshot.png")
+
+    workspace.add(Tab(sample("bellfen-causeway")))
+    workspace.use_tool("draw")
+    keep(window, lambda: canvas.settled, "drawing.jpg")
+
+    dark = sample("glowcap-hollow")
+    workspace.add(Tab(dark))
+    workspace.use_tool("select")
+    dark.do("", command(dark.referee, lambda play: order.join(play, order.likely_fighters(play.map))))
+    dark.do("", command(dark.referee, turns.end_turn))
+    window.board.show(workspace.tab)
+    if board := window.board.window:
+        board.resize(1440, 810)
+        keep(board, lambda: window.board.stage.renderer.complete, "board.jpg")
+    for tab in workspace.tabs:
+        tab.document.mark_saved()
+    window.close()
 
 
 if __name__ == "__main__":

@@ -62,6 +62,14 @@ def test_otherwise_the_exact_command_is_printed(dev, capsys, prefix):
     assert bool(dev.ran) == (prefix is not None)
 
 
+def test_the_programs_that_tests_compare_with_are_installed_only_for_the_tests(dev):
+    dev.shutil.which, dev.administrator_prefix = lambda name: name != "tmxrasterizer", list
+    dev.install_system_packages()
+    assert dev.ran == []
+    dev.install_system_packages(for_tests=True)
+    assert " tiled " in dev.ran[-1]
+
+
 def test_a_missing_font_is_mentioned_and_stops_nothing(dev, capsys):
     dev.has_japanese_font = lambda: False
     dev.install_system_packages()

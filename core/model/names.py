@@ -82,7 +82,7 @@ _NAMES: dict[str, dict[str, str]] = {
         "concentration": N_("Track concentration"),
         "dying": N_("Track dying and death"),
         "falling": N_("Let creatures fall"),
-        "grapples": N_("Drag and release the grappled"),
+        "grapples": N_("Drag and release the held"),
     },
     "style": {"illustrated": N_("Illustrated"), "ink": N_("Ink"), "symbols": N_("Symbols")},
     "setting": {"wilderness": N_("Wilderness"), "dungeon": N_("Dungeon"), "cave": N_("Cave")},

@@ -115,16 +115,23 @@ class EndFields:
 
 
 class ConditionDialog(Dialog):
-    """`near` only orders the lists of tokens."""
+    """`near` is its bearer, or one who `casts` it on others."""
 
     def __init__(
-        self, table: Table, near: Token | None, held: Condition | None, done: Callable[[Condition], None]
+        self,
+        table: Table,
+        near: Token | None,
+        held: Condition | None,
+        done: Callable[[Condition], None],
+        casts: bool = False,
     ) -> None:
         super().__init__(table.workspace.dialog_parent, _("Condition"))
         self._done, self._rules = done, table.workspace.referee.rules
         tokens = [*nearest_tokens(table, near), near] if near else list(table.map.tokens.values())
         acting = next((token.id for token in table.acting), None)
-        self._held = held = held or Condition("", acting, end=End(token=acting))
+        self._held = held = held or Condition(
+            "", None if near and near.id == acting and not casts else acting, end=End(token=acting)
+        )
         known = [
             (name, self._rules.term(name)) for name, rule in self._rules.conditions.items() if rule.by_hand
         ]

@@ -1,12 +1,13 @@
 """Adding a condition in one click, and what a condition's chip offers."""
 
+from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 
 from PySide6.QtWidgets import QMenu
 
 from masume.core.i18n import _
-from masume.core.model.sheet import Condition
+from masume.core.model.sheet import Condition, End
 from masume.core.model.tokens import Token
 from masume.core.rules.play import conditions, moves
 from masume.core.rules.play.state import Play
@@ -33,13 +34,22 @@ def put_on(
 
 
 def fill_condition_menu(table: Table, menu: QMenu, tokens: list[Token]) -> None:
-    menu.setToolTipsVisible(True)
-    add = partial(put_on, table, tokens)
+    add, rules = partial(put_on, table, tokens), table.workspace.referee.rules
     menu.addAction(
         _("With an end, ongoing damage or free text…"),
         lambda: ConditionDialog(table, tokens[0], None, add).show(),
     )
+    if rules.save_dc is not None:
+        until_it_saves = menu.addMenu(_("Until it saves"))
+        _list_conditions(table, until_it_saves, tokens, lambda held: add(replace(held, end=End("save"))))
     menu.addSeparator()
+    _list_conditions(table, menu, tokens, add)
+
+
+def _list_conditions(
+    table: Table, menu: QMenu, tokens: list[Token], add: Callable[[Condition], None]
+) -> None:
+    menu.setToolTipsVisible(True)
     rules = table.workspace.referee.rules
     for name, rule in sorted(rules.conditions.items(), key=lambda item: rules.term(item[0])):
         icon = theme.icon(rule.icon)
@@ -79,6 +89,8 @@ def fill_chip_menu(table: Table, menu: QMenu, token: Token, condition: Condition
         _("Remove"), lambda: table.act(label, lambda p: conditions.remove_condition(p, token.id, condition))
     )
     change = partial(put_on, table, [token], replacing=condition)
+    if rules.save_dc is not None and condition.end.kind != "save":
+        menu.addAction(_("Until it saves"), partial(change, replace(condition, end=End("save"))))
     menu.addAction(
         _("Change its source or end…"), lambda: ConditionDialog(table, token, condition, change).show()
     )

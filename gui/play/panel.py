@@ -28,7 +28,7 @@ from masume.gui.widgets import (
     tip,
 )
 
-_LEAST_LOG = 96
+_LEAST_LOG = 72
 _LEAST_ROWS = 2
 
 

@@ -1,5 +1,6 @@
 """The content of each kind of question, but for areas."""
 
+import re
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
@@ -15,6 +16,7 @@ from masume.core.rules.harm import due
 from masume.core.rules.play import attacks, damage, saves
 from masume.core.rules.play.state import Play
 from masume.core.rules.play.throws import BOARD_ROLLS, Answer
+from masume.core.spelling import shortened
 from masume.gui.play.answers import answer_rows, faces_entry, total_entry
 from masume.gui.play.condition_dialog import damage_type_choice
 from masume.gui.play.deeds import deed_button
@@ -23,6 +25,7 @@ from masume.gui.play.wording import attack_name, roll_text
 from masume.gui.widgets import button, column, flow, label, row
 
 CONTENT_WIDTH = 280
+_LONGEST_RIDER = 200
 Content = tuple[str, QBoxLayout]
 """A title, and what goes beneath it."""
 
@@ -152,6 +155,18 @@ def save_content(table: Table, question: Question) -> Content:
     ), column(told, rows)
 
 
+def _riders(table: Table, question: Question) -> list[str]:
+    """The sentences of the attacker's notes that name the attack: what else a hit does is often there."""
+    attacker, name = (
+        table.map.tokens.get(question.other or ""),
+        question.attack.name if question.attack else "",
+    )
+    parts = re.split(r"\n|(?<=[.!?])\s+|(?<=。)", attacker.notes) if attacker and name else []
+    return [shortened(part.strip(), _LONGEST_RIDER) for part in parts if name.casefold() in part.casefold()][
+        :2
+    ]
+
+
 def damage_content(table: Table, question: Question) -> Content:
     """A total that is typed is applied at once, since the GM has just said it."""
     workspace, names = table.workspace, _names(table, question)
@@ -198,6 +213,7 @@ def damage_content(table: Table, question: Question) -> Content:
     if question.attack:
         miss = _answering(table, _("Overrule a hit"), attacks.answer_attack, question)
         calls.addWidget(button(_("Make it a miss"), lambda: miss(Answer(verdict=False)), small=True), 1)
+        told.addLayout(lines(*_riders(table, question)))
         title = _("{other} hits {name} critically") if question.critical else _("{other} hits {name}")
     else:
         title = {

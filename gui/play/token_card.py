@@ -11,6 +11,7 @@ from masume.core.model.tokens import Token
 from masume.core.rules.actions import is_active, is_fighting
 from masume.core.rules.play import health, moves
 from masume.core.rules.play.budget import Budget, budget
+from masume.core.spelling import shortened
 from masume.gui.play.chips import INNER_WIDTH, action_chips, condition_chips
 from masume.gui.play.condition_menu import fill_condition_menu
 from masume.gui.play.deeds import deed_chips, deeds_of
@@ -34,6 +35,8 @@ from masume.gui.widgets import (
     show_new_children,
     tip,
 )
+
+_LONGEST_TIP = 3000
 
 
 class _Portrait(QWidget):
@@ -100,14 +103,16 @@ class TokenCard(QWidget):
         self._hp_name = label(role="secondary")
         self._add = icon_button("mdi6.tag-plus-outline", _("Add a condition"), self.open_conditions)
         more = icon_button("mdi6.dots-horizontal", _("More"), lambda: open_beneath(more, self._fill_more))
-        self._buttons = column()
+        self._buttons, self.notes = column(), ElidedLabel("secondary")
         top, hp = (
             row(self._portrait, column(self.name, self.kind, spacing=0), self._add, more, spacing=3),
             row(self._hp_name, self.health, self.hp),
         )
         for line in (top, hp):
             line.setStretch(1, 1)
-        self.setLayout(layout := column(top, hp, self._bar, self._figures, self._buttons, spacing=5))
+        self.setLayout(
+            layout := column(top, hp, self._bar, self._figures, self._buttons, self.notes, spacing=5)
+        )
         layout.setContentsMargins(12, 6, 12, 8)
         table.typing_wanted.connect(self._start_typing)
 
@@ -162,6 +167,7 @@ class TokenCard(QWidget):
         self._hp_name.setText(referee.rules.word(referee.rules.sheet.hp) or _("HP"))
         self._figures.setVisible(token is not None)
         self._bar.setVisible(bool(token and token.health.fraction is not None))
+        self.notes.setVisible(bool(token and token.notes))
         clear(self._buttons)
         if token and left:
             self._show_one(token, left)
@@ -183,7 +189,8 @@ class TokenCard(QWidget):
             _("hidden") * token.hidden,
         ]
         self.kind.setText(" · ".join(filter(None, facts)))
-        self.name.setToolTip(tip(token.notes))
+        self.notes.setText(" ".join(token.notes.split()))
+        self.notes.setToolTip(tip(shortened(token.notes, _LONGEST_TIP)))
         note = _("dead") if state.dead else _("stable") * state.stable
         self.health.setText(f"{health_text(state) or '–'}  {note}".strip())
         self._bar.fraction = state.fraction or 0

@@ -21,6 +21,7 @@ from masume.core.formats.samples import translated
 from masume.core.i18n import _
 from masume.core.model.map import Map
 from masume.core.placement.wall_index import WallIndex
+from masume.core.rules.ruleset import rules_of
 from masume.gui import theme
 from masume.gui.actions import Actions
 from masume.gui.file_dialogs import sample_paths
@@ -113,7 +114,9 @@ class StartPage(QFrame):
         blank.fill(theme.colour("hover"))
         for path, map_ in maps.items():
             tile = self.samples[path] = configured(
-                QToolButton(), text=literal(map_.name), iconSize=_THUMBNAIL
+                QToolButton(),
+                text=literal(f"{map_.name}\n{(rules := rules_of(map_)).word(rules.label)}"),
+                iconSize=_THUMBNAIL,
             )
             tile.setIcon(QIcon(blank))
             tile.setProperty("role", "tile")

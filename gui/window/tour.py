@@ -46,7 +46,7 @@ class Tour(QWidget):
         self.step: int | None = None
         self._count, self.text = configured(label(role="heading"), minimumWidth=28), label(wrap=True)
         self._next = button("", lambda: self._go((self.step or 0) + 1), small=True)
-        strip = configured(QFrame(), role="card")
+        strip = configured(QFrame(), role="card", objectName="hint")
         dismiss = icon_button("mdi6.close", _("Dismiss the hints"), lambda: self._go(len(HINTS)))
         strip.setLayout(layout := row(self._count, self.text, self._next, dismiss, margin=6, spacing=8))
         layout.setStretch(1, 1)

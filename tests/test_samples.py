@@ -1,0 +1,27 @@
+import pytest
+
+from masume.core.formats.opening import open_map
+from masume.core.model.layers import VALUES
+from masume.core.model.walls import WALL_KINDS
+from masume.core.rules.ruleset import RULESETS
+from masume.gui.file_dialogs import sample_paths
+
+SAMPLES = [open_map(path).map for path in sample_paths()]
+
+
+def test_the_six_samples_use_every_terrain_value_and_every_rule_set():
+    assert len(SAMPLES) == 6
+    assert {sample.rules for sample in SAMPLES} == set(RULESETS)
+    assert {wall.kind for sample in SAMPLES for wall in sample.walls.values()} == set(WALL_KINDS)
+    for layer, values in VALUES.items():
+        assert [v.slug for v in values if not any((each.terrain[layer] == v).any() for each in SAMPLES)] == []
+    assert {-1, 0, 1} <= {level for sample in SAMPLES for level in sample.terrain.height.flat}
+
+
+@pytest.mark.parametrize("sample", SAMPLES, ids=lambda sample: sample.name)
+def test_each_has_an_encounter_that_is_ready_to_run(sample):
+    for side in ("party", "enemy"):
+        assert (
+            sum(bool(t.side == side and t.attacks and t.health.max_hp) for t in sample.tokens.values()) >= 3
+        )
+    assert any(feature.kind == "note" for feature in sample.features.values())
