@@ -13,19 +13,17 @@ from masume.core.i18n import N_, _
 from masume.core.model.grid import Rect, Square, to_spot
 from masume.core.model.tokens import Token
 from masume.core.model.walls import Wall
-from masume.core.placement.forced import Forced, slide
 from masume.core.rules.advice import Focus, centred
-from masume.core.rules.play import moves
 from masume.gui import tokens
 from masume.gui.play import doors, moving
 from masume.gui.play.area_menu import fill_area_menu
 from masume.gui.play.attack_card import AttackCard
+from masume.gui.play.forcing import Forcing
 from masume.gui.play.table import Table
 from masume.gui.play.token_menu import fill_token_menu
 from masume.gui.render import marks, overlays
 from masume.gui.render.camera import Camera
 from masume.gui.render.tokens import on_screen
-from masume.gui.tokens.portraits import refuses_locked
 from masume.gui.tool import Pointer, Tool
 
 _Key = Qt.Key
@@ -62,8 +60,7 @@ class SelectTool(Tool):
         self._dragging = False
         self._passed: tuple[Square, ...] = ()
         self._door: Wall | None = None
-        self._forcing: tuple[str, str] | None = None
-        """How a token is to be moved by force, and which, while its destination is being picked."""
+        self._forcing: Forcing | None = None
         self._passing_over: str | None = None
         self._rest = QTimer(table, singleShot=True, interval=_REST_MS)
         self._rest.timeout.connect(self._rested)
@@ -112,8 +109,9 @@ class SelectTool(Tool):
             self._attend(target=None)
 
     def press(self, pointer: Pointer) -> None:
-        if self._forcing:
-            self._force(pointer)
+        if forcing := self._forcing:
+            self.cancel()
+            forcing.send(pointer)
             return
         self._pressed, self._held = pointer, self.table.token_at(pointer.spot)
         if self._door_under(pointer):
@@ -234,27 +232,9 @@ class SelectTool(Tool):
         return True
 
     def pick_destination(self, how: str, name: str) -> None:
-        self._forcing = how, name
+        self._forcing = Forcing(self.table, how, name)
         self._attend(waypoints=(), target=None)
         self.workspace.hint(_("Click where it goes. Esc cancels."))
-
-    def _forced(self, pointer: Pointer) -> tuple[Token, Forced] | None:
-        if not self._forcing or not (token := self.table.map.tokens.get(self._forcing[1])):
-            return None
-        goal = centred(token, pointer.spot, self.table.map.bounds)
-        if self._forcing[0] == "slide":
-            return token, slide(self.workspace.referee.board, token, goal)
-        return token, Forced([goal], None, 0, False)
-
-    def _force(self, pointer: Pointer) -> None:
-        found, how = self._forced(pointer), self._forcing[0] if self._forcing else ""
-        self.cancel()
-        if found and not refuses_locked(self.workspace):
-            token, forced = found
-            self.table.act(
-                _("Move {name}").format(name=token.label),
-                lambda play: moves.force(play, token.id, how, forced),
-            )
 
     def fill_menu(self, menu: QMenu, pointer: Pointer) -> None:
         if door := self._door_under(pointer):
@@ -287,11 +267,8 @@ class SelectTool(Tool):
         moving.paint_route_note(table, painter, camera)
         if pointer is None:
             return
-        if found := self._forced(pointer):
-            token, forced = found
-            path = [camera.rect(replace(token, at=at).footprint).center() for at in forced.path]
-            marks.cased(painter, marks.polyline(path), marks.AMBER, 2, dashed=True)
-            overlays.paint_ghost(painter, camera, advice, replace(token, at=forced.path[-1]))
+        if self._forcing:
+            self._forcing.paint(painter, camera, pointer)
         elif self._dragging and self._held and not advice.route:
             x, y = self._goal(pointer, self._held)
             for token in self.workspace.selected:
