@@ -4,7 +4,7 @@ from functools import partial
 
 from PySide6.QtWidgets import QComboBox, QGridLayout, QLayout, QWidget
 
-from masume.core.i18n import _
+from masume.core.i18n import N_, _
 from masume.core.model.names import name_of
 from masume.core.model.tokens import SIZES
 from masume.core.placement.tables import GOINGS, ROWS, row_of, standard_tables
@@ -15,6 +15,8 @@ from masume.gui.draw.rule_text import going_name
 from masume.gui.house import fields
 from masume.gui.house.draft import Draft
 from masume.gui.widgets import Child, column, label, row
+
+_COVERS = {"none": N_("No cover"), "half": "1/2", "three-quarters": "3/4", "total": N_("Total cover")}
 
 
 class _TablesPage(QWidget):
@@ -63,7 +65,7 @@ class _TablesPage(QWidget):
 
     def _cell(self, table: str, name: str, index: int, caption: str) -> QComboBox:
         words = {
-            grade: name_of("cover", grade) if table == "cover" else going_name(GOINGS.index(grade))
+            grade: _(_COVERS[grade]) if table == "cover" else going_name(GOINGS.index(grade))
             for grade in choices(table)
         }
 

@@ -7,7 +7,16 @@ from masume.core.i18n import _
 from masume.core.icons import characters, is_icon
 from masume.core.rules.effects import ConditionRule, Data, Effect, HarmEffect, RollEffect
 from masume.core.rules.house.source import Path, Source
-from masume.core.rules.house.values import Mistake, field_of, one_of, shown, table_of, unknown, value_of
+from masume.core.rules.house.values import (
+    Mistake,
+    field_of,
+    one_of,
+    shown,
+    suggestion,
+    table_of,
+    unknown,
+    value_of,
+)
 from masume.core.rules.house.vocabulary import Vocabulary
 from masume.core.rules.ruleset import RuleSet
 
@@ -71,9 +80,10 @@ def _icon(name: str) -> str:
     full = name if "." in name else f"mdi6.{name}"
     if not is_icon(full):
         bare = full.partition(".")[2]
-        raise Mistake(
-            unknown(bare, [each for each in characters("mdi6") if each[:2] == bare[:2]] * bool(bare))
-        )
+        alike = [
+            each for each in characters("mdi6") if each[0] == bare[:1] and abs(len(each) - len(bare)) < 2
+        ]
+        raise Mistake(_("There is no icon “{name}”.").format(name=shown(name)) + suggestion(bare, alike))
     return full
 
 

@@ -63,7 +63,7 @@ def _parsed(lines: list[str]) -> dict[str, Any] | tuple[int, str]:
 
 
 def _cause(error: str, line: str) -> str:
-    if not STRING_OR_COMMENT.sub("", line).isascii():
+    if not (bare := STRING_OR_COMMENT.sub("", line)).isascii():
         return _("Outside straight quotes, only half-width letters, digits and signs may stand.")
     causes = {
         ("Illegal character '\\n'", "Unterminated", 'Expected "', "Found invalid"): _(
@@ -75,6 +75,8 @@ def _cause(error: str, line: str) -> str:
         ("Duplicate", "Cannot"): _("It is given twice. The first counts."),
         ("Expected newline",): _("More follows the end of the value."),
     }
+    if bare.count("{") > bare.count("}") and not error.startswith(("Illegal", "Invalid value")):
+        return _("A comma or a closing bracket is missing.")
     known = (cause for starts, cause in causes.items() if error.startswith(starts))
     return next(known, _("It is not valid TOML."))
 

@@ -24,10 +24,16 @@ def shown(value: Any) -> str:
     return shortened(str(value).lower() if isinstance(value, bool) else str(value), 40)
 
 
+def suggestion(word: str, known: Collection[str]) -> str:
+    """A sentence to put after another, or nothing."""
+    close = difflib.get_close_matches(word, known, 1, 0.7)
+    return " " + _("Was “{word}” meant?").format(word=close[0]) if close else ""
+
+
 def unknown(word: Any, known: Collection[str]) -> str:
     text = _("“{word}” is not known here.").format(word=shown(word))
-    if close := difflib.get_close_matches(shown(word), list(known)[:200], 1, 0.7):
-        return f"{text} " + _("Was “{word}” meant?").format(word=close[0])
+    if meant := suggestion(shown(word), known):
+        return text + meant
     if 0 < len(known) <= _MOST_LISTED:
         return f"{text} " + _("It can be: {words}.").format(words=", ".join(filter(None, known)))
     return text

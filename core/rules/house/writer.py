@@ -221,6 +221,7 @@ def set_effects(text: str, name: str, effects: Sequence[Effect]) -> str:
     def edit(document: _Table) -> None:
         table = _table(document, ("conditions", name))
         if not isinstance(table.get(key := _spelt(table, "effects")), Array | AoT):
+            table.pop(key, None)
             table[key] = tomlkit.array().multiline(not isinstance(table, InlineTable))
         items = table[key]
         read = [

@@ -15,6 +15,7 @@ from masume.core.rules.play.step import command
 from masume.core.rules.referee import Referee
 from masume.core.rules.ruleset import RuleSet, load_ruleset, rules_of
 from masume.core.rules.status import Status
+from masume.core.spelling import slug
 
 
 @cache
@@ -42,6 +43,8 @@ def _held(token: Token, old: RuleSet, new: RuleSet) -> list[Condition]:
 def _end(end: End, new: RuleSet) -> End:
     if end.kind == "concentration" and not new.condition_with("concentrates"):
         return End()
+    if end.kind == "save" and new.checks:
+        return End()
     if end.kind == "save" and (new.save_dc or end.ability not in new.abilities):
         return replace(end, ability="", dc=None)
     return end
@@ -63,7 +66,19 @@ def _immunities(token: Token, old: RuleSet, new: RuleSet) -> tuple[str, ...]:
     return tuple(map(renamed, token.immunities))
 
 
+def _adopted(token: Token, old: RuleSet, new: RuleSet) -> Token:
+    """Free text that names a condition of the new set becomes it, as it would when the map is next opened."""
+    named = (
+        replace(each, name=slug(each.name))
+        if each.name not in old.conditions and slug(each.name) in new.conditions
+        else each
+        for each in token.conditions
+    )
+    return replace(token, conditions=tuple(named))
+
+
 def _carried(token: Token, old: RuleSet, new: RuleSet) -> Token:
+    token = _adopted(token, old, new)
     if old.based_on == new.based_on:
         gone = old.conditions.keys() - new.conditions.keys()
         return replace(token, conditions=tuple(each for each in token.conditions if each.name not in gone))

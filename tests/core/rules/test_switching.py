@@ -1,0 +1,108 @@
+import tomllib
+from dataclasses import replace
+from importlib import resources
+from itertools import permutations
+
+import pytest
+
+from masume.core.formats.library import Library, dumps, loads
+from masume.core.model.sheet import Condition, End, Health
+from masume.core.model.tokens import Token
+from masume.core.rules.play import attacks
+from masume.core.rules.play.switching import forecast, switch_rules
+from masume.core.rules.ruleset import RULESETS, load_ruleset
+from support.house import HOUSE, table_under
+from support.table import SWORD, Table, foe, hero
+
+
+def switched(table, name, text=""):
+    table.document.do("Switch", lambda map_: switch_rules(map_, name, text))
+    return table
+
+
+@pytest.mark.parametrize(
+    ("name", "held"),
+    [
+        ("dnd4e-house", ["prone", "poisoned", "grabbed", "charmed", "On fire"]),
+        ("arianrhod", ["knocked-down", "poison", "On fire"]),
+        ("kijin", ["fallen", "poison", "bound", "On fire"]),
+    ],
+)
+def test_conditions_go_over_to_their_counterparts_and_free_text_stays(name, held):
+    table = Table(
+        hero("a", (1, 1), "prone", "poisoned", Condition("grappled", "b"), "charmed", "On fire"), foe()
+    )
+    assert [each.name for each in switched(table, name)["a"].conditions] == held
+
+
+def test_every_counterpart_is_a_condition_of_some_set():
+    rows = tomllib.loads(
+        resources.files("masume.assets").joinpath("rules/counterparts.toml").read_text("utf-8")
+    )
+    assert {name for row in rows["alike"] for name in row} <= {
+        c for n in RULESETS for c in load_ruleset(n).conditions
+    }
+
+
+def test_the_gm_hears_first_and_one_undo_brings_the_fight_back():
+    table = Table(hero("a", (1, 1), "prone", "charmed", stats={"ac": 15}), foe()).fight("a", "b")
+    before = table.do(attacks.attack, "a", "b", SWORD, True).map
+    assert before.questions
+    assert forecast(before, load_ruleset("kijin")) == [
+        "The fight ends, and so does whatever lasts only for a fight.",
+        "Open questions are withdrawn, and the log starts afresh.",
+        "Conditions carried over: Prone → Fallen.",
+        "No counterpart, so taken off the tokens: Charmed ×1.",
+        "No counterpart, so kept out of sight until you switch back: AC.",
+    ]
+    after = switched(table, "kijin").map
+    assert (after.fight, after.questions, after.log, after.terrain) == (None, {}, {}, before.terrain)
+    assert table.document.undo() and table.map == before
+
+
+@pytest.mark.parametrize(("one", "other"), list(permutations(RULESETS, 2)))
+def test_switching_back_loses_no_figure(one, other):
+    rules = load_ruleset(one)
+    token = hero(hp=9, attacks=(SWORD,), immunities=tuple(rules.conditions), resistances=("fire",))
+    token = token.with_figures(dict.fromkeys([*rules.stats, *rules.abilities], 3))
+    assert switched(switched(Table(token, rules=one), other), one)["a"] == token
+
+
+def test_one_at_no_hit_points_stays_down_and_gets_up_with_healing():
+    table = switched(Table(replace(hero("a", (1, 1), "unconscious"), health=Health(0, 9))), "kijin")
+    assert (table.held("a"), table["a"].conditions) == (["down"], ())
+    assert "unconscious" in switched(table, "dnd5e").held("a")
+    assert "unconscious" not in table.type("a", "+3").held("a")
+
+
+def test_an_end_that_the_new_set_cannot_bring_about_is_dropped():
+    held = (
+        Condition("poisoned", end=End("concentration", "b")),
+        Condition("prone", end=End("save", ability="con", dc=9)),
+    )
+    table = switched(Table(hero("a", (1, 1), *held), foe()), "kijin")
+    assert [each.end for each in table["a"].conditions] == [End(), End()]
+
+
+def test_free_text_becomes_the_house_condition_of_its_name():
+    assert table_under(HOUSE, hero("a", (1, 1), "Burning")).held("a") == ["burning", "poisoned"]
+
+
+def test_changing_house_rules_lets_the_fight_go_on():
+    table = table_under(HOUSE, hero(), foe()).fight("a", "b").give("a", "burning").give("a", "prone")
+    before = table.map
+    assert forecast(before, load_ruleset("dnd5e")) == ["No counterpart, so taken off the tokens: Burning ×1."]
+    assert (switched(table, "dnd5e").held("a"), table.map.fight, table.map.log) == (
+        ["prone"],
+        before.fight,
+        before.log,
+    )
+
+
+@pytest.mark.parametrize("name", RULESETS[1:])
+def test_each_set_has_a_library_of_its_own(name):
+    library = Library().keep(Token("t", (0, 0), "Kaede", stats={"ac": 20})).under(name)
+    assert {entry.side for entry in library.entries.values()} == {"party", "enemy"}
+    assert not any(entry.stats or entry.attacks for entry in library.entries.values())
+    stored = loads(dumps(library.keep(Token("t", (0, 0), "Kaede", stats={"level": 2}))))
+    assert [stored.under(each).named("Kaede").stats for each in ("dnd5e", name)] == [{"ac": 20}, {"level": 2}]
