@@ -9,7 +9,7 @@ from masume.core.model.grid import to_point
 from masume.core.model.sheet import Condition, Damage
 from masume.core.rules.actions import lacks
 from masume.core.rules.attack import attack_warning
-from masume.core.rules.play import (
+from masume.core.rules.play import (, endings
     areas,
     attacks,
 )
@@ -126,6 +126,7 @@ def test_perception_without_a_sense(name, lost, kept):
         ("charmed", "mind-affecting"),
         ("charmed", "dominated"),
         ("frightened", "fear"),
+        ("poisoned", "poison"),
         ("frightened", "mind-affecting"),
     ],
 )
@@ -274,3 +275,37 @@ def test_the_unconscious_wake_prone_if_they_can_lie_down():
 @pytest.mark.parametrize(("obstacle", "net"), [("s", -2), ("l", -5)])
 def test_cover(obstacle, net):
     assert Fourth(hero("a", (0, 0)), foe("b", (4, 0)), rows=f"...{obstacle}.").net("ranged") == net
+
+
+@pytest.mark.parametrize("name", [name for name, row in ROWS.items() if not row[2] and name != "swallowed"])
+def test_those_that_cannot_attack_have_no_other_action_either(name):
+    table = Fourth(hero("a", (1, 1), name))
+    assert all(lacks(table.referee, table["a"], kind) for kind in table.referee.rules.actions)
+
+
+@pytest.mark.parametrize("name", ["confused", "swallowed"])
+def test_a_second_replaces_the_first(name):
+    table = Fourth(hero(), foe(), foe("c", (5, 5))).give("a", name, "b").give("a", name, "c")
+    assert [each.source for each in table["a"].conditions] == ["c"]
+
+
+@pytest.mark.parametrize(("name", "shares"), [("helpless", True), ("prone", True), ("stunned", False)])
+def test_a_move_may_end_on_the_helpless_or_the_prone(name, shares):
+    assert (
+        Fourth(hero(), foe("b", (2, 1), name)).ask("move", token="a", to=[2, 1])["cost"] is not None
+    ) == shares
+
+
+@pytest.mark.parametrize("manoeuvre", ["shift", "run", "charge"])
+def test_the_prone_only_crawl(manoeuvre):
+    assert Fourth(hero("a", (1, 1), "prone")).fight("a").take_action("a", manoeuvre).logged("Prone rules out")
+
+
+@pytest.mark.parametrize("name", ["unconscious", "time-stopped"])
+def test_those_that_perceive_nothing_do_not_hear_what_they_fear(name):
+    table = Fourth(hero("a", (1, 1), by("b", "frightened"), name), foe())
+    assert table.check("a", "Endurance").odds.to_roll == 0
+
+
+def test_a_rest_does_not_let_the_petrified_be_forgotten():
+    assert "does not age" in Fourth(hero("a", (1, 1), "petrified")).do(endings.rest, ["a"], True).prompts
