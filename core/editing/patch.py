@@ -4,6 +4,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, fields, replace
 from typing import Any
 
+from masume.core.model.edited import edited
 from masume.core.model.grid import Rect
 from masume.core.model.layers import Grid, Terrain, extent
 from masume.core.model.map import COLLECTIONS, Map, Memory, changed_ids
@@ -38,7 +39,8 @@ class Items:
     after: Mapping[str, Any]
 
     def applied(self, items: Mapping[str, Any]) -> Mapping[str, Any]:
-        return {key: item for key, item in {**items, **self.after}.items() if item is not None}
+        there = {key: item for key, item in self.after.items() if item is not None}
+        return edited(items, there, (key for key in self.after if key not in there))
 
 
 @dataclass(frozen=True)

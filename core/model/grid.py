@@ -47,7 +47,7 @@ class Rect(NamedTuple):
     @property
     def slices(self) -> tuple[slice, slice]:
         """Its index into a layer's array. The rectangle must lie on the map."""
-        return slice(self.y, self.bottom), slice(self.x, self.right)
+        return slice(self.y, self.y + self.height), slice(self.x, self.x + self.width)
 
     @property
     def centre(self) -> Point:
@@ -63,7 +63,9 @@ class Rect(NamedTuple):
         return self.clip(other) == other
 
     def overlaps(self, other: Rect) -> bool:
-        return not self.clip(other).empty
+        (x, y, width, height), (left, top, across, down) = self, other
+        meet = x < left + across and left < x + width and y < top + down and top < y + height
+        return meet and width > 0 and height > 0 and across > 0 and down > 0
 
     def grown(self, squares: int) -> Rect:
         return Rect(self.x - squares, self.y - squares, self.width + 2 * squares, self.height + 2 * squares)
@@ -73,8 +75,9 @@ class Rect(NamedTuple):
 
     def clip(self, other: Rect) -> Rect:
         """The squares in both; empty if there are none."""
-        x, y = max(self.x, other.x), max(self.y, other.y)
-        right, bottom = min(self.right, other.right), min(self.bottom, other.bottom)
+        (x, y, width, height), (left, top, across, down) = self, other
+        right, bottom = min(x + width, left + across), min(y + height, top + down)
+        x, y = max(x, left), max(y, top)
         return Rect(x, y, max(0, right - x), max(0, bottom - y))
 
     def kept_within(self, bounds: Rect) -> Square:

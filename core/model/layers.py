@@ -112,6 +112,8 @@ def frozen(grid: Grid) -> Grid:
 
 def window(grid: Grid, area: Rect, outside: int | None = None) -> Grid:
     """A copy of `area`. Squares off the map take `outside`, or else repeat the nearest one on it."""
+    if not area.empty and Rect(0, 0, grid.shape[1], grid.shape[0]).encloses(area):
+        return grid[area.slices].copy()
     ys, xs = np.arange(area.y, area.bottom), np.arange(area.x, area.right)
     near_ys, near_xs = ys.clip(0, grid.shape[0] - 1), xs.clip(0, grid.shape[1] - 1)
     part: Grid = grid[np.ix_(near_ys, near_xs)]

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-import re
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from itertools import count
@@ -11,6 +11,8 @@ from typing import Any, Literal, Protocol, TypeVar, get_args
 import numpy as np
 
 from masume.core.model.cells import Bits
+from masume.core.model.edited import changed_ids as changed_ids
+from masume.core.model.edited import edited
 from masume.core.model.features import Background, Feature, Light, Picture
 from masume.core.model.fight import Area, Automation, Fight, Question
 from masume.core.model.fog import Daylight as Daylight
@@ -179,18 +181,12 @@ class Map:
 
     def with_items(self, add: Iterable[Item] = (), remove: Iterable[Item] = ()) -> Map:
         """Take out `remove`, then put in `add`, each replacing any item of its kind and id."""
-        changed: dict[str, Any] = {}
-
-        def collection(item: Item) -> Any:
-            name = COLLECTIONS[type(item)]
-            if name not in changed:
-                changed[name] = dict(getattr(self, name))
-            return changed[name]
-
+        edits: dict[str, tuple[dict[str, Item], list[str]]] = defaultdict(lambda: ({}, []))
         for item in remove:
-            collection(item).pop(item.id, None)
+            edits[COLLECTIONS[type(item)]][1].append(item.id)
         for item in add:
-            collection(item)[item.id] = item
+            edits[COLLECTIONS[type(item)]][0][item.id] = item
+        changed: dict[str, Any] = {name: edited(getattr(self, name), *edit) for name, edit in edits.items()}
         return replace(self, **changed)
 
     def put(self, *items: Item) -> Map:
@@ -206,15 +202,7 @@ def in_order(items: Mapping[str, ItemT]) -> list[ItemT]:
     """By id, with a trailing number counted as a number: t2 comes before t10."""
 
     def key(name: str) -> tuple[str, int, str]:
-        stem = re.sub(r"[0-9]+\Z", "", name)
+        stem = name.rstrip("0123456789")
         return stem, len(name) - len(stem), name
 
     return [items[name] for name in sorted(items, key=key)]
-
-
-def changed_ids(before: Mapping[str, ItemT], after: Mapping[str, ItemT]) -> list[str]:
-    """The ids that were added, removed or changed."""
-    if before is after:
-        return []
-    changed = [key for key, item in after.items() if (old := before.get(key)) is not item and old != item]
-    return changed + [key for key in before if key not in after]

@@ -4,12 +4,14 @@ Rays are cast all round, and a cell is reached if it lies before the first thing
 behind that first thing can change the answer. At a corner, a cell may reach half its width into the shadow.
 """
 
+from functools import cache
+
 import numpy as np
 from numpy.typing import NDArray
 
-from masume.core.model.cells import FINE, WHOLE, Bits, packed
+from masume.core.model.cells import FINE, Bits, packed, whole
 from masume.core.model.grid import UNIT, Point, Rect
-from masume.core.model.layers import Mask
+from masume.core.model.layers import Grid, Mask
 from masume.core.placement.wall_index import Ends
 
 _Lengths = NDArray[np.float64]
@@ -23,8 +25,9 @@ _COS, _SIN = np.cos(_ANGLES), np.sin(_ANGLES)
 _IN_A_SQUARE = (np.arange(FINE) + 0.5) / FINE - 0.5
 _MOST_NEARER = 0.5
 """In squares along a ray. Without a limit, a wall seen edge-on would cast a streak back to the eye."""
-_NEAR, _FAN = 8, 64
-"""Beyond `_NEAR` squares, a square lies within `_FAN` rays of its centre."""
+_FANS = ((32, 16), (16, 32), (8, 64))
+"""Beyond so many squares, a square's cells lie within so many rays of its centre."""
+_TABLED = 66
 
 
 def cells_reached(eye: Point, radius: float, area: Rect, wanted: Mask, blockers: Ends) -> Bits:
@@ -32,17 +35,37 @@ def cells_reached(eye: Point, radius: float, area: Rect, wanted: Mask, blockers:
     depths = _depths(eye, radius, blockers)
     rows, columns = np.nonzero(wanted)
     x, y = columns + area.x + 0.5 - eye[0] / UNIT, rows + area.y + 0.5 - eye[1] / UNIT
-    fan, width = depths, 1
-    while width < 2 * _FAN:
-        fan, width = np.minimum(fan, np.roll(fan, width)), width * 2
-    distance = np.hypot(x, y)
-    clear = distance + 0.75 < np.where(distance > _NEAR, fan[(_ray(x, y) + _FAN) % _RAYS], depths.min())
-    bits = np.zeros(wanted.shape, np.uint64)
-    bits[rows[clear], columns[clear]] = WHOLE
-    x = (x[~clear, None, None] + _IN_A_SQUARE).astype(np.float32)
-    y = (y[~clear, None, None] + _IN_A_SQUARE[:, None]).astype(np.float32)
-    bits[rows[~clear], columns[~clear]] = packed(np.sqrt(x * x + y * y) < depths[_ray(x, y)])
+    distance, ray = np.hypot(x, y), _ray(x, y)
+    nearest, fan, width = np.full(len(x), depths.min()), depths, 1
+    for beyond, half in _FANS:
+        while width < 2 * half:
+            fan, width = np.minimum(fan, np.concatenate([fan[-width:], fan[:-width]])), width * 2
+        np.maximum(nearest, fan[ray + half & _RAYS - 1], out=nearest, where=distance > beyond)
+    edge = np.flatnonzero(distance + 0.75 >= nearest)
+    rows_on_edge, columns_on_edge = rows[edge], columns[edge]
+    (column, across), (row, down) = divmod(eye[0], UNIT), divmod(eye[1], UNIT)
+    if across == down and across in (0, UNIT // 2) and distance.max(initial=0) < _TABLED - 1:
+        place = (rows_on_edge + area.y - row + _TABLED, columns_on_edge + area.x - column + _TABLED)
+        lengths, rays = (table[place] for table in _cells_round(across))
+    else:
+        lengths, rays = _cells(x[edge], y[edge])
+    bits = whole(wanted)
+    bits[rows_on_edge, columns_on_edge] = packed(lengths < depths.take(rays))
     return bits
+
+
+def _cells(x: _Lengths, y: _Lengths) -> tuple[Grid, Grid]:
+    """The distance and the ray of each cell of the squares whose centres lie so far from the eye."""
+    across = (x[..., None, None] + _IN_A_SQUARE).astype(np.float32)
+    down = (y[..., None, None] + _IN_A_SQUARE[:, None]).astype(np.float32)
+    return np.sqrt(across * across + down * down), _ray(across, down).astype(np.uint16)
+
+
+@cache
+def _cells_round(offset: int) -> tuple[Grid, Grid]:
+    """For every square round a token's eye, which is always at the centre or the corner of one."""
+    steps = np.arange(-_TABLED, _TABLED + 1) + 0.5 - offset / UNIT
+    return _cells(steps, steps[:, None])
 
 
 def outline_of(solid: Mask, area: Rect) -> Ends:

@@ -5,7 +5,7 @@ the tiles that it touches, so neither depends on the size of the map.
 """
 
 from enum import IntFlag
-from functools import cache
+from functools import cache, reduce
 from typing import NamedTuple
 
 import numpy as np
@@ -97,8 +97,8 @@ def _reach(column: int, row: int) -> Rect:
 
 def _shifted(grid: Grid, dx: int, dy: int) -> Grid:
     """For each place in a tile, the value that lies `dx` and `dy` from it."""
-    height, width = (side - _RIM for side in grid.shape)
-    return grid[1 + dy : 1 + dy + height, 1 + dx : 1 + dx + width]
+    height, width = grid.shape
+    return grid[1 + dy : 1 + dy + height - _RIM, 1 + dx : 1 + dx + width - _RIM]
 
 
 class StepCosts:
@@ -167,13 +167,14 @@ class StepCosts:
 
         def worst(grid: Grid, offsets: list[tuple[int, int]], dx: int = 0, dy: int = 0) -> Grid:
             parts = [_shifted(grid, x + dx, y + dy) for x, y in offsets]
-            return np.asarray(np.maximum.reduce(parts)) if parts else np.zeros(shape, grid.dtype)
+            return reduce(np.maximum, parts) if parts else np.zeros(shape, grid.dtype)
 
         def straddles(dx: int, dy: int) -> Grid:
             across = worst(links[0], [(x, y) for x, y in footprint if x < span - 1], dx, dy)
             return across | worst(links[1], [(x, y) for x, y in footprint if y < span - 1], dx, dy)
 
-        level = worst(ground.height, footprint)
+        level, any_axis = worst(ground.height, footprint), ground.axis.any()
+        uneven = ground.height.min() != ground.height.max()
         costs, whys = np.zeros((*shape, 8), np.int16), np.zeros((*shape, 8), np.uint8)
         for direction, (dx, dy) in enumerate(DIRECTIONS):
             entered = [(x + dx, y + dy) for x, y in footprint if (x + dx, y + dy) not in footprint]
@@ -182,10 +183,11 @@ class StepCosts:
             why[worst(outside, entered)] |= Why.EDGE.value
             start = (0, 0) if direction < 4 else (dx, dy)
             why[worst(links[direction % 4], footprint, *start)] |= Why.WALL.value
-            why[straddles(dx, dy)] |= Why.STRADDLE.value
+            if span > 1:
+                why[straddles(dx, dy)] |= Why.STRADDLE.value
             if dx and dy:
                 why[worst(rock, footprint, dx, 0) | worst(rock, footprint, 0, dy)] |= Why.CORNER.value
-            if ground.axis.any():
+            if any_axis:
                 along = 0 if dx and dy else EAST_WEST if dx else NORTH_SOUTH
                 for x, y in footprint:
                     old, new = _shifted(ground.axis, x, y), _shifted(ground.axis, x + dx, y + dy)
@@ -193,7 +195,8 @@ class StepCosts:
                     why[askew & (old != new)] |= Why.AXIS.value
             plain = plain_price(direction, self._diagonal)
             cost = plain * (1 + mover.crawling + (why & DOUBLES.value > 0))
-            cost += climb_price(mover, worst(ground.height, footprint, dx, dy) - level)
+            if uneven:
+                cost += climb_price(mover, worst(ground.height, footprint, dx, dy) - level)
             costs[:, :, direction], whys[:, :, direction] = np.where(why & BARS.value, 0, cost), why
         fits = ~(worst(outside | (going == Going.BARRED), footprint) | straddles(0, 0))
         return Tile(costs, whys, fits, level, bool(IS_BRIDGE[ground.obstacle].any()), ground)

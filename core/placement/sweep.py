@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from masume.core.model.grid import UNIT, Point, Rect
-from masume.core.model.layers import Mask, dilated
+from masume.core.model.layers import Grid, Mask, dilated
 from masume.core.placement.board import Board
 from masume.core.placement.heights import (
     BODY_LEVELS,
@@ -31,7 +31,7 @@ _Counts = Callable[[_Indexes, _Indexes], Mask]
 
 _SLACK = 1e-9
 """Angles only choose which pairs to test exactly, so they err on the wide side."""
-_FIRST_BATCH = 24
+_FIRST_BATCH = 48
 _MOST_PAIRS = 16_000
 
 
@@ -110,36 +110,49 @@ def _diagonals(left: _Indexes, top: _Indexes) -> Ends:
 
 def _sweep(dx: _Indexes, dy: _Indexes, ends: Ends, counts: _Counts | None) -> tuple[_Indexes, _Indexes]:
     """The targets that no segment crosses, and those of them that are brushed on both sides."""
-    turn = ends[:, 0] * ends[:, 3] - ends[:, 1] * ends[:, 2]
-    # A segment in line with the eye lies on neither side of any line that it touches elsewhere.
-    order = np.flatnonzero(turn)
-    order = order[np.argsort(np.abs(ends[order]).sum(axis=1))]
-    ends = np.where((turn < 0)[:, None], ends[:, [2, 3, 0, 1]], ends)[order]
-    first = np.arctan2(ends[:, 1], ends[:, 0]) - _SLACK
-    last = np.arctan2(ends[:, 3], ends[:, 2]) + _SLACK
-    first[first < -np.pi] += 2 * np.pi
-    last[last < first] += 2 * np.pi
-    angles = np.arctan2(dy, dx)
+    x0, y0, x1, y1 = ends.T
+    across = np.maximum(np.minimum(x0, x1), -np.maximum(x0, x1))
+    down = np.maximum(np.minimum(y0, y1), -np.maximum(y0, y1))
+    # No part of a segment lies nearer than its ring, so it can hide nothing within that.
+    rings = (np.maximum(across, down).clip(0) // UNIT).astype(np.uint16)
+    order = np.argsort(rings, kind="stable")
+    angles, reach = np.arctan2(dy, dx), np.maximum(np.abs(dx), np.abs(dy))
     alive = np.argsort(angles)
     hidden, left, right = (np.zeros(len(dx), bool) for _ in range(3))
     done, batch = 0, _FIRST_BATCH
-    while done < len(ends) and len(alive):
-        twice_round = np.concatenate([angles[alive], angles[alive] + 2 * np.pi])
-        low = np.searchsorted(twice_round, first[done : done + batch])
-        spans = np.searchsorted(twice_round, last[done : done + batch]) - low
+    while done < len(ends):
+        alive = alive[~hidden[alive] & (reach[alive] > int(rings[order[done]]) * UNIT)]
+        if not len(alive):
+            break
+        segments = order[done : done + batch]
+        turned, first, last = _spans(ends[segments])
+        once_round = angles[alive]
+        twice_round = np.concatenate([once_round, once_round + 2 * np.pi])
+        low = np.searchsorted(twice_round, first)
+        spans = np.searchsorted(twice_round, last) - low
         taken = max(1, int(np.searchsorted(np.cumsum(spans), _MOST_PAIRS)))
         low, spans = low[:taken], spans[:taken]
         places = np.arange(spans.sum()) + np.repeat(low - np.cumsum(spans) + spans, spans)
-        target = alive[places % len(alive)]
-        ax, ay, bx, by = np.repeat(ends[done : done + taken].T, spans, axis=1)
+        target = np.concatenate([alive, alive])[places]
+        ax, ay, bx, by = np.repeat(turned[:, :taken], spans, axis=1)
         x, y = dx[target], dy[target]
-        beyond = (bx - ax) * (y - ay) - (by - ay) * (x - ax) < 0
-        if counts:
-            beyond[beyond] = counts(target[beyond], np.repeat(order[done : done + taken], spans)[beyond])
         side_a, side_b = x * ay - y * ax, x * by - y * bx
+        beyond = side_b - side_a > ax * by - ay * bx
+        if counts:
+            beyond[beyond] = counts(target[beyond], np.repeat(segments[:taken], spans)[beyond])
         hidden[target[beyond & (side_a < 0) & (side_b > 0)]] = True
         right[target[beyond & (side_a == 0)]] = True
         left[target[beyond & (side_b == 0)]] = True
-        alive = alive[~hidden[alive]]
-        done, batch = done + taken, min(batch * 3, len(ends))
-    return alive, alive[left[alive] & right[alive]]
+        done, batch = done + taken, min(taken * 4, len(ends))
+    return np.flatnonzero(~hidden), np.flatnonzero(~hidden & left & right)
+
+
+def _spans(ends: Ends) -> tuple[Ends, Grid, Grid]:
+    """The segments as four rows, turned to run clockwise round the eye, and the angles that each spans."""
+    turn = ends[:, 0] * ends[:, 3] - ends[:, 1] * ends[:, 2]
+    turned = np.where(turn < 0, ends.T[[2, 3, 0, 1]], ends.T)
+    first, last = np.arctan2(turned[1], turned[0]) - _SLACK, np.arctan2(turned[3], turned[2]) + _SLACK
+    first[first < -np.pi] += 2 * np.pi
+    last[last < first] += 2 * np.pi
+    # A segment in line with the eye lies on neither side of any line that it touches elsewhere.
+    return turned, first, np.where(turn, last, first)

@@ -66,11 +66,14 @@ def shown(board: Board, seen: View) -> View:
     ys, xs = np.nonzero(dilated(floor)[1:-1, 1:-1] & solid & ~seen.seen)
     across, down = np.indices((3, 3)).reshape(2, -1) - 1
     which, step = np.nonzero(floor[ys[:, None] + down + 1, xs[:, None] + across + 1])
+    if not len(which):
+        return seen
     xs, ys = xs[which], ys[which]
     links = (np.stack([xs, ys, xs + across[step], ys + down[step]], axis=1) + area[:2] * 2) * UNIT + UNIT // 2
     clear = np.ones(len(links), bool)
-    walls = shapely.STRtree(as_lines(board.walls.sight_blockers(area)))
-    clear[walls.query(as_lines(links), predicate="intersects")[0]] = False
+    near = Rect.around([(int(xs.min()), int(ys.min())), (int(xs.max()), int(ys.max()))]).grown(1)
+    if len(walls := board.walls.sight_blockers(near.moved(area.x, area.y))):
+        clear[shapely.STRtree(as_lines(walls)).query(as_lines(links), predicate="intersects")[0]] = False
     mask = seen.seen.copy()
     mask[ys[clear], xs[clear]] = True
     return View(area, mask)

@@ -10,12 +10,14 @@ from weakref import WeakKeyDictionary
 import numpy as np
 
 from masume.core.model.cells import Reach, whole
+from masume.core.model.edited import edited
 from masume.core.model.features import Feature
 from masume.core.model.fog import explored
 from masume.core.model.grid import Rect, Square
 from masume.core.model.layers import LAYERS, Grid, Terrain, extent
 from masume.core.model.map import Map, Memory, changed_ids
 from masume.core.model.walls import Wall
+from masume.core.placement.feature_index import features_in
 from masume.core.placement.wall_index import WallIndex
 from masume.core.rules.referee import Referee
 from masume.core.rules.seen_walls import beside, renamed, walls_seen
@@ -112,7 +114,7 @@ def with_revealed(map_: Map, where: Rect | Reach, revealed: bool) -> Map:
         *(_put(memory.terrain[k], area, memory.terrain[k][area.slices] * left.squares) for k in LAYERS)
     )
     near = [wall for wall in memory.walls.values() if wall.area.overlaps(area)]
-    props = [feature for feature in memory.features.values() if feature.footprint.overlaps(area)]
+    props = list(features_in(memory.features, area).values())
     wide = reduce(Rect.union, [*(wall.area for wall in near), *(prop.footprint for prop in props)], area)
     still = explored(memory.known, memory.edges, wide.clip(map_.bounds))
     walls = _changed(memory.walls, [], list(compress(near, ~beside(near, still))))
@@ -147,10 +149,10 @@ def _refreshed(referee: Referee, held_walls: WallIndex, memory: Memory, reach: R
         terrain = terrain if now is held else terrain.with_layer(layer, now)
     seen = [
         public_feature(feature)
-        for feature in map_.features.values()
+        for feature in features_in(map_.features, area).values()
         if not feature.gm_only and reach.touches(feature.footprint)
     ]
-    gone = [feature for feature in memory.features.values() if reach.touches(feature.footprint)]
+    gone = [each for each in features_in(memory.features, area).values() if reach.touches(each.footprint)]
     return _with(
         _with_explored(memory, explored(memory.known, memory.edges, area) | reach),
         terrain=terrain,
@@ -184,9 +186,4 @@ def _changed(
     now = {item.id: item for item in seen}
     added = {name: item for name, item in now.items() if (old := held.get(name)) is not item and old != item}
     removed = {item.id for item in gone} - now.keys()
-    if not (added or removed):
-        return held
-    items = {**held, **added}
-    for name in removed:
-        items.pop(name, None)
-    return items
+    return edited(held, added, removed) if added or removed else held

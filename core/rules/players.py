@@ -5,9 +5,11 @@ Whatever is shown to players is drawn from it, and their routes are found on it.
 
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import replace
+from typing import Generic, TypeVar
 
 import numpy as np
 
+from masume.core.model.edited import changed_ids, edited
 from masume.core.model.features import Feature
 from masume.core.model.fight import Area
 from masume.core.model.fog import Fog, Pool, explored
@@ -28,16 +30,33 @@ from masume.core.rules.vision import glances, is_aware, on_rock, party_of, pools
 
 __all__ = ["PlayersCopy", "as_witnessed", "shows_moves"]
 
+_Item = TypeVar("_Item", Wall, Feature)
 _InView = Callable[[Rect], bool]
 """Whether a creature on any square of a rectangle would be in view."""
+
+
+class _Public(Generic[_Item]):
+    """Follows one collection. `public` gives an item as the players may know it, or None."""
+
+    def __init__(self, public: Callable[[_Item], _Item | None]) -> None:
+        self._public: Callable[[_Item], _Item | None] = public
+        self._true: Mapping[str, _Item] = {}
+        self._shown: Mapping[str, _Item] = {}
+
+    def of(self, true: Mapping[str, _Item]) -> Mapping[str, _Item]:
+        if changed := changed_ids(self._true, true):
+            shown = {name: each for name in changed if name in true and (each := self._public(true[name]))}
+            self._shown = edited(self._shown, shown, (name for name in changed if name not in shown))
+        self._true = true
+        return self._shown
 
 
 class PlayersCopy:
     """Follows one map. Each copy shares what it can with the last, so that caches built on it hold."""
 
     def __init__(self) -> None:
-        self._true_walls: Mapping[str, Wall] | None = None
-        self._walls: Mapping[str, Wall] = {}
+        self._walls = _Public(as_players_see)
+        self._features = _Public[Feature](lambda each: None if each.gm_only else public_feature(each))
         self._everywhere: Mask = np.ones((0, 0), bool)
         self._rolls = PublicRolls()
 
@@ -66,11 +85,8 @@ class PlayersCopy:
 
     def _ground(self, map_: Map) -> Map:
         if map_.options.fog != "off" and (memory := map_.memory):
-            return Map(memory.terrain, walls=memory.walls, features=_public_features(memory.features))
-        if map_.walls is not self._true_walls:
-            self._true_walls = map_.walls
-            self._walls = {name: as_players_see(wall) for name, wall in map_.walls.items()}
-        return Map(map_.terrain, walls=self._walls, features=_public_features(map_.features))
+            return Map(memory.terrain, walls=memory.walls, features=self._features.of(memory.features))
+        return Map(map_.terrain, walls=self._walls.of(map_.walls), features=self._features.of(map_.features))
 
     def _fog(self, referee: Referee) -> Fog | None:
         """Darkness hides things only where sight lifts the fog. Otherwise it is only a mood."""
@@ -115,10 +131,6 @@ def as_witnessed(referee: Referee, message: Message) -> Message:
 def _public_options(options: Options) -> Options:
     """All but the seed, which would foretell the dice, and the fog, which has done its work."""
     return replace(options, seed=None, fog="off", extra={})
-
-
-def _public_features(features: Mapping[str, Feature]) -> Mapping[str, Feature]:
-    return {name: public_feature(feature) for name, feature in features.items() if not feature.gm_only}
 
 
 def _public_areas(map_: Map, shown: set[str], in_view: _InView) -> Iterator[Area]:

@@ -8,6 +8,7 @@ from masume.core.i18n import _
 from masume.core.model.features import Feature
 from masume.core.model.map import Map, changed_ids, in_order
 from masume.core.model.tokens import Token
+from masume.core.placement.feature_index import features_in
 from masume.gui.journeys.atlas import Atlas, place_name
 from masume.gui.journeys.linking import Linker
 from masume.gui.widgets import button, column, icon_button, label, literal, row
@@ -18,8 +19,8 @@ _LONGEST_NAME = 130
 
 
 def _way_under(map_: Map, token: Token) -> Feature | None:
-    linked = {name: each for name, each in map_.features.items() if each.link and each.is_way}
-    return next((way for way in in_order(linked) if way.footprint.overlaps(token.footprint)), None)
+    under = in_order(features_in(map_.features, token.footprint))
+    return next((way for way in under if way.link and way.is_way), None)
 
 
 class Offer(QFrame):
@@ -54,7 +55,9 @@ class Offer(QFrame):
         before, map_ = self._seen, self._workspace.document.settled
         self._seen = map_
         # When the features move too, it was the ground that moved, and nobody walked.
-        for name in changed_ids(before.tokens, map_.tokens) if before.features == map_.features else ():
+        for name in (
+            () if changed_ids(before.features, map_.features) else changed_ids(before.tokens, map_.tokens)
+        ):
             old, new = before.tokens.get(name), map_.tokens.get(name)
             if old and new and old.at != new.at and name in party(map_) and _way_under(map_, new):
                 self._who = name

@@ -4,13 +4,12 @@ from collections.abc import Callable, Iterable, Iterator
 from functools import cached_property
 
 from PySide6.QtCore import QRect, Qt
-from PySide6.QtGui import QBrush, QColor, QPainter, QPainterPath
+from PySide6.QtGui import QBrush, QColor, QPainter
 
 from masume.core.model.grid import Square
 from masume.gui.render import marks
 from masume.gui.render.camera import Camera
 
-_IN_SQUARES = Camera(scale=1, width=0, height=0)
 _DASH, _PERIOD = 0.5, 5.4
 """The part of a period that is drawn, and the period in widths of the line."""
 
@@ -28,17 +27,16 @@ def _runs(cells: Iterable[tuple[int, int]]) -> list[Run]:
     return runs
 
 
-class Border(QPainterPath):
-    """As a path it is in squares, so that it can be kept while the camera moves."""
+class Border:
+    """It is in squares, so that it can be kept while the camera moves."""
 
     def __init__(self, squares: Iterable[Square]) -> None:
-        self._squares = frozenset(squares)
-        super().__init__(marks.outline(self._squares, _IN_SQUARES))
+        self.squares = frozenset(squares)
         self._kept: dict[str, tuple[object, list[QRect]]] = {}
 
     @cached_property
     def _edges(self) -> tuple[list[Run], list[Run]]:
-        held = self._squares
+        held = self.squares
         across = {(y, x) for x, y in held} ^ {(y + 1, x) for x, y in held}
         return _runs(across), _runs(held ^ {(x + 1, y) for x, y in held})
 
@@ -46,7 +44,7 @@ class Border(QPainterPath):
         pixels = camera.scale * camera.density
 
         def rows() -> Iterator[QRect]:
-            for y, start, end in _runs((y, x) for x, y in self._squares):
+            for y, start, end in _runs((y, x) for x, y in self.squares):
                 left, top = round(start * pixels), round(y * pixels)
                 yield QRect(left, top, round(end * pixels) - left, round((y + 1) * pixels) - top)
 

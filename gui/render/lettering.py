@@ -10,6 +10,7 @@ from masume.core.formats.writers.pictures import SMALLEST_LETTERED
 from masume.core.formats.writers.text import plain as writable
 from masume.core.model.features import Feature
 from masume.core.model.map import Map, in_order
+from masume.core.placement.feature_index import features_in
 from masume.gui.render import marks
 from masume.gui.render.camera import Camera
 from masume.gui.render.glyphs import paint_glyph
@@ -22,13 +23,18 @@ _MOST_LINES, _WIDEST = 12, 60
 
 def paint_lettering(painter: QPainter, map_: Map, camera: Camera, plain: bool) -> None:
     """`plain` is black on white, for paper."""
-    paint_ways(painter, map_, camera, plain)
+    near = camera.visible.grown(12)
+    marked = in_order(
+        {
+            k: f
+            for k, f in features_in(map_.features, near).items()
+            if (f.kind != "prop" or f.link) and near.holds(f.at)
+        }
+    )
+    paint_ways(painter, [each for each in marked if each.link or each.kind == "arrival"], camera, plain)
     if camera.scale < SMALLEST_LETTERED:
         return
-    near = camera.visible.grown(12)
-    for feature in in_order(
-        {k: f for k, f in map_.features.items() if f.kind in ("label", "note") and near.holds(f.at)}
-    ):
+    for feature in (each for each in marked if each.kind in ("label", "note")):
         centre = camera.rect(feature.footprint).center()
         if feature.kind == "note":
             _paint_note(painter, centre, camera.scale, plain)

@@ -1,6 +1,6 @@
 """Range, routes, sight lines and areas, the same on the GM's canvas and on the players' board."""
 
-from collections.abc import Collection, Iterable
+from collections.abc import Collection
 from dataclasses import replace
 
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
@@ -22,10 +22,6 @@ LASTING_AREA = QColor("#C9A0FF")
 COVER_ICONS = {"half": "mdi6.shield-half-full", "three-quarters": "mdi6.shield", "total": "mdi6.close-thick"}
 
 
-def border(squares: Iterable[Square]) -> QPainterPath:
-    return Border(squares)
-
-
 def seen_by(camera: Camera, path: QPainterPath) -> QPainterPath:
     origin = camera.point((0, 0))
     return QTransform(camera.scale, 0, 0, camera.scale, origin.x(), origin.y()).map(path)
@@ -39,16 +35,14 @@ def _text_size(camera: Camera) -> float:
     return max(12 * camera.emphasis, min(26, camera.scale * 0.3))
 
 
-def paint_area(painter: QPainter, camera: Camera, area: Area, shape: QPainterPath) -> None:
-    """`shape` comes from `border`."""
-    assert isinstance(shape, Border)
+def paint_area(painter: QPainter, camera: Camera, area: Area, shape: Border) -> None:
     colour = LASTING_AREA if area.stays else AREA
     shape.fill(painter, camera, marks.faded(colour, 0.3))
     if area.difficult:
         shape.fill(painter, camera, QBrush(marks.faded(marks.DARK, 0.5), Qt.BrushStyle.DiagCrossPattern))
     shape.stroke(painter, camera, colour, _weight(camera) * 0.8, dashed=area.secret)
-    if area.name and not shape.isEmpty():
-        box = shape.boundingRect()
+    if area.name and shape.squares:
+        box = QRectF(*Rect.around(shape.squares))
         marks.pill(
             painter, camera.point((box.center().x(), box.top())), area.name, 12 * camera.emphasis, colour
         )
@@ -84,7 +78,9 @@ def paint_range(painter: QPainter, camera: Camera, advice: Advice) -> None:
         return
 
     def shapes() -> tuple[Border, Border]:
-        taken = {s for other in advice.referee.map.tokens.values() for s in other.footprint.squares()}
+        near = Rect.around(bands.dash | bands.move | {token.at}).grown(2)
+        others = (other.footprint for other in advice.referee.map.tokens.values())
+        taken = {square for footprint in others if footprint.overlaps(near) for square in footprint.squares()}
 
         def filled(band: frozenset[Square]) -> Border:
             around = ((1, 0), (-1, 0), (0, 1), (0, -1))

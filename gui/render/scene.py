@@ -2,7 +2,7 @@
 
 import hashlib
 from dataclasses import dataclass
-from functools import reduce
+from functools import cached_property, reduce
 from typing import Literal, NamedTuple
 
 import numpy as np
@@ -12,6 +12,7 @@ from masume.core.model.grid import Rect, Spot, square_at, to_spot
 from masume.core.model.layers import LAYERS, Obstacle, Terrain, dilated, window
 from masume.core.model.map import Fog, Map, Setting, Style, in_order
 from masume.core.model.walls import WallKind
+from masume.core.placement.feature_index import features_in
 from masume.core.placement.steps import DIRECTIONS
 from masume.core.placement.wall_index import WallIndex
 
@@ -55,7 +56,7 @@ class Scene:
     inside: Rect
     """The part of the grown area that lies on the map."""
 
-    @property
+    @cached_property
     def key(self) -> bytes:
         """Equal for scenes that draw the same, whichever map or window they come from."""
         look = (self.look.style, self.look.setting, self.look.grid, self.look.marks)
@@ -106,9 +107,6 @@ def cut_scene(map_: Map, walls: WallIndex, area: Rect, look: Look) -> Scene:
             terrain = terrain.with_layer(layer, terrain[layer] * 0)
     segments = [] if "walls" in look.hidden else walls.segments_in(grown)
     strokes = tuple(Stroke(to_spot(a), to_spot(b), w.kind, w.open, w.locked) for a, b, w in segments)
-    near = {
-        name: feature
-        for name, feature in map_.features.items()
-        if feature.kind == "prop" and "features" not in look.hidden and feature.footprint.overlaps(grown)
-    }
-    return Scene(area, terrain, strokes, tuple(in_order(near)), look, grown.clip(map_.bounds))
+    near = {} if "features" in look.hidden else features_in(map_.features, grown)
+    props = tuple(feature for feature in in_order(near) if feature.kind == "prop")
+    return Scene(area, terrain, strokes, props, look, grown.clip(map_.bounds))

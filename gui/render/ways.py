@@ -3,7 +3,7 @@
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QFontMetricsF, QPainter
 
-from masume.core.model.map import Map, in_order
+from masume.core.model.features import Feature
 from masume.gui.render import marks
 from masume.gui.render.camera import Camera
 from masume.gui.render.glyphs import paint_glyph
@@ -15,12 +15,11 @@ _WIDEST = 12
 """Of a name, in heights of a letter."""
 
 
-def paint_ways(painter: QPainter, map_: Map, camera: Camera, plain: bool) -> None:
+def paint_ways(painter: QPainter, marked: list[Feature], camera: Camera, plain: bool) -> None:
     """`plain` is black on white, for paper. The players' copy holds nothing that this draws."""
-    near, fill = camera.visible.grown(12), marks.WHITE if plain else GREEN
-    marked = {k: f for k, f in map_.features.items() if (f.link or f.kind == "arrival") and near.holds(f.at)}
+    fill = marks.WHITE if plain else GREEN
     painter.save()
-    for feature in in_order(marked):
+    for feature in marked:
         box = camera.rect(feature.footprint)
         if feature.kind != "arrival":
             inset = camera.scale * 0.12

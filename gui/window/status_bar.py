@@ -4,10 +4,11 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QStatusBar
 
 from masume.core.i18n import _
-from masume.core.model.grid import Square, square_name
+from masume.core.model.grid import Rect, Square, square_name
 from masume.core.model.layers import VALUES
-from masume.core.model.map import Map
+from masume.core.model.map import Map, in_order
 from masume.core.model.names import name_of, signed
+from masume.core.placement.feature_index import features_in
 from masume.gui.render.camera import FULL_SIZE
 from masume.gui.widgets import ElidedLabel, label, tip
 from masume.gui.workspace import Workspace
@@ -23,7 +24,7 @@ def describe_square(map_: Map, square: Square) -> str:
     ]
     if level := int(map_.terrain.height[y, x]):
         parts.append(_("height {level}").format(level=signed(level)))
-    notes = (f for f in map_.features.values() if f.kind != "label" and f.footprint.holds(square))
+    notes = (f for f in in_order(features_in(map_.features, Rect(x, y, 1, 1))) if f.kind != "label")
     parts += [" ".join(f.text.split()) or name_of("prop", f.prop or "") for f in notes]
     return "  ·  ".join(parts)
 

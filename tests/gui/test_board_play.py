@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
-from PySide6.QtCore import QPointF, QRectF
+from PySide6.QtCore import QRectF
 from PySide6.QtGui import QColor, QImage, QPainter
 
 from masume.core.model.fight import Fight
@@ -196,6 +196,6 @@ def test_one_that_is_removed_from_play_is_a_ghost(themed):
 def test_a_border_fills_its_squares_and_lines_only_their_outside():
     ring = Border({(x, y) for x in range(1, 4) for y in range(1, 4)} - {(2, 2)})
     filled = painted(lambda painter, camera: ring.fill(painter, camera, QColor("white")))
-    assert filled.all(axis=2).sum() == 8 * 50 * 50 and ring.contains(QPointF(1.5, 1.5))
+    assert filled.all(axis=2).sum() == 8 * 50 * 50
     lined = painted(lambda painter, camera: ring.stroke(painter, camera, QColor("white"), 4))[:, :, 0] == 255
     assert [lined[125, x] for x in (50, 75, 100, 125, 150, 200)] == [1, 0, 1, 0, 1, 1] and not lined[75, 100]
