@@ -91,6 +91,13 @@ def check_deeds(engine: Sixes, referee: Referee, token: Token) -> Iterator[Deed]
     )
     yield deed(rules.term("disarm-trap"), "disarm-trap", "dexterity")
     yield deed(rules.term("sense-danger"), "sense-danger", "perception")
+    for other in in_order(referee.map.tokens):
+        if (
+            other.is_hostile_to(token)
+            and token.side == "party"
+            and not (other.identified or other.hidden or other.health.dead)
+        ):
+            yield _identifying(engine, referee, token, other)
     yield from _appraisals(engine, referee, token, token)
 
 
@@ -114,22 +121,17 @@ def _appraisals(engine: Sixes, referee: Referee, token: Token, holder: Token) ->
             )
 
 
+def _identifying(engine: Sixes, referee: Referee, token: Token, target: Token) -> Deed:
+    hiding = referee.status(target).having("untargetable")
+    unseen = UNTARGETABLE(who=target, condition=hiding[0].name) if hiding else None
+    against = TRIED() if f"identify:{target.id}" in token.tried else unseen
+    label = _("Identify {name}").format(name=target.label)
+    return _deed(engine, referee, token, label, "identify", "intelligence", against, other=target.id)
+
+
 def deeds_toward(engine: Sixes, referee: Referee, token: Token, target: Token) -> Iterator[Deed]:
     if target.side != token.side:
-        unseen = (
-            UNTARGETABLE(who=target, condition=h.name) for h in referee.status(target).having("untargetable")
-        )
-        tried = TRIED() if f"identify:{target.id}" in token.tried else next(unseen, None)
-        yield _deed(
-            engine,
-            referee,
-            token,
-            referee.rules.term("identify"),
-            "identify",
-            "intelligence",
-            tried,
-            other=target.id,
-        )
+        yield _identifying(engine, referee, token, target)
     yield from _appraisals(engine, referee, token, target)
 
 

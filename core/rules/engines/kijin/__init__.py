@@ -16,7 +16,7 @@ from masume.core.rules.deeds import Deed
 from masume.core.rules.engine import Test
 from masume.core.rules.engines.kijin import potential, scenes
 from masume.core.rules.engines.sixes import Sixes, gear
-from masume.core.rules.factors import Factor, Odds, condition_factors
+from masume.core.rules.factors import Factor, Odds
 from masume.core.rules.play.attacks import attack as make_attack
 from masume.core.rules.play.prompts import choice, prompt, remind
 from masume.core.rules.play.state import Play
@@ -53,8 +53,8 @@ class Kijin(Sixes):
         return True if shown >= options.great_success else False if shown <= options.great_failure else None
 
     def initiative(self, referee: Referee, token: Token) -> Test:
-        odds = Odds(tuple(condition_factors(referee, token, "check", "reaction")))
-        return Test(token.stats.get("reaction"), None, odds)
+        """It is no check, so a figure that is typed stands as it is."""
+        return Test(token.stats.get("reaction"), None, Odds())
 
     def ability_of(self, attack: Attack) -> str:
         return "magic" if "magic" in attack.tags else "melee"

@@ -176,7 +176,7 @@ class Sixes(Engine):
                 if question.attack.name
                 else question.result
             )
-            result = Result((shown,), success, found.total, bool(found.great))
+            result = Result((shown,), success, found.total, bool(found.great and self.more_dice(question)))
             more = self.added_dice(question)
             conclude(play, replace(question, damage=()), result, first.total is not None, more)
         else:

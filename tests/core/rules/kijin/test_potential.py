@@ -52,6 +52,7 @@ def test_great_success_and_failure_are_the_maps_options(table, options, faces, g
 def test_turn_order_is_rolled_on_reaction_or_typed(table):
     tokens = hero(stats={"reaction": 0}), foe(stats={"reaction": 20})
     assert table(*tokens, manual=()).begin().order == "b a" and table(*tokens).fight("a", "b").order == "a b"
+    assert table(hero("a", (1, 1), "bound")).fight("a").map.fight.order[0].initiative == 20
 
 
 def test_a_character_starts_with_one_has_no_limit_and_returns_to_one(table):
