@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QCheckBox, QLayout, QWidget
 from masume.core.i18n import _
 from masume.core.rules.effects import Effect
 from masume.core.rules.house import writer
-from masume.core.rules.house.conditions import MAX_EFFECTS, implied_by
+from masume.core.rules.house.conditions import MAX_EFFECTS, leading_to
 from masume.core.rules.house.vocabulary import Vocabulary
 from masume.gui.house import fields
 from masume.gui.house.draft import Draft
@@ -40,10 +40,11 @@ class ConditionForm(QWidget):
                 fields.line(_("Japanese name"), rule.label_ja, self._setter("label_ja"), translated),
             ),
         )
+        circular = leading_to(name, rules.conditions)
         others = {
             other: text
             for other, text in (self._words.for_condition("implies") or {}).items()
-            if name not in implied_by(other, rules.conditions)
+            if other not in circular
         }
         sourced = QCheckBox(_("It has a source: ask who caused it"))
         sourced.setChecked(rule.sourced)

@@ -179,9 +179,8 @@ def test_a_condition_is_made_without_any_toml_and_applied_in_one_step(gm):
 def test_the_form_of_every_type_of_effect_fits_and_holds_it_as_it_is(gm, name):
     editor = editor_of(gm, replace(Map.blank(2, 2), rules=name))
     rules = list(enumerate(load_ruleset(name).conditions.values()))
-    for index, rule in {
-        effect.type: (index, rule) for index, rule in rules for effect in rule.effects
-    }.values():
+    examples = {effect.type: (index, rule) for index, rule in rules for effect in rule.effects}
+    for index, rule in examples.values():
         editor.conditions.list.setCurrentRow(index)
         form = editor.conditions.form
         assert (tuple(each.effect for each in form.rows), form.problem) == (rule.effects, "")

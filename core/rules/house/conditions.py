@@ -6,7 +6,7 @@ from typing import Any, get_args
 from masume.core.i18n import _
 from masume.core.icons import characters, is_icon
 from masume.core.rules.effects import ConditionRule, Data, Effect, HarmEffect, RollEffect
-from masume.core.rules.house.source import Path, Source
+from masume.core.rules.house.source import MAX_PROBLEMS, Path, Source
 from masume.core.rules.house.values import (
     Mistake,
     field_of,
@@ -136,6 +136,10 @@ class _Reader:
             self.conditions.setdefault(name, ConditionRule(label=label or name))
             self._given[name] = table
 
+    @property
+    def _is_brief(self) -> bool:
+        return len(self._source.problems) < MAX_PROBLEMS
+
     def _set(self, name: str, field: str, value: object) -> None:
         self.conditions[name] = self.conditions[name].model_copy(update={field: value})
 
@@ -153,11 +157,12 @@ class _Reader:
         elif known is not None and isinstance(value, str):
             one_of(value, known)
         elif known is not None:
-            sound = []
+            sound, circular = [], leading_to(name, self.conditions) if field == "implies" else set()
             for word in dict.fromkeys(value):
                 if word not in known and not words.is_own(field, word):
-                    self._source.report(path, unknown(word, known))
-                elif field == "implies" and name in implied_by(word, self.conditions):
+                    # Looking for what was meant is slow, and only so many problems are shown.
+                    self._source.report(path, unknown(word, known if self._is_brief else ()))
+                elif word in circular:
                     cause = _("It goes round: “{other}” leads back to “{name}”.")
                     self._source.report(path, cause.format(other=shown(word), name=shown(name)))
                 else:
@@ -178,13 +183,11 @@ class _Reader:
                 yield effect
 
 
-def implied_by(name: str, conditions: dict[str, ConditionRule]) -> set[str]:
-    """The condition itself, and all that follow from it."""
-    found, waiting = {name}, [name]
-    while waiting:
-        new = set(conditions[waiting.pop()].implies) - found
+def leading_to(name: str, conditions: dict[str, ConditionRule]) -> set[str]:
+    """The condition itself, and all that imply it, however remotely."""
+    found, new = {name}, {name}
+    while new := {key for key, rule in conditions.items() if key not in found and not new.isdisjoint(rule.implies)}:
         found |= new
-        waiting += new
     return found
 
 

@@ -12,7 +12,7 @@ from masume.core.model.tokens import SIZES
 from masume.core.placement.tables import ROWS, grades
 from masume.core.rules.effects import Data
 from masume.core.rules.house.conditions import read_conditions
-from masume.core.rules.house.source import Path, Problem, Source, with_slugs
+from masume.core.rules.house.source import MAX_PROBLEMS, Path, Problem, Source, with_slugs
 from masume.core.rules.house.values import Mistake, field_of, one_of, table_of, value_of
 from masume.core.rules.ruleset import RULESETS, RuleSet, load_ruleset, standard_data
 from masume.core.spelling import slug
@@ -22,7 +22,6 @@ FIXED_ROWS = ("void", "impassable")
 PARTIAL_COVERS: tuple[Cover, ...] = ("half", "three-quarters")
 MOST_BONUS = 99
 _KEYS = ("based_on", "label", "conditions", "terrain", "cover_defence")
-_MOST_PROBLEMS = 100
 
 
 class House(NamedTuple):
@@ -114,7 +113,7 @@ def read_house(name: str, text: str) -> House:
 
     found = {k.replace("-", "_"): v for k, v in _each(source, (), source.data, part).items() if v is not None}
     conditions = found.get("conditions", base.conditions)
-    problems = tuple(sorted(dict.fromkeys(source.problems), key=lambda each: each.line)[:_MOST_PROBLEMS])
+    problems = tuple(sorted(dict.fromkeys(source.problems), key=lambda each: each.line)[:MAX_PROBLEMS])
     changes: dict[str, Any] = found | {
         "name": name,
         "label": found.get("label") or name or _("House rules"),

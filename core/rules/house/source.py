@@ -10,6 +10,7 @@ from masume.core.spelling import shortened, slug
 
 MAX_LENGTH = 200_000
 """In characters."""
+MAX_PROBLEMS = 100
 _MAX_LINE = 2000
 _MAX_DEPTH = 8
 
@@ -17,7 +18,7 @@ Path = tuple[str | int, ...]
 
 STRING_OR_COMMENT = re.compile(
     r""" "{3}(?:[^"\\]|\\[\s\S]|"(?!""))*+"{3,5} | '{3}[\s\S]*?'{3,5}
-       | "(?:[^"\\\n]|\\.)*+"? | '[^'\n]*+'? | \#.* """,
+       | "(?:[^"\\\n]|\\.)*+"? | '[^'\n]*+'? | \#.* | \\. """,
     re.VERBOSE,
 )
 _BEGINS = re.compile(r"\s*+(\[|[^{}\[\]=,]*+=)")
