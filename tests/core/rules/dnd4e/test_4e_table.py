@@ -9,9 +9,10 @@ from masume.core.model.grid import to_point
 from masume.core.model.sheet import Condition, Damage
 from masume.core.rules.actions import lacks
 from masume.core.rules.attack import attack_warning
-from masume.core.rules.play import (, endings
+from masume.core.rules.play import (
     areas,
     attacks,
+    endings,
 )
 from masume.core.rules.ruleset import load_ruleset
 from support.fourth import AXE, DEFENCES, Fourth, by
