@@ -21,7 +21,7 @@ class ConditionsPage(QWidget):
     def __init__(self, draft: Draft) -> None:
         super().__init__()
         self._draft, self._stale = draft, True
-        self.chosen = next(iter(draft.rules.conditions), "")
+        self.chosen = next((name for name in draft.rules.conditions if name not in draft.base.conditions), "")
         self.form: ConditionForm | None = None
         self.list = configured(QListWidget(), accessibleName=_("Conditions"))
         self.list.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)

@@ -16,10 +16,11 @@ from masume.core.rules import effects, factors
 from masume.core.rules.house import vocabulary, writer
 from masume.core.rules.house.conditions import EFFECT_TYPES
 from masume.core.rules.house.reader import name_for, read_house
+from masume.core.rules.play.switching import switch_rules
 from masume.core.rules.referee import Referee
 from masume.core.rules.ruleset import RULESETS, load_ruleset
 from support.house import HOUSE, table_under
-from support.table import BOW, foe, hero
+from support.table import BOW, Table, foe, hero
 
 CLEAN = read_house("house", HOUSE).rules
 
@@ -62,6 +63,16 @@ def test_the_board_follows_the_tables_through_undo_saving_and_the_players_copy()
         assert rulings(referee) == (1, -4)
     table.document.undo()
     assert rulings(table.referee) == (2, -2)
+
+
+def test_the_players_view_follows_the_cover_table():
+    text = HOUSE.replace('small-soft = "three-quarters"', 'small-soft = "total"')
+    table = Table(hero(at=(0, 0)), foe(at=(4, 0)), rows="...s.", fog="sight")
+    seen = [set(table.document.players_map.tokens)]
+    table.document.do("Rules", lambda map_: switch_rules(map_, "house", text))
+    seen.append(set(table.document.players_map.tokens))
+    table.document.undo()
+    assert [*seen, set(table.document.players_map.tokens)] == [{"a", "b"}, {"a"}, {"a", "b"}]
 
 
 def test_what_named_a_removed_condition_does_without_it():
