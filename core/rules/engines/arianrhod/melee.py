@@ -23,7 +23,7 @@ from masume.core.rules.referee import Referee
 
 ENGAGES = Phrase("engagement.engages", "It meets {who:token} at {at:square}, and would have to stop there")
 LEAVING = Phrase("engagement.leaving", "Engaged with {who:token}: it moves only by disengaging")
-BLOCKADE = Phrase("engagement.blockade", "Blockade: it must win against {who:token}")
+BLOCKADE = Phrase("engagement.blockade", "Blockaded by {who:token}")
 JOINS = Phrase("engagement.joins", "{who:token} joins the engagement of {other:token}")
 SPLITS = Phrase("engagement.splits", "{who:token} is in no engagement")
 COVERS = Phrase("engagement.covers", "{who:token} covers for {other:token}")
@@ -81,6 +81,10 @@ def is_blockaded(engine: Sixes, play: Play, token: Token, route: Route) -> bool:
         if token.engagement == ALONE or is_active(play.map, token):
             play.change(token.id, engagement="")
         return False
+    for asked in play.map.questions.values():
+        if (asked.kind, asked.cause, asked.token) == ("check", "blockade", token.id):
+            play.put(replace(asked, at=route.path[-1]))
+            return True
     throws = [
         checks.throw_for(referee, token, "action-value"),
         *(engine.reacting(referee, each, "action-value") for each in found),

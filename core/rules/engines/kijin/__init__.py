@@ -145,6 +145,11 @@ class Kijin(Sixes):
     def take_number(self, play: Play, question: Question, number: int) -> None:
         potential.take_number(play, question, number)
 
+    def is_moot(self, referee: Referee, question: Question) -> bool:
+        token = referee.map.tokens.get(question.token or "")
+        sane = token is None or "confused" not in referee.status(token).conditions
+        return (question.cause == "order" and sane) or super().is_moot(referee, question)
+
     def choices(self, referee: Referee, question: Question) -> Iterator[Deed]:
         if question.cause == "order" and question.token and question.other and question.attack:
             strike = partial(

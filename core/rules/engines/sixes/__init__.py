@@ -1,10 +1,8 @@
 """What the sets that roll two six-sided dice share: opposed attacks, checks, hiding, and going down."""
 
-from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import partial
-from itertools import product
 from typing import Any
 
 from masume.core.i18n import _
@@ -16,13 +14,14 @@ from masume.core.model.tokens import Token
 from masume.core.rules.actions import objection
 from masume.core.rules.attack import rule_on
 from masume.core.rules.deeds import Deed
-from masume.core.rules.engine import Engine, Test
 from masume.core.rules.engines.sixes import areas, gear
+from masume.core.rules.engines.sixes.chances import NO_REACTION, SixDice
 from masume.core.rules.factors import Factor, condition_factors
 from masume.core.rules.play import checks, readings
 from masume.core.rules.play.attacks import WITH, conclude
 from masume.core.rules.play.budget import ANYWAY, pay
 from masume.core.rules.play.conditions import GAINS, remove_condition, with_trait
+from masume.core.rules.play.events import HAS
 from masume.core.rules.play.figures import use_up
 from masume.core.rules.play.prompts import remind
 from masume.core.rules.play.state import Play
@@ -30,7 +29,6 @@ from masume.core.rules.play.throws import Result
 from masume.core.rules.referee import Referee
 
 ITS_REACTION = Phrase("check.reaction", "Its reaction: {reason:message}")
-NO_REACTION = Phrase("check.no-reaction", "It cannot react, so only a fumble misses it")
 MORE_DICE = Phrase("check.more-dice", "Add {dice} to the damage")
 FOUND = Phrase("hiding.found", "{who:token} finds it")
 VERDICTS = {
@@ -38,41 +36,12 @@ VERDICTS = {
     False: Phrase("check.fails", "{who:token} fails: {what:term}"),
 }
 
-_MOST_DICE_FOR_A_CHANCE = 5
 
-
-class Sixes(Engine):
+class Sixes(SixDice):
     accuracy: str
     """The ability of an attack that names no other."""
     searches: tuple[str, str]
     """The abilities of one who searches, and of one who hides."""
-
-    def notation(self, test: Test, faces: int | None) -> str:
-        bonus = (test.bonus or 0) + test.odds.to_roll
-        return f"{checks.dice_of(test.dice + test.odds.dice)}D6{f'{bonus:+}' if bonus else ''}"
-
-    def _outcomes(self, referee: Referee, dice: int, bonus: int) -> Counter[tuple[int, int]]:
-        """How often each rank and total comes up. Dice that decide by themselves outrank any total."""
-        keep, found = referee.rules.checks and referee.rules.checks.keep, Counter[tuple[int, int]]()
-        for faces in product(range(1, 7), repeat=dice):
-            kept = sorted(faces)[-(keep or dice) :]
-            great = self.greatness(referee.map, kept)
-            found[(0, sum(kept) + bonus) if great is None else (1 if great else -1, 0)] += 1
-        return found
-
-    def chance(self, referee: Referee, test: Test) -> float | None:
-        odds = test.odds
-        dice = checks.dice_of(test.dice + odds.dice), checks.dice_of(odds.defence_dice)
-        if max(dice) > _MOST_DICE_FOR_A_CHANCE:
-            return None
-        if NO_REACTION() in odds.reasons:
-            return 1 - self._outcomes(referee, dice[0], 0)[-1, 0] / 6.0 ** dice[0]
-        if test.bonus is None or test.target is None:
-            return None
-        mine = self._outcomes(referee, dice[0], test.bonus + odds.to_roll)
-        theirs = self._outcomes(referee, dice[1], test.target + odds.to_defence)
-        wins = sum(a * b for (one, a), (other, b) in product(mine.items(), theirs.items()) if one > other)
-        return wins / mine.total() / theirs.total()
 
     def ability_of(self, attack: Attack) -> str:
         return self.accuracy
@@ -271,6 +240,13 @@ class Sixes(Engine):
 
     def skill_deed(self, referee: Referee, token: Token, skill: Skill) -> Deed:
         return gear.skill_deed(referee, token, skill)
+
+    def is_moot(self, referee: Referee, question: Question) -> bool:
+        """What a condition brought up goes when the condition does."""
+        token, title = referee.map.tokens.get(question.token or ""), question.result
+        if not (token and title and title.code == HAS.code):
+            return False
+        return str(title.args.get("condition")) not in referee.status(token).conditions
 
     def choices(self, referee: Referee, question: Question) -> Iterator[Deed]:
         """One who is attacked is offered the skills with which it can answer."""

@@ -112,7 +112,8 @@ def cornered(table, at=(5, 1), blockers=((4, 1), (6, 1)), rows=PASSAGE):
 
 @pytest.mark.parametrize(("last", "at"), [(44, (8, 1)), (45, (5, 1))])
 def test_a_blockade_must_be_won_against_every_blocker(table, last, at):
-    game = cornered(table).walk("a", (8, 1))
+    game = cornered(table).walk("a", (2, 1)).walk("a", (8, 1))
+    assert len(game.asked) == 1, "aiming again is the same try"
     assert [each.ability for each in game.question.throws] == ["action-value"] * 3
     assert game.throw(34, 12, last)["a"].at == at
     assert game["a"].spent.actions.count("major") == 1 and (at != (5, 1) or not game.budget("a").with_dash)

@@ -60,7 +60,7 @@ def test_daze_takes_a_die_from_every_check_until_the_clean_up(table):
 )
 def test_a_minor_action_ends_it(table, condition, label):
     game = afflicted(table, condition).begin().use("a", label)
-    assert (game.held("a"), game["a"].spent.actions) == ([], ("minor",))
+    assert (game.held("a"), game["a"].spent.actions, game.reminders) == ([], ("minor",), "")
 
 
 @pytest.mark.parametrize(

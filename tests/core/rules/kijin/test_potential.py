@@ -117,11 +117,12 @@ def test_the_orb_wards_and_two_points_buy_both(table):
     assert game.type("a", "-10 fire", "-10 water").hp("a") == 15
 
 
-def test_the_orb_takes_no_action_and_lasts_for_the_scene_or_until_a_simple_action(table):
+@pytest.mark.parametrize(("ended", "left"), [("ward", "orb-strike"), ("element", "orb-ward")])
+def test_the_orb_takes_no_action_and_lasts_for_the_scene_or_until_a_simple_action(table, ended, left):
     game = duel(table, 2).fight("a", "b").use("a", "Orb-armed +")
     assert game["a"].spent.actions == () and len(game.next(4).held("a")) == 2
-    assert (game.use("a", "End the orb's ward").held("a"), game["a"].spent.actions) == (
-        ["orb-strike"],
+    assert (game.use("a", f"End the orb's {ended}").held("a"), game["a"].spent.actions) == (
+        [left],
         ("simple",),
     )
     assert game.do(next(iter(game.engine.table_deeds(game.referee))).run).held("a") == []

@@ -168,7 +168,8 @@ def test_the_confused_attack_friend_or_foe_in_range_at_random(table):
 
 def test_confusion_ends_with_its_turn_or_with_damage(table):
     assert afflicted(table, "confused").fight("a", "b").next().held("a") == []
-    assert afflicted(table, "confused").type("a", "-1").held("a") == []
+    struck = afflicted(table, "confused").fight("a", "b").type("a", "-1")
+    assert (struck.held("a"), struck.choices) == ([], [])
 
 
 def test_the_hidden_cannot_be_targeted_and_an_area_catches_and_reveals_them(table):

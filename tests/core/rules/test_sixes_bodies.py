@@ -1,0 +1,47 @@
+"""What the states of arianrhod and kijin do to sight and to the board, beside their rules."""
+
+import pytest
+
+from support.sixes import SixesTable
+from support.table import foe, hero
+
+BOTH = pytest.mark.parametrize("rules", ["arianrhod", "kijin"])
+LYING = [("arianrhod", "knocked-down"), ("arianrhod", "down"), ("kijin", "fallen"), ("kijin", "down")]
+
+
+@pytest.mark.parametrize(("rules", "condition"), LYING)
+def test_one_who_lies_is_out_of_sight_behind_a_rise(rules, condition):
+    def cover(*held):
+        game = SixesTable(
+            hero(at=(0, 0)), foe("b", (2, 0), *held), rows="020", rules=rules, height_sight=True
+        )
+        return game.query("sight", to="b", **{"from": "a"})["cover"]
+
+    assert (cover(), cover(condition)) == ("none", "total")
+
+
+@pytest.mark.parametrize(
+    ("rules", "condition"), [("arianrhod", "down"), ("kijin", "down"), ("kijin", "asleep")]
+)
+def test_the_senseless_see_nothing(rules, condition):
+    game = SixesTable(hero("a", (1, 1), condition), foe(), rules=rules)
+    assert game.referee.sees(game["b"], game["a"]) and not game.referee.sees(game["a"], game["b"])
+
+
+@BOTH
+def test_the_hidden_are_not_seen(rules):
+    game = SixesTable(hero(), foe("b", (2, 1), "hidden"), rules=rules)
+    assert not game.referee.sees(game["a"], game["b"])
+
+
+@pytest.mark.parametrize(("rules", "condition"), [*LYING, ("kijin", "asleep")])
+def test_a_move_can_end_on_one_who_lies_or_sleeps(rules, condition):
+    game = SixesTable(hero(), foe(), rules=rules)
+    assert game.query("move", token="a", to=[2, 1])["cost"] is None
+    assert game.give("b", condition).query("move", token="a", to=[2, 1])["path"] == [[1, 1], [2, 1]]
+
+
+@BOTH
+def test_a_flyer_that_goes_down_aloft_falls(rules):
+    game = SixesTable(hero("a", (1, 1), mode="fly", elevation=4), rules=rules).give("a", "down")
+    assert (game["a"].elevation, game.question.cause) == (0, "fall")
