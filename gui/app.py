@@ -4,10 +4,10 @@ import os
 import sys
 from collections.abc import Sequence
 from functools import partial
-from importlib import import_module, resources
+from importlib import resources
 from pathlib import Path
 
-from PySide6.QtCore import QEvent, QLibraryInfo, Qt, QTimer, QTranslator, Signal
+from PySide6.QtCore import QEvent, QLibraryInfo, Qt, QTranslator, Signal
 from PySide6.QtGui import QFileOpenEvent, QIcon
 from PySide6.QtWidgets import QApplication, QWidget
 
@@ -43,6 +43,7 @@ def start_without_display() -> None:
 
 
 def run(paths: Sequence[Path]) -> int:
+    from masume.gui.pacing import pace
     from masume.gui.window.main_window import MainWindow
 
     if sys.platform == "linux" and not any(
@@ -54,8 +55,6 @@ def run(paths: Sequence[Path]) -> int:
         i18n.set_language(settings.language)
     if settings.scale != 100:
         os.environ.setdefault("QT_SCALE_FACTOR", str(settings.scale / 100))
-    # The art is drawn on a thread, which must hand the interpreter back quickly when the pointer moves.
-    sys.setswitchinterval(0.001)
     application = _application()
     application.setApplicationName("Masume")
     application.setDesktopFileName("masume")
@@ -67,6 +66,7 @@ def run(paths: Sequence[Path]) -> int:
         application.installTranslator(translator)
     theme.apply(application, settings.theme)
     window = MainWindow(settings)
+    pace(window.workspace)
     application.commitDataRequest.connect(window.safety.log_out, Qt.ConnectionType.DirectConnection)
     if isinstance(application, Application):
         application.file_wanted.connect(window.startup.open)
@@ -79,8 +79,6 @@ def run(paths: Sequence[Path]) -> int:
         window.startup.begin(paths)
         if settings.problem:
             window.workspace.notify(settings.problem)
-        # networkx is slow to load, so it comes after the first paint and before the first route.
-        QTimer.singleShot(500, lambda: import_module("masume.core.placement.graph"))
         return application.exec()
 
 

@@ -5,7 +5,7 @@ from importlib import resources
 from string import Template
 
 from PySide6.QtCore import QRect, QRectF, QSize, Qt
-from PySide6.QtGui import QColor, QFont, QIcon, QIconEngine, QPainter, QPalette, QPixmap
+from PySide6.QtGui import QColor, QFont, QIcon, QIconEngine, QPainter, QPalette, QPixmap, QPixmapCache
 from PySide6.QtWidgets import QApplication
 
 from masume.gui.render.glyphs import paint_glyph
@@ -66,28 +66,28 @@ class _Glyph(QIconEngine):
         super().__init__()
         self._name, self._off, self._on = name, off, on
 
+    def _tone(self, mode: QIcon.Mode, state: QIcon.State) -> QColor:
+        if mode == QIcon.Mode.Disabled:
+            return colour("disabled")
+        return self._on if state == QIcon.State.On else self._off
+
     def paint(self, painter: QPainter, rect: QRect, mode: QIcon.Mode, state: QIcon.State) -> None:
-        tone = (
-            colour("disabled")
-            if mode == QIcon.Mode.Disabled
-            else self._on
-            if state == QIcon.State.On
-            else self._off
-        )
         side = min(rect.width(), rect.height()) * _FILL
         box = QRectF(0, 0, side, side)
         box.moveCenter(QRectF(rect).center())
         painter.save()
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-        paint_glyph(painter, self._name, box, tone)
+        paint_glyph(painter, self._name, box, self._tone(mode, state))
         painter.restore()
 
     def pixmap(self, size: QSize, mode: QIcon.Mode, state: QIcon.State) -> QPixmap:
-        made = QPixmap(size)
-        if not made.isNull():
+        key, made = f"{self._name} {size.width()} {size.height()} {self._tone(mode, state).rgba()}", QPixmap()
+        if not size.isEmpty() and not QPixmapCache.find(key, made):
+            made = QPixmap(size)
             made.fill(Qt.GlobalColor.transparent)
             with QPainter(made) as painter:
                 self.paint(painter, made.rect(), mode, state)
+            QPixmapCache.insert(key, made)
         return made
 
     def clone(self) -> QIconEngine:

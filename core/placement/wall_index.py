@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Mapping
 from functools import cached_property
 from itertools import chain
+from operator import le
 from weakref import WeakValueDictionary
 
 import numpy as np
@@ -23,26 +24,43 @@ def as_lines(ends: Ends) -> NDArray[np.object_]:
     return np.asarray(shapely.linestrings(ends.reshape(-1, 2, 2).astype(float)))
 
 
+_Limits = tuple[int, int, int, int]
+
+
+def _limits(area: Rect) -> _Limits:
+    return area.right * UNIT, area.bottom * UNIT, -area.x * UNIT, -area.y * UNIT
+
+
 class _Region:
     """An STRtree cannot be edited, so an edit drops the regions that it touches and no others."""
 
     def __init__(self, segments: list[Segment]) -> None:
         self.segments = segments
         self.ends: Ends = np.array([(*s.a, *s.b) for s in segments], np.int64).reshape(-1, 4)
-        self._low = np.minimum(self.ends[:, :2], self.ends[:, 2:]).T.copy()
-        self._high = np.maximum(self.ends[:, :2], self.ends[:, 2:]).T.copy()
-        self.stops_sight = np.array([s.wall.stops_sight for s in segments], bool)
-        self.stops_movement = np.array([s.wall.stops_movement for s in segments], bool)
+        a, b = self.ends[:, :2], self.ends[:, 2:]
+        self._sides = np.concatenate([np.minimum(a, b).T, -np.maximum(a, b).T])
+        """Rows for the left, the top, and minus the right and the bottom, so that one comparison does all."""
+        self._innermost: list[int] = self._sides.max(axis=1).tolist()
+        self._blockers = {
+            False: np.array([s.wall.stops_sight for s in segments], bool),
+            True: np.array([s.wall.stops_movement for s in segments], bool),
+        }
+        self._all_blockers: dict[bool, Ends] = {
+            windows: self.ends[mask] for windows, mask in self._blockers.items()
+        }
 
     @cached_property
     def tree(self) -> shapely.STRtree:
         return shapely.STRtree(as_lines(self.ends))
 
-    def within(self, area: Rect) -> NDArray[np.bool_]:
-        """The segments whose bounding boxes touch `area`."""
-        (left, top), (right, bottom) = self._low, self._high
-        across = (right >= area.x * UNIT) & (left <= area.right * UNIT)
-        return np.asarray(across & (bottom >= area.y * UNIT) & (top <= area.bottom * UNIT))
+    def within(self, limits: _Limits) -> NDArray[np.bool_]:
+        """The segments whose bounding boxes touch an area."""
+        return np.asarray((self._sides <= np.array(limits)[:, None]).all(axis=0))
+
+    def blockers(self, limits: _Limits, windows: bool) -> Ends:
+        if all(map(le, self._innermost, limits)):
+            return self._all_blockers[windows]
+        return self.ends.compress(self._blockers[windows] & self.within(limits), axis=0)
 
 
 _Key = tuple[int, int, bool]
@@ -162,15 +180,17 @@ class WallIndex:
         found = {
             (s.a, s.b, s.wall.kind, s.wall.open, s.wall.locked, s.wall.id): s
             for region in self._near(area)
-            for s in map(region.segments.__getitem__, np.flatnonzero(region.within(area)).tolist())
+            for s in map(region.segments.__getitem__, np.flatnonzero(region.within(_limits(area))).tolist())
         }
         return [found[key] for key in sorted(found)]
 
     def sight_blockers(self, area: Rect) -> Ends:
-        return _joined([r.ends[r.stops_sight & r.within(area)] for r in self._near(area)])
+        limits = _limits(area)
+        return _joined([region.blockers(limits, windows=False) for region in self._near(area)])
 
     def movement_blockers(self, area: Rect) -> Ends:
-        return _joined([r.ends[r.stops_movement & r.within(area)] for r in self._near(area)])
+        limits = _limits(area)
+        return _joined([region.blockers(limits, windows=True) for region in self._near(area)])
 
 
 def _joined(parts: list[Ends]) -> Ends:

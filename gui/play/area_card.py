@@ -5,19 +5,19 @@ from dataclasses import replace
 from functools import partial
 from typing import Any
 
-from PySide6.QtWidgets import QBoxLayout, QCheckBox, QLineEdit, QWidget
+from PySide6.QtWidgets import QCheckBox, QLineEdit, QWidget
 
 from masume.core.i18n import _
-from masume.core.model.fight import Caught, Question
-from masume.core.model.map import Cover
+from masume.core.model.fight import Question
 from masume.core.model.names import name_of
 from masume.core.model.sheet import Damage
 from masume.core.rules.dice import is_roll
 from masume.core.rules.play import areas, damage
 from masume.core.rules.play.state import Play
 from masume.core.rules.play.throws import Answer
-from masume.gui.play.answers import entry, faces_entry, total_entry, typed_roll
+from masume.gui.play.answers import faces_entry, total_entry
 from masume.gui.play.area_menu import edit_area
+from masume.gui.play.caught_rows import CaughtRows
 from masume.gui.play.condition_dialog import (
     ConditionDialog,
     ability_choice,
@@ -28,7 +28,6 @@ from masume.gui.play.condition_dialog import (
 from masume.gui.play.question_cards import Content, choice_buttons
 from masume.gui.play.table import Table
 from masume.gui.widgets import (
-    ElidedLabel,
     button,
     choose,
     clear,
@@ -76,7 +75,8 @@ class AreaCard(QWidget):
             "mdi6.close", _("No condition"), lambda: self._change(condition=None)
         )
         self.total, self.faces = total_entry(table, self._give_amount), faces_entry(table, self._give_amount)
-        self._lower = column(spacing=4)
+        self._lower, self._lowest = column(spacing=4), column()
+        self._rows: CaughtRows | None = None
         self.ability.activated.connect(lambda: self._change(ability=self.ability.currentData()))
         self.dc.valueChanged.connect(self._take_figure)
         self.dice.textEdited.connect(self._take_damage)
@@ -88,7 +88,9 @@ class AreaCard(QWidget):
             (self.half, None, self.condition, self._no_condition),
             (self.total, self.faces),
         )
-        self.setLayout(column(*(row(*line, spacing=4) for line in lines), self._lower, spacing=4))
+        self.setLayout(
+            column(*(row(*line, spacing=4) for line in lines), self._lower, self._lowest, spacing=4)
+        )
         self.follow(question)
 
     def follow(self, question: Question) -> None:
@@ -141,11 +143,11 @@ class AreaCard(QWidget):
             )
             self._lower.addWidget(label(text, "secondary", wrap=True))
         self._lower.addWidget(rule())
-        covers = areas.covers(table.workspace.referee, question)
-        for each in question.caught:
-            self._lower.addLayout(self._creature(each, covers.get(each.token, "none")))
-        if not question.caught:
-            self._lower.addWidget(label(_("Nobody is caught."), "secondary"))
+        if not (self._rows and self._rows.fits(question)):
+            clear(self._lowest)
+            self._rows = CaughtRows(table, question)
+            self._lowest.addWidget(self._rows)
+        self._rows.follow(question)
 
     def keeps(self, widget: QWidget | None) -> bool:
         """Whether a control is one that `follow` leaves in place."""
@@ -192,50 +194,14 @@ class AreaCard(QWidget):
     def _pick_condition(self) -> None:
         caster = self._table.map.tokens.get(self._question.other or "")
         dialog = ConditionDialog(
-            self._table, caster, self._question.condition, lambda held: self._change(condition=held)
+            self._table,
+            caster,
+            self._question.condition,
+            lambda held: self._change(condition=held),
+            casts=True,
         )
         self.destroyed.connect(dialog.reject)
         dialog.show()
-
-    def _creature(self, caught: Caught, cover: Cover) -> QBoxLayout:
-        table, question = self._table, self._question
-        token, step = table.map.tokens[caught.token], _("Save")
-
-        def give(answer: Answer) -> None:
-            table.act(step, lambda play: areas.save_against(play, question.id, token.id, answer, cover))
-
-        included, name = configured(QCheckBox(), accessibleName=token.label), ElidedLabel()
-        included.setChecked(not caught.spared)
-        included.setToolTip(tip(_("Untick to spare it.")))
-        included.clicked.connect(
-            lambda on: table.act(step, lambda play: areas.spare(play, question.id, token.id, not on))
-        )
-        name.setText(token.label)
-        words = column(name, spacing=0)
-        notes = [name_of("cover", cover)] * (cover != "none")
-        if question.amounts and not caught.spared and areas.is_decided(question, caught):
-            amount = areas.due_from_area(table.workspace.referee, question, caught)[0]
-            notes.append(_("takes {amount}").format(amount=amount))
-        if notes:
-            words.addWidget(
-                configured(label(" · ".join(notes), "secondary", wrap=True), styleSheet="font-size: 11px")
-            )
-        line = row(included, words, spacing=3)
-        line.setStretch(1, 1)
-        if question.ability and not caught.spared:
-            advice = _("The total of the roll, or d14 for a die that was thrown. Press Enter.")
-            shown = "" if caught.total is None else str(caught.total)
-            total = entry(table, f"save {token.id}", shown, advice, lambda text: give(typed_roll(text)))
-            total.setFixedWidth(40)
-            line.addWidget(total)
-            attacked = (("mdi6.sword", _("Hit"), False), ("mdi6.shield-outline", _("Miss"), True))
-            saving = (("mdi6.check", _("Success"), True), ("mdi6.close", _("Failure"), False))
-            for icon, text, saved in saving if table.workspace.referee.rules.areas == "save" else attacked:
-                verdict = icon_button(icon, text, partial(give, Answer(verdict=saved)))
-                verdict.setCheckable(True)
-                verdict.setChecked(caught.saved is saved)
-                line.addWidget(verdict)
-        return line
 
 
 def area_content(table: Table, question: Question) -> Content:

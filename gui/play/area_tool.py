@@ -40,7 +40,8 @@ class AreaTool(Tool):
         self._pointer: Pointer | None = None
         self._start: Spot | None = None
         self.panel = QWidget()
-        shapes = QButtonGroup(self.panel)
+        self._rules: str | None = None
+        self._shapes = shapes = QButtonGroup(self.panel)
         for shape in SHAPES:
             made = button(name_of("shape", shape), lambda shape=shape: self._choose(shape))  # type: ignore[misc]
             made.setCheckable(True)
@@ -64,6 +65,12 @@ class AreaTool(Tool):
             box.setSingleStep(rules.per_square)
             box.setSuffix(rules.length(1).lstrip("0123456789."))
         self.size.blockSignals(False)
+        if self._rules != self.workspace.map.rules:
+            self._rules, self._shape = (
+                self.workspace.map.rules,
+                "burst" if rules.areas == "attack" else "sphere",
+            )
+            self._shapes.buttons()[SHAPES.index(self._shape)].setChecked(True)
         self._choose(self._shape)
 
     def _choose(self, shape: Shape) -> None:

@@ -1,14 +1,14 @@
 """The log. It is laid out from its last line upward, so that only what shows is ever measured."""
 
 import html
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 
 from PySide6.QtCore import QEvent, QPoint, QRectF, Qt
 from PySide6.QtGui import QContextMenuEvent, QMouseEvent, QPainter, QPaintEvent, QTextDocument
 from PySide6.QtWidgets import QAbstractScrollArea, QApplication, QFrame
 
 from masume.core.i18n import _
-from masume.core.model.map import Map, in_order
+from masume.core.model.map import Map, changed_ids, in_order
 from masume.core.model.message import LogEntry, Message
 from masume.core.rules.narrator import Narrator
 from masume.core.rules.play.health import reverse
@@ -28,7 +28,7 @@ class LogView(QAbstractScrollArea):
         super().__init__()
         self._table = table
         self.entries: list[LogEntry] = []
-        self._log: object = None
+        self._log: Mapping[str, LogEntry] = {}
         self._documents: dict[tuple[object, ...], QTextDocument] = {}
         self._pointed: str | None = None
         self.setFrameShape(QFrame.Shape.NoFrame)
@@ -41,7 +41,13 @@ class LogView(QAbstractScrollArea):
     def refresh(self) -> None:
         if (log := self._table.map.log) is not self._log:
             grew = len(log) != len(self.entries)
-            self._log, self.entries, self._documents = log, in_order(log), {}
+            changed = changed_ids(self._log, log)
+            added = in_order({name: log[name] for name in changed if name not in self._log})
+            if added and len(added) == len(changed) and _follows(added[0], self.entries):
+                self.entries += added
+            else:
+                self.entries = in_order(log)
+            self._log, self._documents = log, {}
             self.verticalScrollBar().setRange(0, max(0, len(self.entries) - 1))
             if grew:
                 self.verticalScrollBar().setValue(len(self.entries))
@@ -146,6 +152,11 @@ class LogView(QAbstractScrollArea):
                 _("Copy"), lambda: QApplication.clipboard().setText(Narrator(self._table.map).recount(entry))
             )
             menu.popup(event.globalPos())
+
+
+def _follows(entry: LogEntry, entries: list[LogEntry]) -> bool:
+    pair = [*entries[-1:], entry]
+    return in_order({each.id: each for each in pair}) == pair
 
 
 def _corner(box: QRectF) -> QRectF:

@@ -21,6 +21,10 @@ LEVELS = (1, 2, 4, 8, 16, 24, 32, 48, 64, 96, 128, 192, 256)
 """The sizes of a square, in pixels, at which chunks are drawn."""
 FIRST_ART_LEVEL = 16
 _MOST_SLOTS = 600
+_NEAREST_LEVELS = {
+    level: [LEVELS[other] for other in sorted(range(len(LEVELS)), key=lambda other: abs(other - index))[1:6]]
+    for index, level in enumerate(LEVELS)
+}
 
 
 def level_for(pixels: float) -> int:
@@ -45,8 +49,8 @@ def draw_chunk(scene: Scene, level: int) -> QImage:
     return image
 
 
-def _retouched(old: QImage, area: Rect, part: Scene, level: int) -> QImage:
-    image = old.copy()
+def _retouched(old: QImage, scene: Scene, changed: Rect, level: int) -> QImage:
+    image, area, part = old.copy(), scene.area, scene.part(changed)
     with QPainter(image) as painter:
         painter.setCompositionMode(QPainter.CompositionMode.CompositionMode_Source)
         painter.drawImage(
@@ -80,6 +84,8 @@ class Chunks:
         self._studio, self._map, self._look = studio, map_, look
         self._walls = WallIndex(map_.walls)
         self._slots: dict[tuple[int, int, int], _Slot] = {}
+        self._scenes: dict[Rect, Scene] = {}
+        """Levels whose chunks have the same side share these."""
         self._scaled: dict[Hashable, QImage] = {}
         self.complete = False
         """Whether the last paint showed finished art everywhere."""
@@ -89,7 +95,7 @@ class Chunks:
         old, self._map = self._map, map_
         touched = self._walls.update(map_.walls)
         if look != self._look or old.bounds != map_.bounds or bool(old.fog) != bool(map_.fog):
-            self._look, self._slots = look, {}
+            self._look, self._slots, self._scenes = look, {}, {}
             return True
         if area := old.terrain.changed_area(map_.terrain):
             touched.append(area)
@@ -105,6 +111,7 @@ class Chunks:
             for slot in self._slots.values():
                 if slot.area.overlaps(reach):
                     slot.scene = None
+                    self._scenes.pop(slot.area, None)
         return bool(touched)
 
     def paint(self, painter: QPainter, camera: Camera) -> None:
@@ -116,7 +123,10 @@ class Chunks:
         scaled: dict[Hashable, QImage] = {}
         for slot in slots:
             if slot.scene is None:
-                slot.scene = cut_scene(self._map, self._walls, slot.area, self._look)
+                scene = self._scenes.get(slot.area) or cut_scene(
+                    self._map, self._walls, slot.area, self._look
+                )
+                slot.scene = self._scenes[slot.area] = scene
                 slot.key = (slot.scene.key, level)
             if self._studio.get(slot.key) is not None:
                 slot.shown, slot.job = (slot.scene, slot.key), None
@@ -136,7 +146,7 @@ class Chunks:
         self._scaled, self.complete = scaled, not waiting
         self._studio.wish(self, {key: job for _urgency, key, job in sorted(waiting, key=lambda w: w[0])})
         for stale in list(self._slots)[: max(0, len(self._slots) - len(slots) - _MOST_SLOTS)]:
-            del self._slots[stale]
+            self._scenes.pop(self._slots.pop(stale).area, None)
 
     def _job(self, slot: _Slot, scene: Scene, level: int) -> Job:
         """After an edit only the part that it can reach is drawn again, on a copy of the old art."""
@@ -144,9 +154,7 @@ class Chunks:
             job: Job = partial(draw_chunk, scene, level)
             if slot.shown and level >= FIRST_ART_LEVEL and (old := self._studio.get(slot.shown[1])):
                 area = slot.shown[0].reach_of_changes(scene)
-                job = partial(
-                    _retouched, old, slot.area, cut_scene(self._map, self._walls, area, self._look), level
-                )
+                job = partial(_retouched, old, scene, area, level)
             slot.job = slot.key, job
         return slot.job[1]
 
@@ -171,7 +179,7 @@ class Chunks:
         painter.save()
         painter.setClipRect(_place(scene.area, camera))
         painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform, False)
-        for other in sorted(LEVELS, key=lambda other: abs(LEVELS.index(other) - LEVELS.index(level)))[1:6]:
+        for other in _NEAREST_LEVELS[level]:
             slots = [self._slots.get((other, *place)) for place in scene.area.tiles(chunk_side(other))]
             ready = [(s.area, image) for s in slots if s and s.scene and (image := self._studio.get(s.key))]
             if len(ready) == len(slots):

@@ -21,6 +21,8 @@ _GROUND = 135
 """An image laid over the ground cannot multiply it, so colour is added as if all ground were this light."""
 _WALL, _WALL_WIDTH = QColor("#625F5A"), 0.34
 _STEP = 4
+_BAND = 1 << 15
+"""So many pixels at a time stay in the processor's cache."""
 _FORMAT = QImage.Format.Format_ARGB32_Premultiplied
 
 
@@ -120,9 +122,12 @@ def _drain_colour(painter: QPainter, ground: QImage, amount: Grid, place: QRectF
     if part.isEmpty():
         return
     grey = ground.copy(part).convertToFormat(_FORMAT)
-    blue, green, red, _alpha = np.moveaxis(np.frombuffer(grey.constBits(), np.uint8).reshape(-1, 4), 1, 0)
-    level = (red.astype(np.uint32) * 5 + green.astype(np.uint32) * 9 + blue.astype(np.uint32) * 2) >> 4
-    np.frombuffer(grey.bits(), np.uint32)[:] = level * 0x010101 | 0xFF000000
+    pixels = np.frombuffer(grey.bits(), np.uint32)
+    for start in range(0, len(pixels), _BAND):
+        band = pixels[start : start + _BAND]
+        # One product sums five reds and two blues, in the upper half of the word.
+        level = ((band & 0xFF00FF) * 0x20005 >> 16) + (band >> 8 & 0xFF) * 9 >> 4
+        band[:] = level * 0x010101 | 0xFF000000
     with QPainter(grey) as masking:
         masking.setCompositionMode(QPainter.CompositionMode.CompositionMode_DestinationIn)
         _stretch(masking, _image((amount * 255).astype(np.uint32) << 24), place.translated(-part.topLeft()))

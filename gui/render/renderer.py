@@ -101,7 +101,8 @@ class Renderer:
             if (self._ground.width(), self._ground.height()) != size:
                 self._ground = QImage(*size, QImage.Format.Format_RGB32)
             self._ground.setDevicePixelRatio(1)
-            self._ground.fill(surround)
+            if not self.map.bounds.encloses(camera.visible.grown(1)):
+                self._ground.fill(surround)
             background = self.map.background if _shows_picture(self.look) else None
             pyramid = self._pyramid(background) if background else None
             with QPainter(self._ground) as ground:

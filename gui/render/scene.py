@@ -1,7 +1,8 @@
 """What the art is drawn from: an immutable cut of a map, which a worker thread may read."""
 
 import hashlib
-from dataclasses import dataclass
+import marshal
+from dataclasses import dataclass, replace
 from functools import cached_property, reduce
 from typing import Literal, NamedTuple
 
@@ -61,10 +62,24 @@ class Scene:
         """Equal for scenes that draw the same, whichever map or window they come from."""
         look = (self.look.style, self.look.setting, self.look.grid, self.look.marks)
         props = [(prop.prop, prop.at, prop.size, prop.turn, prop.secret) for prop in self.props]
-        digest = hashlib.blake2b(repr((self.area, self.inside, look, self.strokes, props)).encode())
+        plain = (*self.area, *self.inside, look, [*map(tuple, self.strokes)], props)
+        # Version 2 writes equal values alike, whichever of them are the same object.
+        digest = hashlib.blake2b(marshal.dumps(plain, 2))
         for layer in LAYERS:
             digest.update(self.terrain[layer].tobytes())
         return digest.digest()[:16]
+
+    def part(self, area: Rect) -> "Scene":
+        """The scene of a smaller area within it."""
+        grown = area.grown(MARGIN)
+        return replace(
+            self,
+            area=area,
+            terrain=self.terrain.window(grown.moved(MARGIN - self.area.x, MARGIN - self.area.y)),
+            strokes=tuple(stroke for stroke in self.strokes if _touches(stroke, grown)),
+            props=tuple(prop for prop in self.props if prop.footprint.overlaps(grown)),
+            inside=grown.clip(self.inside),
+        )
 
     def reach_of_changes(self, other: "Scene") -> Rect:
         """The part of the area that may look different in another scene of the same area and look."""
@@ -76,6 +91,11 @@ class Scene:
         changed += [p.footprint for p in self.props + other.props if (p in self.props) != (p in other.props)]
         reach = reduce(Rect.union, changed or [self.area]).grown(MARGIN).clip(self.area)
         return self.area if reach.empty else reach
+
+
+def _touches(stroke: Stroke, area: Rect) -> bool:
+    (left, right), (top, bottom) = map(sorted, zip(stroke.a, stroke.b, strict=True))
+    return right >= area.x and left <= area.right and bottom >= area.y and top <= area.bottom
 
 
 def _carried_into_fog(terrain: Terrain, fog: Fog, area: Rect) -> Terrain:

@@ -1,6 +1,7 @@
 """Light and fog as small pictures of numbers: how much of each colour of the ground shows, from 0 to 1."""
 
 from collections.abc import Iterable
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -8,9 +9,9 @@ from numpy.typing import NDArray
 from PySide6.QtGui import QColor
 
 from masume.core.model.cells import FINE, Reach, spread
-from masume.core.model.fog import Daylight, Fog, Pool, explored
+from masume.core.model.fog import Daylight, Fog, Lamp, Pool, explored
 from masume.core.model.grid import UNIT, Rect
-from masume.core.model.layers import Grid, Mask
+from masume.core.model.layers import Grid, Mask, extent
 
 Shade = NDArray[np.float32]
 """Indexed `[colour, y, x]`."""
@@ -31,6 +32,7 @@ _GMS_AMBIENT = {"bright": _tone(1, 1, 1), "dim": _tone(0.87, 0.87, 0.9), "dark":
 _GMS_REMEMBERED, _GMS_UNKNOWN = _tone(0.82, 0.83, 0.87), _tone(0.62, 0.66, 0.8)
 _TINT = 0.6
 """How much of a light's colour it casts. All of it would drown the map's own colours."""
+_SHARED = Rect(0, 0, 1, 1).grown(10)
 
 
 class Canvas(NamedTuple):
@@ -50,26 +52,50 @@ class Canvas(NamedTuple):
         return spread(cells, self.side)
 
     def lamplight(self, pools: Iterable[Pool]) -> Shade:
-        """Bright out to one radius, with a soft step down to dim, which fades toward the other."""
         area, side = self
         unlit = np.ones((3, area.height * side, area.width * side), np.float32)
         for lamp, reach in pools:
-            if (part := reach.area.clip(area)).empty:
+            shared = reach.area.clip(area)
+            if shared.empty or not (used := extent((cells := reach.over(shared).cells) != 0)):
                 continue
-            x = (np.arange(part.width * side, dtype=np.float32) + 0.5) / side + (part.x - lamp.at[0] / UNIT)
-            y = (np.arange(part.height * side, dtype=np.float32) + 0.5) / side + (part.y - lamp.at[1] / UNIT)
-            distance = np.hypot(x, y[:, None])
-            dim = np.clip((lamp.dim - distance) / min(1.5, lamp.dim), 0, 1) * (
-                0.56 - 0.2 * distance / lamp.dim
-            )
-            bright = np.clip((lamp.bright - distance) / 1.2 + 0.6, 0, 1) * bool(lamp.bright)
-            bright *= bright * (3 - 2 * bright) * (1 - 0.16 * distance / max(1, lamp.bright))
-            strength = np.maximum(dim, bright) * spread(reach.over(part).cells, side)
-            rows, columns = Rect(*(n * side for n in part.moved(-area.x, -area.y))).slices
-            unlit[:, rows, columns] *= 1 - strength * _cast(lamp.colour)
-        return 1 - unlit
+            part = used.moved(shared.x, shared.y)
+            strength = _strength(lamp, part, side) * spread(cells[used.slices], side)
+            rows, columns = _in_pixels(part.moved(-area.x, -area.y), side)
+            cast = strength * _cast(lamp.colour)
+            unlit[:, rows, columns] *= np.subtract(1, cast, out=cast)
+        return np.subtract(1, unlit, out=unlit)
 
 
+def _in_pixels(area: Rect, side: int) -> tuple[slice, slice]:
+    return Rect(area.x * side, area.y * side, area.width * side, area.height * side).slices
+
+
+def _strength(lamp: Lamp, area: Rect, side: int) -> Grid:
+    """Lamps of one kind share a picture, wherever they stand."""
+    (column, x), (row, y) = divmod(lamp.at[0], UNIT), divmod(lamp.at[1], UNIT)
+    kind, area = Lamp((x, y), lamp.bright, lamp.dim, ""), area.moved(-column, -row)
+    if not _SHARED.encloses(area):
+        return _falling_off(kind, area, side)
+    return _shared_strength(kind, side)[_in_pixels(area.moved(-_SHARED.x, -_SHARED.y), side)]
+
+
+@lru_cache(maxsize=64)
+def _shared_strength(kind: Lamp, side: int) -> Grid:
+    return _falling_off(kind, _SHARED, side)
+
+
+def _falling_off(lamp: Lamp, area: Rect, side: int) -> Grid:
+    """Bright out to one radius, with a soft step down to dim, which fades toward the other."""
+    x = (np.arange(area.width * side, dtype=np.float32) + 0.5) / side + (area.x - lamp.at[0] / UNIT)
+    y = (np.arange(area.height * side, dtype=np.float32) + 0.5) / side + (area.y - lamp.at[1] / UNIT)
+    distance = np.hypot(x, y[:, None])
+    dim = np.clip((lamp.dim - distance) / min(1.5, lamp.dim), 0, 1) * (0.56 - 0.2 * distance / lamp.dim)
+    bright = np.clip((lamp.bright - distance) / 1.2 + 0.6, 0, 1) * bool(lamp.bright)
+    bright *= bright * (3 - 2 * bright) * (1 - 0.16 * distance / max(1, lamp.bright))
+    return np.asarray(np.maximum(dim, bright))
+
+
+@lru_cache(maxsize=64)
 def _cast(colour: str) -> Shade:
     parts = QColor(colour)
     tone = _tone(parts.red(), parts.green(), parts.blue())

@@ -2,6 +2,8 @@
 
 import math
 import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -43,22 +45,36 @@ def health_colour(fraction: float) -> QColor:
 def sprite(face: Face, pixels: int, badge: int = 0) -> QImage:
     """`badge` is the width in pixels that is wanted for each badge."""
     side = math.ceil(pixels * max(_SPRITE, (88 + _badge_radius(badge, pixels) * 1.7) / 100))
+    image = _ring(Face(face.side, "", "", facing=face.facing, dead=face.dead), pixels, side).copy()
+    with QPainter(image) as painter, _scaled(painter, QPointF(side / 2, side / 2), pixels):
+        _paint_within_ring(painter, face, _badge_radius(badge, pixels))
+    return image
+
+
+@lru_cache(maxsize=32)
+def _ring(face: Face, pixels: int, side: int) -> QImage:
+    """Half of a sprite's work, which a whole horde shares."""
     image = QImage(side, side, QImage.Format.Format_ARGB32_Premultiplied)
     image.fill(0)
-    with QPainter(image) as painter:
-        paint_outlines(painter, face, QPointF(side / 2, side / 2), pixels, badge)
+    with QPainter(image) as painter, _scaled(painter, QPointF(side / 2, side / 2), pixels):
+        _paint_ring(painter, face)
     return image
 
 
 def paint_outlines(painter: QPainter, face: Face, centre: QPointF, pixels: float, badge: float = 0) -> None:
-    """Drawn on a scale where the token's radius is 100."""
+    with _scaled(painter, centre, pixels):
+        _paint_ring(painter, face)
+        _paint_within_ring(painter, face, _badge_radius(badge, pixels))
+
+
+@contextmanager
+def _scaled(painter: QPainter, centre: QPointF, pixels: float) -> Iterator[None]:
+    """To a scale where the token's radius is 100."""
     painter.save()
     painter.setRenderHints(QPainter.RenderHint.Antialiasing | QPainter.RenderHint.SmoothPixmapTransform)
     painter.translate(centre)
     painter.scale(pixels / 200, pixels / 200)
-    _paint_ring(painter, face)
-    _paint_middle(painter, face)
-    _paint_badges(painter, face.badges, _badge_radius(badge, pixels))
+    yield
     painter.restore()
 
 
@@ -95,9 +111,14 @@ def _paint_ring(painter: QPainter, face: Face) -> None:
     else:
         painter.drawPath(_disc(98))
     painter.fillPath(_disc(83), marks.DARK)
+
+
+def _paint_within_ring(painter: QPainter, face: Face, badge_radius: float) -> None:
     if face.health is not None:
         painter.setPen(marks.pen(health_colour(face.health), 9))
         painter.drawArc(QRectF(-74, -74, 148, 148), 90 * 16, round(-360 * 16 * face.health))
+    _paint_middle(painter, face)
+    _paint_badges(painter, face.badges, badge_radius)
 
 
 @lru_cache(maxsize=64)

@@ -6,6 +6,7 @@ from weakref import WeakKeyDictionary
 from PySide6.QtCore import QRectF
 from PySide6.QtGui import QColor, QImage, QPainter
 
+from masume.core.model.cells import Reach
 from masume.core.model.features import Light
 from masume.core.model.fog import Daylight, Fog, Pool
 from masume.core.model.grid import square_at
@@ -25,6 +26,9 @@ class _Shading:
 
     def __init__(self) -> None:
         self.basis: tuple[Canvas, Daylight, list[Pool], Fog | None] | None = None
+        self.pools: list[Pool] = []
+        self.drawn: list[Reach] = []
+        """For each of `pools`, its reach with the rock that it lights."""
         self.small, self.large = QImage(), QImage()
         self.camera: Camera | None = None
 
@@ -41,7 +45,12 @@ def paint_shading(workspace: Workspace, painter: QPainter, camera: Camera) -> No
     referee = workspace.referee
     pools = [] if daylight == "bright" else pools_in(referee, canvas.area)
     if kept.basis != (basis := (canvas, daylight, pools, fog)):
-        drawn = [Pool(lamp, on_rock(referee.board, reach)) for lamp, reach in pools]
+        earlier = dict(zip(map(id, (pool.reach for pool in kept.pools)), kept.drawn, strict=True))
+        kept.drawn = [earlier.get(id(reach)) or on_rock(referee.board, reach) for _lamp, reach in pools]
+        kept.pools, drawn = (
+            pools,
+            [Pool(pool.lamp, reach) for pool, reach in zip(pools, kept.drawn, strict=True)],
+        )
         kept.small, kept.camera = shade_image(gms_shade(fog, daylight, drawn, canvas)), None
     if kept.camera != camera:
         kept.camera, kept.large = camera, QImage()

@@ -68,6 +68,7 @@ class StatusBar(QStatusBar):
         self.setVisible(workspace.has_map)
         self.point_at(self._pointed)
         self.scale.setText(_("1 square = {length}").format(length=workspace.referee.rules.length(1)))
+        self.scale.setVisible(workspace.referee.rules.unit != "squares")
         self.state.setText(
             _("Unsaved") if workspace.document.unsaved else _("Saved") if workspace.tab.path else ""
         )

@@ -6,6 +6,7 @@ import time
 from dataclasses import replace
 from functools import partial
 from itertools import cycle, islice
+from operator import methodcaller
 from pathlib import Path
 
 import numpy as np
@@ -85,7 +86,8 @@ def area(gm):
         (question,) = gm.map.questions.values()
         assert len(question.caught) == CAUGHT
         described = replace(question, ability="dex", dc=14, damage=(Damage("8d6", "fire"),), half=True)
-        gm.workspace.do("Describe", lambda map_, described=described: map_.put(described))
+        gm.rest()
+        gm.time("area described", partial(gm.workspace.do, "Describe", methodcaller("put", described)))
         for figure, text in (("area rolled", "Roll"), ("area applied", "Apply to all")):
             gm.rest()
             card = next(card for card in gm.canvas.findChildren(AreaCard) if card.isVisible())

@@ -1,6 +1,7 @@
 """The real window at 1920x1080, with the players' board open beside it at the same size."""
 
 import sys
+import threading
 from collections import defaultdict
 
 from PySide6.QtCore import QEvent, QEventLoop, QObject, Qt, QTimer
@@ -8,6 +9,7 @@ from PySide6.QtWidgets import QApplication
 
 from masume.core.model.grid import to_spot
 from masume.gui import app
+from masume.gui.pacing import pace
 from masume.gui.render.camera import Camera
 from masume.gui.settings import Settings
 from masume.gui.window.main_window import MainWindow
@@ -39,8 +41,8 @@ class Rig(Driver):
 
     def __init__(self):
         app.start_without_display()
-        sys.setswitchinterval(0.001)
         super().__init__(MainWindow(Settings()), None)
+        pace(self.workspace)
         self.figures, self.row = defaultdict(list), ""
         self.window.resize(*SCREEN)
         self.window.show()
@@ -56,6 +58,8 @@ class Rig(Driver):
         self.board.resize(*SCREEN)
         self.paints[self.board] = Paints(self.board)
         self.rest()
+        self.wait(300)
+        self.until(lambda: all(thread.name != "warm-up" for thread in threading.enumerate()))
 
     def look_at(self, name):
         self.canvas.aim(Camera(to_spot(self.map.tokens[name].footprint.centre), PIXELS))

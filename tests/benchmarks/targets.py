@@ -49,6 +49,7 @@ TARGETS = (
     Target("growth", "Growth over 10,000 edits", 50, unit="MB"),
     Target("idle", "Idle", 1, unit="% of a core"),
     Target("area placed", "Area on 40 tokens, placed", 100),
+    Target("area described", "Area on 40 tokens, given a save", 100),
     Target("area rolled", "Area on 40 tokens, rolled", 100),
     Target("area applied", "Area on 40 tokens, applied", 100),
     Target("late turn", "End turn after 300 turns", 50, (Ratio("first turn", "the first round", 1.5),)),

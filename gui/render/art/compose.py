@@ -1,7 +1,6 @@
 """Puts the layers of a scene together, in order."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 from math import ceil, hypot
 
 from PySide6.QtCore import QRect, QRectF
@@ -24,7 +23,7 @@ from masume.gui.render.art.sheet import Sheet
 from masume.gui.render.art.symbols import paint_symbols
 from masume.gui.render.art.walls import paint_walls
 from masume.gui.render.art.water import paint_water
-from masume.gui.render.scene import MARGIN, Scene, Stroke
+from masume.gui.render.scene import MARGIN, Scene
 
 SMALLEST = 8
 """Below this many pixels a square there is no room for art, and the plain colours are drawn."""
@@ -71,23 +70,9 @@ def paint_scene(painter: QPainter, scene: Scene, pixels: float) -> None:
 def _parts(scene: Scene, side: int) -> Iterator[Scene]:
     area = scene.area
     for y in range(area.y, area.bottom, side):
-        band = tuple(stroke for stroke in scene.strokes if _reaches(stroke, 1, y, side))
+        band = scene.part(Rect(area.x, y, area.width, side).clip(area))
         for x in range(area.x, area.right, side):
-            part = Rect(x, y, side, side).clip(area)
-            grown = part.grown(MARGIN)
-            yield replace(
-                scene,
-                area=part,
-                terrain=scene.terrain.window(grown.moved(MARGIN - area.x, MARGIN - area.y)),
-                strokes=tuple(stroke for stroke in band if _reaches(stroke, 0, x, side)),
-                props=tuple(prop for prop in scene.props if prop.footprint.overlaps(grown)),
-                inside=grown.clip(scene.inside),
-            )
-
-
-def _reaches(stroke: Stroke, axis: int, start: int, length: int) -> bool:
-    low, high = sorted((stroke.a[axis], stroke.b[axis]))
-    return high >= start - MARGIN and low <= start + length + MARGIN
+            yield band.part(Rect(x, y, side, side).clip(area))
 
 
 def _paint_small(sheet: Sheet) -> None:

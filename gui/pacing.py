@@ -1,0 +1,38 @@
+"""Keeps the interpreter's own habits from stalling the window."""
+
+import gc
+import sys
+import threading
+from importlib import import_module
+
+from PySide6.QtCore import QTimer
+
+from masume.core.rules.dice import is_roll
+from masume.gui.workspace import Workspace
+
+_SWITCH_S = 0.0002
+"""Art is drawn on a thread. The window waits this long for the interpreter after every call into Qt."""
+_LOOK_MS = 200
+
+
+def pace(workspace: Workspace) -> None:
+    """For the life of the program."""
+    sys.setswitchinterval(_SWITCH_S)
+    # A full collection would read every wall of every open map. Closing a map is what leaves garbage there.
+    workspace.added.connect(lambda _tab: gc.freeze())
+    workspace.closed.connect(lambda _tab: gc.unfreeze())
+    timer = QTimer(workspace, interval=_LOOK_MS)
+
+    def warm_up_when_idle() -> None:
+        if not workspace.studios.busy:
+            timer.stop()
+            threading.Thread(target=warm_up, name="warm-up").start()
+
+    timer.timeout.connect(warm_up_when_idle)
+    timer.start()
+
+
+def warm_up() -> None:
+    """Loads what start-up leaves out, before the first route and the first roll need it."""
+    import_module("masume.core.placement.graph")
+    is_roll("1d6")
