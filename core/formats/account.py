@@ -1,9 +1,11 @@
-"""The account that an import gives of what it changed or could not carry."""
+"""The account of what was changed or left out in reading a file."""
 
 from collections import Counter, defaultdict
 
+from masume.core.formats.reading import LONGEST_MESSAGE
 from masume.core.i18n import _
 from masume.core.model.grid import Square, square_name
+from masume.core.spelling import shortened
 
 _MOST_PLACES = 4
 _MOST_LINES = 40
@@ -31,7 +33,7 @@ class Account:
     def lines(self) -> tuple[str, ...]:
         # Counts are few, so it is only a long run of names that can be cut short.
         cut = set([text for text in self._lines if text not in self._counts][_MOST_LINES:])
-        lines = [self._worded(text) for text in self._lines if text not in cut]
+        lines = [shortened(self._worded(text), LONGEST_MESSAGE) for text in self._lines if text not in cut]
         return (*lines, *([_("More remarks like those: {count}.").format(count=len(cut))] if cut else ()))
 
     def _worded(self, text: str) -> str:

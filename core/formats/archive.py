@@ -7,11 +7,13 @@ import zlib
 
 from masume.core.errors import Refusal
 from masume.core.formats import files
-from masume.core.formats.reading import shortened
 from masume.core.i18n import _
 from masume.core.progress import report
+from masume.core.spelling import shortened
 
 MAX_MEMBERS = 20_000
+OLD_OFFICE = b"\xd0\xcf\x11\xe0"
+"""How an .xls file begins. Its successors are zips."""
 _DAMAGE = (
     zipfile.BadZipFile,
     zlib.error,

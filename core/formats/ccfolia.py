@@ -6,7 +6,7 @@ from pydantic import Field
 
 from masume.core.formats.account import Account
 from masume.core.formats.characters import Entry, size_of, stage, with_sheet
-from masume.core.formats.draft import check_token_count
+from masume.core.formats.limits import check_token_count
 from masume.core.formats.part import Numeric, Part, Slug
 from masume.core.formats.reading import Loaded, Written, validate
 from masume.core.i18n import _
@@ -32,7 +32,11 @@ class _Character(Part):
     status: list[_Figure] = []
     params: list[_Figure] = []
     width: Annotated[float, Field(ge=0, le=10_000), Numeric] = _USUAL_WIDTH
+    angle: Annotated[float, Field(ge=-1e6, le=1e6), Numeric] = 0
     iconUrl: str = ""
+    faces: list[Any] = []
+    color: str = ""
+    secret: bool = False
     hideStatus: bool = False
     invisible: bool = False
 
@@ -71,10 +75,13 @@ def _token(character: _Character, rules: RuleSet, account: Account) -> Token:
     ]
     # CCFOLIA gives every new character the same width, which says nothing of the creature.
     squares = 1 if character.width in (0, _USUAL_WIDTH) else character.width / _CELLS_A_SQUARE
-    if character.iconUrl:
+    if character.iconUrl or character.faces:
         account.count(_("Portraits that CCFOLIA keeps on the web were left out: {count}."))
     if character.commands:
         account.tell(_("Chat palettes are in the tokens' notes, as text."))
+    if character.color or character.secret:
+        account.tell(_("CCFOLIA's chat colour and secrecy were left out; here a token's side decides both."))
+    facing = round(character.angle) % 360 or None
     hidden = character.hideStatus and character.invisible
-    token = Token("", (0, 0), character.name, size_of(squares, account), hidden=hidden)
+    token = Token("", (0, 0), character.name, size_of(squares, account), hidden=hidden, facing=facing)
     return with_sheet(token, figures + texts, rules)

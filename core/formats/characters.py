@@ -8,12 +8,13 @@ from typing import NamedTuple
 
 from masume.core.formats.account import Account
 from masume.core.formats.draft import Draft
-from masume.core.formats.reading import Loaded, number, slug
+from masume.core.formats.reading import Loaded, number
 from masume.core.i18n import _
 from masume.core.model.features import Picture
 from masume.core.model.sheet import Health
 from masume.core.model.tokens import Size, Token
 from masume.core.rules.ruleset import RuleSet
+from masume.core.spelling import slug
 
 _KEYS = {
     "hp": ("hp", "hit-points", "ヒットポイント", "ヒット・ポイント"),

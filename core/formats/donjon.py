@@ -10,8 +10,8 @@ import numpy as np
 from pydantic import Field
 
 from masume.core.errors import Refusal
-from masume.core.formats.draft import check_segment_count, check_size
 from masume.core.formats.floor_plan import HEADINGS, FloorPlan, reverse, ways_from
+from masume.core.formats.limits import check_segment_count, check_size
 from masume.core.formats.part import Numeric, Part, Whole, Word
 from masume.core.formats.reading import Loaded, Written, validate
 from masume.core.i18n import _

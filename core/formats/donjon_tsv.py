@@ -6,13 +6,14 @@ import unicodedata
 import numpy as np
 
 from masume.core.errors import Refusal
-from masume.core.formats.draft import check_size
 from masume.core.formats.floor_plan import HEADINGS, FloorPlan, reverse, ways_from
-from masume.core.formats.reading import Loaded, shortened
+from masume.core.formats.limits import check_size
+from masume.core.formats.reading import Loaded
 from masume.core.i18n import _
 from masume.core.model.grid import BLOCK, Rect, Square
 from masume.core.model.layers import Mask
 from masume.core.progress import steps
+from masume.core.spelling import shortened
 
 _SIDES = dict(zip("TRBL", HEADINGS.values(), strict=True))
 _CODE = re.compile(r"F|D[SP]?[TRBL]|SUU?|SDD?")

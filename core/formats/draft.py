@@ -11,8 +11,8 @@ import shapely
 from shapely.geometry.base import BaseGeometry
 
 from masume.core.editing.drawing.features import kept_within
-from masume.core.errors import Refusal
 from masume.core.formats.account import Account
+from masume.core.formats.limits import check_segment_count, check_size, check_token_count
 from masume.core.formats.reading import Loaded
 from masume.core.formats.weld import is_tangled, weld
 from masume.core.i18n import _
@@ -20,8 +20,8 @@ from masume.core.model.features import Background, Feature, FeatureKind, Light, 
 from masume.core.model.grid import MAX_SIDE, Point, Rect, Spot, Square, square_at, to_point
 from masume.core.model.layers import LAYERS, Layer, Mask, Terrain
 from masume.core.model.map import Map, Options
-from masume.core.model.tokens import MAX_TOKENS, Token
-from masume.core.model.walls import MAX_SEGMENTS, Wall, WallKind
+from masume.core.model.tokens import Token
+from masume.core.model.walls import Wall, WallKind
 from masume.core.progress import report, steps
 
 _SLACK = 1e-6
@@ -33,26 +33,6 @@ class _Line(NamedTuple):
     kind: WallKind
     open: bool
     locked: bool
-
-
-def check_size(width: float, height: float) -> tuple[int, int]:
-    """The whole squares that hold that much."""
-    across, down = (max(1, math.ceil(side - _SLACK)) for side in (width, height))
-    if max(across, down) > MAX_SIDE:
-        text = _("It is {width} × {height} squares; the limit is {limit} a side.")
-        raise Refusal(text.format(width=across, height=down, limit=MAX_SIDE))
-    return across, down
-
-
-def check_segment_count(count: int) -> None:
-    if count > MAX_SEGMENTS:
-        text = _("It has {count} wall segments; the limit is {limit}.")
-        raise Refusal(text.format(count=count, limit=MAX_SEGMENTS))
-
-
-def check_token_count(count: int) -> None:
-    if count > MAX_TOKENS:
-        raise Refusal(_("It has {count} tokens; the limit is {limit}.").format(count=count, limit=MAX_TOKENS))
 
 
 class Draft:
@@ -97,6 +77,12 @@ class Draft:
         self._pictures[picture.id] = picture
         self._background = Background(picture.id, at, size)
 
+    def picture_over(self, picture: Picture, size: tuple[float, float], at: Spot = (0, 0)) -> None:
+        """A background whose size the file states apart from the picture."""
+        self.background(picture, size, at)
+        if not math.isclose(picture.pixels[0] / picture.pixels[1], size[0] / size[1], rel_tol=0.05):
+            self.account.tell(_("The picture has another shape than the map, and was stretched to fit."))
+
     def wall(
         self,
         spots: Iterable[Sequence[float]],
@@ -110,6 +96,8 @@ class Draft:
             self._segments += len(distinct) - 1
             check_segment_count(self._segments)
             self._lines.append(_Line(distinct, kind, is_open and kind != "wall", locked and kind != "wall"))
+        elif kind != "wall":
+            self.account.count(_("Doors and windows with no width were left out: {count}."))
 
     def text(self, kind: FeatureKind, spot: Spot, text: str, secret: bool = False) -> None:
         """A label or a note. One that lies off the map is brought to its edge."""
@@ -121,10 +109,10 @@ class Draft:
         area, name = kept_within(area, self.bounds), f"f{len(self._features) + 1}"
         self._features.append(Feature(name, "prop", area[:2], "", prop, area[2:], turn, secret))
 
-    def light(self, at: Spot, bright: float, dim: float, colour: str) -> None:
+    def light(self, at: Spot, bright: float, dim: float, colour: str, on: bool = True) -> None:
         bright, dim = min(bright, MAX_SIDE), min(max(bright, dim), MAX_SIDE)
         if -dim <= at[0] <= self.bounds.width + dim and -dim <= at[1] <= self.bounds.height + dim:
-            self._lights.append(Light(f"l{len(self._lights) + 1}", at, bright, dim, colour))
+            self._lights.append(Light(f"l{len(self._lights) + 1}", at, bright, dim, colour, on))
         else:
             self.account.count(_("Lights that do not reach the picture were left out: {count}."))
 
@@ -152,7 +140,7 @@ class Draft:
 
     def finish(self, origin: str, exact: bool = False) -> Loaded:
         """`exact` says that the walls were worked out, not drawn, and have no gaps to close."""
-        walls = list(self._walls(exact))
+        walls = self._walls(exact)
         # Welds add segments, and a map that is over the limit could be saved but never opened.
         check_segment_count(sum(len(wall.points) - 1 for wall in walls))
         terrain = Terrain(*(self.layers[layer] for layer in LAYERS))
@@ -174,23 +162,28 @@ class Draft:
             self.account.count(text, at=area[:2])
             yield replace(token, at=area[:2], hidden=True)
 
-    def _walls(self, exact: bool) -> Iterator[Wall]:
+    def _walls(self, exact: bool) -> list[Wall]:
         lines = [piece for line in steps(self._lines, _("Joining the walls…")) for piece in self._cut(line)]
         courses = [line.spots for line in lines]
         if not exact and is_tangled(courses):
             self.account.tell(_("The walls lie too thickly for gaps between them to be closed."))
         elif not exact:
             courses = weld(courses, {index for index, line in enumerate(lines) if line.kind != "wall"})
-        openings: set[tuple[frozenset[Point], WallKind]] = set()
+        openings: dict[frozenset[Point], Wall] = {}
+        walls = []
         for number, (line, course) in enumerate(zip(lines, courses, strict=True), 1):
             report()
-            points = tuple(point for point, _same in groupby(map(to_point, course)))
-            if line.kind != "wall" and (frozenset(points), line.kind) in openings:
+            points = tuple([point for point, _same in groupby(map(to_point, course))])
+            if len(points) < 2:
+                continue
+            wall = Wall(f"w{number}", points, line.kind, line.open, line.locked)
+            if line.kind == "wall":
+                walls.append(wall)
+            elif (first := openings.setdefault(frozenset(points), wall)) is not wall:
                 self.account.count(_("Doors that were listed twice count once: {count}."))
-            elif len(points) > 1:
-                if line.kind != "wall":
-                    openings.add((frozenset(points), line.kind))
-                yield Wall(f"w{number}", points, line.kind, line.open, line.locked)
+                # A door's frame comes as a window, which would still bar the way when the door is opened.
+                openings[frozenset(points)] = wall if first.kind == "window" else first
+        return walls + list(openings.values())
 
     def _cut(self, line: _Line) -> list[_Line]:
         width, height = self.bounds.width, self.bounds.height

@@ -26,7 +26,6 @@ from masume.core.formats.part import (
     Total,
     Word,
 )
-from masume.core.formats.reading import slug
 from masume.core.formats.token_parts import TokenPart
 from masume.core.model.features import Background, Light
 from masume.core.model.fight import Automation
@@ -46,6 +45,7 @@ from masume.core.model.map import (
 from masume.core.model.message import LogEntry
 from masume.core.model.tokens import MAX_TOKENS
 from masume.core.model.walls import Wall, WallKind
+from masume.core.spelling import slug
 
 VERSION = 1
 

@@ -15,10 +15,12 @@ from pathlib import Path
 
 from masume.core.errors import Refusal
 from masume.core.formats import masume_file
+from masume.core.formats.limits import check_segments, check_token_count
 from masume.core.formats.migration import older_version
-from masume.core.formats.reading import decode, parse_json
+from masume.core.formats.reading import LONGEST_MESSAGE, decode, parse_json
 from masume.core.i18n import _
 from masume.core.model.map import Map
+from masume.core.spelling import shortened
 
 MAX_BYTES = 512 * 1024 * 1024
 _WINDOWS_HELD = (32, 33)
@@ -67,7 +69,7 @@ def reading(path: Path) -> Iterator[bytes]:
         with uncollected():
             yield path.read_bytes()
     except (Refusal, OSError) as error:
-        cause = cause_of(error) if isinstance(error, OSError) else error
+        cause = cause_of(error) if isinstance(error, OSError) else shortened(str(error), LONGEST_MESSAGE)
         raise Refusal(_("Cannot open {file}: {cause}").format(file=path, cause=cause)) from error
 
 
@@ -98,7 +100,8 @@ def save_map(map_: Map, path: Path) -> str:
     with uncollected():
         data = encoded(masume_file.dumps(map_))
     try:
-        masume_file.check_segments([list(wall.points) for wall in map_.walls.values()])
+        check_segments([list(wall.points) for wall in map_.walls.values()])
+        check_token_count(len(map_.tokens))
         if len(data) > MAX_BYTES:
             raise Refusal(_("It is larger than the limit of 512 MB."))
     except Refusal as refusal:

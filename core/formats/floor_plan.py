@@ -5,7 +5,8 @@ from dataclasses import replace
 import numpy as np
 import shapely
 
-from masume.core.formats.draft import Draft, check_segment_count
+from masume.core.formats.draft import Draft
+from masume.core.formats.limits import check_segment_count
 from masume.core.i18n import _
 from masume.core.model.features import Prop
 from masume.core.model.grid import Rect, Spot, Square

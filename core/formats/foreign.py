@@ -5,7 +5,7 @@ from typing import Any
 
 from masume.core.errors import Refusal
 from masume.core.formats import ccfolia, donjon, donjon_tsv, uvtt, watabou
-from masume.core.formats.archive import Archive, is_zip
+from masume.core.formats.archive import OLD_OFFICE, Archive, is_zip
 from masume.core.formats.foundry import reader as foundry
 from masume.core.formats.reading import Choices, Loaded
 from masume.core.formats.tiled import reader as tiled
@@ -20,8 +20,11 @@ def read_foreign(
     data: bytes, text: str, content: Any, path: Path, choices: Choices, rules: RuleSet
 ) -> Loaded:
     """Takes the file's bytes, its text if it is text, and its content if it is JSON."""
-    if is_zip(data):
-        return udonarium.read_zip(Archive(data), path.stem, choices, rules)
+    archive = Archive(data) if is_zip(data) else None
+    if data.startswith(OLD_OFFICE) or (archive and archive.members.keys() & {"workbook.xml", "mimetype"}):
+        raise Refusal(_("It is an office document. Save donjon's table as CSV or as tab-separated text."))
+    if archive:
+        return udonarium.read_zip(archive, path.stem, choices, rules)
     if is_xml(text):
         root = parse_xml(text)
         if udonarium.recognises(root):

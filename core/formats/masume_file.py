@@ -2,25 +2,26 @@
 
 import difflib
 import json
-import re
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from typing import Any
 
 from masume.core.errors import Refusal
 from masume.core.formats import items, rows
+from masume.core.formats.account import Account
 from masume.core.formats.file_model import VERSION, MapFile, MemoryPart
+from masume.core.formats.limits import check_segments, check_token_count, check_unparsed
 from masume.core.formats.migration import migrated
 from masume.core.formats.part import Part
 from masume.core.formats.picture import read_pictures, write_pictures
 from masume.core.formats.plain_walls import Written, plain_walls, written_walls
-from masume.core.formats.reading import Loaded, parse_json, place_name, slug, validate
+from masume.core.formats.reading import Loaded, parse_json, place_name, validate
 from masume.core.i18n import _
 from masume.core.model.features import Picture
 from masume.core.model.map import Map, Memory, in_order
 from masume.core.model.tokens import Token
-from masume.core.model.walls import MAX_SEGMENTS
 from masume.core.rules.ruleset import load_ruleset, rules_of
+from masume.core.spelling import slug
 
 SUFFIX = ".masume"
 
@@ -36,7 +37,6 @@ _ID_PREFIXES = {
 }
 _NESTED = ("layers", "memory")
 """Parts whose unknown fields the map keeps in its own `extra`, having no other place for them."""
-_MOST_WARNINGS = 20
 
 
 def recognises(data: dict[str, Any]) -> bool:
@@ -44,7 +44,7 @@ def recognises(data: dict[str, Any]) -> bool:
 
 
 def loads(text: str) -> Loaded:
-    check_before_parsing(text)
+    check_unparsed(text)
     return read(parse_json(text))
 
 
@@ -55,6 +55,8 @@ def read(data: Any, apart: Mapping[str, Picture] | None = None) -> Loaded:
     check_segments(
         [wall.get("points") for wall in walls if isinstance(wall, dict)] if isinstance(walls, list) else []
     )
+    if isinstance(data, dict) and isinstance(data.get("tokens"), list):
+        check_token_count(len(data["tokens"]))
     plain = plain_walls(walls)
     file = validate(MapFile, data | {"walls": []} if plain else data)
     unknown = _unknown_in(file)
@@ -78,36 +80,15 @@ def read(data: Any, apart: Mapping[str, Picture] | None = None) -> Loaded:
     map_ = with_pictures(replace(map_, **collections), file.pictures, apart)  # type: ignore[arg-type]
     map_ = map_.put(*_with_known_conditions(map_))
     warnings = [*rules_of(map_).problems, *_token_problems(map_), *_unknown_fields(file, ())]
-    return Loaded(map_, tuple(list(dict.fromkeys(warnings))[:_MOST_WARNINGS]), native=True)
+    account = Account()
+    for warning in warnings:
+        account.tell(warning)
+    return Loaded(map_, account.lines(), native=True)
 
 
 def _unknown_in(part: MapFile | MemoryPart) -> dict[str, Any]:
     layers = rows.unknown_in_layers(part.layers)
     return (part.model_extra or {}) | ({"layers": layers} if layers else {})
-
-
-def check_before_parsing(text: str) -> None:
-    """Refuses a map with far too many walls from its text, which would take long to parse.
-
-    It counts low where it is unsure, and `read` counts exactly.
-    """
-    if not re.search(r'"format"\s*:\s*"masume"', text[:200]) or (start := text.find('"walls"')) < 0:
-        return
-    later = (text.find(f'"{key}"', start) for key in ("tokens", "log", "memory", "pictures"))
-    end = min((index for index in later if index > 0), default=len(text))
-    if text.rfind('"memory"', 0, start) < 0 and any(
-        text.count(mark, start, end) > 1.25 * MAX_SEGMENTS for mark in ('"points"', "], [", "],[")
-    ):
-        raise Refusal(_("It has more than the limit of {limit} wall segments.").format(limit=MAX_SEGMENTS))
-
-
-def check_segments(*lists: Any) -> None:
-    """Takes lists of polylines as they came, so that too many are refused before time is spent on them."""
-    lines = (line for each in lists if isinstance(each, list) for line in each)
-    count = sum(len(line) - 1 for line in lines if isinstance(line, list) and line)
-    if count > MAX_SEGMENTS:
-        text = _("It has {count} wall segments; the limit is {limit}.")
-        raise Refusal(text.format(count=count, limit=MAX_SEGMENTS))
 
 
 def read_memory(part: MemoryPart, width: int, height: int) -> Memory:

@@ -10,8 +10,8 @@ from pathlib import Path
 from masume.core.errors import Refusal
 from masume.core.formats import files
 from masume.core.formats.picture import is_picture
-from masume.core.formats.reading import shortened
 from masume.core.i18n import _
+from masume.core.spelling import shortened
 
 _MOST_STEPS = 32
 

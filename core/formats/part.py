@@ -4,9 +4,10 @@ from typing import Annotated, Any
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, model_validator
 
-from masume.core.formats.reading import number, slug
+from masume.core.formats.reading import number, without_point
 from masume.core.model.grid import MAX_SIDE
 from masume.core.model.layers import MAX_LEVEL
+from masume.core.spelling import slug
 
 Slug = BeforeValidator(slug)
 Numeric = BeforeValidator(number)
@@ -19,7 +20,7 @@ Level = Annotated[int, Field(ge=-MAX_LEVEL, le=MAX_LEVEL), Numeric]
 Length = Annotated[float, Field(ge=0, le=100_000), Numeric]
 Extent = Annotated[float, Field(gt=0, le=2 * MAX_SIDE), Numeric]
 Coordinate = Annotated[float, Field(ge=-MAX_SIDE, le=2 * MAX_SIDE), Numeric]
-Id = Annotated[str, Field(min_length=1)]
+Id = Annotated[str, Field(min_length=1), BeforeValidator(without_point)]
 Colour = Annotated[str, Field(pattern="^#[0-9a-fA-F]{6}$")]
 Word = Annotated[str, Slug]
 

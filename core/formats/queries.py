@@ -18,6 +18,7 @@ from masume.core.rules.attack import rule_on
 from masume.core.rules.engine import engine_of
 from masume.core.rules.narrator import Narrator
 from masume.core.rules.referee import Referee
+from masume.core.spelling import shortened
 
 Answer = dict[str, Any]
 
@@ -66,7 +67,7 @@ def answer(referee: Referee, data: Any) -> Answer:
 
 def _token(referee: Referee, name: str) -> Token:
     if name not in referee.map.tokens:
-        raise Refusal(_("There is no token “{id}”.").format(id=name))
+        raise Refusal(_("There is no token “{id}”.").format(id=shortened(name)))
     return referee.map.tokens[name]
 
 

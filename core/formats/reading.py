@@ -5,6 +5,7 @@ import json
 import math
 import re
 import unicodedata
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Annotated, Any, Literal, NamedTuple, NoReturn, TypeVar, get_args
 
@@ -16,6 +17,8 @@ from masume.core.i18n import _
 from masume.core.model.grid import BLOCK
 from masume.core.model.map import Map
 from masume.core.progress import report
+from masume.core.spelling import shortened as shortened
+from masume.core.spelling import slug as slug
 
 ModelT = TypeVar("ModelT", bound=BaseModel)
 
@@ -26,7 +29,13 @@ _MARKS = (
     (codecs.BOM_UTF16_LE, "utf-16"),
     (codecs.BOM_UTF16_BE, "utf-16"),
 )
+_NOT_WESTERN = re.compile(
+    rb"[\x80-\xff](?:[\x80-\xff]|(?<![\x91-\x97\xc0-\xff])|(?<![A-Za-z].)(?![a-z]{2}))", re.DOTALL
+)
+"""A byte that is not an accented letter, or a quotation mark, alone in a Western word."""
 MAX_DEPTH = 64
+LONGEST_MESSAGE = 600
+"""A message may quote a file, whose words can be of any length."""
 _MOST_ERRORS = 3
 
 
@@ -83,16 +92,23 @@ class Loaded(NamedTuple):
 
 
 def decode(data: bytes) -> str:
-    """As its byte-order mark says; else UTF-8, else cp932."""
-    marked = [encoding for mark, encoding in _MARKS if data.startswith(mark)]
-    if not marked and b"\0" in data[:2] and data[:2] != b"\0\0":
-        marked = ["utf-16-be" if data[0] == 0 else "utf-16-le"]
-    for encoding in marked[:1] or ["utf-8", "cp932"]:
+    """As its byte-order mark says; else UTF-8, else Windows' Japanese or Western code page."""
+    encodings = [encoding for mark, encoding in _MARKS if data.startswith(mark)][:1]
+    if not encodings and b"\0" in data[:2] and data[:2] != b"\0\0":
+        encodings = ["utf-16-be" if data[0] == 0 else "utf-16-le"]
+    line = 1
+    for encoding in encodings or _unmarked(data):
         try:
             return data.decode(encoding)
-        except UnicodeDecodeError:
-            continue
-    raise Refusal(_("It is not text in UTF-8, UTF-16 or Shift JIS."))
+        except UnicodeDecodeError as error:
+            line = max(line, data.count(b"\n", 0, error.start) + 1)
+    raise Refusal(_("It is not text in UTF-8, UTF-16 or Shift JIS; see line {line}.").format(line=line))
+
+
+def _unmarked(data: bytes) -> Iterator[str]:
+    yield "utf-8"
+    # Such text is often valid as cp932 too, where "Dragon’s" would silently become "Dragon痴".
+    yield "cp932" if _NOT_WESTERN.search(data) else "cp1252"
 
 
 class _NotFinite(Exception):
@@ -113,7 +129,7 @@ def _unique_keys(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
     if len(found) < len(pairs):
         for key, value in pairs:
             if found[key] != value:
-                raise Refusal(_("“{key}” is given twice, with different values.").format(key=key))
+                raise Refusal(_("“{key}” is given twice, with different values.").format(key=shortened(key)))
     return found
 
 
@@ -181,18 +197,6 @@ def _is_too_deep(content: Any) -> bool:
     return bool(level)
 
 
-def shortened(text: str, most: int = 60) -> str:
-    """A file's own words, cut to fit in a message."""
-    return text if len(text) <= most else text[: most - 1] + "…"
-
-
-def slug(value: Any) -> Any:
-    """`Water 2`, `WATER_2` and `ｗａｔｅｒ－２` all mean `water-2`."""
-    if not isinstance(value, str):
-        return value
-    return "-".join(unicodedata.normalize("NFKC", value).lower().replace("_", " ").split())
-
-
 def number(value: Any) -> Any:
     """Lets a number be typed as text, in full-width digits too, and keeps true from passing as 1."""
     # Checking a big file is one long call, in which only this comes round often enough to notice Cancel.
@@ -202,11 +206,11 @@ def number(value: Any) -> Any:
     return unicodedata.normalize("NFKC", value).replace("−", "-") if isinstance(value, str) else value
 
 
-def _without_point(value: Any) -> Any:
+def without_point(value: Any) -> Any:
     return int(value) if isinstance(value, float) and value.is_integer() else value
 
 
-Written = Annotated[str, BeforeValidator(_without_point)]
+Written = Annotated[str, BeforeValidator(without_point)]
 """Text that may come as a number. 6.0 reads as 6."""
 
 
@@ -234,7 +238,8 @@ def validate(model: type[ModelT], data: Any) -> ModelT:
 
 def place_name(path: tuple[int | str, ...]) -> str:
     """As a script would write it: tokens[2].size."""
-    return "".join(f"[{part}]" if isinstance(part, int) else f".{part}" for part in path).lstrip(".")
+    steps = (f"[{part}]" if isinstance(part, int) else f".{shortened(part)}" for part in path)
+    return "".join(steps).lstrip(".")
 
 
 def _describe(error: ErrorDetails) -> str:

@@ -8,13 +8,15 @@ from typing import Any, NamedTuple
 
 from masume.core.errors import Refusal
 from masume.core.formats.files import reading
-from masume.core.formats.reading import decode, number, parse_json, slug, validate
+from masume.core.formats.limits import check_unparsed
+from masume.core.formats.reading import decode, number, parse_json, validate
 from masume.core.formats.srd_attacks import attacks_of, is_plain
 from masume.core.formats.srd_model import Deed, Monster
 from masume.core.i18n import _
 from masume.core.model.sheet import Health
 from masume.core.model.tokens import MAX_TOKENS, Speeds, Token
 from masume.core.rules.ruleset import load_ruleset
+from masume.core.spelling import shortened, slug
 
 _SCORES = ("strength", "dexterity", "constitution", "intelligence", "wisdom", "charisma")
 _SPEEDS = ("walk", "swim", "climb", "fly")
@@ -47,7 +49,8 @@ class Bestiary(NamedTuple):
 
 def open_monsters(path: Path) -> Bestiary:
     with reading(path) as data:
-        return read(parse_json(decode(data)))
+        check_unparsed(text := decode(data))
+        return read(parse_json(text))
 
 
 def read(data: Any) -> Bestiary:
@@ -65,7 +68,7 @@ def read(data: Any) -> Bestiary:
         except Refusal as refusal:
             name = each.get("name") if isinstance(each, dict) else None
             text = _("Monster {number} ({name}): {cause}")
-            found.problems.append(text.format(number=place, name=name or "?", cause=refusal))
+            found.problems.append(text.format(number=place, name=shortened(str(name or "?")), cause=refusal))
     if not found.tokens:
         raise Refusal(found.problems[0])
     return found
@@ -73,7 +76,7 @@ def read(data: Any) -> Bestiary:
 
 def _token(monster: Monster) -> Token:
     rules = load_ruleset("dnd5e")
-    remarks = [_summary(monster), *_other_armour(monster)]
+    remarks = [_summary(monster), _particulars(monster), *_other_armour(monster)]
     speed = dict(monster.speed or {})
     hovers = str(speed.pop("hover", "")).lower() in ("true", "yes", "1")
     speeds = _distances(speed, _SPEEDS, remarks)
@@ -149,6 +152,19 @@ def _summary(monster: Monster) -> str:
     return ", ".join(filter(None, [monster.type.strip().capitalize(), challenge, *skills]))
 
 
+def _particulars(monster: Monster) -> str:
+    bonus = monster.proficiency_bonus
+    given = (
+        (_("Subtype"), monster.subtype),
+        (_("Alignment"), monster.alignment),
+        (_("Languages"), monster.languages),
+        (_("Hit dice"), monster.hit_points_roll or monster.hit_dice),
+        (_("Proficiency bonus"), bonus and f"{bonus:+}"),
+        (_("XP"), monster.xp),
+    )
+    return "; ".join(f"{label}: {value}" for label, value in given if value)
+
+
 def _other_armour(monster: Monster) -> Iterator[str]:
     for armour in monster.armor_class[1:]:
         causes = (each.name for each in (armour.condition, armour.spell, *armour.armor) if each)
@@ -160,6 +176,7 @@ def _deeds(monster: Monster) -> Iterator[str]:
     yield from (_described(deed) for deed in monster.actions if not is_plain(deed))
     yield from (_("Reaction: {text}").format(text=_described(deed)) for deed in monster.reactions)
     yield from (_("Legendary action: {text}").format(text=_described(d)) for d in monster.legendary_actions)
+    yield from [monster.desc] if isinstance(monster.desc, str) else monster.desc
 
 
 def _described(deed: Deed) -> str:

@@ -5,11 +5,11 @@ import unicodedata
 from collections.abc import Iterator
 from dataclasses import replace
 
-from masume.core.formats.reading import slug
 from masume.core.formats.srd_model import Deed, Harm
 from masume.core.i18n import _
 from masume.core.model.sheet import Attack, Damage
 from masume.core.rules.dice import is_roll
+from masume.core.spelling import slug
 
 _AMOUNT = r"(\d+)(?: \(([^)]*)\))? (\w+) damage"
 _FEET = r"(\d{1,5})(?!\d)"

@@ -5,6 +5,7 @@ from typing import Annotated, Any
 from pydantic import Field, StringConstraints, model_validator
 
 from masume.core.formats.part import Count, Part, Slug, Whole, Word
+from masume.core.formats.reading import Written
 from masume.core.model.tokens import Size
 
 
@@ -36,7 +37,7 @@ class Options(Part):
 
 
 class Harm(Part):
-    damage_dice: str = ""
+    damage_dice: Written = ""
     damage_type: Reference = Field(default_factory=Reference)
     dc: dict[str, Any] | None = None
     choices: Options | None = Field(default=None, alias="from")
@@ -62,11 +63,19 @@ class Monster(Part):
     name: Annotated[str, StringConstraints(strip_whitespace=True, min_length=1)]
     size: Annotated[Size, Slug] = "medium"
     type: str = ""
+    subtype: str = ""
+    alignment: str = ""
+    languages: str = ""
+    desc: str | list[str] = ""
     challenge_rating: str = ""
+    xp: Count | None = None
+    proficiency_bonus: Whole | None = None
+    hit_dice: str = ""
+    hit_points_roll: str = ""
     armor_class: list[Armour] = []
     hit_points: Count | None = None
-    speed: dict[Word, bool | str] | None = None
-    senses: dict[Word, str] = {}
+    speed: dict[Word, bool | Written] | None = None
+    senses: dict[Word, Written] = {}
     strength: Count | None = None
     dexterity: Count | None = None
     constitution: Count | None = None

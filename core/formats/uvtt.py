@@ -1,6 +1,7 @@
 """Universal VTT: `.dd2vtt`, `.df2vtt` and `.uvtt`."""
 
 import re
+from collections.abc import Iterable
 from dataclasses import replace
 from typing import Annotated, Any
 
@@ -9,17 +10,26 @@ from pydantic import Field
 from masume.core.editing.pictures import Oversized
 from masume.core.errors import Refusal
 from masume.core.formats.draft import Draft
-from masume.core.formats.masume_file import check_segments
+from masume.core.formats.limits import check_segments
 from masume.core.formats.part import Length, Numeric, Part
 from masume.core.formats.picture import from_base64, sound_picture
-from masume.core.formats.reading import Loaded, validate
+from masume.core.formats.reading import Loaded, Written, validate
 from masume.core.i18n import _
+from masume.core.model.features import Picture
 from masume.core.model.grid import Spot
+from masume.core.progress import steps
+
+_FAR = 1e6
+_LINES = ("line_of_sight", "objects_line_of_sight")
 
 
 class _Place(Part):
-    x: Annotated[float, Field(ge=-1e6, le=1e6), Numeric]
-    y: Annotated[float, Field(ge=-1e6, le=1e6), Numeric]
+    x: Annotated[float, Field(ge=-_FAR, le=_FAR), Numeric]
+    y: Annotated[float, Field(ge=-_FAR, le=_FAR), Numeric]
+
+    @property
+    def spot(self) -> Spot:
+        return self.x, self.y
 
 
 class _Size(Part):
@@ -29,7 +39,8 @@ class _Size(Part):
 
 class _Resolution(Part):
     map_origin: _Place | None = None
-    map_size: _Size
+    map_size: _Size | None = None
+    pixels_per_grid: Annotated[float, Field(ge=0, le=1e6), Numeric] = 0
 
 
 class _Portal(Part):
@@ -42,11 +53,12 @@ class _Light(Part):
     range: Length = 0
     color: str = "ffffffff"
     shadows: bool = True
-    intensity: Any = 1
+    intensity: Written = "1"
 
 
 class _Environment(Part):
     ambient_light: str = "ffffffff"
+    baked_lighting: bool = False
 
 
 class _File(Part):
@@ -57,11 +69,12 @@ class _File(Part):
     lights: list[_Light] = []
     image: str = ""
     software: str = ""
+    creator: str = ""
     environment: _Environment = Field(default_factory=_Environment)
 
-    def spot(self, place: _Place) -> Spot:
-        origin = self.resolution.map_origin
-        return (place.x - origin.x, place.y - origin.y) if origin else (place.x, place.y)
+    def spots(self, line: Iterable[Spot]) -> list[Spot]:
+        left, top = self.resolution.map_origin.spot if self.resolution.map_origin else (0, 0)
+        return [(x - left, y - top) for x, y in line]
 
 
 def recognises(data: dict[str, Any]) -> bool:
@@ -69,30 +82,70 @@ def recognises(data: dict[str, Any]) -> bool:
 
 
 def read(data: dict[str, Any], name: str) -> Loaded:
-    check_segments(data.get("line_of_sight"), data.get("objects_line_of_sight"), _bounds(data.get("portals")))
-    file = validate(_File, data)
-    size = (file.resolution.map_size.x, file.resolution.map_size.y)
+    check_segments(*map(data.get, _LINES), _bounds(data.get("portals")))
+    plain = {key: lines for key in _LINES if (lines := _plain(data.get(key)))}
+    file = validate(_File, data | dict.fromkeys(plain))
+    picture, cause = _picture(file.image)
+    size = _size(file.resolution, picture)
     draft = Draft(*size, name)
-    for line in file.line_of_sight + file.objects_line_of_sight:
-        draft.wall(map(file.spot, line))
-    draft.account.count(_("Outlines of objects became walls: {count}."), len(file.objects_line_of_sight))
-    # Arkenforge's unclosed portal is an open door; everyone else's is a window.
-    opens = "arkenforge" in file.software.lower()
-    for portal in file.portals:
-        is_door = portal.closed or opens
-        draft.wall(
-            map(file.spot, portal.bounds), "door" if is_door else "window", opens and not portal.closed
-        )
+    walls, outlines = (
+        plain.get(key) or [[place.spot for place in line] for line in getattr(file, key)] for key in _LINES
+    )
+    for line in steps(walls + outlines):
+        draft.wall(file.spots(line))
+    draft.account.count(_("Outlines of objects became walls: {count}."), len(outlines))
+    _put_portals(draft, file)
     _light(draft, file)
+    if picture:
+        draft.picture_over(picture, size)
+    else:
+        draft.account.tell(_("{cause} The map is drawn without one.").format(cause=cause))
+        draft.options = replace(draft.options, setting="dungeon")
+    if any(abs(at - round(at)) > 0.01 for at in file.spots([(0, 0)])[0]):
+        draft.account.tell(_("The picture was cropped within a square, so its own grid lies off ours."))
+    return draft.finish("Universal VTT")
+
+
+def _plain(lines: Any) -> list[list[Spot]] | None:
+    """A short cut for up to 400,000 points. None if any of them needs forgiving or refusing."""
     try:
-        draft.background(sound_picture(from_base64(file.image)), size)
+        found = [[(place["x"], place["y"]) for place in line] for line in lines]
+    except (TypeError, KeyError):
+        return None
+    values = (value for line in found for spot in line for value in spot)
+    return found if all(type(v) in (int, float) and -_FAR <= v <= _FAR for v in values) else None
+
+
+def _picture(encoded: str) -> tuple[Picture | None, str]:
+    """The picture, or else why there is none."""
+    try:
+        return sound_picture(from_base64(encoded)), ""
     except Oversized:
         raise
     except Refusal as refusal:
-        cause = str(refusal) if file.image else _("The file holds no picture.")
-        draft.account.tell(_("{cause} The map is drawn without one.").format(cause=cause))
-        draft.options = replace(draft.options, setting="dungeon")
-    return draft.finish("Universal VTT")
+        return None, str(refusal) if encoded else _("The file holds no picture.")
+
+
+def _size(resolution: _Resolution, picture: Picture | None) -> tuple[float, float]:
+    stated, pitch = resolution.map_size, resolution.pixels_per_grid
+    if picture and pitch >= 1:
+        width, height = (side / pitch for side in picture.pixels)
+        # A size may have been rounded up, and stretching the picture would move it off its walls.
+        if not stated or (0 <= stated.x - width < 1 and 0 <= stated.y - height < 1):
+            return width, height
+    if not stated:
+        raise Refusal(_("{place} is missing.").format(place="resolution.map_size"))
+    return stated.x, stated.y
+
+
+def _put_portals(draft: Draft, file: _File) -> None:
+    """Arkenforge's unclosed portal is an open door; everyone else's is a window."""
+    opens = bool(re.search("arkenforge|master.?s toolkit", f"{file.software} {file.creator}".lower()))
+    for portal in file.portals:
+        ends = file.spots(place.spot for place in portal.bounds)
+        draft.wall(ends, "door" if portal.closed or opens else "window", opens and not portal.closed)
+    text = _("The file does not tell a window from an open door. These became windows: {count}.")
+    draft.account.count(text, 0 if opens else sum(not portal.closed for portal in file.portals))
 
 
 def _bounds(portals: Any) -> list[Any]:
@@ -110,9 +163,11 @@ def _colour(text: str) -> str:
 
 def _light(draft: Draft, file: _File) -> None:
     for light in file.lights:
-        draft.light(file.spot(light.position), light.range / 2, light.range, _colour(light.color))
+        draft.light(file.spots([light.position.spot])[0], light.range / 2, light.range, _colour(light.color))
     shadowless = sum(not light.shadows for light in file.lights)
     draft.account.count(_("Lights that shone through walls are now stopped by them: {count}."), shadowless)
-    graded = sum(light.intensity not in (1, "1") for light in file.lights)
+    graded = sum(light.intensity not in ("1", "1.0") for light in file.lights)
     draft.account.count(_("Lights keep their range and colour, but not their intensity: {count}."), graded)
     draft.darken(1 - max(bytes.fromhex(_colour(file.environment.ambient_light)[1:])) / 255)
+    if file.environment.baked_lighting and file.lights and draft.options.light != "bright":
+        draft.account.tell(_("The picture has its lights painted in, so putting one out leaves its glow."))

@@ -9,8 +9,8 @@ from shapely import affinity
 from shapely.geometry.base import BaseGeometry
 
 from masume.core.errors import Refusal
-from masume.core.formats.draft import check_segment_count
 from masume.core.formats.floor_plan import HEADINGS, FloorPlan, reverse
+from masume.core.formats.limits import check_segment_count
 from masume.core.formats.part import Numeric, Part, Whole
 from masume.core.formats.reading import Asks, Choices, Loaded, Written, validate
 from masume.core.i18n import _

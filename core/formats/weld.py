@@ -1,13 +1,14 @@
 """Closes the hairline gaps that other programs leave between walls, through which sight would leak."""
 
-import math
-from collections import Counter, defaultdict
+from collections import defaultdict
+from collections.abc import Iterable
 from itertools import pairwise
 
 import numpy as np
 import shapely
 
 from masume.core.model.grid import Spot
+from masume.core.model.layers import Grid
 from masume.core.progress import report
 
 TOLERANCE = 1 / 32
@@ -19,8 +20,7 @@ def is_tangled(lines: list[list[Spot]]) -> bool:
     """Whether so many ends lie near so many segments that welding them would exhaust time and memory."""
     if not lines:
         return False
-    ends = np.array([line[which] for line in lines for which in (0, -1)])
-    segments = np.array([pair for line in lines for pair in pairwise(line)])
+    ends, segments = _ends(lines), _segments(lines)
     low = ends.min(axis=0)
     side = max(float((ends - low).max()) / _BINS, TOLERANCE)
     cells = ((ends - low) // side).astype(int)
@@ -43,40 +43,64 @@ def weld(lines: list[list[Spot]], rigid: set[int]) -> list[list[Spot]]:
     """
     if not lines:
         return []
-    ends = [line[which] for line in lines for which in (0, -1)]
+    # As complex numbers, points sort and compare as wholes.
+    distinct, which, sharing = np.unique(
+        _ends(lines).view(complex).ravel(), return_inverse=True, return_counts=True
+    )
+    spots = distinct.view(float).reshape(-1, 2)
     # An end on the grid is the one that the maker meant, so the others go to it.
-    distinct = sorted(set(ends), key=lambda end: (sum(abs(v * 2 - round(v * 2)) for v in end), end))
-    tree = shapely.STRtree(np.asarray(shapely.points(distinct)))
-    moved: dict[Spot, Spot] = {}
-    sharing = Counter(ends)
-    for anchor, near in tree.query(tree.geometries, "dwithin", TOLERANCE).T.tolist():
-        end, goal = distinct[near], moved.get(distinct[anchor], distinct[anchor])
+    order = np.argsort(abs(spots * 2 - (spots * 2).round()).sum(axis=1), kind="stable")
+    points = np.asarray(shapely.points(spots))
+    rank, near = shapely.STRtree(points).query(points[order], "dwithin", TOLERANCE)
+    crowded = np.bincount(rank)[rank] > 1
+    moved: dict[int, int] = {}
+    for anchor, end in zip(order[rank[crowded]].tolist(), near[crowded].tolist(), strict=True):
+        goal = moved.get(anchor, anchor)
         # A curve of tiny lines is a chain of near joints, which must not all be drawn to one point.
-        if sharing[end] == 1 or math.dist(end, goal) <= 2 * TOLERANCE:
+        if sharing[end] == 1 or abs(distinct[end] - distinct[goal]) <= 2 * TOLERANCE:
             moved.setdefault(end, goal)
-    lines = [[moved[line[0]], *line[1:-1], moved[line[-1]]] for line in lines]
+    goals = np.arange(len(spots))
+    goals[list(moved)] = list(moved.values())
+    lines = [
+        [(x, y), *line[1:-1], (last_x, last_y)]
+        for line, (x, y, last_x, last_y) in zip(
+            lines, spots[goals[which]].reshape(-1, 4).tolist(), strict=True
+        )
+    ]
     report()
-    return _join_sides(lines, sorted(set(moved.values())), rigid)
+    kept = np.unique(goals)
+    return _join_sides(lines, spots[kept], points[kept], rigid)
 
 
-def _join_sides(lines: list[list[Spot]], ends: list[Spot], rigid: set[int]) -> list[list[Spot]]:
+def _ends(lines: list[list[Spot]]) -> Grid:
+    return np.fromiter((v for line in lines for v in (*line[0], *line[-1])), float).reshape(-1, 2)
+
+
+def _segments(lines: Iterable[list[Spot]]) -> Grid:
+    values = (v for line in lines for start, end in pairwise(line) for v in (*start, *end))
+    return np.fromiter(values, float).reshape(-1, 2, 2)
+
+
+def _join_sides(lines: list[list[Spot]], ends: Grid, points: Grid, rigid: set[int]) -> list[list[Spot]]:
+    """`points` are the ends as geometries."""
     owners = [(i, k) for i, line in enumerate(lines) if i not in rigid for k in range(len(line) - 1)]
     if not owners:
         return lines
-    segments = np.asarray(shapely.linestrings([lines[i][k : k + 2] for i, k in owners]))
-    points = np.asarray(shapely.points(ends))
-    near_end, near_segment = shapely.STRtree(segments).query(points, "dwithin", TOLERANCE)
+    pairs = _segments(line for i, line in enumerate(lines) if i not in rigid)
+    segments = np.asarray(shapely.linestrings(pairs))
+    found = shapely.STRtree(segments).query(points, "dwithin", TOLERANCE)
+    near_end, near_segment = found[:, ~(pairs[found[1]] == ends[found[0], None]).all(axis=2).any(axis=1)]
     gaps = shapely.distance(points[near_end], segments[near_segment])
-    nearest: dict[tuple[int, int], int] = {}
+    nearest: dict[tuple[Spot, int], int] = {}
     for index in np.argsort(gaps, kind="stable").tolist():
         report()
-        end, (line, k) = int(near_end[index]), owners[near_segment[index]]
+        (x, y), (line, k) = ends[near_end[index]].tolist(), owners[near_segment[index]]
         # A line may close on its own side, but not on the stretch that leads up to that end.
-        if not _leads_to(lines[line], k, ends[end]):
-            nearest.setdefault((end, line), k)
+        if not _leads_to(lines[line], k, (x, y)):
+            nearest.setdefault(((x, y), line), k)
     inserts: dict[tuple[int, int], list[Spot]] = defaultdict(list)
     for (end, line), k in nearest.items():
-        inserts[line, k].append(ends[end])
+        inserts[line, k].append(end)
     for (line, k), added in sorted(inserts.items(), reverse=True):
         x, y = lines[line][k]
         lines[line][k + 1 : k + 1] = sorted(added, key=lambda end: (end[0] - x) ** 2 + (end[1] - y) ** 2)
@@ -87,8 +111,4 @@ def _leads_to(line: list[Spot], k: int, end: Spot) -> bool:
     def hugs(points: list[Spot]) -> bool:
         return all(abs(x - end[0]) + abs(y - end[1]) <= 2 * TOLERANCE for x, y in points)
 
-    return (
-        end in line[k : k + 2]
-        or (line[0] == end and hugs(line[: k + 1]))
-        or (line[-1] == end and hugs(line[k + 1 :]))
-    )
+    return (line[0] == end and hugs(line[: k + 1])) or (line[-1] == end and hugs(line[k + 1 :]))

@@ -9,6 +9,7 @@ from defusedxml import DefusedXmlException
 from defusedxml.ElementTree import DefusedXMLParser
 
 from masume.core.errors import Refusal
+from masume.core.formats.limits import QUICK_TO_PARSE, check_token_count
 from masume.core.formats.reading import MAX_DEPTH
 from masume.core.i18n import _
 from masume.core.progress import report
@@ -18,14 +19,12 @@ _PIECE = 1 << 20
 
 
 class _Builder(TreeBuilder):
-    depth = elements = 0
+    depth = 0
 
     def start(self, tag: Any, attrs: Any, /) -> Element:
-        self.depth, self.elements = self.depth + 1, self.elements + 1
+        self.depth += 1
         if self.depth > MAX_DEPTH:
             raise Refusal(_("It is nested too deeply."))
-        if self.elements > MAX_ELEMENTS:
-            raise Refusal(_("It has more than {limit} XML elements.").format(limit=MAX_ELEMENTS))
         return super().start(tag, attrs)
 
     def end(self, tag: str, /) -> Element:
@@ -39,6 +38,11 @@ def is_xml(text: str) -> bool:
 
 def parse_xml(text: str) -> Element:
     """Nothing that a document type names is fetched, and entities are refused."""
+    if text.count("<") - text.count("</") > MAX_ELEMENTS:
+        raise Refusal(_("It has more than {limit} XML elements.").format(limit=MAX_ELEMENTS))
+    if len(text) > QUICK_TO_PARSE:
+        # Udonarium's characters are counted far more quickly than they are parsed.
+        check_token_count(text.count("<character "))
     # The text is decoded already, and an editor may have left a declaration that says otherwise.
     text = re.sub(r"\A\s*<\?xml[^>]*>", lambda found: re.sub(r"[^\n]", " ", found[0]), text.lstrip("\ufeff"))
     text = text.rstrip("\x1a\0 \t\r\n")

@@ -5,24 +5,26 @@ from pathlib import Path
 import click
 
 from masume.core.editing import check as checking
+from masume.core.formats.reading import Choices
 from masume.core.i18n import N_, _
 from masume.core.model.tokens import SIZES, Size
 from masume.core.rules.narrator import Narrator
-from masume.gui.cli.common import FILE, open_with_warnings, print_json
+from masume.gui.cli.common import FILE, import_options, open_with_warnings, print_json, printable
 
 
 @click.command(help=N_("List a map's likely mistakes."))
 @click.argument("file", type=FILE)
 @click.option(
     "--size",
-    type=click.Choice(SIZES),
+    type=click.Choice(SIZES, case_sensitive=False),
     default="large",
     help=N_("The size that must be able to follow. The default is large."),
 )
 @click.option("--json", "as_json", is_flag=True, help=N_("Print the result as JSON."))
-def check(file: Path, size: Size, as_json: bool) -> None:
+@import_options
+def check(file: Path, size: Size, as_json: bool, choices: Choices) -> None:
     """Findings are advice, so the exit status is 0 with them too."""
-    map_ = open_with_warnings(file).map
+    map_ = open_with_warnings(file, choices).map
     findings, say = checking.check(map_, size), Narrator(map_).say
     if as_json:
         listed = [
@@ -31,4 +33,6 @@ def check(file: Path, size: Size, as_json: bool) -> None:
         ]
         print_json({"findings": listed})
     else:
-        click.echo("\n".join(say(finding.message) for finding in findings) or _("Nothing looks wrong."))
+        click.echo(
+            "\n".join(printable(say(finding.message)) for finding in findings) or _("Nothing looks wrong.")
+        )

@@ -3,38 +3,57 @@
 import codecs
 import sys
 from collections.abc import Iterator
+from io import BufferedIOBase
+from itertools import chain
 from pathlib import Path
-from typing import BinaryIO
+from typing import cast
 
 import click
 
 from masume.core.errors import Refusal
 from masume.core.formats.queries import answer
-from masume.core.formats.reading import decode, parse_json
-from masume.core.i18n import N_
+from masume.core.formats.reading import Choices, decode, parse_json
+from masume.core.i18n import N_, _
 from masume.core.rules.referee import Referee
-from masume.gui.cli.common import FILE, open_with_warnings, print_json
+from masume.gui.cli.common import FILE, import_options, open_with_warnings, print_json
+
+MAX_LINE = 1_000_000
+"""Bytes."""
 
 
-def _lines(stream: BinaryIO) -> Iterator[bytes]:
-    """Each line as soon as it is whole. UTF-16, as PowerShell writes it, cannot be split as bytes."""
-    first = stream.readline()
-    if b"\0" not in first[:4]:
-        yield from first.splitlines()
-        yield from stream
-        return
-    big_endian = first.startswith((codecs.BOM_UTF16_BE, b"\0"))
-    text = (first + stream.read()).decode("utf-16-be" if big_endian else "utf-16-le", "replace")
-    yield from text.encode().splitlines()
+def _pieces(stream: BufferedIOBase) -> Iterator[bytes]:
+    """Whatever has arrived, at once. UTF-16, as PowerShell writes it, cannot be split as bytes."""
+    pieces, first = iter(stream.read1, b""), b""
+    while len(first) < 2 and (piece := next(pieces, b"")):
+        first += piece
+    pieces = chain([first], pieces)
+    if first.startswith((codecs.BOM_UTF16_BE, b"\0")):
+        return (text.encode() for text in codecs.iterdecode(pieces, "utf-16-be", "replace"))
+    if first.startswith(codecs.BOM_UTF16_LE) or first[1:2] == b"\0":
+        return (text.encode() for text in codecs.iterdecode(pieces, "utf-16-le", "replace"))
+    return pieces
+
+
+def _lines(stream: BufferedIOBase) -> Iterator[bytes]:
+    """Each as soon as it is whole. Of one that is too long, only enough is kept to show that it is."""
+    line = b""
+    for piece in _pieces(stream):
+        *whole, line = (line + piece.replace(b"\r", b"\n")).split(b"\n")
+        yield from whole
+        line = line[: MAX_LINE + 1]
+    yield line
 
 
 @click.command(help=N_("Answer JSON queries about a map, one a line, from standard input."))
 @click.argument("file", type=FILE)
-def query(file: Path) -> None:
-    referee = Referee(open_with_warnings(file).map)
-    for line in _lines(sys.stdin.buffer):
+@import_options
+def query(file: Path, choices: Choices) -> None:
+    referee = Referee(open_with_warnings(file, choices).map)
+    for line in _lines(cast(BufferedIOBase, sys.stdin.buffer)):
         try:
-            if (text := decode(line)).strip(" \t\r\n\u3000\x1a"):
+            if len(line) > MAX_LINE:
+                raise Refusal(_("The line is longer than the limit of 1 MB."))
+            if text := decode(line).strip(" \t\ufeff\u3000\xa0\x1a\0"):
                 print_json(answer(referee, parse_json(text)))
         except Refusal as refusal:
             print_json({"error": str(refusal)})

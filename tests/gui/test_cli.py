@@ -8,6 +8,7 @@ from click.testing import CliRunner
 
 from masume.core.formats.opening import open_map
 from masume.gui.cli import masume
+from support.imports import foundry, layer, tiles_picture, tmx, written
 from support.pictures import decoded, picture
 from support.samples import sample
 
@@ -106,14 +107,22 @@ def test_these_commands_never_import_qt(hall, command):
     assert (status, errors) == (0, b"") and out
 
 
-def test_a_query_is_answered_before_the_next_is_sent(hall):
+def test_no_importer_imports_qt(tmp_path):
+    written(tmp_path / "tiles.png", tiles_picture())
+    path = written(tmp_path / "a.tmx", tmx(layer("walls", [[1]])))
+    status, out, _warnings = finish("info", path, before="sys.modules.update(PySide6=None, shiboken6=None)")
+    assert status == 0 and b"Picture: yes" in out
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16-le"])
+def test_a_query_is_answered_before_the_next_is_sent(hall, encoding):
     with process("query", hall) as child:
         for line, key in (
             (SIGHT, "visible"),
             ("{oops", "error"),
             ('{"ask": "range", "token": "a"}', "squares"),
         ):
-            child.stdin.write(line.encode() + b"\n")
+            child.stdin.write(f"{line}\n".encode(encoding))
             child.stdin.flush()
             assert key in json.loads(child.stdout.readline())
     assert child.returncode == 0
@@ -124,6 +133,30 @@ def test_queries_are_read_as_windows_writes_them(hall, encoding):
     text = f'{SIGHT}\r\n\r\n{{"ask": "view", "token": "誰"}}\r\n'
     seen, unknown = map(json.loads, run("query", hall, stdin=text.encode(encoding)).stdout.splitlines())
     assert seen["distance"] == 5 and "誰" in unknown["error"]
+
+
+@pytest.mark.parametrize(
+    ("line", "cause"),
+    [
+        (b" " * 5_000_000 + SIGHT.encode(), "limit of 1 MB"),
+        (b"[" * 100_000, "nested too deeply"),
+        (b'{"ask": "view", "token": "a", "radius": NaN}', "NaN is not a number"),
+        (b'{"ask": "view", "token": "%b"}' % (b"x" * 9000), "no token"),
+        (b'{"ask": "view", "token": "a", "radius": %b}' % (b"9" * 9000), "too many digits"),
+        (b"\x81\xff\x81", "not text"),
+    ],
+    ids=lambda value: value if isinstance(value, str) else "",
+)
+def test_a_bad_line_gets_one_short_error_and_the_next_is_answered(hall, line, cause):
+    result = run("query", hall, stdin=b"\n" + line + b"\r \r" + SIGHT.encode())
+    bad, good = map(json.loads, result.stdout.splitlines())
+    assert cause in bad["error"] and len(bad["error"]) < 200 and good["distance"] == 5
+
+
+def test_check_and_query_take_an_imports_choices(tmp_path):
+    path = written(tmp_path / "a.json", foundry())
+    for command in ("check", "query"):
+        assert "no table or level 2" in run(command, path, "--level", 2, stdin="").stderr
 
 
 def test_convert_writes_a_map_file_by_extension_or_as_told(tmp_path):

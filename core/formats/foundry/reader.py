@@ -10,11 +10,12 @@ import shapely
 
 from masume.core.errors import Refusal
 from masume.core.formats.characters import Entry, size_of, with_sheet
-from masume.core.formats.draft import Draft, check_segment_count, check_token_count
+from masume.core.formats.draft import Draft
 from masume.core.formats.foundry import scene as parts
 from masume.core.formats.foundry.pictures import background, portrait_of
+from masume.core.formats.limits import check_segment_count, check_token_count
 from masume.core.formats.named_files import Folder
-from masume.core.formats.reading import Asks, Choices, Loaded, shortened, validate
+from masume.core.formats.reading import Asks, Choices, Loaded, validate
 from masume.core.i18n import _
 from masume.core.model.grid import FEET_PER_SQUARE, Spot
 from masume.core.model.layers import MAX_LEVEL, Obstacle
@@ -22,6 +23,7 @@ from masume.core.model.tokens import Glow, Side, Token
 from masume.core.model.walls import WallKind
 from masume.core.progress import steps
 from masume.core.rules.ruleset import RuleSet
+from masume.core.spelling import shortened
 
 PlacedT = TypeVar("PlacedT", bound=parts.Placed)
 
@@ -30,8 +32,10 @@ _FEET = {
     **dict.fromkeys(("m", "m.", "meter", "meters", "metre", "metres", "メートル"), 5 / 1.5),
     **dict.fromkeys(("yd", "yd.", "yds", "yard", "yards"), 3.0),
 }
+_NO_UNITS = ("", "sq", "sq.", "square", "squares", "マス")
 _SCALES = (0.5, 1, 2, 3, 4)
 _SEE_THROUGH, _LIMITED = (0, 30), (2, 10)
+_FROM_AFAR = 40
 _SIDES: dict[int, Side] = {-1: "enemy", 1: "party"}
 _LEVELS_A_SQUARE = 2
 _FURTHEST_FT = 10_000
@@ -96,12 +100,7 @@ class _Reader:
     def read(self, rules: RuleSet) -> Loaded:
         source = self.level.picture or self.scene.picture
         if picture := background(source, self.path, self.choices.picture, self.account):
-            self.draft.background(picture, self.picture_size, self.picture_at)
-            shapes = (width / height for width, height in (picture.pixels, self.picture_size))
-            if not math.isclose(*shapes, rel_tol=0.05):
-                self.account.tell(
-                    _("The picture has another shape than the scene, and was stretched to fit.")
-                )
+            self.draft.picture_over(picture, self.picture_size, self.picture_at)
         else:
             self.draft.options = replace(self.draft.options, setting="dungeon")
         self._tell_of_the_scene()
@@ -123,12 +122,12 @@ class _Reader:
                     size=cell, squares=self.scale
                 )
             )
-        elif grid.units in _FEET and _scale(grid) is None:
+        elif _scale(grid) is None and (grid.units not in _NO_UNITS or grid.distance not in (1, 5)):
             account.tell(_("A cell of {size} became one square of 5 ft.").format(size=cell))
         if len(self.names) > 1:
             text = _("Only “{name}” was read, of {count} levels.")
             account.tell(text.format(name=shortened(self.names[self.part]), count=len(self.names)))
-        if scene.picture_turn or scene.picture_scale != 1:
+        if scene.picture_turn or (scene.picture_across, scene.picture_down) != (1, 1):
             account.tell(_("The picture's own rotation and scale were not applied."))
         if scene.foreground or self.level.foreground or scene.weather:
             account.tell(_("The foreground picture and the weather were left out."))
@@ -157,28 +156,37 @@ class _Reader:
                 remark = _("Walls that can be seen through became windows: {count}.")
             elif wall.sight in _LIMITED:
                 remark = _("Terrain walls became ordinary walls: {count}.")
-            at = self.draft.nearest(ends[0])
-            self.account.count(remark, bool(remark), at)
-            self.account.count(_("One-way walls now block both ways: {count}."), bool(wall.dir), at)
+            elif wall.sight == _FROM_AFAR:
+                remark = _("Walls that could be seen through from afar became ordinary walls: {count}.")
+            if wall.light is not None and (wall.light in _SEE_THROUGH) != clear:
+                self._remark(_("Walls now stop light just where they stop sight: {count}."), ends)
+            if remark:
+                self._remark(remark, ends)
+            if wall.dir:
+                self._remark(_("One-way walls now block both ways: {count}."), ends)
             self.draft.wall(ends, kind, bool(wall.door) and wall.ds == 1, bool(wall.door) and wall.ds == 2)
         for thicket in steps(shapely.get_parts(shapely.polygonize([*map(shapely.LineString, foliage)]))):
             self.draft.paint(thicket, "obstacle", Obstacle.FULL_SOFT)
         text = _("Passable terrain walls were left out; what they ring is full soft cover: {count}.")
         self.account.count(text, len(foliage))
 
+    def _remark(self, text: str, ends: list[Spot]) -> None:
+        self.account.count(text, at=self.draft.nearest(ends[0]))
+
     def _put_lights(self) -> None:
         for light in self.here(self.scene.lights):
-            if light.hidden or light.negative or min(light.dim, light.bright) < 0:
-                self.account.count(
-                    _("Lights that are switched off, or that shed darkness, were left out: {count}.")
-                )
+            if light.negative or min(light.dim, light.bright) < 0:
+                self.account.count(_("Sources of darkness were left out: {count}."))
                 continue
             at = self.spot(light.x, light.y)
             if 0 < light.angle < 360:
                 self.account.count(
                     _("Cones of light now shine all round: {count}."), at=self.draft.nearest(at)
                 )
-            self.draft.light(at, self.squares(light.bright), self.squares(light.dim), _colour(light.colour))
+            text = _("Lights that shone through walls are now stopped by them: {count}.")
+            self.account.count(text, not light.walls)
+            bright, dim = self.squares(light.bright), self.squares(light.dim)
+            self.draft.light(at, bright, dim, _colour(light.colour), not light.hidden)
         self.draft.darken(min(self.scene.darkness, 0.5) if self.scene.lit else self.scene.darkness)
 
     def _put_tokens(self, rules: RuleSet) -> None:
@@ -188,7 +196,7 @@ class _Reader:
         }
         for each in tokens:
             cells, bright = max(each.width, each.height), self.feet(each.bright)
-            levels = round(self.squares(each.elevation) * _LEVELS_A_SQUARE)
+            levels = round(self.squares(each.elevation - self.level.bottom) * _LEVELS_A_SQUARE)
             token = Token(
                 "",
                 (0, 0),

@@ -45,6 +45,7 @@ class Wall(Placed):
     c: tuple[Real, Real, Real, Real]
     move: Whole = 20
     sight: Whole = _named(20, "sight", "sense")
+    light: Whole | None = None
     door: Whole = 0
     ds: Whole = 0
     dir: Whole = 0
@@ -58,6 +59,7 @@ class Light(Placed):
     colour: str = _named("", "config.color", "tintColor")
     angle: Real = _named(360, "config.angle", "angle")
     negative: bool = _named(False, "config.negative")
+    walls: bool = True
     hidden: bool = False
 
 
@@ -98,6 +100,7 @@ class Level(_Record):
     name: str = ""
     picture: str = _named("", "background.src")
     foreground: str = _named("", "foreground.src")
+    bottom: Real = _named(0, "elevation.bottom")
 
 
 class Grid(_Record):
@@ -117,7 +120,8 @@ class Scene(_Record):
     shift_x: Real = _named(0, "background.offsetX", "shiftX")
     shift_y: Real = _named(0, "background.offsetY", "shiftY")
     picture_turn: Real = _named(0, "background.rotation")
-    picture_scale: Real = _named(1, "background.scaleX")
+    picture_across: Real = _named(1, "background.scaleX")
+    picture_down: Real = _named(1, "background.scaleY")
     darkness: Real = _named(0, "environment.darknessLevel", "darkness")
     lit: bool = _named(False, "environment.globalLight.enabled", "globalLight")
     levels: list[Level] = []

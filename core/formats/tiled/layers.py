@@ -1,6 +1,7 @@
 """A map's layers, taken out of their groups, and the tile numbers in them."""
 
 import base64
+import contextlib
 import zlib
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
@@ -10,14 +11,15 @@ import numpy as np
 
 from masume.core.errors import Refusal
 from masume.core.formats import files
-from masume.core.formats.draft import check_size
-from masume.core.formats.reading import number, shortened
+from masume.core.formats.limits import check_size
+from masume.core.formats.reading import number
 from masume.core.formats.tiled.parts import WHITE, Chunk, Layer, Rgba
 from masume.core.formats.tiled.tmx import Csv
 from masume.core.i18n import _
 from masume.core.model.grid import Rect, Spot
 from masume.core.model.layers import Grid, extent
 from masume.core.progress import report
+from masume.core.spelling import shortened
 
 _BYTES_A_TILE = 4
 _NOWHERE = Rect(0, 0, 0, 0)
@@ -118,9 +120,18 @@ def _numbers(data: Any, compression: str, count: int) -> Grid:
         _check_count(len(unpacked) // _BYTES_A_TILE, count)
         return np.frombuffer(unpacked, "<u4", count)
     _check_count(len(data) if isinstance(data, list) else 0, count)
+    with contextlib.suppress(ValueError, TypeError, OverflowError):
+        # Nearly every file has only plain numbers, and a map may have millions.
+        gids = np.fromiter(map(int, data), np.int64, count) if _is_plain(data) else None
+        if gids is not None and gids.min() >= 0 and gids.max() < 2**32:
+            return gids.astype(np.uint32)
     return np.fromiter(
         (_gid(each, index) for index, each in enumerate(data if count else ())), np.uint32, count
     )
+
+
+def _is_plain(data: Any) -> bool:
+    return set(map(type, data)) <= {int, str}
 
 
 def _gid(value: Any, index: int) -> int:

@@ -4,13 +4,13 @@ import re
 from typing import Any
 
 from masume.core.formats.account import Account
-from masume.core.formats.reading import shortened, slug
 from masume.core.formats.tiled.parts import Named
 from masume.core.i18n import _
 from masume.core.model.features import PROPS
 from masume.core.model.layers import MAX_LEVEL, Ceiling, Obstacle, Surface
 from masume.core.model.tokens import SIDES
 from masume.core.model.walls import WALL_KINDS
+from masume.core.spelling import shortened, slug
 
 Meaning = dict[str, Any]
 """The values of our layers by their names, and `wall`, `prop`, `side` and `thing`."""

@@ -6,7 +6,7 @@ from typing import Annotated, Any, Literal
 from pydantic import AliasChoices, BeforeValidator, Field, model_validator
 
 from masume.core.formats.part import Numeric, Part, Slug, Whole, Word
-from masume.core.formats.reading import slug
+from masume.core.spelling import slug
 
 Rgba = tuple[int, int, int, int]
 WHITE: Rgba = (255, 255, 255, 255)
@@ -110,6 +110,8 @@ class Tile(Typed):
     width: Natural = 0
     height: Natural = 0
     animation: list[Frame] = []
+    objectgroup: Any = None
+    """Its collision shapes."""
 
 
 class Tileset(Named):

@@ -4,14 +4,16 @@ from pathlib import Path
 from typing import Any
 
 from masume.core.errors import Refusal
-from masume.core.formats.draft import Draft, check_segment_count, check_size
+from masume.core.formats.draft import Draft
+from masume.core.formats.limits import check_segment_count, check_size
 from masume.core.formats.named_files import Folder
-from masume.core.formats.reading import Asks, Choices, Loaded, shortened, slug, validate
+from masume.core.formats.reading import Asks, Choices, Loaded, validate
 from masume.core.formats.tiled.frame import frame_of
 from masume.core.formats.tiled.layers import read_sheets
 from masume.core.formats.tiled.parts import TiledMap
 from masume.core.i18n import _
 from masume.core.progress import part
+from masume.core.spelling import shortened, slug
 
 
 def recognises(data: dict[str, Any]) -> bool:

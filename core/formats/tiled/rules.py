@@ -10,9 +10,10 @@ from shapely.geometry.base import BaseGeometry
 
 from masume.core.editing.pictures import portrait
 from masume.core.formats.characters import size_of
-from masume.core.formats.draft import Draft, check_segment_count
+from masume.core.formats.draft import Draft
 from masume.core.formats.floor_plan import HEADINGS, leaf
-from masume.core.formats.reading import number, shortened, slug
+from masume.core.formats.limits import check_segment_count
+from masume.core.formats.reading import number
 from masume.core.formats.tiled.frame import Frame
 from masume.core.formats.tiled.layers import Sheet
 from masume.core.formats.tiled.meanings import Meaning, is_true, meaning_of
@@ -25,6 +26,7 @@ from masume.core.model.layers import LAYERS, Grid, Obstacle, window
 from masume.core.model.tokens import SIZES, Token
 from masume.core.model.walls import WallKind
 from masume.core.progress import steps
+from masume.core.spelling import shortened, slug
 
 _TORCH = 4
 """The bright radius, in squares, of a light that gives none."""
@@ -104,7 +106,10 @@ class Rules:
             ]
 
     def _tile(self, shelf: Shelf | None, number: int) -> Named | None:
-        return shelf.tiles.get(number & NUMBER) if shelf else None
+        tile = shelf.tiles.get(number & NUMBER) if shelf else None
+        if tile and tile.objectgroup:
+            self._account.tell(_("Tiles' collision shapes were left out. Give such a tile the class “wall”."))
+        return tile
 
     def _hang_door(self, area: Rect, meaning: Meaning) -> None:
         """It runs the way of the wall that it stands in."""

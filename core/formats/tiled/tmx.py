@@ -3,6 +3,8 @@
 from typing import Any
 from xml.etree.ElementTree import Element
 
+from masume.core.formats.limits import check_segment_count
+
 Json = dict[str, Any]
 _LAYERS = {"layer": "tilelayer", "objectgroup": "objectgroup", "imagelayer": "imagelayer", "group": "group"}
 
@@ -14,6 +16,9 @@ def as_json(root: Element) -> Json:
     if root.tag == "template":
         readers = {"tileset": _tileset, "object": _object}
         return {each.tag: readers[each.tag](each) for each in root if each.tag in readers}
+    check_segment_count(
+        sum(shape.get("points", ",").count(",") - 1 for shape in root.iterfind(".//object/*"))
+    )
     return _common(root) | {"tilesets": [*map(_tileset, root.iterfind("tileset"))], "layers": _layers(root)}
 
 
@@ -30,7 +35,9 @@ def _common(element: Element) -> Json:
 def _tileset(element: Element) -> Json:
     offset = element.find("tileoffset")
     tiles = [
-        _common(tile) | {"animation": [frame.attrib for frame in tile.iterfind("animation/frame")]}
+        _common(tile)
+        | {"animation": [frame.attrib for frame in tile.iterfind("animation/frame")]}
+        | {"objectgroup": tile.find("objectgroup/object") is not None}
         for tile in element.iterfind("tile")
     ]
     return _common(element) | {"tiles": tiles, "tileoffset": None if offset is None else offset.attrib}

@@ -6,9 +6,10 @@ from xml.etree.ElementTree import Element
 
 from masume.core.errors import Refusal
 from masume.core.formats.characters import Entry
-from masume.core.formats.reading import number, shortened
+from masume.core.formats.reading import number
 from masume.core.i18n import _
 from masume.core.model.grid import Spot
+from masume.core.spelling import shortened
 
 PIXELS_A_CELL = 50
 _LARGEST = 1e9

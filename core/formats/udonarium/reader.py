@@ -1,6 +1,7 @@
 """From a Udonarium zip, or the XML in one, to a map."""
 
 import hashlib
+import re
 from collections import Counter
 from dataclasses import replace
 from functools import cached_property
@@ -16,9 +17,10 @@ from masume.core.errors import Refusal
 from masume.core.formats.account import Account
 from masume.core.formats.archive import Archive
 from masume.core.formats.characters import size_of, stage, with_sheet
-from masume.core.formats.draft import Draft, check_token_count
+from masume.core.formats.draft import Draft
+from masume.core.formats.limits import check_token_count
 from masume.core.formats.picture import sound_picture
-from masume.core.formats.reading import Asks, Choices, Loaded, decode, shortened
+from masume.core.formats.reading import Asks, Choices, Loaded, decode
 from masume.core.formats.udonarium.pieces import PIXELS_A_CELL, Piece
 from masume.core.formats.xml_text import parse_xml
 from masume.core.i18n import _
@@ -30,10 +32,12 @@ from masume.core.progress import steps
 from masume.core.rules.memory import remembered
 from masume.core.rules.referee import Referee
 from masume.core.rules.ruleset import RuleSet
+from masume.core.spelling import shortened, slug
 
 _ROOTS = ("room", "game-table", "character")
 _READ = ("game-table", "character", "text-note")
 _UNREAD_FILES = ("chat.xml", "summary.xml", "config.xml", "imagetag.xml")
+_FIRST_TAG = re.compile(rb"<([a-z-]+)")
 _NO_PICTURE = ("", "imageIdentifier", "null")
 _UNNAMED = ("", "地形")
 _THIN = 0.25
@@ -46,15 +50,24 @@ def recognises(root: Element) -> bool:
     return root.tag in _ROOTS
 
 
+def _root(archive: Archive, member: str) -> Element | None:
+    """Udonarium goes by the root's tag, not the file's name. A chat log may be long, and is not parsed."""
+    if not member.endswith(".xml"):
+        return None
+    data = archive.read(member)
+    if first := _FIRST_TAG.search(data[:1000].replace(b"\0", b"")):
+        if first[1] == b"chat-tab-list":
+            return Element("chat-tab-list") if b"<chat " in data else None
+        if first[1].decode() not in _ROOTS and member.endswith(_UNREAD_FILES):
+            return None
+    try:
+        return parse_xml(decode(data)) if first or not member.endswith(_UNREAD_FILES) else None
+    except Refusal as refusal:
+        raise Refusal(f"{shortened(member)}: {refusal}") from refusal
+
+
 def read_zip(archive: Archive, name: str, choices: Choices, rules: RuleSet) -> Loaded:
-    roots = []
-    for member in archive.members:
-        if member.endswith(".xml") and not member.endswith(_UNREAD_FILES):
-            data = archive.read(member)
-            try:
-                roots.append(parse_xml(decode(data)))
-            except Refusal as refusal:
-                raise Refusal(f"{shortened(member)}: {refusal}") from refusal
+    roots = [root for member in archive.members if (root := _root(archive, member)) is not None]
     if "__data.json" in archive.members:
         raise Refusal(
             _("It is a CCFOLIA room. Open the board's picture, and paste the characters one by one.")
@@ -75,7 +88,9 @@ def read(
     reader = _Reader(archive, choices.squares_a_cell)
     account, living = reader.account, [each for each in characters if each.place != "graveyard"]
     account.count(_("Characters in the graveyard were left out: {count}."), len(characters) - len(living))
-    reader.leave_out(len(pieces) - len(tables) - len(characters) - len(notes))
+    if chats := sum(root.tag == "chat-tab-list" for root in roots):
+        account.tell(_("The chat log was left out."))
+    reader.leave_out(len(pieces) - len(tables) - len(characters) - len(notes) - chats)
     if not tables:
         if not characters:
             raise Refusal(_("It has neither a table nor a character."))
@@ -85,7 +100,7 @@ def read(
         )
     names = [table.name or str(number) for number, table in enumerate(tables, 1)]
     part = choices.among(
-        names, next((i for i, t in enumerate(tables) if t.element.get("selected") == "true"), 0)
+        names, next((i for i, t in enumerate(tables) if slug(t.element.get("selected")) == "true"), 0)
     )
     if len(tables) > 1:
         account.tell(

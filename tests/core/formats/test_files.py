@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 
 from masume.core.errors import Refusal
-from masume.core.formats import files, masume_file, opening
+from masume.core.formats import files, limits, opening
 from masume.core.model.map import Map
 from masume.core.model.walls import Wall
 from support.pictures import picture
@@ -103,7 +103,7 @@ def test_a_file_that_another_program_holds_is_waited_for_a_moment(old, monkeypat
 
 
 def test_a_map_that_could_not_be_opened_again_is_not_saved(old, monkeypatch):
-    monkeypatch.setattr(masume_file, "MAX_SEGMENTS", 1)
+    monkeypatch.setattr(limits, "MAX_SEGMENTS", 1)
     with pytest.raises(Refusal, match=r"Cannot save .* 2 wall segments"):
         files.save_map(Map.blank(2, 2).put(Wall("w", ((0, 0), (9, 0), (9, 9)))), old)
     monkeypatch.setattr(files, "MAX_BYTES", 20)

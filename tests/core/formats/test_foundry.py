@@ -137,14 +137,14 @@ def test_what_cannot_be_carried_is_told(tmp_path):
         tiles=[{}, {}], sounds=[{}], drawings=[{}], weather="rain", environment={"darknessLevel": 1}
     )
     scene["tokens"] = [{"name": "Lurker", "x": 0, "y": 0, "disposition": 1}]
-    scene["lights"] += [{"x": 200, "y": 200, "hidden": True}]
+    scene["lights"] += [{"x": 200, "y": 200, "config": {"negative": True}}]
     loaded = imported(tmp_path, scene)
     for words in (
         "Tiles were left out: 2",
         "Sounds",
         "Drawings",
         "weather",
-        "switched off",
+        "Sources of darkness",
         "off the map",
         "dark",
     ):

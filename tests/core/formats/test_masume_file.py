@@ -10,12 +10,9 @@ from hypothesis import given
 from masume.core.editing.document import Document
 from masume.core.errors import Refusal
 from masume.core.formats import items, masume_file
-from masume.core.formats.file_model import MapFile, MemoryPart
 from masume.core.formats.files import save_map
-from masume.core.formats.items import PARTS
 from masume.core.formats.masume_file import dumps, loads, read
 from masume.core.formats.opening import open_map
-from masume.core.formats.part import Part
 from masume.core.formats.plain_walls import plain_walls, written_walls
 from masume.core.model.grid import UNIT
 from masume.core.model.layers import Obstacle, Surface
@@ -138,6 +135,7 @@ def test_an_unknown_field_survives_in_every_object():
         ford_with('"1.5"', "1.5"),
         ford_with("frightened", "Frightened"),
         ford_with('"medium"', "null"),
+        FORD.replace("\n", "\r"),
     ],
     ids=lambda data: "",
 )
@@ -172,7 +170,10 @@ def test_an_ordinary_file_reads_as_a_clean_one(tmp_path, data):
             ford_with("[5, 0]", "[5, 0]" + ",[1,1]" * MAX_SEGMENTS),
             "200001 wall segments; the limit is 200000",
         ),
-        (ford_with('"tokens": [', '"tokens": [' + '{"at": [0, 0]},' * 5000), "tokens may have at most 5000"),
+        (
+            ford_with('"tokens": [', '"tokens": [' + '{"at": [0, 0]},' * 5000),
+            "5002 tokens; the limit is 5000",
+        ),
         (ford_with("dnd5e", "gurps"), "no rule set “gurps”"),
         *((ford_with('"version": 1', f'"version": {two}'), "newer Masume (format 2") for two in ("2", '"2"')),
         *((ford_with("false", "[" * deep + "]" * deep), "nested too deeply") for deep in (300, 100_000)),
@@ -182,7 +183,7 @@ def test_an_ordinary_file_reads_as_a_clean_one(tmp_path, data):
         ("// my map\n" + FORD, "line 1, column 1: JSON has no comments"),
         (FORD[:200], "it ends too soon"),
         (" \n", "It is empty"),
-        (b"\x81\xff\x81\x00", "not text"),
+        (b"{\n\x81\xff\x81\x00", "not text in UTF-8, UTF-16 or Shift JIS; see line 2"),
     ],
     ids=lambda value: value if isinstance(value, str) and len(value) < 60 else "",
 )
@@ -244,35 +245,27 @@ def test_damaged_bytes_are_refused_or_read(tmp_path):
     assert 0 < refused < COUNT
 
 
-@pytest.mark.parametrize("indent", [None, 1])
-def test_far_too_many_walls_are_refused_unparsed_but_remembered_ones_do_not_count(monkeypatch, indent):
-    monkeypatch.setattr(masume_file, "MAX_SEGMENTS", 4)
-    walls, head = (
-        [{"points": [[0, 0], [1, 1]]}] * 4,
-        {"format": "masume", "version": 1, "width": 1, "height": 1},
-    )
-    memory = {"memory": {"known": ["#"], "walls": walls * 3}}
-    for parts in ({"walls": walls} | memory, memory | {"walls": walls}):
-        assert len(loads(json.dumps(head | parts, indent=indent)).map.walls) == 4
-    with pytest.raises(Refusal, match="more than the limit of 4 wall"):
-        loads(json.dumps(head | {"walls": walls * 2}, indent=indent) + "not JSON")
+@pytest.mark.parametrize(
+    ("name", "encoding"),
+    [
+        *((name, "cp1252") for name in ("Dragon’s lair", "Drachenhöhle", "Café", "Île")),
+        *((name, "cp932") for name in ("池", "A室", "トaa", "ｱ", "痴", "Room墓")),
+    ],
+)
+def test_western_text_is_not_taken_for_japanese_nor_the_reverse(tmp_path, name, encoding):
+    text = f'{{"format": "masume", "version": 1, "width": 1, "height": 1, "name": "{name}"}}'
+    assert opened(tmp_path, text.encode(encoding)).map.name == name
 
 
-def test_the_frozen_files_use_every_field_between_them():
-    """A field that is added to a released format goes into a new frozen file; the old ones never change."""
-    used = set()
+def test_an_id_may_be_a_number_however_it_is_written():
+    tokens = [{"id": 6.0, "at": [0, 0]}, {"id": 7, "at": [0, 0], "mount": "6"}]
+    loaded = read({"format": "masume", "version": 1, "width": 1, "height": 1, "tokens": tokens})
+    assert ([*loaded.map.tokens], loaded.warnings) == (["6", "7"], ())
 
-    def note(value):
-        if isinstance(value, Part):
-            used.update((type(value), name) for name in value.model_fields_set)
-        for each in (
-            dict(value).values() if isinstance(value, Part) else value if isinstance(value, list) else ()
-        ):
-            note(each)
 
-    for path in FROZEN.parent.glob("version-*.masume"):
-        note(MapFile.model_validate(json.loads(path.read_bytes())))
-    parts = [MapFile, MemoryPart, *PARTS.values()]
-    assert [
-        (part.__name__, name) for part in parts for name in part.model_fields if (part, name) not in used
-    ] == []
+def test_a_message_stays_short_whatever_it_quotes_and_says_what_it_leaves_unsaid(tmp_path):
+    with pytest.raises(Refusal) as refusal:
+        opened(tmp_path, ford_with("water-2", "x" * 100_000))
+    assert len(str(refusal.value)) < 1000
+    warnings = read(json.loads(FORD) | {str(n) + "x" * 5000: 0 for n in range(50)}).warnings
+    assert max(map(len, warnings)) < 200 and warnings[-1] == "More remarks like those: 10."

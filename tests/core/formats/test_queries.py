@@ -7,6 +7,8 @@ from masume.core.errors import Refusal
 from masume.core.formats.masume_file import read
 from masume.core.formats.queries import answer
 from masume.core.rules.referee import Referee
+from masume.core.rules.ruleset import RULESETS
+from support.mutation import COUNT, mutants
 
 CASES = [
     json.loads(line)
@@ -83,3 +85,37 @@ def test_sight_names_the_square_that_gave_the_cover():
 def test_a_bad_query_names_the_cause(query, cause):
     with pytest.raises(Refusal, match=cause):
         ask(query)
+
+
+ASKED = [
+    {"ask": "sight", "from": "a", "to": "b", "attack": "melee"},
+    {"ask": "view", "token": "a", "radius": 2},
+    {"ask": "move", "token": "a", "to": [2, 0]},
+    {"ask": "range", "token": "b"},
+    {"ask": "status", "token": "a"},
+    {"ask": "attack", "from": "b", "to": "a", "attack": "sky"},
+]
+
+
+@pytest.mark.parametrize("rules", RULESETS)
+def test_a_damaged_query_is_refused_or_answered_in_json(rules):
+    outcomes = set()
+    for query in ASKED:
+        for mutant in mutants(query, COUNT // 5):
+            try:
+                outcomes.add(bool(json.dumps(ask(mutant, rules=rules), allow_nan=False)))
+            except Refusal:
+                outcomes.add("refused")
+    assert outcomes == {True, "refused"}
+
+
+@pytest.mark.parametrize("six", [6, 6.0, "6"], ids=repr)
+def test_a_query_is_forgiven_what_a_map_is(six):
+    found = ask({"ask": "Move", "token": six, "to": [six, "０"]}, width=7, tokens=[{"id": "6", "at": [0, 0]}])
+    assert found["cost"] == 6
+
+
+@pytest.mark.parametrize("to", [[-1, 0], [4, 0], [1_000_000, -1_000_000]], ids=str)
+def test_a_move_off_the_map_has_no_cost_and_a_reason(to):
+    found = ask({"ask": "move", "token": "a", "to": to})
+    assert found["cost"] is None and found["reason"]

@@ -88,7 +88,9 @@ def test_a_resistance_with_a_proviso_is_only_noted(monsters):
     assert "Burrow: 10 ft." in monsters["Ankheg"].notes and "AC 11 (Prone)" in monsters["Ankheg"].notes
 
 
-@pytest.mark.parametrize("preset", [each for each in presets() if each.stats], ids=lambda each: each.name)
+@pytest.mark.parametrize(
+    "preset", [each for each in presets("dnd5e") if each.stats], ids=lambda each: each.name
+)
 def test_a_presets_figures_are_the_srds(monsters, preset):
     def figures(token):
         return [
