@@ -18,13 +18,14 @@ from masume.core.formats.masume_file import lay_out, with_pictures
 from masume.core.formats.part import Id, Numeric, Part, Slug, Word
 from masume.core.formats.picture import write_pictures
 from masume.core.formats.presets import presets
-from masume.core.formats.reading import NewerVersion, check_version, decode, parse_json, slug, validate
+from masume.core.formats.reading import NewerVersion, check_version, decode, parse_json, validate
 from masume.core.formats.token_parts import TokenPart
 from masume.core.i18n import _
 from masume.core.model.features import Picture
 from masume.core.model.map import Map, fresh_ids
 from masume.core.model.sheet import Health, Spent
 from masume.core.model.tokens import Token
+from masume.core.spelling import slug
 
 VERSION = 1
 

@@ -5,10 +5,10 @@ from PySide6.QtGui import QPainter
 from PySide6.QtWidgets import QListWidget, QListWidgetItem, QStyledItemDelegate, QStyleOptionViewItem
 
 from masume.core.formats.library import Library
-from masume.core.formats.reading import slug
 from masume.core.i18n import _
 from masume.core.model.tokens import Token
 from masume.core.rules.ruleset import RuleSet
+from masume.core.spelling import slug
 from masume.gui import theme
 from masume.gui.render.tokens import Face, paint_face
 from masume.gui.tokens.faces import brief
