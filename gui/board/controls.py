@@ -37,6 +37,8 @@ class Controls(QObject):
         self.actions = {action.name: action for action in ActionTable(link, self).rows()}
         Hotkeys(self, {BLACKOUT_KEY: self.flip_blackout, FREEZE_KEY: self.flip_freeze})
         link.changed.connect(link.canvas.update)
+        # The preview is how the GM learns what lifting the blackout will show.
+        link.restored.connect(lambda: self._show_panel(link.preferences.now.panel))
         link.stage.changed.connect(self._show_outline)
         link.stage.stirred.connect(self._show_signs)
         self._signs_shown = False

@@ -48,7 +48,8 @@ def explored(copy: Map) -> Rect:
         return copy.bounds
     x, y = (side // _STEP * _STEP for side in area[:2])
     right, bottom = (math.ceil(side / _STEP) * _STEP for side in (area.right, area.bottom))
-    return Rect(x, y, right - x, bottom - y).clip(copy.bounds)
+    # The walls and doors that bound the known ground stand half outside it.
+    return Rect(x, y, right - x, bottom - y).grown(1).clip(copy.bounds)
 
 
 def middle(area: Rect) -> Spot:

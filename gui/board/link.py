@@ -44,6 +44,7 @@ class BoardLink(QObject):
     """
 
     changed = Signal()
+    restored = Signal()
 
     def __init__(
         self, workspace: Workspace, gms_window: QMainWindow, canvas: Canvas, toggled: Callable[[], None]
@@ -152,6 +153,7 @@ class BoardLink(QObject):
             self.stage.black_out(True)
             self.show(tab)
             self.steering.take(Shot(was.aim, was.centre, was.across))
+            self.restored.emit()
 
     def _switched(self) -> None:
         if self.tab and self.tab not in self.workspace.tabs:

@@ -41,6 +41,8 @@ class Outline:
         link = self._link
         if link.stage.blackout or link.frozen:
             return _("Blacked out") if link.stage.blackout else _("Frozen")
+        if link.stage.handout is not None:
+            return _("Behind a handout")
         if not self._in_view(camera):
             return _("The players' view is elsewhere")
         return _("Players see") if link.window else _("Players would see")

@@ -41,6 +41,8 @@ def state(link: BoardLink) -> str:
         return _("The board is closed. This is what it would show.")
     if link.placer.waiting:
         return _("The players' display is unplugged. The board comes back with it.")
+    if link.stage.handout is not None:
+        return _("Showing a handout instead of the map.")
     if display := link.placer.players_display:
         return _("Showing “{map}” on {display}.").format(map=link.staged.title, display=display.port)
     return _("Showing “{map}” in a window.").format(map=link.staged.title)

@@ -83,6 +83,7 @@ class Choices(QWidget):
                 choice([(False, _("The GM's view")), (True, _("The players' view"))]),
             ),
             "fog": ("", QCheckBox(_("Only what they have seen"))),
+            "darkness": ("", QCheckBox(_("As dark as on their board"))),
             "style": (_("Style"), choice([(None, own), *styles])),
             "pixels": (_("Pixels a square"), pixels),
             "image": (_("Picture"), choice([("png", "PNG"), ("jpeg", "JPEG"), ("webp", "WebP")])),
@@ -133,8 +134,10 @@ class Choices(QWidget):
     def _on_change(self) -> None:
         export = self.export
         over_picture = keeps_picture(self._map, export)
+        fog, light = self._map.options.fog, self._map.options.light
         useful = {
-            "fog": export.for_players and self._map.options.fog != "off",
+            "fog": export.for_players and fog != "off",
+            "darkness": export.for_players and export.fog and (fog == "sight" or light != "bright"),
             "marks": not (over_picture and export.for_players),
             "notes": not export.for_players,
             "overlap_mm": export.scale != "fit",

@@ -5,7 +5,6 @@ from functools import partial
 from math import ceil
 from typing import NamedTuple
 
-import numpy as np
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QImage, QPainter, QPen
 
@@ -13,12 +12,11 @@ from masume.core.formats.writers.options import MOST_PIXELS_A_SQUARE, Export
 from masume.core.formats.writers.paper import HEADING_MM, MM_AN_INCH, Layout, Tile
 from masume.core.i18n import _
 from masume.core.model.grid import Rect, square_name
-from masume.core.model.layers import dilated
 from masume.core.model.map import Map
 from masume.gui.exporting import ink
 from masume.gui.exporting.ink import DOTS
 from masume.gui.exporting.key_pages import key_pages, keyed_notes, legend_within
-from masume.gui.render.export import Exported
+from masume.gui.exporting.on_paper import OnPaper
 from masume.gui.render.legend import paper_font
 from masume.gui.render.pyramid import Pyramid
 
@@ -47,7 +45,7 @@ class Pages:
         self._notes = keyed_notes(map_) if export.notes else []
         if self._notes:
             map_ = map_.with_items(remove=[f for f in map_.features.values() if f.kind == "note"])
-        self._still = Exported(map_, export, pyramid)
+        self._still = OnPaper(map_, export, pyramid)
         self.is_line_art = self._still.look.style in ("ink", "symbols")
         margin = layout.margin_mm * DOTS
         self._room = room = QRectF(0, 0, *(side * DOTS for side in layout.page_mm)).adjusted(
@@ -65,13 +63,7 @@ class Pages:
             return None
         dpi = dpi or (_LINE_DPI if self.is_line_art else _PAINTED_DPI)
         pixels = min(MOST_PIXELS_A_SQUARE, ceil(page.square / DOTS / MM_AN_INCH * dpi - 1e-6))
-        image = self._still.draw(page.area, pixels)
-        if fog := self._map.fog:
-            # Unknown ground is left as bare paper, or a page would be mostly toner.
-            bare = ~dilated(fog.known)[page.area.slices]
-            rows = np.frombuffer(image.bits(), np.uint32).reshape(image.height(), image.width())
-            rows[bare.repeat(pixels, 0).repeat(pixels, 1)] = 0xFFFFFFFF
-        return image
+        return self._still.draw(page.area, pixels)
 
     def paint(self, painter: QPainter, page: Page, picture: QImage | None, dpi: float) -> None:
         """From the corner of the paper, on a device of `dpi`."""

@@ -115,7 +115,7 @@ def _paint_walls(painter: QPainter, map_: Map, pixels: int) -> str:
         ring.addEllipse(QPointF(*light.at) * pixels, 0.25 * pixels, 0.25 * pixels)
         marks.cased(painter, ring, marks.WHITE, max(1, 0.1 * pixels))
     doors = len(outlines.openings)
-    text = _("Marked here only: pieces of wall {walls}, doors and windows {doors}, lights {lights}")
+    text = _("As data, not in the picture: walls {walls}, doors and windows {doors}, lights {lights}")
     return text.format(walls=outlines.segments - doors, doors=doors, lights=len(map_.lights))
 
 

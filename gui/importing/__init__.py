@@ -61,8 +61,11 @@ def after_opening(workspace: Workspace, loaded: Loaded, choices: Choices | None 
             _("Imported: {format}").format(format=loaded.origin) if loaded.origin else _("About this file")
         )
         report = Report(title, _summary(loaded.map), loaded.warnings, loaded.asks, choices or Choices())
+        # The card would lie over the very picture whose corners are to be clicked.
+        report.shown = not loaded.needs_grid
         _card(workspace).tell(report)
     if loaded.needs_grid:
+        workspace.notify("\n".join(loaded.warnings))
         workspace.use_tool("fit-grid")
 
 

@@ -7,6 +7,7 @@ from PySide6.QtWidgets import QCheckBox, QDialogButtonBox, QListWidget, QListWid
 
 from masume.core.editing.drawing.links import other_end
 from masume.core.editing.journeys.reset import reset_for_play
+from masume.core.editing.journeys.secrecy import as_secret_as, gives_away
 from masume.core.editing.journeys.travellers import company, namesakes, party
 from masume.core.errors import Refusal
 from masume.core.i18n import _
@@ -15,7 +16,7 @@ from masume.core.model.map import in_order
 from masume.gui.journeys.atlas import Atlas, place_name
 from masume.gui.journeys.linking import Linker
 from masume.gui.journeys.picker import Picker
-from masume.gui.journeys.sending import Sender, cautions
+from masume.gui.journeys.sending import Sender, cautions, leads, secrecy_box
 from masume.gui.widgets import Dialog, configured, label
 from masume.gui.workspace import Workspace
 
@@ -45,8 +46,10 @@ class SendDialog(Dialog):
         self.picker = Picker(workspace, atlas, bare, label(_("Who goes"), "heading"), self.who)
         self.notes, self.cautions = label(role="secondary", wrap=True), label(role="warning", wrap=True)
         self.supplant = QCheckBox(_("Replace the tokens of the same name there"))
-        self.supplant.toggled.connect(self._refresh)
-        self.lay_out(self.picker, self.notes, self.cautions, self.supplant)
+        self.secret = secrecy_box()
+        for box in (self.supplant, self.secret):
+            box.toggled.connect(self._refresh)
+        self.lay_out(self.picker, self.notes, self.cautions, self.secret, self.supplant)
         self.buttons.button(_OK).setText(_("Send"))
         self.picker.changed.connect(self._refresh)
         self.who.itemChanged.connect(self._refresh)
@@ -64,7 +67,9 @@ class SendDialog(Dialog):
         if brought := [document.map.tokens[name].label for name in going if name not in names]:
             notes.append(_("They bring along: {names}.").format(names=_(", ").join(brought)))
         self.notes.setText(" ".join(notes))
-        trip, away = (document.map, there.document.map, going), there is not self._here
+        origin, destination, away = document.map, there.document.map, there is not self._here
+        self.secret.setVisible(leads(origin, going) and gives_away(origin, destination))
+        trip = origin, as_secret_as(origin, destination) if self.secret.isChecked() else destination, going
         self.supplant.setVisible(away and bool(namesakes(*trip)))
         told = list(cautions(*trip, self.supplant.isChecked())) if away else []
         self.cautions.setText("\n".join(told))
@@ -78,6 +83,7 @@ class SendDialog(Dialog):
             self._names,
             _chosen(self.picker).footprint,
             self.supplant.isChecked(),
+            self.secret.isChecked(),
         )
 
 

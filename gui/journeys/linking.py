@@ -55,10 +55,10 @@ class Linker:
             maps[there.document] = _without_way_back(maps.get(there.document, there.document.settled), way)
         do_together(_("Unlink"), maps)
 
-    def take(self, way: Feature, names: Collection[str]) -> None:
+    def take(self, way: Feature, names: Collection[str], secret: bool = True) -> None:
         if found := self._other_end(way):
             try:
-                self._sender.send(self._workspace.tab, found[0], names, found[1].footprint)
+                self._sender.send(self._workspace.tab, found[0], names, found[1].footprint, secret=secret)
             except Refusal as refusal:
                 self._workspace.notify(str(refusal))
 

@@ -3,6 +3,7 @@
 from PySide6.QtCore import QEvent, QObject, Qt
 from PySide6.QtWidgets import QFrame, QWidget
 
+from masume.core.editing.journeys.secrecy import gives_away, keeps_secrets
 from masume.core.editing.journeys.travellers import company, party
 from masume.core.i18n import _
 from masume.core.model.features import Feature
@@ -11,6 +12,7 @@ from masume.core.model.tokens import Token
 from masume.core.placement.feature_index import features_in
 from masume.gui.journeys.atlas import Atlas, place_name
 from masume.gui.journeys.linking import Linker
+from masume.gui.journeys.sending import secrecy_box
 from masume.gui.widgets import button, column, icon_button, label, literal, row
 from masume.gui.workspace import Workspace
 
@@ -35,8 +37,9 @@ class Offer(QFrame):
         self.text = label(wrap=True)
         self.all = button(_("Send the party"), lambda: self._take(everyone=True), "primary")
         self.one = button("", lambda: self._take(everyone=False))
+        self.secret = secrecy_box()
         heading = row(self.text, icon_button("mdi6.close", _("Not now"), self.hide))
-        self.setLayout(column(heading, row(self.all, self.one, None), margin=10))
+        self.setLayout(column(heading, self.secret, row(self.all, self.one, None), margin=10))
         self.hide()
         workspace.changed.connect(self._watch)
         workspace.switched.connect(self._forget)
@@ -61,6 +64,7 @@ class Offer(QFrame):
             old, new = before.tokens.get(name), map_.tokens.get(name)
             if old and new and old.at != new.at and name in party(map_) and _way_under(map_, new):
                 self._who = name
+                self.secret.setChecked(True)
                 self.show()
         if not self.isHidden() and before is not map_:
             self._refresh()
@@ -82,6 +86,11 @@ class Offer(QFrame):
         name = self.one.fontMetrics().elidedText(token.label, Qt.TextElideMode.ElideRight, _LONGEST_NAME)
         self.one.setText(literal(_("Only {name}").format(name=name)))
         self.one.setVisible(not {*party(workspace.map)} <= {*company(workspace.referee, [token.id])})
+        # A map that is not open is read only at the GM's click, so it may well have no fog.
+        tab = self._atlas.open_at(link, workspace.tab)
+        self.secret.setVisible(
+            gives_away(workspace.map, tab.document.map) if tab else keeps_secrets(workspace.map)
+        )
         self._place()
         self.raise_()
 
@@ -92,4 +101,5 @@ class Offer(QFrame):
 
     def _take(self, everyone: bool) -> None:
         if standing := self._standing():
-            self._linker.take(standing[1], party(self._workspace.map) if everyone else [self._who])
+            names = party(self._workspace.map) if everyone else [self._who]
+            self._linker.take(standing[1], names, self.secret.isChecked())

@@ -1,8 +1,12 @@
 """Sending tokens to a place, and taking the GM's view and the board there with them."""
 
 from collections.abc import Collection, Iterator
+from dataclasses import replace
 from weakref import ref
 
+from PySide6.QtWidgets import QCheckBox
+
+from masume.core.editing.journeys.secrecy import as_secret_as, gives_away
 from masume.core.editing.journeys.travellers import Journey, go_across, go_within, namesakes
 from masume.core.editing.together import do_together
 from masume.core.i18n import _, ngettext
@@ -10,9 +14,23 @@ from masume.core.model.grid import Rect
 from masume.core.model.map import Map
 from masume.core.rules.ruleset import rules_of
 from masume.gui.board.link import BoardLink
+from masume.gui.widgets import configured, tip
 from masume.gui.workspace import Tab, Workspace
 
 _SURROUNDINGS = 6
+
+
+def leads(origin: Map, going: Collection[str]) -> bool:
+    """Whether the players go along. They are never taken to a map by monsters alone."""
+    return any(origin.tokens[name].side == "party" and not origin.tokens[name].hidden for name in going)
+
+
+def secrecy_box() -> QCheckBox:
+    return configured(
+        QCheckBox(_("Hide as much there as here")),
+        checked=True,
+        toolTip=tip(_("That map takes this one's fog and masked names, if it has none of its own.")),
+    )
 
 
 def cautions(origin: Map, destination: Map, going: Collection[str], supplant: bool) -> Iterator[str]:
@@ -29,7 +47,7 @@ def cautions(origin: Map, destination: Map, going: Collection[str], supplant: bo
         twins := [destination.tokens[name].name for name in namesakes(origin, destination, going)]
     ):
         yield _("That map already has a token for {names}.").format(names=_(", ").join(twins))
-    if origin.options.fog != "off" and destination.options.fog == "off":
+    if leads(origin, going) and origin.options.fog != "off" and destination.options.fog == "off":
         yield _("That map has no fog, so the players see all of it.")
 
 
@@ -37,8 +55,20 @@ class Sender:
     def __init__(self, workspace: Workspace, board: BoardLink) -> None:
         self._workspace, self._board = workspace, board
 
-    def send(self, here: Tab, there: Tab, names: Collection[str], area: Rect, supplant: bool = False) -> None:
-        """One step on both maps. If it raises a `Refusal`, neither has changed."""
+    def send(
+        self,
+        here: Tab,
+        there: Tab,
+        names: Collection[str],
+        area: Rect,
+        supplant: bool = False,
+        secret: bool = True,
+    ) -> None:
+        """One step on both maps. If it raises a `Refusal`, neither has changed.
+
+        With `secret`, the party's new map hides what its last one hid: what the board has once shown
+        cannot be taken back.
+        """
         for tab in (here, there):
             tab.document.cancel_gesture()
         origin, destination = here.document.map, there.document.map
@@ -46,10 +76,11 @@ class Sender:
             journey = go_within(here.document.referee, names, area)
         else:
             journey = go_across(here.document.referee, there.document.referee, names, area, supplant)
-        # The players are never taken to a map by monsters alone.
-        led = any(
-            origin.tokens[name].side == "party" and not origin.tokens[name].hidden for name in journey.ids
-        )
+        led, told = leads(origin, journey.ids), []
+        if secret and led and gives_away(origin, destination):
+            destination = as_secret_as(origin, destination)
+            journey = replace(journey, destination=as_secret_as(origin, journey.destination))
+            told.append(_("It now hides as much as the last map did. The Players menu changes that."))
         # A step outlives its tab, and must not keep a closed map in memory.
         ends, ids = (ref(here), ref(there)), journey.ids
 
@@ -62,7 +93,7 @@ class Sender:
         # They arrive before they leave, so that a crash between the two loses nobody.
         do_together(label, {there.document: journey.destination, here.document: journey.origin}, follow)
         follow(True)
-        told = [] if there is here else list(cautions(origin, destination, journey.ids, supplant))
+        told += [] if there is here else cautions(origin, destination, journey.ids, supplant)
         self._workspace.notify("\n".join([*_news(journey, there), *told]))
 
     def _follow(self, start: Tab, end: Tab, names: Collection[str], led: bool) -> None:

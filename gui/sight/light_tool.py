@@ -13,9 +13,11 @@ from masume.core.i18n import N_, _, pgettext
 from masume.core.model.features import Light
 from masume.core.model.grid import Spot
 from masume.core.model.map import fresh_ids
+from masume.core.model.tokens import Token
 from masume.core.placement.reach import FARTHEST
 from masume.gui.render import marks
 from masume.gui.render.camera import Camera
+from masume.gui.render.tokens import token_places, token_under
 from masume.gui.sight import choices
 from masume.gui.sight.choices import COLOURS, PRESETS, OneOf, Preset
 from masume.gui.sight.menus import fill_light_menu, light_at
@@ -33,9 +35,7 @@ class LightTool(Tool):
 
     name, icon, shortcut = "light", "mdi6.torch", "L"
     label = N_("Lights")
-    hint = N_(
-        "Click to place a light, or drag one; Alt leaves the grid. A double click puts it out or lights it."
-    )
+    hint = N_("Click the map to place a light, or a token to hand it one. A double click puts a light out.")
 
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace)
@@ -140,9 +140,32 @@ class LightTool(Tool):
         )
         return (x, y) if pointer.alt else (x // 1 + 0.5, y // 1 + 0.5)
 
+    def _bearer(self, pointer: Pointer) -> Token | None:
+        """The token that a click is for. Alt reaches the floor beneath it."""
+        workspace = self.workspace
+        if pointer.alt or "tokens" in workspace.viewing.hidden or light_at(workspace.map, pointer):
+            return None
+        return token_under(token_places(workspace.map), pointer.spot)
+
+    def _hand_to(self, token: Token) -> None:
+        """One that carries just this light gives it back."""
+        self.cancel()
+        glow = Preset("", self._next.bright, self._next.dim, self._next.colour).glow
+        taken = token.light == glow
+        choices.set_tokens(self.workspace, _("Carried light"), [token.id], light=None if taken else glow)
+        text = (
+            _("{name} carries no light.")
+            if taken
+            else _("{name} carries the light. Click again to take it away.")
+        )
+        self.workspace.notify(text.format(name=token.label))
+
     def press(self, pointer: Pointer) -> None:
         workspace, light = self.workspace, light_at(self.workspace.map, pointer)
         self._just_placed = light is None
+        if token := self._bearer(pointer):
+            self._hand_to(token)
+            return
         if not (light or workspace.map.bounds.holds(pointer.square)):
             self.cancel()
             return
@@ -200,5 +223,7 @@ class LightTool(Tool):
         paint_lamps(painter, camera, map_.lights.values(), chosen=self._chosen)
         pointer = self._pointer
         if pointer and not self._drag and map_.bounds.holds(pointer.square) and not light_at(map_, pointer):
+            bearer = self._bearer(pointer)
+            at = (bearer.footprint.right, bearer.footprint.y) if bearer else self._spot(pointer)
             painter.setOpacity(0.5)
-            paint_lamps(painter, camera, [replace(self._next, at=self._spot(pointer))])
+            paint_lamps(painter, camera, [replace(self._next, at=at)])

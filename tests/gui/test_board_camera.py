@@ -8,6 +8,7 @@ import numpy as np
 import pytest
 from PySide6.QtCore import QRectF
 
+from masume.core.model.grid import Rect
 from masume.gui.board.framing import Shot
 from masume.gui.settings import Settings
 from support.board import board, pixels, seen
@@ -42,9 +43,12 @@ def test_the_gms_view_moves_the_board_only_when_it_follows(gm, qtbot):
 
 
 def test_with_fog_it_fits_only_what_the_party_knows(gm):
-    room = [{"points": [[8, 8], [16, 8], [16, 16], [8, 16], [8, 8]]}]
+    room = [{"points": [[8, 4], [16, 4], [16, 20], [8, 20], [8, 4]]}]
     shown = board(gm.open(wide(token("a", 10, 10), walls=room, options={**PLAIN, "fog": "sight"})))
-    assert shown.camera.centre == (12, 12) and shown.camera.visible.height < 18
+    assert shown.camera.centre == (12, 12) and shown.camera.visible.height < 24
+    assert QRectF(0, 0, shown.camera.width, shown.camera.height).contains(
+        shown.camera.rect(Rect(7, 3, 10, 18)).adjusted(1, 1, -1, -1)
+    )
 
 
 @pytest.mark.parametrize("aim", ["gm", "active"])
@@ -180,7 +184,10 @@ def test_it_is_restored_as_it_was_but_blacked_out(gm):
     link.close()
     link.steering.take(Shot())
     assert link.remembered() == {}
+    gm.keys("F6")
+    assert not link.controls.panel_shown
     link.restore(gm.workspace.tab, state)
+    assert link.controls.panel_shown
     assert not pixels(seen(gm)).any()
     link.black_out(False)
     assert seen(gm) == before

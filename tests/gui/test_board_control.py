@@ -126,6 +126,7 @@ def test_a_handout_is_shown_upright_and_put_away(gm, monkeypatch, tmp_path):
     gm.keys("Ctrl+B")
     assert not pixels(shown.grab().toImage()).any()
     gm.keys("Ctrl+B")
+    assert "handout" in gm.window.board.controls.dock.state.text()
     gm.push("Put the handout away")
     assert seen(gm) == before
 

@@ -1,4 +1,5 @@
 import base64
+import io
 import json
 import zipfile
 from dataclasses import replace
@@ -226,3 +227,15 @@ def test_a_ccfolia_character_comes_back(tmp_path):
     assert convert(open_vault(), tmp_path, "a.txt", "--to", "ccfolia-characters").exit_code == 0
     (hero,) = open_map(tmp_path / "a.txt").map.tokens.values()
     assert (hero.name, hero.size, hero.health.hp) == (ODD_AS_WRITTEN, "medium", 7)
+
+
+@pytest.mark.parametrize(
+    ("target", "choices", "lit"),
+    [("png", {}, False), ("png", {"darkness": False}, True), ("roll20", {}, True)],
+)
+def test_ground_explored_in_the_dark_can_be_exported_evenly_lit(tmp_path, target, choices, lit):
+    map_ = open_vault("sight")
+    map_ = with_revealed(replace(map_, options=replace(map_.options, light="dark")), Rect(0, 0, 4, 4), True)
+    (data,) = exported(map_, tmp_path, target, for_players=True, **choices)
+    west, _middle, east = np.array_split(np.asarray(Image.open(io.BytesIO(data)).convert("L")), 3, axis=1)
+    assert (np.median(west) > 150) == lit and east.max() < 20

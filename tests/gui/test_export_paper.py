@@ -129,6 +129,13 @@ def test_unexplored_ground_takes_no_sheets_and_no_toner(tmp_path):
     pixels = page(path, 1)
     assert len(texts(path)) == 1 and pixels[DPI, DPI, 0] > 240 > pixels[DPI, DPI, 2]
     assert pixels[4 * DPI : 7 * DPI, DPI : 7 * DPI].min() > 250
+    assert pixels[DPI : 2 * DPI, round(3.1 * DPI) : round(3.3 * DPI)].min() > 250, "no black rim"
+
+
+def test_a_known_room_is_not_cut_where_the_whole_map_would_be(tmp_path):
+    map_ = chequered(20, 20)
+    map_ = with_revealed(replace(map_, options=replace(map_.options, fog="manual")), Rect(6, 6, 5, 6), True)
+    assert len(texts(pdf(map_, tmp_path, for_players=True, scale="inch", **BARE))) == 1
 
 
 def printer_onto(path):

@@ -12,6 +12,7 @@ from masume.core.model.map import Map, Options
 from masume.gui.journeys.offer import Offer
 from masume.gui.render.renderer import Renderer
 from support.driver import LEFT, RIGHT, mid
+from support.sketch import wall
 from support.table import foe, hero
 
 STAIRS = Feature("f1", "prop", (4, 2), prop="stairs-down", size=(2, 2))
@@ -271,3 +272,44 @@ def test_reset_for_play_is_one_step(gm):
     assert (bool(tried.log), gm.map.log, gm.map.tokens["b"].conditions) == (True, {}, ())
     gm.keys("Ctrl+Z")
     assert gm.map == tried
+
+
+FOGGY = replace(LINKED, options=Options(fog="sight", mask_names=True))
+OPEN_CRYPT = replace(CRYPT, options=Options()).put(foe("lich", (1, 1)), wall("w", (4, 0), (4, 8)))
+
+
+@pytest.mark.parametrize("way", ["card", "menu", "dialog"])
+def test_the_board_never_shows_a_map_that_was_left_without_fog(gm, tmp_path, way):
+    files.save_map(OPEN_CRYPT, tmp_path / "crypt.masume")
+    files.save_map(FOGGY, tmp_path / "hall.masume")
+    for name in ("crypt", "hall")[way != "dialog" :]:
+        gm.window.filing.open(tmp_path / f"{name}.masume")
+    gm.keys("Ctrl+2", "F5")
+    stage, shown = gm.window.board.stage, set()
+    stage.changed.connect(lambda: shown.update(stage.map.tokens))
+    if way == "card":
+        gm.drag(mid(2, 2), mid(4, 2))
+        gm.push("Send the party")
+    elif way == "menu":
+        menu(gm, (5, 3), "Send the party")
+    else:
+        send(gm)
+    crypt = gm.workspace.tab
+    assert (gm.map.name, gm.map.options.fog, gm.map.options.mask_names) == ("Crypt", "sight", True)
+    assert gm.window.board.tab is crypt and "a" in shown and "lich" not in shown
+    gm.keys("Ctrl+Z")
+    assert crypt.document.map.options == Options() and "lich" not in shown
+
+
+def test_the_gm_can_leave_the_next_map_in_the_open_and_monsters_bring_no_fog(gm):
+    gm.open(OPEN_CRYPT).open(FOGGY).click(mid(9, 6))
+    hall = gm.workspace.tab
+    gm.keys("Ctrl+Shift+J")
+    gm.accept()
+    assert (gm.map.name, gm.map.options) == ("Crypt", Options())
+    gm.workspace.switch_to(hall)
+    gm.keys("Ctrl+J")
+    gm.dialog().secret.setChecked(False)
+    assert "no fog" in gm.dialog().cautions.text()
+    gm.accept()
+    assert (len(gm.map.tokens), gm.map.options) == (4, Options())

@@ -93,6 +93,16 @@ def test_a_light_is_placed_moved_edited_put_out_and_removed(gm):
     assert light() == ((8.5, 4.5), 1, 2, True)
 
 
+def test_the_lights_tool_hands_a_token_a_torch_that_goes_with_it(gm):
+    gm.open(scene(token("a", 1, 1), options=DARK)).keys("L")
+    gm.click(mid(1, 1))
+    assert (gm.map.tokens["a"].light, gm.map.lights) == (Glow(20, 40, "#ffc178"), {})
+    gm.click(mid(1, 1))
+    assert gm.map.tokens["a"].light is None
+    gm.click(mid(1, 1), modifiers=ALT)
+    assert gm.map.tokens["a"].light is None and len(gm.map.lights) == 1
+
+
 def test_a_right_click_hands_out_a_torch_names_an_enemy_and_puts_out_a_light(gm):
     lights = [{"at": [9.5, 7.5], "bright": 1, "dim": 2}]
     gm.open(scene(token("a", 1, 1), token("Orc", 4, 1, "enemy"), lights=lights, options=DARK))

@@ -34,12 +34,12 @@ class Format(NamedTuple):
 
 
 _ART = ("style", "grid", "marks")
-_PICTURE = (*_ART, "pixels", "tokens", "legend")
-_PRESET = (*_ART, "tokens", "image")
+_PICTURE = (*_ART, "pixels", "tokens", "legend", "darkness")
+_PRESET = (*_ART, "tokens", "image", "darkness")
 _PAPER = (*_ART, "tokens", "legend", "notes", "paper", "scale", "orientation", "overlap_mm")
 _BARE = {"grid": False, "pixels": 0}
 """These programs draw a grid of their own."""
-_UPLOAD = _BARE | {"tokens": False, "image": "jpeg"}
+_UPLOAD = _BARE | {"tokens": False, "image": "jpeg", "darkness": False}
 _WALLED = _BARE | {"marks": False}
 
 FORMATS = {
@@ -80,6 +80,8 @@ class Export(BaseModel):
     for_players: bool = False
     fog: bool = True
     """Without it the players' view is the whole map, still with none of the GM's secrets."""
+    darkness: bool = True
+    """Without it, all that the players have seen is evenly lit, and not dimmed as on their board."""
     style: Style | None = None
     """None is the map's own. A map with a picture keeps it, unless `ink` or `symbols` is asked for."""
     pixels: int = Field(default=64, ge=0, le=MOST_PIXELS_A_SQUARE)

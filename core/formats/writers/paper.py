@@ -95,10 +95,11 @@ def _tiled(map_: Map, export: Export, page: Size, margin: float) -> Layout:
         return [*((n * each, each) for n in range(full)), (full * each, squares - full * each)]
 
     tiles: list[Tile] = []
-    columns = cuts(map_.width, page[0])
-    for row, (y, height) in enumerate(cuts(map_.height, page[1])):
+    whole = _known(map_).grown(1).clip(map_.bounds)
+    columns = cuts(whole.width, page[0])
+    for row, (y, height) in enumerate(cuts(whole.height, page[1])):
         for column, (x, width) in enumerate(columns):
-            area = Rect(x, y, width, height)
+            area = Rect(x, y, width, height).moved(whole.x, whole.y)
             if not map_.fog or map_.fog.known[area.slices].any():
                 tiles.append(Tile(len(tiles) + 1, column, row, area))
     shown = reduce(Rect.union, (tile.area for tile in tiles), _known(map_))

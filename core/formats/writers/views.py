@@ -50,6 +50,6 @@ def views_of(map_: Map, export: Export) -> Views:
     if not export.for_players:
         return Views(map_, _evenly_lit(_players_copy(map_, fog=False)) if family == "tabletop" else map_)
     copy = _players_copy(map_, export.fog)
-    if family in ("tabletop", "paper") or not export.fog:
+    if not (export.fog and export.darkness and "darkness" in export.format.takes):
         copy = _evenly_lit(copy)
     return Views(copy.put(*_lights_found(map_, copy)) if family == "tabletop" else copy, copy)
