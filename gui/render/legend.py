@@ -87,7 +87,11 @@ def _heights(map_: Map | None, look: Look) -> Group:
         Entry("height", str(level), _("Level {level}").format(level=signed(int(level))))
         for level in sorted({highest, lowest} - {0}, reverse=True)
     ]
-    notes = [_("Numbers give levels above or below 0. Two levels are 5 ft.")] if look.marks else []
+    notes = (
+        [_("Numbers give levels above or below 0. Two levels are the height of a square.")]
+        if look.marks
+        else []
+    )
     return Group(name_of("layer", "height"), entries, notes)
 
 

@@ -105,13 +105,16 @@ class Terms(Field):
 
     def __init__(self, title: str, held: Sequence[str], rules: RuleSet, known: Sequence[str]) -> None:
         super().__init__(title, ", ".join(map(rules.term, held)))
-        self._rules, self._known = rules, known
+        self._rules, self._known, self._given = rules, known, (self.text(), tuple(held))
         if known:
             pick = self.addAction(theme.icon("mdi6.chevron-down"), QLineEdit.ActionPosition.TrailingPosition)
             pick.setText(_("Choose"))
             pick.triggered.connect(self._offer)
 
     def terms(self) -> tuple[str, ...]:
+        """Untouched, it gives back what it held, which may be the words of another rule set."""
+        if self.text() == self._given[0]:
+            return self._given[1]
         words = (word for word in re.split(COMMAS, self.text()) if word.strip())
         return tuple(dict.fromkeys(term_key(self._rules, self._known, word) for word in words))
 

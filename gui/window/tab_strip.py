@@ -25,16 +25,26 @@ class TabStrip(QFrame):
         self.bar.currentChanged.connect(self._choose)
         self.bar.tabCloseRequested.connect(lambda index: filing.close(workspace.tabs[index]))
         self.bar.tabMoved.connect(lambda old, new: workspace.tabs.insert(new, workspace.tabs.pop(old)))
+        self._shown: object = None
         self._on_board = theme.icon("mdi6.monitor-eye", "accent_text")
         self.setLayout(row(self.home, self.bar, None, spacing=2))
 
     def _choose(self, index: int) -> None:
+        self._shown = None
         if index >= 0 and self._workspace.tabs[index] is not self._workspace.tab:
             self._workspace.switch_to(self._workspace.tabs[index])
 
     def refresh(self, on_board: Tab | None) -> None:
         tabs, bar = self._workspace.tabs, self.bar
         self.home.setChecked(not self._workspace.has_map)
+        # Each of the bar's setters lays all of it out again.
+        shown = [
+            (tab.title, tab.document.unsaved, tab.path, tab is on_board, tab is self._workspace.tab)
+            for tab in tabs
+        ]
+        if shown == self._shown and self.isVisible():
+            return
+        self._shown = shown
         bar.blockSignals(True)
         while bar.count() > len(tabs):
             bar.removeTab(bar.count() - 1)

@@ -13,10 +13,11 @@ from masume.gui.render import marks
 from masume.gui.widgets import configured, row
 
 _WITH_TEXT, _ICON_ONLY = Qt.ToolButtonStyle.ToolButtonTextBesideIcon, Qt.ToolButtonStyle.ToolButtonIconOnly
+_GAP, _MARGINS = 3, 20
 
 
 class Toolbar(QToolBar):
-    """Where the tools' names do not all fit, only the tool in hand shows its name."""
+    """Names go where there is room: first to a switch that is on, then to the board, last to the tools."""
 
     def __init__(self, actions: Actions, modes: Sequence[Mode]) -> None:
         super().__init__(_("Tools"), movable=False, iconSize=QSize(18, 18))
@@ -37,9 +38,8 @@ class Toolbar(QToolBar):
         self.addWidget(gap)
         self._add("commands")
         self._add("fit")
-        board = self._add("player-view")
-        board.setToolButtonStyle(_WITH_TEXT)
-        board.setProperty("role", "outlined")
+        self._board = configured(self._add("player-view"), role="outlined")
+        self._fitted: object = None
         self._alarms = [self._alarm("blackout", marks.DANGER), self._alarm("freeze", marks.RANGE)]
         self._add("board-panel")
 
@@ -69,16 +69,20 @@ class Toolbar(QToolBar):
         return made
 
     def refresh(self) -> None:
-        for alarm in self._alarms:
-            alarm.setToolButtonStyle(_WITH_TEXT if alarm.isChecked() else _ICON_ONLY)
         shown = [tool for tool in self._tools if tool.defaultAction().isVisible()]
-        widgets = [self.widgetForAction(action) for action in self.actions()]
-        rest = sum(widget.sizeHint().width() + 4 for widget in widgets if widget not in self._tools)
-        named = sum(tool.fontMetrics().horizontalAdvance(tool.text()) + 46 for tool in shown)
-        for tool in shown:
-            tool.setToolButtonStyle(
-                _WITH_TEXT if rest + named + 30 < self.width() or tool.isChecked() else _ICON_ONLY
-            )
+        lit = [alarm for alarm in self._alarms if alarm.isChecked()]
+        if (state := (shown, lit, self.width())) == self._fitted:
+            return
+        self._fitted = state
+        for each in (*shown, self._board, *self._alarms):
+            each.setToolButtonStyle(_ICON_ONLY)
+        widgets = [self.widgetForAction(action) for action in self.actions() if action.isVisible()]
+        for group in (lit, [self._board], shown):
+            for each in group:
+                each.setToolButtonStyle(_WITH_TEXT)
+            if sum(max(0, widget.sizeHint().width()) + _GAP for widget in widgets) + _MARGINS > self.width():
+                for each in group:
+                    each.setToolButtonStyle(_ICON_ONLY)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)

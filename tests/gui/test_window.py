@@ -229,3 +229,20 @@ sys.exit(app.run([]))
 """
     done = subprocess.run([sys.executable, "-c", code, path], capture_output=True, check=True, timeout=120)
     assert done.stdout.split()[0] == b"Clicked"
+
+
+@pytest.mark.parametrize("mode", ["draw", "play"])
+def test_no_button_drops_off_the_toolbar_and_none_shifts_under_the_pointer(gm, mode):
+    gm.window.commands["tour"].trigger()
+    gm.keys("F5")
+    gm.window.activateWindow()
+    for name in (mode, "blackout", "freeze"):
+        gm.window.commands[name].trigger()
+    bar, places = gm.window.toolbar, set()
+    for tool in gm.window.modes[mode].tools:
+        gm.window.commands[tool.name].trigger()
+        gm.qtbot.wait(1)
+        buttons = [bar.widgetForAction(action) for action in bar.actions() if action.isVisible()]
+        assert all(button.isVisible() for button in buttons)
+        places.add(tuple(button.x() for button in buttons))
+    assert len(places) == 1

@@ -60,7 +60,10 @@ class Arianrhod(Sixes):
         return token.action_value
 
     def reaches(self, referee: Referee, attacker: Token, target: Token) -> bool:
-        return any(other.id == target.id for other in engagement_of(referee, attacker))
+        """In an engagement that was made by hand, places mean nothing."""
+        return bool(attacker.engagement) and any(
+            other.id == target.id for other in engagement_of(referee, attacker)
+        )
 
     def reaction_factors(self, referee: Referee, token: Token) -> Iterator[Factor]:
         fight = referee.map.fight

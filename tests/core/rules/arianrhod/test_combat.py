@@ -71,7 +71,8 @@ def test_the_down_take_no_turn_and_recover_only_as_the_gm_says(table):
 
 def test_adjacent_tokens_chain_into_an_engagement_unless_a_wall_parts_them(table):
     tokens = hero(), hero("c", (2, 2)), foe(at=(3, 3)), foe("d", (5, 3)), hero("e", (6, 3))
-    assert groups(table(*tokens)) == ["abc", "de"] and table(*tokens).odds()["allowed"]
+    assert groups(table(*tokens)) == ["abc", "de"]
+    assert not table(*tokens).odds()["allowed"], "a chain does not lengthen its reach"
     assert not table(*tokens).odds(target="d")["allowed"]
     assert groups(table(*tokens, wall("w", (6, 0), (6, 8)))) == ["abc"]
 
