@@ -12,8 +12,9 @@ from pydantic import TypeAdapter
 
 from masume.core.errors import Refusal
 from masume.core.formats.files import reading, write_atomically
-from masume.core.formats.reading import decode, parse_json, slug
+from masume.core.formats.reading import decode, parse_json
 from masume.core.i18n import LANGUAGES, _
+from masume.core.spelling import slug
 
 SCALES = (80, 90, 100, 110, 125, 150, 175, 200)
 _MOST_RECENT = 12

@@ -32,7 +32,7 @@ from masume.gui.widgets import button, column, configured, label, literal, row, 
 from masume.gui.window.filing import Filing
 from masume.gui.workspace import Workspace
 
-_THUMBNAIL = QSize(232, 145)
+_THUMBNAIL = QSize(232, 131)
 _ACROSS = 3
 _STARTS = ("new", "open", "generate")
 
