@@ -79,6 +79,8 @@ class Sender:
         led, told = leads(origin, journey.ids), []
         if secret and led and gives_away(origin, destination):
             destination = as_secret_as(origin, destination)
+            # A step of its own, so that undoing the journey does not lay the map bare under the board.
+            there.document.do(_("Hide as much there as here"), lambda map_: as_secret_as(origin, map_))
             journey = replace(journey, destination=as_secret_as(origin, journey.destination))
             told.append(_("It now hides as much as the last map did. The Players menu changes that."))
         # A step outlives its tab, and must not keep a closed map in memory.

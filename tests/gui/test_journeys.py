@@ -298,7 +298,7 @@ def test_the_board_never_shows_a_map_that_was_left_without_fog(gm, tmp_path, way
     assert (gm.map.name, gm.map.options.fog, gm.map.options.mask_names) == ("Crypt", "sight", True)
     assert gm.window.board.tab is crypt and "a" in shown and "lich" not in shown
     gm.keys("Ctrl+Z")
-    assert crypt.document.map.options == Options() and "lich" not in shown
+    assert gm.window.board.tab is not crypt and "lich" not in shown
 
 
 def test_the_gm_can_leave_the_next_map_in_the_open_and_monsters_bring_no_fog(gm):
