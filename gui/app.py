@@ -1,5 +1,6 @@
 """Starts Qt, with a window or without one."""
 
+import gc
 import os
 import sys
 from collections.abc import Sequence
@@ -13,6 +14,7 @@ from PySide6.QtWidgets import QApplication, QWidget
 
 from masume.core import i18n
 from masume.core.errors import Refusal
+from masume.core.formats.files import uncollected
 from masume.core.i18n import _
 from masume.gui import theme
 from masume.gui.file_dialogs import first_sample
@@ -43,9 +45,6 @@ def start_without_display() -> None:
 
 
 def run(paths: Sequence[Path]) -> int:
-    from masume.gui.pacing import pace
-    from masume.gui.window.main_window import MainWindow
-
     if sys.platform == "linux" and not any(
         map(os.environ.get, ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM"))
     ):
@@ -65,7 +64,12 @@ def run(paths: Sequence[Path]) -> int:
     ):
         application.installTranslator(translator)
     theme.apply(application, settings.theme)
-    window = MainWindow(settings)
+    with uncollected():
+        from masume.gui.pacing import pace
+        from masume.gui.window.main_window import MainWindow
+
+        window = MainWindow(settings)
+        gc.freeze()
     pace(window.workspace)
     application.commitDataRequest.connect(window.safety.log_out, Qt.ConnectionType.DirectConnection)
     if isinstance(application, Application):

@@ -102,5 +102,10 @@ class Reaches:
         part = area.clip(map_.bounds)
         layers = LAYERS if map_.options.height_sight else ("obstacle",)
         return hash(
-            (part, walls.tobytes(), *(map_.terrain[layer][part.slices].tobytes() for layer in layers))
+            (
+                part,
+                self._board.tables,
+                walls.tobytes(),
+                *(map_.terrain[layer][part.slices].tobytes() for layer in layers),
+            )
         )

@@ -30,6 +30,8 @@ class LogView(QAbstractScrollArea):
         self.entries: list[LogEntry] = []
         self._log: Mapping[str, LogEntry] = {}
         self._documents: dict[tuple[object, ...], QTextDocument] = {}
+        self._wording: object = None
+        """What a line's words and colours depend on, besides the line."""
         self._pointed: str | None = None
         self.setFrameShape(QFrame.Shape.NoFrame)
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
@@ -46,12 +48,18 @@ class LogView(QAbstractScrollArea):
             if added and len(added) == len(changed) and _follows(added[0], self.entries):
                 self.entries += added
             else:
-                self.entries = in_order(log)
-            self._log, self._documents = log, {}
+                self.entries, self._documents = in_order(log), {}
+            self._log = log
             self.verticalScrollBar().setRange(0, max(0, len(self.entries) - 1))
             if grew:
                 self.verticalScrollBar().setValue(len(self.entries))
-        self.viewport().update()
+            self.viewport().update()
+        map_ = self._table.map
+        wording = map_.rules, map_.house_rules, [(t.id, t.label, t.side) for t in map_.tokens.values()]
+        if wording != self._wording:
+            self._wording, self._documents = wording, {}
+        if self._pointed or not self._documents:
+            self.viewport().update()
 
     def _document(self, entry: LogEntry) -> QTextDocument:
         width = (

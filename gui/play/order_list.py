@@ -50,6 +50,7 @@ class OrderList(QWidget):
         super().__init__()
         self._table = table
         self.rows: list[Row] = []
+        self._shown: list[object] = []
         self._pressed: tuple[int, QPoint] | None = None
         self._drop: int | None = None
         self._editing: str | None = None
@@ -77,7 +78,25 @@ class OrderList(QWidget):
         self.setFixedHeight(len(self.rows) * ROW)
         if self._editing and not any(row.place and row.place.id == self._editing for row in self.rows):
             self._stop_editing()
-        self.update()
+        self._update_changed_rows()
+
+    def _update_changed_rows(self) -> None:
+        workspace, map_ = self._table.workspace, self._table.map
+        active, selection, rules = (
+            map_.fight and map_.fight.active,
+            workspace.tab.selection,
+            workspace.referee.rules,
+        )
+        before, self._shown = (
+            self._shown,
+            [
+                (row, row.place and row.place.id == active, row.token.id in selection, id(rules))
+                for row in self.rows
+            ],
+        )
+        for index, shown in enumerate(self._shown):
+            if before[index : index + 1] != [shown]:
+                self.update(0, index * ROW, self.width(), ROW)
 
     def row_rect(self, name: str) -> QRect | None:
         index = next((index for index, row in enumerate(self.rows) if row.token.id == name), None)
@@ -89,7 +108,8 @@ class OrderList(QWidget):
             for index in range(
                 event.rect().top() // ROW, min(len(self.rows), event.rect().bottom() // ROW + 1)
             ):
-                self._paint_row(painter, self.rows[index], QRectF(6, index * ROW, self.width() - 12, ROW))
+                if event.region().intersects(box := QRect(6, index * ROW, self.width() - 12, ROW)):
+                    self._paint_row(painter, self.rows[index], QRectF(box))
             if self._drop is not None:
                 y = min(max(self._drop * ROW, 1), self.height() - 1)
                 painter.setPen(marks.pen(theme.colour("accent"), 2))

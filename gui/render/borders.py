@@ -71,10 +71,18 @@ class Border:
                     yield QRect(y, x, thick, length) if down else QRect(x, y, length, thick)
 
         def casings() -> Iterator[QRect]:
-            return (line.adjusted(-casing, -casing, casing, casing) for line in lines())
+            return (
+                line.adjusted(-casing, -casing, casing, casing) for line in self._rects("line", key, lines)
+            )
 
         self._paint(painter, camera, marks.faded(marks.DARK, 0.75), "casing", key, casings)
         self._paint(painter, camera, colour, "line", key, lines)
+
+    def _rects(self, part: str, key: object, make: Callable[[], Iterator[QRect]]) -> list[QRect]:
+        """They are in device pixels from the map's corner, so a pan keeps them."""
+        if part not in self._kept or self._kept[part][0] != key:
+            self._kept[part] = key, list(make())
+        return self._kept[part][1]
 
     def _paint(
         self,
@@ -85,16 +93,13 @@ class Border:
         key: object,
         make: Callable[[], Iterator[QRect]],
     ) -> None:
-        """The rectangles are in device pixels from the map's corner, so a pan keeps them."""
-        if part not in self._kept or self._kept[part][0] != key:
-            self._kept[part] = key, list(make())
         painter.save()
         painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
         painter.scale(1 / camera.density, 1 / camera.density)
         painter.translate(*camera.origin)
         painter.setPen(Qt.PenStyle.NoPen)
         painter.setBrush(brush)
-        painter.drawRects(self._kept[part][1])
+        painter.drawRects(self._rects(part, key, make))
         painter.restore()
 
 

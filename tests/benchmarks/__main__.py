@@ -47,7 +47,10 @@ def main():
     parser = argparse.ArgumentParser(prog="bench", description=__doc__)
     parser.add_argument("--rows", nargs="+", choices=ROWS, default=ROWS, metavar="ROW", help=", ".join(ROWS))
     parser.add_argument("--maps", nargs="+", choices=maps.MAKERS, metavar="MAP", help=", ".join(maps.MAKERS))
+    parser.add_argument("--limits", action="store_true", help="time the largest files allowed, instead")
     asked = parser.parse_args()
+    if asked.limits:
+        sys.exit(subprocess.call([sys.executable, "-m", f"{__package__}.limits"]))
     names, began, load = asked.maps or list(maps.MAKERS), time.monotonic(), _load()
     samples = defaultdict(lambda: defaultdict(list))
     for row in (row for row in asked.rows if row in placement.ROWS):

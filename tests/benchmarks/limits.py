@@ -1,4 +1,4 @@
-"""Times opening, saving, autosaving, refusing and starting, up to the limits. It prints a Markdown table."""
+"""Times opening, saving, autosaving and refusing, at the limits. It prints a Markdown table."""
 
 import json
 import os
@@ -9,9 +9,6 @@ import tempfile
 import time
 from dataclasses import replace
 from pathlib import Path
-
-os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
-sys.path.insert(0, str(Path(__file__).parents[1]))
 
 import numpy as np
 from PIL import Image
@@ -27,21 +24,11 @@ from masume.core.model.layers import LAYERS
 from masume.core.model.map import Map
 from masume.core.model.walls import Wall
 from masume.gui import app
-from masume.gui.file_dialogs import sample_paths
+from masume.gui.pacing import pace
 from masume.gui.settings import Settings
 from masume.gui.window.main_window import MainWindow
 from masume.gui.workspace import Tab
 from support.pictures import encoded
-
-START = """
-import os, sys
-from pathlib import Path
-from masume.gui import app
-from masume.gui.canvas.canvas import Canvas
-paint = Canvas.paintEvent
-Canvas.paintEvent = lambda *arguments: (paint(*arguments), os._exit(0))
-app.run([Path(sys.argv[1])])
-"""
 
 
 def report(what, figure):
@@ -139,11 +126,9 @@ def main():
     with tempfile.TemporaryDirectory() as name:
         os.environ["MASUME_HOME"] = name
         print("| What | Processor time |\n|---|---|")
-        start = [sys.executable, "-c", START, str(sample_paths()[0])]
-        report("Start, to the first paint of a sample", seconds(lambda: subprocess.run(start, check=True)))
-        sys.setswitchinterval(0.001)
         app.start_without_display()
         window = MainWindow(Settings())
+        pace(window.workspace)
         window.resize(1920, 1080)
         huge_picture(window, Path(name))
         window.workspace.close(window.workspace.tab)
