@@ -59,12 +59,14 @@ class Finding:
 def check(map_: Map, size: Size = "large") -> list[Finding]:
     """Everything that looks wrong, and where a creature of `size` cannot follow a medium one.
 
-    Doors count as passable, locked and secret ones too. The way in is where the party stands, or else
-    the largest area.
+    Doors count as passable, locked and secret ones too, and so do windows that are not locked. The way in
+    is where the party stands, or else the largest area.
     """
     referee = Referee(map_)
     misplaced = list(_misplaced_tokens(referee))
-    board = referee.at(without_doors(map_)).board
+    # An imported portcullis is a window.
+    windows = [wall for wall in map_.walls.values() if wall.kind == "window" and not wall.locked]
+    board = referee.at(without_doors(map_).with_items(remove=windows)).board
     parts = walkable_parts(board, Mover())
     home = _home(map_, parts)
     findings: list[Finding] = []

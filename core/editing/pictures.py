@@ -3,6 +3,7 @@
 import contextlib
 import io
 import struct
+import warnings
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
@@ -15,6 +16,8 @@ if TYPE_CHECKING:
 
 MAX_PIXELS = 300_000_000
 PORTRAIT_PIXELS = 256
+_MOST_TEXT = 64 << 20
+"""Bytes of one text chunk in a PNG. Photoshop's XMP can pass Pillow's own limit."""
 
 
 class Oversized(Refusal):
@@ -24,9 +27,12 @@ class Oversized(Refusal):
 @contextlib.contextmanager
 def opened(data: bytes, formats: tuple[str, ...] = ("PNG", "JPEG", "WEBP")) -> Iterator["Opened"]:
     """Only the header has been read. What goes wrong in decoding it inside becomes a refusal."""
-    from PIL import Image
+    from PIL import Image, PngImagePlugin
 
     Image.MAX_IMAGE_PIXELS = None
+    PngImagePlugin.MAX_TEXT_CHUNK = _MOST_TEXT
+    # Pillow warns of damaged EXIF, which does the picture no harm.
+    warnings.filterwarnings("ignore", category=UserWarning, module=r"PIL\.")
     try:
         with Image.open(io.BytesIO(data), formats=formats) as image:
             if image.width * image.height > MAX_PIXELS:

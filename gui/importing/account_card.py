@@ -9,8 +9,9 @@ from PySide6.QtCore import QEvent, QObject, Qt
 from PySide6.QtWidgets import QComboBox, QFileDialog, QFrame, QMainWindow, QScrollArea, QWidget
 
 from masume.core.formats.opening import PICTURE_SUFFIXES
-from masume.core.formats.reading import CELLS, Asks, Choices, shortened
+from masume.core.formats.reading import CELLS, Asks, Choices
 from masume.core.i18n import _
+from masume.core.spelling import shortened
 from masume.gui.widgets import (
     Child,
     ElidedLabel,

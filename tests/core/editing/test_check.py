@@ -28,8 +28,12 @@ def test_the_smaller_area_is_cut_off_unless_the_party_is_in_it():
 
 
 @pytest.mark.parametrize(("kind", "count"), [("door", 0), ("secret-door", 0), ("window", 1), ("wall", 1)])
-def test_only_doors_count_as_passable(kind, count):
+def test_of_what_is_locked_only_doors_count_as_passable(kind, count):
     assert len(found(sketch("....").put(wall("w", (3, 0), (3, 1), kind=kind, locked=True)))) == count
+
+
+def test_a_window_that_opens_is_a_way_in():
+    assert found(sketch("....").put(wall("w", (3, 0), (3, 1), kind="window"))) == []
 
 
 def test_a_corner_between_rocks_is_no_way_through():
