@@ -1,6 +1,7 @@
 """Areas of effect: the squares that one covers, and who is caught. Areas are flat: height plays no part."""
 
 import math
+from weakref import WeakKeyDictionary
 
 import numpy as np
 
@@ -8,7 +9,7 @@ from masume.core.model.fight import Area
 from masume.core.model.grid import UNIT, Point, Rect, Square, to_point, to_spot
 from masume.core.model.layers import Grid, Mask, Obstacle
 from masume.core.model.map import in_order
-from masume.core.model.tokens import Token
+from masume.core.model.tokens import Size, Token
 from masume.core.placement.board import Board
 from masume.core.placement.distance import distance
 from masume.core.placement.sight import Sight, sight_from
@@ -130,15 +131,27 @@ def covered(board: Board, area: Area) -> View:
     return View(window, unblocked(board, eye, window, wanted, _ROCK, windows=True))
 
 
+_sights: WeakKeyDictionary[Board, tuple[object, dict[tuple[Rect, Size], Sight]]] = WeakKeyDictionary()
+"""From the point of origin that was last asked about. Every step of resolving an area asks again."""
+
+
 def caught(board: Board, area: Area) -> list[tuple[Token, Sight]]:
     """Each token with a square in it, and its cover from the point of origin as from a ranged attack."""
     (window, mask), eye = covered(board, area), _eye(board, area)
     home = Rect(*eye.spared[:2], 1, 1) if eye.spared.empty else eye.spared
-    return [
-        (token, sight_from(board, eye, token, distance(home, token.footprint, board.diagonal)))
-        for token in in_order(board.map.tokens)
-        if mask[token.footprint.clip(window).moved(-window.x, -window.y).slices].any()
-    ]
+    basis = board.revision, board.tables, board.diagonal, eye
+    if board not in _sights or _sights[board][0] != basis:
+        _sights[board] = basis, {}
+    sights, found = _sights[board][1], []
+    for token in in_order(board.map.tokens):
+        place = token.footprint
+        if place.overlaps(window) and mask[place.clip(window).moved(-window.x, -window.y).slices].any():
+            if (place, token.size) not in sights:
+                sights[place, token.size] = sight_from(
+                    board, eye, token, distance(home, place, board.diagonal)
+                )
+            found.append((token, sights[place, token.size]))
+    return found
 
 
 def difficult_squares(board: Board) -> dict[Square, Area]:

@@ -224,6 +224,7 @@ def _card(narrator: Narrator, roll: LogEntry, em: float) -> _Card:
     line = _("{line} (reversed)").format(line=line) if roll.reversed else line
     dice = " · ".join(filter(None, (narrator.say(detail).strip() for detail in roll.details)))
     figure = "" if roll.figure is None else str(roll.figure)
+    dice = "" if dice == figure else dice
     lead = max(em * 2.6, _width(figure, em * 1.7) + em * 0.8) if figure else 0
     words = max(_width(line, em), _width(dice, em * 0.85, bold=False))
     return _Card(figure, line, dice, lead, lead + words + em * 1.2)

@@ -66,7 +66,9 @@ class AreaCard(QWidget):
                 )
             )
         self.dice, self.kind = (
-            QLineEdit(placeholderText=_("Damage, such as 8d6")),
+            QLineEdit(
+                placeholderText=_("Damage, such as {dice}").format(dice="2D6+5" if rules.checks else "8d6")
+            ),
             damage_type_choice(rules, ""),
         )
         self.half = QCheckBox(_("Half on a save") if rules.areas == "save" else _("Half on a miss"))

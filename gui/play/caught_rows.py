@@ -3,7 +3,8 @@
 from collections.abc import Iterator
 from functools import partial
 
-from PySide6.QtWidgets import QCheckBox, QWidget
+from PySide6.QtCore import QTimer
+from PySide6.QtWidgets import QCheckBox, QSizePolicy, QSpacerItem, QWidget
 
 from masume.core.i18n import _
 from masume.core.model.fight import Caught, Question
@@ -13,32 +14,71 @@ from masume.core.rules.play import areas
 from masume.core.rules.play.throws import Answer
 from masume.gui.play.answers import entry, typed_roll
 from masume.gui.play.table import Table
-from masume.gui.widgets import ElidedLabel, column, configured, icon_button, label, row, tip
+from masume.gui.widgets import (
+    ElidedLabel,
+    column,
+    configured,
+    icon_button,
+    label,
+    row,
+    show_new_children,
+    tip,
+)
+
+_AT_ONCE, _AT_A_TIME = 12, 4
+_PAUSE_MS = 10
+_ROW_HEIGHT = 28
 
 
 class CaughtRows(QWidget):
-    """Making and showing widgets is slow, so the rows are kept for as long as the question `fits`."""
+    """Widgets are slow to make. Rows are kept while the question `fits`, and come a few at a time."""
 
     def __init__(self, table: Table, question: Question) -> None:
         super().__init__()
-        self._table, self._shape = table, _shape_of(table, question)
-        self._rows = [_Row(table, question, each.token) for each in question.caught]
-        nobody = [] if self._rows else [label(_("Nobody is caught."), "secondary")]
-        self.setStyleSheet('QLabel[role="secondary"] { font-size: 11px }' * bool(self._rows))
-        self.setLayout(column(*(each.layout for each in self._rows), *nobody, spacing=4))
+        self._table, self._question, self._shape = table, question, _shape_of(table, question)
+        self._rows: list[_Row] = []
+        self._more = QTimer(self, singleShot=True, interval=_PAUSE_MS)
+        self._more.timeout.connect(self._add_more)
+        nobody = [] if question.caught else [label(_("Nobody is caught."), "secondary")]
+        self._column = column(*nobody, spacing=4)
+        self._room = QSpacerItem(0, 0, QSizePolicy.Policy.Minimum, QSizePolicy.Policy.Fixed)
+        self._column.addSpacerItem(self._room)
+        self.setStyleSheet("" if nobody else 'QLabel[role="secondary"] { font-size: 11px }')
+        self.setLayout(self._column)
 
     def fits(self, question: Question) -> bool:
         return self._shape == _shape_of(self._table, question)
 
     def follow(self, question: Question) -> None:
+        self._question = question
+        self._fill(0, max(len(self._rows), _AT_ONCE))
+
+    def _add_more(self) -> None:
+        """If the map has moved on, `follow` is about to be called, or the card to go."""
+        map_, question = self._table.map, self._question
+        if map_.questions.get(question.id) == question and all(
+            c.token in map_.tokens for c in question.caught
+        ):
+            self._fill(len(self._rows), len(self._rows) + _AT_A_TIME)
+
+    def _fill(self, start: int, end: int) -> None:
+        question = self._question
         covers = areas.covers(self._table.workspace.referee, question)
         # Each widget that comes into sight would have the whole card laid out again.
         layouts = [layout for widget in _and_parents(self) if (layout := widget.layout())]
         for layout in layouts:
             layout.setEnabled(False)
         try:
-            for line, caught in zip(self._rows, question.caught, strict=True):
-                line.follow(question, caught, covers.get(caught.token, "none"))
+            for index, caught in enumerate(question.caught[start:end], start):
+                if index == len(self._rows):
+                    self._rows.append(_Row(self._table, question, caught.token))
+                    self._column.insertLayout(index, self._rows[index].layout)
+                self._rows[index].follow(question, caught, covers.get(caught.token, "none"))
+            if to_come := len(question.caught) - len(self._rows):
+                self._more.start()
+            self._room.changeSize(0, to_come * _ROW_HEIGHT, vData=QSizePolicy.Policy.Fixed)
+            if self.isVisible():
+                show_new_children(self)
         finally:
             for layout in layouts:
                 layout.setEnabled(True)

@@ -90,6 +90,7 @@ def area(gm):
         gm.time("area described", partial(gm.workspace.do, "Describe", methodcaller("put", described)))
         for figure, text in (("area rolled", "Roll"), ("area applied", "Apply to all")):
             gm.rest()
+            gm.wait(600)
             card = next(card for card in gm.canvas.findChildren(AreaCard) if card.isVisible())
             gm.time(figure, gm.find_button(text, card).click, gm.canvas)
         assert sum(token.health.hp for token in gm.map.tokens.values()) <= wounded - 4 * CAUGHT
