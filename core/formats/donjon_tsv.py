@@ -10,7 +10,7 @@ from masume.core.formats.floor_plan import HEADINGS, FloorPlan, reverse, ways_fr
 from masume.core.formats.limits import check_size
 from masume.core.formats.reading import Loaded
 from masume.core.i18n import _
-from masume.core.model.grid import BLOCK, Rect, Square
+from masume.core.model.grid import BLOCK, MAX_SIDE, Rect, Square
 from masume.core.model.layers import Mask
 from masume.core.progress import steps
 from masume.core.spelling import shortened
@@ -60,7 +60,9 @@ def _codes(text: str) -> dict[Square, str]:
     """No code holds a separator or a quote, so it does not matter which of them the spreadsheet used."""
     text = re.sub(r"\A\ufeff*sep=.\r?\n", "", text).rstrip(_BLANKS)
     ending = "\n" if "\n" in text else "\r"
-    check_size(1, (text.count(ending) + 2) * BLOCK)
+    first = text[:_SAMPLE].partition(ending)[0]
+    if (height := (text.count(ending) + 2) * BLOCK) > MAX_SIDE:
+        check_size((len(_SEPARATOR.findall(first)) + 1) * BLOCK, height)
     rows = text.split(ending)
     lines = [row.rstrip(_BLANKS) for row in rows]
     # Where a row of rock is written out in full, a line with nothing on it is no row.

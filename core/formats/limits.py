@@ -51,17 +51,22 @@ def check_unparsed(text: str) -> None:
     """
     if len(text) <= QUICK_TO_PARSE:
         return
+    # In Tiled's, whatever has an x and no id is a point of a line, and there are two at most to a segment.
+    if '"tilewidth"' in text and text.count('"x"') - text.count('"id"') > 2.5 * MAX_SEGMENTS:
+        raise _too_many_segments()
     outline, is_list = Outline(text), text[:1000].lstrip("\ufeff \t\r\n").startswith("[")
     for _piece in outline.scan():
         # Characters and monsters come as a bare list.
         if (outline.items if is_list else outline.commas("tokens") + 1) > MAX_TOKENS:
             raise Refusal(_("It has more than the limit of {limit} tokens.").format(limit=MAX_TOKENS))
         if _segments(outline) > MAX_SEGMENTS:
-            raise Refusal(
-                _("It has more than the limit of {limit} wall segments.").format(limit=MAX_SEGMENTS)
-            )
+            raise _too_many_segments()
         if _side(outline) > MAX_SIDE + _SLACK:
             raise Refusal(_("It is more than the limit of {limit} squares a side.").format(limit=MAX_SIDE))
+
+
+def _too_many_segments() -> Refusal:
+    return Refusal(_("It has more than the limit of {limit} wall segments.").format(limit=MAX_SEGMENTS))
 
 
 def _is_ours(outline: Outline) -> bool:

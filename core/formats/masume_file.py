@@ -139,6 +139,7 @@ def _with_known_conditions(map_: Map) -> Iterator[Token]:
 
 def _token_problems(map_: Map) -> Iterator[str]:
     rules = rules_of(map_)
+    sound: set[str] = set()
     for token in in_order(map_.tokens):
         if not map_.bounds.holds(token.at):
             text = _("Token “{name}” is at {at}, outside the {width} × {height} map.")
@@ -147,7 +148,7 @@ def _token_problems(map_: Map) -> Iterator[str]:
             )
         if not map_.bounds.encloses(token.footprint):
             yield _("Token “{name}” reaches over the edge of the map.").format(name=token.label)
-        if _rides_itself(map_, token):
+        if _rides_itself(map_, token, sound):
             raise Refusal(_("Token “{name}” is its own mount, or its mount's.").format(name=token.label))
         for other in (token.mount, *(condition.source for condition in token.conditions)):
             if other is not None and other not in map_.tokens:
@@ -163,12 +164,16 @@ def _token_problems(map_: Map) -> Iterator[str]:
                     yield text.format(name=condition.name, meant=meant)
 
 
-def _rides_itself(map_: Map, token: Token) -> bool:
+def _rides_itself(map_: Map, token: Token, sound: set[str]) -> bool:
+    """`sound` gathers the tokens that are known not to."""
     beneath: set[str] = set()
-    while (mount := map_.tokens.get(token.mount or "")) and token.id not in beneath:
+    while (mount := map_.tokens.get(token.mount or "")) and token.id not in sound:
+        if token.id in beneath:
+            return True
         beneath.add(token.id)
         token = mount
-    return token.id in beneath
+    sound |= beneath
+    return False
 
 
 def _unknown_fields(value: Any, path: tuple[str, ...]) -> Iterator[str]:

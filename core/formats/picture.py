@@ -8,7 +8,7 @@ import unicodedata
 from collections.abc import Mapping
 from dataclasses import replace
 
-from masume.core.editing.pictures import opened
+from masume.core.editing.pictures import Oversized, opened
 from masume.core.errors import Refusal
 from masume.core.formats.reading import Loaded, place_name
 from masume.core.i18n import _
@@ -21,6 +21,7 @@ SUFFIXES = (".png", ".jpg", ".jpeg", ".webp")
 _USUAL_PIXELS_A_SQUARE = 70
 _LEAST_PIXELS_A_SQUARE = 8
 _ORIENTATION = 0x0112
+_LONG_TEXT = 1 << 22
 
 
 def is_picture(data: bytes) -> bool:
@@ -33,7 +34,7 @@ def read_picture(data: bytes) -> Picture:
 
 
 def sound_picture(data: bytes) -> Picture:
-    """A picture on its way in: a PNG that is cut short is refused, and a photograph is turned upright."""
+    """A picture on its way in: one that is cut short is refused, and a photograph is turned upright."""
     from PIL import ImageOps
 
     with opened(data) as image:
@@ -41,18 +42,39 @@ def sound_picture(data: bytes) -> Picture:
             image.verify()
         elif image.getexif().get(_ORIENTATION) in range(2, 9):
             upright, encoded = ImageOps.exif_transpose(image), io.BytesIO()
-            upright.save(encoded, "WEBP" if image.format == "WEBP" else "JPEG", quality=95)
+            profile = None if upright.mode == "CMYK" else image.info.get("icc_profile")
+            upright = upright.convert("RGB") if upright.mode == "CMYK" else upright
+            upright.save(
+                encoded, "WEBP" if image.format == "WEBP" else "JPEG", quality=95, icc_profile=profile
+            )
             return Picture.of(encoded.getvalue(), upright.size)
-        return Picture.of(data, image.size)
+        size = image.size
+        if data.startswith(b"\xff\xd8") and not data.endswith(b"\xff\xd9"):
+            # Either something follows the picture or its end is missing, which only decoding can tell.
+            image.draft(None, (1, 1))
+            image.load()
+        return Picture.of(data, size)
 
 
 def from_base64(text: str) -> bytes:
     if text.startswith("data:"):
         text = text.partition(",")[2]
     try:
+        if len(text) > _LONG_TEXT:
+            _check_head(text[:_LONG_TEXT])
         return base64.b64decode(text + "==")
     except ValueError as error:
         raise Refusal(_("The picture is not valid base64.")) from error
+
+
+def _check_head(head: str) -> None:
+    """The start of a picture gives its size, so that one over the limit need not be decoded."""
+    try:
+        read_picture(base64.b64decode("".join(head.split())[: _LONG_TEXT // 2]))
+    except Oversized:
+        raise
+    except (Refusal, ValueError):
+        return
 
 
 def read_base64(text: str) -> Picture:

@@ -166,6 +166,13 @@ def _syntax_error(error: json.JSONDecodeError) -> Refusal:
     return _not_json(text, index, next(known, _("a value is missing or misspelt")))
 
 
+def _place_of(value: str, text: str) -> int:
+    """Where it first stands outside quotes."""
+    first = re.escape(value[0])
+    before = re.match(rf'(?:[^"{first}]++|"(?:[^"\\]++|\\.)*+"|(?!{re.escape(value[:20])}){first})*+', text)
+    return before.end() if before else 0
+
+
 def parse_json(text: str) -> Any:
     text = text.lstrip("\ufeff").rstrip("\x1a\0 \t\r\n")
     try:
@@ -175,10 +182,8 @@ def parse_json(text: str) -> Any:
     except json.JSONDecodeError as error:
         raise _syntax_error(error) from error
     except _NotFinite as error:
-        tokens = re.finditer(r'"(?:[^"\\]++|\\.)*+"|[-+.\w]+', text)
-        index = next(token.start() for token in tokens if token[0].startswith(str(error)))
         cause = _("{value} is not a number that can be used").format(value=str(error)[:20])
-        raise _not_json(text, index, cause) from error
+        raise _not_json(text, _place_of(str(error), text), cause) from error
     except RecursionError as error:
         raise Refusal(_("It is nested too deeply.")) from error
     except ValueError as error:

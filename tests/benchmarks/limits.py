@@ -99,6 +99,25 @@ def files(window, folder):
     report("Refuse 200,001 walls", seconds(lambda: refuse(path)))
 
 
+def far_over_the_limits():
+    ours, place = {"format": "masume", "version": 1, "width": 9, "height": 9}, {"x": 1.5, "y": 2.5}
+    room, tiles = {"resolution": {"map_size": place}}, {"height": 5000, "infinite": False}
+    yield "1,000,000 tokens", ours | {"tokens": [{"name": "Goblin", "at": [1, 1]}] * 1_000_000}
+    yield "1,000,000 walls of a Universal VTT", room | {"line_of_sight": [[place, place]] * 1_000_000}
+    yield "a Tiled map of 5,000 × 5,000", tiles | {"layers": [{"data": [1] * 25_000_000}], "tilewidth": 8}
+
+
+def imports(folder):
+    path = folder / "map.json"
+    for name, content in far_over_the_limits():
+        path.write_text(json.dumps(content))
+        report(f"Refuse {name}", seconds(lambda: refuse(path)))
+    ends = (divmod(n, 500) for n in range(200_000))
+    lines = [[{"x": 2 * x + 0.013, "y": y + 0.25}, {"x": 2 * x + 1.7, "y": y + 0.3}] for y, x in ends]
+    path.write_text(json.dumps({"resolution": {"map_size": {"x": 1000, "y": 1000}}, "line_of_sight": lines}))
+    report("Import a Universal VTT of 200,000 walls", seconds(lambda: open_map(path)))
+
+
 def huge_picture(window, folder):
     path = folder / "huge.jpg"
     # Another process makes it, so that the memory for that is not counted.
@@ -135,6 +154,7 @@ def main():
         window.hide()
         files(window, Path(name))
         window.close()
+        imports(Path(name))
 
 
 if __name__ == "__main__":

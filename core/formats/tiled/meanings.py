@@ -1,6 +1,7 @@
 """What the names, classes and properties of layers, tiles and objects mean in the rules."""
 
 import re
+from functools import lru_cache
 from typing import Any
 
 from masume.core.formats.account import Account
@@ -70,6 +71,7 @@ def _height(text: str) -> Meaning:
     return {"height": int(found[1])} if found and abs(int(found[1])) <= MAX_LEVEL else {}
 
 
+@lru_cache(maxsize=1024)
 def _of_word(name: str) -> Meaning:
     """A plural will do, and so will a number after it: "Walls 2"."""
     word = slug(name)

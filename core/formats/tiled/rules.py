@@ -12,7 +12,7 @@ from masume.core.editing.pictures import portrait
 from masume.core.formats.characters import size_of
 from masume.core.formats.draft import Draft
 from masume.core.formats.floor_plan import HEADINGS, leaf
-from masume.core.formats.limits import check_segment_count
+from masume.core.formats.limits import check_segment_count, check_token_count
 from masume.core.formats.reading import number
 from masume.core.formats.tiled.frame import Frame
 from masume.core.formats.tiled.layers import Sheet
@@ -25,7 +25,7 @@ from masume.core.model.grid import Rect, Spot
 from masume.core.model.layers import LAYERS, Grid, Obstacle, window
 from masume.core.model.tokens import SIZES, Token
 from masume.core.model.walls import WallKind
-from masume.core.progress import steps
+from masume.core.progress import report, steps
 from masume.core.spelling import shortened, slug
 
 _TORCH = 4
@@ -52,12 +52,13 @@ class Rules:
         """The `id()` of each object that became a token, and so must not stay behind in the picture."""
 
     def apply(self, sheets: list[Sheet]) -> None:
-        for sheet in steps(sheets):
-            meaning = self._meaning({}, *sheet.lineage)
+        meanings = [self._meaning({}, *sheet.lineage) for sheet in sheets]
+        objects = self._read_objects(sheets, meanings)
+        for sheet, meaning in steps(list(zip(sheets, meanings, strict=True))):
             if sheet.gids is not None:
                 self._apply_tiles(sheet, sheet.gids, meaning)
             for each in steps(sheet.layer.objects):
-                self._apply_object(sheet, meaning, each)
+                self._apply_object(sheet, objects[id(each)], each)
         for area, meaning in steps(self._doorways.items()):
             self._hang_door(area, meaning)
         if names := sorted(self._unknown):
@@ -65,6 +66,22 @@ class Rules:
                 ", …" if names[_MOST_NAMES:] else ""
             )
             self._account.tell(_("These properties mean nothing here: {names}.").format(names=listed))
+
+    def _read_objects(self, sheets: list[Sheet], meanings: list[Meaning]) -> dict[int, Meaning]:
+        """By `id()`. Too many are refused here, before the slow work on their shapes."""
+        found, segments, tokens = {}, 0, 0
+        for sheet, around in zip(sheets, meanings, strict=True):
+            for own in sheet.layer.objects:
+                report()
+                each, shelf, number = self._stock.completed(own)
+                found[id(own)] = meaning = self._meaning(around, self._tile(shelf, number), each)
+                if "wall" in meaning:
+                    is_box = meaning["wall"] == "wall" and each.width and each.height
+                    segments += 4 if is_box and not (each.polygon or each.polyline) else 1
+                    check_segment_count(segments)
+                elif meaning.get("thing") == "token":
+                    check_token_count(tokens := tokens + 1)
+        return found
 
     def _meaning(self, around: Meaning, *parts: Named | None) -> Meaning:
         """Each part outweighs those before it."""
@@ -133,9 +150,9 @@ class Rules:
         kind: WallKind = meaning["wall"]
         self._draft.wall(spots, kind, is_true(meaning.get("open")), is_true(meaning.get("locked")))
 
-    def _apply_object(self, sheet: Sheet, around: Meaning, own: Object) -> None:
+    def _apply_object(self, sheet: Sheet, meaning: Meaning, own: Object) -> None:
         each, shelf, number = self._stock.completed(own)
-        draft, meaning = self._draft, self._meaning(around, self._tile(shelf, number), each)
+        draft = self._draft
         shape = self._frame.shape(sheet, each, shelf.tileset if shelf else None)
         left, top, right, bottom = shape.bounds
         centre, thing = ((left + right) / 2, (top + bottom) / 2), meaning.get("thing")

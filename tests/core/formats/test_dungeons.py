@@ -5,6 +5,7 @@ import json
 from dataclasses import replace
 
 import pytest
+import shapely
 
 from masume.core.editing.check import walkable_parts
 from masume.core.errors import Refusal
@@ -184,3 +185,15 @@ def test_a_table_that_a_spreadsheet_saved_again_is_the_same_map(tmp_path, way):
 def test_a_wrong_dungeon_is_refused_with_the_place(tmp_path, content, message):
     with pytest.raises(Refusal, match=message):
         imported(tmp_path, content)
+
+
+def test_watabou_rooms_may_overlap_and_have_two_entrances_and_a_column_off_the_grid(tmp_path):
+    data = watabou()
+    data["rects"] += [{"x": 2, "y": -1, "w": 2, "h": 2, "ending": True}, {"x": 8, "y": 0, "w": 1, "h": 1}]
+    data["doors"].append({"x": 8, "y": 0, "dir": {"x": -1, "y": 0}, "type": 3})
+    data["columns"] = [{"x": 6.25, "y": -0.5}]
+    map_ = imported(tmp_path, data).map
+    outline, column = walls(map_, "wall")
+    assert shapely.Polygon(outline).area == 21
+    assert shapely.Polygon(column).centroid.distance(shapely.Point(6.25, 0.5)) < 0.01
+    assert [each.turn for each in map_.features.values() if each.prop == "stairs-up"] == [3, 1]

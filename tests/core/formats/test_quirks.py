@@ -3,13 +3,14 @@
 import base64
 
 import pytest
+from PIL import Image
 
 from masume.core.errors import Refusal
 from masume.core.formats import library, srd
 from masume.core.model.layers import Obstacle
 from support import imports
 from support.imports import foundry, imported, layer, tmx, told, udonarium, walls, written, zipped
-from support.pictures import picture
+from support.pictures import encoded, picture
 
 DOOR = [{"x": 1, "y": 1}, {"x": 2, "y": 1}]
 
@@ -171,3 +172,10 @@ def test_what_a_token_has_no_field_for_is_in_a_monsters_notes(tmp_path):
     assert all(
         word in token.notes for word in ("goblinoid", "evil", "Goblin", "XP: 6", "2d6", "Sly.", "Burrow")
     )
+
+
+def test_a_jpeg_may_have_more_after_its_end_but_not_lack_its_end(tmp_path):
+    data = encoded(Image.effect_noise((280, 140), 50), "JPEG")
+    assert imported(tmp_path, data + b"\r\n").map.background.size == (4, 2)
+    with pytest.raises(Refusal, match="not a readable"):
+        imported(tmp_path, data[:-2000])
