@@ -11,7 +11,9 @@ from masume.gui.play.table import Table
 from masume.gui.widgets import ElidedLabel, clear, column, configured, label, row, tip
 
 _MOST = 99_999
-_LEAST_FOR_A_COUNTER = 66
+_LONE_FIGURE = 44
+_BESIDE_A_COUNT = 38
+"""The margins of a counter's box, and its arrows."""
 
 
 def box(caption: QLabel, content: QWidget) -> QFrame:
@@ -21,7 +23,7 @@ def box(caption: QLabel, content: QWidget) -> QFrame:
     )
     made = configured(QFrame(), role="box")
     made.setLayout(layout := column(caption, content, spacing=0))
-    layout.setContentsMargins(6, 3, 2, 4)
+    layout.setContentsMargins(6, 1, 2, 1)
     made.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
     return made
 
@@ -58,13 +60,13 @@ class FigureBoxes:
         self.counters = {key: QSpinBox(minimum=0, maximum=_MOST) for key in rules.counters}
         read = [self._box(rules, key, content) for key, content in self.shown.items()]
         self._beside = [self._box(rules, key, content) for key, content in self.counters.items()]
-        for key, each in zip(self.counters, self._beside, strict=True):
-            beside_speed.addWidget(each, max(_LEAST_FOR_A_COUNTER, _share(each, rules.term(key))))
+        for each in self._beside:
+            beside_speed.addWidget(each)
         for key, spin in self.counters.items():
             spin.setKeyboardTracking(False)
             spin.valueChanged.connect(partial(self._count, key))
         if len(read) == 1:
-            beside_speed.insertWidget(0, read[0], _LEAST_FOR_A_COUNTER * 2 // 3)
+            beside_speed.insertWidget(0, read[0], _LONE_FIGURE)
             self._beside += read
         for key, each in zip(self.shown, read, strict=True) if len(read) > 1 else ():
             self.rows.addWidget(each, _share(each, rules.term(key)))
@@ -81,6 +83,13 @@ class FigureBoxes:
             spin.setSuffix("" if most is None else f"/{most}")
             spin.setValue(max(0, min(value or 0, _MOST)))
             spin.blockSignals(False)
+            self._fit(key, beside_speed)
+
+    def _fit(self, key: str, beside_speed: QBoxLayout) -> None:
+        spin = self.counters[key]
+        if frame := spin.parentWidget():
+            needed = spin.fontMetrics().horizontalAdvance(spin.text()) + _BESIDE_A_COUNT
+            beside_speed.setStretchFactor(frame, max(needed, _share(frame, spin.accessibleName())))
 
     def _count(self, key: str, value: int) -> None:
         if token := self._table.chosen:

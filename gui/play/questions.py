@@ -3,14 +3,17 @@
 from collections.abc import Callable
 from dataclasses import replace
 from itertools import islice
+from typing import NamedTuple
 
 from PySide6.QtCore import QRect, Qt, QTimer
 from PySide6.QtWidgets import QApplication, QFrame, QLineEdit, QScrollArea, QWidget
 
 from masume.core.i18n import _
 from masume.core.model.fight import Question, QuestionKind
+from masume.core.model.grid import Rect
 from masume.core.model.map import in_order
 from masume.core.model.sheet import Spent
+from masume.core.placement.areas import covered
 from masume.core.rules.engine import engine_of
 from masume.core.rules.play.step import is_open
 from masume.gui.canvas import rulers
@@ -37,6 +40,14 @@ _CONTENTS: dict[QuestionKind, Callable[[Table, Question], cards.Content]] = {
 }
 
 
+class _Corner(NamedTuple):
+    left: bool
+    low: bool
+
+
+_CORNERS = [_Corner(left, low) for low in (False, True) for left in (False, True)]
+
+
 def _waits_for_a_figure(question: Question) -> bool:
     if question.kind == "damage":
         return bool(question.attack and not question.amounts)
@@ -61,7 +72,7 @@ class Questions(Card):
         scroll.setWidget(self._page)
         self.setLayout(column(scroll, margin=1))
         self._in_play = in_play
-        self._on_left = False
+        self._corner = _CORNERS[0]
         self.hide()
         # A card's own control is often what changes the map, so it is replaced only once that has returned.
         self._soon = QTimer(self, singleShot=True, interval=0)
@@ -125,7 +136,7 @@ class Questions(Card):
             self.cards[name].findChildren(QFrame, "rule")[0].setVisible(index > 0)
             show_new_children(self.cards[name])
         if fresh and not in_use:
-            self._on_left = self._hides_more(fresh[0], left=False) > self._hides_more(fresh[0], left=True)
+            self._corner = self._best_corner(fresh[0])
         self.setVisible(bool(self.cards))
         self._place()
         self._hand_over_keyboard(typing_in, field, fresh)
@@ -153,7 +164,7 @@ class Questions(Card):
         card.setLayout(column(configured(rule(), objectName="rule"), inner, spacing=0))
         return card
 
-    def _room(self, left: bool) -> QRect:
+    def _room(self, corner: _Corner) -> QRect:
         """Older cards scroll, once the stack has half the map's height."""
         canvas, top, newest = self._table.canvas, rulers.TOP + _MARGIN, self._stack.itemAt(0)
         height = min(
@@ -161,17 +172,27 @@ class Questions(Card):
             max(canvas.height() // 2, newest.heightForWidth(_WIDTH) + 40 if newest else 0),
             canvas.height() - top - _MARGIN,
         )
-        return QRect(
-            rulers.LEFT + _MARGIN if left else canvas.width() - _WIDTH - _MARGIN, top, _WIDTH, height
-        )
+        x = rulers.LEFT + _MARGIN if corner.left else canvas.width() - _WIDTH - _MARGIN
+        return QRect(x, canvas.height() - _MARGIN - height if corner.low else top, _WIDTH, height)
 
-    def _hides_more(self, question: Question, left: bool) -> int:
-        """How much of the fight a corner would hide: the question's own tokens count most."""
-        camera, room = self._table.canvas.camera, self._room(left).adjusted(-20, 0, 20, 40)
-        own = {question.token, question.other, *(each.token for each in question.caught)}
-        under = (t for t in self._table.map.tokens.values() if camera.rect(t.footprint).intersects(room))
-        return sum(10 if token.id in own else 1 for token in under)
+    def _best_corner(self, question: Question) -> _Corner:
+        """The one that hides least: the question's own tokens count most, then its area, then other tokens.
+
+        In a low corner the buttons move as the card grows, so it is taken only to keep clear of an area.
+        """
+        map_, camera = self._table.map, self._table.canvas.camera
+        own = {question.token, question.other, *(each.token for each in (*question.caught, *question.throws))}
+        shown = [(camera.rect(t.footprint), 10.0 if t.id in own else 1.0) for t in map_.tokens.values()]
+        if area := map_.areas.get(question.area or ""):
+            squares = covered(self._table.workspace.referee.board, area).squares()
+            shown += [(camera.rect(Rect(*square, 1, 1)), 2.0) for square in squares]
+
+        def hidden(corner: _Corner) -> float:
+            room = self._room(corner).adjusted(-20, 0, 20, 40)
+            return sum(weight for rect, weight in shown if rect.intersects(room))
+
+        return min((corner for corner in _CORNERS if area or not corner.low), key=hidden)
 
     def _place(self) -> None:
         if self.cards:
-            self.setGeometry(self._room(self._on_left))
+            self.setGeometry(self._room(self._corner))

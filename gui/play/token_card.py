@@ -43,12 +43,12 @@ class _Portrait(QWidget):
     def __init__(self) -> None:
         super().__init__()
         self.face: Face | None = None
-        self.setFixedSize(44, 44)
+        self.setFixedSize(40, 38)
 
     def paintEvent(self, event: QPaintEvent) -> None:
         if self.face:
             with QPainter(self) as painter:
-                paint_face(painter, self.face, QRectF(4, 3, 35, 35), self.devicePixelRatioF())
+                paint_face(painter, self.face, QRectF(4, 3, 31, 31), self.devicePixelRatioF())
 
 
 class _Bar(QWidget):
@@ -90,7 +90,7 @@ class TokenCard(QWidget):
         self.elevation = QSpinBox(minimum=-MAX_LEVEL, maximum=MAX_LEVEL, suffix=_(" LV"))
         self.elevation.setKeyboardTracking(False)
         self.elevation.setToolTip(
-            tip(_("Levels above its square, for a flyer or a climber. Two levels are 5 ft."))
+            tip(_("Levels above its square, for a flyer or a climber. Two levels are the height of a square."))
         )
         self.elevation.valueChanged.connect(self._climb)
         self._figures, self._boxes = QWidget(), row(spacing=4)
@@ -99,7 +99,7 @@ class TokenCard(QWidget):
         self.figures = FigureBoxes(table)
         for each, stretch in ((self._speed_box, 84), (self._elevation_box, 62)):
             self._boxes.addWidget(each, stretch)
-        self._figures.setLayout(column(self.figures.rows, self._boxes, spacing=4))
+        self._figures.setLayout(column(self.figures.rows, self._boxes, spacing=3))
         self._hp_name = label(role="secondary")
         self._add = icon_button("mdi6.tag-plus-outline", _("Add a condition"), self.open_conditions)
         more = icon_button("mdi6.dots-horizontal", _("More"), lambda: open_beneath(more, self._fill_more))
@@ -111,9 +111,9 @@ class TokenCard(QWidget):
         for line in (top, hp):
             line.setStretch(1, 1)
         self.setLayout(
-            layout := column(top, hp, self._bar, self._figures, self._buttons, self.notes, spacing=5)
+            layout := column(top, hp, self._bar, self._figures, self._buttons, self.notes, spacing=3)
         )
-        layout.setContentsMargins(12, 6, 12, 8)
+        layout.setContentsMargins(12, 3, 12, 5)
         table.typing_wanted.connect(self._start_typing)
 
     def _fill_more(self, menu: QMenu) -> None:
@@ -172,8 +172,8 @@ class TokenCard(QWidget):
         if token and left:
             self._show_one(token, left)
             chips = action_chips(table, token) if is_fighting(map_, token) else []
-            self._buttons.addLayout(flow([*chips, *deed_chips(table, token, INNER_WIDTH)], INNER_WIDTH))
-            self._buttons.addLayout(flow(condition_chips(table, token), INNER_WIDTH))
+            chips += [*deed_chips(table, token, INNER_WIDTH), *condition_chips(table, token)]
+            self._buttons.addLayout(flow(chips, INNER_WIDTH, spacing=3))
         else:
             self.kind.setText(", ".join(each.label for each in tokens))
             self.health.setText("")

@@ -92,7 +92,7 @@ class SkillRow(EntryRow[Skill]):
     def __init__(self, skill: Skill, rules: RuleSet) -> None:
         super().__init__()
         self._skill = skill
-        self.name, self.text = Field(_("Skill"), skill.name), Field(_("What it does"), skill.text)
+        self.name, self.text = Field(_("Name"), skill.name), Field(_("What it does"), skill.text)
         self.timing = _terms(_("Timing"), rules, ["", *rules.sheet.timings], skill.timing)
         self.ability = _terms(_("Check"), rules, ["", *rules.abilities], skill.ability)
         self.bonus, self.dice = (
@@ -130,7 +130,7 @@ class ItemRow(EntryRow[Belonging]):
     def __init__(self, item: Belonging, rules: RuleSet) -> None:
         super().__init__()
         self._item = item
-        self.name, self.text = Field(_("Item"), item.name), Field(_("What it does"), item.text)
+        self.name, self.text = Field(_("Name"), item.name), Field(_("What it does"), item.text)
         self.count, self.price = (
             Figure(_("Count"), item.count),
             Figure(_("Price"), item.price or None, 0, 10**9),

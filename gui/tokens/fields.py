@@ -9,7 +9,8 @@ from typing import NoReturn
 from PySide6.QtWidgets import QBoxLayout, QLineEdit, QMenu, QWidget
 
 from masume.core.errors import Refusal
-from masume.core.formats.reading import number, slug
+from masume.core.formats.reading import number
+from masume.core.spelling import slug
 from masume.core.i18n import _
 from masume.core.model.grid import FEET_PER_SQUARE
 from masume.core.rules.ruleset import RuleSet

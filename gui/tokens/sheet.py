@@ -159,15 +159,16 @@ class SheetDialog(Dialog):
         self.attacks = EntryTable(
             token.attacks, Attack(), partial(AttackRow, rules=rules), _("Add an attack")
         )
-        self.skills = EntryTable(token.skills, Skill(), partial(SkillRow, rules=rules), _("Add a skill"))
-        self.items = EntryTable(token.items, Belonging(), partial(ItemRow, rules=rules), _("Add an item"))
+        skills, items, add = rules.term("skills"), rules.term("items"), _("Add to {list}")
+        self.skills = EntryTable(token.skills, Skill(), partial(SkillRow, rules=rules), add.format(list=skills))
+        self.items = EntryTable(token.items, Belonging(), partial(ItemRow, rules=rules), add.format(list=items))
         if not rules.sheet.skill:
             return self.attacks
         tabs = QTabWidget(documentMode=True)
         for page, text in (
             (self.attacks, _("Attacks")),
-            (self.skills, _("Skills")),
-            (self.items, _("Items")),
+            (self.skills, skills),
+            (self.items, items)
         ):
             tabs.addTab(page, text)
         return tabs
