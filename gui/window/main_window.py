@@ -199,6 +199,7 @@ class MainWindow(QMainWindow):
     def _use(self, mode: Mode, tool: Tool) -> None:
         self.mode, self._in_hand[mode.name] = mode, tool
         self._panels.setCurrentWidget(mode.panel)
+        self.tour.follow_mode(mode.name == "play")
         self.status.show_tool_hint(_(tool.hint))
         self.canvas.underlay = mode.underlay
         self.canvas.use(tool)

@@ -9,7 +9,7 @@ from masume.core.i18n import N_, _
 from masume.core.model.message import LogEntry
 from masume.gui.board.link import BoardLink
 from masume.gui.widgets import button, configured, icon_button, label, row
-from masume.gui.workspace import Workspace
+from masume.gui.workspace import Tab, Workspace
 
 
 class Hint(NamedTuple):
@@ -44,6 +44,8 @@ class Tour(QWidget):
         super().__init__()
         self._workspace, self._board = workspace, board
         self.step: int | None = None
+        self._tab: Tab | None = None
+        self._playing = True
         self._count, self.text = configured(label(role="heading"), minimumWidth=28), label(wrap=True)
         self._next = button("", lambda: self._go((self.step or 0) + 1), small=True)
         strip = configured(QFrame(), role="card", objectName="hint")
@@ -57,21 +59,29 @@ class Tour(QWidget):
         board.changed.connect(self._follow_board)
 
     def begin(self) -> None:
+        """The hints belong to the map that is in front, or to the first that comes."""
+        self._tab = None
         self._go(0)
+
+    def follow_mode(self, playing: bool) -> None:
+        self._playing = playing
+        self._show()
 
     def _go(self, step: int) -> None:
         self.step = step if step < len(HINTS) else None
         self._show()
 
     def _show(self) -> None:
-        self.setVisible(self.step is not None and self._workspace.has_map)
+        if self._tab is None and self._workspace.has_map:
+            self._tab = self._workspace.tab
+        self.setVisible(self.step is not None and self._playing and self._workspace.tab is self._tab)
         if self.step is not None:
             self._count.setText(f"{self.step + 1}/{len(HINTS)}")
             self.text.setText(_(HINTS[self.step].text))
             self._next.setText(_("Next") if self.step + 1 < len(HINTS) else _("Done"))
 
     def _follow(self, patch: Patch) -> None:
-        if self.step is not None:
+        if self.step is not None and self.isVisible():
             added = (
                 each
                 for change in patch.changes

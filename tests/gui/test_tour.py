@@ -1,4 +1,4 @@
-from masume.core.model.map import in_order
+from masume.core.model.map import Map, in_order
 from support.driver import mid
 
 
@@ -29,3 +29,14 @@ def test_the_hints_can_be_skipped_and_dismissed(gm):
     assert gm.window.tour.step == 1
     gm.push("Dismiss the hints")
     assert not gm.window.tour.isVisible()
+
+
+def test_the_hints_show_only_in_play_on_the_map_that_they_began_on(gm):
+    gm.window.commands["tour"].trigger()
+    tour, sample = gm.window.tour, gm.workspace.tab
+    gm.keys("Ctrl+1")
+    assert not tour.isVisible()
+    gm.open(Map.blank(4, 4))
+    assert not tour.isVisible()
+    gm.workspace.switch_to(sample)
+    assert tour.isVisible()

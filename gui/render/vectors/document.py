@@ -2,6 +2,7 @@
 
 import base64
 from collections.abc import Callable
+from itertools import groupby
 from xml.etree import ElementTree
 from xml.etree.ElementTree import Element
 
@@ -105,8 +106,20 @@ def _recorded(draw: Callable[[QPainter], None]) -> list[Element]:
         element.attrib = {key.replace(f"{{{_XLINK}}}", "xlink:"): value for key, value in element.items()}
     # Qt opens a group for every change of the painter's state, and draws in few of them.
     for element in reversed(list(recorded.iter())):
-        element[:] = [child for child in element if len(child) or child.tag != "g"]
+        element[:] = _faded_together([child for child in element if len(child) or child.tag != "g"])
     return [element for element in recorded if element.tag in ("defs", "g")]
+
+
+def _faded_together(elements: list[Element]) -> list[Element]:
+    """Qt fades each shape by itself, so that those beneath show through. A token is to fade as one."""
+    joined: list[Element] = []
+    for opacity, run in groupby(elements, lambda element: element.attrib.pop("opacity", "1")):
+        if opacity == "1":
+            joined += run
+        else:
+            joined.append(group := Element("g", opacity=opacity))
+            group.extend(list(run))
+    return joined
 
 
 def _add_tips(group: Element, map_: Map, tokens: bool) -> None:
