@@ -19,6 +19,14 @@ UNREDUCED = Phrase("damage.unreduced", "{condition:term}: nothing reduces it")
 def due(
     referee: Referee, question: Question, target: Token, halved: bool = False
 ) -> tuple[int, list[Message]]:
+    """With the reasons. A bare number that nothing has changed needs none."""
+    amount, reasons = _worked_out(referee, question, target, halved)
+    return amount, [] if reasons == [PART(amount=amount, type="")] else reasons
+
+
+def _worked_out(
+    referee: Referee, question: Question, target: Token, halved: bool
+) -> tuple[int, list[Message]]:
     """Cover comes off first, then any halving, then resistance, each type on its own, and last armour."""
     parts = list(zip(question.amounts, question.damage or [Damage()], strict=False))
     reasons = [PART(amount=amount, type=part.type) for amount, part in parts]

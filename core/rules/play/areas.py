@@ -26,7 +26,7 @@ from masume.core.rules.referee import Referee
 
 PLACED = Phrase("area.placed", "{shape:shape} of {size:distance}; caught: {count}")
 STAYS = Phrase("area.stays", "The area stays: {shape:shape} {name}")
-_VERDICTS = {
+VERDICTS = {
     True: Phrase("area.hits", "The area hits {target:token}"),
     False: Phrase("area.misses", "The area misses {target:token}"),
     None: Phrase("area.attacks", "The area attacks {target:token}"),
@@ -130,7 +130,7 @@ def save_against(play: Play, question_id: str, name: str, answer: Answer, cover:
         return
     answer = answer if answer.verdict is None else Answer(verdict=not answer.verdict)
     result = settle(play, area_test(play.referee, question, token, cover), answer)
-    play.log(_VERDICTS[result.success](target=token), *result.details, figure=result.total)
+    play.log(VERDICTS[result.success](target=token), *result.details, figure=result.total)
     missed = None if result.success is None else not result.success
     _note(play, question_id, Caught(name, result.total, missed, critical=result.critical))
 

@@ -11,6 +11,7 @@ from masume.core.model.layers import Surface
 from masume.core.model.message import Phrase
 from masume.core.model.sheet import Condition, Damage
 from masume.core.model.tokens import Token
+from masume.core.placement.heights import LEVELS_PER_SQUARE
 from masume.core.rules import dice
 from masume.core.rules.harm import due
 from masume.core.rules.play.conditions import add_condition
@@ -25,8 +26,6 @@ ROLLED_FOR = Phrase("damage.rolled-for", "Damage rolled for {who:token}")
 PART_ROLLED = Phrase("damage.part-rolled", "{dice}: {roll:message} {type:term}")
 FALLS = Phrase("damage.falls", "{who:token} falls {height:distance}")
 FALLS_INTO_VOID = Phrase("damage.void", "{who:token} falls into the void")
-
-_LEVELS_A_SQUARE = 2
 
 
 def can_roll(question: Question) -> bool:
@@ -122,7 +121,7 @@ def fall(play: Play, name: str, levels: int, void: bool = False, ordered: bool =
     prone = play.referee.rules.condition_with("lies")
     for falling in (play.token(name), *carried_by(play, name)):
         token = play.change(falling.id, elevation=0, mode="walk")
-        play.log(FALLS_INTO_VOID(who=token) if void else FALLS(who=token, height=levels / _LEVELS_A_SQUARE))
+        play.log(FALLS_INTO_VOID(who=token) if void else FALLS(who=token, height=levels / LEVELS_PER_SQUARE))
         if damage and not token.health.dead:
             left = Condition(prone) if prone else None
             offer(play, token=token.id, damage=(damage,), cause="fall", condition=left)

@@ -111,26 +111,32 @@ def stabilise(play: Play, name: str) -> None:
     play.record(replace(token, health=health), STABLE(who=token))
 
 
+def _plain(text: str) -> str:
+    return unicodedata.normalize("NFKC", text).casefold()
+
+
 def adjust(play: Play, names: list[str], text: str) -> None:
     """What the GM typed: `-7`, `-2d6 fire`, `+5`, `t8` for temporary HP, `12` or `12/20` to set."""
-    text = unicodedata.normalize("NFKC", text).strip().translate({ord("−"): "-", ord("ー"): "-"})
-    if exact := re.fullmatch(r"=?\s*(\d{1,6})\s*(?:/\s*(\d{1,6}))?", text):
+    text = text.strip()
+    if exact := re.fullmatch(r"[=＝]?\s*(\d{1,6})\s*(?:[/／]\s*(\d{1,6}))?", text):
         for name in names:
             set_hp(play, name, int(exact[1]), int(exact[2]) if exact[2] else None)
         return
-    if text[:1].lower() not in ("-", "+", "t") or len(text) < 2:
+    # A Japanese input method gives "ー" for the minus key. Further on it is a vowel, as in サンダー.
+    sign = _plain(text[:1]).replace("−", "-").replace("ー", "-")
+    if sign not in ("-", "+", "t") or len(text) < 2:
         raise Refusal(_("Type -7 to hurt, +5 to heal, t8 for temporary HP, or 12/20 to set the hit points."))
     rolled = roll(play, [text[1:].strip()])[0]
     amount, details = min(max(0, rolled.total), MOST_HP), [working(rolled)] if rolled.faces else []
-    rules, typed = play.referee.rules, rolled.comment.casefold()
-    kind = next((kind for kind in rules.damage_types if typed in (kind, rules.term(kind).casefold())), "")
+    rules, typed = play.referee.rules, _plain(rolled.comment)
+    kind = next((kind for kind in rules.damage_types if typed in (kind, _plain(rules.term(kind)))), "")
     kind = kind if rules.damage_types else typed
     if typed and not kind:
         raise Refusal(_("“{name}” is not a type of damage.").format(name=rolled.comment))
     for token in map(play.token, names):
-        if text[0] == "+":
+        if sign == "+":
             heal(play, token.id, amount, *details)
-        elif text[0] == "-":
+        elif sign == "-":
             # A bare number is the GM's last word; a typed one asks the board to apply resistances.
             blow = Question("", "damage", damage=(Damage(type=kind),), amounts=(amount,))
             taken, why = due(play.referee, blow, token) if kind else (amount, [])

@@ -82,8 +82,10 @@ class Play:
     def because(self, line: str | None) -> Iterator[None]:
         """What the block logs and asks follows from this line, and is reversed with it."""
         outer, self._cause = self._cause, line
-        yield
-        self._cause = outer
+        try:
+            yield
+        finally:
+            self._cause = outer
 
     def record(self, changed: Token, message: Message, *details: Message, figure: int | None = None) -> str:
         """Change a token's health or conditions, with a line that can reverse it. Gives the line's id."""
@@ -110,5 +112,7 @@ class Play:
     def remind(self, kind: QuestionKind, **fields: Any) -> None:
         """Ask, in place of the same question left unanswered, so that ignored reminders never pile up."""
         same = Question("", kind, **fields)
-        self.remove(*(q for q in self.map.questions.values() if replace(q, id="", at=same.at) == same))
+        self.remove(
+            *(q for q in self.map.questions.values() if replace(q, id="", at=same.at, line=None) == same)
+        )
         self.ask(kind, **fields)

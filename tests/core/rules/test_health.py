@@ -6,7 +6,7 @@ import pytest
 
 from masume.core.editing.tokens import remove_tokens
 from masume.core.errors import Refusal
-from masume.core.model.sheet import Attack, Damage, End, Health
+from masume.core.model.sheet import Attack, Damage, End, Health, Skill
 from masume.core.rules.engine import engine_of
 from masume.core.rules.play import attacks, damage, health, saves
 from masume.core.rules.play.throws import BOARD_ROLLS, Answer, roll_openly
@@ -184,3 +184,27 @@ def test_a_card_that_has_outlived_its_question_or_token_is_refused():
 
 def test_a_player_whose_hit_was_called_throws_the_damage_too():
     assert swing().answer(attacks.answer_attack, YES).question.amounts == ()
+
+
+@pytest.mark.parametrize("typed", ["-6 サンダー", "ー６　サンダー", "−6 ｻﾝﾀﾞｰ"])
+def test_a_long_vowel_in_an_element_is_no_minus_sign(typed):
+    table = Table(foe(hp=20, resistances=("サンダー",)), rules="kijin")
+    assert table.type("b", typed).hp("b") == 17
+
+
+def test_hit_points_are_set_in_full_width():
+    health = Table(foe()).type("b", "＝１２／２０", "Ｔ３")["b"].health
+    assert (health.hp, health.max_hp, health.temp_hp) == (12, 20, 3)
+
+
+def test_a_bare_total_is_logged_once():
+    table = Table(foe(hp=20)).do(damage.offer, token="b").answer(damage.deal, Answer(total=4))
+    assert table.lines == ["b takes damage [4]"]
+
+
+def test_a_reminder_that_several_blows_bring_up_is_asked_once():
+    fumes = Skill("Fumes", text="It poisons.", tags=("on-hit",))
+    table = Table(hero(skills=(fumes,)), foe(hp=20), rules="arianrhod")
+    for _blow in range(2):
+        table.do(damage.offer, token="b", other="a").answer(damage.deal, Answer(total=4))
+    assert table.asked == [("prompt", "a")]

@@ -14,12 +14,13 @@ from masume.core.formats import masume_file
 from masume.core.model.fight import AUTOMATIONS, SHAPES, Area
 from masume.core.model.grid import to_point
 from masume.core.model.map import DIAGONALS, FOG_MODES
-from masume.core.model.sheet import END_KINDS, Attack, Belonging, Condition, Damage, End, Skill
+from masume.core.model.sheet import END_KINDS, Attack, Belonging, Condition, Damage, End, Health, Skill
 from masume.core.model.tokens import ACTION_VALUE, Speeds
 from masume.core.placement.forced import slide
 from masume.core.rules.advice import plan_route
 from masume.core.rules.attack import attacks_to_offer
 from masume.core.rules.engine import engine_of
+from masume.core.rules.harm import due
 from masume.core.rules.narrator import Narrator
 from masume.core.rules.play import (
     areas,
@@ -34,10 +35,13 @@ from masume.core.rules.play import (
     moves,
     order,
     prompts,
+    readings,
     saves,
     turns,
 )
+from masume.core.rules.play.questions import is_open
 from masume.core.rules.play.shaking import shaking_deeds
+from masume.core.rules.play.switching import switch_rules
 from masume.core.rules.play.throws import BOARD_ROLLS, Answer
 from masume.core.rules.ruleset import RULESETS, load_ruleset
 from support.sketch import wall
@@ -100,6 +104,12 @@ def one_of(deeds, rng):
 
 
 def answer_a_check(play, question, rng):
+    def finish():
+        """The rolls may close it, and the next question then takes its id."""
+        checks.roll_the_rest(play, question.id)
+        if play.question(question.id).kind == "check":
+            checks.close_check(play, question.id)
+
     index = rng.randrange(len(question.throws))
     rng.choice(
         [
@@ -108,7 +118,7 @@ def answer_a_check(play, question, rng):
             lambda: checks.roll_again(play, question.id, index),
             lambda: checks.keep_die(play, question.id, index, 0),
             lambda: checks.close_check(play, question.id, rng.random() < 0.5),
-            *[lambda: (checks.roll_the_rest(play, question.id), checks.close_check(play, question.id))] * 3,
+            *[finish] * 3,
         ]
     )()
 
@@ -135,12 +145,14 @@ def act_at_random(play, rng):
     condition = Condition(name, pick([None, other, other]), level, end, pick([None, None, *ONGOING]))
     area = Area("", pick(SHAPES), to_point(at), 2, 45, source=pick([None, one]))
 
+    asked = [question for question in map_.questions.values() if is_open(play.referee, question)]
+
     def walk():
         if not (route := plan_route(play.referee, token, (at,), drops=True)).stop:
             moves.move(play, one, route)
 
     def answer():
-        question, given_ = pick(list(map_.questions.values())), pick(ANSWERS)
+        question, given_ = pick(asked), pick(ANSWERS)
         q = question.id
         saving = [lambda: saves.answer_save(play, q, given_)]
         striking = [lambda: attacks.answer_attack(play, q, given_)]
@@ -182,7 +194,7 @@ def act_at_random(play, rng):
         lambda: health.adjust(play, [one], pick(["-4", "-2d6 fire", "+5", "t3", "0", "7/12"])),
         lambda: health.reverse(play, pick(lines or ["none"])),
         *[lambda: deed(play)] * 2,
-        *[answer] * 4 * bool(map_.questions),
+        *[answer] * 4 * bool(asked),
     ]
     rare = [
         lambda: turns.delay(play),
@@ -208,6 +220,39 @@ def act_at_random(play, rng):
     pick(common * 3 + rare)()
 
 
+def edit_at_random(map_, rng):
+    """What a dialog or Draw mode may do beneath the open questions, with no step of play after it."""
+    token = rng.choice(list(map_.tokens.values()))
+    base = load_ruleset(map_.rules, map_.house_rules).based_on
+    removed = (name for name in load_ruleset(base).conditions if rng.random() < 0.4)
+    house = f'based_on = "{base}"\n' + "".join(f"[conditions.{name}]\nremoved = true\n" for name in removed)
+    blanks = {"skills": (), "items": (), "attacks": (), "stats": {}, "conditions": (), "health": Health()}
+    edits = [
+        *(lambda key=key: map_.put(replace(token, **{key: blanks[key]})) for key in blanks),
+        lambda: remove_tokens(map_, {token.id} - {"a", "b"}),
+        lambda: map_.put(*(replace(q, damage=()) for q in map_.questions.values() if q.kind == "area")),
+        lambda: switch_rules(map_, "house", house),
+        lambda: switch_rules(map_, base),
+    ]
+    return rng.choice(edits)()
+
+
+def read_the_cards(referee):
+    """Asks what the window asks in order to show each question."""
+    for question in (each for each in referee.map.questions.values() if is_open(referee, each)):
+        list(engine_of(referee.rules).choices(referee, question))
+        if question.kind == "attack":
+            attacks.ruling_of(referee, question)
+        elif question.kind == "check":
+            readings.verdict(referee, question)
+        elif question.kind == "damage":
+            due(referee, question, referee.map.tokens[question.token])
+        elif question.kind == "area":
+            areas.rollable(referee, question)
+            for each in question.caught:
+                areas.due_from_area(referee, question, each)
+
+
 @pytest.mark.parametrize("rules", RULESETS)
 @settings(max_examples=max(1, settings().max_examples // 12))
 @given(seed=st.integers(), manual=st.sets(st.sampled_from(AUTOMATIONS), max_size=3))
@@ -228,6 +273,9 @@ def test_random_play(rules, seed, manual):
     for step in range(1, 51):
         with suppress(Refusal):
             table.do(act_at_random, rng)
+        if rng.random() < 0.1:
+            table.document.do("Edit", lambda map_: edit_at_random(map_, rng))
+        read_the_cards(table.referee)
         assert not unworded_questions(table.referee)
         assert step % 5 or masume_file.loads(masume_file.dumps(table.map)).map == table.map
         assert not any(table[name].hidden for name in table.document.players_map.tokens)
