@@ -37,10 +37,15 @@ def attack(play: Play, attacker: str, target: str, weapon: Attack, by_hand: bool
 
 
 def answer_attack(play: Play, question_id: str, answer: Answer, by_hand: bool = False) -> None:
-    """Also turns a miss into a hit, or a hit that waits for its damage into a miss."""
+    """Also turns a miss into a hit, or a hit that waits for its damage into a miss.
+
+    An overruled roll keeps what it earned, a critical and its dice, in case it is overruled again.
+    """
     question = play.question(question_id)
     if not (question.other and question.token and (weapon := question.attack)):
         return
+    if answer.verdict is None or question.kind == "attack":
+        question = replace(question, damage=(), critical=False)
     ruling = ruling_of(play.referee, question)
     result, odds = settle(play, ruling.test, answer), ruling.test.odds
     first, *rest = result.details
@@ -50,10 +55,11 @@ def answer_attack(play: Play, question_id: str, answer: Answer, by_hand: bool = 
     thrown = bool(answer.faces) or answer.total is not None
     party = play.token(question.other).side == "party"
     called_out = answer.verdict is not None and question.kind == "attack" and party
+    critical = result.critical or question.critical or odds.gives("critical")
     conclude(
         play,
         replace(question, result=first if answer.verdict is None else question.result, flat=odds.to_damage),
-        replace(result, details=tuple(details), critical=result.critical or odds.gives("critical")),
+        replace(result, details=tuple(details), critical=critical),
         by_hand or thrown or called_out,
     )
 
@@ -74,10 +80,20 @@ def conclude(
     weapon, critical = question.attack or Attack(), bool(result.success) and result.critical
     phrase = CRITICAL if critical else _VERDICTS[result.success]
     play.log(phrase(who=attacker, target=target), *result.details, figure=result.total)
+    damage = question.damage or (*(weapon.damage or (Damage(),)), *more)
     if not result.success:
         kind: QuestionKind = "attack" if result.success is None else "miss"
         play.put(
-            replace(question, kind=kind, damage=(), amounts=(), critical=False, flat=0, throws=(), cause="")
+            replace(
+                question,
+                kind=kind,
+                damage=damage,
+                amounts=(),
+                critical=result.critical,
+                flat=0,
+                throws=(),
+                cause="",
+            )
         )
         return
     play.remove(question)
@@ -88,7 +104,7 @@ def conclude(
         token=target.id,
         other=attacker.id,
         attack=weapon,
-        damage=(*(weapon.damage or (Damage(),)), *more),
+        damage=damage,
         flat=question.flat,
         critical=critical,
         at=question.at,

@@ -31,6 +31,7 @@ SURPRISED = Phrase("fight.surprised", "Surprised: no move or action, and no reac
 DELAYS = Phrase("fight.delays", "{who:token} delays")
 WAITS = Phrase("fight.waits", "{who:token} waits until the others have acted")
 SUSPENDED = Phrase("fight.suspended", "The turn of {who:token} is suspended until time moves again")
+HAS_WAITED = Phrase("fight.has-waited", "{who:token} takes the turn that it waited for")
 STEPS_IN = Phrase("fight.steps-in", "{who:token} steps in")
 
 
@@ -114,7 +115,7 @@ def _call_a_waiter(play: Play) -> bool:
         change_fight(play, active=place.id)
         if able := [t for t in members(play.map, place) if not play.referee.status(t).having("no-turn")]:
             for token in able:
-                play.log(STEPS_IN(who=token))
+                play.log(HAS_WAITED(who=token))
             return True
         _finish(play, place)
     return False

@@ -11,6 +11,7 @@ from masume.core.rules.engine import engine_of
 from masume.core.rules.play import attacks, damage, health, saves
 from masume.core.rules.play.throws import BOARD_ROLLS, Answer, roll_openly
 from masume.core.rules.ruleset import load_ruleset
+from support.sixes import SixesTable
 from support.table import NO, SWORD, YES, Table, die_shows, foe, hero
 
 
@@ -208,3 +209,16 @@ def test_a_reminder_that_several_blows_bring_up_is_asked_once():
     for _blow in range(2):
         table.do(damage.offer, token="b", other="a").answer(damage.deal, Answer(total=4))
     assert table.asked == [("prompt", "a")]
+
+
+def test_a_critical_that_is_overruled_twice_is_still_one():
+    table = Table(hero(), foe(hp=20, stats={"ac": 12})).do(attacks.attack, "a", "b", SWORD, True)
+    for answer in (die_shows(20), NO, YES):
+        table.answer(attacks.answer_attack, answer)
+    assert (table.question.kind, table.question.critical) == ("damage", True)
+
+
+def test_the_dice_of_a_critical_outlast_a_miss_that_is_called_by_mistake():
+    table = SixesTable(hero(stats={"fate": 1}), foe(hp=20, stats={"evasion": 3}), rules="arianrhod")
+    table.strike(66, 12).close(False).answer(attacks.answer_attack, YES)
+    assert [part.dice for part in table.question.damage] == ["2D6+3", "2D6"]
