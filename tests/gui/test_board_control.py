@@ -159,3 +159,10 @@ def test_the_panel_sends_the_map_in_front_and_stays_away_once_it_is_closed(gm):
     gm.push("Hide the board's controls")
     gm.keys("F5", "F5")
     assert gm.window.board.window and not gm.window.board.controls.panel_shown
+
+
+def test_the_panel_has_room_for_each_cameras_name(gm):
+    board(gm.open(small()))
+    aim = gm.window.board.controls.dock.aim
+    widest = max(aim.fontMetrics().horizontalAdvance(aim.itemText(n)) for n in range(aim.count()))
+    gm.qtbot.waitUntil(lambda: aim.width() > widest + 40)
