@@ -3,7 +3,7 @@
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QScrollArea, QTabWidget, QWidget
 
-from masume.core.i18n import _
+from masume.core.i18n import _, pgettext
 from masume.gui.draw.check_page import CheckPage
 from masume.gui.draw.kit import Kit
 from masume.gui.draw.layers_page import LayersPage
@@ -16,7 +16,7 @@ class DrawPanel(QTabWidget):
         self.check = CheckPage(kit)
         self.addTab(_scrolling(tool_page), _("Tool"))
         self.addTab(_scrolling(LayersPage(kit.workspace)), _("Layers"))
-        self.addTab(self.check, _("Check"))
+        self.addTab(self.check, pgettext("map check", "Check"))
         self.tabBar().setDrawBase(False)
         self.tabBar().setFocusPolicy(Qt.FocusPolicy.TabFocus)
         kit.changed.connect(self._follow_tool)
