@@ -17,8 +17,7 @@ from masume.core.i18n import _
 from masume.core.model.grid import BLOCK
 from masume.core.model.map import Map
 from masume.core.progress import report
-from masume.core.spelling import shortened as shortened
-from masume.core.spelling import slug as slug
+from masume.core.spelling import shortened
 
 ModelT = TypeVar("ModelT", bound=BaseModel)
 
