@@ -13,7 +13,7 @@ from masume.core.i18n import _
 from masume.core.model.tokens import Token
 from masume.core.rules.ruleset import RuleSet
 
-_CELLS_A_SQUARE = 2
+CELLS_A_SQUARE = 2
 _USUAL_WIDTH = 4
 
 
@@ -74,7 +74,7 @@ def _token(character: _Character, rules: RuleSet, account: Account) -> Token:
         Entry(_("Chat palette"), character.commands),
     ]
     # CCFOLIA gives every new character the same width, which says nothing of the creature.
-    squares = 1 if character.width in (0, _USUAL_WIDTH) else character.width / _CELLS_A_SQUARE
+    squares = 1 if character.width in (0, _USUAL_WIDTH) else character.width / CELLS_A_SQUARE
     if character.iconUrl or character.faces:
         account.count(_("Portraits that CCFOLIA keeps on the web were left out: {count}."))
     if character.commands:

@@ -21,6 +21,7 @@ from masume.core.model.grid import FEET_PER_SQUARE, Spot
 from masume.core.model.layers import MAX_LEVEL, Obstacle
 from masume.core.model.tokens import Glow, Side, Token
 from masume.core.model.walls import WallKind
+from masume.core.placement.heights import LEVELS_PER_SQUARE
 from masume.core.progress import steps
 from masume.core.rules.ruleset import RuleSet
 from masume.core.spelling import shortened
@@ -37,7 +38,6 @@ _SCALES = (0.5, 1, 2, 3, 4)
 _SEE_THROUGH, _LIMITED = (0, 30), (2, 10)
 _FROM_AFAR = 40
 _SIDES: dict[int, Side] = {-1: "enemy", 1: "party"}
-_LEVELS_A_SQUARE = 2
 _FURTHEST_FT = 10_000
 
 
@@ -196,7 +196,7 @@ class _Reader:
         }
         for each in tokens:
             cells, bright = max(each.width, each.height), self.feet(each.bright)
-            levels = round(self.squares(each.elevation - self.level.bottom) * _LEVELS_A_SQUARE)
+            levels = round(self.squares(each.elevation - self.level.bottom) * LEVELS_PER_SQUARE)
             token = Token(
                 "",
                 (0, 0),

@@ -28,6 +28,7 @@ from masume.core.model.features import Picture
 from masume.core.model.layers import MAX_LEVEL, Mask, Terrain
 from masume.core.model.map import Map, Memory
 from masume.core.model.tokens import Token
+from masume.core.placement.heights import LEVELS_PER_SQUARE
 from masume.core.progress import steps
 from masume.core.rules.memory import remembered
 from masume.core.rules.referee import Referee
@@ -42,7 +43,6 @@ _NO_PICTURE = ("", "imageIdentifier", "null")
 _UNNAMED = ("", "地形")
 _THIN = 0.25
 """A box no thicker than this, in cells, is meant as a wall."""
-_LEVELS_A_SQUARE = 2
 _OPAQUE = 50
 
 
@@ -135,7 +135,7 @@ class _Reader:
         self._portraits: dict[str, Picture | None] = {}
 
     def levels(self, cells: float) -> int:
-        return max(0, min(round(cells * self.scale * _LEVELS_A_SQUARE), MAX_LEVEL))
+        return max(0, min(round(cells * self.scale * LEVELS_PER_SQUARE), MAX_LEVEL))
 
     def leave_out(self, count: int) -> None:
         self.account.count(_("Cards, dice and other pieces were left out: {count}."), count)
