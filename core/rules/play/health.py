@@ -17,6 +17,7 @@ from masume.core.rules.play.state import Play
 from masume.core.rules.play.throws import roll, working
 
 SET = Phrase("health.set", "{who:token} has {hp} HP")
+SET_NAMED = Phrase("health.set-named", "{who:token} has {hp} {name:word}")
 DIES = Phrase("health.dies", "{who:token} dies")
 STABLE = Phrase("health.stable", "{who:token} is stable")
 UNTOUCHED = Phrase("health.untouched", "Nothing touches {who:token}: {condition:term}")
@@ -71,7 +72,13 @@ def set_hp(play: Play, name: str, hp: int, most: int | None = None) -> None:
     known = token.health.max_hp
     health = replace(token.health, max_hp=most or (known and max(known, hp)), wounds=0)
     hp = min(hp, play.referee.status(replace(token, health=health)).max_hp or hp)
-    _change(play, name, replace(health, hp=hp), SET(who=token, hp=hp, secret=token.side != "party"))
+    called, secret = play.referee.rules.sheet.hp, token.side != "party"
+    line = (
+        SET_NAMED(who=token, hp=hp, name=called, secret=secret)
+        if called
+        else SET(who=token, hp=hp, secret=secret)
+    )
+    _change(play, name, replace(health, hp=hp), line)
 
 
 def _change(

@@ -222,3 +222,8 @@ def test_the_dice_of_a_critical_outlast_a_miss_that_is_called_by_mistake():
     table = SixesTable(hero(stats={"fate": 1}), foe(hp=20, stats={"evasion": 3}), rules="arianrhod")
     table.strike(66, 12).close(False).answer(attacks.answer_attack, YES)
     assert [part.dice for part in table.question.damage] == ["2D6+3", "2D6"]
+
+
+@pytest.mark.parametrize(("rules", "line"), [("dnd5e", "a has 5 HP"), ("kijin", "a has 5 Life")])
+def test_hit_points_go_by_the_name_that_the_rule_set_has_for_them(rules, line):
+    assert Table(hero(hp=9), rules=rules).type("a", "5").lines == [line]
