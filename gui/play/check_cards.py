@@ -1,5 +1,6 @@
 """The cards of a check made with six-sided dice, and of a rule set's own prompts."""
 
+import re
 from dataclasses import replace
 from functools import partial
 
@@ -9,6 +10,7 @@ from PySide6.QtWidgets import QBoxLayout, QPushButton
 from masume.core.i18n import _
 from masume.core.model.fight import Question, Throw
 from masume.core.model.names import signed
+from masume.core.rules.dice import parse_faces
 from masume.core.rules.play import checks, prompts, readings
 from masume.core.rules.play.throws import BOARD_ROLLS, Answer
 from masume.gui.play.answers import entry, faces_entry, total_entry, whole_number
@@ -18,6 +20,13 @@ from masume.gui.play.wording import attack_name
 from masume.gui.widgets import ElidedLabel, button, column, configured, flow, label, row, tip
 
 _MOST_DICE_SHOWN = 24
+
+
+def _typed(text: str, throw: Throw) -> Answer:
+    """Several numbers can only be dice, whichever field they were typed in."""
+    if not throw.made and re.search(r"\d[\s,，]+\d", text):
+        return Answer(faces=tuple(parse_faces(text)))
+    return Answer(total=whole_number(text))
 
 
 def _throw_rows(table: Table, question: Question, index: int, outcome: str) -> QBoxLayout:
@@ -42,10 +51,10 @@ def _throw_rows(table: Table, question: Question, index: int, outcome: str) -> Q
         )
     if found.total is None:
         # The stack hands the keyboard to the field named "total", so totals are typed one after another.
-        first = all(each.made for each in question.throws[:index]) and not throw.made
-        controls.addWidget(
-            configured(total_entry(table, give), objectName="total" if first else f"total {index}"), 1
-        )
+        first = all(readings.reading(referee, each).total is not None for each in question.throws[:index])
+        advice = _("The total that was called out. Press Enter.")
+        name_ = "total" if first else f"total {index}"
+        controls.addWidget(entry(table, name_, _("Total"), advice, lambda text: give(_typed(text, throw))), 1)
     if not throw.made:
         controls.addWidget(configured(faces_entry(table, give), objectName=f"faces {index}"), 1)
     if point := _point_button(table, question, index):
@@ -138,7 +147,7 @@ def _calls(table: Table, question: Question, title: str) -> QBoxLayout:
 def check_content(table: Table, question: Question) -> Content:
     title, about = _heading(table, question)
     reacting = readings.reactions(table.workspace.referee, question) if question.area else []
-    outcomes = [{True: _("Hit"), False: _("Miss"), None: ""}[beaten] for _throw, beaten in reacting]
+    outcomes = [{True: _("Is hit"), False: _("Evades"), None: ""}[beaten] for _throw, beaten in reacting]
     outcomes = [""] * (len(question.throws) - len(outcomes)) + outcomes
     bought = _("Damage +{dice}D6").format(dice=len(question.damage)) if question.damage else ""
     return title, column(

@@ -9,7 +9,7 @@ from masume.core.i18n import _
 from masume.core.model.sheet import Condition
 from masume.core.model.tokens import Token
 from masume.core.rules.actions import barred, is_active, lacks, objection
-from masume.core.rules.play import conditions, turns
+from masume.core.rules.play import conditions, order, turns
 from masume.core.rules.play.budget import toggle_action, under_way
 from masume.gui import theme
 from masume.gui.play.condition_menu import fill_chip_menu
@@ -68,6 +68,14 @@ def action_chips(table: Table, token: Token) -> list[QPushButton]:
         step_in = partial(turns.step_in, place_id=place.id)
         chips.append(button(_("Act now"), partial(table.act, _("Act now"), step_in), "chip"))
     return chips
+
+
+def joining_chips(table: Table, token: Token) -> list[QPushButton]:
+    """For one that is outside the fight under way, such as a token that was just placed."""
+    fight, text = table.map.fight, _("Join the fight")
+    if not fight or fight.place_of(token.id) or token.health.dead:
+        return []
+    return [button(text, partial(table.act, text, partial(order.join, names=[token.id])), "chip")]
 
 
 def condition_chips(table: Table, token: Token) -> list[QPushButton]:

@@ -6,7 +6,7 @@ from functools import partial
 
 from PySide6.QtWidgets import QMenu
 
-from masume.core.i18n import _
+from masume.core.i18n import _, language, pgettext
 from masume.core.model.sheet import Condition, End
 from masume.core.model.tokens import Token
 from masume.core.rules.play import conditions, moves
@@ -51,7 +51,9 @@ def _list_conditions(
 ) -> None:
     menu.setToolTipsVisible(True)
     rules = table.workspace.referee.rules
-    for name, rule in sorted(rules.conditions.items(), key=lambda item: rules.term(item[0])):
+    # Kanji have no order that helps anyone find a word, so in Japanese the rule set's own order stands.
+    for name in rules.conditions if language() == "ja" else sorted(rules.conditions, key=rules.term):
+        rule = rules.conditions[name]
         icon = theme.icon(rule.icon)
         if rule.sourced or rule.levels > 1:
             choices = menu.addMenu(icon, rules.term(name))
@@ -86,7 +88,8 @@ def fill_chip_menu(table: Table, menu: QMenu, token: Token, condition: Condition
         action.setCheckable(True)
         action.setChecked(key in condition.switches)
     menu.addAction(
-        _("Remove"), lambda: table.act(label, lambda p: conditions.remove_condition(p, token.id, condition))
+        pgettext("condition", "Remove"),
+        lambda: table.act(label, lambda p: conditions.remove_condition(p, token.id, condition)),
     )
     change = partial(put_on, table, [token], replacing=condition)
     if rules.save_dc is not None and condition.end.kind != "save":

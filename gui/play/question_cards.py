@@ -5,7 +5,7 @@ from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 
-from PySide6.QtWidgets import QBoxLayout
+from PySide6.QtWidgets import QBoxLayout, QPushButton
 
 from masume.core.i18n import _
 from masume.core.model.fight import Question
@@ -49,13 +49,14 @@ def lines(*texts: str) -> QBoxLayout:
 
 
 def choice_buttons(table: Table, question: Question, primary: bool) -> QBoxLayout:
-    """The rule set's own answers. `primary` marks the first as the likely one."""
+    """The rule set's own answers, beneath any that are only ticked. `primary` marks the first as likely."""
     referee = table.workspace.referee
-    deeds = enumerate(engine_of(referee.rules).choices(referee, question))
-    return flow(
-        (deed_button(table, deed, "primary" * (primary and not n), CONTENT_WIDTH) for n, deed in deeds),
-        CONTENT_WIDTH,
-    )
+    ticks: list[QPushButton] = []
+    answers: list[QPushButton] = []
+    for deed in engine_of(referee.rules).choices(referee, question):
+        made = deed_button(table, deed, "primary" * (primary and not answers), CONTENT_WIDTH)
+        (answers if deed.ticked is None else ticks).append(made)
+    return column(*(flow(each, CONTENT_WIDTH) for each in (ticks, answers) if each))
 
 
 def _result(table: Table, question: Question) -> str:
@@ -108,9 +109,9 @@ def attack_content(table: Table, question: Question) -> Content:
 def miss_content(table: Table, question: Question) -> Content:
     give = _answering(table, _("Overrule a miss"), attacks.answer_attack, question)
     overrule = button(_("Make it a hit"), lambda: give(Answer(verdict=True)), small=True)
-    return _("{other} misses {name}").format(**_names(table, question)), row(
-        lines(_result(table, question)), None, overrule
-    )
+    body = row(lines(_result(table, question)), overrule)
+    body.setStretch(0, 1)
+    return _("{other} misses {name}").format(**_names(table, question)), body
 
 
 def opportunity_content(table: Table, question: Question) -> Content:

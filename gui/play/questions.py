@@ -15,7 +15,8 @@ from masume.core.model.map import in_order
 from masume.core.model.sheet import Spent
 from masume.core.placement.areas import covered
 from masume.core.rules.engine import engine_of
-from masume.core.rules.play.step import is_open
+from masume.core.rules.play.questions import is_open
+from masume.core.rules.play.readings import reading
 from masume.gui.canvas import rulers
 from masume.gui.play import question_cards as cards
 from masume.gui.play.area_card import AreaCard, area_content
@@ -25,6 +26,7 @@ from masume.gui.play.table import Table
 from masume.gui.widgets import column, configured, icon_button, label, row, rule, show_new_children
 
 _WIDTH, _MARGIN = 304, 8
+_SCROLL_BAR = 16
 _MOST_SHOWN = 12
 _CONTENTS: dict[QuestionKind, Callable[[Table, Question], cards.Content]] = {
     "attack": cards.attack_content,
@@ -66,7 +68,7 @@ class Questions(Card):
         self._states: dict[str, tuple[object, ...]] = {}
         self._stack, self._page = column(spacing=0), QWidget()
         self._page.setLayout(self._stack)
-        scroll = QScrollArea(widgetResizable=True)
+        self._scroll = scroll = QScrollArea(widgetResizable=True)
         scroll.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         scroll.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         scroll.setWidget(self._page)
@@ -129,6 +131,7 @@ class Questions(Card):
                 card.hide()
                 card.deleteLater()
         self._states = states
+        remade = [question for name, question in asked.items() if name not in self.cards]
         for index, (name, question) in enumerate(asked.items()):
             if name not in self.cards:
                 self.cards[name] = self._card(question)
@@ -137,8 +140,17 @@ class Questions(Card):
             show_new_children(self.cards[name])
         if fresh and not in_use:
             self._corner = self._best_corner(fresh[0])
+        if any(question.kind == "area" for question in fresh) and table.workspace.focus.target:
+            # The area was aimed at that token, whose attack card would lie over this one.
+            table.workspace.attend(replace(table.workspace.focus, target=None))
         self.setVisible(bool(self.cards))
         self._place()
+        for question in remade[:1]:
+            if any(
+                throw.made and reading(table.workspace.referee, throw).total is None
+                for throw in question.throws
+            ):
+                typing_in, field = question.id, field or "total"
         self._hand_over_keyboard(typing_in, field, fresh)
 
     def _hand_over_keyboard(self, typing_in: str | None, field: str, fresh: list[Question]) -> None:
@@ -164,12 +176,15 @@ class Questions(Card):
         card.setLayout(column(configured(rule(), objectName="rule"), inner, spacing=0))
         return card
 
+    def _full_height(self) -> int:
+        return max(self._stack.totalHeightForWidth(_WIDTH - 4), self._stack.minimumSize().height()) + 4
+
     def _room(self, corner: _Corner) -> QRect:
         """Older cards scroll, once the stack has half the map's height."""
         canvas, top, newest = self._table.canvas, rulers.TOP + _MARGIN, self._stack.itemAt(0)
         height = min(
-            max(self._stack.totalHeightForWidth(_WIDTH - 2), self._stack.minimumSize().height()) + 4,
-            max(canvas.height() // 2, newest.heightForWidth(_WIDTH) + 40 if newest else 0),
+            self._full_height(),
+            max(canvas.height() // 2, newest.heightForWidth(_WIDTH - _SCROLL_BAR) + 40 if newest else 0),
             canvas.height() - top - _MARGIN,
         )
         x = rulers.LEFT + _MARGIN if corner.left else canvas.width() - _WIDTH - _MARGIN
@@ -181,7 +196,8 @@ class Questions(Card):
         In a low corner the buttons move as the card grows, so it is taken only to keep clear of an area.
         """
         map_, camera = self._table.map, self._table.canvas.camera
-        own = {question.token, question.other, *(each.token for each in (*question.caught, *question.throws))}
+        own = {question.token, question.other, *(each.token for each in question.caught)}
+        own |= {throw.token for throw in question.throws}
         shown = [(camera.rect(t.footprint), 10.0 if t.id in own else 1.0) for t in map_.tokens.values()]
         if area := map_.areas.get(question.area or ""):
             squares = covered(self._table.workspace.referee.board, area).squares()
@@ -195,4 +211,10 @@ class Questions(Card):
 
     def _place(self) -> None:
         if self.cards:
-            self.setGeometry(self._room(self._corner))
+            room, policy = self._room(self._corner), Qt.ScrollBarPolicy
+            # Left to itself, a bar narrows the cards until their text wraps and they need it.
+            fits = room.height() >= self._full_height()
+            self._scroll.setVerticalScrollBarPolicy(
+                policy.ScrollBarAlwaysOff if fits else policy.ScrollBarAsNeeded
+            )
+            self.setGeometry(room)

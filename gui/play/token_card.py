@@ -12,7 +12,7 @@ from masume.core.rules.actions import is_active, is_fighting
 from masume.core.rules.play import health, moves
 from masume.core.rules.play.budget import Budget, budget
 from masume.core.spelling import shortened
-from masume.gui.play.chips import INNER_WIDTH, action_chips, condition_chips
+from masume.gui.play.chips import INNER_WIDTH, action_chips, condition_chips, joining_chips
 from masume.gui.play.condition_menu import fill_condition_menu
 from masume.gui.play.deeds import deed_chips, deeds_of
 from masume.gui.play.figure_boxes import FigureBoxes, box
@@ -90,7 +90,9 @@ class TokenCard(QWidget):
         self.elevation = QSpinBox(minimum=-MAX_LEVEL, maximum=MAX_LEVEL, suffix=_(" LV"))
         self.elevation.setKeyboardTracking(False)
         self.elevation.setToolTip(
-            tip(_("Levels above its square, for a flyer or a climber. Two levels are the height of a square."))
+            tip(
+                _("Levels above its square, for a flyer or a climber. Two levels are the height of a square.")
+            )
         )
         self.elevation.valueChanged.connect(self._climb)
         self._figures, self._boxes = QWidget(), row(spacing=4)
@@ -171,7 +173,7 @@ class TokenCard(QWidget):
         clear(self._buttons)
         if token and left:
             self._show_one(token, left)
-            chips = action_chips(table, token) if is_fighting(map_, token) else []
+            chips = action_chips(table, token) if is_fighting(map_, token) else joining_chips(table, token)
             chips += [*deed_chips(table, token, INNER_WIDTH), *condition_chips(table, token)]
             self._buttons.addLayout(flow(chips, INNER_WIDTH, spacing=3))
         else:

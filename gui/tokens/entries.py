@@ -9,17 +9,17 @@ from masume.core.i18n import _
 from masume.core.model.sheet import ATTACK_KINDS, Attack, Belonging, Skill
 from masume.core.rules.ruleset import RuleSet
 from masume.gui.tokens.damage_field import DamageField
-from masume.gui.tokens.fields import Field, Figure, Length, Terms
+from masume.gui.tokens.fields import Field, Figure, Length, Tags
 from masume.gui.tokens.rows import Cell, EntryRow
 from masume.gui.widgets import choice, configured, named_choice
 
 
 def _terms(title: str, rules: RuleSet, keys: Iterable[str], current: str) -> QComboBox:
-    """What it holds now is among the choices, even if it came from another rule set."""
-    listed = dict.fromkeys([*keys, current])
-    return configured(
-        choice(((key, rules.term(key) or "–") for key in listed), current), accessibleName=title
-    )
+    """What it holds from another rule set is kept, and shown as nothing."""
+    listed = [(key, rules.term(key) or "–") for key in keys]
+    if current not in dict(listed):
+        listed = [(current, "–"), *(each for each in listed if each[0])]
+    return configured(choice(listed, current), accessibleName=title)
 
 
 class AttackRow(EntryRow[Attack]):
@@ -41,7 +41,7 @@ class AttackRow(EntryRow[Attack]):
             Length(_("Range"), attack.range_ft, rules),
         )
         self.far = Length(_("Long"), attack.long_range_ft, rules)
-        self.tags = Terms(_("Tags"), attack.tags, rules, rules.sheet.attack_tags)
+        self.tags = Tags(attack.tags, rules, rules.sheet.attack_tags)
         optional = {
             "bonus": Cell(self.bonus, 56),
             "defence": Cell(self.defence, 100),
@@ -84,7 +84,7 @@ class AttackRow(EntryRow[Attack]):
             dice=self.dice.whole() or 0,
             cost=self.cost.whole() or 0,
             weight=self.weight.length() or 0,
-            tags=self.tags.terms(),
+            tags=self.tags.tags(),
         )
 
 
@@ -100,7 +100,7 @@ class SkillRow(EntryRow[Skill]):
             Figure(_("More dice"), skill.dice or None, -99, 99),
         )
         self.cost = Figure(rules.term("mp"), skill.cost or None)
-        self.tags = Terms(_("Tags"), skill.tags, rules, rules.sheet.skill_tags)
+        self.tags = Tags(skill.tags, rules, rules.sheet.skill_tags)
         optional = {
             "timing": Cell(self.timing, 112),
             "ability": Cell(self.ability, 112),
@@ -121,7 +121,7 @@ class SkillRow(EntryRow[Skill]):
             bonus=self.bonus.whole() or 0,
             dice=self.dice.whole() or 0,
             cost=self.cost.whole() or 0,
-            tags=self.tags.terms(),
+            tags=self.tags.tags(),
             text=self.text.text(),
         )
 
@@ -136,7 +136,7 @@ class ItemRow(EntryRow[Belonging]):
             Figure(_("Price"), item.price or None, 0, 10**9),
         )
         self.weight = Figure(_("Weight"), item.weight or None)
-        self.tags = Terms(_("Tags"), item.tags, rules, rules.sheet.item_tags)
+        self.tags = Tags(item.tags, rules, rules.sheet.item_tags)
         optional = {
             "count": Cell(self.count, 56),
             "price": Cell(self.price, 76),
@@ -154,6 +154,6 @@ class ItemRow(EntryRow[Belonging]):
             count=1 if count is None else count,
             price=self.price.whole() or 0,
             weight=self.weight.length() or 0,
-            tags=self.tags.terms(),
+            tags=self.tags.tags(),
             text=self.text.text(),
         )

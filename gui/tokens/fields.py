@@ -10,10 +10,10 @@ from PySide6.QtWidgets import QBoxLayout, QLineEdit, QMenu, QWidget
 
 from masume.core.errors import Refusal
 from masume.core.formats.reading import number
-from masume.core.spelling import slug
 from masume.core.i18n import _
 from masume.core.model.grid import FEET_PER_SQUARE
-from masume.core.rules.ruleset import RuleSet
+from masume.core.rules.ruleset import RULESETS, RuleSet, load_ruleset
+from masume.core.spelling import slug
 from masume.gui import theme
 from masume.gui.widgets import ElidedLabel, column, literal, mark_wrong, tip
 
@@ -132,6 +132,24 @@ class Terms(Field):
         held = self.terms()
         chosen = [each for each in held if each != key] if key in held else [*held, key]
         self.setText(", ".join(map(self._rules.term, chosen)))
+
+
+class Tags(Terms):
+    """Those that only another rule set reads are kept for it, unseen."""
+
+    def __init__(self, held: Sequence[str], rules: RuleSet, known: Sequence[str]) -> None:
+        self._unseen = [tag for tag in held if tag not in known and _is_a_rule_sets(tag)]
+        super().__init__(_("Tags"), [tag for tag in held if tag not in self._unseen], rules, known)
+        self._held = tuple(held)
+
+    def tags(self) -> tuple[str, ...]:
+        tags = tuple(dict.fromkeys([*self.terms(), *self._unseen]))
+        return self._held if set(tags) == set(self._held) else tags
+
+
+def _is_a_rule_sets(tag: str) -> bool:
+    sheets = (load_ruleset(name).sheet for name in RULESETS)
+    return any(tag in (*sheet.attack_tags, *sheet.skill_tags, *sheet.item_tags) for sheet in sheets)
 
 
 def titled(field: QWidget, title: str = "") -> QBoxLayout:

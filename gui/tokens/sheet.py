@@ -69,12 +69,12 @@ class SheetDialog(Dialog):
             row(self.likeness, who, spacing=12),
             *self._moving(on_map),
             *self._defences(),
-            titled(self.notes, _("Notes")),
+            None,
         )
         hint = label(
             _("Only the name is needed. A figure that is left blank is not known."), "secondary", True
         )
-        both = row(left, column(*self._figures(), None, hint), spacing=24)
+        both = row(left, column(*self._figures(), titled(self.notes, _("Notes")), hint), spacing=24)
         both.setStretch(0, 1)
         both.setStretch(1, 1)
         self.lay_out(both, rule(), self._tables())
@@ -160,16 +160,16 @@ class SheetDialog(Dialog):
             token.attacks, Attack(), partial(AttackRow, rules=rules), _("Add an attack")
         )
         skills, items, add = rules.term("skills"), rules.term("items"), _("Add to {list}")
-        self.skills = EntryTable(token.skills, Skill(), partial(SkillRow, rules=rules), add.format(list=skills))
-        self.items = EntryTable(token.items, Belonging(), partial(ItemRow, rules=rules), add.format(list=items))
+        self.skills = EntryTable(
+            token.skills, Skill(), partial(SkillRow, rules=rules), add.format(list=skills)
+        )
+        self.items = EntryTable(
+            token.items, Belonging(), partial(ItemRow, rules=rules), add.format(list=items)
+        )
         if not rules.sheet.skill:
             return self.attacks
         tabs = QTabWidget(documentMode=True)
-        for page, text in (
-            (self.attacks, _("Attacks")),
-            (self.skills, skills),
-            (self.items, items)
-        ):
+        for page, text in ((self.attacks, _("Attacks")), (self.skills, skills), (self.items, items)):
             tabs.addTab(page, text)
         return tabs
 

@@ -31,8 +31,7 @@ ENGAGED = Phrase("arianrhod.engaged", "It is engaged with {who:token}")
 FOR_DAMAGE = Phrase("arianrhod.for-damage", "For a damage die")
 DOES = Phrase("arianrhod.does", "{who:token}: {what:term}")
 
-_MAJOR = ("major",)
-_ERRANDS = {"ready-weapon": ("minor",), "change-equipment": _MAJOR}
+_ERRANDS = {"ready-weapon": ("minor",), "change-equipment": exploring.MAJOR}
 
 
 def _buy_damage(play: Play, question_id: str) -> None:
@@ -118,7 +117,9 @@ class Arianrhod(Sixes):
         yield from exploring.choices(referee, question)
 
     def _hide(self, play: Play, name: str, against: Message | None) -> None:
-        self.log_objections(play, pay(play, name, _MAJOR) or [ANYWAY(reason=against)] * bool(against))
+        self.log_objections(
+            play, pay(play, name, exploring.MAJOR) or [ANYWAY(reason=against)] * bool(against)
+        )
         add_condition(play, name, Condition("hidden"))
 
     def _errand(self, play: Play, name: str, what: str) -> None:
@@ -136,7 +137,7 @@ class Arianrhod(Sixes):
                 for each in engagement_of(referee, token)
                 if each.is_hostile_to(token) and not each.hidden and referee.status(each).can_act
             ]
-            against = ENGAGED(who=foes[0]) if foes else objection(referee, token, _MAJOR)
+            against = ENGAGED(who=foes[0]) if foes else objection(referee, token, exploring.MAJOR)
             yield Deed(
                 rules.term("hide"), partial(self._hide, name=token.id, against=against), other, against
             )

@@ -39,7 +39,7 @@ APPRAISED = Phrase("explore.appraised", "{name} is appraised")
 SELLS = Phrase("explore.sells", "{who:token} sells {name} for {price} G")
 PAYS = Phrase("explore.pays", "{who:token} pays {price} G to have {name} appraised")
 
-_MAJOR = ("major",)
+MAJOR = ("major",)
 _PLACE = 1
 """A place is the square where the searcher stands, and those this near to it."""
 
@@ -71,7 +71,7 @@ def _deed(
     **fields: Any,
 ) -> Deed:
     """In combat each takes a major action, but for sensing danger."""
-    spends = () if check == "sense-danger" else _MAJOR
+    spends = () if check == "sense-danger" else MAJOR
     run = partial(
         engine.check, name=token.id, ability=ability, cause=check, spends=spends, against=against, **fields
     )
@@ -216,7 +216,7 @@ def _pay_for_appraisal(play: Play, name: str, item: Belonging) -> None:
 
 def item_deeds(referee: Referee, token: Token) -> Iterator[Deed]:
     group = referee.rules.term("items")
-    yield from (item_deed(referee, token, token, item, _MAJOR[0]) for item in token.items)
+    yield from (item_deed(referee, token, token, item, MAJOR[0]) for item in token.items)
     for item in (item for item in token.items if item.price):
         if "unappraised" in item.tags:
             label = _("Have {name} appraised for {price} G").format(name=item.name, price=appraisal_fee(item))

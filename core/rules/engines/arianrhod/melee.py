@@ -59,7 +59,9 @@ def route_notes(referee: Referee, token: Token, route: Route) -> list[Message]:
     holding = hinderers(referee, token)
     notes = [LEAVING(who=other) for other in holding[:1] if is_active(referee.map, token)]
     notes += [BLOCKADE(who=other) for other in blockers(referee, token)]
-    known = {other.id for other in holding}
+    # Walking on within the engagement where it ends, to get in reach of someone there, passes nobody by.
+    at_the_end = hinderers(referee, replace(token, at=route.path[-1], engagement="")) if route.path else []
+    known = {other.id for other in (*holding, *at_the_end)}
     for at in route.path[1:-1]:
         if met := [
             other

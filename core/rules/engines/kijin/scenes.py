@@ -56,8 +56,11 @@ def change_scene(play: Play, kept: Container[str] = ()) -> None:
 
 
 def _next_scene(play: Play) -> None:
-    if _ailments(play.referee):
-        prompt(play, "scene", None, KEEP(), WHICH())
+    """Beaten enemies are picked to stay down, until the GM says otherwise."""
+    if ailments := _ailments(play.referee):
+        rules = play.referee.rules.conditions
+        beaten = (_key(t, name) for t, name in ailments if t.side == "enemy" and rules[name].gives("no-turn"))
+        prompt(play, "scene", None, KEEP(), WHICH(), picked=tuple(sorted(beaten)))
     else:
         change_scene(play)
 

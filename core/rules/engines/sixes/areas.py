@@ -74,7 +74,7 @@ def conclude(engine: Sixes, play: Play, check: Question) -> None:
         found[throw.token] = Caught(throw.token, theirs.total if plain else None, saved)
     if acting:
         question = replace(question, dc=acting.total)
-        if more := engine.added_dice(check):
+        if question.damage and (more := engine.added_dice(check)):
             first, *rest = question.damage
             dice = "+".join([first.dice, *(part.dice for part in more)])
             question = replace(question, damage=(replace(first, dice=dice), *rest), amounts=())

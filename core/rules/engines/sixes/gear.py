@@ -54,7 +54,8 @@ def use_skill(play: Play, name: str, skill: Skill, spends: Sequence[str]) -> Non
 
 def skill_deed(referee: Referee, token: Token, skill: Skill) -> Deed:
     rules, spends = referee.rules, skill_costs(referee, skill)
-    facts = [rules.term(skill.timing), f"{rules.term('mp')} {skill.cost}" if skill.cost else ""]
+    timing = rules.term(skill.timing) if skill.timing in rules.sheet.timings else ""
+    facts = [timing, f"{rules.term('mp')} {skill.cost}" if skill.cost else ""]
     return Deed(
         f"{skill.name} ({', '.join(filter(None, facts))})" if any(facts) else skill.name,
         partial(use_skill, name=token.id, skill=skill, spends=spends),
@@ -82,9 +83,10 @@ def use_item(play: Play, name: str, holder: str, item: Belonging) -> None:
 
 
 def item_deed(referee: Referee, token: Token, holder: Token, item: Belonging, action: str) -> Deed:
-    parts = [item.name, f"×{item.count}" * (item.count > 1), f"({holder.label})" * (holder.id != token.id)]
+    text = _("Use {name} ({count} left)") if item.count > 1 else _("Use {name}")
+    name = item.name if holder.id == token.id else f"{item.name} ({holder.label})"
     return Deed(
-        _("Use {name}").format(name=" ".join(filter(None, parts))),
+        text.format(name=name, count=item.count),
         partial(use_item, name=token.id, holder=holder.id, item=item),
         referee.rules.term("items"),
         objection(referee, token, [action]),

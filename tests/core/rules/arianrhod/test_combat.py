@@ -149,3 +149,9 @@ def test_each_ambusher_has_a_turn_first_and_reactions_to_it_lose_a_die(table):
     assert (game.next().turn[1], game.next().turn) == ("c", (1, "b"))
     assert [each.dice for each in game.next().strike().question.throws] == [2, 2]
     assert lacks(game.referee, game["a"], "major")
+
+
+def test_walking_on_within_the_engagement_where_a_move_ends_is_no_fault(table):
+    game = table(hero(at=(0, 0), action_value=9), hero("c", (2, 1)), foe(at=(3, 1))).begin()
+    route = game.route("a", (3, 0))
+    assert len(route.path) == 4 and not game.engine.route_notes(game.referee, game["a"], route)

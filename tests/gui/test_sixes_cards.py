@@ -1,0 +1,122 @@
+"""The token's card, the sheet and the question cards under arianrhod and kijin."""
+
+from dataclasses import replace
+
+import pytest
+from PySide6.QtCore import QPointF
+from PySide6.QtWidgets import QApplication, QComboBox, QLineEdit, QTabWidget
+
+from masume.core.model.grid import Rect
+from masume.core.model.sheet import Attack, Health, Skill
+from masume.core.model.tokens import Token
+from masume.core.rules.engines.sixes.gear import skill_deed
+from masume.core.rules.ruleset import RuleSet
+from masume.gui.play.attack_card import AttackCard
+from masume.gui.play.questions import Questions
+from masume.gui.tokens.fields import Tags
+from masume.gui.tokens.sheet import edit_token
+from support.driver import mid
+from support.scenes import scene, token
+
+
+def pair(rules, b=None, **fields):
+    map_ = scene(token("a", 1, 4), token("b", 2, 4, "enemy"), rules=rules)
+    return map_.put(replace(map_.tokens["a"], **fields), replace(map_.tokens["b"], **(b or {})))
+
+
+def duel(gm, **figures):
+    map_ = pair("kijin")
+    gm.open(map_.put(map_.tokens["a"].with_figures({"melee": 5, "reaction": 3, **figures}))).click(mid(1, 4))
+    return gm
+
+
+def attack(gm):
+    gm.hover(mid(2, 4))
+    gm.push("Melee")
+    QApplication.processEvents()
+    return gm.canvas.findChild(Questions)
+
+
+def test_dice_typed_where_the_total_goes_count_as_dice(gm):
+    gm.click_widget(attack(duel(gm)).findChild(QLineEdit, "total"))
+    gm.type("6 5")
+    gm.keys("Return")
+    (question,) = gm.map.questions.values()
+    assert question.throws[0].faces == (6, 5)
+
+
+def test_after_a_roll_with_an_unknown_bonus_its_total_is_typed_at_once(gm):
+    gm.push("Roll", attack(duel(gm)))
+    QApplication.processEvents()
+    gm.type("13")
+    gm.keys("Return")
+    (question,) = gm.map.questions.values()
+    assert question.throws[1].total == 13
+
+
+def test_the_sheet_calls_skills_and_items_as_the_rule_set_does(gm, monkeypatch):
+    monkeypatch.setattr(RuleSet, "word", lambda rules, text: f"{rules.name} {text}")
+    edit_token(duel(gm).workspace, "a")
+    tabs = gm.dialog().findChild(QTabWidget)
+    assert [tabs.tabText(1), tabs.tabText(2)] == ["kijin Skills", "kijin Items"]
+    gm.dialog().reject()
+
+
+@pytest.mark.parametrize("most", [12, 120])
+def test_a_counter_has_room_for_its_figures(gm, most):
+    duel(gm, **{"mp": most, "max-mp": most})
+    QApplication.processEvents()
+    field = gm.window.modes["play"].panel.token.figures.counters["mp"].lineEdit()
+    assert field.text() == f"{most}/{most}"
+    assert field.fontMetrics().horizontalAdvance(field.text()) <= field.width() - 4
+
+
+def test_a_token_outside_the_fight_joins_it_from_its_card(gm):
+    gm.push("Start fight", panel := duel(gm).window.modes["play"].panel)
+    gm.workspace.do("Place", lambda map_: map_.put(Token("c", (6, 6))))
+    gm.click(mid(6, 6))
+    gm.push("Join the fight", panel)
+    assert gm.map.fight.place_of("c")
+
+
+def test_the_card_of_an_area_lies_clear_of_it(gm):
+    gm.open(pair("kijin", {"at": (1, 5)})).keys("A")
+    canvas = gm.canvas
+    canvas.aim(canvas.camera.panned(QPointF(canvas.width() - 150, 120) - canvas.camera.point(mid(9, 1))))
+    gm.click(mid(9, 1))
+    QApplication.processEvents()
+    card = canvas.findChild(Questions)
+    assert card.isVisible() and not canvas.camera.rect(Rect(9, 1, 1, 1)).intersects(card.geometry())
+
+
+def test_an_area_placed_on_a_token_brings_up_no_attack_card(gm):
+    duel(gm).keys("A")
+    gm.click(mid(2, 4))
+    QApplication.processEvents()
+    assert gm.map.areas and not gm.canvas.findChild(AttackCard).isVisible()
+
+
+def test_the_next_scene_wakes_the_party_and_leaves_beaten_enemies_down(gm):
+    down = Health(hp=0, max_hp=9)
+    gm.open(pair("kijin", {"health": down}, health=down))
+    gm.push("More for the fight")
+    gm.choose("Next scene")
+    QApplication.processEvents()
+    gm.push("Change the scene")
+    assert [gm.map.tokens[name].health.hp for name in "ab"] == [1, 0]
+
+
+def test_a_sheet_keeps_the_words_of_another_rule_set_without_showing_them(gm):
+    sword, lullaby = (
+        Attack(name="Sword", tags=("main-hand", "lucky")),
+        Skill(name="Lullaby", timing="standard"),
+    )
+    gm.open(pair("arianrhod", attacks=(sword,), skills=(lullaby,)))
+    edit_token(gm.workspace, "a")
+    field = gm.dialog().attacks.findChild(Tags)
+    shown = [box.currentText() for box in gm.dialog().skills.findChildren(QComboBox)]
+    assert (field.text(), shown) == ("lucky", ["–", "–"])
+    field.clear()
+    gm.accept()
+    assert (gm.map.tokens["a"].attacks[0].tags, gm.map.tokens["a"].skills) == (("main-hand",), (lullaby,))
+    assert skill_deed(gm.workspace.referee, gm.map.tokens["a"], lullaby).label == "Lullaby"
