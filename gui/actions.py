@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 from PySide6.QtCore import QEvent, QObject, Qt
 from PySide6.QtGui import QAction, QKeyEvent, QKeySequence, QPainter
-from PySide6.QtWidgets import QAbstractItemView, QApplication, QComboBox, QMenu, QWidget
+from PySide6.QtWidgets import QAbstractItemView, QApplication, QComboBox, QLineEdit, QMenu, QWidget
 
 from masume.gui import theme
 from masume.gui.render.camera import Camera
@@ -85,6 +85,25 @@ class _QuietWhileTyping(QObject):
         return False
 
 
+class _HeardWhileTyping(QObject):
+    """On X11 a text field takes Ctrl+E and Ctrl+K for its own editing, which nobody expects here."""
+
+    def __init__(self, window: QWidget, shortcuts: Sequence[QKeySequence]) -> None:
+        super().__init__(window)
+        self._window, self._shortcuts = window, shortcuts
+        if isinstance(application := QApplication.instance(), QApplication):
+            application.focusChanged.connect(self._watch)
+
+    def _watch(self, _old: QWidget | None, new: QWidget | None) -> None:
+        if isinstance(new, QLineEdit) and new.window() is self._window:
+            new.installEventFilter(self)
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if event.type() != QEvent.Type.ShortcutOverride or not isinstance(event, QKeyEvent):
+            return False
+        return QKeySequence(event.keyCombination()) in self._shortcuts
+
+
 class Actions:
     """The table, and the Qt action made from each row."""
 
@@ -108,6 +127,8 @@ class Actions:
             made.setToolTip(tip(f"{action.label} ({keys})" if keys else action.label))
             made.triggered.connect(lambda _checked=False, action=action: self._run(action))
             window.addAction(made)
+        always = (self._made[action.name] for action in table if action.menu in ("file", "help"))
+        _HeardWhileTyping(window, [keys for made in always for keys in made.shortcuts()])
 
     def __getitem__(self, name: str) -> QAction:
         return self._made[name]

@@ -5,8 +5,8 @@ import sys
 from collections import Counter
 
 import pytest
-from PySide6.QtCore import QMimeData, QPoint, QPointF, Qt, QUrl
-from PySide6.QtGui import QDropEvent, QNativeGestureEvent, QPointingDevice, QWheelEvent
+from PySide6.QtCore import QEvent, QMimeData, QPoint, QPointF, Qt, QUrl
+from PySide6.QtGui import QDropEvent, QKeyEvent, QNativeGestureEvent, QPointingDevice, QWheelEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
@@ -246,3 +246,14 @@ def test_no_button_drops_off_the_toolbar_and_none_shifts_under_the_pointer(gm, m
         assert all(button.isVisible() for button in buttons)
         places.add(tuple(button.x() for button in buttons))
     assert len(places) == 1
+
+
+def test_a_file_shortcut_works_from_a_text_field(gm):
+    gm.open(scene())
+    field = gm.window.modes["play"].panel.dice
+    field.setFocus()
+    override = QKeyEvent(QEvent.Type.ShortcutOverride, Qt.Key.Key_E, Qt.KeyboardModifier.ControlModifier)
+    override.ignore()
+    assert QApplication.sendEvent(field, override) and not override.isAccepted()
+    gm.keys("Ctrl+E")
+    assert gm.dialog().windowTitle() == "Export or print"
