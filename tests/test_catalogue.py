@@ -65,7 +65,8 @@ def test_no_english_is_passed_off_as_japanese(catalogue):
     def has_words(text):
         return re.search("[a-z]{3}", re.sub("{.*?}", "", text))
 
-    assert [en for en, ja in pairs(catalogue) if has_words(ja) and not KANA_OR_KANJI.search(ja)] == []
+    english = {en for en, ja in pairs(catalogue) if has_words(ja) and not KANA_OR_KANJI.search(ja)}
+    assert english <= {"Roll20", "Owlbear Rodeo", "Universal VTT"}
 
 
 def test_each_translation_has_the_fields_of_its_source(catalogue):
@@ -75,8 +76,16 @@ def test_each_translation_has_the_fields_of_its_source(catalogue):
         assert fields(messages.translation(message)) in map(fields, forms), message.id
 
 
+@pytest.mark.parametrize(
+    "stray",
+    ["〜", "フォルダ(?!ー)", "擬似", "ハード遮蔽", "取り込", "トークン", r"コマ\{count\}個", "状態状態"],
+)
+def test_each_thing_is_written_one_way(catalogue, stray):
+    assert [ja for _en, ja in pairs(catalogue) if re.search(stray, ja)] == []
+
+
 def test_menus_keep_their_access_keys(catalogue):
-    menus = [(key[1].upper(), ja) for en, ja in pairs(catalogue) if (key := re.search(r"&(\w)", en))]
+    menus = [(key[1].upper(), ja) for en, ja in pairs(catalogue) if (key := re.search(r"&(?!amp;)(\w)", en))]
     menus = [(key, ja) for key, ja in menus if "D&D" not in ja]
     assert menus
     assert [ja for key, ja in menus if not ja.endswith(f"(&{key})")] == []

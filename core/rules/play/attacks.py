@@ -42,7 +42,7 @@ def answer_attack(play: Play, question_id: str, answer: Answer, by_hand: bool = 
     An overruled roll keeps what it earned, a critical and its dice, in case it is overruled again.
     """
     question = play.question(question_id)
-    if not (question.other and question.token and (weapon := question.attack)):
+    if not ((attacker := question.other) and question.token and (weapon := question.attack)):
         return
     if answer.verdict is None or question.kind == "attack":
         question = replace(question, damage=(), critical=False)
@@ -53,7 +53,7 @@ def answer_attack(play: Play, question_id: str, answer: Answer, by_hand: bool = 
     details += ruling.sight.reasons if answer.verdict is None else ()
     # Whoever threw the attack at the table throws its damage too.
     thrown = bool(answer.faces) or answer.total is not None
-    party = play.token(question.other).side == "party"
+    party = play.token(attacker).side == "party"
     called_out = answer.verdict is not None and question.kind == "attack" and party
     critical = result.critical or question.critical or odds.gives("critical")
     conclude(
