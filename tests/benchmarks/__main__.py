@@ -52,15 +52,19 @@ def main():
     if asked.limits:
         sys.exit(subprocess.call([sys.executable, "-m", f"{__package__}.limits"]))
     names, began, load = asked.maps or list(maps.MAKERS), time.monotonic(), _load()
+    failed = []
     samples = defaultdict(lambda: defaultdict(list))
     for row in (row for row in asked.rows if row in placement.ROWS):
-        print(row, file=sys.stderr)
+        print(f"{time.monotonic() - began:.0f} s: {row}", file=sys.stderr)
         _core(placement.ROWS[row], names, samples)
     for name in names:
         wanted = (row for row in asked.rows if row in _EVERYWHERE or row in _ON_ONE_MAP)
         if rows := [row for row in wanted if asked.maps or _ON_ONE_MAP.get(row, name) == name]:
-            print(name, file=sys.stderr)
-            samples[name] |= _window(rows, name)
+            print(f"{time.monotonic() - began:.0f} s: {name}", file=sys.stderr)
+            try:
+                samples[name] |= _window(rows, name)
+            except subprocess.CalledProcessError:
+                failed.append(name)
     if "start" in asked.rows:
         samples["sample"] = starting.start()
     found = targets.medians(samples)
@@ -70,6 +74,8 @@ def main():
         f" Python {platform.python_version()}. The run took {time.monotonic() - began:.0f} s."
         f" Load average: {load} before, {_load()} after."
     )
+    if failed:
+        sys.exit(f"The window's rows failed, and are left out, on: {', '.join(failed)}")
 
 
 if __name__ == "__main__":

@@ -8,6 +8,7 @@ from PySide6.QtGui import QMouseEvent, QPainter, QWheelEvent
 from PySide6.QtWidgets import QApplication, QWidget
 
 from masume.core.model.grid import to_spot
+from masume.core.model.layers import Obstacle, Surface
 from masume.core.placement.movement import reachable
 from masume.gui.canvas.map_view import WHEEL_NOTCH, ZOOM_STEP
 from support.driver import LEFT, MIDDLE, NONE, mid
@@ -16,6 +17,10 @@ from . import clock
 from .maps import SEED
 
 _Type, _NO_BUTTON = QMouseEvent.Type, Qt.MouseButton.NoButton
+_SWATCHES = (
+    ("surface", (("Water 2", Surface.WATER_2), ("Void", Surface.VOID))),
+    ("obstacle", (("Full soft cover", Obstacle.FULL_SOFT), ("Large hard cover", Obstacle.LARGE_HARD))),
+)
 
 
 def _send(gm, kind, at, button, held):
@@ -120,9 +125,11 @@ def dab(gm):
     gm.look_at("p0")
     gm.window.commands["draw"].trigger()
     x, y = gm.map.tokens["p0"].at
-    for number, swatch in enumerate(["Water 2", "Full soft cover", "Void", "Water 1", "Large hard cover"]):
-        gm.push(swatch)
-        gm.hover(spot := mid(x - 8 + number * 4, y - 3 + number % 2 * 6))
+    for number in range(5):
+        column, row = x - 8 + number * 4, y - 3 + number % 2 * 6
+        layer, swatches = _SWATCHES[number % 2]
+        gm.push(next(name for name, value in swatches if gm.map.terrain[layer][row, column] != value))
+        gm.hover(spot := mid(column, row))
         gm.rest()
         before, at, start = gm.map, gm.canvas.camera.point(spot), clock.now()
         gm.time("dab", partial(_send, gm, _Type.MouseButtonPress, at, LEFT, LEFT), gm.canvas)
