@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Literal, NamedTuple, get_args
+from typing import Literal, NamedTuple
 
 import numpy as np
 
@@ -13,7 +13,6 @@ from masume.core.model.grid import Point, Rect
 from masume.core.model.layers import Mask
 
 Daylight = Literal["bright", "dim", "dark"]
-DAYLIGHTS: tuple[Daylight, ...] = get_args(Daylight)
 
 
 class Lamp(NamedTuple):

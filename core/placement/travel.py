@@ -176,14 +176,6 @@ class Travel:
             self._crowds[to] = effect
         return effect
 
-    def steps_from(self, at: Square) -> list[tuple[Square, int, int]]:
-        """Each allowed step: where it leads, its direction and its price."""
-        return [
-            ((at[0] + dx, at[1] + dy), direction, price)
-            for direction, ((dx, dy), price) in enumerate(zip(DIRECTIONS, self.prices_from(at), strict=True))
-            if price
-        ]
-
     def _others(self, at: Square) -> list[Token]:
         """The creatures under its footprint, but for itself, its rider and its mount."""
         me = self.token

@@ -10,14 +10,16 @@ import numpy as np
 import shapely
 from numpy.typing import NDArray
 
-from masume.core.model.grid import UNIT, Point, Rect
-from masume.core.model.map import changed_ids
+from masume.core.model.edited import changed_ids, origin
+from masume.core.model.grid import MAX_SIDE, UNIT, Point, Rect
 from masume.core.model.walls import Segment, Wall
 
 Ends = NDArray[np.int64]
 """One row a segment: x and y of one end, then of the other, in units."""
 
 REGION = 32
+_MOST_FOLLOWED = 1000
+"""With more changes than this, as on turning to another map, it is quicker to begin again."""
 
 
 def as_lines(ends: Ends) -> NDArray[np.object_]:
@@ -112,34 +114,36 @@ class _Sorted:
 
 
 _SORTED: WeakValueDictionary[int, _Sorted] = WeakValueDictionary()
-"""By the `id` of their walls. Each holds its walls, so that the number cannot pass to others."""
+"""Shared by the indexes of one map. The key is the `id` of the walls, which the value keeps alive."""
 
 
 class WallIndex:
     """A segment that lies in several regions may be reported more than once, unless said otherwise."""
 
     def __init__(self, walls: Mapping[str, Wall]) -> None:
-        self._walls = self._first_walls = walls
+        self._begin(walls)
+
+    def _begin(self, walls: Mapping[str, Wall]) -> None:
+        self._walls = self._first_walls = origin(walls)[0]
+        self._sorted: _Sorted | None = None
         self._members: dict[_Key, dict[str, list[Segment]]] = {}
         self._regions: dict[_Key, _Region] = {}
-
-    @cached_property
-    def _sorted(self) -> _Sorted:
-        """The indexes of one map share this, for as long as any of them lives."""
-        found = _SORTED.get(id(self._first_walls))
-        if found is None:
-            found = _SORTED[id(self._first_walls)] = _Sorted(self._first_walls)
-        return found
+        self.update(walls)
 
     def _members_of(self, key: _Key) -> dict[str, list[Segment]]:
         if key not in self._members:
+            number = id(self._first_walls)
+            self._sorted = _SORTED[number] = self._sorted or _SORTED.get(number) or _Sorted(self._first_walls)
             self._members[key] = self._sorted.members(key)
         return self._members[key]
 
     def update(self, walls: Mapping[str, Wall]) -> list[Rect]:
         """Follow an edit, and return the areas that it touched."""
-        touched = []
-        for name in changed_ids(self._walls, walls):
+        touched, changed = [], changed_ids(self._walls, walls)
+        if len(changed) > _MOST_FOLLOWED:
+            self._begin(walls)
+            return [Rect(0, 0, MAX_SIDE, MAX_SIDE)]
+        for name in changed:
             if old := self._walls.get(name):
                 touched.append(old.area)
                 for key, _segment in self._places(old):

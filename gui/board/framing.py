@@ -2,7 +2,7 @@
 
 import math
 from dataclasses import replace
-from typing import Literal, NamedTuple, get_args
+from typing import Literal, NamedTuple
 
 from masume.core.model.grid import Rect, Spot, to_spot
 from masume.core.model.layers import extent
@@ -12,7 +12,6 @@ from masume.core.rules.play.places import members
 from masume.gui.render.camera import LARGEST, SMALLEST, Camera
 
 Aim = Literal["fit", "gm", "active", "free"]
-AIMS: tuple[Aim, ...] = get_args(Aim)
 USUAL_ACROSS = 14.0
 _STEP = 4
 """The explored ground is fitted to whole steps of so many squares, so that not every move zooms."""

@@ -28,6 +28,7 @@ from masume.gui.render.camera import Camera
 from masume.gui.render.engagements import paint_engagements
 from masume.gui.render.fog import NIGHT
 from masume.gui.render.renderer import Renderer, look_of
+from masume.gui.render.right_of_way import right_of_way
 from masume.gui.render.studio import Studios
 from masume.gui.render.tokens import on_screen, paint_token, paint_tokens
 
@@ -219,7 +220,7 @@ class Stage(QObject):
             if (self._still.width(), self._still.height()) != size:
                 self._still = QImage(*size, QImage.Format.Format_RGB32)
             self._still.setDevicePixelRatio(glass.density)
-            with QPainter(self._still) as painter:
+            with right_of_way(), QPainter(self._still) as painter:
                 self._paint_still(painter)
         return self._still
 

@@ -13,6 +13,7 @@ from masume.gui import theme
 from masume.gui.canvas.map_view import MapView
 from masume.gui.canvas.rulers import paint_rulers
 from masume.gui.render.camera import FULL_SIZE, Camera
+from masume.gui.render.right_of_way import right_of_way
 from masume.gui.tool import Pointer, Tool
 from masume.gui.widgets import popup_menu
 from masume.gui.workspace import Workspace
@@ -173,7 +174,8 @@ class Canvas(MapView):
             self._handled = False
         elif event.button() == _Button.LeftButton and self._pressed:
             self._pressed = False
-            self.tool.release(pointer)
+            with right_of_way():
+                self.tool.release(pointer)
         else:
             super().mouseReleaseEvent(event)
             if self._right_press is not None and not self._pressed:

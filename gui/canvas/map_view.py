@@ -1,5 +1,6 @@
 """A widget that shows a map, and pans and zooms."""
 
+from contextlib import nullcontext
 from dataclasses import replace
 
 from PySide6.QtCore import QEvent, QPointF, Qt, QTimer, Signal
@@ -18,6 +19,7 @@ from PySide6.QtWidgets import QGestureEvent, QPinchGesture, QWidget
 from masume.core.model.map import Map
 from masume.gui.render.camera import Camera
 from masume.gui.render.renderer import Renderer
+from masume.gui.render.right_of_way import right_of_way
 from masume.gui.render.studio import Studios
 
 ZOOM_STEP = 1.2
@@ -41,6 +43,7 @@ class MapView(QWidget):
         self._studios = studios
         self._art_timer = QTimer(self, singleShot=True, interval=_ART_INTERVAL_MS)
         self._art_timer.timeout.connect(self._show_art)
+        self._painted: object = None
         self._grip: QPointF | None = None
         self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
         self.grabGesture(Qt.GestureType.PinchGesture)
@@ -87,7 +90,9 @@ class MapView(QWidget):
 
     def paintEvent(self, event: QPaintEvent) -> None:
         camera = self.camera
-        with QPainter(self) as painter:
+        earlier, self._painted = self._painted, (camera.scale, id(self.renderer.map))
+        # Frames of a pan or a drag come without a pause, and must leave the art its share.
+        with nullcontext() if earlier == self._painted else right_of_way(), QPainter(self) as painter:
             self.renderer.paint_ground(painter, camera, self._surround)
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             self.paint_pieces(painter, camera)

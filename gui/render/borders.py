@@ -1,12 +1,14 @@
 """The border of some squares. Stroking a long path is slow, so it is painted as plain rectangles."""
 
 from collections.abc import Callable, Iterable, Iterator
-from functools import cached_property
+from functools import cached_property, partial
 
+import numpy as np
 from PySide6.QtCore import QRect, Qt
 from PySide6.QtGui import QBrush, QColor, QPainter
 
 from masume.core.model.grid import Square
+from masume.core.model.layers import Grid
 from masume.gui.render import marks
 from masume.gui.render.camera import Camera
 
@@ -58,31 +60,20 @@ class Border:
         dashes = max(1, round(pixels / (thick * _PERIOD))) if dashed else 0
         casing, key = max(1, round(camera.density)), (pixels, thick, dashes, camera.density)
 
-        def lines() -> Iterator[QRect]:
+        def lines(grown: int = 0) -> Iterator[QRect]:
             for down, runs in enumerate(self._edges):
-                for line, start, end in (
-                    piece for run in runs for piece in _pieces(run, dashes, thick / pixels)
-                ):
-                    x, y, length = (
-                        round(start * pixels),
-                        round(line * pixels) - thick // 2,
-                        round((end - start) * pixels),
-                    )
-                    yield QRect(y, x, thick, length) if down else QRect(x, y, length, thick)
+                line, start, end = _pieces(runs, dashes, thick / pixels)
+                along, aside, length = np.rint(np.stack([start, line, end - start]) * pixels).astype(int)
+                sides = [
+                    along - grown,
+                    aside - thick // 2 - grown,
+                    length + 2 * grown,
+                    line * 0 + thick + 2 * grown,
+                ]
+                yield from map(QRect, *(sides[index ^ down].tolist() for index in range(4)))
 
-        def casings() -> Iterator[QRect]:
-            return (
-                line.adjusted(-casing, -casing, casing, casing) for line in self._rects("line", key, lines)
-            )
-
-        self._paint(painter, camera, marks.faded(marks.DARK, 0.75), "casing", key, casings)
+        self._paint(painter, camera, marks.faded(marks.DARK, 0.75), "casing", key, partial(lines, casing))
         self._paint(painter, camera, colour, "line", key, lines)
-
-    def _rects(self, part: str, key: object, make: Callable[[], Iterator[QRect]]) -> list[QRect]:
-        """They are in device pixels from the map's corner, so a pan keeps them."""
-        if part not in self._kept or self._kept[part][0] != key:
-            self._kept[part] = key, list(make())
-        return self._kept[part][1]
 
     def _paint(
         self,
@@ -93,22 +84,30 @@ class Border:
         key: object,
         make: Callable[[], Iterator[QRect]],
     ) -> None:
+        """The rectangles are in device pixels from the map's corner, so a pan keeps them."""
+        if part not in self._kept or self._kept[part][0] != key:
+            self._kept[part] = key, list(make())
         painter.save()
         painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
         painter.scale(1 / camera.density, 1 / camera.density)
         painter.translate(*camera.origin)
         painter.setPen(Qt.PenStyle.NoPen)
         painter.setBrush(brush)
-        painter.drawRects(self._rects(part, key, make))
+        painter.drawRects(self._kept[part][1])
         painter.restore()
 
 
-def _pieces(run: Run, dashes: int, width: float) -> Iterator[tuple[int, float, float]]:
+def _pieces(runs: list[Run], dashes: int, width: float) -> tuple[Grid, Grid, Grid]:
     """A dash is centred on every corner of a square, so that the border's own corners show."""
-    line, start, end = run
+    line, start, end = np.array(runs, int).reshape(-1, 3).T
     first, last = start - width / 2, end + width / 2
     if not dashes:
-        yield line, first, last
-        return
-    for dash in range(start * dashes, end * dashes + 1):
-        yield line, max(first, (dash - _DASH / 2) / dashes), min(last, (dash + _DASH / 2) / dashes)
+        return line, first, last
+    counts = (end - start) * dashes + 1
+    run = np.repeat(np.arange(len(runs)), counts)
+    dash = np.arange(len(run)) + (start * dashes - counts.cumsum() + counts)[run]
+    return (
+        line[run],
+        np.maximum(first[run], (dash - _DASH / 2) / dashes),
+        np.minimum(last[run], (dash + _DASH / 2) / dashes),
+    )

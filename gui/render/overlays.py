@@ -7,9 +7,12 @@ from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QBrush, QColor, QPainter, QPainterPath, QRadialGradient, QTransform
 
 from masume.core.model.fight import Area
+from masume.core.model.fog import Fog
 from masume.core.model.grid import Rect, Square
+from masume.core.model.layers import window
 from masume.core.model.names import name_of
 from masume.core.model.tokens import Token
+from masume.core.placement.movement import Route
 from masume.core.rules.advice import Advice
 from masume.gui.render import marks
 from masume.gui.render.borders import Border
@@ -137,7 +140,9 @@ def paint_route(painter: QPainter, camera: Camera, advice: Advice) -> None:
     for at, point in zip(route.path[1:-1], points[1:-1], strict=True):
         painter.setBrush(marks.AMBER if at in advice.focus.waypoints else marks.CREAM)
         painter.drawEllipse(point, *[weight * (2.2 if at in advice.focus.waypoints else 1.2)] * 2)
-    if route.stop:
+    if route.stop and (fog := advice.referee.map.fog) and _leaves_the_known(fog, route):
+        paint_ghost(painter, camera, advice, replace(token, at=advice.focus.waypoints[-1]), marks.WHITE)
+    elif route.stop:
         paint_ghost(painter, camera, advice, replace(token, at=advice.focus.waypoints[-1]), marks.DANGER)
         if route.barred:
             near = max(abs(a - b) for a, b in zip(route.barred, route.path[-1], strict=True)) == 1
@@ -155,6 +160,12 @@ def paint_route(painter: QPainter, camera: Camera, advice: Advice) -> None:
         size = _text_size(camera)
         below = QPointF(points[-1].x(), camera.rect(viewer.footprint).bottom() + size * 0.9)
         marks.pill(painter, below, advice.referee.rules.length(total), size, colour)
+
+
+def _leaves_the_known(fog: Fog, route: Route) -> bool:
+    """The players' copy has no ground there, which says nothing of whether the way is open."""
+    place = Rect(*(route.barred or route.path[-1]), route.span, route.span)
+    return not window(fog.known, place, outside=1).all()
 
 
 def paint_badge(painter: QPainter, camera: Camera, centre: QPointF, icon: str, colour: QColor) -> None:

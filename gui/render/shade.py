@@ -29,7 +29,7 @@ _REMEMBERED = {
 }
 _UNLIT_SIGHT = 0.58
 _GMS_AMBIENT = {"bright": _tone(1, 1, 1), "dim": _tone(0.87, 0.87, 0.9), "dark": _tone(0.74, 0.74, 0.78)}
-_GMS_REMEMBERED, _GMS_UNKNOWN = _tone(0.82, 0.83, 0.87), _tone(0.62, 0.66, 0.8)
+_GMS_REMEMBERED, _GMS_UNKNOWN = _tone(0.82, 0.83, 0.87), _tone(0.68, 0.71, 0.83)
 _TINT = 0.6
 """How much of a light's colour it casts. All of it would drown the map's own colours."""
 _SHARED = Rect(0, 0, 1, 1).grown(10)
@@ -132,9 +132,13 @@ def gms_shade(fog: Fog | None, daylight: Daylight, pools: Iterable[Pool], canvas
 
 def softened(shade: Shade, side: int) -> Shade:
     """The light stands a quarter of a square out, so that a wall shows whole, and is then blurred."""
+    if side <= 2:
+        return np.asarray(shade, np.float32)
+    # A picture has no finer steps than these, and bytes are several times quicker.
+    levels = (shade * np.float32(255) + np.float32(0.5)).astype(np.uint8)
     for _step in range(side // 4):
-        shade = with_neighbours(shade, np.maximum)
-    return np.asarray(with_neighbours(shade, np.add) / 9 if side > 2 else shade, np.float32)
+        levels = with_neighbours(levels, np.maximum)
+    return np.asarray(with_neighbours(levels.astype(np.uint16), np.add) / np.float32(9 * 255))
 
 
 def with_neighbours(picture: Grid, join: np.ufunc) -> Grid:

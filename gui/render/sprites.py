@@ -45,9 +45,24 @@ def health_colour(fraction: float) -> QColor:
 def sprite(face: Face, pixels: int, badge: int = 0) -> QImage:
     """`badge` is the width in pixels that is wanted for each badge."""
     side = math.ceil(pixels * max(_SPRITE, (88 + _badge_radius(badge, pixels) * 1.7) / 100))
+    stem, number = _numbered(face.name)
+    image = _unmarked(face._replace(name=stem, badges=()), pixels, side).copy()
+    with QPainter(image) as painter, _scaled(painter, QPointF(side / 2, side / 2), pixels):
+        _paint_marks(painter, number, face.badges, _badge_radius(badge, pixels))
+    return image
+
+
+def _numbered(name: str) -> tuple[str, str]:
+    stem, _space, number = name.rpartition(" ")
+    return (stem, number) if stem and number.isdigit() else (name, "")
+
+
+@lru_cache(maxsize=32)
+def _unmarked(face: Face, pixels: int, side: int) -> QImage:
+    """The unhurt of a horde share this."""
     image = _ring(Face(face.side, "", "", facing=face.facing, dead=face.dead), pixels, side).copy()
     with QPainter(image) as painter, _scaled(painter, QPointF(side / 2, side / 2), pixels):
-        _paint_within_ring(painter, face, _badge_radius(badge, pixels))
+        _paint_within_ring(painter, face)
     return image
 
 
@@ -64,7 +79,9 @@ def _ring(face: Face, pixels: int, side: int) -> QImage:
 def paint_outlines(painter: QPainter, face: Face, centre: QPointF, pixels: float, badge: float = 0) -> None:
     with _scaled(painter, centre, pixels):
         _paint_ring(painter, face)
-        _paint_within_ring(painter, face, _badge_radius(badge, pixels))
+        stem, number = _numbered(face.name)
+        _paint_within_ring(painter, face._replace(name=stem))
+        _paint_marks(painter, number, face.badges, _badge_radius(badge, pixels))
 
 
 @contextmanager
@@ -113,12 +130,17 @@ def _paint_ring(painter: QPainter, face: Face) -> None:
     painter.fillPath(_disc(83), marks.DARK)
 
 
-def _paint_within_ring(painter: QPainter, face: Face, badge_radius: float) -> None:
+def _paint_within_ring(painter: QPainter, face: Face) -> None:
     if face.health is not None:
         painter.setPen(marks.pen(health_colour(face.health), 9))
         painter.drawArc(QRectF(-74, -74, 148, 148), 90 * 16, round(-360 * 16 * face.health))
     _paint_middle(painter, face)
-    _paint_badges(painter, face.badges, badge_radius)
+
+
+def _paint_marks(painter: QPainter, number: str, badges: tuple[str, ...], badge_radius: float) -> None:
+    if number:
+        marks.pill(painter, _at(140, 88), number, 50, marks.DARK, marks.WHITE)
+    _paint_badges(painter, badges, badge_radius)
 
 
 @lru_cache(maxsize=64)
@@ -148,9 +170,6 @@ def _paint_middle(painter: QPainter, face: Face) -> None:
         painter.drawText(
             middle, Qt.AlignmentFlag.AlignCenter, face.name[:2].strip() if first.isascii() else first
         )
-    stem, _space, number = face.name.rpartition(" ")
-    if stem and number.isdigit():
-        marks.pill(painter, _at(140, 88), number, 50, marks.DARK, marks.WHITE)
 
 
 def _paint_badges(painter: QPainter, badges: tuple[str, ...], radius: float) -> None:

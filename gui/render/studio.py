@@ -8,6 +8,8 @@ from typing import Any
 
 from PySide6.QtCore import QObject, Qt, Signal
 
+from masume.gui.render.right_of_way import give_way
+
 Job = Callable[[], Any]
 """Gives an object with a `sizeInBytes` method."""
 
@@ -73,6 +75,7 @@ class Studio(QObject):
     def _work(self) -> None:
         while task := self._next():
             key, job = task
+            give_way()
             try:
                 self._made.emit(key, job())
             except Exception as error:

@@ -58,7 +58,10 @@ def face_of(map_: Map, token: Token, plain: bool = False) -> Face:
     if plain:
         return face
     health = token.health
-    badges = tuple(dict.fromkeys(condition_icon(map_, condition.name) for condition in token.conditions))
+    names, rules = [condition.name for condition in token.conditions], rules_of(map_)
+    if not health.dead and (following := {name for name, rule in rules.conditions.items() if rule.follows}):
+        names += [name for name in Status(token, rules).conditions if name in following]
+    badges = tuple(dict.fromkeys(condition_icon(map_, name) for name in names))
     return face._replace(
         badges=badges, facing=token.facing, health=None if health.dead else health.fraction, dead=health.dead
     )

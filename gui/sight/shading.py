@@ -9,7 +9,8 @@ from PySide6.QtGui import QColor, QImage, QPainter
 from masume.core.model.cells import Reach
 from masume.core.model.features import Light
 from masume.core.model.fog import Daylight, Fog, Pool
-from masume.core.model.grid import square_at
+from masume.core.model.grid import Rect, square_at
+from masume.core.model.map import Map
 from masume.core.rules.vision import on_rock, pools_in
 from masume.gui.render import marks
 from masume.gui.render.camera import Camera
@@ -42,6 +43,8 @@ def paint_shading(workspace: Workspace, painter: QPainter, camera: Camera) -> No
     canvas, kept = canvas_for(map_, camera), _kept.setdefault(workspace, _Shading())
     if canvas.area.empty or (fog is None and daylight == "bright"):
         return
+    if kept.basis and kept.basis[0].side == canvas.side and _serves(kept.basis[0].area, canvas.area, map_):
+        canvas = kept.basis[0]
     referee = workspace.referee
     pools = [] if daylight == "bright" else pools_in(referee, canvas.area)
     if kept.basis != (basis := (canvas, daylight, pools, fog)):
@@ -67,6 +70,12 @@ def paint_shading(workspace: Workspace, painter: QPainter, camera: Camera) -> No
     kept.basis = basis
     if daylight != "bright" and camera.scale >= _SMALLEST_SCALE:
         paint_lamps(painter, camera, map_.lights.values(), small=True)
+
+
+def _serves(kept: Rect, wanted: Rect, map_: Map) -> bool:
+    """Whether a picture that was made before a zoom will do, and is not wastefully large."""
+    fits = kept.encloses(wanted) and map_.bounds.encloses(kept)
+    return fits and kept.width * kept.height <= 2 * wanted.width * wanted.height
 
 
 def paint_lamps(

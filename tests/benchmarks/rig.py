@@ -51,7 +51,7 @@ class Rig(Driver):
         QApplication.processEvents()
 
     def open_file(self, path):
-        self.figures["open"].append(clock.timed(lambda: (self.window.filing.open(path), self.shown())))
+        self.time("open", lambda: self.window.filing.open(path), self.canvas)
         self.figures["screenful"].append(clock.timed(lambda: (self.look_at("p0"), self.until(self.drawn))))
         self.window.board.toggle()
         self.board = self.window.board.window

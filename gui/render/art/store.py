@@ -5,6 +5,8 @@ from collections.abc import Callable, Hashable
 
 from PySide6.QtGui import QImage
 
+from masume.gui.render.right_of_way import give_way
+
 _OVERHEAD = 400
 """Bytes charged for each entry besides its pixels, so that tiny pictures are bounded too."""
 
@@ -24,6 +26,7 @@ class Store:
 
     def get(self, make: Callable[..., QImage], *arguments: Hashable) -> QImage:
         """What `make(*arguments)` returns. The caller must not paint on it."""
+        give_way()
         key = (make, arguments)
         image = self._young.get(key)
         if image is None:

@@ -50,6 +50,12 @@ def walker_of(travel):
     return Walker(board.map, board.diagonal, travel.traveller, difficult)
 
 
+def steps_from(travel, at):
+    """Each allowed step: where it leads, its direction and its price."""
+    ways = enumerate(zip(DIRECTIONS, travel.prices_from(at), strict=True))
+    return [((at[0] + dx, at[1] + dy), way, price) for way, ((dx, dy), price) in ways if price]
+
+
 def places(scene, travel):
     return [at for at in scene.patch.squares() if scene.patch.encloses(travel.footprint(at))]
 
@@ -64,7 +70,9 @@ def test_every_step_costs_what_the_reference_says(scene):
     travel = travel_in(scene)
     walker = walker_of(travel)
     for at in places(scene, travel):
-        assert {to: price / 2 for to, _way, price in travel.steps_from(at)} == walker.steps(at, travel.starts)
+        assert {to: price / 2 for to, _way, price in steps_from(travel, at)} == walker.steps(
+            at, travel.starts
+        )
 
 
 @given(scenes(areas=True))
@@ -72,7 +80,7 @@ def test_a_steps_reasons_add_up_to_its_price_and_a_barred_one_says_why(scene):
     travel, narrator = travel_in(scene), Narrator(scene.map)
     everywhere = places(scene, travel)
     for at in [*travel.starts, *scene.dice().sample(everywhere, min(8, len(everywhere)))]:
-        prices = {way: price / 2 for _to, way, price in travel.steps_from(at)}
+        prices = {way: price / 2 for _to, way, price in steps_from(travel, at)}
         for way in range(len(DIRECTIONS)):
             stop = bar_reason(travel, at, way)
             assert (stop is None) == (way in prices)
@@ -163,7 +171,7 @@ def edited(dice, map_, patch):
 def test_a_board_that_follows_edits_answers_as_a_fresh_one(scene):
     def answers(board):
         travel, (viewer, *others) = travel_in(scene, board=board), board.map.tokens.values()
-        steps = [travel.steps_from(at) for at in places(scene, travel)]
+        steps = [steps_from(travel, at) for at in places(scene, travel)]
         lines = [verdict.cover for verdict in (sight(board, viewer, other) for other in others)]
         return view(board, viewer.footprint, 9, viewer).squares(), steps, lines
 

@@ -3,6 +3,7 @@ import pytest
 
 from masume.core.model.grid import UNIT, Rect
 from masume.core.model.walls import WALL_KINDS, Wall
+from masume.core.placement import wall_index
 from masume.core.placement.wall_index import REGION, WallIndex
 
 AREAS = [Rect(x, y, 20, 20) for x in range(-20, 110, 19) for y in range(-20, 110, 19)]
@@ -32,8 +33,9 @@ def assert_holds(index, walls):
         }
 
 
-@pytest.mark.parametrize("seed", range(3))
-def test_two_indexes_of_one_map_find_its_walls_and_go_their_own_ways(seed):
+@pytest.mark.parametrize(("seed", "most_followed"), [(0, 1000), (1, 1000), (2, 5)])
+def test_two_indexes_of_one_map_find_its_walls_and_go_their_own_ways(seed, most_followed, monkeypatch):
+    monkeypatch.setattr(wall_index, "_MOST_FOLLOWED", most_followed)
     walls, later = some_walls(seed), dict(list(some_walls(seed + 10).items())[:30])
     edited, kept = WallIndex(walls), WallIndex(walls)
     edited.update(later)
