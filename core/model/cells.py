@@ -78,6 +78,8 @@ class Reach:
     def touches(self, area: Rect) -> bool:
         """Whether any square of a rectangle is among its own."""
         x, y = area.x - self.area.x, area.y - self.area.y
+        if area.width == area.height == 1:
+            return 0 <= x < self.area.width and 0 <= y < self.area.height and bool(self.squares.item(y, x))
         return bool(
             self.squares[max(y, 0) : max(y + area.height, 0), max(x, 0) : max(x + area.width, 0)].any()
         )
