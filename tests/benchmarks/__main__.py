@@ -18,8 +18,8 @@ from . import clock, maps, placement, starting, targets
 
 _EVERYWHERE = ("autosave", "door", "drop", "pan", "zoom", "dab", "save", "memory")
 _ON_ONE_MAP = {"idle": "cave-200", "area": "forest-200", "turn": "dungeon-200", "glide": "forest-60"}
-_ON_ONE_MAP["edits"] = "forest-1000"
-ROWS = (*placement.ROWS, *_EVERYWHERE, *_ON_ONE_MAP, "start")
+_EDITED = "forest-1000"
+ROWS = ("edits", *placement.ROWS, *_EVERYWHERE, *_ON_ONE_MAP, "start")
 
 
 def _core(row, names, samples):
@@ -53,7 +53,9 @@ def main():
         sys.exit(subprocess.call([sys.executable, "-m", f"{__package__}.limits"]))
     names, began, load = asked.maps or list(maps.MAKERS), time.monotonic(), _load()
     failed = []
-    samples = defaultdict(lambda: defaultdict(list))
+    samples = {name: defaultdict(list) for name in names}
+    if "edits" in asked.rows and _EDITED in names:
+        samples[_EDITED]["growth"] = _window(["edits"], _EDITED)["growth"]
     for row in (row for row in asked.rows if row in placement.ROWS):
         print(f"{time.monotonic() - began:.0f} s: {row}", file=sys.stderr)
         _core(placement.ROWS[row], names, samples)
@@ -68,7 +70,7 @@ def main():
     if "start" in asked.rows:
         samples["sample"] = starting.start()
     found = targets.medians(samples)
-    print(targets.verdicts(found), targets.details(found), sep="\n\n", end="\n\n")
+    print(targets.verdicts(found), targets.details(found, list(samples)), sep="\n\n", end="\n\n")
     print(
         f"{platform.system()} {platform.machine()}, {os.cpu_count()} cores,"
         f" Python {platform.python_version()}. The run took {time.monotonic() - began:.0f} s."

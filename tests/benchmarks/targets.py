@@ -110,8 +110,8 @@ def verdicts(found):
     return _markdown(head, (_row(found, target) for target in TARGETS if target.figure in found))
 
 
-def details(found):
-    names = list(dict.fromkeys(name for values in found.values() for name in values))
+def details(found, names):
+    """Every figure on every map. Stalls are the longest, and not medians."""
     rows = (
         (figure, *(_number(values[name]) if name in values else "" for name in names))
         for figure, values in found.items()
