@@ -4,9 +4,10 @@ from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 
-from PySide6.QtWidgets import QMenu
+from PySide6.QtWidgets import QMenu, QPushButton
 
 from masume.core.i18n import _, language, pgettext
+from masume.core.model.fight import Question
 from masume.core.model.sheet import Condition, End
 from masume.core.model.tokens import Token
 from masume.core.rules.play import conditions, moves
@@ -14,7 +15,7 @@ from masume.core.rules.play.state import Play
 from masume.gui import theme
 from masume.gui.play.condition_dialog import ConditionDialog, nearest_tokens
 from masume.gui.play.table import Table
-from masume.gui.widgets import literal, tip
+from masume.gui.widgets import button, literal, open_beneath, tip
 
 _MOST_SOURCES = 12
 
@@ -71,6 +72,31 @@ def _list_conditions(
             menu.addAction(icon, rules.term(name), partial(add, Condition(name))).setToolTip(
                 tip(rules.word(rule.text))
             )
+
+
+def named_condition_chips(table: Table, hit: Question, text: str) -> list[QPushButton]:
+    """One for each condition that the text names, which puts it on whoever was hit, by the attacker."""
+    rules = table.workspace.referee.rules
+
+    def chip_for(name: str) -> QPushButton:
+        condition = Condition(name, hit.other if rules.conditions[name].sourced else None)
+        add = partial(put_on, table, [table.map.tokens[hit.token or ""]])
+
+        def fill(menu: QMenu) -> None:
+            if rules.save_dc is not None:
+                menu.addAction(_("Until it saves"), partial(add, replace(condition, end=End("save"))))
+            menu.addAction(_("Until you remove it"), partial(add, condition))
+            menu.addAction(
+                _("Change its source or end…"),
+                lambda: ConditionDialog(table, table.map.tokens[hit.token or ""], condition, add).show(),
+            )
+
+        chip: QPushButton = button(f"{rules.term(name)} ▾", lambda: open_beneath(chip, fill), "chip")
+        chip.setIcon(theme.icon(rules.conditions[name].icon))
+        return chip
+
+    offered = (name for name, rule in rules.conditions.items() if rule.by_hand)
+    return [chip_for(name) for name in offered if rules.term(name).casefold() in text.casefold()]
 
 
 def fill_chip_menu(table: Table, menu: QMenu, token: Token, condition: Condition) -> None:

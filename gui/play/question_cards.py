@@ -19,6 +19,7 @@ from masume.core.rules.play.throws import BOARD_ROLLS, Answer
 from masume.core.spelling import shortened
 from masume.gui.play.answers import answer_rows, faces_entry, total_entry
 from masume.gui.play.condition_dialog import damage_type_choice
+from masume.gui.play.condition_menu import named_condition_chips
 from masume.gui.play.deeds import deed_button
 from masume.gui.play.table import Table
 from masume.gui.play.wording import attack_name, roll_text
@@ -193,9 +194,8 @@ def damage_content(table: Table, question: Question) -> Content:
         entries.addWidget(kinds)
     if question.amounts:
         amount, reasons = due(workspace.referee, question, table.map.tokens[question.token or ""])
-        told = lines(
-            _result(table, question), " · ".join(workspace.say(reason).strip() for reason in reasons)
-        )
+        working = " · ".join(workspace.say(reason).strip() for reason in reasons)
+        told = lines(_result(table, question), "" if working == str(amount) else working)
         calls.addWidget(
             button(_("Apply {amount}").format(amount=amount), partial(apply, False), "primary", True), 2
         )
@@ -214,7 +214,8 @@ def damage_content(table: Table, question: Question) -> Content:
     if question.attack:
         miss = _answering(table, _("Overrule a hit"), attacks.answer_attack, question)
         calls.addWidget(button(_("Make it a miss"), lambda: miss(Answer(verdict=False)), small=True), 1)
-        told.addLayout(lines(*_riders(table, question)))
+        told.addLayout(lines(*(riders := _riders(table, question))))
+        told.addLayout(flow(named_condition_chips(table, question, " ".join(riders)), CONTENT_WIDTH))
         title = _("{other} hits {name} critically") if question.critical else _("{other} hits {name}")
     else:
         title = {

@@ -1,15 +1,16 @@
-"""The token's card, the sheet and the question cards under arianrhod and kijin."""
+"""The token's card, the sheet and the question cards under the three Japanese rule sets."""
 
 from dataclasses import replace
 
 import pytest
 from PySide6.QtCore import QPointF
-from PySide6.QtWidgets import QApplication, QComboBox, QLineEdit, QTabWidget
+from PySide6.QtWidgets import QApplication, QComboBox, QLineEdit, QPushButton, QTabWidget
 
 from masume.core.model.grid import Rect
-from masume.core.model.sheet import Attack, Health, Skill
+from masume.core.model.sheet import Attack, Damage, Health, Skill
 from masume.core.model.tokens import Token
 from masume.core.rules.engines.sixes.gear import skill_deed
+from masume.core.rules.play.step import command
 from masume.core.rules.ruleset import RuleSet
 from masume.gui.play.attack_card import AttackCard
 from masume.gui.play.questions import Questions
@@ -120,3 +121,18 @@ def test_a_sheet_keeps_the_words_of_another_rule_set_without_showing_them(gm):
     gm.accept()
     assert (gm.map.tokens["a"].attacks[0].tags, gm.map.tokens["a"].skills) == (("main-hand",), (lullaby,))
     assert skill_deed(gm.workspace.referee, gm.map.tokens["a"], lullaby).label == "Lullaby"
+
+
+def test_a_hit_offers_the_condition_that_the_attackers_notes_name(gm):
+    net = Attack(name="Net", bonus=40, damage=(Damage("1d4"),))
+    map_ = pair("dnd4e-house", attacks=(net,), notes="Net: restrained (save ends). Kick: prone.")
+    gm.open(map_).click(mid(1, 4))
+    gm.workspace.do(
+        "Hit", command(gm.workspace.referee, lambda p: p.ask("damage", token="b", other="a", attack=net))
+    )
+    QApplication.processEvents()
+    card = gm.canvas.findChild(Questions)
+    assert [each.text() for each in card.findChildren(QPushButton) if "▾" in each.text()] == ["Restrained ▾"]
+    gm.push("Restrained", card)
+    gm.choose("Until it saves")
+    assert [(each.name, each.end.kind) for each in gm.map.tokens["b"].conditions] == [("restrained", "save")]

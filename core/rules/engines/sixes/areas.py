@@ -8,12 +8,11 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from masume.core.model.fight import Caught, Question
-from masume.core.model.message import Phrase
 from masume.core.model.sheet import Attack
 from masume.core.rules.actions import barred
 from masume.core.rules.deeds import Deed
 from masume.core.rules.play import checks, readings
-from masume.core.rules.play.areas import is_decided
+from masume.core.rules.play.areas import VERDICTS, is_decided
 from masume.core.rules.play.damage import can_roll, give_amount
 from masume.core.rules.play.figures import use_up
 from masume.core.rules.play.state import Play
@@ -22,11 +21,6 @@ from masume.core.rules.referee import Referee
 
 if TYPE_CHECKING:
     from masume.core.rules.engines.sixes import Sixes
-
-_VERDICTS = {
-    True: Phrase("area.hits", "The area hits {target:token}"),
-    False: Phrase("area.misses", "The area misses {target:token}"),
-}
 
 
 def _asked(referee: Referee, kind: str, area: str | None) -> Question | None:
@@ -89,7 +83,7 @@ def _note(play: Play, question: Question, found: dict[str, Caught], lands: bool)
     play.put(replace(question, caught=caught))
     for each in caught:
         if each.token in found and each.saved is not None:
-            play.log(_VERDICTS[not each.saved](target=play.token(each.token)))
+            play.log(VERDICTS[not each.saved](target=play.token(each.token)))
     if can_roll(question) and not question.amounts and play.automates("rolls"):
         give_amount(play, question.id, BOARD_ROLLS)
 
