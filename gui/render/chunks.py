@@ -13,6 +13,7 @@ from masume.core.model.layers import LAYERS, extent
 from masume.core.model.map import Map, changed_ids
 from masume.core.placement.wall_index import WallIndex
 from masume.gui.render import art
+from masume.gui.render.art.pad import FORMAT
 from masume.gui.render.camera import Camera
 from masume.gui.render.scene import MARGIN, Look, Scene, cut_scene
 from masume.gui.render.studio import Job, Studio
@@ -40,7 +41,7 @@ def chunk_side(level: int) -> int:
 
 def draw_chunk(scene: Scene, level: int) -> QImage:
     if level >= FIRST_ART_LEVEL:
-        return art.draw_scene(scene, level)
+        return _marked_opaque(art.draw_scene(scene, level))
     area = scene.area
     image = _plain(scene).scaled(area.width * level, area.height * level)
     with QPainter(image) as painter:
@@ -50,12 +51,19 @@ def draw_chunk(scene: Scene, level: int) -> QImage:
 
 
 def _retouched(old: QImage, scene: Scene, changed: Rect, level: int) -> QImage:
-    image, area, part = old.copy(), scene.area, scene.part(changed)
+    image, area, part = old.convertToFormat(FORMAT), scene.area, scene.part(changed)
     with QPainter(image) as painter:
         painter.setCompositionMode(QPainter.CompositionMode.CompositionMode_Source)
         painter.drawImage(
             (part.area.x - area.x) * level, (part.area.y - area.y) * level, art.draw_scene(part, level)
         )
+    return _marked_opaque(image)
+
+
+def _marked_opaque(image: QImage) -> QImage:
+    """If it is, then it is copied rather than blended, and needs no paper beneath."""
+    if np.frombuffer(image.constBits(), np.uint32).min(initial=0xFFFFFFFF) >= 0xFF000000:
+        image.reinterpretAsFormat(QImage.Format.Format_RGB32)
     return image
 
 
@@ -63,7 +71,7 @@ def _plain(scene: Scene) -> QImage:
     image = art.draw_plain(scene.terrain, scene.look).copy(
         MARGIN, MARGIN, scene.area.width, scene.area.height
     )
-    return image.convertToFormat(QImage.Format.Format_ARGB32_Premultiplied)
+    return image.convertToFormat(FORMAT)
 
 
 @dataclass
@@ -113,6 +121,14 @@ class Chunks:
                     slot.scene = None
                     self._scenes.pop(slot.area, None)
         return bool(touched)
+
+    def opaque(self, camera: Camera) -> bool:
+        """Whether `paint` would cover all of the map that is in view."""
+        level = level_for(camera.scale * camera.density)
+        places = camera.visible.clip(self._map.bounds).tiles(chunk_side(level))
+        slots = (self._slots.get((level, *place)) for place in places)
+        images = (slot and slot.scene and self._studio.get(slot.key) for slot in slots)
+        return all(isinstance(image, QImage) and not image.hasAlphaChannel() for image in images)
 
     def paint(self, painter: QPainter, camera: Camera) -> None:
         """In device pixels. Chunks that are not ready are asked for, and something coarser stands in."""

@@ -106,7 +106,8 @@ class Renderer:
             background = self.map.background if _shows_picture(self.look) else None
             pyramid = self._pyramid(background) if background else None
             with QPainter(self._ground) as ground:
-                _paint_paper(ground, self.map, self.look, camera, pyramid)
+                if not self._chunks.opaque(camera):
+                    _paint_paper(ground, self.map, self.look, camera, pyramid)
                 self._chunks.paint(ground, camera)
                 ground.scale(camera.density, camera.density)
                 _paint_cover(ground, self.map, self.look, camera)
