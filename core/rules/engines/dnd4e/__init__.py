@@ -12,6 +12,7 @@ from masume.core.rules.deeds import Deed
 from masume.core.rules.engine import Test
 from masume.core.rules.engines.d20 import D20, LEVELS_A_FALL_DIE
 from masume.core.rules.engines.dnd4e import checks, confusion, holds, striking, swallowing, will, wounds
+from masume.core.rules.engines.reminders import outlives_its_condition
 from masume.core.rules.factors import Factor, Odds, condition_factors
 from masume.core.rules.play.state import Play
 from masume.core.rules.play.throws import Result
@@ -129,7 +130,8 @@ class Dnd4e(D20):
         yield from swallowing.choices(referee, question)
 
     def is_moot(self, referee: Referee, question: Question) -> bool:
-        return any(part.is_moot(referee, question) for part in (confusion, swallowing, will))
+        own = any(part.is_moot(referee, question) for part in (confusion, swallowing, will))
+        return own or outlives_its_condition(referee, question)
 
     def after_check(self, play: Play, question: Question, success: bool) -> None:
         holds.after_check(play, question, success)

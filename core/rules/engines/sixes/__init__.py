@@ -14,6 +14,7 @@ from masume.core.model.tokens import Token
 from masume.core.rules.actions import objection
 from masume.core.rules.attack import rule_on
 from masume.core.rules.deeds import Deed
+from masume.core.rules.engines.reminders import outlives_its_condition
 from masume.core.rules.engines.sixes import areas, gear
 from masume.core.rules.engines.sixes.chances import NO_REACTION, SixDice
 from masume.core.rules.factors import Factor, condition_factors
@@ -21,7 +22,6 @@ from masume.core.rules.play import checks, readings
 from masume.core.rules.play.attacks import WITH, conclude
 from masume.core.rules.play.budget import ANYWAY, pay
 from masume.core.rules.play.conditions import GAINS, remove_condition, with_trait
-from masume.core.rules.play.events import HAS
 from masume.core.rules.play.figures import use_up
 from masume.core.rules.play.prompts import remind
 from masume.core.rules.play.state import Play
@@ -242,11 +242,7 @@ class Sixes(SixDice):
         return gear.skill_deed(referee, token, skill)
 
     def is_moot(self, referee: Referee, question: Question) -> bool:
-        """What a condition brought up goes when the condition does."""
-        token, title = referee.map.tokens.get(question.token or ""), question.result
-        if not (token and title and title.code == HAS.code):
-            return False
-        return str(title.args.get("condition")) not in referee.status(token).conditions
+        return outlives_its_condition(referee, question)
 
     def choices(self, referee: Referee, question: Question) -> Iterator[Deed]:
         """One who is attacked is offered the skills with which it can answer."""

@@ -1,15 +1,18 @@
 """The token's card, the sheet and the question cards under the three Japanese rule sets."""
 
 from dataclasses import replace
+from functools import partial
 
 import pytest
 from PySide6.QtCore import QPointF
-from PySide6.QtWidgets import QApplication, QComboBox, QLineEdit, QPushButton, QTabWidget
+from PySide6.QtWidgets import QApplication, QComboBox, QLineEdit, QPushButton, QScrollArea, QTabWidget
 
 from masume.core.model.grid import Rect
-from masume.core.model.sheet import Attack, Damage, Health, Skill
+from masume.core.model.sheet import Attack, Condition, Damage, Health, Skill
 from masume.core.model.tokens import Token
-from masume.core.rules.engines.sixes.gear import skill_deed
+from masume.core.rules.engines.sixes.gear import TEXT, skill_deed
+from masume.core.rules.play.conditions import add_condition
+from masume.core.rules.play.prompts import remind
 from masume.core.rules.play.step import command
 from masume.core.rules.ruleset import RuleSet
 from masume.gui.play.attack_card import AttackCard
@@ -136,3 +139,25 @@ def test_a_hit_offers_the_condition_that_the_attackers_notes_name(gm):
     gm.push("Restrained", card)
     gm.choose("Until it saves")
     assert [(each.name, each.end.kind) for each in gm.map.tokens["b"].conditions] == [("restrained", "save")]
+
+
+def test_a_reminder_goes_with_its_condition(gm):
+    gm.open(pair("dnd4e-house"))
+    stopped = Condition("time-stopped")
+    gm.workspace.do("Stop", command(gm.workspace.referee, lambda play: add_condition(play, "a", stopped)))
+    assert len(gm.map.questions) == 1
+    gm.workspace.do("End", command(gm.workspace.referee, lambda play: play.change("a", conditions=())))
+    QApplication.processEvents()
+    assert not gm.canvas.findChild(Questions).cards
+
+
+def test_a_lone_card_is_shown_whole_wherever_its_title_wraps(gm):
+    gm.open(pair("kijin"))
+    for length in range(20, 70):
+        title = TEXT(text="i " * length)
+        gm.workspace.do("Clear", lambda map_: replace(map_, questions={}))
+        gm.workspace.do("Ask", command(gm.workspace.referee, partial(remind, token=None, title=title)))
+        for _step in range(3):
+            QApplication.processEvents()
+        bar = gm.canvas.findChild(Questions).findChild(QScrollArea).verticalScrollBar()
+        assert (bar.isVisible(), bar.maximum()) == (False, 0), length
