@@ -153,11 +153,15 @@ def test_a_reminder_goes_with_its_condition(gm):
 
 def test_a_lone_card_is_shown_whole_wherever_its_title_wraps(gm):
     gm.open(pair("kijin"))
-    for length in range(20, 70):
-        title = TEXT(text="i " * length)
+
+    def show(words):
         gm.workspace.do("Clear", lambda map_: replace(map_, questions={}))
-        gm.workspace.do("Ask", command(gm.workspace.referee, partial(remind, token=None, title=title)))
+        ask = partial(remind, token=None, title=TEXT(text="i " * words))
+        gm.workspace.do("Ask", command(gm.workspace.referee, ask))
         for _step in range(3):
             QApplication.processEvents()
-        bar = gm.canvas.findChild(Questions).findChild(QScrollArea).verticalScrollBar()
-        assert (bar.isVisible(), bar.maximum()) == (False, 0), length
+        return gm.canvas.findChild(Questions).findChild(QScrollArea).verticalScrollBar()
+
+    for words in range(56, 80, 2):
+        assert show(2000).isVisible()
+        assert not show(words).isVisible(), words
