@@ -5,6 +5,7 @@ from functools import partial
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QStandardItemModel, QWheelEvent
+from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import (
     QAbstractButton,
     QCheckBox,
@@ -24,6 +25,7 @@ from masume.gui.board.preferences import TEXT_SIZES
 from masume.gui.board.preview import Preview
 from masume.gui.widgets import button, choose, column, configured, flow, icon_button, label, row, tip
 
+_MARGINS = 29
 _WIDTH = 252
 _Area = Qt.DockWidgetArea
 
@@ -128,6 +130,13 @@ class BoardDock(QDockWidget):
         scroll.setWidget(page)
         scroll.setMinimumWidth(_WIDTH)
         self.setWidget(scroll)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        """The preview goes by the dock's width. By its own it would shrink as the scroll bar came, which
+        would send the bar away again, and so on until Qt's stack overflowed.
+        """
+        super().resizeEvent(event)
+        self.preview.setFixedHeight((self.width() - _MARGINS) * 5 // 8)
 
     def _face(self, taken: Qt.DockWidgetArea) -> None:
         window, hidden = self._link.gms_window, self.isHidden()

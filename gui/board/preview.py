@@ -23,9 +23,6 @@ class Preview(StageView):
         self.setCursor(Qt.CursorShape.OpenHandCursor)
         self._small: tuple[object, QImage] = None, QImage()
 
-    def resizeEvent(self, event: QResizeEvent) -> None:
-        self.setFixedHeight(self.width() * 5 // 8)
-
     def from_stage(self) -> QTransform:
         glass = self.stage.glass
         scale = min(self.width() / glass.width, self.height() / glass.height)

@@ -1,12 +1,15 @@
 """The real window, in Japanese."""
 
 import re
+from dataclasses import replace
 
 import pytest
-from PySide6.QtWidgets import QApplication, QMenuBar
+from PySide6.QtWidgets import QApplication, QMenuBar, QScrollArea
 
 from masume.core import i18n
 from masume.core.formats.samples import reworded
+from masume.core.model.map import Map
+from masume.gui.board.panel import BoardDock
 from masume.gui.file_dialogs import sample_paths
 from masume.gui.play.attack_card import AttackCard
 from masume.gui.play.log_view import LogView
@@ -81,3 +84,20 @@ def test_a_sample_opens_in_japanese(gm, path):
     reworded(gm.map, lambda text: texts.append(text) or text)
     assert len(texts) > 20
     assert [text for text in texts if text.isascii()] == []
+
+
+def test_the_board_panel_settles_at_every_height(gm):
+    """Content that fits only beside the scroll bar makes Qt resize it without end, and crash."""
+    gm.open(Map.blank(4, 4, "ダンジョン 13764")).keys("F5")
+    dock = gm.window.findChild(BoardDock)
+    dock.show()
+    scroll, barred = dock.findChild(QScrollArea), set()
+    for name in ("ダンジョン 13764", *("広" * count for count in range(1, 16))):
+        gm.workspace.do("", lambda map_, name=name: replace(map_, name=name))
+        QApplication.processEvents()
+        needed = scroll.widget().heightForWidth(scroll.width())
+        for height in range(needed - 24, needed + 24):
+            scroll.resize(scroll.width(), height)
+            barred.add(scroll.verticalScrollBar().maximum() > 0)
+            assert scroll.widget().height() >= scroll.widget().heightForWidth(scroll.widget().width())
+    assert barred == {True, False}

@@ -17,7 +17,9 @@ _REACHES = (12, 36, 120)
 """In movement points. It looks further only for those who found no place nearer."""
 
 
-def landed(referee: Referee, map_: Map, tokens: Sequence[Token], area: Rect, holders: Mapping[str, str]) -> list[Token]:
+def landed(
+    referee: Referee, map_: Map, tokens: Sequence[Token], area: Rect, holders: Mapping[str, str]
+) -> list[Token]:
     """The tokens on the free places nearest to `area` that can be walked to from it.
 
     One that `holders` gives a holder stands within that one's reach, where there is room.
@@ -62,7 +64,11 @@ def _start(referee: Referee, area: Rect) -> Square:
 
 
 def _placed(
-    referee: Referee, token: Token, ranks: Mapping[Square, tuple[float, float]], taken: set[Square], holder: Token | None
+    referee: Referee,
+    token: Token,
+    ranks: Mapping[Square, tuple[float, float]],
+    taken: set[Square],
+    holder: Token | None,
 ) -> Token | None:
     for posture in _postures(token):
         span = posture.span

@@ -186,7 +186,9 @@ class _Reader:
 def leading_to(name: str, conditions: dict[str, ConditionRule]) -> set[str]:
     """The condition itself, and all that imply it, however remotely."""
     found, new = {name}, {name}
-    while new := {key for key, rule in conditions.items() if key not in found and not new.isdisjoint(rule.implies)}:
+    while new := {
+        key for key, rule in conditions.items() if key not in found and not new.isdisjoint(rule.implies)
+    }:
         found |= new
     return found
 
