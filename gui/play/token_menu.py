@@ -13,7 +13,7 @@ from masume.core.model.names import name_of
 from masume.core.model.tokens import MODES, SIDES, SPANS, Token
 from masume.core.placement.forced import shove
 from masume.core.rules.engine import engine_of
-from masume.core.rules.play import damage, health, moves, order
+from masume.core.rules.play import falling, health, moves, order
 from masume.core.rules.play.state import Play
 from masume.gui import tokens as sheets
 from masume.gui.play.attack_card import add_deeds_toward, add_overrules
@@ -171,7 +171,7 @@ def fill_movement_menu(table: Table, menu: QMenu, token: Token, tokens: list[Tok
             )
     if token.elevation > 0:
         _offer(
-            table, menu, _("Fall"), lambda play: damage.fall(play, token.id, token.elevation, ordered=True)
+            table, menu, _("Fall"), lambda play: falling.fall(play, token.id, token.elevation, ordered=True)
         )
     menu.addSeparator()
     menu.addAction(_("Slide to…"), lambda: table.destination_wanted.emit("slide", token.id))

@@ -9,7 +9,7 @@ from masume.core.model.grid import Square
 from masume.core.model.message import Phrase
 from masume.core.model.tokens import Token
 from masume.core.rules.attack import reach_ft
-from masume.core.rules.play.damage import carried_by
+from masume.core.rules.play.falling import carried_by
 from masume.core.rules.play.state import Play
 
 DRAGGED = Phrase("move.dragged", "{who:token} is dragged to {to:square}")

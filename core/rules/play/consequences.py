@@ -7,8 +7,8 @@ from masume.core.model.tokens import Token
 from masume.core.rules.attack import reach_ft
 from masume.core.rules.play.carrying import kept_on_map
 from masume.core.rules.play.conditions import end_concentration, remove_condition
-from masume.core.rules.play.damage import fall, is_over_void
 from masume.core.rules.play.expiry import run_down
+from masume.core.rules.play.falling import fall, is_over_void
 from masume.core.rules.play.health import die, set_hp
 from masume.core.rules.play.returning import come_back, cut_short
 from masume.core.rules.play.state import Play

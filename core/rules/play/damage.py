@@ -7,11 +7,7 @@ from typing import Any
 from masume.core.errors import Refusal
 from masume.core.i18n import _
 from masume.core.model.fight import Question
-from masume.core.model.layers import Surface
 from masume.core.model.message import Phrase
-from masume.core.model.sheet import Condition, Damage
-from masume.core.model.tokens import Token
-from masume.core.placement.heights import LEVELS_PER_SQUARE
 from masume.core.rules import dice
 from masume.core.rules.harm import due
 from masume.core.rules.play.conditions import add_condition
@@ -24,8 +20,6 @@ from masume.core.rules.referee import Referee
 ROLLED = Phrase("damage.rolled", "Damage rolled")
 ROLLED_FOR = Phrase("damage.rolled-for", "Damage rolled for {who:token}")
 PART_ROLLED = Phrase("damage.part-rolled", "{dice}: {roll:message} {type:term}")
-FALLS = Phrase("damage.falls", "{who:token} falls {height:distance}")
-FALLS_INTO_VOID = Phrase("damage.void", "{who:token} falls into the void")
 
 
 def can_roll(question: Question) -> bool:
@@ -94,34 +88,6 @@ def apply_damage(play: Play, question_id: str, halved: bool = False) -> None:
             add_condition(play, question.token, left)
 
 
-def carried_by(play: Play, name: str) -> list[Token]:
-    """Its riders, and theirs."""
-    found = [play.token(name)]
-    for beneath in found:
-        found += [token for token in play.map.tokens.values() if token.mount == beneath.id]
-    return found[1:]
-
-
-def is_over_void(referee: Referee, token: Token) -> bool:
-    ground = referee.travel(replace(token, mode="walk")).ground(token.at).surface
-    return bool((ground[: token.span, : token.span] == Surface.VOID).all())
-
-
 def deal(play: Play, question_id: str, answer: Answer) -> None:
     give_amount(play, question_id, answer)
     apply_damage(play, question_id)
-
-
-def fall(play: Play, name: str, levels: int, void: bool = False, ordered: bool = False) -> None:
-    """Its riders fall with it. Nobody has said how deep the void is, so its damage is left to be typed."""
-    if not (ordered or play.automates("falling")):
-        return
-    void = void or is_over_void(play.referee, play.token(name))
-    damage = Damage() if void else play.engine.fall_damage(levels)
-    prone = play.referee.rules.condition_with("lies")
-    for falling in (play.token(name), *carried_by(play, name)):
-        token = play.change(falling.id, elevation=0, mode="walk")
-        play.log(FALLS_INTO_VOID(who=token) if void else FALLS(who=token, height=levels / LEVELS_PER_SQUARE))
-        if damage and not token.health.dead:
-            left = Condition(prone) if prone else None
-            offer(play, token=token.id, damage=(damage,), cause="fall", condition=left)

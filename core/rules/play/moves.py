@@ -25,7 +25,7 @@ from masume.core.rules.play.budget import (
 )
 from masume.core.rules.play.carrying import drag, kept_on_map, relocate
 from masume.core.rules.play.conditions import remove_condition
-from masume.core.rules.play.damage import carried_by, fall, is_over_void
+from masume.core.rules.play.falling import carried_by, fall, is_over_void
 from masume.core.rules.play.opportunity import offer_opportunity, provoked
 from masume.core.rules.play.state import Play
 from masume.core.rules.referee import Referee
@@ -84,6 +84,12 @@ def move(play: Play, name: str, route: Route, cleared: bool = False) -> None:
     A move that is `cleared` has had any roll that the rule set wanted first.
     """
     token, cost = play.token(name), route.cost or 0
+    if outer := play.referee.swallower(token):
+        raise Refusal(
+            _("{name} is inside {other}, and goes only where that goes.").format(
+                name=token.label, other=outer.label
+            )
+        )
     if not cleared and play.engine.intercepts(play, token, route):
         return
     details = [
@@ -101,7 +107,9 @@ def move(play: Play, name: str, route: Route, cleared: bool = False) -> None:
     if is_spending(play.map, token):
         play.change(name, spent=replace(play.token(name).spent, trail=trail, struck_at=None))
     spend_movement(play, name, route.exact)
-    play.befall(name, "moved")
+    # A GM who is still setting an ambush up must not spring it by moving its members about.
+    if play.map.fight or token.side == "party":
+        play.befall(name, "moved")
     play.map = passed_along(play.referee, name, route.path)
     mover = play.change(play.referee.mover(token).id, squeezing=route.squeezing).id
     relocate(play, mover, route.path[-1])

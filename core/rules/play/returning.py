@@ -9,7 +9,7 @@ from masume.core.model.tokens import Token
 from masume.core.placement.movement import reachable
 from masume.core.rules.play.budget import budget, is_spending, victims
 from masume.core.rules.play.carrying import drag, relocate
-from masume.core.rules.play.damage import fall
+from masume.core.rules.play.falling import fall
 from masume.core.rules.play.state import Play
 
 CUT_SHORT = Phrase("move.cut-short", "{who:token} gets no further than {to:square}")

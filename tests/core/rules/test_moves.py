@@ -7,7 +7,8 @@ from masume.core.errors import Refusal
 from masume.core.model.sheet import Attack, Condition, Spent
 from masume.core.model.tokens import Speeds
 from masume.core.placement.forced import Forced, shove
-from masume.core.rules.play import attacks, damage, health, moves, order
+from masume.core.rules.engines.kijin.scenes import change_scene
+from masume.core.rules.play import attacks, damage, falling, health, moves, order
 from masume.core.rules.play.budget import toggle_action
 from masume.core.rules.play.throws import Answer
 from support.table import SWORD, Table, foe, hero
@@ -116,7 +117,7 @@ def test_what_ends_a_grapple(event):
 
 @pytest.mark.parametrize(("levels", "dice"), [(3, None), (4, "1d6"), (11, "2d6"), (80, "20d6"), (99, "20d6")])
 def test_a_fall_deals_a_die_for_each_ten_feet(levels, dice):
-    table = Table(hero(hp=200, elevation=levels)).do(damage.fall, "a", levels)
+    table = Table(hero(hp=200, elevation=levels)).do(falling.fall, "a", levels)
     assert [q.damage[0].dice for q in table.map.questions.values()] == [dice] * bool(dice)
     if dice:
         rolled = table.question.amounts[0]
@@ -202,3 +203,21 @@ def test_squeezing_follows_the_route():
     table = Table(hero(at=(0, 0), size="large"), rows="..#... ...... ..#...")
     assert table.walk("a", (2, 1)).held("a") == ["squeezing"]
     assert table.walk("a", (4, 0)).held("a") == []
+
+
+def test_a_swallowed_creature_cannot_walk():
+    table = Table(hero(), foe(size="large"), rules="dnd4e-house").give("a", "swallowed", "b")
+    with pytest.raises(Refusal, match="a is inside b"):
+        table.walk("a", (6, 1))
+
+
+def test_a_hidden_enemy_stays_hidden_while_the_gm_sets_up_but_not_once_it_moves_in_a_fight():
+    table = Table(hero(), foe("b", (5, 1), "hidden"), rules="arianrhod").walk("b", (6, 1))
+    assert table.held("b") == ["hidden"]
+    assert table.fight("b", "a").walk("b", (7, 1)).held("b") == []
+
+
+def test_a_new_scene_drops_an_attack_that_was_never_settled():
+    table = Table(hero(), foe(), rules="kijin").do(attacks.attack, "a", "b", Attack())
+    assert table.asked == [("check", "b")]
+    assert table.do(change_scene).asked == []

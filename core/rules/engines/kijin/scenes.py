@@ -41,6 +41,7 @@ def change_scene(play: Play, kept: Container[str] = ()) -> None:
     if play.map.fight:
         end_fight(play)
     play.log(NEXT())
+    play.remove(*(each for each in play.map.questions.values() if each.kind in ("attack", "check", "miss")))
     for token, name in _ailments(play.referee):
         if _key(token, name) in kept:
             continue
