@@ -60,11 +60,14 @@ def main():
         print(f"{time.monotonic() - began:.0f} s: {row}", file=sys.stderr)
         _core(placement.ROWS[row], names, samples)
     for name in names:
-        wanted = (row for row in asked.rows if row in _EVERYWHERE or row in _ON_ONE_MAP)
-        if rows := [row for row in wanted if asked.maps or _ON_ONE_MAP.get(row, name) == name]:
+        # A row for one map sets its own scene, so it begins on the map as it was made.
+        alone = [
+            [row] for row in asked.rows if row in _ON_ONE_MAP and (asked.maps or _ON_ONE_MAP[row] == name)
+        ]
+        for rows in filter(None, [[row for row in asked.rows if row in _EVERYWHERE], *alone]):
             print(f"{time.monotonic() - began:.0f} s: {name}", file=sys.stderr)
             try:
-                samples[name] |= _window(rows, name)
+                samples[name] = _window(rows, name) | samples[name]
             except subprocess.CalledProcessError:
                 failed.append(name)
     if "start" in asked.rows:
