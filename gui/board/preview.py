@@ -1,7 +1,7 @@
 """The GM's small copy of the board."""
 
 from PySide6.QtCore import QRectF, QSize, Qt
-from PySide6.QtGui import QImage, QPainter, QPaintEvent, QResizeEvent, QTransform
+from PySide6.QtGui import QImage, QPainter, QPaintEvent, QTransform
 
 from masume.core.i18n import _
 from masume.gui import theme
