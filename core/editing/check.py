@@ -223,6 +223,8 @@ def _is_landing(map_: Map, square: Square, axis: str) -> bool:
 def _misplaced_tokens(referee: Referee) -> Iterator[Finding]:
     board, told = referee.board, set()
     for token in in_order(board.map.tokens):
+        if referee.status(token).unplaced:
+            continue
         travel = Travel(board, Traveller(token, squeezing=token.squeezing))
         region = Region.of(token.footprint).clip(board.map.bounds)
         if not token.mount and footing_reason(travel, token.at):

@@ -1,3 +1,4 @@
+from dataclasses import replace
 from importlib import resources
 
 import numpy as np
@@ -144,3 +145,11 @@ def test_a_block_of_tiles_has_the_steps_of_each(size):
             Rect((column - 1) * TILE, row * TILE, TILE, TILE).slices,
         )
         assert np.array_equal(block.cost[place], tile.cost) and np.array_equal(block.fits[place], tile.fits)
+
+
+@pytest.mark.parametrize(
+    "held", [Condition("removed"), Condition("swallowed", "b")], ids=lambda held: held.name
+)
+def test_a_token_that_takes_up_no_space_is_never_misplaced(held):
+    tokens = Token("a", (0, 0), conditions=(held,)), Token("b", (2, 2))
+    assert not list(check(replace(Map.blank(4, 4), rules="dnd4e-house").put(*tokens)))
