@@ -85,6 +85,7 @@ def test_a_label_is_written_moved_made_secret_and_deleted(gm):
     gm.choose("Make secret")
     (label,) = gm.map.features.values()
     assert (label.kind, label.text, label.at, label.secret) == ("label", "<b>Gate</b>", (6, 4), True)
+    gm.hover(mid(6, 4))
     gm.keys("Del")
     assert not gm.map.features
 

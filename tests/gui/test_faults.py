@@ -50,6 +50,9 @@ def test_a_fault_is_logged_and_told_once_and_the_window_goes_on(gm, qtbot, way):
             qtbot.wait(30)
         qtbot.waitUntil(alerts.isVisible)
         gm.canvas.underlay = None
+        # On a busy machine some of the faults are still on their way.
+        gm.workspace.studios.art.stop()
+        qtbot.wait(30)
         assert gm.map is before and "<b>boom</b>" in alerts.texts["fault"]
         assert log.log_path().read_text("utf-8").count("in boom") == 1
         gm.push("Dismiss", alerts)
