@@ -4,7 +4,14 @@ import html
 from collections.abc import Iterator, Mapping
 
 from PySide6.QtCore import QEvent, QPoint, QRectF, Qt
-from PySide6.QtGui import QContextMenuEvent, QMouseEvent, QPainter, QPaintEvent, QTextDocument
+from PySide6.QtGui import (
+    QContextMenuEvent,
+    QLinearGradient,
+    QMouseEvent,
+    QPainter,
+    QPaintEvent,
+    QTextDocument,
+)
 from PySide6.QtWidgets import QAbstractScrollArea, QApplication, QFrame
 
 from masume.core.i18n import _
@@ -19,7 +26,8 @@ from masume.gui.render import marks
 from masume.gui.render.glyphs import paint_glyph
 from masume.gui.widgets import popup_menu
 
-_SIDE, _GAP, _FIGURE = 12, 5, 36
+_SIDE, _GAP, _FIGURE = 12, 4, 36
+_FADE = 16
 _MOST_KEPT = 200
 
 
@@ -117,6 +125,16 @@ class LogView(QAbstractScrollArea):
                     painter.setFont(marks.font(14 if abs(entry.figure) < 1000 else 10))
                     painter.setPen(theme.colour("text"))
                     painter.drawText(corner, Qt.AlignmentFlag.AlignCenter, str(entry.figure))
+            self._fade_top(painter)
+
+    def _fade_top(self, painter: QPainter) -> None:
+        """The line that the top edge cuts fades out."""
+        if any(box.top() < 0 for _entry, box in self.shown()):
+            fade = QLinearGradient(0, 0, 0, _FADE)
+            fade.setColorAt(0, theme.colour("panel"))
+            fade.setColorAt(1, marks.faded(theme.colour("panel"), 0))
+            painter.setOpacity(1)
+            painter.fillRect(QRectF(0, 0, self.width(), _FADE), fade)
 
     def _at(self, point: QPoint) -> tuple[LogEntry, QRectF] | None:
         return next(

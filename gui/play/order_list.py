@@ -1,6 +1,5 @@
 """The turn order, or outside a fight the list of tokens. Rows are dragged, and initiatives typed in."""
 
-from functools import partial
 from typing import NamedTuple
 
 from PySide6.QtCore import QEvent, QObject, QPoint, QRect, QRectF, Qt
@@ -12,8 +11,7 @@ from masume.core.model.fight import Place
 from masume.core.model.map import in_order
 from masume.core.model.tokens import Token
 from masume.core.rules.engine import engine_of
-from masume.core.rules.play import order, turns
-from masume.core.rules.play.throws import BOARD_ROLLS
+from masume.core.rules.play import order
 from masume.gui import theme
 from masume.gui.play.answers import typed_roll
 from masume.gui.play.table import Table
@@ -24,7 +22,7 @@ from masume.gui.render.glyphs import paint_glyph
 from masume.gui.render.tokens import face_of, paint_face
 from masume.gui.widgets import popup_menu, tip
 
-ROW = 28
+ROW = 25
 _NUMBER = 34
 _Align = Qt.AlignmentFlag
 _SIDES = ("party", "enemy", "neutral")
@@ -136,7 +134,7 @@ class OrderList(QWidget):
         paint_face(
             painter,
             face_of(table.map, token, plain=True)._replace(dead=face.dead),
-            QRectF(left, box.top() + 4, 20, 20),
+            QRectF(left, box.center().y() - 9.5, 19, 19),
             self.devicePixelRatioF(),
         )
         health, fraction = health_text(token.health), token.health.fraction
@@ -206,17 +204,7 @@ class OrderList(QWidget):
     def contextMenuEvent(self, event: QContextMenuEvent) -> None:
         if (index := self._index_at(event.pos())) is None:
             return
-        table, menu, (token, place, _first) = self._table, popup_menu(self), self.rows[index]
-        if place:
-            if turns.may_step_in(table.workspace.referee, place):
-                menu.addAction(
-                    _("Act now"), lambda: table.act(_("Act now"), lambda play: turns.step_in(play, place.id))
-                )
-            roll = partial(order.roll_initiative, place_id=place.id, answer=BOARD_ROLLS)
-            if engine_of(table.workspace.referee.rules).fixed_initiative(token) is None:
-                menu.addAction(_("Roll initiative"), partial(table.act, _("Initiative"), roll))
-            menu.addSeparator()
-        fill_token_menu(table, menu, token)
+        fill_token_menu(self._table, menu := popup_menu(self), self.rows[index].token)
         menu.popup(event.globalPos())
 
     def edit_initiative(self, place_id: str) -> None:

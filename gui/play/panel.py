@@ -10,6 +10,7 @@ from masume.core.i18n import _
 from masume.core.rules.dice import parse_faces
 from masume.core.rules.play.throws import roll_openly
 from masume.gui.play import fight
+from masume.gui.play.ending import Ending
 from masume.gui.play.log_view import LogView
 from masume.gui.play.order_list import ROW, OrderList
 from masume.gui.play.table import Table
@@ -29,6 +30,9 @@ from masume.gui.widgets import (
 )
 
 _LEAST_LOG = 72
+_USUAL_REST = 250
+"""The height of the heading, an ordinary token's card and the dice."""
+_ORDER_SHARE = 0.55
 _LEAST_ROWS = 2
 
 
@@ -46,6 +50,7 @@ class PlayPanel(QStackedWidget):
             lambda: open_beneath(more, partial(fight.fill_fight_menu, table)),
         )
         self.order, self.token, self.log = OrderList(table), TokenCard(table), LogView(table)
+        self.ending = Ending(table)
         self._scroll = QScrollArea(widgetResizable=True)
         self._scroll.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self._scroll.setFocusPolicy(Qt.FocusPolicy.NoFocus)
@@ -54,13 +59,15 @@ class PlayPanel(QStackedWidget):
         self.dice = configured(QLineEdit(placeholderText="1d20"), accessibleName=_("Dice"))
         self.dice.returnPressed.connect(self._roll)
         top = row(self.heading, self.round, more, self.next)
-        top.setContentsMargins(12, 8, 10, 6)
+        top.setContentsMargins(12, 6, 10, 4)
         top.setStretch(1, 1)
-        bottom = row(self.dice, button(_("Roll"), self._roll))
-        bottom.setContentsMargins(10, 4, 10, 8)
+        bottom = row(self.dice, button(_("Roll"), self._roll, small=True))
+        bottom.setContentsMargins(10, 3, 10, 6)
         self._main = QWidget()
         middle = (self._advice, self.token, *part.values())
-        self._layout = column(top, self._scroll, rule(), *middle, rule(), self.log, bottom, spacing=0)
+        self._layout = column(
+            top, self._scroll, self.ending, rule(), *middle, rule(), self.log, bottom, spacing=0
+        )
         self._layout.setStretchFactor(self.log, 1)
         self._main.setLayout(self._layout)
         for page in (self._main, *whole.values()):
@@ -123,7 +130,7 @@ class PlayPanel(QStackedWidget):
             if table.map.tokens
             else _("Press T, or take the Token tool, to place tokens.")
         )
-        for part in (self.order, self.token, self.log):
+        for part in (self.order, self.ending, self.token, self.log):
             part.refresh()
         self._share_height()
         active = [token.id for token in table.acting[:1]]
@@ -144,11 +151,15 @@ class PlayPanel(QStackedWidget):
         self.dice.setToolTip(tip(text.format(example=example)))
 
     def _share_height(self) -> None:
-        """The order gives way first, so that the button, the token and the last log line always show."""
+        """The card grows down into the log, so that its buttons stay put.
+
+        The order gives way only to keep the last line of the log in view.
+        """
         items = (self._layout.itemAt(index) for index in range(self._layout.count()))
         fixed = [item for item in items if item and item.widget() not in (self._scroll, self.log)]
         room = min(
-            self.height() - sum(item.sizeHint().height() for item in fixed) - _LEAST_LOG, self.height() * 0.45
+            self.height() - sum(item.sizeHint().height() for item in fixed) - _LEAST_LOG,
+            (self.height() - _USUAL_REST) * _ORDER_SHARE,
         )
         self._scroll.setFixedHeight(min(len(self.order.rows), max(_LEAST_ROWS, int(room // ROW))) * ROW + 4)
         self._layout.activate()

@@ -53,8 +53,8 @@ _CORNERS = [_Corner(left, low) for low in (False, True) for left in (False, True
 def _waits_for_a_figure(question: Question) -> bool:
     if question.kind == "damage":
         return bool(question.attack and not question.amounts)
-    unknown = any(not throw.made and throw.bonus is None for throw in question.throws)
-    return question.kind == "attack" or question.number == "" or unknown
+    unmade = any(not throw.made for throw in question.throws)
+    return question.kind == "attack" or question.number == "" or unmade
 
 
 class Questions(Card):

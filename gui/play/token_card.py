@@ -2,7 +2,7 @@
 
 from PySide6.QtCore import QRectF
 from PySide6.QtGui import QPainter, QPaintEvent
-from PySide6.QtWidgets import QLineEdit, QMenu, QSpinBox, QWidget
+from PySide6.QtWidgets import QLineEdit, QMenu, QSizePolicy, QSpinBox, QWidget
 
 from masume.core.i18n import _
 from masume.core.model.layers import MAX_LEVEL
@@ -43,24 +43,25 @@ class _Portrait(QWidget):
     def __init__(self) -> None:
         super().__init__()
         self.face: Face | None = None
-        self.setFixedSize(40, 38)
+        self.setFixedSize(32, 30)
 
     def paintEvent(self, event: QPaintEvent) -> None:
         if self.face:
             with QPainter(self) as painter:
-                paint_face(painter, self.face, QRectF(4, 3, 31, 31), self.devicePixelRatioF())
+                paint_face(painter, self.face, QRectF(3, 3, 24, 24), self.devicePixelRatioF())
 
 
 class _Bar(QWidget):
     def __init__(self) -> None:
         super().__init__()
-        self.fraction = 0.0
+        self.fraction: float | None = None
         self.setFixedHeight(5)
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        with QPainter(self) as painter:
-            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-            paint_health_bar(painter, QRectF(self.rect()), self.fraction)
+        if self.fraction is not None:
+            with QPainter(self) as painter:
+                painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+                paint_health_bar(painter, QRectF(self.rect()), self.fraction)
 
 
 class TokenCard(QWidget):
@@ -72,7 +73,10 @@ class TokenCard(QWidget):
         self.name, self.kind, self.health = ElidedLabel("title"), ElidedLabel("secondary"), ElidedLabel()
         self.health.setStyleSheet("font-weight: 600")
         self.hp = configured(
-            QLineEdit(placeholderText=_("Type −7 or +5")), maximumWidth=112, accessibleName=_("Hurt or heal")
+            QLineEdit(placeholderText=_("Type −7 or +5")),
+            minimumWidth=108,
+            maximumWidth=108,
+            accessibleName=_("Hurt or heal"),
         )
         self.hp.setToolTip(
             tip(
@@ -105,16 +109,16 @@ class TokenCard(QWidget):
         self._hp_name = label(role="secondary")
         self._add = icon_button("mdi6.tag-plus-outline", _("Add a condition"), self.open_conditions)
         more = icon_button("mdi6.dots-horizontal", _("More"), lambda: open_beneath(more, self._fill_more))
-        self._buttons, self.notes = column(), ElidedLabel("secondary")
+        self._buttons, self.notes = column(spacing=3), ElidedLabel("secondary")
         top, hp = (
-            row(self._portrait, column(self.name, self.kind, spacing=0), self._add, more, spacing=3),
-            row(self._hp_name, self.health, self.hp),
+            row(self._portrait, self.name, self.kind, self._add, more, spacing=3),
+            row(self._hp_name, self.health, self._bar, self.hp),
         )
+        self.kind.setIndent(4)
+        self.kind.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
         for line in (top, hp):
-            line.setStretch(1, 1)
-        self.setLayout(
-            layout := column(top, hp, self._bar, self._figures, self._buttons, self.notes, spacing=3)
-        )
+            line.setStretch(2, 1)
+        self.setLayout(layout := column(top, hp, self._figures, self._buttons, self.notes, spacing=3))
         layout.setContentsMargins(12, 3, 12, 5)
         table.typing_wanted.connect(self._start_typing)
 
@@ -168,14 +172,16 @@ class TokenCard(QWidget):
         self.name.setText(names(tokens))
         self._hp_name.setText(referee.rules.word(referee.rules.sheet.hp) or _("HP"))
         self._figures.setVisible(token is not None)
-        self._bar.setVisible(bool(token and token.health.fraction is not None))
+        self._bar.fraction = token.health.fraction if token else None
         self.notes.setVisible(bool(token and token.notes))
         clear(self._buttons)
         if token and left:
             self._show_one(token, left)
             chips = action_chips(table, token) if is_fighting(map_, token) else joining_chips(table, token)
-            chips += [*deed_chips(table, token, INNER_WIDTH), *condition_chips(table, token)]
-            self._buttons.addLayout(flow(chips, INNER_WIDTH, spacing=3))
+            # Conditions come and go most often, so they have the last rows to themselves.
+            for each in (chips + deed_chips(table, token, INNER_WIDTH), condition_chips(table, token)):
+                if each:
+                    self._buttons.addLayout(flow(each, INNER_WIDTH, spacing=3))
         else:
             self.kind.setText(", ".join(each.label for each in tokens))
             self.health.setText("")
@@ -195,7 +201,6 @@ class TokenCard(QWidget):
         self.notes.setToolTip(tip(shortened(token.notes, _LONGEST_TIP)))
         note = _("dead") if state.dead else _("stable") * state.stable
         self.health.setText(f"{health_text(state) or '–'}  {note}".strip())
-        self._bar.fraction = state.fraction or 0
         self.figures.show(token, self._boxes)
         self._elevation_box.setVisible("elevation" in rules.sheet.parts)
         self._speed_name.setText(name_of("mode", token.mode))

@@ -9,12 +9,15 @@ from PySide6.QtWidgets import QMenu
 
 from masume.core.editing.tokens import duplicate_tokens, remove_tokens
 from masume.core.i18n import _
+from masume.core.model.fight import Place
 from masume.core.model.names import name_of
 from masume.core.model.tokens import MODES, SIDES, SPANS, Token
 from masume.core.placement.forced import shove
 from masume.core.rules.engine import engine_of
-from masume.core.rules.play import falling, health, moves, order
+from masume.core.rules.play import falling, health, moves, order, turns
 from masume.core.rules.play.state import Play
+from masume.core.rules.play.throws import BOARD_ROLLS
+from masume.gui import theme
 from masume.gui import tokens as sheets
 from masume.gui.play.attack_card import add_deeds_toward, add_overrules
 from masume.gui.play.condition_menu import fill_condition_menu
@@ -62,42 +65,50 @@ def _switch(
     action.setChecked(on)
 
 
+def _submenu(menu: QMenu, icon: str, text: str) -> QMenu:
+    return menu.addMenu(theme.icon(icon, "secondary"), literal(text))
+
+
+def _item(menu: QMenu, icon: str, text: str, run: Callable[[], object]) -> None:
+    menu.addAction(theme.icon(icon, "secondary"), literal(text), run)
+
+
 def fill_token_menu(table: Table, menu: QMenu, token: Token) -> None:
+    """In three groups: what happens in a turn, its standing in the fight, and the token itself."""
     workspace, source = table.workspace, table.chosen
     tokens = workspace.selected if token.id in workspace.tab.selection else [token]
-    ids = [each.id for each in tokens]
-    menu.addAction(_("Edit sheet…"), partial(sheets.edit_token, workspace, token.id))
-    fill_condition_menu(table, menu.addMenu(_("Add a condition")), tokens)
-    rules = workspace.referee.rules
+    ids, rules = [each.id for each in tokens], workspace.referee.rules
+    if source and source.id != token.id:
+        _fill_toward(table, _submenu(menu, "mdi6.target", f"{source.label} → {token.label}"), source, token)
+    fill_condition_menu(table, _submenu(menu, "mdi6.tag-plus-outline", _("Add a condition")), tokens)
     if rules.areas == "save":
-        saves = menu.addMenu(_("Ask for a save"))
+        saves = _submenu(menu, "mdi6.dice-d20-outline", _("Ask for a save"))
         for key in rules.abilities:
             _offer(table, saves, rules.term(key), partial(_ask_saves, ids=ids, ability=key))
+    fill_movement_menu(table, _submenu(menu, "mdi6.walk", _("Movement")), token, tokens)
     fill_deeds(table, menu, deeds_of(table, token))
-    fill_movement_menu(table, menu.addMenu(_("Movement")), token, tokens)
-    if source and source.id != token.id:
-        menu.addSeparator()
-        toward = QMenu(literal(f"{source.label} → {token.label}"), menu)
-        add_deeds_toward(table, toward, source, token)
-        if not toward.isEmpty():
-            menu.addMenu(toward)
-        for text, how in ((_("Push from {name}"), "push"), (_("Pull toward {name}"), "pull")):
-            distances = menu.addMenu(literal(text.format(name=source.label)))
-            for squares in _SHOVES:
-                act = partial(_shove, name=token.id, source=source, squares=squares, how=how)
-                _offer(table, distances, workspace.referee.rules.length(squares), act)
-        add_overrules(
-            table, menu.addMenu(literal(_("Cover from {name}").format(name=source.label))), source, token
-        )
     menu.addSeparator()
     _add_fight_items(table, menu, token, tokens)
     menu.addSeparator()
-    sides = menu.addMenu(_("Side"))
+    _item(menu, "mdi6.pencil-outline", _("Edit sheet…"), partial(sheets.edit_token, workspace, token.id))
+    sides = _submenu(menu, "mdi6.flag-outline", _("Side"))
     for side in SIDES:
         _switch(table, sides, name_of("side", side), tokens, "side", side, token.side == side)
-    menu.addAction(_("Copy"), partial(duplicate, table, tokens))
-    menu.addAction(_("Save to the library"), partial(sheets.save_to_library, workspace, ids))
-    menu.addAction(_("Remove"), partial(remove, table, tokens))
+    _item(menu, "mdi6.bookshelf", _("Save to the library"), partial(sheets.save_to_library, workspace, ids))
+    _item(menu, "mdi6.content-copy", _("Copy"), partial(duplicate, table, tokens))
+    _item(menu, "mdi6.delete-outline", _("Remove"), partial(remove, table, tokens))
+
+
+def _fill_toward(table: Table, menu: QMenu, source: Token, token: Token) -> None:
+    add_deeds_toward(table, menu, source, token)
+    menu.addSeparator()
+    for text, how in ((_("Push from {name}"), "push"), (_("Pull toward {name}"), "pull")):
+        distances = menu.addMenu(literal(text.format(name=source.label)))
+        for squares in _SHOVES:
+            act = partial(_shove, name=token.id, source=source, squares=squares, how=how)
+            _offer(table, distances, table.workspace.referee.rules.length(squares), act)
+    cover = menu.addMenu(literal(_("Cover from {name}").format(name=source.label)))
+    add_overrules(table, cover, source, token)
 
 
 def _ask_saves(play: Play, ids: list[str], ability: str) -> None:
@@ -112,41 +123,45 @@ def _shove(play: Play, name: str, source: Token, squares: int, how: str) -> None
 
 
 def _add_fight_items(table: Table, menu: QMenu, token: Token, tokens: list[Token]) -> None:
-    ids, fight = [each.id for each in tokens], table.map.fight
-    hidden = all(each.hidden for each in tokens)
-    menu.addAction(
-        _("Reveal") if hidden else _("Hide from the players"), partial(toggle_hidden, table, tokens)
-    )
-    if group := order.hidden_groups(table.map).get(token.group):
-        _offer(
-            table,
-            menu,
-            _("Reveal the group “{name}”").format(name=token.group),
-            lambda play: order.reveal(play, group),
-        )
-    if fight and (place := fight.place_of(token.id)):
-        text = _("Not surprised") if place.surprised else _("Surprised")
-        if table.workspace.referee.rules.surprise != "never":
-            _offer(table, menu, text, lambda play: order.set_surprised(play, ids, not place.surprised))
-        _offer(table, menu, _("Leave the fight"), lambda play: order.leave(play, ids))
+    def offer(icon: str, text: str, act: Callable[[Play], object]) -> None:
+        _item(menu, icon, text, partial(table.act, text, act))
+
+    ids, fight, referee = [each.id for each in tokens], table.map.fight, table.workspace.referee
+    if all(each.hidden for each in tokens):
+        _item(menu, "mdi6.eye-outline", _("Reveal"), partial(toggle_hidden, table, tokens))
     else:
-        _offer(
-            table,
-            menu,
-            _("Join the fight") if fight else _("Start a fight"),
-            lambda play: order.join(play, ids),
+        _item(menu, "mdi6.incognito", _("Hide from the players"), partial(toggle_hidden, table, tokens))
+    if group := order.hidden_groups(table.map).get(token.group):
+        text = _("Reveal the group “{name}”").format(name=token.group)
+        offer("mdi6.eye-outline", text, lambda play: order.reveal(play, group))
+    if fight and (place := fight.place_of(token.id)):
+        _fill_turn_menu(
+            table, _submenu(menu, "mdi6.format-list-numbered", _("Turn order")), token, place, ids
         )
-    change = health.revive if token.health.dead else health.die
-    affected = [each.id for each in tokens if each.health.dead == token.health.dead]
-    _offer(
-        table,
-        menu,
-        _("Not dead") if token.health.dead else _("Dead"),
-        lambda play: [change(play, n) for n in affected],
-    )
-    referee = table.workspace.referee
+    elif not token.health.dead:
+        text = _("Join the fight") if fight else _("Start a fight")
+        offer("mdi6.sword-cross", text, lambda play: order.join(play, ids))
     if engine_of(referee.rules).is_dying(referee, token):
-        _offer(table, menu, _("Stabilise"), lambda play: health.stabilise(play, token.id))
+        offer("mdi6.bandage", _("Stabilise"), lambda play: health.stabilise(play, token.id))
+    dead = token.health.dead
+    change = health.revive if dead else health.die
+    affected = [each.id for each in tokens if each.health.dead == dead]
+    icon, text = ("mdi6.heart-pulse", _("Not dead")) if dead else ("mdi6.skull-outline", _("Dead"))
+    offer(icon, text, lambda play: [change(play, name) for name in affected])
+
+
+def _fill_turn_menu(table: Table, menu: QMenu, token: Token, place: Place, ids: list[str]) -> None:
+    referee = table.workspace.referee
+    if turns.may_step_in(referee, place):
+        _offer(table, menu, _("Act now"), lambda play: turns.step_in(play, place.id))
+    if engine_of(referee.rules).fixed_initiative(token) is None and not token.health.dead:
+        _offer(
+            table, menu, _("Roll initiative"), lambda play: order.roll_initiative(play, place.id, BOARD_ROLLS)
+        )
+    if referee.rules.surprise != "never":
+        text = _("Not surprised") if place.surprised else _("Surprised")
+        _offer(table, menu, text, lambda play: order.set_surprised(play, ids, not place.surprised))
+    _offer(table, menu, _("Leave the fight"), lambda play: order.leave(play, ids))
 
 
 def fill_movement_menu(table: Table, menu: QMenu, token: Token, tokens: list[Token]) -> None:

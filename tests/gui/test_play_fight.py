@@ -105,7 +105,7 @@ def test_tokens_with_only_names_take_what_the_table_calls_out(gm, stats):
 def test_the_gm_overrules_a_miss_and_the_cover(gm):
     gm.open(duel(options={"manual": ["rolls"]}))
     gm.click(mid(8, 4), button=RIGHT)
-    gm.choose("Cover from a", "Rule: No cover")
+    gm.choose("a → b", "Cover from a", "Rule: No cover")
     gm.hover(mid(8, 4))
     assert (card(gm).cover.text(), card(gm).figures.text()) == ("No cover", "+6 against AC 13")
     gm.push("Bow")

@@ -163,7 +163,7 @@ def test_a_climber_stops_part_of_the_way_up(gm):
 def test_push_and_pull(gm, item, end):
     gm.open(scene(token("a", 2, 4), token("b", 6, 4, "enemy"))).click(mid(2, 4))
     gm.click(mid(6, 4), button=RIGHT)
-    gm.choose(item, "10 ft")
+    gm.choose("a → b", item, "10 ft")
     assert at(gm, "b") == end
 
 

@@ -5,10 +5,12 @@ from dataclasses import replace
 
 from masume.core.model.message import Phrase
 from masume.core.model.sheet import Spent
+from masume.core.model.tokens import Side
 from masume.core.rules.play.conditions import end_concentration
 from masume.core.rules.play.expiry import run_down
-from masume.core.rules.play.places import fight_of
+from masume.core.rules.play.places import fight_of, members
 from masume.core.rules.play.state import Play
+from masume.core.rules.referee import Referee
 
 ENDS = Phrase("fight.ends", "The fight ends")
 SHORT_REST = Phrase("fight.short-rest", "A short rest")
@@ -16,6 +18,16 @@ LONG_REST = Phrase("fight.long-rest", "A long rest")
 NAMED_REST = Phrase("fight.rest", "{name:word}")
 
 _OUTLASTS_A_FIGHT = ("never", "concentration")
+
+
+def beaten_side(referee: Referee) -> Side | None:
+    """The side that has nobody left standing in the fight under way: the enemy, or else the party."""
+    map_ = referee.map
+    if not (map_.fight and map_.fight.round):
+        return None
+    living = (token for place in map_.fight.order for token in members(map_, place))
+    standing = {token.side for token in living if token.health.hp != 0 or referee.status(token).can_act}
+    return "enemy" if "enemy" not in standing else "party" if "party" not in standing else None
 
 
 def end_fight(play: Play) -> None:
