@@ -4,6 +4,7 @@ import pytest
 from PySide6.QtCore import QEvent
 from PySide6.QtWidgets import QApplication
 
+from masume.core import i18n
 from masume.gui import theme
 from masume.gui.settings import Settings
 from support.driver import Driver
@@ -16,7 +17,16 @@ def themed(qapp):
 
 
 @pytest.fixture
-def new_window(themed, qtbot):
+def language(request):
+    """English, unless a test gives another as an indirect parameter."""
+    before = i18n.language()
+    i18n.set_language(getattr(request, "param", "en"))
+    yield i18n.language()
+    i18n.set_language(before)
+
+
+@pytest.fixture
+def new_window(themed, language, qtbot):
     """Makes the driver of another real window, not yet shown. They share one user's folder."""
     from masume.gui.window.main_window import MainWindow
 

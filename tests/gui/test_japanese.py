@@ -16,19 +16,7 @@ from masume.gui.play.log_view import LogView
 from support.driver import mid
 from support.scenes import fighter, layer, scene, under_way
 
-
-@pytest.fixture
-def japanese():
-    before = i18n.language()
-    i18n.set_language("ja")
-    yield
-    i18n.set_language(before)
-
-
-@pytest.fixture
-def gm(japanese, gm):
-    """The language comes first, since the window takes its words as it is built."""
-    return gm
+pytestmark = pytest.mark.parametrize("language", ["ja"], indirect=True)
 
 
 def duel():

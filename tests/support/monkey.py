@@ -20,6 +20,7 @@ from shiboken6 import isValid
 
 from masume.core.model.map import in_order
 from masume.gui.play.cards import Card
+from support.clipping import clipped
 from support.driver import CTRL, LEFT, NONE, RIGHT, SHIFT, mid
 
 KEYS = ["Esc", "Return", "Left", "Up", "PgDown", "Space", "Ctrl+Z", "Ctrl+Y"]
@@ -60,7 +61,7 @@ OFTEN = {"play": ["fight-next"] * 10 + ["select"] * 12 + ["fight-start"] * 4 + [
 class Monkey:
     def __init__(self, gm, chance):
         self.gm, self.chance, self.tab = gm, chance, gm.workspace.tab
-        self.done = Counter()
+        self.done, self.clipped = Counter(), set()
         self._unblock = QTimer(interval=20)
         self._unblock.timeout.connect(self._decline)
 
@@ -95,7 +96,7 @@ class Monkey:
         act()
         self.done[mode, act.__name__] += 1
         for _depth in range(4):
-            QApplication.processEvents()
+            self.clipped |= clipped()
             if not self._answer():
                 break
         for dialog in self._dialogs():

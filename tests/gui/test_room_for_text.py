@@ -1,0 +1,102 @@
+"""At 1280x720, in each language, every dialog and panel has room for its words, and a glyph for each."""
+
+from importlib import resources
+
+import pytest
+from PySide6.QtGui import QTextLayout
+from PySide6.QtWidgets import QApplication, QComboBox, QDialog, QMenu, QTabWidget, QWidget
+
+from masume.core.i18n import LANGUAGES
+from masume.gui.file_dialogs import sample_paths
+from masume.gui.widgets import button, choice, label
+from support.clipping import clipped
+
+DIALOGS = (
+    *("new", "generate", "resize", "map-settings", "house-rules", "export", "print", "token-sheet"),
+    *("send-party", "fight-seed", "legend", "commands", "shortcuts"),
+)
+in_each_language = pytest.mark.parametrize("language", LANGUAGES, indirect=True)
+
+
+def clipped_on_any_page(dialog):
+    """With each tab in front, and with each of a short list's choices made."""
+    found = clipped()
+    for kind in (QTabWidget, QComboBox):
+        for chooser in [each for each in dialog.findChildren(kind) if each.isVisible() and each.count() < 16]:
+            first = chooser.currentIndex()
+            for index in (*range(chooser.count()), first):
+                chooser.setCurrentIndex(index)
+                found |= clipped()
+    return found
+
+
+@in_each_language
+def test_the_dialogs(gm):
+    gm.window.filing.open(sample_paths()[0])
+    gm.keys("Ctrl+2", "P")
+    gm.workspace.select([gm.workspace.selected[0].id])
+    found = set()
+    for name in DIALOGS:
+        if not gm.window.commands[name].isEnabled():
+            gm.window.commands["draw" if gm.window.mode.name == "play" else "play"].trigger()
+        gm.window.commands[name].trigger()
+        (dialog,) = [each for each in gm.window.findChildren(QDialog) if each.isVisible()]
+        found |= clipped_on_any_page(dialog)
+        dialog.close()
+    assert not found
+
+
+@in_each_language
+def test_the_start_page_and_the_panel_of_each_tool(gm):
+    found = clipped()
+    gm.window.filing.open(sample_paths()[0])
+    for mode in ("draw", "play"):
+        gm.window.commands[mode].trigger()
+        for tool in gm.window.mode.tools:
+            gm.window.commands[tool.name].trigger()
+            found |= clipped()
+    assert not found
+
+
+def test_no_japanese_is_shown_as_boxes(themed):
+    def has_glyph(character):
+        layout = QTextLayout(character, QApplication.font())
+        layout.beginLayout()
+        layout.createLine()
+        layout.endLayout()
+        return all(0 not in run.glyphIndexes() for run in layout.glyphRuns())
+
+    catalogue = resources.files("masume.assets") / "locale/ja/LC_MESSAGES/masume.po"
+    used = set(catalogue.read_text(encoding="utf-8")) - {"\n"}
+    assert [character for character in used if not has_glyph(character)] == []
+    assert not has_glyph("\U0010fffd")
+
+
+@pytest.mark.parametrize(
+    "make",
+    [
+        label,
+        lambda text: label(text, wrap=True),
+        lambda text: button(text, print),
+        lambda text: choice([(1, text)]),
+    ],
+)
+def test_the_check_sees_a_text_with_too_little_room(themed, qtbot, make):
+    qtbot.addWidget(window := QWidget())
+    window.resize(400, 200)
+    (widget := make("Three-quarters cover")).setParent(window)
+    widget.setGeometry(0, 0, 300, 30)
+    window.show()
+    assert not clipped()
+    widget.resize(50, 30)
+    assert len(clipped()) == 1
+    widget.setGeometry(350, 0, 300, 30)
+    assert len(clipped()) == 1
+
+
+def test_the_check_sees_a_menu_that_is_taller_than_the_screen(themed, qtbot):
+    qtbot.addWidget(menu := QMenu())
+    for _number in range(40):
+        menu.addAction("Prone")
+    menu.show()
+    assert len(clipped()) == 1
