@@ -64,44 +64,34 @@ def shortcut_text(action: QAction) -> str:
     return action.shortcut().toString(QKeySequence.SequenceFormat.NativeText)
 
 
-class _QuietWhileTyping(QObject):
-    """Text fields keep plain keys from the shortcuts by themselves; lists searched by typing do not."""
+class _KeysWhileTyping(QObject):
+    """Settles whether a key goes to the focused widget or to a shortcut, where Qt's own choice is wrong.
 
-    def __init__(self, window: QWidget) -> None:
+    Lists searched by typing should keep plain keys, as text fields do. On X11 a text field takes Ctrl+E and
+    Ctrl+K for its own editing, which nobody expects here, so the shortcuts in `always` are kept from it.
+    """
+
+    def __init__(self, window: QWidget, always: Sequence[QKeySequence]) -> None:
         super().__init__(window)
+        self._window, self._always = window, always
         if isinstance(application := QApplication.instance(), QApplication):
             application.focusChanged.connect(self._watch)
 
     def _watch(self, _old: QWidget | None, new: QWidget | None) -> None:
-        if isinstance(new, QComboBox | QAbstractItemView):
-            new.installEventFilter(self)
-
-    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
-        if event.type() == QEvent.Type.ShortcutOverride and isinstance(event, QKeyEvent):
-            plain = not event.modifiers() & ~(
-                Qt.KeyboardModifier.ShiftModifier | Qt.KeyboardModifier.KeypadModifier
-            )
-            event.setAccepted(event.isAccepted() or (plain and bool(event.text())))
-        return False
-
-
-class _HeardWhileTyping(QObject):
-    """On X11 a text field takes Ctrl+E and Ctrl+K for its own editing, which nobody expects here."""
-
-    def __init__(self, window: QWidget, shortcuts: Sequence[QKeySequence]) -> None:
-        super().__init__(window)
-        self._window, self._shortcuts = window, shortcuts
-        if isinstance(application := QApplication.instance(), QApplication):
-            application.focusChanged.connect(self._watch)
-
-    def _watch(self, _old: QWidget | None, new: QWidget | None) -> None:
-        if isinstance(new, QLineEdit) and new.window() is self._window:
+        field = isinstance(new, QLineEdit) and new.window() is self._window
+        if new and (field or isinstance(new, QComboBox | QAbstractItemView)):
             new.installEventFilter(self)
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         if event.type() != QEvent.Type.ShortcutOverride or not isinstance(event, QKeyEvent):
             return False
-        return QKeySequence(event.keyCombination()) in self._shortcuts
+        if isinstance(watched, QLineEdit):
+            return QKeySequence(event.keyCombination()) in self._always
+        plain = not event.modifiers() & ~(
+            Qt.KeyboardModifier.ShiftModifier | Qt.KeyboardModifier.KeypadModifier
+        )
+        event.setAccepted(event.isAccepted() or (plain and bool(event.text())))
+        return False
 
 
 class Actions:
@@ -110,7 +100,6 @@ class Actions:
     def __init__(self, window: QWidget, table: Sequence[Action], after: Callable[[], None]) -> None:
         self.table = table
         self._after = after
-        _QuietWhileTyping(window)
         self._made: dict[str, QAction] = {}
         for action in table:
             if action.name in self._made:
@@ -128,7 +117,7 @@ class Actions:
             made.triggered.connect(lambda _checked=False, action=action: self._run(action))
             window.addAction(made)
         always = (self._made[action.name] for action in table if action.menu in ("file", "help"))
-        _HeardWhileTyping(window, [keys for made in always for keys in made.shortcuts()])
+        _KeysWhileTyping(window, [keys for made in always for keys in made.shortcuts()])
 
     def __getitem__(self, name: str) -> QAction:
         return self._made[name]
