@@ -13,6 +13,8 @@ from masume.gui.workspace import Workspace
 _SWITCH_S = 0.0002
 """Art is drawn on a thread. The window waits this long for the interpreter after every call into Qt."""
 _LOOK_MS = 200
+_COLLECTIONS = 700, 10, 100
+"""Python's own thresholds, but for that of a full collection, which is the one that can be felt."""
 
 
 def pace(workspace: Workspace) -> None:
@@ -21,6 +23,7 @@ def pace(workspace: Workspace) -> None:
     # A full collection would read every wall of every open map. Closing a map is what leaves garbage there.
     workspace.added.connect(lambda _tab: gc.freeze())
     workspace.closed.connect(lambda _tab: gc.unfreeze())
+    gc.set_threshold(*_COLLECTIONS)
     timer = QTimer(workspace, interval=_LOOK_MS)
 
     def warm_up_when_idle() -> None:

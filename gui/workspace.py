@@ -20,6 +20,7 @@ from masume.core.rules.narrator import Narrator
 from masume.core.rules.referee import Referee
 from masume.gui.render.camera import Camera
 from masume.gui.render.renderer import look_of
+from masume.gui.render.right_of_way import right_of_way
 from masume.gui.render.scene import Look
 from masume.gui.render.studio import Studios
 from masume.gui.settings import Settings
@@ -138,7 +139,8 @@ class Workspace(QObject):
     def do(self, label: str, command: Command, merge: str | None = None) -> bool:
         """One undo step. A refusal is shown as a notice. Returns whether the map changed."""
         try:
-            return self.document.do(label, command, merge)
+            with right_of_way():
+                return self.document.do(label, command, merge)
         except Refusal as refusal:
             self.notify(str(refusal))
             return False

@@ -80,6 +80,11 @@ def outline_of(solid: Mask, area: Rect) -> Ends:
     return np.concatenate(parts)
 
 
+def runs(starts: Grid, lengths: Grid) -> Grid:
+    """So many whole numbers from each start, one run after another."""
+    return np.asarray(np.arange(lengths.sum()) + np.repeat(starts - np.cumsum(lengths) + lengths, lengths))
+
+
 def _ray(x: NDArray[np.floating], y: NDArray[np.floating]) -> NDArray[np.intp]:
     """The last ray before each direction, going round."""
     return np.asarray(((np.arctan2(y, x) - _FIRST) / _STEP + _RAYS).astype(np.intp) & _RAYS - 1)
@@ -95,7 +100,7 @@ def _depths(eye: Point, radius: float, blockers: Ends) -> _Lengths:
     first, last = (np.arctan2(ay, ax) - _FIRST) / _STEP, (np.arctan2(by, bx) - _FIRST) / _STEP
     low = np.ceil(first - 1e-6).astype(np.intp)
     spans = np.floor(last + _RAYS * (last < first) + 1e-6).astype(np.intp) - low + 1
-    rays = (np.arange(spans.sum()) + np.repeat(low - np.cumsum(spans) + spans, spans)) % _RAYS
+    rays = runs(low, spans) & _RAYS - 1
     which = np.repeat(np.arange(len(spans)), spans)
     hits = turn[which] / np.maximum(_COS[rays] * dy[which] - _SIN[rays] * dx[which], 1e-12)
     nearest, depths = np.full(_RAYS, np.inf), np.full(_RAYS, float(radius))

@@ -6,14 +6,14 @@ from functools import lru_cache
 
 import numpy as np
 
-from masume.core.model.cells import Reach, whole
+from masume.core.model.cells import Reach, moved_to, whole
 from masume.core.model.grid import UNIT, Point, Rect
 from masume.core.model.layers import LAYERS, Mask, dilated, extent
 from masume.core.model.tokens import Token
 from masume.core.placement.board import Board
 from masume.core.placement.rays import cells_reached, outline_of
 from masume.core.placement.sweep import Eye, unblocked
-from masume.core.placement.view import opaque, shown, view
+from masume.core.placement.view import View, opaque, shown, view
 
 FARTHEST = 60
 """How far, in squares, sight lifts the fog and a light shines."""
@@ -46,6 +46,10 @@ def _disc(point: Point, radius: float) -> Reach:
 def sight_from(board: Board, token: Token, prone: bool) -> Reach:
     """`squares` are its view. `cells` run a square beyond them, and over the blocking squares beside them."""
     seen = view(board, token.footprint, FARTHEST, token, prone)
+    # A blocking square that is shown lies beside a seen one, and the cells run a square beyond that.
+    near = (extent(seen.seen) or Rect(0, 0, 1, 1)).moved(*seen.area[:2]).union(token.footprint)
+    near = near.grown(2).clip(seen.area)
+    seen = View(near, moved_to(seen.seen, seen.area, near).copy())
     drawn = shown(board, seen).seen
     used = (extent(drawn) or Rect(0, 0, 1, 1)).moved(*seen.area[:2]).union(token.footprint)
     area = used.grown(1).clip(seen.area)

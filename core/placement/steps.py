@@ -110,9 +110,10 @@ class StepCosts:
     def update(self, map_: Map, ground: list[Rect], walls: list[Rect]) -> None:
         """Follow an edit that changed the ground, or the walls, in these areas."""
         self._map = map_
-        for key in {key for area in walls for key in area.grown(_SIDE - TILE).tiles(TILE)}:
+        walled = {k for area in walls for k in area.grown(_RIM).tiles(TILE) if _reach(*k).overlaps(area)}
+        for key in walled:
             self._links.pop(key, None)
-        stale = {key for area in ground + walls for key in area.grown(_SIDE - TILE).tiles(TILE)}
+        stale = walled | {key for area in ground for key in area.grown(_RIM).tiles(TILE)}
         if stale:
             for tiles in self._tiles.values():
                 # A deck takes its height from banks that may lie any way off.

@@ -23,6 +23,7 @@ from masume.core.placement.heights import (
     lowest_over,
 )
 from masume.core.placement.line import Line
+from masume.core.placement.rays import runs
 from masume.core.placement.wall_index import Ends
 
 _Indexes = NDArray[np.int64]
@@ -33,6 +34,7 @@ _SLACK = 1e-9
 """Angles only choose which pairs to test exactly, so they err on the wide side."""
 _FIRST_BATCH = 48
 _MOST_PAIRS = 16_000
+_WEDGES, _NEAREST, _MANY_TARGETS = 2048, 96, 1000
 
 
 class Eye(NamedTuple):
@@ -117,8 +119,11 @@ def _sweep(dx: _Indexes, dy: _Indexes, ends: Ends, counts: _Counts | None) -> tu
     rings = (np.maximum(across, down).clip(0) // UNIT).astype(np.uint16)
     order = np.argsort(rings, kind="stable")
     angles, reach = np.arctan2(dy, dx), np.maximum(np.abs(dx), np.abs(dy))
-    alive = np.argsort(angles)
     hidden, left, right = (np.zeros(len(dx), bool) for _ in range(3))
+    if counts is None and len(dx) > _MANY_TARGETS:
+        hidden = reach > _horizon(ends[order[:_NEAREST]])[_in_wedges(angles).astype(np.intp)]
+    alive = np.flatnonzero(~hidden)
+    alive = alive[np.argsort(angles[alive])]
     done, batch = 0, _FIRST_BATCH
     while done < len(ends):
         alive = alive[~hidden[alive] & (reach[alive] > int(rings[order[done]]) * UNIT)]
@@ -132,8 +137,7 @@ def _sweep(dx: _Indexes, dy: _Indexes, ends: Ends, counts: _Counts | None) -> tu
         spans = np.searchsorted(twice_round, last) - low
         taken = max(1, int(np.searchsorted(np.cumsum(spans), _MOST_PAIRS)))
         low, spans = low[:taken], spans[:taken]
-        places = np.arange(spans.sum()) + np.repeat(low - np.cumsum(spans) + spans, spans)
-        target = np.concatenate([alive, alive])[places]
+        target = np.concatenate([alive, alive])[runs(low, spans)]
         ax, ay, bx, by = np.repeat(turned[:, :taken], spans, axis=1)
         x, y = dx[target], dy[target]
         side_a, side_b = x * ay - y * ax, x * by - y * bx
@@ -145,6 +149,23 @@ def _sweep(dx: _Indexes, dy: _Indexes, ends: Ends, counts: _Counts | None) -> tu
         left[target[beyond & (side_b == 0)]] = True
         done, batch = done + taken, min(taken * 4, len(ends))
     return np.flatnonzero(~hidden), np.flatnonzero(~hidden & left & right)
+
+
+def _in_wedges(angles: Grid) -> Grid:
+    return (angles + np.pi) * (_WEDGES / (2 * np.pi))
+
+
+def _horizon(ends: Ends) -> _Indexes:
+    """For each narrow wedge round the eye, a reach beyond which one of these segments hides all of it.
+
+    Indoors that settles most targets before they are sorted.
+    """
+    _turned, first, last = _spans(ends)
+    low = np.ceil(_in_wedges(first + 3 * _SLACK)).astype(np.int64)
+    spans = (np.floor(_in_wedges(last - 3 * _SLACK)).astype(np.int64) - low).clip(0)
+    horizon = np.full(_WEDGES, np.iinfo(np.int64).max)
+    np.minimum.at(horizon, runs(low, spans) % _WEDGES, np.repeat(np.abs(ends).max(axis=1), spans))
+    return np.append(horizon, horizon[0])
 
 
 def _spans(ends: Ends) -> tuple[Ends, Grid, Grid]:

@@ -10,8 +10,8 @@ from masume.core.model.tokens import Token
 from masume.core.placement.board import Board
 from masume.core.placement.sight import Sight, apart, in_reach, sight
 from masume.core.placement.travel import Travel, Traveller
-from masume.core.rules.ruleset import RuleSet, rules_of
-from masume.core.rules.status import InForce, Setting, Status
+from masume.core.rules.ruleset import rules_of
+from masume.core.rules.status import ALONE, InForce, Setting, Status
 from masume.core.rules.vision import in_the_dark
 
 
@@ -21,26 +21,25 @@ def diagonal_of(map_: Map) -> Diagonal:
 
 class Referee:
     def __init__(self, map_: Map) -> None:
-        self.board = Board(map_, diagonal_of(map_), rules_of(map_).tables)
+        self.rules = rules_of(map_)
+        self.board = Board(map_, diagonal_of(map_), self.rules.tables)
         self._statuses: dict[str, Status] = {}
+        self._alone: dict[str, Status] = {}
+        """Of the sources of conditions, each taken alone, since two creatures can be each other's source."""
         self._leave_out_the_unplaced()
 
     @property
     def map(self) -> Map:
         return self.board.map
 
-    @property
-    def rules(self) -> RuleSet:
-        return rules_of(self.map)
-
     def at(self, map_: Map) -> "Referee":
         """Turn to another state of the map. It costs only as much as the two differ."""
         if map_ is not self.map:
-            earlier = self.map
-            if rules_of(map_) is not self.rules:
-                self._statuses = {}
-            self.board.update(map_, diagonal_of(map_), rules_of(map_).tables)
-            if map_.tokens is not earlier.tokens or not self._statuses:
+            earlier, rules = self.map, rules_of(map_)
+            if other_rules := rules is not self.rules:
+                self.rules, self._statuses, self._alone = rules, {}, {}
+            self.board.update(map_, map_.options.diagonal or rules.diagonal, rules.tables)
+            if other_rules or map_.tokens is not earlier.tokens or map_.options is not earlier.options:
                 self._leave_out_the_unplaced()
         return self
 
@@ -49,17 +48,23 @@ class Referee:
         self.board.leave_out(frozenset(token.id for token in afflicted if self.status(token).unplaced))
 
     def status(self, token: Token) -> Status:
-        tokens, known = self.map.tokens, self._statuses.get(token.id)
+        known, setting = self._statuses.get(token.id), self._setting(token)
+        if known is None or known.token is not token or known.setting != setting:
+            known = self._statuses[token.id] = Status(token, self.rules, setting)
+        return known
+
+    def _setting(self, token: Token) -> Setting:
+        surprised = self.rules.surprise == "round" and self.is_surprised(token)
+        if not (surprised or token.mount or token.conditions):
+            return ALONE
+        tokens = self.map.tokens
         sources = (tokens.get(condition.source or "") for condition in token.conditions)
-        setting = Setting(
-            self.rules.surprise == "round" and self.is_surprised(token),
+        return Setting(
+            surprised,
             tokens.get(token.mount or ""),
             frozenset(source.id for source in sources if source and source.health.dead),
             tuple(filter(self.has_lapsed, token.conditions)),
         )
-        if known is None or known.token is not token or known.setting != setting:
-            known = self._statuses[token.id] = Status(token, self.rules, setting)
-        return known
 
     def has_lapsed(self, condition: Condition) -> bool:
         """Whether the state of its source has ended it: a mark of the unconscious, a grab by the stunned."""
@@ -71,8 +76,9 @@ class Referee:
         ends = rule.ends_with_source if rule and "expiry" not in manual else ()
         if not (holds or ends):
             return False
-        # Taken alone, since two creatures can be each other's source.
-        status = Status(source, self.rules)
+        status = self._alone.get(source.id)
+        if status is None or status.token is not source:
+            status = self._alone[source.id] = Status(source, self.rules)
         states = {*status.conditions, *["dead"] * source.health.dead}
         return bool((holds and not status.can_act) or states.intersection(ends))
 

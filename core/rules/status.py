@@ -109,6 +109,8 @@ class Status:
 
     def having(self, trait: Trait) -> list[InForce]:
         """The conditions that give it this trait."""
+        if not self._effects:
+            return []
         return [held for held, effect in self.effects(TraitEffect) if effect.trait == trait]
 
     def sources(self, trait: Trait) -> list[str]:

@@ -8,6 +8,7 @@ import numpy as np
 from PySide6.QtCore import QRect, Qt
 from PySide6.QtGui import QImage, QPainter
 
+from masume.core.model.fog import explored
 from masume.core.model.grid import Rect
 from masume.core.model.layers import LAYERS, extent
 from masume.core.model.map import Map, changed_ids
@@ -15,6 +16,7 @@ from masume.core.placement.wall_index import WallIndex
 from masume.gui.render import art
 from masume.gui.render.art.pad import FORMAT
 from masume.gui.render.camera import Camera
+from masume.gui.render.fog import NIGHT
 from masume.gui.render.scene import MARGIN, Look, Scene, cut_scene
 from masume.gui.render.studio import Job, Studio
 
@@ -22,10 +24,16 @@ LEVELS = (1, 2, 4, 8, 16, 24, 32, 48, 64, 96, 128, 192, 256)
 """The sizes of a square, in pixels, at which chunks are drawn."""
 FIRST_ART_LEVEL = 16
 _MOST_SLOTS = 600
+_FOG_RIM = 2
+"""The fog's soft edge shows less than so many squares of unknown ground."""
 _NEAREST_LEVELS = {
     level: [LEVELS[other] for other in sorted(range(len(LEVELS)), key=lambda other: abs(other - index))[1:6]]
     for index, level in enumerate(LEVELS)
 }
+
+
+_Place = tuple[int, int]
+"""A chunk's column and row."""
 
 
 def level_for(pixels: float) -> int:
@@ -125,16 +133,32 @@ class Chunks:
     def opaque(self, camera: Camera) -> bool:
         """Whether `paint` would cover all of the map that is in view."""
         level = level_for(camera.scale * camera.density)
-        places = camera.visible.clip(self._map.bounds).tiles(chunk_side(level))
-        slots = (self._slots.get((level, *place)) for place in places)
+        slots = (self._slots.get((level, *place)) for place in self._in_view(camera, level)[0])
         images = (slot and slot.scene and self._studio.get(slot.key) for slot in slots)
         return all(isinstance(image, QImage) and not image.hasAlphaChannel() for image in images)
+
+    def _in_view(self, camera: Camera, level: int) -> tuple[list[_Place], list[_Place]]:
+        """The chunks that can be seen, and those that the players' fog covers, which need no art."""
+        side, bounds, fog = chunk_side(level), self._map.bounds, self._map.fog
+        places = list(camera.visible.clip(bounds).tiles(side))
+        if not (fog and places):
+            return places, []
+        near = camera.visible.grown(_FOG_RIM).clip(bounds)
+        known = explored(fog.known, fog.edges, near)
+        shows = known.squares | (known.cells != 0)
+        seen, covered = list[_Place](), list[_Place]()
+        for place in places:
+            area = _tile(place, side).grown(_FOG_RIM).clip(near).moved(-near.x, -near.y)
+            (seen if shows[area.slices].any() else covered).append(place)
+        return seen, covered
 
     def paint(self, painter: QPainter, camera: Camera) -> None:
         """In device pixels. Chunks that are not ready are asked for, and something coarser stands in."""
         level = level_for(camera.scale * camera.density)
-        visible = camera.visible.clip(self._map.bounds)
-        slots = [self._slot(level, *place) for place in visible.tiles(chunk_side(level))]
+        seen, covered = self._in_view(camera, level)
+        for each in covered:
+            painter.fillRect(_place(_tile(each, chunk_side(level)).clip(self._map.bounds), camera), NIGHT)
+        slots = [self._slot(level, each) for each in seen]
         waiting: list[tuple[float, Hashable, Job]] = []
         scaled: dict[Hashable, QImage] = {}
         for slot in slots:
@@ -174,11 +198,9 @@ class Chunks:
             slot.job = slot.key, job
         return slot.job[1]
 
-    def _slot(self, level: int, column: int, row: int) -> _Slot:
-        side, key = chunk_side(level), (level, column, row)
-        slot = self._slots.pop(key, None) or _Slot(
-            Rect(column * side, row * side, side, side).clip(self._map.bounds)
-        )
+    def _slot(self, level: int, place: _Place) -> _Slot:
+        key = (level, *place)
+        slot = self._slots.pop(key, None) or _Slot(_tile(place, chunk_side(level)).clip(self._map.bounds))
         self._slots[key] = slot
         return slot
 
@@ -205,6 +227,10 @@ class Chunks:
         else:
             painter.drawImage(_place(scene.area, camera), _plain(scene))
         painter.restore()
+
+
+def _tile(place: _Place, side: int) -> Rect:
+    return Rect(place[0] * side, place[1] * side, side, side)
 
 
 def _place(area: Rect, camera: Camera) -> QRect:

@@ -55,10 +55,15 @@ def _paint_paper(painter: QPainter, map_: Map, look: Look, camera: Camera, pyram
 def _paint_cover(painter: QPainter, map_: Map, look: Look, camera: Camera) -> None:
     """What lies over the terrain and under the tokens."""
     painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-    if "features" not in look.hidden:
-        paint_lettering(painter, map_, camera, plain=look.style in ("ink", "symbols"))
     if map_.fog:
         paint_players_fog(painter, map_, map_.fog, camera)
+    paint_labels(painter, map_, look, camera)
+
+
+def paint_labels(painter: QPainter, map_: Map, look: Look, camera: Camera) -> None:
+    """They go over any shade, so that they can be read in the dark."""
+    if "features" not in look.hidden:
+        paint_lettering(painter, map_, camera, plain=look.style in ("ink", "symbols"))
 
 
 class Renderer:

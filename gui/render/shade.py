@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 from PySide6.QtGui import QColor
 
-from masume.core.model.cells import FINE, Reach, spread
+from masume.core.model.cells import FINE, Bits, Reach, spread
 from masume.core.model.fog import Daylight, Fog, Lamp, Pool, explored
 from masume.core.model.grid import UNIT, Rect
 from masume.core.model.layers import Grid, Mask, extent
@@ -55,19 +55,34 @@ class Canvas(NamedTuple):
         area, side = self
         unlit = np.ones((3, area.height * side, area.width * side), np.float32)
         for lamp, reach in pools:
-            shared = reach.area.clip(area)
-            if shared.empty or not (used := extent((cells := reach.over(shared).cells) != 0)):
+            if not reach.area.overlaps(area):
                 continue
-            part = used.moved(shared.x, shared.y)
-            strength = _strength(lamp, part, side) * spread(cells[used.slices], side)
-            rows, columns = _in_pixels(part.moved(-area.x, -area.y), side)
-            cast = strength * _cast(lamp.colour)
-            unlit[:, rows, columns] *= np.subtract(1, cast, out=cast)
+            if max(reach.area[2:]) <= _SHARED.width:
+                part, left = _kept_unlit(lamp, reach.area, reach.cells.tobytes(), side)
+            else:
+                shared = reach.area.clip(area)
+                part, left = _unlit(lamp, shared, reach.over(shared).cells, side)
+            if not (both := part.clip(area)).empty:
+                unlit[:, *_in_pixels(both, area, side)] *= left[:, *_in_pixels(both, part, side)]
         return np.subtract(1, unlit, out=unlit)
 
 
-def _in_pixels(area: Rect, side: int) -> tuple[slice, slice]:
-    return Rect(area.x * side, area.y * side, area.width * side, area.height * side).slices
+def _unlit(lamp: Lamp, area: Rect, cells: Bits, side: int) -> tuple[Rect, Shade]:
+    """The squares that one lamp touches, and how much of the darkness it leaves there."""
+    used = extent(cells != 0) or Rect(0, 0, 0, 0)
+    part = used.moved(area.x, area.y)
+    cast = _strength(lamp, part, side) * spread(cells[used.slices], side) * _cast(lamp.colour)
+    return part, np.subtract(1, cast, out=cast)
+
+
+@lru_cache(maxsize=96)
+def _kept_unlit(lamp: Lamp, area: Rect, cells: bytes, side: int) -> tuple[Rect, Shade]:
+    """A step or a zoom leaves most lamps as they were."""
+    return _unlit(lamp, area, np.frombuffer(cells, np.uint64).reshape(area.height, area.width), side)
+
+
+def _in_pixels(area: Rect, picture: Rect, side: int) -> tuple[slice, slice]:
+    return Rect(*(squares * side for squares in area.moved(-picture.x, -picture.y))).slices
 
 
 def _strength(lamp: Lamp, area: Rect, side: int) -> Grid:
@@ -76,7 +91,7 @@ def _strength(lamp: Lamp, area: Rect, side: int) -> Grid:
     kind, area = Lamp((x, y), lamp.bright, lamp.dim, ""), area.moved(-column, -row)
     if not _SHARED.encloses(area):
         return _falling_off(kind, area, side)
-    return _shared_strength(kind, side)[_in_pixels(area.moved(-_SHARED.x, -_SHARED.y), side)]
+    return _shared_strength(kind, side)[_in_pixels(area, _SHARED, side)]
 
 
 @lru_cache(maxsize=64)

@@ -16,6 +16,7 @@ from masume.gui.render import marks
 from masume.gui.render.camera import Camera
 from masume.gui.render.fog import canvas_for, paint_shade, shade_image
 from masume.gui.render.glyphs import paint_glyph
+from masume.gui.render.renderer import paint_labels
 from masume.gui.render.shade import Canvas, gms_shade
 from masume.gui.workspace import Workspace
 
@@ -68,6 +69,7 @@ def paint_shading(workspace: Workspace, painter: QPainter, camera: Camera) -> No
                 paint_shade(layer, kept.small, canvas.area, camera)
         painter.drawImage(0, 0, kept.large)
     kept.basis = basis
+    paint_labels(painter, map_, workspace.look, camera)
     if daylight != "bright" and camera.scale >= _SMALLEST_SCALE:
         paint_lamps(painter, camera, map_.lights.values(), small=True)
 

@@ -117,8 +117,8 @@ def autosave(gm):
 
 
 def save(gm):
-    for _number in range(3):
-        gm.workspace.document.mark_unsaved()
+    for number in range(3):
+        gm.workspace.do("Rename", partial(replace, name=f"Saved {number}"))
         gm.figures["save"].append(clock.timed(gm.window.filing.save, gm.workspace.tab))
         assert not gm.workspace.document.unsaved
 
