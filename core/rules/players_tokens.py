@@ -2,6 +2,7 @@
 
 import math
 import re
+from collections import Counter
 from collections.abc import Collection
 from dataclasses import replace
 
@@ -15,6 +16,7 @@ from masume.core.rules.status import Status
 
 ROUGH_STEPS = 4
 """Rough hit points are quarters, rounded up: `hp` of this `max_hp`."""
+_NUMBER = re.compile(r"(?<=\S) \d{1,2}\Z")
 
 
 def shows_moves(token: Token) -> bool:
@@ -26,9 +28,10 @@ def public_tokens(referee: Referee, shown: Collection[str]) -> dict[str, Token]:
     map_, tokens = referee.map, {}
     # What the GM called an engagement may be a secret, so it is named after its first member.
     engagements = {"": "", ALONE: ALONE}
+    names = _public_names([map_.tokens[name] for name in shown], map_.options)
     for token in (map_.tokens[name] for name in sorted(shown)):
         engagement = engagements.setdefault(token.engagement, f"e:{token.id}")
-        public = _public(token, shown, map_.options, engagement)
+        public = _public(token, names[token.id], shown, map_.options, engagement)
         tokens[token.id] = _with_what_follows(public, referee.status(token))
     return tokens
 
@@ -45,11 +48,11 @@ def _with_what_follows(public: Token, true: Status) -> Token:
     )
 
 
-def _public(token: Token, shown: Collection[str], options: Options, engagement: str) -> Token:
+def _public(token: Token, name: str, shown: Collection[str], options: Options, engagement: str) -> Token:
     return Token(
         token.id,
         token.at,
-        _public_name(token, options),
+        name,
         token.size,
         token.side,
         speed_ft=token.speed_ft if shows_moves(token) else Speeds(),
@@ -74,6 +77,16 @@ def _public(token: Token, shown: Collection[str], options: Options, engagement: 
         ),
         engagement=engagement,
     )
+
+
+def _public_names(shown: Collection[Token], options: Options) -> dict[str, str]:
+    """The only one of its name in view goes without its number, which would tell of the others."""
+    names = {token.id: _public_name(token, options) for token in shown}
+    kinds = Counter(_NUMBER.sub("", name) for name in names.values())
+    for token in shown:
+        if token.side != "party" and kinds[kind := _NUMBER.sub("", names[token.id])] == 1:
+            names[token.id] = kind
+    return names
 
 
 def _public_name(token: Token, options: Options) -> str:

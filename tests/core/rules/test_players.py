@@ -176,9 +176,19 @@ def test_public_rolls_are_masked_and_numbered_among_themselves():
     table.do(attacks.attack, "a", "b", SWORD, True).answer(attacks.answer_attack, Answer(faces=(5,)))
     table.do(throws.roll_openly, "1d6", (4,))
     assert list(rolls(table)) == ["1", "2"]
-    assert rolls(table)["1"].startswith("a misses Enemy 2 [9]")
+    assert rolls(table)["1"].startswith("a misses Enemy [9]")
     assert [word for word in ("Goblin", "17") if word in masume_file.dumps(players(table))] == []
-    assert rolls(table.change("b", identified=True))["1"].startswith("a misses Goblin 2 [9]")
+    assert rolls(table.change("b", identified=True))["1"].startswith("a misses Goblin [9]")
+
+
+@pytest.mark.parametrize(("masked", "kind"), [(False, "Goblin"), (True, "Enemy")])
+def test_a_number_shows_only_beside_another_of_the_name(masked, kind):
+    second = replace(foe(), name="Goblin 2")
+    first = replace(second, id="c", name="Goblin 1", at=(4, 4), hidden=True)
+    table = Table(replace(hero(), name="Guard 3"), second, first, mask_names=masked)
+    assert [token.name for token in players(table).tokens.values()] == ["Guard 3", kind]
+    shown = players(table.change("c", hidden=False)).tokens
+    assert (shown["b"].name, shown["c"].name) == (f"{kind} 2", f"{kind} 1")
 
 
 def test_an_out_of_sight_creatures_roll_stays_untold_once_it_is_seen(rooms):
