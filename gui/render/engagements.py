@@ -2,7 +2,7 @@
 
 import shapely
 from PySide6.QtCore import QPointF
-from PySide6.QtGui import QColor, QPainter, QPainterPath, QPolygonF
+from PySide6.QtGui import QColor, QPainter, QPainterPath, QPolygonF, QTransform
 
 from masume.core.model.map import Map
 from masume.core.model.tokens import Token
@@ -10,7 +10,6 @@ from masume.core.rules.engagements import engagements
 from masume.core.rules.referee import Referee
 from masume.gui.render import marks
 from masume.gui.render.camera import Camera
-from masume.gui.render.overlays import seen_by
 
 _MARGIN = 0.2
 _KEPT = 2
@@ -54,8 +53,10 @@ def paint_engagements(painter: QPainter, camera: Camera, referee: Referee) -> No
             for members in engagements(referee)
         ]
         _outlines[:] = [*_outlines[1 - _KEPT :], (referee.map, found)]
+    origin = camera.point((0, 0))
+    to_view = QTransform(camera.scale, 0, 0, camera.scale, origin.x(), origin.y())
     for shape, colour in found:
-        path = seen_by(camera, shape)
+        path = to_view.map(shape)
         painter.fillPath(path, marks.faded(colour, 0.34))
         pen = marks.pen(colour, max(2.0, camera.scale / 16))
         painter.strokePath(path, marks.pen(QColor(0, 0, 0, 110), pen.widthF() + 2))

@@ -1,12 +1,9 @@
 """Strokes and labels that read on any ground: each has a dark casing."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QFont, QFontMetricsF, QPainter, QPainterPath, QPen, QPolygonF
-
-from masume.core.model.grid import Square
-from masume.gui.render.camera import Camera
 
 AMBER = QColor("#E8B85A")
 RANGE = QColor("#A9DCFF")
@@ -47,26 +44,6 @@ def cased(painter: QPainter, path: QPainterPath, colour: QColor, width: float, d
         if dashed:
             line.setDashPattern([width * part / line.widthF() for part in (2.4, 3)])
         painter.strokePath(path, line)
-
-
-def outline(squares: Iterable[Square], camera: Camera) -> QPainterPath:
-    """The border of some squares as closed loops, so that it can be filled too."""
-    held = set(squares)
-    edges: dict[Square, list[Square]] = {}
-    for x, y in held:
-        corners = ((x, y), (x + 1, y), (x + 1, y + 1), (x, y + 1))
-        for side, neighbour in enumerate(((x, y - 1), (x + 1, y), (x, y + 1), (x - 1, y))):
-            if neighbour not in held:
-                edges.setdefault(corners[side], []).append(corners[(side + 1) % 4])
-    path = QPainterPath()
-    while edges:
-        at = next(iter(edges))
-        path.moveTo(camera.point(at))
-        while at in edges:
-            at = edges[at].pop() if len(edges[at]) > 1 else edges.pop(at)[0]
-            path.lineTo(camera.point(at))
-        path.closeSubpath()
-    return path
 
 
 def pill(

@@ -4,19 +4,17 @@ import math
 from typing import Literal
 
 import numpy as np
-import shapely
-from PySide6.QtCore import QPointF
 from PySide6.QtGui import QPainter, QPainterPath
 from PySide6.QtWidgets import QSpinBox, QWidget
 
-from masume.core.editing.drawing.region import Region
 from masume.core.editing.fog import room_at, with_fog
 from masume.core.i18n import N_, _
 from masume.core.model.cells import Reach
 from masume.core.model.grid import Rect, Square
 from masume.core.model.layers import Obstacle
 from masume.core.model.map import FOG_MODES
-from masume.gui.render import marks, overlays
+from masume.gui.render import marks
+from masume.gui.render.borders import Border
 from masume.gui.render.camera import Camera
 from masume.gui.sight.choices import OneOf, set_options
 from masume.gui.tool import Pointer, Tool
@@ -41,7 +39,7 @@ class FogTool(Tool):
         self._pointer: Pointer | None = None
         self._start: Square | None = None
         self._stroke: set[Square] = set()
-        self._room: tuple[int, Reach, QPainterPath] | None = None
+        self._room: tuple[int, Reach, Border] | None = None
         self._mode = configured(named_choice("fog", FOG_MODES), accessibleName=_("Fog for the players"))
         self._mode.activated.connect(lambda: set_options(workspace, _("Fog"), fog=self._mode.currentData()))
         self._ways = OneOf([(True, _("Lift the fog")), (False, _("Hide in fog"))], self._choose_way)
@@ -121,7 +119,7 @@ class FogTool(Tool):
         squares[ys - area.y, xs - area.x] = True
         return Reach.of(area, squares)
 
-    def _room_under(self, pointer: Pointer) -> tuple[Reach, QPainterPath] | None:
+    def _room_under(self, pointer: Pointer) -> tuple[Reach, Border] | None:
         board = self.workspace.referee.board
         if not board.map.bounds.holds(pointer.square):
             return None
@@ -131,30 +129,27 @@ class FogTool(Tool):
             return None
         if not (self._room and self._room[0] == board.revision and self._room[1].touches(here)):
             room = room_at(board, pointer.square)
-            self._room = board.revision, room, _outline(room)
+            squares = np.argwhere(room.squares.T) + room.area[:2]
+            self._room = board.revision, room, Border(map(tuple, squares.tolist()))
         return self._room[1:]
 
     def paint(self, painter: QPainter, camera: Camera) -> None:
         if not (pointer := self._pointer):
             return
-        path = QPainterPath()
-        if self._shape == "room":
-            room = self._room_under(pointer)
-            path = overlays.seen_by(camera, room[1]) if room else path
-        elif self._shape == "brush" and self._start:
-            path = marks.outline(self._stroke, camera)
-        elif not (
-            area := self._dab(*pointer.spot) if self._shape == "brush" else self._rectangle(pointer)
-        ).empty:
-            path.addRect(camera.rect(area))
         lifted = self._lifting != pointer.shift
-        painter.fillPath(path, marks.faded(marks.WHITE if lifted else marks.DARK, 0.25))
-        marks.cased(painter, path, marks.WHITE, 1.5, dashed=not lifted)
+        tint = marks.faded(marks.WHITE if lifted else marks.DARK, 0.25)
+        if self._shape == "rectangle":
+            if not (area := self._rectangle(pointer)).empty:
+                path = QPainterPath()
+                path.addRect(camera.rect(area))
+                painter.fillPath(path, tint)
+                marks.cased(painter, path, marks.WHITE, 1.5, dashed=not lifted)
+        elif border := self._border(pointer):
+            border.fill(painter, camera, tint)
+            border.stroke(painter, camera, marks.WHITE, 1.5, dashed=not lifted)
 
-
-def _outline(room: Reach) -> QPainterPath:
-    """In squares."""
-    path, shape = QPainterPath(), Region(room.area, room.squares).shape()
-    for ring in shapely.get_rings(shapely.get_parts(shape)):
-        path.addPolygon([QPointF(x, y) for x, y in ring.coords])
-    return path
+    def _border(self, pointer: Pointer) -> Border | None:
+        if self._shape == "brush":
+            return Border(self._stroke if self._start else self._dab(*pointer.spot).squares())
+        room = self._room_under(pointer)
+        return room and room[1]
