@@ -38,6 +38,8 @@ class Focus:
     drops: bool = False
     target: str | None = None
     attack: AttackKind = "ranged"
+    area: Area | None = None
+    """One that the token is aiming in the open."""
 
 
 class Bands(NamedTuple):

@@ -7,13 +7,12 @@ from typing import TYPE_CHECKING
 from masume.core.i18n import _
 from masume.gui.actions import Action
 from masume.gui.board import wording
+from masume.gui.board.hotkeys import BLACKOUT_KEY, FREEZE_KEY
 from masume.gui.board.link import BoardLink
 from masume.gui.canvas.map_view import ZOOM_STEP
 
 if TYPE_CHECKING:
     from masume.gui.board.controls import Controls
-
-BLACKOUT_KEY, FREEZE_KEY = "Ctrl+B", "Ctrl+F"
 
 
 class ActionTable:

@@ -12,9 +12,9 @@ from masume.core.i18n import _
 from masume.core.model.tokens import Token
 from masume.gui.actions import Addition
 from masume.gui.board import wording
-from masume.gui.board.action_table import BLACKOUT_KEY, FREEZE_KEY, ActionTable
+from masume.gui.board.action_table import ActionTable
 from masume.gui.board.calibration import CalibrationDialog
-from masume.gui.board.hotkeys import Hotkeys
+from masume.gui.board.hotkeys import BLACKOUT_KEY, FREEZE_KEY, Hotkeys
 from masume.gui.board.link import BoardLink
 from masume.gui.board.outline import Outline
 from masume.gui.board.panel import BoardDock
@@ -149,10 +149,11 @@ class Controls(QObject):
         if not link.showing_this_map:
             return
         menu.addSeparator()
-        menu.addAction(_("Ping here"), lambda: ping(link, pointer.spot))
-        menu.addAction(_("Centre the players' view here"), lambda: link.steering.centre_on(pointer.spot))
         if token := token_under(link.canvas.renderer.places, pointer.spot):
             tokens = selected if token in selected else [token]
             action = menu.addAction(_("Stands for a real miniature"), lambda: self.flip_miniatures(tokens))
             action.setCheckable(True)
             action.setChecked(all(each.miniature for each in tokens))
+        else:
+            menu.addAction(_("Ping here"), lambda: ping(link, pointer.spot))
+            menu.addAction(_("Centre the players' view here"), lambda: link.steering.centre_on(pointer.spot))

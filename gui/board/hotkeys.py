@@ -5,6 +5,8 @@ from collections.abc import Callable, Mapping
 from PySide6.QtCore import QEvent, QObject
 from PySide6.QtGui import QGuiApplication, QKeyEvent, QKeySequence, QWindow
 
+BLACKOUT_KEY, FREEZE_KEY = "Ctrl+B", "Ctrl+F"
+
 
 class Hotkeys(QObject):
     """It watches native windows, which see a key only if no shortcut took it, and before any widget does."""

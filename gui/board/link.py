@@ -223,6 +223,12 @@ class BoardLink(QObject):
         if tab:
             tab.document.settled_listeners.append(self._stepped)
 
+    @property
+    def waiting_for_gm(self) -> bool:
+        """Whether it should follow the GM's view, but that would tell of an unseen creature."""
+        tab = self.workspace.tab
+        return self.steering.shot.aim == "gm" and self.staged is tab and not self._gms_camera(tab)
+
     def _gms_camera(self, tab: Tab) -> Camera | None:
         """None on the turn of a creature that the players cannot see, or while the GM's view is centred on
         one, since that view jumps to a creature by itself."""

@@ -37,19 +37,21 @@ class Outline:
     def _in_view(self, camera: Camera) -> bool:
         return self.box(camera).intersects(QRectF(0, 0, camera.width, camera.height))
 
-    def _title(self, camera: Camera) -> str:
+    def title(self, camera: Camera) -> str:
         link = self._link
         if link.stage.blackout or link.frozen:
             return _("Blacked out") if link.stage.blackout else _("Frozen")
         if link.stage.handout is not None:
             return _("Behind a handout")
+        if link.waiting_for_gm:
+            return _("Not following you to an unseen creature")
         if not self._in_view(camera):
             return _("The players' view is elsewhere")
         return _("Players see") if link.window else _("Players would see")
 
     def tab(self, camera: Camera) -> QRectF:
         """It stays within reach wherever the outline is."""
-        box, width = self.box(camera), marks.text_width(self._title(camera), 12) + 32
+        box, width = self.box(camera), marks.text_width(self.title(camera), 12) + 32
         x = max(rulers.LEFT, min(box.left() - 1, camera.width - width))
         return QRectF(x, max(rulers.TOP, min(box.top() - _TAB, camera.height - _TAB)), width, _TAB)
 
@@ -111,5 +113,5 @@ class Outline:
         painter.drawRoundedRect(self.corner(camera), 3, 3)
         paint_glyph(painter, "mdi6.cursor-move", QRectF(tab.left() + 5, tab.top() + 3, 14, 14), marks.DARK)
         painter.setFont(marks.font(12))
-        painter.drawText(tab.adjusted(24, 0, 0, 0), Qt.AlignmentFlag.AlignVCenter, self._title(camera))
+        painter.drawText(tab.adjusted(24, 0, 0, 0), Qt.AlignmentFlag.AlignVCenter, self.title(camera))
         link.stage.signs.paint(painter, camera)

@@ -18,6 +18,7 @@ from masume.core.rules.advice import Advice, Focus
 from masume.core.rules.players import shows_moves
 from masume.core.rules.referee import Referee
 from masume.gui.board import captions, slides
+from masume.gui.board.aiming import paint_aim
 from masume.gui.board.framing import Glass, Shot, active_tokens, camera_of
 from masume.gui.board.glides import Glide, glides_between
 from masume.gui.board.preferences import Choices
@@ -98,7 +99,8 @@ class Stage(QObject):
     def _public_focus(self) -> Focus:
         """It falls back on the active token, since a missing range would tell of an unseen one's turn."""
         tokens, focus = self.map.tokens, self._focus
-        if not ((token := tokens.get(focus.token or "")) and shows_moves(token)):
+        token, source = tokens.get(focus.token or ""), focus.area and focus.area.source
+        if not (token and shows_moves(token)) or source not in (None, token.id):
             focus = Focus(next((each.id for each in active_tokens(self.map) if shows_moves(each)), None))
         if focus.token in self.glides:
             return Focus()
@@ -239,7 +241,11 @@ class Stage(QObject):
         advice.consider(self._referee.at(copy), self._public_focus)
         overlays.paint_ground(painter, camera, advice, without=self.glides)
         paint_engagements(painter, camera, advice.referee)
-        overlays.paint_range(painter, camera, advice)
+        if area := advice.focus.area:
+            paint_aim(painter, camera, advice.referee.board, area)
+        elif copy.fight:
+            # While the party only explores, a range would just lie over the walls and doors.
+            overlays.paint_range(painter, camera, advice)
         undrawn = {*self.glides, *(token.id for token in copy.tokens.values() if token.miniature)}
         paint_tokens(painter, copy, self.renderer.places, camera, without=undrawn)
         overlays.paint_route(painter, camera, advice)

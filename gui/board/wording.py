@@ -2,6 +2,7 @@
 
 from masume.core.i18n import _, pgettext
 from masume.gui.board.framing import Aim
+from masume.gui.board.hotkeys import BLACKOUT_KEY, FREEZE_KEY
 from masume.gui.board.link import BoardLink
 from masume.gui.board.preferences import TrueScale
 from masume.gui.board.screens import Display
@@ -41,6 +42,10 @@ def state(link: BoardLink) -> str:
         return _("The board is closed. This is what it would show.")
     if link.placer.waiting:
         return _("The players' display is unplugged. The board comes back with it.")
+    if link.stage.blackout:
+        return _("The players see only black. {key} lifts it.").format(key=BLACKOUT_KEY)
+    if link.frozen:
+        return _("The players keep this picture. {key} lets it go on.").format(key=FREEZE_KEY)
     if link.stage.handout is not None:
         return _("Showing a handout instead of the map.")
     if display := link.placer.players_display:

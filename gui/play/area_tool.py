@@ -4,7 +4,7 @@ import math
 
 from PySide6.QtCore import QPointF
 from PySide6.QtGui import QPainter, QPainterPath
-from PySide6.QtWidgets import QButtonGroup, QDoubleSpinBox, QWidget
+from PySide6.QtWidgets import QButtonGroup, QCheckBox, QDoubleSpinBox, QWidget
 
 from masume.core.i18n import N_, _
 from masume.core.model.fight import SHAPES, Area, Shape
@@ -12,6 +12,7 @@ from masume.core.model.grid import Rect, Spot, to_point, to_spot
 from masume.core.model.names import name_of
 from masume.core.model.tokens import Token
 from masume.core.placement.areas import caught, covered, point_of_origin
+from masume.core.rules.advice import Focus
 from masume.core.rules.play.areas import place_area
 from masume.gui.play.table import Table
 from masume.gui.render import marks, overlays
@@ -52,9 +53,10 @@ class AreaTool(Tool):
         self.size.valueChanged.connect(self._resize)
         made_all = shapes.buttons()
         sizes = row(self._size_name, self.size, self._breadth_name, self.breadth, None)
-        self.panel.setLayout(
-            column(label(_("Area"), "heading"), row(*made_all[:3]), row(*made_all[3:]), sizes, margin=12)
-        )
+        self.openly = QCheckBox(_("Show the party's aim on the board"))
+        self.openly.setChecked(True)
+        rows = row(*made_all[:3]), row(*made_all[3:]), sizes
+        self.panel.setLayout(column(label(_("Area"), "heading"), *rows, self.openly, margin=12))
 
     def activate(self) -> None:
         rules = self.workspace.referee.rules
@@ -91,10 +93,16 @@ class AreaTool(Tool):
         self._pointer, self._start = pointer, pointer.spot
 
     def move(self, pointer: Pointer) -> None:
-        self._pointer = pointer
+        self._pointer, caster = pointer, self._table.chosen
+        openly = self.openly.isChecked()
+        self.workspace.attend(Focus(caster.id, area=self._area(pointer)) if caster and openly else Focus())
 
     def leave(self) -> None:
         self._pointer = None
+        self.workspace.attend(Focus())
+
+    def deactivate(self) -> None:
+        self.leave()
 
     def _grid_point(self, spot: Spot) -> Spot:
         """The nearest; or, on a wall, just off it, so that the area keeps to the side that was clicked."""

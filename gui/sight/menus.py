@@ -14,6 +14,7 @@ from masume.core.model.features import Light
 from masume.core.model.map import FOG_MODES, Map
 from masume.core.model.names import name_of
 from masume.core.model.tokens import Token
+from masume.gui import theme
 from masume.gui.actions import Action
 from masume.gui.render.tokens import token_places, token_under
 from masume.gui.sight import choices
@@ -111,7 +112,7 @@ def _fill_token_menu(workspace: Workspace, menu: QMenu, token: Token) -> None:
         action.setChecked(on)
 
     menu.addSeparator()
-    lights = menu.addMenu(title := _("Carried light"))
+    lights = menu.addMenu(theme.icon("mdi6.torch", "secondary"), title := _("Carried light"))
     offer(lights, _("No light"), title, token.light is None, light=None)
     glows = [(_(preset.label), preset.glow) for preset in choices.PRESETS]
     if token.light and all(glow != token.light for _text, glow in glows):

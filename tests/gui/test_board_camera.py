@@ -61,6 +61,7 @@ def test_it_does_not_go_to_a_hidden_creature_on_its_turn(gm, qtbot, aim):
     gm.keys("N")
     qtbot.wait(120)
     assert gm.canvas.camera.visible.holds((70, 40)) and not shown.camera.visible.holds((70, 40))
+    assert ("unseen creature" in gm.canvas.handle.title(gm.canvas.camera)) == (aim == "gm")
     gm.keys("N")
     qtbot.waitUntil(lambda: shown.camera.visible.holds((40, 5)))
 

@@ -125,6 +125,7 @@ def test_a_handout_is_shown_upright_and_put_away(gm, monkeypatch, tmp_path):
     assert red.any(axis=1).sum() / red.any(axis=0).sum() == pytest.approx(4, abs=0.1)
     gm.keys("Ctrl+B")
     assert not pixels(shown.grab().toImage()).any()
+    assert "only black" in gm.window.board.controls.dock.state.text()
     gm.keys("Ctrl+B")
     assert "handout" in gm.window.board.controls.dock.state.text()
     gm.push("Put the handout away")
