@@ -38,12 +38,17 @@ def roll(text: str, rules: str, faces: str | None, seed: int | None, as_json: bo
         thrown.finish()
 
     if as_json:
-        click.echo(json.dumps(asdict(result)))
+        click.echo(json.dumps(asdict(result, dict_factory=_public)))
     elif result.repeats:
         for number, each in enumerate(result.repeats, 1):
             click.echo(f"#{number} {_line(each)}")
     else:
         click.echo(_line(result))
+
+
+def _public(fields: list[tuple[str, object]]) -> dict[str, object]:
+    """The log's way of spelling the working is no part of the command's output."""
+    return {key: value for key, value in fields if key != "spelt"}
 
 
 def _rules(given: str) -> RuleSet:

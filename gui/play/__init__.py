@@ -26,9 +26,10 @@ from masume.gui.workspace import Workspace
 
 def play_mode(workspace: Workspace, canvas: Canvas, additions: Sequence[Addition] = ()) -> Mode:
     table = Table(workspace, canvas)
-    area, token = AreaTool(table), TokenTool(workspace)
+    fillers = [addition.fill_menu for addition in additions if addition.fill_menu]
+    area, token = AreaTool(table), TokenTool(workspace, fillers)
     added = [tool for addition in additions for tool in addition.play_tools]
-    select = SelectTool(table, [addition.fill_menu for addition in additions if addition.fill_menu])
+    select = SelectTool(table, fillers)
     tools = [select, MeasureTool(workspace), area, *added, token]
     panel = PlayPanel(
         table,

@@ -77,7 +77,8 @@ class AreaCard(QWidget):
             "mdi6.close", _("No condition"), lambda: self._change(condition=None)
         )
         self.total, self.faces = total_entry(table, self._give_amount), faces_entry(table, self._give_amount)
-        self._lower, self._lowest = column(spacing=4), column()
+        self._choices, self._lower, self._lowest = column(), column(spacing=4), column()
+        self._advice = column()
         self._rows: CaughtRows | None = None
         self.ability.activated.connect(lambda: self._change(ability=self.ability.currentData()))
         self.dc.valueChanged.connect(self._take_figure)
@@ -91,7 +92,14 @@ class AreaCard(QWidget):
             (self.total, self.faces),
         )
         self.setLayout(
-            column(*(row(*line, spacing=4) for line in lines), self._lower, self._lowest, spacing=4)
+            column(
+                self._choices,
+                *(row(*line, spacing=4) for line in lines),
+                self._lower,
+                self._lowest,
+                self._advice,
+                spacing=4,
+            )
         )
         self.follow(question)
 
@@ -135,15 +143,17 @@ class AreaCard(QWidget):
             lambda: edit_area(table, table.map.areas[question.area or ""], question.other),
             small=True,
         )
-        self._lower.addLayout(choice_buttons(table, question, primary=False))
+        clear(self._choices)
+        self._choices.addLayout(choice_buttons(table, question, primary=False))
         self._lower.addLayout(row(roll, apply, stay, spacing=4))
+        clear(self._advice)
         if waiting and not unrolled:
             text = (
                 _("Type the figure above, or tick each result.")
                 if not self.dc.value()
                 else _("Some bonuses are not known: type each total, or tick its result.")
             )
-            self._lower.addWidget(label(text, "secondary", wrap=True))
+            self._advice.addWidget(label(text, "secondary", wrap=True))
         self._lower.addWidget(rule())
         if not (self._rows and self._rows.fits(question)):
             clear(self._lowest)

@@ -39,6 +39,7 @@ from masume.gui.widgets import (
 _WIDTH = 300
 _MOST_BUTTONS = 4
 _SLACK = 10
+_FARTHEST = 150
 
 
 class AttackCard(Card):
@@ -177,7 +178,11 @@ class AttackCard(Card):
             if other.isVisible()
         ]
         place = find_room(
-            QSizeF(self.size()), theirs, QRectF(table.canvas.rect()).adjusted(4, 4, -4, -4), avoid
+            QSizeF(self.size()),
+            theirs,
+            QRectF(table.canvas.rect()).adjusted(4, 4, -4, -4),
+            avoid,
+            min(3 * camera.scale, _FARTHEST),
         )
         self.move(place.topLeft().toPoint())
 

@@ -10,22 +10,34 @@ from masume.gui import theme
 from masume.gui.render import marks
 
 _GAP = 8
+_STEPS = 3
+_WIDEST_NOTE = 380
 
 
-def find_room(size: QSizeF, beside: QRectF, bounds: QRectF, avoid: Sequence[tuple[QRectF, float]]) -> QRectF:
-    """The place next to `beside` that covers least. Each rectangle to avoid has a weight."""
+def find_room(
+    size: QSizeF, beside: QRectF, bounds: QRectF, avoid: Sequence[tuple[QRectF, float]], reach: float = 0
+) -> QRectF:
+    """The place that covers least, next to `beside` or up to `reach` pixels from it.
+
+    Each rectangle to avoid has a weight.
+    """
     width, height = size.width(), size.height()
     xs = (beside.center().x() - width / 2, beside.left(), beside.right() - width)
     ys = (beside.center().y() - height / 2, beside.top(), beside.bottom() - height)
-    corners = [(x, y) for y in (beside.bottom() + _GAP, beside.top() - _GAP - height) for x in xs]
-    corners += [(x, y) for x in (beside.right() + _GAP, beside.left() - _GAP - width) for y in ys]
+    corners: list[tuple[float, float]] = []
+    for gap in dict.fromkeys(_GAP + reach * step / _STEPS for step in range(_STEPS + 1)):
+        corners += [(x, y) for y in (beside.bottom() + gap, beside.top() - gap - height) for x in xs]
+        corners += [(x, y) for x in (beside.right() + gap, beside.left() - gap - width) for y in ys]
+    across, down = width + reach + _GAP, height + reach + _GAP
+    around = beside.adjusted(-across, -down, across, down)
+    near = [(beside, 1000.0), *((box, weight) for box, weight in avoid if box.intersects(around))]
 
     def inside(x: float, y: float) -> QRectF:
         x = max(bounds.left(), min(x, bounds.right() - width))
         return QRectF(QPointF(x, max(bounds.top(), min(y, bounds.bottom() - height))), size)
 
     def harm(place: QRectF) -> float:
-        overlaps = ((place.intersected(box), weight) for box, weight in [(beside, 1000), *avoid])
+        overlaps = ((place.intersected(box), weight) for box, weight in near)
         return sum(shared.width() * shared.height() * weight for shared, weight in overlaps)
 
     return min((inside(x, y) for x, y in corners), key=harm)
@@ -40,15 +52,18 @@ def paint_note(
 ) -> None:
     """A card that is only read. Each line is its text and the name of its colour."""
     painter.setFont(marks.font(12, bold=False))
-    pitch, width = 17, max(painter.fontMetrics().horizontalAdvance(text) for text, _tone in lines)
-    box = find_room(QSizeF(width + 20, pitch * len(lines) + 12), beside, bounds, avoid)
+    wrapped, room = Qt.TextFlag.TextWordWrap, QRectF(0, 0, _WIDEST_NOTE, 0)
+    sizes = [painter.boundingRect(room, wrapped, text).size() for text, _tone in lines]
+    width, height = max(size.width() for size in sizes), sum(size.height() + 2 for size in sizes)
+    box = find_room(QSizeF(width + 20, height + 12), beside, bounds, avoid)
     painter.setPen(marks.pen(theme.colour("hover"), 1))
     painter.setBrush(marks.faded(theme.colour("panel"), 0.95))
     painter.drawRoundedRect(box, 7, 7)
-    for index, (text, tone) in enumerate(lines):
+    top = box.top() + 7
+    for (text, tone), size in zip(lines, sizes, strict=True):
         painter.setPen(theme.colour(tone))
-        line = QRectF(box.left() + 10, box.top() + 6 + index * pitch, width + 4, pitch)
-        painter.drawText(line, Qt.AlignmentFlag.AlignVCenter, text)
+        painter.drawText(QRectF(box.left() + 10, top, _WIDEST_NOTE, size.height()), wrapped, text)
+        top += size.height() + 2
 
 
 class Card(QFrame):

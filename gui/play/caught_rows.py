@@ -109,7 +109,10 @@ class _Row:
             lambda on: table.act(step, lambda play: areas.spare(play, question.id, name, not on))
         )
         self._name, self._notes = ElidedLabel(), label(role="secondary", wrap=True)
-        self.layout = row(self._included, column(self._name, self._notes, spacing=0), spacing=3)
+        self._due = label(role="secondary")
+        named = row(self._name, self._due, spacing=3)
+        named.setStretch(0, 1)
+        self.layout = row(self._included, column(named, self._notes, spacing=0), spacing=3)
         self.layout.setStretch(1, 1)
         self._total, self._verdicts = None, {}
         if question.ability:
@@ -132,12 +135,12 @@ class _Row:
         self._included.setAccessibleName(name)
         self._included.setChecked(not caught.spared)
         self._name.setText(name)
-        notes = [name_of("cover", cover)] * (cover != "none")
+        self._due.clear()
         if question.amounts and not caught.spared and areas.is_decided(question, caught):
             amount = areas.due_from_area(self._table.workspace.referee, question, caught)[0]
-            notes.append(_("takes {amount}").format(amount=amount))
-        self._notes.setText(" · ".join(notes))
-        self._notes.setVisible(bool(notes))
+            self._due.setText(_("takes {amount}").format(amount=amount))
+        self._notes.setText(name_of("cover", cover))
+        self._notes.setVisible(cover != "none")
         for saved, verdict in self._verdicts.items():
             verdict.setChecked(caught.saved is saved)
         if self._total and caught != earlier:
@@ -145,4 +148,4 @@ class _Row:
             self._total.setPlaceholderText(shown := "" if caught.total is None else str(caught.total))
             self._total.setAccessibleName(shown)
             for control in (self._total, *self._verdicts.values()):
-                control.setVisible(not caught.spared)
+                control.setEnabled(not caught.spared)

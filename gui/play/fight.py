@@ -36,8 +36,15 @@ def next_step(table: Table) -> None:
     if table.map.fight:
         table.act(next_label(table), turns.end_turn)
         return
-    selection = table.workspace.tab.selection
-    _join(table, list(selection) if len(selection) > 1 else order.likely_fighters(table.map))
+    workspace = table.workspace
+    if len(workspace.tab.selection) > 1:
+        _join(table, list(workspace.tab.selection))
+        return
+    likely = order.likely_fighters(table.map)
+    _join(table, names := order.in_the_fray(table.map, likely, workspace.document.players_map.tokens))
+    if left_out := len(likely) - len(names):
+        text = _("Far off and unseen, so not in the fight: {count}. Right-click one to have it join.")
+        workspace.notify(text.format(count=left_out))
 
 
 def _join(table: Table, names: list[str]) -> None:

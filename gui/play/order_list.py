@@ -152,7 +152,8 @@ class OrderList(QWidget):
         }
         badges = [*(icon for icon, shown in states.items() if shown), *face.badges][:4]
         painter.setFont(marks.font(13, bold=active))
-        painter.setPen(theme.colour("secondary" if token.hidden or token.health.dead else "text"))
+        out = token.conditions and table.workspace.referee.status(token).having("no-turn")
+        painter.setPen(theme.colour("secondary" if token.hidden or token.health.dead or out else "text"))
         left += 28
         name = painter.fontMetrics().elidedText(
             token.label, Qt.TextElideMode.ElideMiddle, int(right - left - 15 * len(badges) - 4)

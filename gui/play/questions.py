@@ -27,6 +27,7 @@ from masume.gui.widgets import column, configured, icon_button, label, row, rule
 
 _WIDTH, _MARGIN = 304, 8
 _SCROLL_BAR = 16
+_ROOM_TO_GROW = 48
 _MOST_SHOWN = 12
 _CONTENTS: dict[QuestionKind, Callable[[Table, Question], cards.Content]] = {
     "attack": cards.attack_content,
@@ -75,6 +76,8 @@ class Questions(Card):
         self.setLayout(column(scroll, margin=1))
         self._in_play = in_play
         self._corner = _CORNERS[0]
+        self._rise = 0
+        """In a low corner, how far above the map's foot the stack begins. It is kept, so buttons stay put."""
         self.hide()
         # A card's own control is often what changes the map, so it is replaced only once that has returned.
         self._soon = QTimer(self, singleShot=True, interval=0)
@@ -139,6 +142,7 @@ class Questions(Card):
             self.cards[name].findChildren(QFrame, "rule")[0].setVisible(index > 0)
             show_new_children(self.cards[name])
         if fresh and not in_use:
+            self._rise = self._wanted_height() + _ROOM_TO_GROW
             self._corner = self._best_corner(fresh[0])
         if any(question.kind == "area" for question in fresh) and table.workspace.focus.target:
             # The area was aimed at that token, whose attack card would lie over this one.
@@ -179,21 +183,23 @@ class Questions(Card):
     def _full_height(self) -> int:
         return max(self._stack.totalHeightForWidth(_WIDTH - 4), self._stack.minimumSize().height()) + 4
 
-    def _room(self, corner: _Corner) -> QRect:
+    def _wanted_height(self) -> int:
         """Older cards scroll, once the stack has half the map's height."""
-        canvas, top, newest = self._table.canvas, rulers.TOP + _MARGIN, self._stack.itemAt(0)
-        height = min(
-            self._full_height(),
-            max(canvas.height() // 2, newest.heightForWidth(_WIDTH - _SCROLL_BAR) + 40 if newest else 0),
-            canvas.height() - top - _MARGIN,
-        )
+        newest = self._stack.itemAt(0)
+        least = newest.heightForWidth(_WIDTH - _SCROLL_BAR) + 40 if newest else 0
+        return min(self._full_height(), max(self._table.canvas.height() // 2, least))
+
+    def _room(self, corner: _Corner) -> QRect:
+        canvas = self._table.canvas
+        foot = canvas.height() - _MARGIN
+        top = max(rulers.TOP + _MARGIN, foot - self._rise if corner.low else 0)
         x = rulers.LEFT + _MARGIN if corner.left else canvas.width() - _WIDTH - _MARGIN
-        return QRect(x, canvas.height() - _MARGIN - height if corner.low else top, _WIDTH, height)
+        return QRect(x, top, _WIDTH, min(self._wanted_height(), foot - top))
 
     def _best_corner(self, question: Question) -> _Corner:
         """The one that hides least: the question's own tokens count most, then its area, then other tokens.
 
-        In a low corner the buttons move as the card grows, so it is taken only to keep clear of an area.
+        A low corner leaves the card little room to grow, so it is taken only to keep clear of an area.
         """
         map_, camera = self._table.map, self._table.canvas.camera
         own = {question.token, question.other, *(each.token for each in question.caught)}

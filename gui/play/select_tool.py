@@ -1,24 +1,23 @@
-"""The tool that a fight is played with: select, drag, plan, point and click doors."""
+"""The tool that a fight is played with: select, drag, plan and click doors."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from itertools import groupby
 from pathlib import Path
 
-from PySide6.QtCore import QPointF, QRectF, Qt, QTimer
+from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QKeyEvent, QPainter, QPainterPath
 from PySide6.QtWidgets import QApplication, QMenu
 
 from masume.core.i18n import N_, _
 from masume.core.model.grid import Rect, Square, to_spot
 from masume.core.model.tokens import Token
-from masume.core.model.walls import Wall
 from masume.core.rules.advice import Focus, centred
 from masume.gui import tokens
 from masume.gui.play import doors, moving
 from masume.gui.play.area_menu import fill_area_menu
-from masume.gui.play.attack_card import AttackCard
 from masume.gui.play.forcing import Forcing
+from masume.gui.play.pointing import Pointing
 from masume.gui.play.table import Table
 from masume.gui.play.token_menu import fill_token_menu
 from masume.gui.render import marks, overlays
@@ -38,7 +37,6 @@ _STEPS: dict[int, Square] = {
     _Key.Key_PageDown: (1, 1),
 }
 _DRAG_PIXELS = 5
-_REST_MS = 300
 
 
 class SelectTool(Tool):
@@ -53,22 +51,17 @@ class SelectTool(Tool):
         super().__init__(table.workspace)
         self._menu_fillers = menu_fillers
         self.table = table
-        self.card = AttackCard(table)
+        self._pointing = Pointing(table)
         self._pressed: Pointer | None = None
         self._pointer: Pointer | None = None
         self._held: Token | None = None
         self._dragging = False
         self._passed: tuple[Square, ...] = ()
-        self._door: Wall | None = None
         self._forcing: Forcing | None = None
-        self._passing_over: str | None = None
-        self._rest = QTimer(table, singleShot=True, interval=_REST_MS)
-        self._rest.timeout.connect(self._rested)
         self._in_hand = False
         self.workspace.selection_changed.connect(self._refocus)
         table.destination_wanted.connect(self.pick_destination)
         self.workspace.changed.connect(lambda: self._on_change())
-        self.workspace.focus_changed.connect(self.card.refresh)
 
     def activate(self) -> None:
         self._in_hand = True
@@ -85,8 +78,6 @@ class SelectTool(Tool):
     def _on_change(self) -> None:
         if self._held and self.table.map.tokens.get(self._held.id) is not self._held:
             self._let_go()
-        self._door = None
-        self.card.refresh()
 
     def _attend(self, **changes: object) -> None:
         self.workspace.attend(replace(self.workspace.focus, **changes))  # type: ignore[arg-type]
@@ -104,7 +95,7 @@ class SelectTool(Tool):
         return busy
 
     def leave(self) -> None:
-        self._pointer = self._door = None
+        self._pointer = self._pointing.door = None
         if not QApplication.activePopupWidget():
             self._attend(target=None)
 
@@ -114,7 +105,7 @@ class SelectTool(Tool):
             forcing.send(pointer)
             return
         self._pressed, self._held = pointer, self.table.token_at(pointer.spot)
-        if self._door_under(pointer):
+        if self._pointing.door_under(pointer):
             self._held = None
         if (token := self._held) is None:
             return
@@ -124,16 +115,8 @@ class SelectTool(Tool):
         elif token.id not in selection:
             self.workspace.select([token.id])
 
-    def _door_under(self, pointer: Pointer) -> Wall | None:
-        """A token's face takes the click, even where a door is near."""
-        places = self.table.canvas.renderer.places
-        covered = any(
-            disc.adjusted(0.12, 0.12, -0.12, -0.12).contains(*pointer.spot) for _token, disc in places
-        )
-        return None if covered else doors.door_at(self.table, pointer)
-
     def double_click(self, pointer: Pointer) -> None:
-        if (token := self.table.token_at(pointer.spot)) and not self._door_under(pointer):
+        if (token := self.table.token_at(pointer.spot)) and not self._pointing.door_under(pointer):
             tokens.edit_token(self.workspace, token.id)
         else:
             self.press(pointer)
@@ -141,7 +124,8 @@ class SelectTool(Tool):
     def move(self, pointer: Pointer) -> None:
         self._pointer = pointer
         if self._pressed is None:
-            self._hover(pointer)
+            clickable = not self._forcing and self._pointing.follow(pointer)
+            self.cursor = Qt.CursorShape.PointingHandCursor if clickable else Qt.CursorShape.ArrowCursor
             return
         apart = sum(abs(a - b) for a, b in zip(pointer.spot, self._pressed.spot, strict=True))
         self._dragging = self._dragging or apart * pointer.scale > _DRAG_PIXELS
@@ -158,24 +142,6 @@ class SelectTool(Tool):
         return centred(
             token, (x + pointer.spot[0] - grip[0], y + pointer.spot[1] - grip[1]), self.table.map.bounds
         )
-
-    def _hover(self, pointer: Pointer) -> None:
-        self._door = None if self._forcing else self._door_under(pointer)
-        token, focus = self.table.token_at(pointer.spot), self.workspace.focus
-        self.cursor = Qt.CursorShape.PointingHandCursor if token or self._door else Qt.CursorShape.ArrowCursor
-        other = token and focus.token and token.id != focus.token and not (self._door or self._forcing)
-        target = token.id if token and other else None
-        if target == focus.target or not self.card.holds(self.table.canvas.camera.point(pointer.spot)):
-            self._rest.stop()
-            self._attend(target=target)
-        else:
-            self._passing_over = target
-            self._rest.start()
-
-    def _rested(self) -> None:
-        """The way to the card crosses other tokens. Only one that the pointer rests on becomes the target."""
-        if self._passing_over and self.workspace.focus.target and not self.card.underMouse():
-            self._attend(target=self._passing_over)
 
     def release(self, pointer: Pointer) -> None:
         pressed, held, dragging = self._pressed, self._held, self._dragging
@@ -195,7 +161,7 @@ class SelectTool(Tool):
             box = Rect.around([pressed.square, pointer.square])
             inside = [token.id for token in self.table.map.tokens.values() if box.overlaps(token.footprint)]
             self.workspace.select([*(self.workspace.tab.selection if pointer.shift else ()), *inside])
-        elif not held and (door := self._door_under(pointer)):
+        elif not held and (door := self._pointing.door_under(pointer)):
             doors.click_door(self.table, door)
         elif not held:
             self._click_ground(pointer)
@@ -222,7 +188,7 @@ class SelectTool(Tool):
         if key in _STEPS and self.workspace.selected:
             moving.step(self.table, _STEPS[key])
         elif key in (_Key.Key_Return, _Key.Key_Enter) and focus.target:
-            self.card.strike(self.card.explained)
+            self._pointing.card.strike(self._pointing.card.explained)
         elif key in (_Key.Key_Return, _Key.Key_Enter) and focus.waypoints:
             moving.take_route(self.table)
         elif event.text() in ("-", "+", "=") and self.workspace.selected:
@@ -237,7 +203,7 @@ class SelectTool(Tool):
         self.workspace.hint(_("Click where it goes. Esc cancels."))
 
     def fill_menu(self, menu: QMenu, pointer: Pointer) -> None:
-        if door := self._door_under(pointer):
+        if door := self._pointing.door_under(pointer):
             doors.fill_door_menu(self.table, menu, door)
         elif token := self.table.token_at(pointer.spot):
             fill_token_menu(self.table, menu, token)
@@ -251,9 +217,7 @@ class SelectTool(Tool):
     def paint_under(self, painter: QPainter, camera: Camera) -> None:
         if self.table.overlay == "none" or self._dragging:
             overlays.paint_range(painter, camera, self.table.advice)
-        if self._door:
-            line = marks.polyline([camera.point(to_spot(point)) for point in self._door.points])
-            painter.strokePath(line, marks.pen(marks.faded(marks.AMBER, 0.5), camera.scale * 0.45))
+        self._pointing.paint_door(painter, camera)
 
     def paint(self, painter: QPainter, camera: Camera) -> None:
         table, advice, pointer = self.table, self.table.advice, self._pointer
@@ -282,13 +246,5 @@ class SelectTool(Tool):
             painter.drawRect(
                 QRectF(camera.point(self._pressed.spot), camera.point(pointer.spot)).normalized()
             )
-        elif not self._pressed and not advice.target and (pointed := table.token_at(pointer.spot)):
-            box = camera.rect(pointed.footprint)
-            marks.pill(
-                painter,
-                (box.topLeft() + box.topRight()) / 2 - QPointF(0, 12),
-                pointed.label,
-                12,
-                marks.DARK,
-                marks.WHITE,
-            )
+        elif not self._pressed:
+            self._pointing.paint_words(painter, camera, pointer)

@@ -1,16 +1,18 @@
 """The Token tool's panel: the token that the next click places, and the library."""
 
+from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
 
-from PySide6.QtWidgets import QCheckBox, QFileDialog, QLineEdit, QMessageBox, QWidget
+from PySide6.QtWidgets import QCheckBox, QFileDialog, QLineEdit, QWidget
 
 from masume.core.errors import Refusal
 from masume.core.formats.presets import SRD_RULES
-from masume.core.i18n import _, ngettext
+from masume.core.i18n import _
 from masume.core.model.features import Picture
 from masume.core.model.names import name_of
 from masume.core.model.tokens import SIDES, SIZES, Token
+from masume.core.spelling import shortened
 from masume.gui import widgets
 from masume.gui.file_dialogs import last_folder, message_box
 from masume.gui.render.tokens import Face
@@ -20,6 +22,8 @@ from masume.gui.tokens.sheet import SheetDialog
 from masume.gui.tokens.shelf import Shelf
 from masume.gui.widgets import column, configured, icon_button, label, row, tip
 from masume.gui.workspace import Workspace
+
+_LONGEST_NAMES = 80
 
 
 class TokenPanel(QWidget):
@@ -45,7 +49,8 @@ class TokenPanel(QWidget):
         self.entries, self.problem = LibraryList(), label(role="warning", wrap=True)
         self._nothing = label(_("No entry has such a name."), "secondary")
         self._edit = icon_button("mdi6.pencil-outline", _("Edit the entry"), self._edit_entry)
-        self._delete = icon_button("mdi6.delete-outline", _("Delete from the library"), self._ask_delete)
+        self._delete = icon_button("mdi6.delete-outline", _("Delete from the library"), self._delete_chosen)
+        self._undo = icon_button("mdi6.undo", _("Undo the last change to the library"), self._undo_change)
         self._monsters = widgets.button(_("Import monsters…"), self._import, small=True)
         self._monsters.setToolTip(tip(_("From a 5e-SRD-Monsters.json file")))
         self._lay_out()
@@ -68,7 +73,7 @@ class TokenPanel(QWidget):
             margin=12,
         )
         library = column(
-            row(label(_("Library"), "heading"), None, new, self._edit, self._delete, spacing=0),
+            row(label(_("Library"), "heading"), None, self._undo, new, self._edit, self._delete, spacing=0),
             self.search,
             self.problem,
             self._nothing,
@@ -101,6 +106,7 @@ class TokenPanel(QWidget):
         self.basis.setText(" · ".join(filter(None, figures)) or _("A name is enough. Click the map."))
         self._forget.setVisible(entry is not None)
         self._edit.setEnabled(len(self.entries.chosen) == 1)
+        self._undo.setEnabled(self.shelf.can_undo)
         self._delete.setEnabled(bool(self.entries.chosen))
         self._workspace.repaint()
 
@@ -159,24 +165,25 @@ class TokenPanel(QWidget):
         picture = self.shelf.library.pictures.get(entry.picture or "")
         SheetDialog(self._workspace, entry, picture, store, on_map=False).open()
 
-    def _ask_delete(self) -> None:
-        chosen, answers = self.entries.chosen, QMessageBox.StandardButton
-        many = ngettext(
-            "Delete {count} entry from the library?", "Delete {count} entries from the library?", len(chosen)
+    def _delete_chosen(self) -> None:
+        chosen = self.entries.chosen
+        text = _("Deleted from the library: {names}. The arrow above the list undoes it.")
+        names = shortened(", ".join(entry.label for entry in chosen), _LONGEST_NAMES)
+        self._attempt(
+            lambda: self.shelf.change(lambda library: library.without(entry.id for entry in chosen)),
+            text.format(names=names),
         )
-        question = _("Delete “{name}” from the library?") if len(chosen) == 1 else many
-        text = question.format(name=chosen[0].label, count=len(chosen))
-        box = message_box(self._workspace.dialog_parent, text, QMessageBox.Icon.Question)
-        box.setInformativeText(_("This cannot be undone. Tokens on maps stay as they are."))
-        box.setStandardButtons(answers.Yes | answers.Cancel)
-        box.button(answers.Yes).clicked.connect(lambda: self._delete_entries(chosen))
-        box.open()
 
-    def _delete_entries(self, entries: list[Token]) -> None:
+    def _undo_change(self) -> None:
+        self._attempt(self.shelf.undo, _("The last change to the library is undone."))
+
+    def _attempt(self, change: Callable[[], None], done: str) -> None:
         try:
-            self.shelf.change(lambda library: library.without(entry.id for entry in entries))
+            change()
         except Refusal as refusal:
             self._workspace.notify(str(refusal))
+        else:
+            self._workspace.notify(done)
 
     def _import(self) -> None:
         workspace, kinds = self._workspace, f"{_('SRD monsters')} (*.json);;{_('All files')} (*)"

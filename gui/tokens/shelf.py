@@ -6,7 +6,7 @@ from pathlib import Path
 from PySide6.QtCore import QObject, Signal
 
 from masume.core.errors import Refusal
-from masume.core.formats.library import Library, kept_name, open_library, save_library
+from masume.core.formats.library import Library, dumps, kept_name, open_library, save_library
 from masume.core.formats.srd import open_monsters
 from masume.core.i18n import _, ngettext
 from masume.core.rules.ruleset import rules_of
@@ -26,6 +26,8 @@ class Shelf(QObject):
         self.library = Library()
         self.problem = ""
         """Why the stored library is not the one that is shown, if it is not."""
+        self._earlier: list[tuple[Library, Library]] = []
+        """What each change found, and what it left."""
         self._workspace = workspace
         workspace.changed.connect(self._follow_rules)
         workspace.switched.connect(self._follow_rules)
@@ -59,7 +61,25 @@ class Shelf(QObject):
         if not self.load():
             raise Refusal(self.problem)
         save_library(library := edit(self.library), self._path)
+        if library != self.library:
+            self._earlier.append((self.library, library))
         self.library = library
+        self.changed.emit()
+
+    @property
+    def can_undo(self) -> bool:
+        return bool(self._earlier)
+
+    def undo(self) -> None:
+        """Takes back the last change, or raises `Refusal`. It never takes another Masume's with it."""
+        if not self.load():
+            raise Refusal(self.problem)
+        before, after = self._earlier[-1]
+        if dumps(after) != dumps(self.library):
+            raise Refusal(_("The library was changed elsewhere since, so that cannot be undone."))
+        save_library(before, self._path)
+        self._earlier.pop()
+        self.library = before.under(self.library.rules)
         self.changed.emit()
 
     def import_monsters(self, path: Path) -> str:

@@ -1,5 +1,6 @@
 """The Token tool."""
 
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from pathlib import Path
 
@@ -30,8 +31,11 @@ class TokenTool(Tool):
     hint = N_("Click to place a token. Drop a picture to make a token of it. Right-click one to edit it.")
     panel: TokenPanel
 
-    def __init__(self, workspace: Workspace) -> None:
+    def __init__(
+        self, workspace: Workspace, menu_fillers: Sequence[Callable[[QMenu, Pointer], None]] = ()
+    ) -> None:
         super().__init__(workspace)
+        self._menu_fillers = menu_fillers
         self.panel = TokenPanel(workspace)
         self._pointer: Pointer | None = None
 
@@ -89,13 +93,15 @@ class TokenTool(Tool):
         workspace = self.workspace
         if token := token_under(token_places(workspace.map), pointer.spot):
             label = _("Remove {name}").format(name=token.label)
-            edit = menu.addAction(_("Edit…"), lambda: edit_token(workspace, token.id))
+            edit = menu.addAction(_("Edit sheet…"), lambda: edit_token(workspace, token.id))
             menu.addAction(_("Save to the library"), lambda: save_to_library(workspace, [token.id]))
             remove = menu.addAction(
                 _("Remove"), lambda: workspace.do(label, lambda map_: remove_tokens(map_, [token.id]))
             )
             for action in (edit, remove):
                 action.setEnabled("tokens" not in workspace.viewing.locked)
+            for fill in self._menu_fillers:
+                fill(menu, pointer)
 
     def paint(self, painter: QPainter, camera: Camera) -> None:
         map_, pointer = self.workspace.map, self._pointer

@@ -166,7 +166,7 @@ def test_letters_typed_in_a_field_are_not_shortcuts(gm):
     gm.type("2d6+1 man:3,4")
     gm.keys("Return")
     assert (gm.canvas.tool.name, gm.map.fight.active) == ("select", "a")
-    assert log(gm) == ["2D6+1: man [8] (7[3,4]+1 = 8)"]
+    assert log(gm) == ["2D6+1: man [8] (2d6 (3, 4) + 1 = 8)"]
 
 
 def test_initiative_is_typed_where_it_is_not_known_and_rows_are_dragged(gm):
@@ -455,11 +455,11 @@ def test_the_card_keeps_its_target_on_the_way_to_its_button_until_the_pointer_re
     way = QLineF(camera.point(mid(9, 5)), goal.mapTo(gm.canvas, QPointF(goal.rect().center())))
     points = [way.pointAt(n / 60) for n in range(60)]
     spots = [camera.spot(point) for point in points if not card(gm).geometry().contains(point.toPoint())]
-    gm.canvas.tool._rest.setInterval(10**6)  # However slow the machine, the pointer has not rested.
+    gm.canvas.tool._pointing._rest.setInterval(10**6)  # However slow the machine, the pointer has not rested.
     for spot in spots:
         gm.hover(spot)
     assert gm.workspace.focus.target == "e95"
     resting_on = f"e{int(spots[-1][0])}{int(spots[-1][1])}"
     assert resting_on != "e95"
-    gm.canvas.tool._rest.start(0)
+    gm.canvas.tool._pointing._rest.start(0)
     qtbot.waitUntil(lambda: gm.workspace.focus.target == resting_on)

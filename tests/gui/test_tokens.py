@@ -2,9 +2,9 @@ import json
 from dataclasses import replace
 
 import pytest
-from PySide6.QtWidgets import QApplication, QMessageBox
+from PySide6.QtWidgets import QApplication
 
-from masume.core.formats.library import open_library
+from masume.core.formats.library import open_library, save_library
 from masume.core.formats.presets import presets
 from masume.core.formats.srd import open_monsters
 from masume.core.model.map import Map, in_order
@@ -147,8 +147,27 @@ def test_importing_editing_and_deleting_entries(gm, tool, tmp_path, monkeypatch,
     gm.accept()
     assert stored().named("Imp lord").health.hp == 10 and tool.panel.template()[0].name == "Imp lord"
     gm.push("Delete from", tool.panel)
-    gm.click_widget(gm.dialog().button(QMessageBox.StandardButton.Yes))
     assert len(stored().entries) == 12 and tool.panel.template()[0].health.hp is None
+    for name in ("Imp lord", "Imp"):
+        gm.push("Undo the last change", tool.panel)
+        assert stored().named(name).health.hp == 10
+    gm.push("Undo the last change", tool.panel)
+    assert not stored().own and not tool.panel.shelf.can_undo
+
+
+def test_undo_in_the_library_never_loses_what_another_masume_stored(gm, tool, notices):
+    pick(tool, "orc")
+    gm.push("Delete from", tool.panel)
+    save_library(stored().put(Token("", (0, 0), "Theirs")), user_folder() / "library.json")
+    gm.push("Undo the last change", tool.panel)
+    assert stored().named("Theirs") and "changed elsewhere" in notices[-1]
+
+
+def test_the_token_tools_menu_hands_out_a_light(gm, tool):
+    gm.click(mid(1, 1))
+    gm.click(mid(1, 1), button=RIGHT)
+    gm.choose("Carried light", "Torch")
+    assert all(token.light for token in gm.map.tokens.values())
 
 
 def test_the_sheet_is_one_undo_step(gm):

@@ -4,9 +4,19 @@ import operator
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 
-from masume.core.rules.dice.limits import bounded
 from masume.core.rules.dice.result import Roll
-from masume.core.rules.dice.terms import Brackets, Chain, Handful, Negative, Term, Tray, listed
+from masume.core.rules.dice.terms import (
+    Brackets,
+    Chain,
+    Handful,
+    Negative,
+    Step,
+    Term,
+    Tray,
+    bare,
+    listed,
+    plus,
+)
 
 _RELATIONS: dict[str, Callable[[int, int], bool]] = {
     ">=": operator.ge,
@@ -43,12 +53,14 @@ class Total:
     """Arianrhod's rule, for a check made with d6 alone."""
 
     def roll(self, tray: Tray) -> Roll:
-        total, detail = self.term.work(tray)
+        total, detail, spelt = self.term.work(tray)
         if isinstance(self.term, Handful) and self.term.count == 1:
             detail = str(total)
         if self.comparison is None:
-            return Roll(str(self.term), total, detail)
-        result = Roll(f"{self.term}{self.comparison}", total, detail, success=self.comparison.verdict(total))
+            return Roll(str(self.term), total, detail, spelt)
+        result = Roll(
+            f"{self.term}{self.comparison}", total, detail, spelt, success=self.comparison.verdict(total)
+        )
         if self.sixes_are_critical and tray.kinds == {6}:
             return _decided(result, critical=tray.faces.count(6) >= 2, fumble=set(tray.faces) == {1})
         return result
@@ -66,9 +78,9 @@ class Count:
         faces = [face for pool in thrown for face in (sorted(pool) if tray.sort else pool)]
         command = "+".join(f"{pool.count}B{pool.sides}" for pool in self.pools)
         if self.comparison is None:
-            return Roll(command, *listed(sum(faces), faces))
+            return Roll(command, *listed(sum(faces), faces, None))
         successes = sum(bool(self.comparison.verdict(face)) for face in faces)
-        return Roll(f"{command}{self.comparison}", *listed(successes, faces))
+        return Roll(f"{command}{self.comparison}", *listed(successes, faces, None, chosen=True))
 
 
 @dataclass(frozen=True)
@@ -78,8 +90,7 @@ class TableRoll:
     order: str
 
     def roll(self, tray: Tray) -> Roll:
-        total = tray.throw_d66(self.order)
-        return Roll(f"D66{self.order}", total, str(total))
+        return Roll(f"D66{self.order}", *bare(tray.throw_d66(self.order)))
 
 
 @dataclass(frozen=True)
@@ -113,15 +124,13 @@ class D20Test:
     def roll(self, tray: Tray) -> Roll:
         faces = tray.throw(2 if self.edge else 1, 20)
         natural = min(faces) if self.edge == "D" else max(faces)
-        total = natural + self.modifier
-        detail = (listed(natural, faces).detail if self.edge else str(natural)) + _signed(self.modifier)
+        die = listed(natural, faces, 20, chosen=bool(self.edge))
+        worked = plus(die if self.edge else die._replace(detail=str(natural)), self.modifier)
         if self.bonus is not None:
             bonus = Brackets(self.bonus) if isinstance(self.bonus, Chain | Negative) else self.bonus
-            worked = bonus.work(tray)
-            total += worked.value
-            detail += f"+{worked.detail}"
-        success = self.comparison.verdict(total) if self.comparison else None
-        result = Roll(str(self), bounded(total), detail, success=success, natural=natural)
+            worked = Step("+", bonus).after(worked, tray)
+        success = self.comparison.verdict(worked.value) if self.comparison else None
+        result = Roll(str(self), *worked, success=success, natural=natural)
         if self.critical_from is None:
             return result
         return _decided(result, critical=natural >= self.critical_from, fumble=natural == 1)
@@ -140,9 +149,8 @@ class TwoHanded:
             again = tray.throw(1, self.handful.sides) if face <= _HIGHEST_REROLLED else []
             total += again[0] if again else face
             shown.append("→".join(map(str, [face, *again])))
-        modifier = _signed(self.modifier)
-        detail = listed(total, shown).detail + modifier
-        return Roll(f"2H{self.handful}{modifier}", bounded(total + self.modifier), detail)
+        worked = plus(listed(total, shown, self.handful.sides), self.modifier)
+        return Roll(f"2H{self.handful}{_signed(self.modifier)}", *worked)
 
 
 Command = Total | Count | TableRoll | Calculation | D20Test | TwoHanded

@@ -14,6 +14,8 @@ class Roll:
     """For `nBm` with a comparison, the number of successes. For a repeat, the sum of its rolls."""
     detail: str
     """The working, the same in every language: `7[3,4]+3`."""
+    spelt: str
+    """The working as it is read at the table: `2d6 (3, 4) + 3`."""
     comment: str = ""
     success: bool | None = None
     """None where nothing decides it. A critical succeeds and a fumble fails, even with no target."""

@@ -35,6 +35,7 @@ def roll(
         command=f"x{line.times} {repeats[0].command}",
         total=bounded(sum(each.total for each in repeats)),
         detail=", ".join(each.detail for each in repeats),
+        spelt=", ".join(each.spelt for each in repeats),
         comment=line.comment,
         secret=line.secret,
         faces=tuple(face for each in repeats for face in each.faces),

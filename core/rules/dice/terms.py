@@ -7,6 +7,7 @@ from masume.core.rules.dice.limits import bounded
 from masume.core.rules.dice.sources import Dice
 
 D66 = 66
+_SIGNS = {"+": "+", "-": "−", "*": "×", "/": "÷"}
 
 
 class Tray:
@@ -39,10 +40,25 @@ class Tray:
 class Worked(NamedTuple):
     value: int
     detail: str
+    spelt: str
 
 
-def listed(total: int, faces: list[int] | list[str]) -> Worked:
-    return Worked(total, f"{total}[{','.join(map(str, faces))}]")
+def bare(value: int) -> Worked:
+    return Worked(value, str(value), str(value))
+
+
+def listed(total: int, faces: list[int] | list[str], sides: int | None, chosen: bool = False) -> Worked:
+    """`sides` is None for dice of several kinds. `chosen` says that only some of the faces count."""
+    name = "" if sides is None else f"d{sides} " if len(faces) == 1 else f"{len(faces)}d{sides} "
+    shown = ", ".join(map(str, faces)) + (f" → {total}" if chosen else "")
+    return Worked(total, f"{total}[{','.join(map(str, faces))}]", f"{name}({shown})")
+
+
+def plus(worked: Worked, modifier: int) -> Worked:
+    if not modifier:
+        return worked
+    spelt = f"{worked.spelt} {'+' if modifier > 0 else '−'} {abs(modifier)}"
+    return Worked(bounded(worked.value + modifier), f"{worked.detail}{modifier:+}", spelt)
 
 
 @dataclass(frozen=True)
@@ -53,7 +69,7 @@ class Number:
         return str(self.value)
 
     def work(self, tray: Tray) -> Worked:
-        return Worked(self.value, str(self))
+        return bare(self.value)
 
 
 @dataclass(frozen=True)
@@ -74,10 +90,10 @@ class Handful:
         else:
             faces = tray.throw(self.count, self.sides)
         if not self.selection:
-            return listed(sum(faces), sorted(faces) if tray.sort else faces)
+            return listed(sum(faces), sorted(faces) if tray.sort else faces, self.sides)
         ranked = sorted(faces, reverse=self.selection.endswith("H"))
         kept = ranked[: self.selected] if self.selection.startswith("K") else ranked[self.selected :]
-        return listed(sum(kept), sorted(faces))
+        return listed(sum(kept), sorted(faces), self.sides, chosen=True)
 
 
 @dataclass(frozen=True)
@@ -88,8 +104,8 @@ class Negative:
         return f"-{self.term}"
 
     def work(self, tray: Tray) -> Worked:
-        value, detail = self.term.work(tray)
-        return Worked(-value, f"-{detail}")
+        value, detail, spelt = self.term.work(tray)
+        return Worked(-value, f"-{detail}", f"−{spelt}")
 
 
 @dataclass(frozen=True)
@@ -100,8 +116,8 @@ class Brackets:
         return f"({self.term})"
 
     def work(self, tray: Tray) -> Worked:
-        value, detail = self.term.work(tray)
-        return Worked(value, f"({detail})")
+        value, detail, spelt = self.term.work(tray)
+        return Worked(value, f"({detail})", f"({spelt})")
 
 
 class Step(NamedTuple):
@@ -119,6 +135,14 @@ class Step(NamedTuple):
                 return left * right
         return _divide(left, right, self.rounding)
 
+    def after(self, left: Worked, tray: Tray) -> Worked:
+        right = self.term.work(tray)
+        return Worked(
+            bounded(self.apply(left.value, right.value)),
+            f"{left.detail}{self.operator}{right.detail}{self.rounding}",
+            f"{left.spelt} {_SIGNS[self.operator]} {right.spelt}{self.rounding}",
+        )
+
 
 @dataclass(frozen=True)
 class Chain:
@@ -131,12 +155,10 @@ class Chain:
         return str(self.first) + "".join(f"{step.operator}{step.term}{step.rounding}" for step in self.steps)
 
     def work(self, tray: Tray) -> Worked:
-        value, detail = self.first.work(tray)
+        worked = self.first.work(tray)
         for step in self.steps:
-            right = step.term.work(tray)
-            value = bounded(step.apply(value, right.value))
-            detail += f"{step.operator}{right.detail}{step.rounding}"
-        return Worked(value, detail)
+            worked = step.after(worked, tray)
+        return worked
 
 
 Term = Number | Handful | Negative | Brackets | Chain

@@ -19,7 +19,7 @@ from masume.core.rules.referee import Referee
 
 ROLLED = Phrase("damage.rolled", "Damage rolled")
 ROLLED_FOR = Phrase("damage.rolled-for", "Damage rolled for {who:token}")
-PART_ROLLED = Phrase("damage.part-rolled", "{dice}: {roll:message} {type:term}")
+PART_ROLLED = Phrase("damage.part-rolled", "{roll:message} {type:term}")
 
 
 def can_roll(question: Question) -> bool:

@@ -1,6 +1,6 @@
 """Who is in the fight, and in what order."""
 
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from dataclasses import replace
 
 from masume.core.errors import Refusal
@@ -9,6 +9,7 @@ from masume.core.model.fight import Fight, Place
 from masume.core.model.map import Map, fresh_ids, in_order
 from masume.core.model.message import Phrase
 from masume.core.model.sheet import Spent
+from masume.core.model.tokens import Token
 from masume.core.rules.play.places import (
     change_place,
     fight_of,
@@ -24,6 +25,7 @@ from masume.core.rules.play.turns import hand_over
 
 __all__ = [
     "hidden_groups",
+    "in_the_fray",
     "join",
     "leave",
     "likely_fighters",
@@ -39,10 +41,28 @@ INITIATIVE = Phrase("fight.initiative", "Initiative: {who:token}")
 REVEALED = Phrase("fight.revealed", "{who:token} appears")
 LEAVES = Phrase("fight.leaves", "{who:token} leaves the fight")
 
+_EARSHOT = 6
+"""In squares."""
+
 
 def likely_fighters(map_: Map) -> list[str]:
     """Who joins when the GM has chosen nobody: the party, and the enemies that are out in the open."""
     return [t.id for t in in_order(map_.tokens) if t.side != "neutral" and not t.hidden and not t.health.dead]
+
+
+def in_the_fray(map_: Map, names: Sequence[str], seen: Container[str]) -> list[str]:
+    """Of these, the party and the enemies that are seen, near one that is, or of its group.
+
+    Where no enemy is seen there is nothing to go by, and it gives them all.
+    """
+    tokens = [map_.tokens[name] for name in names]
+    met = [token for token in tokens if token.side != "party" and token.id in seen]
+
+    def joins(token: Token) -> bool:
+        near = token.footprint.grown(_EARSHOT)
+        return any(near.overlaps(t.footprint) or (t.group and t.group == token.group) for t in met)
+
+    return [token.id for token in tokens if token.side == "party" or not met or joins(token)]
 
 
 def hidden_groups(map_: Map) -> dict[str, list[str]]:

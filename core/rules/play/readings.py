@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 from masume.core.model.fight import Question, Throw
 from masume.core.model.message import Message, Phrase
+from masume.core.rules.dice.terms import listed, plus
 from masume.core.rules.engine import engine_of
 from masume.core.rules.play.throws import CALLED, NO_BONUS, TOTAL, WORKING
 from masume.core.rules.referee import Referee
@@ -35,12 +36,12 @@ def reading(referee: Referee, throw: Throw) -> Reading:
     if not throw.faces:
         total = None if throw.total is None else throw.total + throw.modifier
         return Reading(total, None, TOTAL(total="?" if total is None else total))
-    faces, plus = counted(throw), (throw.bonus or 0) + throw.modifier
+    faces, added = counted(throw), (throw.bonus or 0) + throw.modifier
     total, great = (
-        None if throw.bonus is None else sum(faces) + plus,
+        None if throw.bonus is None else sum(faces) + added,
         engine_of(referee.rules).greatness(referee.map, faces),
     )
-    shown = f"{sum(faces)}[{','.join(map(str, faces))}]{f'{plus:+}' if plus else ''}"
+    shown = plus(listed(sum(faces), faces, 6), added).spelt
     words = NO_BONUS(face=shown) if total is None else WORKING(working=shown, total=total)
     return Reading(total, great, words)
 

@@ -9,6 +9,7 @@ from masume.core.rules.play.state import Play
 
 WORKING = Phrase("roll.working", "{working} = {total}")
 AGAINST = Phrase("roll.against", "{roll:message} against {target}")
+AGAINST_DEFENCE = Phrase("roll.against-defence", "{roll:message} against {defence:term} {target}")
 TOTAL = Phrase("roll.total", "{total}")
 NO_BONUS = Phrase("roll.no-bonus", "The die shows {face}; its bonus is not known")
 CALLED = Phrase("roll.called", "The GM's call")
@@ -63,9 +64,9 @@ def roll(
 
 
 def working(rolled: dice.Roll) -> Message:
-    if rolled.detail in ("", str(rolled.total)):
+    if rolled.spelt == str(rolled.total):
         return TOTAL(total=rolled.total)
-    return WORKING(working=rolled.detail, total=rolled.total)
+    return WORKING(working=rolled.spelt, total=rolled.total)
 
 
 def settle(play: Play, test: Test, answer: Answer) -> Result:
@@ -88,9 +89,13 @@ def settle(play: Play, test: Test, answer: Answer) -> Result:
         total, shown = (rolled.total, working(rolled)) if known else (None, NO_BONUS(face=natural))
         success, critical = rolled.success if great is None else great, rolled.critical or bool(great)
     if test.target is not None and total is not None:
-        shown = AGAINST(roll=shown, target=test.target + test.odds.to_defence)
+        target = test.target + test.odds.to_defence
+        if test.attack and test.defence:
+            shown = AGAINST_DEFENCE(roll=shown, defence=test.defence, target=target)
+        else:
+            shown = AGAINST(roll=shown, target=target)
         if success is None:
-            success = total >= test.target + test.odds.to_defence
+            success = total >= target
     return Result((shown, *reasons), success, total, critical, natural)
 
 

@@ -22,6 +22,7 @@ def test_a_roll_reports_everything_about_itself():
         comment="Ｇoblin の攻撃",
         total=10,
         detail="7[4,3]+3",
+        spelt="2d6 (4, 3) + 3",
         success=True,
         secret=True,
         faces=(4, 3),
