@@ -1,7 +1,7 @@
 """A view's terrain, drawn in cached chunks at several levels of detail."""
 
-from collections.abc import Hashable
-from dataclasses import dataclass
+from collections.abc import Hashable, Mapping
+from dataclasses import dataclass, replace
 from functools import partial
 
 import numpy as np
@@ -12,18 +12,22 @@ from masume.core.model.fog import explored
 from masume.core.model.grid import Rect
 from masume.core.model.layers import LAYERS, extent
 from masume.core.model.map import Map, changed_ids
+from masume.core.model.walls import Segment, Wall
 from masume.core.placement.wall_index import WallIndex
 from masume.gui.render import art
 from masume.gui.render.art.pad import FORMAT
 from masume.gui.render.camera import Camera
 from masume.gui.render.fog import NIGHT
-from masume.gui.render.scene import MARGIN, Look, Scene, cut_scene
+from masume.gui.render.right_of_way import give_way
+from masume.gui.render.scene import MARGIN, Look, Scene, cut_scene, strokes_of
 from masume.gui.render.studio import Job, Studio
 
 LEVELS = (1, 2, 4, 8, 16, 24, 32, 48, 64, 96, 128, 192, 256)
 """The sizes of a square, in pixels, at which chunks are drawn."""
 FIRST_ART_LEVEL = 16
 _MOST_SLOTS = 600
+_MOST_CUT = 5000
+"""With more walls and props than this, the worker finds the walls of a distant view, and not the window."""
 _FOG_RIM = 2
 """The fog's soft edge shows less than so many squares of unknown ground."""
 _NEAREST_LEVELS = {
@@ -56,6 +60,15 @@ def draw_chunk(scene: Scene, level: int) -> QImage:
         painter.translate(-area.x * level, -area.y * level)
         art.paint_plain_walls(painter, scene.strokes, scene.look, level)
     return image
+
+
+def _with_walls(scene: Scene, walls: Mapping[str, Wall], level: int) -> QImage:
+    near, segments = scene.area.grown(1), list[Segment]()
+    for wall in walls.values():
+        give_way()
+        if wall.area.overlaps(near):
+            segments += wall.segments()
+    return draw_chunk(replace(scene, strokes=strokes_of(segments)), level)
 
 
 def _retouched(old: QImage, scene: Scene, changed: Rect, level: int) -> QImage:
@@ -162,12 +175,7 @@ class Chunks:
         waiting: list[tuple[float, Hashable, Job]] = []
         scaled: dict[Hashable, QImage] = {}
         for slot in slots:
-            if slot.scene is None:
-                scene = self._scenes.get(slot.area) or cut_scene(
-                    self._map, self._walls, slot.area, self._look
-                )
-                slot.scene = self._scenes[slot.area] = scene
-                slot.key = (slot.scene.key, level)
+            slot.scene = slot.scene or self._cut(slot, level)
             if self._studio.get(slot.key) is not None:
                 slot.shown, slot.job = (slot.scene, slot.key), None
             else:
@@ -188,11 +196,24 @@ class Chunks:
         for stale in list(self._slots)[: max(0, len(self._slots) - len(slots) - _MOST_SLOTS)]:
             self._scenes.pop(self._slots.pop(stale).area, None)
 
+    def _cut(self, slot: _Slot, level: int) -> Scene:
+        """Gives the slot its key too."""
+        map_, look = self._map, self._look
+        if level < FIRST_ART_LEVEL and len(map_.walls) + len(map_.features) > _MOST_CUT:
+            # A bare scene does not tell what will be drawn, so nothing else can share its art.
+            slot.key, bare = object(), replace(look, hidden=look.hidden | {"walls", "features"})
+            return cut_scene(map_, self._walls, slot.area, bare)
+        scene = self._scenes.get(slot.area) or cut_scene(map_, self._walls, slot.area, look)
+        self._scenes[slot.area], slot.key = scene, (scene.key, level)
+        return scene
+
     def _job(self, slot: _Slot, scene: Scene, level: int) -> Job:
         """After an edit only the part that it can reach is drawn again, on a copy of the old art."""
         if slot.job is None or slot.job[0] != slot.key:
             job: Job = partial(draw_chunk, scene, level)
-            if slot.shown and level >= FIRST_ART_LEVEL and (old := self._studio.get(slot.shown[1])):
+            if scene.look != self._look:
+                job = partial(_with_walls, replace(scene, look=self._look), self._map.walls, level)
+            elif slot.shown and level >= FIRST_ART_LEVEL and (old := self._studio.get(slot.shown[1])):
                 area = slot.shown[0].reach_of_changes(scene)
                 job = partial(_retouched, old, scene, area, level)
             slot.job = slot.key, job

@@ -2,6 +2,7 @@
 
 import hashlib
 import marshal
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from functools import cached_property, reduce
 from typing import Literal, NamedTuple
@@ -12,7 +13,7 @@ from masume.core.model.features import Feature
 from masume.core.model.grid import Rect, Spot, square_at, to_spot
 from masume.core.model.layers import LAYERS, Obstacle, Terrain, dilated, window
 from masume.core.model.map import Fog, Map, Setting, Style, in_order
-from masume.core.model.walls import WallKind
+from masume.core.model.walls import Segment, WallKind
 from masume.core.placement.feature_index import features_in
 from masume.core.placement.steps import DIRECTIONS
 from masume.core.placement.wall_index import WallIndex
@@ -118,6 +119,10 @@ def _carried_into_fog(terrain: Terrain, fog: Fog, area: Rect) -> Terrain:
     return Terrain(surface, obstacle, source.ceiling[inner].copy(), height)
 
 
+def strokes_of(segments: Iterable[Segment]) -> tuple[Stroke, ...]:
+    return tuple(Stroke(to_spot(a), to_spot(b), w.kind, w.open, w.locked) for a, b, w in segments)
+
+
 def cut_scene(map_: Map, walls: WallIndex, area: Rect, look: Look) -> Scene:
     """Hidden layers are blanked here, so the art never has to ask about them."""
     grown = area.grown(MARGIN)
@@ -126,7 +131,6 @@ def cut_scene(map_: Map, walls: WallIndex, area: Rect, look: Look) -> Scene:
         if layer in look.hidden:
             terrain = terrain.with_layer(layer, terrain[layer] * 0)
     segments = [] if "walls" in look.hidden else walls.segments_in(grown)
-    strokes = tuple(Stroke(to_spot(a), to_spot(b), w.kind, w.open, w.locked) for a, b, w in segments)
     near = {} if "features" in look.hidden else features_in(map_.features, grown)
     props = tuple(feature for feature in in_order(near) if feature.kind == "prop")
-    return Scene(area, terrain, strokes, props, look, grown.clip(map_.bounds))
+    return Scene(area, terrain, strokes_of(segments), props, look, grown.clip(map_.bounds))

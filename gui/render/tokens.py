@@ -18,7 +18,7 @@ from masume.gui.render.sprites import Face, paint_outlines, sprite
 __all__ = ["Face", "sprite"]
 
 FREE_TEXT_ICON = "mdi6.tag"
-_GHOST = 0.35
+_GHOST, _DOWN = 0.35, 0.5
 _BADGE_PIXELS = 20
 """The least width at which a badge can be told from another."""
 
@@ -159,9 +159,18 @@ def _stamp(map_: Map, token: Token, centre: QPointF, width: float, camera: Camer
     if token.hidden:
         face = face._replace(badges=("mdi6.incognito", *face.badges))
     badge = max(camera.scale * 0.36, _BADGE_PIXELS * camera.emphasis**0.6) * camera.density
-    absent = token.conditions and Status(token, rules_of(map_)).having("absent")
-    opacity = _GHOST if absent else 0.6 if token.hidden or token.beneath else 1
-    return _Stamp.of(face, centre, width, round(badge) if face.badges else 0, opacity)
+    return _Stamp.of(face, centre, width, round(badge) if face.badges else 0, _opacity(map_, token, face))
+
+
+def _opacity(map_: Map, token: Token, face: Face) -> float:
+    """One that is down and out must not look like one that fights on."""
+    if face.badges:
+        status = Status(token, rules_of(map_))
+        if status.having("absent"):
+            return _GHOST
+        if status.having("no-turn") and not face.dead:
+            return _DOWN
+    return 0.6 if token.hidden or token.beneath else 1
 
 
 def _is_svg(painter: QPainter) -> bool:

@@ -1,5 +1,6 @@
 from dataclasses import replace
 from fractions import Fraction
+from unittest.mock import patch
 
 import numpy as np
 from hypothesis import given
@@ -8,6 +9,7 @@ from hypothesis import strategies as st
 from masume.core.model.grid import to_spot
 from masume.core.model.map import COVERS
 from masume.core.model.tokens import Token
+from masume.core.placement import sweep
 from masume.core.placement.areas import covered, point_of_origin
 from masume.core.placement.board import Board
 from masume.core.placement.overlays import cover_map, threatened
@@ -47,6 +49,15 @@ def test_a_view_agrees_with_the_reference(scene, radius, prone):
     viewer = scene.map.tokens["a"]
     found = view(Board(scene.map), viewer.footprint, radius, viewer, prone)
     assert set(found.squares()) == reference_sight.view(scene.map, viewer, radius, {"a"} if prone else ())
+
+
+@given(scenes(height_sight=False))
+def test_the_horizon_of_a_large_view_hides_nothing_that_is_in_sight(scene):
+    board, footprint = Board(scene.map), scene.map.tokens["a"].footprint
+    with patch.object(sweep, "_MANY_TARGETS", 0):
+        found = view(board, footprint)
+    with patch.object(sweep, "_MANY_TARGETS", found.seen.size):
+        assert found.squares() == view(board, footprint).squares()
 
 
 @given(scenes())

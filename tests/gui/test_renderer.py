@@ -1,0 +1,64 @@
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from PySide6.QtGui import QImage, QPainter
+
+from masume.core.editing.document import Document
+from masume.core.model.grid import UNIT, Rect
+from masume.core.model.walls import Wall
+from masume.core.rules.memory import with_revealed
+from masume.gui.render import art, chunks
+from masume.gui.render.fog import NIGHT
+from masume.gui.render.renderer import Renderer, Still, draw_picture, look_of
+from masume.gui.render.studio import Studios
+from support.scenes import scene, token
+
+
+@pytest.fixture
+def live(themed, qtbot):
+    """The finished ground of a whole map, as a view draws it."""
+    studios = Studios()
+
+    def ground(map_, pixels):
+        renderer, camera = Renderer(studios, map_), Still.camera(map_.bounds, pixels)
+        image = QImage(camera.width, camera.height, QImage.Format.Format_RGB32)
+        while renderer.art_arrived():
+            qtbot.waitUntil(lambda: not studios.busy)
+            with QPainter(image) as painter:
+                renderer.paint_ground(painter, camera, NIGHT)
+        return image
+
+    yield ground
+    studios.stop()
+
+
+@pytest.mark.parametrize("light", ["bright", "dark"])
+def test_ground_under_the_players_fog_gets_no_art_and_looks_the_same(live, monkeypatch, light):
+    map_ = scene(width=32, height=8, options={"fog": "manual", "light": light})
+    copy = Document(with_revealed(map_, Rect(2, 2, 6, 4), True)).players_map
+    expected, drawn, draw = draw_picture(copy, look_of(copy), 16), [], art.draw_scene
+    monkeypatch.setattr(art, "draw_scene", lambda cut, pixels: drawn.append(cut.area.x) or draw(cut, pixels))
+    assert live(copy, 16) == expected
+    assert sorted(drawn) == [0, 8]
+
+
+def test_a_distant_view_is_the_same_whichever_thread_finds_its_walls(live, monkeypatch):
+    bare = scene(width=80, height=10)
+    walls = [Wall("w", ((UNIT, UNIT), (70 * UNIT, UNIT), (70 * UNIT, 8 * UNIT)))]
+    map_ = bare.put(*walls, Wall("d", ((64 * UNIT, 3 * UNIT), (64 * UNIT, 5 * UNIT)), "door"))
+    expected = live(map_, 8)
+    monkeypatch.setattr(chunks, "_MOST_CUT", 0)
+    assert live(map_, 8) == expected != live(bare, 8)
+
+
+def test_a_token_that_is_down_fades(themed):
+    def contrast(hp):
+        map_ = scene(
+            token("a", 1, 1, "enemy", health={"hp": hp, "max_hp": 9}), width=3, height=3, rules="arianrhod"
+        )
+        images = [draw_picture(each, look_of(map_), 32) for each in (map_, replace(map_, tokens={}))]
+        one, other = (np.frombuffer(image.constBits(), np.uint8).astype(int) for image in images)
+        return np.abs(one - other).max()
+
+    assert contrast(0) < 0.7 * contrast(1)
