@@ -38,6 +38,7 @@ class TokenTool(Tool):
         self._menu_fillers = menu_fillers
         self.panel = TokenPanel(workspace)
         self._pointer: Pointer | None = None
+        self._clicked: Token | None = None
 
     def activate(self) -> None:
         self.panel.shelf.load()
@@ -51,12 +52,22 @@ class TokenTool(Tool):
     def deactivate(self) -> None:
         self.leave()
 
+    def _token_at(self, pointer: Pointer) -> Token | None:
+        return token_under(token_places(self.workspace.map), pointer.spot)
+
     def press(self, pointer: Pointer) -> None:
-        self._place(*self.panel.template(), pointer)
+        """A second token on top of one is never what a click meant, so that one is selected."""
+        self._clicked = self._token_at(pointer)
+        if self._clicked and "tokens" not in self.workspace.viewing.hidden:
+            self.workspace.select([self._clicked.id])
+        else:
+            self._place(*self.panel.template(), pointer)
 
     def double_click(self, pointer: Pointer) -> None:
-        """A second token on the same square is never what a hasty click meant."""
-        if not token_under(token_places(self.workspace.map), pointer.spot):
+        """On a token that its first click placed, it was only hasty."""
+        if (token := self._token_at(pointer)) and token == self._clicked:
+            edit_token(self.workspace, token.id)
+        else:
             self.press(pointer)
 
     def drop_picture(self, path: Path, pointer: Pointer) -> bool:
@@ -91,7 +102,7 @@ class TokenTool(Tool):
 
     def fill_menu(self, menu: QMenu, pointer: Pointer) -> None:
         workspace = self.workspace
-        if token := token_under(token_places(workspace.map), pointer.spot):
+        if token := self._token_at(pointer):
             label = _("Remove {name}").format(name=token.label)
             edit = menu.addAction(_("Edit sheet…"), lambda: edit_token(workspace, token.id))
             menu.addAction(_("Save to the library"), lambda: save_to_library(workspace, [token.id]))
@@ -109,11 +120,7 @@ class TokenTool(Tool):
             ring = QPainterPath()
             ring.addRoundedRect(camera.rect(token.footprint), camera.scale / 6, camera.scale / 6)
             marks.cased(painter, ring, marks.AMBER, 1.5)
-        if (
-            pointer
-            and map_.bounds.holds(pointer.square)
-            and not token_under(token_places(map_), pointer.spot)
-        ):
+        if pointer and map_.bounds.holds(pointer.square) and not self._token_at(pointer):
             template, picture = self.panel.template()
             alone = replace(map_, tokens={}).put(self._under(template, pointer), *filter(None, [picture]))
             for ghost, disc in token_places(alone):

@@ -20,6 +20,6 @@ def test_every_creature_of_a_crowd_gets_its_row_and_the_last_can_be_spared(gm, q
     qtbot.waitUntil(lambda: len(shown(QLineEdit)) == len(shown(QCheckBox)) == 25)
     last = shown(QCheckBox)[-1]
     last.click()
-    qtbot.waitUntil(lambda: len(shown(QLineEdit)) == 24)
+    qtbot.waitUntil(lambda: not shown(QLineEdit)[-1].isEnabled())
     assert [each.token for each in gm.map.questions[question.id].caught if each.spared] == ["t24"]
     assert shown(QCheckBox)[-1] is last

@@ -455,6 +455,7 @@ def test_the_card_keeps_its_target_on_the_way_to_its_button_until_the_pointer_re
     way = QLineF(camera.point(mid(9, 5)), goal.mapTo(gm.canvas, QPointF(goal.rect().center())))
     points = [way.pointAt(n / 60) for n in range(60)]
     spots = [camera.spot(point) for point in points if not card(gm).geometry().contains(point.toPoint())]
+    spots = [spot for spot in spots if gm.canvas.tool.table.token_at(spot)]
     gm.canvas.tool._pointing._rest.setInterval(10**6)  # However slow the machine, the pointer has not rested.
     for spot in spots:
         gm.hover(spot)

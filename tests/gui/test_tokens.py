@@ -241,3 +241,12 @@ def test_every_icon_that_is_offered_exists(themed):
         for name in (*ICONS, *(each.icon for name in RULESETS for each in presets(name)))
         if glyph(name) is None
     ]
+
+
+def test_a_click_on_a_token_selects_it_and_a_double_click_opens_its_sheet(gm, tool):
+    gm.double_click(mid(1, 1))
+    gm.click(mid(3, 3))
+    gm.click(mid(1, 1))
+    assert len(gm.map.tokens) == 2 and gm.workspace.selected[0].at == (1, 1)
+    gm.double_click(mid(3, 3))
+    assert gm.dialog().name.text() == "Enemy 2" and len(gm.map.tokens) == 2

@@ -130,7 +130,8 @@ def _begin(play: Play, place: Place) -> None:
     lost = tuple(rules.actions) if surprised and play.automates("spending") else ()
     for token in _running(play, place):
         play.change(token.id, spent=Spent(actions=lost))
-        play.log(TURN(who=token), *[SURPRISED()] * surprised)
+        if not play.referee.status(token).having("no-turn"):
+            play.log(TURN(who=token), *[SURPRISED()] * surprised)
     if rules.opportunity == "moving-in-reach":
         _renew_reactions(play)
     turn_starts(play, _whose(play, place))
