@@ -3,12 +3,17 @@
 from importlib import resources
 from pathlib import Path
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QStandardPaths, Qt, QUrl
+from PySide6.QtGui import QDropEvent
 from PySide6.QtWidgets import QFileDialog, QMessageBox, QWidget
 
 from masume.core.formats.masume_file import SUFFIX
 from masume.core.i18n import _
 from masume.gui.workspace import Tab, Workspace
+
+Answer = QMessageBox.StandardButton
+_Place = QStandardPaths.StandardLocation
+_PLACES = (_Place.DesktopLocation, _Place.DocumentsLocation, _Place.DownloadLocation, _Place.PicturesLocation)
 
 
 def sample_paths() -> list[Path]:
@@ -29,6 +34,48 @@ def message_box(
     return box
 
 
+def ask_which(
+    parent: QWidget | None,
+    text: str,
+    wording: dict[Answer, str],
+    icon: QMessageBox.Icon = QMessageBox.Icon.Warning,
+) -> int:
+    """The first answer is the default, and Cancel is always one."""
+    box = message_box(parent, text, icon)
+    for answer, words in wording.items():
+        box.addButton(answer).setText(words)
+    if Answer.Cancel not in wording:
+        box.addButton(Answer.Cancel)
+    box.setDefaultButton(next(iter(wording)))
+    return box.exec()
+
+
+def accept_copy(event: QDropEvent) -> None:
+    """A file manager may propose a move, and would delete the file if that were accepted."""
+    event.setDropAction(Qt.DropAction.CopyAction)
+    event.setAccepted(event.dropAction() == Qt.DropAction.CopyAction)
+
+
+def _chosen_in(dialog: QFileDialog) -> list[Path]:
+    """Where the system has no dialog, Qt's own lacks the usual folders, and the Japanese for two labels."""
+    dialog.setLabelText(QFileDialog.DialogLabel.LookIn, _("Folder:"))
+    dialog.setLabelText(QFileDialog.DialogLabel.FileType, _("Kind of file:"))
+    usual = map(QStandardPaths.writableLocation, _PLACES)
+    places = [QUrl.fromLocalFile(folder) for folder in usual if folder and Path(folder).is_dir()]
+    dialog.setSidebarUrls([*dialog.sidebarUrls(), *places])
+    chosen = [Path(name) for name in dialog.selectedFiles()] if dialog.exec() else []
+    dialog.deleteLater()
+    return chosen
+
+
+def ask_open_paths(
+    parent: QWidget | None, title: str, folder: Path, kinds: str, several: bool = False
+) -> list[Path]:
+    dialog = QFileDialog(parent, title, str(folder), kinds)
+    dialog.setFileMode(QFileDialog.FileMode.ExistingFiles if several else QFileDialog.FileMode.ExistingFile)
+    return _chosen_in(dialog)
+
+
 def ask_save_path(
     workspace: Workspace, tab: Tab, title: str, kind: str, suffix: str, tail: str = ""
 ) -> Path | None:
@@ -42,8 +89,7 @@ def ask_save_path(
     dialog = QFileDialog(workspace.dialog_parent, title, str(start), f"{kind} (*{suffix})")
     dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
     dialog.setDefaultSuffix(suffix[1:])
-    chosen = Path(dialog.selectedFiles()[0]) if dialog.exec() else None
-    dialog.deleteLater()
+    chosen = next(iter(_chosen_in(dialog)), None)
     # Qt adds the suffix only to a name with no dot in it.
     if chosen and suffix == SUFFIX and chosen.suffix.lower() != SUFFIX:
         chosen = chosen.with_name(chosen.name + SUFFIX)
@@ -54,9 +100,9 @@ def ask_save_path(
 
 def _may_replace(workspace: Workspace, path: Path) -> bool:
     box = message_box(workspace.dialog_parent, _("{file} exists already. Replace it?").format(file=path.name))
-    box.setStandardButtons(QMessageBox.StandardButton.Yes | QMessageBox.StandardButton.Cancel)
-    box.setDefaultButton(QMessageBox.StandardButton.Cancel)
-    return box.exec() == QMessageBox.StandardButton.Yes
+    box.setStandardButtons(Answer.Yes | Answer.Cancel)
+    box.setDefaultButton(Answer.Cancel)
+    return box.exec() == Answer.Yes
 
 
 def last_folder(workspace: Workspace) -> Path:

@@ -10,8 +10,10 @@ from masume.core.formats.limits import check_token_count
 from masume.core.formats.part import Numeric, Part, Slug
 from masume.core.formats.reading import Loaded, Written, validate
 from masume.core.i18n import _
-from masume.core.model.tokens import Token
+from masume.core.model.names import name_of
+from masume.core.model.tokens import SIZES, Size, Token
 from masume.core.rules.ruleset import RuleSet
+from masume.core.spelling import slug
 
 CELLS_A_SQUARE = 2
 _USUAL_WIDTH = 4
@@ -60,11 +62,17 @@ def read(content: Any, name: str, rules: RuleSet) -> Loaded:
     return stage([(token, None) for token in tokens], name, account, _("CCFOLIA"))
 
 
+def _named_size(figure: _Figure) -> Size | None:
+    if slug(figure.label) not in ("size", "サイズ"):
+        return None
+    return next((size for size in SIZES if slug(figure.value) in (size, slug(name_of("size", size)))), None)
+
+
 def _token(character: _Character, rules: RuleSet, account: Account) -> Token:
     figures = [
         Entry(each.label, each.value, "" if each.max == "0" else each.max) for each in character.status
     ]
-    figures += [Entry(each.label, each.value) for each in character.params]
+    figures += [Entry(each.label, each.value) for each in character.params if not _named_size(each)]
     if character.initiative not in ("", "0"):
         # CCFOLIA sorts by this figure as it stands, as an action value is used.
         figures.append(Entry(_("Action value"), character.initiative))
@@ -83,5 +91,6 @@ def _token(character: _Character, rules: RuleSet, account: Account) -> Token:
         account.tell(_("CCFOLIA's chat colour and secrecy were left out; here a token's side decides both."))
     facing = round(character.angle) % 360 or None
     hidden = character.hideStatus and character.invisible
-    token = Token("", (0, 0), character.name, size_of(squares, account), hidden=hidden, facing=facing)
+    size = next(filter(None, map(_named_size, character.params)), None) or size_of(squares, account)
+    token = Token("", (0, 0), character.name, size, hidden=hidden, facing=facing)
     return with_sheet(token, figures + texts, rules)

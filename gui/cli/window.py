@@ -7,6 +7,7 @@ import click
 
 from masume.core.formats.files import reading
 from masume.gui.cli.common import FILE
+from masume.gui.safety.restart import restarting_if_asked
 
 
 @click.command(hidden=True)
@@ -19,4 +20,6 @@ def window(files: tuple[Path, ...]) -> None:
         if not path.is_file():
             with reading(path):
                 pass
-    sys.exit(run(files))
+    with restarting_if_asked():
+        status = run(files)
+    sys.exit(status)

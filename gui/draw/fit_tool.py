@@ -1,14 +1,17 @@
-"""Putting a picture under the map, and fitting the grid to it by two distant points."""
+"""Putting a picture under the map, and fitting the grid to it by two distant points, found or clicked."""
 
+import contextlib
 import math
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
+from typing import NamedTuple
 
 from PySide6.QtCore import QLineF, QPointF, QSignalBlocker, Qt
 from PySide6.QtGui import QKeyEvent, QPainter
 from PySide6.QtWidgets import QSpinBox, QWidget
 
+from masume.core.editing.drawing.picture_grid import FoundGrid, find_grid
 from masume.core.editing.drawing.resize import fit_grid, with_picture
 from masume.core.errors import Refusal
 from masume.core.formats.files import reading
@@ -31,6 +34,20 @@ _GRIP_PIXELS = 12
 _CLOSEST_LINES = 5
 
 
+class _Search(NamedTuple):
+    found: FoundGrid | None
+
+    def sizeInBytes(self) -> int:
+        return 0
+
+
+def _search(data: bytes) -> _Search:
+    """A damaged picture is told of where it is drawn."""
+    with contextlib.suppress(Refusal):
+        return _Search(find_grid(data))
+    return _Search(None)
+
+
 class FitGrid(DrawTool):
     name, label, icon, shortcut = (
         "fit-grid",
@@ -48,17 +65,39 @@ class FitGrid(DrawTool):
         """The squares between the points, across and down."""
         self._held: int | None = None
         self._counted = False
+        self._typed = ""
         self._gridless: Tab | None = None
         """The tab whose own grid is hidden, so that it is not taken for the picture's."""
+        self.searching = self.proposed = False
+        """Whether the picture's grid is being looked for, and whether the points are the found ones."""
+        self.workspace.studios.pictures.finished.connect(self._propose)
 
     def activate(self) -> None:
-        self.points, self._counted = [], False
+        self.points, self._counted, self.proposed, self.searching = [], False, False, True
+        self._propose()
         if self.workspace.map.background and self.workspace.viewing.grid:
             self._gridless = self.workspace.tab
             self.workspace.view(replace(self.workspace.viewing, grid=False))
         super().activate()
 
+    def _propose(self) -> None:
+        map_, studio = self.workspace.map, self.workspace.studios.pictures
+        if not (self.searching and (background := map_.background)):
+            self.searching = False
+            return
+        if (search := studio.get(key := (FitGrid, background.picture))) is None:
+            studio.wish(FitGrid, {key: partial(_search, map_.pictures[background.picture].data)})
+            return
+        self.searching = False
+        if found := search.found:
+            (left, top), (width, height) = background.at, background.size
+            self.points = [(left + x * width, top + y * height) for x, y in (found.first, found.last)]
+            self.counts, self._counted, self.proposed = found.counts, True, True
+            self._typed = ""
+        self.kit.choose()
+
     def deactivate(self) -> None:
+        self.searching = False
         if tab := self._gridless:
             tab.viewing, self._gridless = replace(tab.viewing, grid=True), None
             self.workspace.viewing_changed.emit()
@@ -68,15 +107,18 @@ class FitGrid(DrawTool):
         return [abs(b - a) for a, b in zip(*self.points, strict=True)]
 
     def press(self, pointer: Pointer) -> None:
-        """Places a point, or takes hold of the nearer once there are two."""
+        """Places a point, or takes hold of the nearer of two. A click away from found ones starts afresh."""
         if not self.workspace.map.background:
             self.workspace.notify(_("This map has no picture to fit the grid to."))
             return
         gaps = [math.dist(point, pointer.spot) * pointer.scale for point in self.points]
+        if self.proposed and min(gaps) > _GRIP_PIXELS:
+            self.points, self._counted, gaps = [], False, []
+        self.searching = self.proposed = False
         if len(gaps) < 2 and min(gaps, default=math.inf) > _GRIP_PIXELS:
             self.points.append(pointer.spot)
             gaps.append(0)
-        self._held = gaps.index(min(gaps))
+        self._held, self._typed = gaps.index(min(gaps)), ""
         self.move(pointer)
 
     def move(self, pointer: Pointer) -> None:
@@ -112,12 +154,19 @@ class FitGrid(DrawTool):
         self.workspace.go_to(fitted.bounds)
 
     def key(self, event: QKeyEvent) -> bool:
-        if used := event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
+        """Digits give the squares along the longer way, without a visit to the panel."""
+        if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
             self.apply()
+            return True
+        erases = event.key() == Qt.Key.Key_Backspace
+        if used := len(self.points) == 2 and (erases or event.text().isdecimal()):
+            self._typed = self._typed[:-1] if erases else self._typed + event.text()
+            self.count(self._spans.index(max(self._spans)), min(MAX_SIDE, int(self._typed or 0)))
         return used
 
     def cancel(self) -> bool:
         had, self.points, self._held, self._counted = bool(self.points), [], None, False
+        self.searching = self.proposed = False
         self.kit.changed.emit()
         return had
 
@@ -202,7 +251,14 @@ class FitSection(QWidget):
         )
         tool, ready = self._tool, len(self._tool.points) == 2
         none = _("Drop a picture on the map, or choose one, to paint rules over it.")
-        self.step.setText(steps[len(tool.points)] if tool.workspace.map.background else none)
+        step = steps[len(tool.points)] if tool.workspace.map.background else none
+        if tool.searching:
+            step = _("Looking for the picture's grid…")
+        elif tool.proposed:
+            step = _(
+                "If the amber grid lies on the picture's, press Enter. If not, click two corners yourself."
+            )
+        self.step.setText(step)
         self.fit.setEnabled(ready)
         for box, count in zip(self.counts, tool.counts, strict=True):
             box.setEnabled(ready)

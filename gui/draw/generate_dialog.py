@@ -1,6 +1,7 @@
 """Choosing a generated map by its picture."""
 
 import random
+from dataclasses import replace
 from functools import partial
 from typing import NamedTuple
 
@@ -12,6 +13,8 @@ from masume.core.editing.generate import LEAST_SIDE, MOST_SEED, MOST_SIDE, gener
 from masume.core.i18n import _
 from masume.core.model.grid import BLOCK
 from masume.core.model.map import SETTINGS, Map, Setting
+from masume.core.rules.play.switching import switch_rules
+from masume.gui.house.picker import RulesPicker
 from masume.gui.render.renderer import draw_picture
 from masume.gui.render.scene import Look
 from masume.gui.widgets import Dialog, button, column, label, named_choice, row
@@ -56,13 +59,10 @@ class GenerateDialog(Dialog):
         form.addRow(_("Width in squares"), self.across)
         form.addRow(_("Height in squares"), self.down)
         form.addRow(_("Seed"), self.seed)
-        self.lay_out(
-            row(
-                column(form, button(_("Another"), self._roll), self.busy, None, spacing=10),
-                self.preview,
-                spacing=16,
-            )
-        )
+        form.addRow(button(_("Another"), self._roll))
+        self.picker = RulesPicker(self, workspace.map)
+        form.addRow(_("Rule set"), self.picker.box)
+        self.lay_out(row(column(form, self.busy, None, spacing=10), self.preview, spacing=16))
         self.setting.currentIndexChanged.connect(self._refresh)
         for box in (self.seed, self.across, self.down):
             box.valueChanged.connect(self._refresh)
@@ -91,5 +91,7 @@ class GenerateDialog(Dialog):
 
     def on_accept(self) -> None:
         draft = self._studio.get(self._recipe)
-        self._workspace.add_new(draft.map if draft else generate(*self._recipe))
+        map_ = draft.map if draft else generate(*self._recipe)
+        map_ = replace(map_, options=self.picker.applied_to(map_.options))
+        self._workspace.add_new(switch_rules(map_, *self.picker.chosen))
         self._workspace.use_tool("brush")

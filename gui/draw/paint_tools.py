@@ -20,8 +20,8 @@ from masume.core.model.map import Map
 from masume.gui.draw.base import DrawTool
 from masume.gui.draw.kit import Kit
 from masume.gui.draw.previews import show_region, show_size, show_text
-from masume.gui.draw.rule_text import value_name
 from masume.gui.render.camera import Camera
+from masume.gui.rule_text import value_name
 from masume.gui.tool import Pointer
 
 _PREVIEW_REACH = 64

@@ -13,7 +13,7 @@ from masume.core.model.layers import LAYERS, MAX_LEVEL, Ceiling, Layer, Obstacle
 from masume.core.model.names import name_of
 from masume.core.model.walls import WALL_KINDS
 from masume.core.rules.ruleset import rules_of
-from masume.gui.draw import rule_text
+from masume.gui import rule_text
 from masume.gui.draw.base import DrawTool
 from masume.gui.draw.controls import Segments, Swatch, Swatches, Tick, captioned
 from masume.gui.draw.kit import BRUSH_SIZES, Kit
@@ -105,7 +105,7 @@ class ToolPage(QWidget):
                 Swatches(kit, "opening", _named_swatches("wall", WALL_KINDS[1:])),
                 Tick(kit, "locked", _("Locked")),
             ),
-            "shaping": section(Segments(kit, "shaping", shapings), captioned(_("Level"), self.level)),
+            "shaping": section(Segments(kit, "shaping", shapings), captioned(_("Set to level"), self.level)),
             "props": section(
                 Swatches(kit, "prop", _named_swatches("prop", PROPS)),
                 captioned(_("Turn"), Segments(kit, "turn", [(turn, f"{turn * 90}°") for turn in range(4)])),

@@ -11,9 +11,9 @@ from masume.core.placement.tables import GOINGS, ROWS, row_of, standard_tables
 from masume.core.rules.house import writer
 from masume.core.rules.house.reader import FIXED_ROWS, MOST_BONUS, PARTIAL_COVERS, choices
 from masume.gui import theme
-from masume.gui.draw.rule_text import going_name
 from masume.gui.house import fields
 from masume.gui.house.draft import Draft
+from masume.gui.rule_text import going_name
 from masume.gui.widgets import Child, column, label, row
 
 _COVERS = {"none": N_("No cover"), "half": "1/2", "three-quarters": "3/4", "total": N_("Total cover")}

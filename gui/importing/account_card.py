@@ -1,4 +1,4 @@
-"""The account of an import, with the choices that the file leaves open. It stays until it is closed."""
+"""The account of an import, with the choices that the file leaves open. Work on the map puts it away."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -6,12 +6,13 @@ from pathlib import Path
 from weakref import WeakKeyDictionary
 
 from PySide6.QtCore import QEvent, QObject, Qt
-from PySide6.QtWidgets import QComboBox, QFileDialog, QFrame, QMainWindow, QScrollArea, QWidget
+from PySide6.QtWidgets import QComboBox, QFrame, QMainWindow, QScrollArea, QWidget
 
 from masume.core.formats.opening import PICTURE_SUFFIXES
 from masume.core.formats.reading import CELLS, Asks, Choices
 from masume.core.i18n import _
 from masume.core.spelling import shortened
+from masume.gui.file_dialogs import ask_open_paths
 from masume.gui.widgets import (
     Child,
     ElidedLabel,
@@ -45,8 +46,7 @@ class Report:
 
 def ask_for_picture(parent: QWidget | None, folder: Path) -> Path | None:
     kinds = f"{_('Pictures')} ({' '.join(f'*{suffix}' for suffix in PICTURE_SUFFIXES)})"
-    name = QFileDialog.getOpenFileName(parent, _("Choose a picture"), str(folder), kinds)[0]
-    return Path(name) if name else None
+    return next(iter(ask_open_paths(parent, _("Choose a picture"), folder, kinds)), None)
 
 
 class AccountCard(QFrame):
@@ -77,6 +77,7 @@ class AccountCard(QFrame):
         self._layout = column(top, self.summary, self._asked, rule(), self._scroll, margin=_MARGIN)
         self.setLayout(self._layout)
         workspace.switched.connect(self.refresh)
+        workspace.changed.connect(self._make_way)
         if parent := self.parentWidget():
             parent.installEventFilter(self)
 
@@ -96,6 +97,10 @@ class AccountCard(QFrame):
                 report = self.reports[self._workspace.tab] = report.beneath
             report.shown = shown
         self.refresh()
+
+    def _make_way(self) -> None:
+        if self.report and self.report.shown:
+            self.set_shown(False)
 
     def refresh(self) -> None:
         if not (report := self.report) or not report.shown:

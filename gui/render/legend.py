@@ -14,8 +14,10 @@ from masume.core.model.layers import VALUES, Layer, Obstacle, Value
 from masume.core.model.map import Map
 from masume.core.model.names import name_of, signed
 from masume.core.model.walls import Wall
+from masume.core.rules.ruleset import rules_of
 from masume.gui.render.art import draw_swatch, paper_colour
 from masume.gui.render.scene import Look
+from masume.gui.rule_text import house_changes
 
 _SWATCH = 44
 _COLUMN = 200
@@ -48,7 +50,10 @@ def legend_groups(map_: Map | None, look: Look) -> list[Group]:
             "height": _heights(map_, look),
             **groups,
         }
-    return [group for layer, group in groups.items() if group.entries and layer not in look.hidden]
+    shown = [group for layer, group in groups.items() if group.entries and layer not in look.hidden]
+    if map_ and look.style != "doors" and (changes := house_changes(rules_of(map_))):
+        shown.append(Group(_("Under this map's house rules:"), [], changes))
+    return shown
 
 
 def _used(map_: Map | None, layer: Layer) -> list[Value]:

@@ -61,6 +61,8 @@ class Autosave(QObject):
         self._keepers: dict[Tab, _Keeper] = {}
         self._listeners: dict[Tab, Callable[[object], None]] = {}
         self._trouble = ""
+        self.handing_over = False
+        """Whether unsaved work is left for a restart to take up, and so is not discarded at the end."""
         workspace.added.connect(self._watch)
         workspace.closed.connect(self._let_go)
         workspace.saved.connect(self._hand_over_all)
@@ -82,7 +84,7 @@ class Autosave(QObject):
         document, keeper = tab.document, self._keepers[tab]
         state: State = "saved"
         if document.unsaved or document.map is not document.settled:
-            state = "discarded" if last else "unsaved"
+            state = "discarded" if last and not self.handing_over else "unsaved"
         about = About.model_construct(
             name=tab.title,
             state=state,
@@ -102,9 +104,10 @@ class Autosave(QObject):
         self._hand_over(tab, last=True)
         del self._keepers[tab]
 
-    def flush(self) -> None:
+    def flush(self) -> bool:
+        """Whether all is now on disk."""
         self._hand_over_all()
-        self.scribe.flush()
+        return self.scribe.flush() and not self.scribe.failure
 
     def finish(self) -> None:
         """The GM has answered for every map, so what is still unsaved counts as discarded."""

@@ -1,5 +1,7 @@
 """Puts recovery, filing and the alerts together for the window."""
 
+from collections.abc import Callable
+
 from PySide6.QtCore import QObject
 from PySide6.QtGui import QSessionManager
 
@@ -8,6 +10,7 @@ from masume.gui.actions import Action, Addition
 from masume.gui.safety.alerts import Alerts
 from masume.gui.safety.autosave import Autosave
 from masume.gui.safety.faults import Faults
+from masume.gui.safety.restart import hand_over
 from masume.gui.window.filing import Filing
 from masume.gui.workspace import Workspace
 
@@ -48,11 +51,23 @@ class Safety(QObject):
         """A second request, while the first is being asked about, leaves the answer to the first."""
         if self._asking:
             return False
+        if self.autosave.handing_over:
+            return True
         self._asking = True
         try:
             return self.filing.may_leave()
         finally:
             self._asking = False
+
+    def restart(self, close: Callable[[], bool]) -> None:
+        """Unsaved work goes by way of its recovery data, and is asked about only if that cannot be kept."""
+        for tab in self._workspace.tabs:
+            tab.document.cancel_gesture()
+        self.autosave.handing_over = self.autosave.flush()
+        records = [self.autosave.record_name(tab) for tab in self._workspace.tabs]
+        if close():
+            hand_over(records if self.autosave.handing_over else ())
+        self.autosave.handing_over = False
 
     def log_out(self, manager: QSessionManager) -> None:
         """Where the system allows no questions, the work is offered at the next start."""

@@ -41,12 +41,12 @@ class Scribe:
         since = self._busy_since
         return 0 if since is None else time.monotonic() - since
 
-    def flush(self, timeout_s: float = 10) -> None:
-        """Waits until all that was submitted has been tried."""
+    def flush(self, timeout_s: float = 10) -> bool:
+        """Waits until all that was submitted has been tried. False if time ran out first."""
         with self._changed:
             self._wanted = wanted = self._begun + 1
             self._changed.notify_all()
-            self._changed.wait_for(lambda: self._thread is None or self._done >= wanted, timeout_s)
+            return self._changed.wait_for(lambda: self._thread is None or self._done >= wanted, timeout_s)
 
     def stop(self) -> None:
         self.flush()

@@ -17,6 +17,7 @@ from masume.gui.safety.locks import Lock
 from masume.gui.safety.log import log_exception
 from masume.gui.safety.net import Safety
 from masume.gui.safety.recovery_dialogs import OfferDialog
+from masume.gui.safety.restart import take_over
 from masume.gui.safety.session import Session, TabPart
 from masume.gui.settings import user_folder
 from masume.gui.workspace import Tab, Workspace
@@ -73,14 +74,16 @@ class Startup(QObject):
                 self._last = session.load(self._path)
             except Refusal as refusal:
                 self._problems.append(str(refusal))
-        if offered := self._autosave.left_unsaved():
+        unsaved, handed = self._autosave.left_unsaved(), take_over()
+        # A restart asks nothing: what was put off at the last start stays so.
+        if offered := [] if handed else unsaved:
             self._window.show()
             offer = OfferDialog(self._window, offered, self._autosave.discard)
             offer.finished.connect(lambda yes: self._restore(offer.ticked if yes else []))
             offer.finished.connect(offer.deleteLater)
             offer.open()
         else:
-            self._restore([])
+            self._restore([record for record in unsaved if record.folder.name in handed])
             self._window.show()
 
     def open(self, path: Path) -> None:

@@ -16,7 +16,7 @@ from masume.gui.actions import Action
 from masume.gui.canvas.canvas import Canvas
 from masume.gui.canvas.map_view import ZOOM_STEP
 from masume.gui.exporting import export_actions
-from masume.gui.file_dialogs import message_box
+from masume.gui.file_dialogs import Answer, ask_which, message_box
 from masume.gui.importing import import_actions
 from masume.gui.journeys.undoing import step_through_history
 from masume.gui.render.camera import FULL_SIZE
@@ -155,19 +155,26 @@ def view_actions(workspace: Workspace, canvas: Canvas) -> Iterator[Action]:
     )
 
 
-def preference_actions(workspace: Workspace) -> Iterator[Action]:
+def preference_actions(workspace: Workspace, restart: Callable[[], object]) -> Iterator[Action]:
     settings = workspace.settings
+
+    def offer_restart() -> None:
+        text = _("This takes effect when Masume restarts. Your maps come back as they are, saved or not.")
+        answers = {Answer.Yes: _("Restart now"), Answer.Cancel: _("Later")}
+        if ask_which(workspace.dialog_parent, text, answers, QMessageBox.Icon.Question) == Answer.Yes:
+            restart()
 
     def prefer(name: str, value: object, text: str) -> Action:
         def run() -> None:
+            changed = getattr(settings, name) != value
             setattr(settings, name, value)
             workspace.save_settings()
             application = QApplication.instance()
             if name == "theme" and isinstance(application, QApplication):
                 theme.apply(application, settings.theme)
                 workspace.viewing_changed.emit()
-            else:
-                workspace.notify(_("This takes effect when Masume next starts."))
+            elif changed:
+                offer_restart()
 
         return Action(
             f"{name}-{value}",

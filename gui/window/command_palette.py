@@ -1,5 +1,6 @@
 """Every action in one searchable list, with its shortcut."""
 
+import re
 import unicodedata
 from dataclasses import replace
 
@@ -22,6 +23,7 @@ from masume.gui.widgets import column, configured
 from masume.gui.window.menus import menu_title
 
 _NAME = Qt.ItemDataRole.UserRole
+_ACCESS_KEY = re.compile(r"\(&.\)|&")
 
 
 def _folded(text: str) -> str:
@@ -63,7 +65,8 @@ class CommandPalette(QDialog):
         self._fill("")
 
     def _place(self, action: Action) -> str:
-        return self._actions[action.mode].text() if action.mode else menu_title(action).replace("&", "")
+        """A Japanese menu has its access key in brackets after its name."""
+        return self._actions[action.mode].text() if action.mode else _ACCESS_KEY.sub("", menu_title(action))
 
     def _fill(self, text: str) -> None:
         words = _folded(text).split()

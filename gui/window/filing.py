@@ -4,7 +4,7 @@ import contextlib
 import os
 from pathlib import Path
 
-from PySide6.QtWidgets import QFileDialog, QMessageBox
+from PySide6.QtWidgets import QMessageBox
 
 from masume.core.editing.document import Document
 from masume.core.errors import Refusal
@@ -15,14 +15,20 @@ from masume.core.formats.recovery import Record, Version
 from masume.core.formats.samples import translated
 from masume.core.i18n import _
 from masume.core.model.map import Map
-from masume.gui.file_dialogs import ask_save_path, last_folder, message_box, sample_paths
+from masume.gui.file_dialogs import (
+    Answer,
+    ask_open_paths,
+    ask_save_path,
+    ask_which,
+    last_folder,
+    message_box,
+    sample_paths,
+)
 from masume.gui.importing import after_opening, read_map
 from masume.gui.safety.autosave import Autosave
 from masume.gui.safety.overwriting import Overwriting, same_file
 from masume.gui.safety.recovery_dialogs import VersionsDialog, when
 from masume.gui.workspace import Tab, Workspace
-
-_Answer = QMessageBox.StandardButton
 
 
 def _resolved(path: Path) -> Path:
@@ -62,9 +68,9 @@ class Filing:
     def choose_and_open(self) -> None:
         patterns = " ".join(f"*{suffix}" for suffix in opening.SUFFIXES)
         kinds = f"{_('Maps and pictures')} ({patterns});;{_('All files')} (*)"
-        start = str(last_folder(self._workspace))
-        for name in QFileDialog.getOpenFileNames(self._workspace.dialog_parent, _("Open"), start, kinds)[0]:
-            self.open(Path(name))
+        parent, start = self._workspace.dialog_parent, last_folder(self._workspace)
+        for path in ask_open_paths(parent, _("Open"), start, kinds, several=True):
+            self.open(path)
 
     def _tab_of(self, path: Path) -> Tab | None:
         return next((tab for tab in self._workspace.tabs if same_file(tab.path, path)), None)
@@ -115,33 +121,28 @@ class Filing:
         if warnings:
             self._workspace.notify("\n".join(warnings))
 
-    def _ask(self, text: str, wording: dict[_Answer, str]) -> int:
-        """The first answer is the default, and Cancel is always one."""
-        box = message_box(self._workspace.dialog_parent, text)
-        for answer, words in wording.items():
-            box.addButton(answer).setText(words)
-        box.addButton(_Answer.Cancel)
-        box.setDefaultButton(next(iter(wording)))
-        return box.exec()
-
     def save(self, tab: Tab, ask: bool = False) -> bool:
         """After a failure it says why, and offers another place."""
         tab.document.cancel_gesture()
-        path, elsewhere = None if ask else tab.path, {_Answer.Yes: _("Save somewhere else…")}
+        path, elsewhere = None if ask else tab.path, {Answer.Yes: _("Save somewhere else…")}
         while path := path or ask_save_path(self._workspace, tab, _("Save map"), _("Masume map"), SUFFIX):
-            path, answer = _resolved(path), int(_Answer.Save)
+            path, answer = _resolved(path), int(Answer.Save)
             try:
                 if doubt := self._overwriting.doubt(tab, path):
-                    answer = self._ask(doubt, elsewhere | {_Answer.Save: _("Save over it")})
-                if answer == _Answer.Save:
+                    answer = ask_which(
+                        self._workspace.dialog_parent, doubt, elsewhere | {Answer.Save: _("Save over it")}
+                    )
+                if answer == Answer.Save:
                     self._write(tab, path)
                     return True
             except Refusal as refusal:
                 text = f"{refusal}\n\n{_('The map is not saved, and no file was changed.')}"
-                answer = self._ask(text, elsewhere | {_Answer.Retry: _("Try again")})
-            if answer not in (_Answer.Yes, _Answer.Retry):
+                answer = ask_which(
+                    self._workspace.dialog_parent, text, elsewhere | {Answer.Retry: _("Try again")}
+                )
+            if answer not in (Answer.Yes, Answer.Retry):
                 break
-            path = path if answer == _Answer.Retry else None
+            path = path if answer == Answer.Retry else None
         return False
 
     def _write(self, tab: Tab, path: Path) -> None:
@@ -159,10 +160,10 @@ class Filing:
         self._workspace.switch_to(tab)
         question = _("Save the changes to “{name}”?").format(name=tab.title)
         box = message_box(self._workspace.dialog_parent, question, QMessageBox.Icon.Question)
-        box.setStandardButtons(_Answer.Save | _Answer.Discard | _Answer.Cancel)
-        box.setDefaultButton(_Answer.Save)
+        box.setStandardButtons(Answer.Save | Answer.Discard | Answer.Cancel)
+        box.setDefaultButton(Answer.Save)
         answer = box.exec()
-        return answer == _Answer.Discard or (answer == _Answer.Save and self.save(tab))
+        return answer == Answer.Discard or (answer == Answer.Save and self.save(tab))
 
     def may_leave(self) -> bool:
         """Logging out asks, and then closes the window, which does not ask the same again."""

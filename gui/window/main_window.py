@@ -6,7 +6,7 @@ from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QByteArray, QPointF, QSize, Qt
-from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QShowEvent
+from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDragMoveEvent, QDropEvent, QShowEvent
 from PySide6.QtWidgets import QDockWidget, QMainWindow, QMenu, QStackedWidget, QWidget
 
 from masume.core.formats.opening import PICTURE_SUFFIXES
@@ -16,7 +16,7 @@ from masume.gui.board.link import BoardLink
 from masume.gui.canvas.canvas import Canvas
 from masume.gui.canvas.notice import Notice
 from masume.gui.draw import draw_mode
-from masume.gui.file_dialogs import first_sample
+from masume.gui.file_dialogs import accept_copy, first_sample
 from masume.gui.journeys import journeys_addition
 from masume.gui.play import play_mode
 from masume.gui.safety.net import Safety
@@ -128,7 +128,7 @@ class MainWindow(QMainWindow):
         yield Action(
             "panel-side", "view", _("Move the panel to the other side"), self._swap_panel, group="preferences"
         )
-        yield from action_table.preference_actions(workspace)
+        yield from action_table.preference_actions(workspace, partial(self.safety.restart, self.close))
         yield from action_table.map_actions(workspace)
         for mode in self.modes.values():
             for tool in mode.tools:
@@ -233,10 +233,14 @@ class MainWindow(QMainWindow):
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         if any(url.isLocalFile() for url in event.mimeData().urls()):
-            event.acceptProposedAction()
+            accept_copy(event)
+
+    def dragMoveEvent(self, event: QDragMoveEvent) -> None:
+        accept_copy(event)
 
     def dropEvent(self, event: QDropEvent) -> None:
-        event.acceptProposedAction()
+        accept_copy(event)
+        self.activateWindow()
         place = QPointF(self.canvas.mapFrom(self, event.position().toPoint()))
         for path in (Path(url.toLocalFile()) for url in event.mimeData().urls() if url.isLocalFile()):
             on_map = self.workspace.has_map and self.canvas.rect().contains(place.toPoint())

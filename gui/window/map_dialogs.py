@@ -14,9 +14,9 @@ from masume.core.model.layers import Obstacle
 from masume.core.model.map import DIAGONALS, FOG_MODES, SETTINGS, Map, Options
 from masume.core.model.names import name_of
 from masume.core.rules.play.switching import forecast, switch_rules
-from masume.gui.draw.rule_text import house_changes
 from masume.gui.house.picker import RulesPicker
 from masume.gui.render.legend import draw_legend
+from masume.gui.rule_text import house_changes
 from masume.gui.widgets import Dialog, button, choice, column, form, label, named_choice, row
 from masume.gui.workspace import Tab, Workspace
 

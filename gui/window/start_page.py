@@ -24,7 +24,7 @@ from masume.core.placement.wall_index import WallIndex
 from masume.core.rules.ruleset import rules_of
 from masume.gui import theme
 from masume.gui.actions import Actions
-from masume.gui.file_dialogs import sample_paths
+from masume.gui.file_dialogs import first_sample, sample_paths
 from masume.gui.render import art
 from masume.gui.render.renderer import look_of
 from masume.gui.render.scene import cut_scene
@@ -110,7 +110,8 @@ class StartPage(QFrame):
             self._add_samples()
 
     def _add_samples(self) -> None:
-        maps, blank = {path: translated(open_map(path).map) for path in sample_paths()}, QPixmap(_THUMBNAIL)
+        paths = dict.fromkeys([first_sample(), *sample_paths()])
+        maps, blank = {path: translated(open_map(path).map) for path in paths}, QPixmap(_THUMBNAIL)
         blank.fill(theme.colour("hover"))
         for path, map_ in maps.items():
             tile = self.samples[path] = configured(

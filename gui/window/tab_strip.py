@@ -1,6 +1,6 @@
 """One tab for each open map, after the button for the start page."""
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import QFrame, QTabBar
 
@@ -10,6 +10,17 @@ from masume.gui.widgets import icon_button, literal, row, tip
 from masume.gui.window.filing import Filing
 from masume.gui.workspace import Tab, Workspace
 
+_NARROWEST = 150
+_ARROWS = "QTabBar::scroller { width: 48px; } QToolButton { padding: 0; background: palette(button); }"
+_NONE_IN_FRONT = "QTabBar::tab:selected { border-bottom-color: transparent; }"
+
+
+class _Bar(QTabBar):
+    def minimumTabSizeHint(self, index: int) -> QSize:
+        """Many tabs scroll, rather than shrink until none can be read."""
+        whole = self.tabSizeHint(index)
+        return QSize(min(whole.width(), _NARROWEST), whole.height())
+
 
 class TabStrip(QFrame):
     def __init__(self, workspace: Workspace, filing: Filing) -> None:
@@ -18,8 +29,9 @@ class TabStrip(QFrame):
         self._workspace = workspace
         self.home = icon_button("mdi6.home-outline", _("Start page"), lambda: workspace.switch_to(None))
         self.home.setCheckable(True)
-        self.bar = QTabBar(tabsClosable=True, movable=True, expanding=False, drawBase=False)
-        self.bar.setElideMode(Qt.TextElideMode.ElideRight)
+        self.bar = _Bar(tabsClosable=True, movable=True, expanding=False, drawBase=False)
+        # The end of a title has its number, and the dot for unsaved work.
+        self.bar.setElideMode(Qt.TextElideMode.ElideMiddle)
         self.bar.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.bar.tabBarClicked.connect(self._choose)
         self.bar.currentChanged.connect(self._choose)
@@ -45,6 +57,8 @@ class TabStrip(QFrame):
         if shown == self._shown and self.isVisible():
             return
         self._shown = shown
+        if (style := _ARROWS + ("" if self._workspace.has_map else _NONE_IN_FRONT)) != bar.styleSheet():
+            bar.setStyleSheet(style)
         bar.blockSignals(True)
         while bar.count() > len(tabs):
             bar.removeTab(bar.count() - 1)
@@ -52,7 +66,7 @@ class TabStrip(QFrame):
             if index == bar.count():
                 bar.addTab("")
             bar.setTabText(index, literal(tab.title) + (" •" if tab.document.unsaved else ""))
-            bar.setTabToolTip(index, tip(str(tab.path or "")))
+            bar.setTabToolTip(index, tip(str(tab.path or tab.title)))
             bar.setTabIcon(index, self._on_board if tab is on_board else QIcon())
             if tab is self._workspace.tab:
                 bar.setCurrentIndex(index)

@@ -1,6 +1,7 @@
 import json
 import subprocess
 import sys
+from dataclasses import replace
 
 import pytest
 from PIL import Image
@@ -16,6 +17,7 @@ from masume.gui.draw.check_page import CheckPage
 from masume.gui.draw.fit_tool import FitSection
 from masume.gui.draw.layers_page import LayersPage
 from support.driver import LEFT, NONE, mid
+from support.grids import gridded
 from support.sketch import sketch
 
 
@@ -37,6 +39,27 @@ def test_the_grid_is_fitted_to_an_opened_picture_by_two_clicks(gm, picture):
     gm.keys("Return")
     assert (gm.map.width, gm.map.height) == (20, 12)
     assert gm.map.background.size == pytest.approx((20, 12)) and gm.workspace.viewing.grid
+
+
+def test_the_squares_between_two_clicks_can_be_typed_at_once(gm, picture):
+    gm.window.filing.open(picture)
+    gm.click((1, 1))
+    gm.click((9, 5))
+    gm.keys("1", "7", "Backspace", "6", "Return")
+    assert (gm.map.width, gm.map.height) == (20, 12)
+
+
+def test_a_pictures_own_grid_is_found_and_taken_with_enter_or_clicked_over(gm, tmp_path):
+    (path := tmp_path / "inn.png").write_bytes(gridded((400, 280), 40, (0, 0)))
+    gm.window.filing.open(path)
+    tool = gm.canvas.tool
+    gm.qtbot.waitUntil(lambda: tool.proposed, timeout=60_000)
+    gm.keys("Return")
+    assert gm.map.bounds[2:] == (10, 7) and gm.map.background.size == pytest.approx((10, 7), abs=0.05)
+    gm.keys("G")
+    assert tool.proposed
+    gm.click((3, 3))
+    assert tool.points == [pytest.approx((3, 3))]
 
 
 def test_a_picture_is_put_under_a_map_and_removed(gm, picture, monkeypatch):
@@ -62,6 +85,12 @@ def test_a_file_that_is_no_picture_is_refused(gm, picture, monkeypatch):
     with gm.qtbot.waitSignal(gm.workspace.noticed) as notice:
         gm.window.commands["picture-under"].trigger()
     assert "not a readable" in notice.args[0] and not gm.map.background
+
+
+def test_a_generated_map_is_for_the_game_of_the_one_in_front(gm):
+    gm.open(replace(Map.blank(2, 2), rules="kijin")).keys("Ctrl+G")
+    gm.accept()
+    assert (len(gm.workspace.tabs), gm.map.rules) == (2, "kijin")
 
 
 def test_the_generated_map_is_the_one_previewed_and_can_be_edited(gm):

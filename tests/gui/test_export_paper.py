@@ -15,6 +15,7 @@ from masume.core.model.grid import Rect
 from masume.core.model.map import Map
 from masume.core.progress import Cancelled, Progress, watching
 from masume.core.rules.memory import with_revealed
+from masume.core.rules.play.switching import switch_rules
 from masume.gui.exporting.key_pages import keyed_notes
 from masume.gui.exporting.making import export_map
 from masume.gui.exporting.printing import print_map
@@ -86,6 +87,12 @@ def test_tiled_pages_are_labelled_and_follow_an_assembly_sheet(tmp_path):
     beside = page(path, 2)[:, round(7 / 25.4 * DPI)].sum(axis=1) < 600
     marks = np.flatnonzero(beside[1:] & ~beside[:-1]) / DPI
     assert marks == pytest.approx([10 / 25.4, 10 / 25.4 + 10], abs=0.03)
+
+
+def test_the_legend_tells_what_house_rules_change(tmp_path):
+    house = 'based_on = "dnd5e"\n[cover_defence]\nhalf = 3\n'
+    map_ = switch_rules(Map.blank(2, 2), "house", house)
+    assert "Half cover: defence +3" in texts(pdf(map_, tmp_path, style="ink"))[-1]
 
 
 def test_the_gm_gets_the_legend_and_the_keyed_notes_and_the_players_no_secret(tmp_path):

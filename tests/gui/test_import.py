@@ -60,6 +60,8 @@ def test_a_cell_becomes_a_block_on_request_and_work_done_meanwhile_is_kept(gm, t
     pick(gm, 1)
     assert [tab.document.map.width for tab in gm.workspace.tabs] == [16] and gm.workspace.tab.imported
     gm.workspace.do("Rename", lambda map_: replace(map_, name="Mine"))
+    assert not card_of(gm).isVisible()
+    gm.window.commands["import-account"].trigger()
     pick(gm, 0)
     assert [(tab.title == "Mine", tab.document.map.width) for tab in gm.workspace.tabs] == [
         (True, 16),

@@ -93,6 +93,34 @@ def test_recovered_maps_take_their_places_and_save_goes_to_the_file(at_work, cra
     assert open_map(files[1]).map.name == "b changed"
 
 
+@pytest.fixture
+def restart(monkeypatch):
+    # Whatever is handed over is then taken back after the test.
+    monkeypatch.setenv("MASUME_RESTART", "")
+
+    def by_choosing_a_size(gm, *answers):
+        asked = answer_boxes(monkeypatch, Answer.Yes, *answers)
+        gm.window.commands["scale-125"].trigger()
+        return asked
+
+    return by_choosing_a_size
+
+
+def test_a_restart_brings_every_map_back_with_no_question(at_work, restart, start, files):
+    assert len(restart(at_work)) == 1 and at_work.window.isHidden()
+    gm = started(start())
+    assert (titles(gm), gm.workspace.tab.path) == (["a", "b changed", "New"], files[1])
+    assert [tab.document.unsaved for tab in gm.workspace.tabs] == [False, True, True]
+    assert "MASUME_RESTART" not in os.environ
+
+
+def test_a_restart_asks_about_work_that_autosave_cannot_keep(at_work, restart, monkeypatch):
+    with monkeypatch.context() as patch:
+        patch.setattr(autosave.Autosave, "flush", lambda _self: False)
+        assert "Save the changes" in restart(at_work, Answer.Cancel)[1]
+    assert at_work.window.isVisible() and not os.environ["MASUME_RESTART"]
+
+
 def test_recovered_work_survives_a_second_crash_and_is_offered_once(at_work, crash):
     (gm := crash(at_work)).dialog().accept()
     assert len(crash(started(gm)).dialog().ticked) == 2

@@ -13,11 +13,12 @@ from PySide6.QtWidgets import QApplication
 from masume.core.formats.files import save_map
 from masume.core.formats.opening import open_map
 from masume.core.model.layers import Surface
+from masume.core.model.map import Map
 from masume.gui import theme
 from masume.gui.file_dialogs import sample_paths
 from masume.gui.settings import Settings
 from masume.gui.window.map_dialogs import LegendWindow
-from support.driver import LEFT, MIDDLE, NONE, Answer, answer_boxes, mid
+from support.driver import LEFT, MIDDLE, NONE, SHIFT, Answer, answer_boxes, mid
 from support.scenes import scene, token
 
 
@@ -134,6 +135,32 @@ def test_a_dropped_file_opens_once(gm, tmp_path):
     assert [tab.title for tab in gm.workspace.tabs] == ["Dropped"]
 
 
+def test_a_drop_is_never_taken_as_a_move_which_would_delete_the_file(gm, tmp_path):
+    save_map(scene(), tmp_path / "map.masume")
+    data, kinds = QMimeData(), Qt.DropAction
+    data.setUrls([QUrl.fromLocalFile(str(tmp_path / "map.masume"))])
+    drop = QDropEvent(QPointF(300, 300), kinds.CopyAction | kinds.MoveAction, data, LEFT, SHIFT)
+    assert drop.proposedAction() == kinds.MoveAction
+    gm.window.dropEvent(drop)
+    assert drop.isAccepted() and drop.dropAction() == kinds.CopyAction
+
+
+def test_many_tabs_stay_wide_enough_to_read(gm):
+    for level in range(10):
+        gm.workspace.add_new(Map.blank(2, 2, f"The catacombs, level {level}"))
+    gm.qtbot.wait(1)
+    bar = gm.window.tabs.bar
+    assert min(bar.tabRect(index).width() for index in range(10)) >= 150 and gm.window.width() == 1280
+    assert bar.rect().contains(bar.tabRect(9).center())
+
+
+def test_the_status_bar_follows_an_edit_and_its_undo_under_a_still_pointer(gm):
+    gm.open(Map.blank(6, 6), "draw").click((2.5, 2.5))
+    assert gm.window.status.terrain.text() == "Paved"
+    gm.keys("Ctrl+Z")
+    assert gm.window.status.terrain.text() == "Flat"
+
+
 def test_a_sample_opens_from_the_start_page_as_a_map_that_save_will_not_write_over(gm):
     gm.push("Mill Crossing")
     assert gm.workspace.tab.path is None
@@ -187,7 +214,8 @@ def test_the_status_bar_names_the_square(gm):
     assert (gm.window.status.square.text(), gm.window.status.terrain.text()) == ("U12", "Water 2")
 
 
-def test_theme_scale_and_layout_are_remembered(gm):
+def test_theme_scale_and_layout_are_remembered(gm, monkeypatch):
+    answer_boxes(monkeypatch, Answer.Cancel)
     gm.open(scene())
     try:
         for name in ("theme-light", "scale-150", "panel-side"):

@@ -24,9 +24,11 @@ class Account(NamedTuple):
 def account_of(map_: Map, export: Export, pixels: int) -> Account:
     """`map_` is the one that the export's data comes from, so the players' account counts no secret."""
     losses = (_(text).format(count=int(n), most=MOST_BOXES) for text, n in _losses(map_, export) if n)
-    advice = _ADVICE.get("udonarium-room" if export.room else export.target, "")
+    advice = [_ADVICE.get("udonarium-room" if export.room else export.target, "")]
     if export.format.family == "paper" and export.scale != "fit":
-        advice = N_("Print at 100% or “actual size”, never “fit to page”.")
+        advice = [N_("Print at 100% or “actual size”, never “fit to page”.")]
+        if _secrets(map_, export):
+            advice.insert(0, N_("These sheets show your secrets. For the table, choose the players' view."))
     figures = {
         "width": map_.width,
         "height": map_.height,
@@ -41,7 +43,7 @@ def account_of(map_: Map, export: Export, pixels: int) -> Account:
     if taste_of(export).most_bytes and pixels < (usual := taste_of(export).pixels):
         text = _("To fit the program's limits, a square has {pixels} pixels and not the usual {usual}.")
         smaller.append(text.format(pixels=pixels, usual=usual))
-    return Account((_(advice).format(**figures),) if advice else (), (*smaller, *losses))
+    return Account(tuple(_(text).format(**figures) for text in advice if text), (*smaller, *losses))
 
 
 _ADVICE = {
@@ -77,10 +79,7 @@ def _losses(map_: Map, export: Export) -> Iterator[_Counted]:
         yield N_("GM notes are marked without their text: {count}."), notes * (not export.notes)
     elif family == "preset":
         yield N_("Walls, doors and lights are only drawn: they block and light nothing."), _is_built(map_)
-        secrets = (
-            sum(f.gm_only for f in features) + sum(t.hidden for t in map_.tokens.values()) * export.tokens
-        )
-        secrets += sum(wall.kind == "secret-door" for wall in map_.walls.values())
+        secrets = _secrets(map_, export)
         yield N_("The picture gives away secrets, which the players' view leaves out: {count}."), secrets
         yield N_("Tokens are part of the picture, and cannot be moved: {count}."), tokens
         too_long = export.target == "ccfolia" and max(map_.bounds[2:]) * CELLS_A_SQUARE > _CCFOLIA_FIELD
@@ -91,6 +90,15 @@ def _losses(map_: Map, export: Export) -> Iterator[_Counted]:
     else:
         yield from {"uvtt": _uvtt, "foundry": _foundry, "udonarium": _udonarium}[export.target](map_, export)
         yield from _play(map_)
+
+
+def _secrets(map_: Map, export: Export) -> int:
+    """Those that a picture of the map would show."""
+    return (
+        sum(feature.gm_only for feature in map_.features.values())
+        + sum(token.hidden for token in map_.tokens.values()) * export.tokens
+        + sum(wall.kind == "secret-door" for wall in map_.walls.values())
+    )
 
 
 def _is_built(map_: Map) -> bool:

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from masume.core.formats.writers.text import brief, one_line, plain
 from masume.core.i18n import _
 from masume.core.model.map import Map
+from masume.core.model.names import name_of
 from masume.core.model.tokens import Token
 from masume.core.rules.engine import engine_of
 from masume.core.rules.play.checks import dice_of
@@ -99,12 +100,15 @@ def for_ccfolia(map_: Map, token: Token, for_players: bool) -> str:
     character = character_of(map_, token, for_players)
     place = map_.fight and map_.fight.place_of(token.id)
     rolled = place.initiative if place else None
+    params = [(label, str(value)) for label, value in character.figures]
+    # The width does not tell: a large creature's is also the one that CCFOLIA gives to everybody.
+    params += [(_("Size"), name_of("size", token.size))] * (token.size != "medium")
     data = {
         "name": character.name,
         "memo": character.memo,
         "initiative": token.action_value if rolled is None else brief(rolled),
         "status": [{"label": pool.label, "value": pool.value, "max": pool.most} for pool in character.pools],
-        "params": [{"label": label, "value": str(value)} for label, value in character.figures],
+        "params": [{"label": label, "value": value} for label, value in params],
         "commands": "\n".join(character.commands),
         "width": token.span * CELLS_A_SQUARE,
         "height": token.span * CELLS_A_SQUARE,

@@ -12,6 +12,7 @@ import numpy as np
 import pytest
 
 from masume.core.errors import Refusal
+from masume.core.formats import ccfolia
 from masume.core.formats.opening import open_map
 from masume.core.formats.writers import foundry, udonarium, uvtt
 from masume.core.formats.writers.account import account_of
@@ -27,7 +28,7 @@ from masume.core.model.grid import UNIT, Rect
 from masume.core.model.layers import Obstacle
 from masume.core.model.map import Map
 from masume.core.model.sheet import Health, Skill
-from masume.core.model.tokens import Token
+from masume.core.model.tokens import SIZES, Token
 from masume.core.model.walls import WALL_KINDS
 from masume.core.rules.dice import is_roll
 from masume.core.rules.memory import with_revealed
@@ -168,6 +169,24 @@ def test_a_ccfolia_character_has_numbers_in_status_and_strings_in_params():
     assert hero["name"] == ODD_AS_WRITTEN and hero["params"] == [{"label": "AC", "value": "15"}]
     assert [(each["value"], each["max"]) for each in hero["status"]] == [(7, 12), (3, 9)]
     assert spy["commands"] == "1D20+4 hush sword\n1d8+2 hush sword damage" and spy["secret"]
+
+
+@pytest.mark.parametrize("size", SIZES)
+def test_a_ccfolia_character_returns_at_its_size(size):
+    map_ = Map.blank(4, 4)
+    clip = json.loads(for_ccfolia(map_, Token("a", (0, 0), size=size), False))
+    (token,) = ccfolia.read(clip, "", rules_of(map_)).map.tokens.values()
+    assert (token.size, token.notes) == (size, "")
+
+
+@pytest.mark.parametrize(
+    ("choices", "warned"),
+    [({"scale": "inch"}, True), ({"scale": "fit"}, False), ({"scale": "inch", "for_players": True}, False)],
+)
+def test_sheets_for_the_table_warn_of_the_secrets_on_them(choices, warned):
+    export = Export.to("pdf", **choices)
+    advice = account_of(views_of(vault(), export).data, export, 0).advice
+    assert any("show your secrets" in line for line in advice) == warned
 
 
 @pytest.mark.parametrize(("rules", "roll"), [("arianrhod", "3D6+5"), ("kijin", "3D6KH2+5")])

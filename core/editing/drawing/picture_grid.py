@@ -1,0 +1,106 @@
+"""Finding the grid that is drawn on a picture, by laying combs of every pitch over its long lines."""
+
+import math
+from functools import partial
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from masume.core.editing.pictures import opened
+from masume.core.model.grid import Spot
+
+_Profile = NDArray[np.float64]
+_WORKING_SIDE = 1600
+_LEAST_PITCH = 10
+_LEAST_SQUARES = 4
+_REACH = 2
+"""How many pixels to each side a line is compared with."""
+_MOST_CONTRAST = 10
+"""In grey levels. With no more than this counted, a faint line right across outweighs a bold, short one."""
+_ON_A_LINE = 0.4
+_LEAST_SHARE = 0.6
+"""Of the teeth that must lie on a line."""
+_LEAST_SCORE = 4.2
+"""A few teeth find lines in any picture."""
+
+
+class FoundGrid(NamedTuple):
+    """Two distant corners, as fractions of the picture's width and height, and the squares between them."""
+
+    first: Spot
+    last: Spot
+    counts: tuple[int, int]
+
+
+class _Comb(NamedTuple):
+    score: float
+    start: float
+
+
+def find_grid(data: bytes) -> FoundGrid | None:
+    """Squares, upright, in dark lines or in light ones. None if the picture shows no such grid."""
+    with opened(data) as image:
+        image.draft("L", (_WORKING_SIDE, _WORKING_SIDE))
+        small = image.convert("L")
+    small.thumbnail((_WORKING_SIDE, _WORKING_SIDE))
+    if min(small.size) <= _LEAST_PITCH * _LEAST_SQUARES:
+        return None
+    grey = np.asarray(small, dtype=np.int16)
+    dark = _darkness(grey), _darkness(grey.T)
+    found = [grid for grid in (_best_grid(*dark), _best_grid(-dark[0], -dark[1])) if grid]
+    return max(found, key=partial(_boldness, grey.mean(axis=0)), default=None)
+
+
+def _boldness(columns: _Profile, grid: FoundGrid) -> float:
+    """Beside a dark line the ground passes for a light one, and the reverse, but at half the contrast."""
+    at = (np.linspace(grid.first[0], grid.last[0], grid.counts[0] + 1) * len(columns)).astype(int)
+    left, line, right = (columns.take(at + step, mode="clip") for step in (-_REACH, 0, _REACH))
+    return abs(float(np.mean(left + right - 2 * line)))
+
+
+def _darkness(grey: NDArray[np.int16]) -> _Profile:
+    """For each column, from -1 to 1: how far it is darker than those beside it, next to a usual column."""
+    wide = np.pad(grey, ((0, 0), (_REACH, _REACH)), mode="edge")
+    ridge = wide[:, : -2 * _REACH] + wide[:, 2 * _REACH :] - 2 * grey
+    profile: _Profile = np.clip(ridge, -2 * _MOST_CONTRAST, 2 * _MOST_CONTRAST).mean(axis=0)
+    return np.tanh(profile / max(0.5, 6 * float(np.median(np.abs(profile)))))
+
+
+def _best_grid(across: _Profile, down: _Profile) -> FoundGrid | None:
+    shorter, longer = sorted((len(across), len(down)))
+    # From one pitch to the next, the last tooth moves by a pixel.
+    pitches = np.exp(np.arange(math.log(_LEAST_PITCH), math.log(shorter / _LEAST_SQUARES), 1 / longer))
+    scores = [_comb(across, pitch).score + _comb(down, pitch).score for pitch in pitches]
+    pitch, profiles = float(pitches[np.argmax(scores)]), (across, down)
+    if all(_alternates(profile, pitch) for profile in profiles):
+        pitch *= 2
+    teeth = [_teeth(profile, pitch) for profile in profiles]
+    hits = [np.mean(each[at.astype(int)] > _ON_A_LINE) for each, at in zip(profiles, teeth, strict=True)]
+    if max(scores) < _LEAST_SCORE or np.mean(hits) < _LEAST_SHARE:
+        return None
+    # Even counts can be halved, where floor tiles were taken for squares.
+    columns, rows = (max(1, (len(at) - 1) // 2 * 2) for at in teeth)
+    xs, ys = ((at / len(profile)).tolist() for profile, at in zip(profiles, teeth, strict=True))
+    return FoundGrid((xs[0], ys[0]), (xs[columns], ys[rows]), (columns, rows))
+
+
+def _teeth(profile: _Profile, pitch: float) -> _Profile:
+    return np.arange(_comb(profile, pitch).start, len(profile), pitch)
+
+
+def _alternates(profile: _Profile, pitch: float) -> bool:
+    """Whether every second line is much fainter, as with four floor tiles to a square."""
+    near = _teeth(profile, pitch)[:, None] + (-0.5, 0.5)
+    lines = profile.take(near.astype(int), mode="clip").max(axis=1)
+    fainter, bolder = sorted((float(lines[::2].mean()), float(lines[1::2].mean())))
+    return fainter < 0.65 * bolder
+
+
+def _comb(profile: _Profile, pitch: float) -> _Comb:
+    """Its best place. Half the true pitch scores less for its idle teeth, and twice it for having fewer."""
+    places = round(pitch)
+    phase = ((np.arange(len(profile)) + 0.5) / pitch % 1 * places).astype(np.intp)
+    sums = np.bincount(phase, profile, places)
+    best = int(sums.argmax())
+    return _Comb(sums[best] / math.sqrt(len(profile) / places), (best + 0.5) * pitch / places)
