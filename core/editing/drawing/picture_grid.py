@@ -21,7 +21,7 @@ _MOST_CONTRAST = 10
 _ON_A_LINE = 0.4
 _LEAST_SHARE = 0.6
 """Of the teeth that must lie on a line."""
-_LEAST_SCORE = 4.2
+_LEAST_SCORE = 5.2
 """A few teeth find lines in any picture."""
 
 
@@ -73,15 +73,14 @@ def _best_grid(across: _Profile, down: _Profile) -> FoundGrid | None:
     pitches = np.exp(np.arange(math.log(_LEAST_PITCH), math.log(shorter / _LEAST_SQUARES), 1 / longer))
     scores = [_comb(across, pitch).score + _comb(down, pitch).score for pitch in pitches]
     pitch, profiles = float(pitches[np.argmax(scores)]), (across, down)
-    if all(_alternates(profile, pitch) for profile in profiles):
+    if all(_alternates(_lines(profile, pitch)) for profile in profiles):
         pitch *= 2
-    teeth = [_teeth(profile, pitch) for profile in profiles]
-    hits = [np.mean(each[at.astype(int)] > _ON_A_LINE) for each, at in zip(profiles, teeth, strict=True)]
+    hits = [np.mean(_lines(profile, pitch) > _ON_A_LINE) for profile in profiles]
     if max(scores) < _LEAST_SCORE or np.mean(hits) < _LEAST_SHARE:
         return None
+    xs, ys = ((_teeth(profile, pitch) / len(profile)).tolist() for profile in profiles)
     # Even counts can be halved, where floor tiles were taken for squares.
-    columns, rows = (max(1, (len(at) - 1) // 2 * 2) for at in teeth)
-    xs, ys = ((at / len(profile)).tolist() for profile, at in zip(profiles, teeth, strict=True))
+    columns, rows = (max(1, (len(teeth) - 1) // 2 * 2) for teeth in (xs, ys))
     return FoundGrid((xs[0], ys[0]), (xs[columns], ys[rows]), (columns, rows))
 
 
@@ -89,18 +88,25 @@ def _teeth(profile: _Profile, pitch: float) -> _Profile:
     return np.arange(_comb(profile, pitch).start, len(profile), pitch)
 
 
-def _alternates(profile: _Profile, pitch: float) -> bool:
-    """Whether every second line is much fainter, as with four floor tiles to a square."""
+def _lines(profile: _Profile, pitch: float) -> _Profile:
+    """What lies under each tooth."""
     near = _teeth(profile, pitch)[:, None] + (-0.5, 0.5)
-    lines = profile.take(near.astype(int), mode="clip").max(axis=1)
+    lines: _Profile = profile.take(near.astype(int), mode="clip").max(axis=1)
+    return lines
+
+
+def _alternates(lines: _Profile) -> bool:
+    """Whether every second line is much fainter, as with four floor tiles to a square."""
     fainter, bolder = sorted((float(lines[::2].mean()), float(lines[1::2].mean())))
     return fainter < 0.65 * bolder
 
 
 def _comb(profile: _Profile, pitch: float) -> _Comb:
     """Its best place. Half the true pitch scores less for its idle teeth, and twice it for having fewer."""
-    places = round(pitch)
+    places = round(2 * pitch)
     phase = ((np.arange(len(profile)) + 0.5) / pitch % 1 * places).astype(np.intp)
-    sums = np.bincount(phase, profile, places)
+    # A tooth is three half pixels wide, since a thin line falls now to one side of it and now to the other.
+    halves = np.bincount(phase, profile, places)
+    sums = np.convolve(np.concatenate([halves[-1:], halves, halves[:1]]), (0.7, 1, 0.7), "valid")
     best = int(sums.argmax())
-    return _Comb(sums[best] / math.sqrt(len(profile) / places), (best + 0.5) * pitch / places)
+    return _Comb(sums[best] / math.sqrt(len(profile) / pitch), (best + 0.5) * pitch / places)
