@@ -15,21 +15,26 @@ from masume.gui.render.studio import Studios
 from support.scenes import scene, token
 
 
+def painted(renderer, pixels):
+    camera = Still.camera(renderer.map.bounds, pixels)
+    image = QImage(camera.width, camera.height, QImage.Format.Format_RGB32)
+    renderer.art_arrived()
+    with QPainter(image) as painter:
+        renderer.paint_ground(painter, camera, NIGHT)
+    return image
+
+
+def finished(renderer, pixels, studios, qtbot):
+    painted(renderer, pixels)
+    qtbot.waitUntil(lambda: not studios.busy)
+    return painted(renderer, pixels)
+
+
 @pytest.fixture
 def live(themed, qtbot):
     """The finished ground of a whole map, as a view draws it."""
     studios = Studios()
-
-    def ground(map_, pixels):
-        renderer, camera = Renderer(studios, map_), Still.camera(map_.bounds, pixels)
-        image = QImage(camera.width, camera.height, QImage.Format.Format_RGB32)
-        while renderer.art_arrived():
-            qtbot.waitUntil(lambda: not studios.busy)
-            with QPainter(image) as painter:
-                renderer.paint_ground(painter, camera, NIGHT)
-        return image
-
-    yield ground
+    yield lambda map_, pixels: finished(Renderer(studios, map_), pixels, studios, qtbot)
     studios.stop()
 
 
@@ -50,6 +55,17 @@ def test_a_distant_view_is_the_same_whichever_thread_finds_its_walls(live, monke
     expected = live(map_, 8)
     monkeypatch.setattr(chunks, "_MOST_CUT", 0)
     assert live(map_, 8) == expected != live(bare, 8)
+
+
+def test_art_stays_on_show_through_an_edit_and_a_zoom_at_once(themed, qtbot, monkeypatch):
+    map_, studios = scene(width=8, height=8), Studios()
+    renderer = Renderer(studios, map_)
+    before = finished(renderer, 32, studios, qtbot)
+    monkeypatch.setattr(studios.art, "wish", lambda *_: None)
+    renderer.show(map_.put(Wall("w", ((6 * UNIT, 6 * UNIT), (7 * UNIT, 6 * UNIT)))), renderer.look)
+    expected, after = before.scaled(128, 128), painted(renderer, 16)
+    assert after == painted(renderer, 16) != expected
+    assert after.copy(0, 0, 80, 80) == expected.copy(0, 0, 80, 80)
 
 
 def test_a_token_that_is_down_fades(themed):

@@ -1,0 +1,109 @@
+"""One chunk of terrain: its finished art at a level of detail, and the plain marks that show until then."""
+
+from collections.abc import Collection, Mapping
+from dataclasses import replace
+
+import numpy as np
+from PySide6.QtCore import QRect, Qt
+from PySide6.QtGui import QImage, QPainter
+
+from masume.core.model.grid import Rect
+from masume.core.model.layers import LAYERS
+from masume.core.model.walls import Segment, Wall
+from masume.gui.render import art
+from masume.gui.render.art.pad import FORMAT
+from masume.gui.render.camera import Camera
+from masume.gui.render.right_of_way import give_way
+from masume.gui.render.scene import MARGIN, Look, Scene, Stroke, strokes_of
+
+LEVELS = (1, 2, 4, 8, 16, 24, 32, 48, 64, 96, 128, 192, 256)
+"""The sizes of a square, in pixels, at which chunks are drawn."""
+FIRST_ART_LEVEL = 16
+
+
+def level_for(pixels: float) -> int:
+    """The next level up, so that a chunk is only ever shrunk; but plain colours may stretch."""
+    if pixels < 13:
+        return max([LEVELS[0], *(level for level in LEVELS[:4] if level <= pixels * 1.4)])
+    return next((level for level in LEVELS if level >= pixels * 0.97), LEVELS[-1])
+
+
+def chunk_side(level: int) -> int:
+    return 512 // level if level < FIRST_ART_LEVEL else 8 if level <= 64 else 4
+
+
+def draw_chunk(scene: Scene, level: int) -> QImage:
+    if level >= FIRST_ART_LEVEL:
+        return _marked_opaque(art.draw_scene(scene, level))
+    area = scene.area
+    image = plain_colours(scene).scaled(area.width * level, area.height * level)
+    with QPainter(image) as painter:
+        painter.translate(-area.x * level, -area.y * level)
+        art.paint_plain_walls(painter, scene.strokes, scene.look, level)
+    return image
+
+
+def draw_with_walls(scene: Scene, walls: Mapping[str, Wall], level: int) -> QImage:
+    near, segments = scene.area.grown(1), list[Segment]()
+    for wall in walls.values():
+        give_way()
+        if wall.area.overlaps(near):
+            segments += wall.segments()
+    return draw_chunk(replace(scene, strokes=strokes_of(segments)), level)
+
+
+def retouched(old: QImage, scene: Scene, changed: Rect, level: int) -> QImage:
+    image, area, part = old.convertToFormat(FORMAT), scene.area, scene.part(changed)
+    with QPainter(image) as painter:
+        painter.setCompositionMode(QPainter.CompositionMode.CompositionMode_Source)
+        painter.drawImage(
+            (part.area.x - area.x) * level, (part.area.y - area.y) * level, art.draw_scene(part, level)
+        )
+    return _marked_opaque(image)
+
+
+def _marked_opaque(image: QImage) -> QImage:
+    """If it is, then it is copied rather than blended, and needs no paper beneath."""
+    if np.frombuffer(image.constBits(), np.uint32).min(initial=0xFFFFFFFF) >= 0xFF000000:
+        image.reinterpretAsFormat(QImage.Format.Format_RGB32)
+    return image
+
+
+def plain_colours(scene: Scene) -> QImage:
+    image = art.draw_plain(scene.terrain, scene.look).copy(
+        MARGIN, MARGIN, scene.area.width, scene.area.height
+    )
+    return image.convertToFormat(FORMAT)
+
+
+def place_of(area: Rect, camera: Camera) -> QRect:
+    """Neighbours round their shared edge alike, so no seam opens at any zoom."""
+    pixels, (x, y) = camera.scale * camera.density, camera.origin
+    left, top = round(area.x * pixels), round(area.y * pixels)
+    return QRect(x + left, y + top, round(area.right * pixels) - left, round(area.bottom * pixels) - top)
+
+
+def edited_squares(old: Scene, new: Scene) -> np.ndarray:
+    differs = np.logical_or.reduce([old.terrain[layer] != new.terrain[layer] for layer in LAYERS])
+    return np.asarray(differs[MARGIN:-MARGIN, MARGIN:-MARGIN])
+
+
+def paint_edits(painter: QPainter, old: Scene, new: Scene, camera: Camera) -> None:
+    """An edit shows at once in plain colours, over the old art, until its own art is ready."""
+    painter.save()
+    painter.setClipRect(place_of(new.area, camera), Qt.ClipOperation.IntersectClip)
+    if (edited := edited_squares(old, new)).any():
+        plain = plain_colours(new)
+        np.frombuffer(plain.bits(), np.uint32).reshape(edited.shape)[~edited] = 0
+        painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform, False)
+        painter.drawImage(place_of(new.area, camera), plain)
+    paint_walls(painter, set(new.strokes) - set(old.strokes), new.look, camera)
+    painter.restore()
+
+
+def paint_walls(painter: QPainter, strokes: Collection[Stroke], look: Look, camera: Camera) -> None:
+    if strokes:
+        painter.save()
+        painter.translate(*camera.origin)
+        art.paint_plain_walls(painter, strokes, look, camera.scale * camera.density)
+        painter.restore()
