@@ -21,6 +21,7 @@ from masume.gui.play.select_tool import SelectTool
 from masume.gui.play.table import Overlay, Table
 from masume.gui.play.underlay import paint_underlay
 from masume.gui.tokens import TokenTool, edit_token
+from masume.gui.tool import Tool
 from masume.gui.workspace import Workspace
 
 
@@ -29,14 +30,14 @@ def play_mode(workspace: Workspace, canvas: Canvas, additions: Sequence[Addition
     fillers = [addition.fill_menu for addition in additions if addition.fill_menu]
     area, token = AreaTool(table), TokenTool(workspace, fillers)
     added = [tool for addition in additions for tool in addition.play_tools]
-    select = SelectTool(table, fillers)
-    tools = [select, MeasureTool(workspace), area, *added, token]
+    questions = Questions(table, lambda: canvas.tool in tools)
+    select = SelectTool(table, questions, fillers)
+    tools: list[Tool] = [select, MeasureTool(workspace), area, *added, token]
     panel = PlayPanel(
         table,
         whole={token.name: token.panel},
         part={tool.name: tool.panel for tool in (area, *added) if tool.panel},
     )
-    Questions(table, lambda: canvas.tool in tools)
     actions = [*_token_actions(table, panel), *fight_actions(table), *_switches(table)]
     return Mode("play", _("Play"), "mdi6.play", tools, panel, actions, partial(paint_underlay, table))
 

@@ -5,12 +5,13 @@ from collections.abc import Callable, Sequence
 
 from PySide6.QtCore import QEvent
 from PySide6.QtGui import QKeyEvent
-from PySide6.QtWidgets import QBoxLayout, QLineEdit
+from PySide6.QtWidgets import QBoxLayout, QLineEdit, QWidget
 
 from masume.core.errors import Refusal
 from masume.core.i18n import _, pgettext
 from masume.core.rules.dice import parse_faces
 from masume.core.rules.play.throws import BOARD_ROLLS, Answer
+from masume.gui.play.cards import press_gold
 from masume.gui.play.table import Table
 from masume.gui.widgets import button, column, configured, row, tip
 
@@ -43,8 +44,14 @@ class _FigureField(QLineEdit):
         return super().event(event)
 
 
+def _card_of(widget: QWidget | None) -> QWidget | None:
+    while widget and widget.objectName() != "question":
+        widget = widget.parentWidget()
+    return widget
+
+
 def entry(table: Table, name: str, hint: str, advice: str, take: Callable[[str], object]) -> QLineEdit:
-    """A field that acts on Enter. Text that is refused stays, so that it can be put right."""
+    """A field that acts on Enter, or if empty presses its card's likely button. Refused text stays."""
     field = configured(
         _FigureField(placeholderText=hint), objectName=name, toolTip=tip(advice), accessibleName=hint
     )
@@ -53,6 +60,8 @@ def entry(table: Table, name: str, hint: str, advice: str, take: Callable[[str],
         try:
             if field.text().strip():
                 take(field.text())
+            elif card := _card_of(field):
+                press_gold(card)
         except Refusal as refusal:
             table.workspace.notify(str(refusal))
 

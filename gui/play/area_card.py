@@ -128,13 +128,14 @@ class AreaCard(QWidget):
         unrolled = bool(areas.rollable(table.workspace.referee, question)) or (
             damage.can_roll(question) and not question.amounts
         )
+        does_something = bool(question.amounts or question.condition or question.ability)
         roll = button(
             _("Roll"), partial(self._act, _("Roll saves"), areas.roll_all), "primary" * unrolled, True
         )
         apply = button(
             _("Apply to all"),
             partial(self._act, _("Apply the area"), areas.apply_area),
-            "primary" * (not unrolled and not waiting),
+            "primary" * (does_something and not unrolled and not waiting),
             True,
         )
         roll.setEnabled(unrolled)

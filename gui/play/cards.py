@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from PySide6.QtCore import QPointF, QRectF, QSizeF, Qt
 from PySide6.QtGui import QKeyEvent, QPainter
-from PySide6.QtWidgets import QFrame, QWidget
+from PySide6.QtWidgets import QFrame, QPushButton, QWidget
 
 from masume.gui import theme
 from masume.gui.render import marks
@@ -64,6 +64,15 @@ def paint_note(
         painter.setPen(theme.colour(tone))
         painter.drawText(QRectF(box.left() + 10, top, _WIDEST_NOTE, size.height()), wrapped, text)
         top += size.height() + 2
+
+
+def press_gold(within: QWidget) -> bool:
+    """Presses its likely button, if it has one."""
+    for each in within.findChildren(QPushButton):
+        if each.property("role") == "primary" and each.isVisible() and each.isEnabled():
+            each.click()
+            return True
+    return False
 
 
 class Card(QFrame):

@@ -16,7 +16,7 @@ from masume.gui import theme
 from masume.gui.play.answers import typed_roll
 from masume.gui.play.table import Table
 from masume.gui.play.token_menu import fill_token_menu
-from masume.gui.play.wording import health_text
+from masume.gui.play.wording import death_saves, health_text
 from masume.gui.render import marks
 from masume.gui.render.glyphs import paint_glyph
 from masume.gui.render.tokens import face_of, paint_face
@@ -142,7 +142,15 @@ class OrderList(QWidget):
         painter.setPen(theme.colour("secondary"))
         painter.drawText(box.adjusted(0, 0, -6, 0), _Align.AlignVCenter | _Align.AlignRight, health)
         right = box.right() - 12 - (max(36, painter.fontMetrics().horizontalAdvance(health)) if health else 0)
-        if fraction is not None:
+        if saves := death_saves(token.health):
+            painter.setPen(theme.colour("text"))
+            painter.drawText(
+                QRectF(box.left(), box.top(), right - box.left(), ROW),
+                _Align.AlignVCenter | _Align.AlignRight,
+                saves,
+            )
+            right -= painter.fontMetrics().horizontalAdvance(saves)
+        elif fraction is not None:
             right -= 34
             paint_health_bar(painter, QRectF(right + 2, box.center().y() - 2.5, 32, 5), fraction)
         states = {

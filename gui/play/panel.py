@@ -32,7 +32,8 @@ from masume.gui.widgets import (
 _LEAST_LOG = 72
 _USUAL_REST = 250
 """The height of the heading, an ordinary token's card and the dice."""
-_ORDER_SHARE = 0.55
+_SHARE_IN_TURNS, _SHARE_OTHERWISE = 0.55, 0.78
+"""The order's part of what it shares with the log."""
 _LEAST_ROWS = 2
 
 
@@ -125,11 +126,7 @@ class PlayPanel(QStackedWidget):
         self.next.setEnabled(bool(table.map.tokens))
         self.token.setVisible(bool(selected) and tool not in self._part)
         self._advice.setVisible(not selected and tool not in self._part)
-        self._advice.setText(
-            _("Select a token to see where it can go.")
-            if table.map.tokens
-            else _("Press T, or take the Token tool, to place tokens.")
-        )
+        self._advice.setText(self._what_next())
         for part in (self.order, self.ending, self.token, self.log):
             part.refresh()
         self._share_height()
@@ -139,6 +136,14 @@ class PlayPanel(QStackedWidget):
             for name in selected[:1] if selected and selected[:1] != self._followed[0] else active:
                 self._show_row(name)
             self._followed = selected[:1], layout
+
+    def _what_next(self) -> str:
+        map_ = self._table.map
+        if not map_.tokens:
+            return _("Press T, or take the Token tool, to place tokens.")
+        if map_.fight and not map_.fight.round:
+            return _("Click a number to type an initiative, or drag a row. Then press Begin.")
+        return _("Select a token to see where it can go.")
 
     def _suggest_dice(self) -> None:
         rules = self._table.workspace.referee.rules
@@ -157,9 +162,10 @@ class PlayPanel(QStackedWidget):
         """
         items = (self._layout.itemAt(index) for index in range(self._layout.count()))
         fixed = [item for item in items if item and item.widget() not in (self._scroll, self.log)]
+        state = self._table.map.fight
         room = min(
             self.height() - sum(item.sizeHint().height() for item in fixed) - _LEAST_LOG,
-            (self.height() - _USUAL_REST) * _ORDER_SHARE,
+            (self.height() - _USUAL_REST) * (_SHARE_IN_TURNS if state and state.round else _SHARE_OTHERWISE),
         )
         self._scroll.setFixedHeight(min(len(self.order.rows), max(_LEAST_ROWS, int(room // ROW))) * ROW + 4)
         self._layout.activate()

@@ -20,7 +20,7 @@ from masume.core.rules.play.readings import reading
 from masume.gui.canvas import rulers
 from masume.gui.play import question_cards as cards
 from masume.gui.play.area_card import AreaCard, area_content
-from masume.gui.play.cards import Card
+from masume.gui.play.cards import Card, press_gold
 from masume.gui.play.check_cards import check_content, prompt_content
 from masume.gui.play.table import Table
 from masume.gui.widgets import column, configured, icon_button, label, row, rule, show_new_children
@@ -55,7 +55,7 @@ def _waits_for_a_figure(question: Question) -> bool:
     if question.kind == "damage":
         return bool(question.attack and not question.amounts)
     unmade = any(not throw.made for throw in question.throws)
-    return question.kind == "attack" or question.number == "" or unmade
+    return question.kind == "attack" or question.number is not None or unmade
 
 
 class Questions(Card):
@@ -89,6 +89,13 @@ class Questions(Card):
 
     def refresh_soon(self) -> None:
         self._soon.start()
+
+    def answer_newest(self, aimed_at: str | None) -> bool:
+        """With its likely button. While a token is aimed at, only a card about a blow at that one counts."""
+        newest = next((q for q in reversed(in_order(self._table.map.questions)) if q.id in self.cards), None)
+        if newest is None or (aimed_at and (aimed_at != newest.token or newest.kind == "opportunity")):
+            return False
+        return press_gold(self.cards[newest.id])
 
     def _state(self, question: Question) -> tuple[object, ...]:
         """What its card shows, led by what makes it the same question."""
@@ -176,7 +183,7 @@ class Questions(Card):
         top.setStretch(0, 1)
         inner = column(top, content, spacing=3)
         inner.setContentsMargins(10, 5, 8, 10)
-        card = QWidget()
+        card = configured(QWidget(), objectName="question")
         card.setLayout(column(configured(rule(), objectName="rule"), inner, spacing=0))
         return card
 

@@ -18,6 +18,7 @@ from masume.gui.play import doors, moving
 from masume.gui.play.area_menu import fill_area_menu
 from masume.gui.play.forcing import Forcing
 from masume.gui.play.pointing import Pointing
+from masume.gui.play.questions import Questions
 from masume.gui.play.table import Table
 from masume.gui.play.token_menu import fill_token_menu
 from masume.gui.render import marks, overlays
@@ -47,9 +48,14 @@ class SelectTool(Tool):
     )
     cursor = Qt.CursorShape.ArrowCursor
 
-    def __init__(self, table: Table, menu_fillers: Sequence[Callable[[QMenu, Pointer], None]] = ()) -> None:
+    def __init__(
+        self,
+        table: Table,
+        questions: Questions,
+        menu_fillers: Sequence[Callable[[QMenu, Pointer], None]] = (),
+    ) -> None:
         super().__init__(table.workspace)
-        self._menu_fillers = menu_fillers
+        self._questions, self._menu_fillers = questions, menu_fillers
         self.table = table
         self._pointing = Pointing(table)
         self._pressed: Pointer | None = None
@@ -187,15 +193,23 @@ class SelectTool(Tool):
             return True
         if key in _STEPS and self.workspace.selected:
             moving.step(self.table, _STEPS[key])
-        elif key in (_Key.Key_Return, _Key.Key_Enter) and focus.target:
-            self._pointing.card.strike(self._pointing.card.explained)
-        elif key in (_Key.Key_Return, _Key.Key_Enter) and focus.waypoints:
-            moving.take_route(self.table)
+        elif key in (_Key.Key_Return, _Key.Key_Enter):
+            return event.isAutoRepeat() or self._enter(focus)
         elif event.text() in ("-", "+", "=") and self.workspace.selected:
             self.table.typing_wanted.emit(event.text())
         else:
             return False
         return True
+
+    def _enter(self, focus: Focus) -> bool:
+        """Answer the card that waits, or else make the attack or the move that is being tried."""
+        if not focus.waypoints and self._questions.answer_newest(focus.target):
+            return True
+        if focus.target:
+            self._pointing.card.strike(self._pointing.card.explained)
+        elif focus.waypoints:
+            moving.take_route(self.table)
+        return bool(focus.target or focus.waypoints)
 
     def pick_destination(self, how: str, name: str) -> None:
         self._forcing = Forcing(self.table, how, name)

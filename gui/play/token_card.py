@@ -19,7 +19,7 @@ from masume.gui.play.figure_boxes import FigureBoxes, box
 from masume.gui.play.order_list import paint_health_bar
 from masume.gui.play.table import Table
 from masume.gui.play.token_menu import fill_movement_menu, fill_token_menu
-from masume.gui.play.wording import health_text, names
+from masume.gui.play.wording import death_saves, health_text, names
 from masume.gui.render.tokens import Face, face_of, paint_face
 from masume.gui.widgets import (
     ElidedLabel,
@@ -37,6 +37,8 @@ from masume.gui.widgets import (
 )
 
 _LONGEST_TIP = 3000
+_BESIDE_THE_NAME = 104
+"""The portrait and the two buttons."""
 
 
 class _Portrait(QWidget):
@@ -183,23 +185,31 @@ class TokenCard(QWidget):
                 if each:
                     self._buttons.addLayout(flow(each, INNER_WIDTH, spacing=3))
         else:
-            self.kind.setText(", ".join(each.label for each in tokens))
+            self._show_facts([each.label for each in tokens])
             self.health.setText("")
         show_new_children(self)
         self.update()
 
+    def _show_facts(self, facts: list[str]) -> None:
+        """As many as fit whole beside the name."""
+        self.name.setToolTip(tip(" · ".join([self.name.text(), *facts])))
+        room = INNER_WIDTH - _BESIDE_THE_NAME - self.name.sizeHint().width()
+        while facts and self.kind.fontMetrics().horizontalAdvance(" · ".join(facts)) > room:
+            facts = facts[:-1]
+        self.kind.setText(" · ".join(facts))
+
     def _show_one(self, token: Token, left: Budget) -> None:
         rules, state = self._table.workspace.referee.rules, token.health
         facts = [
+            _("hidden") * token.hidden,
+            token.group,
             name_of("size", token.size),
             name_of("side", token.side),
-            token.group,
-            _("hidden") * token.hidden,
         ]
-        self.kind.setText(" · ".join(filter(None, facts)))
+        self._show_facts(list(filter(None, facts)))
         self.notes.setText(" ".join(token.notes.split()))
         self.notes.setToolTip(tip(shortened(token.notes, _LONGEST_TIP)))
-        note = _("dead") if state.dead else _("stable") * state.stable
+        note = _("dead") if state.dead else _("stable") if state.stable else death_saves(state)
         self.health.setText(f"{health_text(state) or '–'}  {note}".strip())
         self.figures.show(token, self._boxes)
         self._elevation_box.setVisible("elevation" in rules.sheet.parts)

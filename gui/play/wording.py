@@ -28,14 +28,17 @@ def names(tokens: Sequence[Token]) -> str:
 
 
 def health_text(health: Health) -> str:
-    """19/24 +5, with any death saves; or the damage taken, where the hit points are not known."""
+    """19/24 +5; or the damage taken, where the hit points are not known."""
     if health.hp is None:
         text = _("{wounds} taken").format(wounds=health.wounds) if health.wounds else ""
     else:
         hp = f"−{health.wounds}" if health.wounds and not health.hp else str(health.hp)
         text = f"{hp}/{health.max_hp}" if health.max_hp else hp
-    saves = "" if health.dead else "✓" * health.successes + "✗" * health.failures
-    return " ".join(filter(None, [text, f"+{health.temp_hp}" if health.temp_hp else "", saves]))
+    return f"{text} +{health.temp_hp}".strip() if health.temp_hp else text
+
+
+def death_saves(health: Health) -> str:
+    return "" if health.dead else "✓" * health.successes + "✗" * health.failures
 
 
 def roll_text(test: Test, rules: RuleSet) -> str:

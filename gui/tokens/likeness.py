@@ -3,14 +3,15 @@
 from pathlib import Path
 
 from PySide6.QtCore import Signal
-from PySide6.QtGui import QDragEnterEvent, QDropEvent
-from PySide6.QtWidgets import QFileDialog, QGridLayout, QMenu, QWidget, QWidgetAction
+from PySide6.QtGui import QDragEnterEvent, QDragMoveEvent, QDropEvent
+from PySide6.QtWidgets import QGridLayout, QMenu, QWidget, QWidgetAction
 
 from masume.core.errors import Refusal
 from masume.core.formats.opening import PICTURE_SUFFIXES
 from masume.core.formats.srd import TYPE_ICONS
 from masume.core.i18n import _
 from masume.core.model.features import Picture
+from masume.gui.file_dialogs import accept_copy, ask_open_paths
 from masume.gui.tokens.faces import FaceView
 from masume.gui.tokens.portraits import open_portrait
 from masume.gui.widgets import button, column, icon_button, row
@@ -65,8 +66,8 @@ class Likeness(QWidget):
 
     def _ask(self) -> None:
         kinds = f"{_('Pictures')} ({' '.join(f'*{suffix}' for suffix in PICTURE_SUFFIXES)})"
-        if name := QFileDialog.getOpenFileName(self, _("Choose a picture"), str(self._folder), kinds)[0]:
-            self._open(Path(name))
+        for path in ask_open_paths(self, _("Choose a picture"), self._folder, kinds):
+            self._open(path)
 
     def _open(self, path: Path) -> None:
         try:
@@ -78,8 +79,11 @@ class Likeness(QWidget):
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         if any(url.isLocalFile() for url in event.mimeData().urls()[:1]):
-            event.acceptProposedAction()
+            accept_copy(event)
+
+    def dragMoveEvent(self, event: QDragMoveEvent) -> None:
+        accept_copy(event)
 
     def dropEvent(self, event: QDropEvent) -> None:
-        event.acceptProposedAction()
+        accept_copy(event)
         self._open(Path(event.mimeData().urls()[0].toLocalFile()))

@@ -2,9 +2,8 @@
 
 from collections.abc import Callable
 from dataclasses import replace
-from pathlib import Path
 
-from PySide6.QtWidgets import QCheckBox, QFileDialog, QLineEdit, QWidget
+from PySide6.QtWidgets import QCheckBox, QLineEdit, QWidget
 
 from masume.core.errors import Refusal
 from masume.core.formats.presets import SRD_RULES
@@ -14,7 +13,7 @@ from masume.core.model.names import name_of
 from masume.core.model.tokens import SIDES, SIZES, Token
 from masume.core.spelling import shortened
 from masume.gui import widgets
-from masume.gui.file_dialogs import last_folder, message_box
+from masume.gui.file_dialogs import ask_open_paths, last_folder, message_box
 from masume.gui.render.tokens import Face
 from masume.gui.tokens.faces import FaceView, brief
 from masume.gui.tokens.library_list import LibraryList
@@ -187,11 +186,10 @@ class TokenPanel(QWidget):
 
     def _import(self) -> None:
         workspace, kinds = self._workspace, f"{_('SRD monsters')} (*.json);;{_('All files')} (*)"
-        start = str(last_folder(workspace))
-        if name := QFileDialog.getOpenFileName(workspace.dialog_parent, _("Import monsters"), start, kinds)[
-            0
-        ]:
+        for path in ask_open_paths(
+            workspace.dialog_parent, _("Import monsters"), last_folder(workspace), kinds
+        ):
             try:
-                workspace.notify(self.shelf.import_monsters(Path(name)))
+                workspace.notify(self.shelf.import_monsters(path))
             except Refusal as refusal:
                 message_box(workspace.dialog_parent, str(refusal)).open()

@@ -1,5 +1,6 @@
 """Turns, attacks, conditions, areas and the log, through real mouse and key events."""
 
+import re
 from dataclasses import replace
 
 import pytest
@@ -464,3 +465,89 @@ def test_the_card_keeps_its_target_on_the_way_to_its_button_until_the_pointer_re
     assert resting_on != "e95"
     gm.canvas.tool._pointing._rest.start(0)
     qtbot.waitUntil(lambda: gm.workspace.focus.target == resting_on)
+
+
+def sure_duel(hp=50):
+    tokens = fighter("a", 1, 4, bonus=30), fighter("b", 8, 4, "enemy", hp=hp)
+    return scene(*tokens, fight=under_way("a", "b"), options={"seed": 2})
+
+
+def test_enter_attacks_and_enter_applies_and_the_log_shows_one_wound(gm):
+    gm.open(sure_duel()).hover(mid(8, 4))
+    gm.keys("Return")
+    gm.hover((8.4, 4.4))
+    gm.keys("Return")
+    assert hp(gm, "b") < 50 and not gm.map.questions
+    view = panel(gm).log
+    wound, hit = (view._document(entry).toPlainText() for entry, _box in view.shown())
+    assert re.fullmatch(r"b takes damage\nd6 \(\d\) \+ 2 = \d+ \w+", wound)
+    assert re.fullmatch(r"a hits b\nBow: d20 \(\d+\) \+ 30 = \d+ against AC \d+", hit)
+
+
+def test_a_total_typed_over_the_roll_leaves_both_in_the_log(gm):
+    gm.open(sure_duel()).hover(mid(8, 4))
+    gm.keys("Return")
+    QApplication.processEvents()
+    next(f for f in gm.canvas.findChildren(QLineEdit, "total") if f.isVisible()).setFocus()
+    gm.type("30")
+    gm.keys("Return")
+    codes = [entry.message.code for entry, _box in panel(gm).log.shown()]
+    assert codes == ["health.hurt", "damage.rolled-for", "attack.hits"]
+
+
+def test_the_last_enemys_death_offers_the_end_of_the_fight(gm):
+    gm.open(sure_duel(hp=1)).hover(mid(8, 4))
+    assert not panel(gm).ending.isVisible()
+    gm.keys("Return", "Return")
+    assert panel(gm).ending.text.text() == "No enemy is left."
+    gm.push("End fight", panel(gm))
+    assert gm.map.fight is None and not panel(gm).ending.isVisible()
+
+
+def test_a_fallen_party_is_told_of_with_those_who_still_make_death_saves(gm):
+    gm.open(duel()).click(mid(1, 4))
+    gm.type("-20")
+    gm.keys("Return")
+    assert panel(gm).ending.text.text() == "The party is down.\nStill dying: a"
+
+
+def test_the_token_card_stays_put_as_chips_come_and_go(gm):
+    tokens = [fighter(f"t{n}", n, 1, "enemy" if n % 2 else "party") for n in range(12)]
+    gm.open(scene(*tokens, fight=under_way(*(each["id"] for each in tokens))))
+
+    def places():
+        side = panel(gm)
+        return [each.mapTo(side, QPoint()) for each in (side.token.hp, gm.find_button("Action"))]
+
+    before = places()
+    assert panel(gm).log.height() > 150
+    gm.push("Dodge")
+    assert conditions(gm, "t0") == ["dodging"] and places() == before
+    gm.click(mid(5, 1))
+    assert places() == before
+
+
+def test_the_attack_card_steps_back_from_a_crowd(gm):
+    crowd = [token(f"e{x}{y}", x, y, "enemy") for x in range(7, 10) for y in range(4, 7)]
+    gm.open(scene(token("a", 1, 5), *crowd)).click(mid(1, 5))
+    gm.hover(mid(8, 5))
+    assert not gm.canvas.camera.rect(Rect(7, 4, 3, 3)).intersects(QRectF(card(gm).geometry()))
+
+
+def test_an_area_card_in_a_low_corner_keeps_its_buttons_still(gm):
+    gm.open(scene(*(token(f"t{x}", x, 1) for x in (1, 7, 8, 14)))).keys("A")
+    gm.click((8, 1))
+    QApplication.processEvents()
+    (question,), stack = gm.map.questions.values(), gm.canvas.findChild(Questions)
+    before = gm.find_button("Apply to all").mapTo(gm.canvas, QPoint()).y()
+    assert stack.y() > gm.canvas.height() // 3
+    gm.workspace.do("Describe", lambda map_: map_.put(replace(question, ability="dex", dc=12)))
+    QApplication.processEvents()
+    assert gm.find_button("Apply to all").mapTo(gm.canvas, QPoint()).y() == before
+
+
+def test_a_fight_starts_without_monsters_that_are_far_off_and_unseen(gm):
+    tokens = [fighter(name, x, 4, "enemy") for name, x in (("seen", 3), ("near", 7), ("far", 15))]
+    walls = [{"points": [[5, 0], [5, 10]]}]
+    gm.open(scene(fighter("a", 1, 4), *tokens, walls=walls, options={"fog": "sight"})).push("Start fight")
+    assert set(order(gm)) == {"a", "seen", "near"}

@@ -234,3 +234,11 @@ def test_a_route_into_a_shut_room_stops_at_its_door(gm):
     gm.hover(mid(8, 1))
     assert note(gm)[0] == "Door in the way at F9"
     assert table(gm).advice.route.barred == (6, 8)
+
+
+def test_pointing_at_a_note_shows_all_of_it(gm, monkeypatch):
+    shown, text = [], "The toll is ten gold pieces. " * 9 + "Or a song."
+    monkeypatch.setattr("masume.gui.play.pointing.paint_note", lambda _p, lines, *_rest: shown.extend(lines))
+    gm.open(scene(features=[{"kind": "note", "at": [3, 3], "text": text}])).hover(mid(3, 3))
+    gm.canvas.grab()
+    assert shown[-1] == (text, "text")

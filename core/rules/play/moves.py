@@ -67,6 +67,11 @@ def itemise(route: Route) -> list[Message]:
     ]
 
 
+def _surcharges(route: Route) -> list[Message]:
+    """Why any step cost more than its length, each reason once."""
+    return list({repr(reason): reason for step in route.steps for reason in step.reasons[1:]}.values())
+
+
 def _trail(referee: Referee, token: Token, route: Route) -> tuple[tuple[int, int, float], ...]:
     """Each place, and the movement spent on getting there. Where moves take actions, each counts afresh."""
     left, trail = budget(referee, token), []
@@ -94,7 +99,7 @@ def move(play: Play, name: str, route: Route, cleared: bool = False) -> None:
         return
     details = [
         COST(cost=cost, start=token.at),
-        *itemise(route),
+        *_surcharges(route),
         *play.engine.route_notes(play.referee, token, route),
     ]
     if is_spending(play.map, token) and cost > (most := budget(play.referee, token).with_dash):

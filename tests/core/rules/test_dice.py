@@ -288,3 +288,15 @@ def test_a_mutated_roll_is_refused_or_can_be_rolled_again_from_its_record(texts,
             continue
         again = thrown(result.command, result.faces, dialect)
         assert (again.command, again.total, again.success) == (result.command, result.total, result.success)
+
+
+@pytest.mark.parametrize(
+    ("text", "faces", "spelt"),
+    [
+        ("(1D8-1)*2", [5], "(d8 (5) − 1) × 2"),
+        ("4D6KH3", [1, 6, 2, 5], "4d6 (1, 2, 5, 6 → 13)"),
+        ("3B6>=4", [1, 4, 5], "(1, 4, 5 → 2)"),
+    ],
+)
+def test_the_working_is_spelt_out_for_the_log(text, faces, spelt):
+    assert thrown(text, faces).spelt == spelt
