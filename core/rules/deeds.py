@@ -24,3 +24,5 @@ class Deed:
     ticked: bool | None = None
     """For one that is a switch."""
     advice: str = ""
+    within: str = ""
+    """The title of a menu inside that of its `group`."""

@@ -145,6 +145,8 @@ class ConditionRule(Data):
     follows: Fact | None = None
     """It is in force while this is true of the token."""
     levels: Annotated[int, Field(ge=1, le=99)] = 1
+    rare: bool = False
+    """It is seldom put on by hand, so menus keep it a step further off."""
     sourced: bool = False
     """Whether its effects depend on who caused it."""
     single: bool = False

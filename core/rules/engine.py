@@ -107,6 +107,10 @@ class Rulings(Rolling):
         """For one type of damage."""
         return amount, []
 
+    def damage_type(self, kind: str) -> str:
+        """What it makes of a type of damage, which may be another rule set's."""
+        return kind
+
     def armour(self, target: Token, question: Question) -> str | None:
         """The key of the figure that comes off the whole of this damage."""
         return None
@@ -141,6 +145,10 @@ class Rulings(Rolling):
 
     def choices(self, referee: Referee, question: Question) -> Iterable[Deed]:
         """The answers to a prompt, and any further ones to another question."""
+        return ()
+
+    def hints(self, referee: Referee, check: Question) -> Iterable[Message]:
+        """What the GM should know before a check is decided."""
         return ()
 
     def is_moot(self, referee: Referee, question: Question) -> bool:

@@ -189,6 +189,9 @@ class RuleSet(Data):
         for labels in (self.actions, self.damage_types, self.abilities, self.stats, self.tags):
             if name in labels:
                 return self.word(labels[name])
+        for other in RULESETS:  # A sheet keeps its types of damage under a set that lacks them.
+            if label := standard_data(other).get("damage_types", {}).get(name):
+                return pgettext(other, label)
         kind, _dash, amount = name.rpartition("-")
         return (
             f"{self.term(kind)} {amount}"

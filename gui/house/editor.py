@@ -13,7 +13,7 @@ from masume.core.formats.house_file import SUFFIX, open_house, save_house
 from masume.core.i18n import _, ngettext
 from masume.core.rules.house import writer
 from masume.core.rules.play.switching import forecast, switch_rules
-from masume.gui.file_dialogs import last_folder, message_box
+from masume.gui.file_dialogs import ask_open_paths, last_folder, message_box
 from masume.gui.house import fields
 from masume.gui.house.conditions_page import ConditionsPage
 from masume.gui.house.draft import Draft
@@ -39,7 +39,6 @@ class HouseEditor(Dialog):
         self.name = fields.line(_("Name"), "", self._rename)
         self.name.setMinimumWidth(260)
         self._basis, self.notice = label(role="secondary"), label(wrap=True)
-        self._copy = button(_("Copy this rule set"), self.copy, "primary")
         self._keep = button(_("Keep for other maps"), self._keep_it)
         self._keep.setToolTip(tip(_("New map and Map settings then offer it.")))
         self._save = button(_("Save to a file…"), self._ask_save)
@@ -49,7 +48,7 @@ class HouseEditor(Dialog):
         self.tabs.addTab(self.costs, _("Movement costs"))
         self.tabs.addTab(self.cover, _("Cover"))
         self.tabs.addTab(self.toml, "TOML")
-        head = row(self.name, self._basis, None, self._copy, spacing=10)
+        head = row(self.name, self._basis, None, spacing=10)
         foot = row(button(_("Load from a file…"), self._ask_load), self._save, self._keep, None, self.buttons)
         self.setLayout(column(head, self.tabs, self.notice, self.problem, foot, margin=12, spacing=8))
         self.resize(1080, 640)
@@ -59,11 +58,12 @@ class HouseEditor(Dialog):
         draft.refused.connect(self._complain)
         self._show_name()
         self._follow()
+        if not draft.text:
+            self.copy()
+        self.conditions.new_name.setFocus()
 
     def copy(self) -> None:
         self.draft.replace(writer.copy_of(self.draft.rules))
-        self.name.setFocus()
-        self.name.selectAll()
 
     def _rename(self, name: str) -> None:
         self.draft.edit(partial(writer.set_value, path=("label",), value=name, usual=""))
@@ -73,11 +73,7 @@ class HouseEditor(Dialog):
 
     def _follow(self) -> None:
         draft, count = self.draft, len(self.draft.problems)
-        based = _("Based on {name}").format(name=draft.base.word(draft.base.label))
-        self._basis.setText(
-            based if draft.text else _("This is one of Masume's own sets. Copy it to change it.")
-        )
-        self._copy.setVisible(not draft.text)
+        self._basis.setText(_("Based on {name}").format(name=draft.base.word(draft.base.label)))
         self.name.setEnabled(draft.editable)
         for each in (self._keep, self._save, self.buttons.button(QDialogButtonBox.StandardButton.Ok)):
             each.setEnabled(bool(draft.text))
@@ -111,11 +107,9 @@ class HouseEditor(Dialog):
     def _ask_load(self) -> None:
         self.toml.flush()
         kinds = f"{_('Rule sets')} (*{SUFFIX} *{SUFFIX.upper()});;{_('All files')} (*)"
-        if name := QFileDialog.getOpenFileName(
-            self, _("Load a rule set"), str(last_folder(self._workspace)), kinds
-        )[0]:
+        for path in ask_open_paths(self, _("Load a rule set"), last_folder(self._workspace), kinds):
             try:
-                load = partial(self.draft.replace, open_house(Path(name)))
+                load = partial(self.draft.replace, open_house(path))
             except Refusal as refusal:
                 self._complain(str(refusal))
                 return
@@ -172,7 +166,9 @@ class HouseEditor(Dialog):
         if (form := self.conditions.form) and form.problem:
             self.tabs.setCurrentWidget(self.conditions)
             raise Refusal(_("Finish or remove the effect that is marked."))
-        self._apply(self.draft.name, self.draft.text)
+        draft = self.draft
+        untouched = draft.modified and not self._has_work()
+        self._apply(*((draft.base.name, "") if untouched else (draft.name, draft.text)))
 
 
 def edit_house_rules(workspace: Workspace) -> None:

@@ -11,13 +11,15 @@ from masume.core.i18n import _
 from masume.core.model.fight import Question, Throw
 from masume.core.model.names import signed
 from masume.core.rules.dice import parse_faces
+from masume.core.rules.engine import engine_of
 from masume.core.rules.play import checks, prompts, readings
 from masume.core.rules.play.throws import BOARD_ROLLS, Answer
 from masume.gui.play.answers import entry, faces_entry, total_entry, whole_number
+from masume.gui.play.condition_menu import named_condition_chips
 from masume.gui.play.question_cards import CONTENT_WIDTH, Content, choice_buttons, lines
 from masume.gui.play.table import Table
 from masume.gui.play.wording import attack_name
-from masume.gui.widgets import ElidedLabel, button, column, configured, flow, label, row, tip
+from masume.gui.widgets import ElidedLabel, button, column, configured, flow, icon_button, label, row, tip
 
 _MOST_DICE_SHOWN = 24
 
@@ -40,6 +42,8 @@ def _throw_rows(table: Table, question: Question, index: int, outcome: str) -> Q
         name, label(outcome, "secondary"), configured(total, styleSheet="font-weight: 600; font-size: 15px")
     )
     top.setStretch(0, 1)
+    if not throw.made:
+        top.addLayout(_dice_steps(table, question, index))
 
     def give(answer: Answer) -> None:
         table.act(step, lambda play: checks.make_throw(play, question.id, index, answer))
@@ -64,12 +68,23 @@ def _throw_rows(table: Table, question: Question, index: int, outcome: str) -> Q
     )
 
 
+def _dice_steps(table: Table, question: Question, index: int) -> QBoxLayout:
+    steps = row(spacing=0)
+    for icon, text, more in (("mdi6.minus", _("One die fewer"), -1), ("mdi6.plus", _("One die more"), 1)):
+        change = partial(checks.add_dice, question_id=question.id, index=index, more=more)
+        step = icon_button(icon, text, partial(table.act, text, change))
+        step.setEnabled(question.throws[index].dice + more > 0)
+        step.setFixedSize(24, 20)
+        steps.addWidget(configured(step, styleSheet="padding: 0"))
+    return steps
+
+
 def _point_button(table: Table, question: Question, index: int) -> QPushButton | None:
     referee, throw = table.workspace.referee, question.throws[index]
     points, rule = checks.points_of(referee, throw.token), referee.rules.checks
     if not (rule and points and (throw.made or checks.may_buy(referee, throw))):
         return None
-    text, act = (_("Again"), checks.roll_again) if throw.made else ("+1D6", checks.buy_die)
+    text, act = (_("Reroll"), checks.roll_again) if throw.made else ("+1D6", checks.buy_die)
     name = referee.rules.term(rule.points)
     made = button(
         f"{text} · {name} {points}",
@@ -146,13 +161,15 @@ def _calls(table: Table, question: Question, title: str) -> QBoxLayout:
 
 def check_content(table: Table, question: Question) -> Content:
     title, about = _heading(table, question)
-    reacting = readings.reactions(table.workspace.referee, question) if question.area else []
+    referee = table.workspace.referee
+    hints = engine_of(referee.rules).hints(referee, question)
+    reacting = readings.reactions(referee, question) if question.area else []
     outcomes = [{True: _("Is hit"), False: _("Evades"), None: ""}[beaten] for _throw, beaten in reacting]
     outcomes = [""] * (len(question.throws) - len(outcomes)) + outcomes
     bought = _("Damage +{dice}D6").format(dice=len(question.damage)) if question.damage else ""
     return title, column(
-        lines(" · ".join(filter(None, [about, bought]))),
         _calls(table, question, title),
+        lines(" · ".join(filter(None, [about, bought])), *map(table.workspace.say, hints)),
         *(_throw_rows(table, question, index, outcome) for index, outcome in enumerate(outcomes)),
         choice_buttons(table, question, primary=False),
         spacing=5,
@@ -164,6 +181,7 @@ def prompt_content(table: Table, question: Question) -> Content:
     title = say(question.result) if question.result else ""
     body = column(
         lines(*map(say, question.notes)),
+        flow(named_condition_chips(table, question), CONTENT_WIDTH),
         choice_buttons(table, question, primary=question.number is None),
         spacing=4,
     )

@@ -10,14 +10,17 @@ from masume.core.i18n import _, language, pgettext
 from masume.core.model.fight import Question
 from masume.core.model.sheet import Condition, End
 from masume.core.model.tokens import Token
-from masume.core.rules.play import conditions, moves
+from masume.core.rules.play import conditions, moves, riders
 from masume.core.rules.play.state import Play
+from masume.core.rules.ruleset import RuleSet
 from masume.gui import theme
 from masume.gui.play.condition_dialog import ConditionDialog, nearest_tokens
+from masume.gui.play.deeds import menu_chip
 from masume.gui.play.table import Table
-from masume.gui.widgets import button, literal, open_beneath, tip
+from masume.gui.widgets import button, literal, tip
 
-_MOST_SOURCES = 12
+_MOST_TOKENS = 12
+_Add = Callable[[Condition], None]
 
 
 def put_on(
@@ -34,69 +37,95 @@ def put_on(
     table.act(table.workspace.referee.rules.term(condition.name), act)
 
 
+def _ends(table: Table, whose: Token | None) -> list[tuple[str, End]]:
+    """The usual ones that need no further word. The 2D6 sets' conditions come with their own."""
+    rules = table.workspace.referee.rules
+    ends = [(_("Until it saves"), End("save"))] * (rules.save_dc is not None)
+    if whose and table.map.fight and not rules.checks:
+        text = _("Until the next turn of {name} ends").format(name=whose.label)
+        ends.append((literal(text), End("turn-end", whose.id)))
+    return ends
+
+
+def _ending(add: _Add, end: End, condition: Condition) -> None:
+    add(replace(condition, end=end))
+
+
 def fill_condition_menu(table: Table, menu: QMenu, tokens: list[Token]) -> None:
-    add, rules = partial(put_on, table, tokens), table.workspace.referee.rules
+    add = partial(put_on, table, tokens)
     menu.addAction(
         _("With an end, ongoing damage or free text…"),
         lambda: ConditionDialog(table, tokens[0], None, add).show(),
     )
-    if rules.save_dc is not None:
-        until_it_saves = menu.addMenu(_("Until it saves"))
-        _list_conditions(table, until_it_saves, tokens, lambda held: add(replace(held, end=End("save"))))
+    for text, end in _ends(table, next(iter(table.acting), None)):
+        _list_conditions(table, menu.addMenu(text), tokens[0], partial(_ending, add, end))
     menu.addSeparator()
-    _list_conditions(table, menu, tokens, add)
+    _list_conditions(table, menu, tokens[0], add)
 
 
-def _list_conditions(
-    table: Table, menu: QMenu, tokens: list[Token], add: Callable[[Condition], None]
-) -> None:
-    menu.setToolTipsVisible(True)
+def _list_conditions(table: Table, menu: QMenu, near: Token, add: _Add) -> None:
     rules = table.workspace.referee.rules
     # Kanji have no order that helps anyone find a word, so in Japanese the rule set's own order stands.
-    for name in rules.conditions if language() == "ja" else sorted(rules.conditions, key=rules.term):
-        rule = rules.conditions[name]
-        icon = theme.icon(rule.icon)
-        if rule.sourced or rule.levels > 1:
-            choices = menu.addMenu(icon, rules.term(name))
-            choices.menuAction().setToolTip(tip(rules.word(rule.text)))
-            if rule.sourced:
-                for source in nearest_tokens(table, tokens[0])[:_MOST_SOURCES]:
-                    text = _("By {name}").format(name=source.label)
-                    choices.addAction(literal(text), partial(add, Condition(name, source.id)))
-                choices.addAction(_("By something else"), partial(add, Condition(name)))
-            for level in range(1, rule.levels + 1) if rule.levels > 1 else ():
-                choices.addAction(
-                    _("Level {level}").format(level=level), partial(add, Condition(name, level=level))
-                )
-        elif rule.by_hand:
-            menu.addAction(icon, rules.term(name), partial(add, Condition(name))).setToolTip(
-                tip(rules.word(rule.text))
+    names = rules.conditions if language() == "ja" else sorted(rules.conditions, key=rules.term)
+    sources, more = nearest_tokens(table, near)[:_MOST_TOKENS], QMenu(_("More"), menu)
+    for name in (name for name in names if rules.conditions[name].by_hand):
+        _offer(rules, more if rules.conditions[name].rare else menu, name, sources, add)
+    if not more.isEmpty():
+        menu.addMenu(more)
+
+
+def _offer(rules: RuleSet, menu: QMenu, name: str, sources: list[Token], add: _Add) -> None:
+    rule = rules.conditions[name]
+    icon, text = theme.icon(rule.icon), literal(rules.term(name))
+    if rule.sourced or rule.levels > 1:
+        action = (choices := menu.addMenu(icon, text)).menuAction()
+        if rule.sourced:
+            for source in sources:
+                by = _("By {name}").format(name=source.label)
+                choices.addAction(literal(by), partial(add, Condition(name, source.id)))
+            choices.addAction(_("By something else"), partial(add, Condition(name)))
+        for level in range(1, rule.levels + 1) if rule.levels > 1 else ():
+            choices.addAction(
+                _("Level {level}").format(level=level), partial(add, Condition(name, level=level))
             )
+    else:
+        action = menu.addAction(icon, text, partial(add, Condition(name)))
+    action.setToolTip(tip(rules.word(rule.text)))
+    menu.setToolTipsVisible(True)
 
 
-def named_condition_chips(table: Table, hit: Question, text: str) -> list[QPushButton]:
-    """One for each condition that the text names, which puts it on whoever was hit, by the attacker."""
-    rules = table.workspace.referee.rules
+def named_condition_chips(table: Table, question: Question) -> list[QPushButton]:
+    """One for each condition that a hit or a skill speaks of. Where nobody was hit, it asks for whom."""
+    referee, tokens = table.workspace.referee, table.map.tokens
+    rules, token = referee.rules, tokens.get(question.token or "")
+    if not token:
+        return []
+    attacker = tokens.get(question.other or "")
+
+    def fill_ends(condition: Condition, menu: QMenu) -> None:
+        add = partial(put_on, table, [token])
+        for text, end in _ends(table, attacker):
+            menu.addAction(text, partial(_ending, add, end, condition))
+        menu.addAction(_("Until you remove it"), partial(add, condition))
+        menu.addAction(
+            _("Change its source or end…"), lambda: ConditionDialog(table, token, condition, add).show()
+        )
+
+    def fill_bearers(condition: Condition, menu: QMenu) -> None:
+        for each in (token, *nearest_tokens(table, token)[:_MOST_TOKENS]):
+            menu.addAction(literal(each.label), partial(put_on, table, [each], condition))
 
     def chip_for(name: str) -> QPushButton:
-        condition = Condition(name, hit.other if rules.conditions[name].sourced else None)
-        add = partial(put_on, table, [table.map.tokens[hit.token or ""]])
-
-        def fill(menu: QMenu) -> None:
-            if rules.save_dc is not None:
-                menu.addAction(_("Until it saves"), partial(add, replace(condition, end=End("save"))))
-            menu.addAction(_("Until you remove it"), partial(add, condition))
-            menu.addAction(
-                _("Change its source or end…"),
-                lambda: ConditionDialog(table, table.map.tokens[hit.token or ""], condition, add).show(),
-            )
-
-        chip: QPushButton = button(f"{rules.term(name)} ▾", lambda: open_beneath(chip, fill), "chip")
-        chip.setIcon(theme.icon(rules.conditions[name].icon))
+        rule, text = rules.conditions[name], rules.term(name)
+        condition = Condition(name, (attacker or token).id if rule.sourced else None)
+        if attacker and rules.checks:
+            chip = button(text, partial(put_on, table, [token], condition), "chip")
+        else:
+            chip = menu_chip(text, partial(fill_ends if attacker else fill_bearers, condition))
+        chip.setIcon(theme.icon(rule.icon))
         return chip
 
-    offered = (name for name, rule in rules.conditions.items() if rule.by_hand)
-    return [chip_for(name) for name in offered if rules.term(name).casefold() in text.casefold()]
+    return list(map(chip_for, (riders.lacking if attacker else riders.conditions_of)(referee, question)))
 
 
 def fill_chip_menu(table: Table, menu: QMenu, token: Token, condition: Condition) -> None:

@@ -1,6 +1,6 @@
 """Buttons and menus for whatever the rule set lets a token do."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from functools import partial
 
 from PySide6.QtCore import QSize
@@ -41,11 +41,31 @@ def _add(table: Table, menu: QMenu, deed: Deed) -> None:
 
 
 def fill_deeds(table: Table, menu: QMenu, deeds: Iterable[Deed], flat: bool = False) -> None:
-    groups: dict[str, QMenu] = {}
+    """`flat` leaves out the menus of their groups."""
+    menus: dict[tuple[str, ...], QMenu] = {(): menu}
     for deed in deeds:
-        if deed.group and not flat and deed.group not in groups:
-            groups[deed.group] = menu.addMenu(literal(deed.group))
-        _add(table, groups.get(deed.group, menu), deed)
+        path: tuple[str, ...] = ()
+        for title in filter(None, ("" if flat else deed.group, deed.within)):
+            outer, path = menus[path], (*path, title)
+            if path not in menus:
+                menus[path] = outer.addMenu(literal(title))
+        _add(table, menus[path], deed)
+
+
+def menu_chip(title: str, fill: Callable[[QMenu], None]) -> QPushButton:
+    chip: QPushButton = button(f"{title} ▾", lambda: open_beneath(chip, fill), "chip")
+    return chip
+
+
+def group_chips(table: Table, deeds: list[Deed], now: Callable[[], Iterable[Deed]]) -> list[QPushButton]:
+    """One for each of their groups. `now` gives the deeds as they are when its menu opens."""
+
+    def fill(group: str, menu: QMenu) -> None:
+        fill_deeds(table, menu, (deed for deed in now() if deed.group == group), flat=True)
+
+    return [
+        menu_chip(group, partial(fill, group)) for group in dict.fromkeys(d.group for d in deeds if d.group)
+    ]
 
 
 def deed_button(table: Table, deed: Deed, role: str, width: int) -> QPushButton:
@@ -68,20 +88,10 @@ def deed_button(table: Table, deed: Deed, role: str, width: int) -> QPushButton:
 
 def deed_chips(table: Table, token: Token, width: int) -> list[QPushButton]:
     """A chip for each deed that stands alone, and one with a menu for each group."""
+
+    def now() -> list[Deed]:
+        return deeds_of(table, table.map.tokens[token.id]) if token.id in table.map.tokens else []
+
     deeds = deeds_of(table, token)
-
-    def opener(group: str) -> QPushButton:
-        def fill(menu: QMenu) -> None:
-            now = table.map.tokens.get(token.id)
-            fill_deeds(
-                table, menu, (d for d in (deeds_of(table, now) if now else ()) if d.group == group), flat=True
-            )
-
-        chip: QPushButton = button(f"{group} ▾", lambda: open_beneath(chip, fill), "chip")
-        return chip
-
-    groups = dict.fromkeys(deed.group for deed in deeds if deed.group)
-    return [
-        *(deed_button(table, deed, "chip", width) for deed in deeds if not deed.group),
-        *map(opener, groups),
-    ]
+    alone = (deed_button(table, deed, "chip", width) for deed in deeds if not deed.group)
+    return [*alone, *group_chips(table, deeds, now)]

@@ -1,6 +1,5 @@
 """The content of each kind of question, but for areas."""
 
-import re
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
@@ -14,19 +13,18 @@ from masume.core.rules.attack import HARD_COVER
 from masume.core.rules.engine import engine_of
 from masume.core.rules.harm import due
 from masume.core.rules.play import attacks, damage, saves
+from masume.core.rules.play.riders import riders
 from masume.core.rules.play.state import Play
 from masume.core.rules.play.throws import BOARD_ROLLS, Answer
-from masume.core.spelling import shortened
 from masume.gui.play.answers import answer_rows, faces_entry, total_entry
 from masume.gui.play.condition_dialog import damage_type_choice
 from masume.gui.play.condition_menu import named_condition_chips
-from masume.gui.play.deeds import deed_button
+from masume.gui.play.deeds import deed_button, group_chips
 from masume.gui.play.table import Table
 from masume.gui.play.wording import attack_name, roll_text
 from masume.gui.widgets import button, column, flow, label, row
 
 CONTENT_WIDTH = 280
-_LONGEST_RIDER = 200
 Content = tuple[str, QBoxLayout]
 """A title, and what goes beneath it."""
 
@@ -54,9 +52,11 @@ def choice_buttons(table: Table, question: Question, primary: bool) -> QBoxLayou
     referee = table.workspace.referee
     ticks: list[QPushButton] = []
     answers: list[QPushButton] = []
-    for deed in engine_of(referee.rules).choices(referee, question):
+    deeds = list(engine_of(referee.rules).choices(referee, question))
+    for deed in (deed for deed in deeds if not deed.group):
         made = deed_button(table, deed, "primary" * (primary and not answers), CONTENT_WIDTH)
         (answers if deed.ticked is None else ticks).append(made)
+    answers += group_chips(table, deeds, lambda: deeds)
     return column(*(flow(each, CONTENT_WIDTH) for each in (ticks, answers) if each))
 
 
@@ -157,18 +157,6 @@ def save_content(table: Table, question: Question) -> Content:
     ), column(told, rows)
 
 
-def _riders(table: Table, question: Question) -> list[str]:
-    """The sentences of the attacker's notes that name the attack: what else a hit does is often there."""
-    attacker, name = (
-        table.map.tokens.get(question.other or ""),
-        question.attack.name if question.attack else "",
-    )
-    parts = re.split(r"\n|(?<=[.!?])\s+|(?<=。)", attacker.notes) if attacker and name else []
-    return [shortened(part.strip(), _LONGEST_RIDER) for part in parts if name.casefold() in part.casefold()][
-        :2
-    ]
-
-
 def damage_content(table: Table, question: Question) -> Content:
     """A total that is typed is applied at once, since the GM has just said it."""
     workspace, names = table.workspace, _names(table, question)
@@ -214,8 +202,8 @@ def damage_content(table: Table, question: Question) -> Content:
     if question.attack:
         miss = _answering(table, _("Overrule a hit"), attacks.answer_attack, question)
         calls.addWidget(button(_("Make it a miss"), lambda: miss(Answer(verdict=False)), small=True), 1)
-        told.addLayout(lines(*(riders := _riders(table, question))))
-        told.addLayout(flow(named_condition_chips(table, question, " ".join(riders)), CONTENT_WIDTH))
+        told.addLayout(lines(*riders(workspace.referee, question)))
+        told.addLayout(flow(named_condition_chips(table, question), CONTENT_WIDTH))
         title = _("{other} hits {name} critically") if question.critical else _("{other} hits {name}")
     else:
         title = {
@@ -224,5 +212,5 @@ def damage_content(table: Table, question: Question) -> Content:
         }.get(question.cause, _("Damage to {name}"))
     condition = rules.term(question.condition.name) if question.condition else ""
     return title.format(condition=condition, **names), column(
-        told, calls, entries, choice_buttons(table, question, primary=False), spacing=4
+        calls, told, entries, choice_buttons(table, question, primary=False), spacing=4
     )

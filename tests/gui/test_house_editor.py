@@ -131,8 +131,6 @@ def test_a_sheet_saved_under_another_set_keeps_the_figures_that_it_does_not_show
 def test_a_condition_is_made_without_any_toml_and_applied_in_one_step(gm):
     editor = editor_of(gm, ROOM)
     page = editor.conditions
-    assert not page.form.isEnabled()
-    gm.push("Copy this rule set", editor)
     retype(editor.name, "Ours")
     retype(page.new_name, "Burning")
     QTest.keyClick(page.new_name, Qt.Key.Key_Return)
@@ -185,6 +183,12 @@ def test_the_form_of_every_type_of_effect_fits_and_holds_it_as_it_is(gm, name):
         form = editor.conditions.form
         assert (tuple(each.effect for each in form.rows), form.problem) == (rule.effects, "")
         assert form.minimumSizeHint().width() <= form.parentWidget().width()
+
+
+def test_an_editor_that_was_only_looked_at_leaves_the_rule_set_as_it_was(gm):
+    assert editor_of(gm, ROOM).conditions.form.isEnabled()
+    gm.accept()
+    assert (gm.map.rules, gm.map.house_rules) == ("dnd5e", "")
 
 
 def test_the_grids_change_the_tables_and_the_palette_and_legend_follow(gm):

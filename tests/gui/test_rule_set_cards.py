@@ -5,16 +5,24 @@ from functools import partial
 
 import pytest
 from PySide6.QtCore import QPointF
-from PySide6.QtWidgets import QApplication, QComboBox, QLineEdit, QPushButton, QScrollArea, QTabWidget
+from PySide6.QtWidgets import (
+    QApplication,
+    QComboBox,
+    QLineEdit,
+    QPushButton,
+    QScrollArea,
+    QTabWidget,
+    QToolButton,
+)
 
 from masume.core.model.grid import Rect
 from masume.core.model.sheet import Attack, Condition, Damage, Health, Skill
 from masume.core.model.tokens import Token
-from masume.core.rules.engines.sixes.gear import TEXT, skill_deed
+from masume.core.rules.engines.sixes.gear import skill_deed
 from masume.core.rules.play.conditions import add_condition
-from masume.core.rules.play.prompts import remind
+from masume.core.rules.play.prompts import TEXT, remind
 from masume.core.rules.play.step import command
-from masume.core.rules.ruleset import RuleSet
+from masume.core.rules.ruleset import RULESETS, RuleSet
 from masume.gui.play.attack_card import AttackCard
 from masume.gui.play.questions import Questions
 from masume.gui.tokens.fields import Tags
@@ -165,3 +173,60 @@ def test_a_lone_card_is_shown_whole_wherever_its_title_wraps(gm):
     for words in range(56, 80, 2):
         assert show(2000).isVisible()
         assert not show(words).isVisible(), words
+
+
+def play(gm, act):
+    gm.workspace.do("Play", command(gm.workspace.referee, act))
+    QApplication.processEvents()
+    return gm.canvas.findChild(Questions)
+
+
+def hit(gm, weapon):
+    card = play(gm, lambda p: p.ask("damage", token="b", other="a", attack=weapon, amounts=(3,)))
+    gm.push("Apply", card)
+    QApplication.processEvents()
+    return card
+
+
+def test_the_condition_that_a_hit_brings_is_still_offered_after_its_damage(gm):
+    gm.open(pair("dnd4e-house", notes="Net: it slows the target.")).click(mid(1, 4))
+    gm.push("Start fight")
+    gm.push("Slowed", hit(gm, Attack(name="Net")))
+    gm.choose("Until the next turn of a ends")
+    (held,) = gm.map.tokens["b"].conditions
+    assert (held.name, held.end.kind, held.end.token, gm.map.questions) == ("slowed", "turn-end", "a", {})
+
+
+def test_a_skill_that_follows_damage_puts_its_condition_on_in_one_click(gm):
+    fumes = Skill("Fumes", "passive", tags=("on-hit",), text="One whom it damages is poisoned.")
+    gm.open(pair("arianrhod", skills=(fumes,)))
+    gm.push("Poisoned", hit(gm, Attack()))
+    assert ([each.name for each in gm.map.tokens["b"].conditions], gm.map.questions) == (["poison"], {})
+
+
+def test_any_other_skill_asks_who_gets_its_condition(gm):
+    gm.open(pair("kijin"))
+    cord = skill_deed(gm.workspace.referee, gm.map.tokens["a"], Skill("Cord", text="One is bound."))
+    gm.push("Bound", play(gm, cord.run))
+    gm.choose("b")
+    assert [each.name for each in gm.map.tokens["b"].conditions] == ["bound"]
+
+
+def test_a_die_for_a_skill_is_added_without_a_point(gm):
+    card = attack(duel(gm))
+    gm.click_widget(next(w for w in card.findChildren(QToolButton) if w.accessibleName() == "One die more"))
+    QApplication.processEvents()
+    gm.push("Roll", card)
+    (question,) = gm.map.questions.values()
+    assert len(question.throws[0].faces) == 3 and not question.throws[0].pushed
+
+
+@pytest.mark.parametrize("rules", RULESETS)
+def test_the_menu_of_conditions_fits_a_small_screen(gm, rules):
+    gm.open(pair(rules)).click(mid(1, 4))
+    gm.push("Start fight")
+    gm.push("Begin")
+    gm.push("Add a condition")
+    menu = QApplication.activePopupWidget()
+    assert menu.sizeHint().height() < 600
+    menu.close()

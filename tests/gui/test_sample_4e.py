@@ -141,7 +141,7 @@ def second_round(at):
     at.push("Sefa gets out")
     assert at.held("Sefa") == [] and not at["Old Gulp"].footprint.holds(at["Sefa"].at)
     at.push("Escape")
-    at.gm.choose("Acrobatics against Reflex")
+    at.gm.choose("Acrobatics +3 against Reflex")
     at.call(17)
     assert at.held("Oriel") == []
 

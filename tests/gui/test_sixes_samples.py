@@ -58,9 +58,9 @@ class Game:
         self.gm.hover(mid(*self[name].at))
         self.gm.push(weapon, self.gm.canvas.findChild(AttackCard))
 
-    def deed(self, group, label):
+    def deed(self, group, *path):
         self.gm.push(group, self.panel)
-        self.gm.choose(label)
+        self.gm.choose(*path)
 
     def card(self, kind):
         QApplication.processEvents()
@@ -133,7 +133,7 @@ def test_two_rounds_in_the_bell_foundry(gm):
     game.until("Brannoch")
     gm.push("Wait", game.panel)
     assert game.turn == (1, "Sister Maud")
-    game.deed("Check", "Identify Slag imp 1")
+    game.deed("Check", "Identify an enemy", "Identify Slag imp 1")
     game.enter("dc", "11")
     game.throw(44)
     game.push("Success")

@@ -1,12 +1,13 @@
-"""When a condition's reminder has lost its point."""
+"""When a reminder has lost its point."""
 
 from masume.core.model.fight import Question
 from masume.core.rules.play.events import HAS
+from masume.core.rules.play.riders import is_settled
 from masume.core.rules.referee import Referee
 
 
-def outlives_its_condition(referee: Referee, question: Question) -> bool:
+def is_outlived(referee: Referee, question: Question) -> bool:
     token, title = referee.map.tokens.get(question.token or ""), question.result
     if not (token and title and title.code == HAS.code):
-        return False
+        return is_settled(referee, question)
     return str(title.args.get("condition")) not in referee.status(token).conditions

@@ -61,10 +61,10 @@ def may_buy(referee: Referee, throw: Throw) -> bool:
 
 
 def _has_a_say(referee: Referee, question: Question, throw: Throw) -> bool:
-    """Whether its player has points to spend, a way to get some, or dice to choose among."""
+    """Whether its player has points, a way to get some, dice to choose among, or a skill to apply."""
     checks = referee.rules.checks
     held = referee.rules.figure(referee.map.tokens[throw.token], checks.points) if checks else None
-    if held or throw.kept:
+    if held or throw.kept or (not throw.made and any(each.code == ALWAYS_ON.code for each in throw.reasons)):
         return True
     return held is not None and any(engine_of(referee.rules).choices(referee, question))
 
@@ -125,6 +125,12 @@ def buy_die(play: Play, question_id: str, index: int) -> None:
         raise Refusal(_("It can add no more dice to this roll."))
     _use_point(play, throw.token, BUYS())
     _change(play, question_id, index, bought=throw.bought + 1, pushed=True)
+
+
+def add_dice(play: Play, question_id: str, index: int, more: int) -> None:
+    """For whatever the board does not apply, such as a skill. It costs no point."""
+    dice = play.question(question_id).throws[index].dice
+    _change(play, question_id, index, dice=dice_of(dice - USUAL_DICE + more))
 
 
 def _throw(play: Play, question_id: str, index: int, answer: Answer) -> None:

@@ -14,8 +14,11 @@ from masume.core.rules.play.state import Play
 from masume.core.rules.play.throws import Answer, roll, working
 
 ROLLED = Phrase("prompt.rolled", "{title:message}")
+TEXT = Phrase("skill.text", "{text}")
 
-PASSING = ("reminder", "order")
+EFFECT = "effect"
+"""The cause of a reminder that quotes a sheet. Where it follows a hit, `other` is who hit its `token`."""
+PASSING = ("reminder", "order", EFFECT)
 """The causes of the prompts that have no point once the turn is over."""
 
 

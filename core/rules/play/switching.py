@@ -10,6 +10,7 @@ from masume.core.i18n import _
 from masume.core.model.map import Map, in_order
 from masume.core.model.sheet import Condition, End, Spent
 from masume.core.model.tokens import Token
+from masume.core.rules.engine import engine_of
 from masume.core.rules.play.endings import end_fight
 from masume.core.rules.play.step import command
 from masume.core.rules.referee import Referee
@@ -149,6 +150,10 @@ def forecast(map_: Map, new: RuleSet) -> list[str]:
         lines.append(_("Conditions carried over: {names}.").format(names=_(", ").join(renamed)))
     if lost:
         lines.append(_("No counterpart, so taken off the tokens: {names}.").format(names=_(", ").join(lost)))
+    kinds = dict.fromkeys(part.type for token in tokens for each in token.attacks for part in each.damage)
+    read_as = ((kind, engine_of(new).damage_type(kind)) for kind in kinds if other_game)
+    if changed := [f"{old.term(kind)} → {new.term(now)}" for kind, now in read_as if now != kind]:
+        lines.append(_("Types of damage count as: {names}.").format(names=_(", ").join(changed)))
     given = {key for token in tokens for key, value in token.figures.items() if value or key in token.stats}
     read = {*new.stats, *new.abilities}
     if unread := [old.term(key) for key in (*old.stats, *old.abilities) if key in given - read]:

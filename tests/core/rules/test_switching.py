@@ -6,7 +6,7 @@ from itertools import permutations
 import pytest
 
 from masume.core.formats.library import Library, dumps, loads
-from masume.core.model.sheet import Condition, End, Health
+from masume.core.model.sheet import Condition, Damage, End, Health
 from masume.core.model.tokens import Token
 from masume.core.rules.play import attacks
 from masume.core.rules.play.switching import forecast, switch_rules
@@ -106,3 +106,9 @@ def test_each_set_has_a_library_of_its_own(name):
     assert not any(entry.stats or entry.attacks for entry in library.entries.values())
     stored = loads(dumps(library.keep(Token("t", (0, 0), "Kaede", stats={"level": 2}))))
     assert [stored.under(each).named("Kaede").stats for each in ("dnd5e", name)] == [{"ac": 20}, {"level": 2}]
+
+
+def test_the_forecast_says_what_types_of_damage_will_count_as():
+    brand = replace(SWORD, damage=(Damage("1d8", "slashing"), Damage("1d6", "fire")))
+    lines = forecast(Table(hero(attacks=(brand,))).map, load_ruleset("arianrhod"))
+    assert "Types of damage count as: slashing → physical, fire → magical." in lines

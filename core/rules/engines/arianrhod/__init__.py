@@ -31,6 +31,7 @@ ENGAGED = Phrase("arianrhod.engaged", "It is engaged with {who:token}")
 FOR_DAMAGE = Phrase("arianrhod.for-damage", "For a damage die")
 DOES = Phrase("arianrhod.does", "{who:token}: {what:term}")
 
+_PHYSICAL = ("physical", "bludgeoning", "piercing", "slashing")
 _ERRANDS = {"ready-weapon": ("minor",), "change-equipment": exploring.MAJOR}
 
 
@@ -78,8 +79,14 @@ class Arianrhod(Sixes):
         sixes = readings.counted(question.throws[0]).count(6)
         return (sixes if sixes >= 2 else 0) + len(question.damage)
 
+    def damage_type(self, kind: str) -> str:
+        return kind if kind in ("", "penetrating") else "physical" if kind in _PHYSICAL else "magical"
+
+    def as_wielded(self, referee: Referee, attacker: Token, attack: Attack) -> Attack:
+        return replace(attack, damage=tuple(replace(p, type=self.damage_type(p.type)) for p in attack.damage))
+
     def armour(self, target: Token, question: Question) -> str | None:
-        kind = question.damage[0].type if question.damage else ""
+        kind = self.damage_type(question.damage[0].type) if question.damage else ""
         if kind == "penetrating" or (not kind and question.kind != "area" and not question.attack):
             return None
         return "magical-defence" if kind == "magical" else "physical-defence"
@@ -114,7 +121,11 @@ class Arianrhod(Sixes):
         yield from super().choices(referee, question)
         yield from _fate_for_damage(referee, question)
         yield from melee.covering(referee, question)
+        yield from melee.covering_in_an_area(referee, question)
         yield from exploring.choices(referee, question)
+
+    def hints(self, referee: Referee, check: Question) -> Iterator[Message]:
+        return exploring.hints(referee, check)
 
     def _hide(self, play: Play, name: str, against: Message | None) -> None:
         self.log_objections(

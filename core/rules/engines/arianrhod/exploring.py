@@ -17,9 +17,9 @@ from masume.core.rules.attack import UNTARGETABLE
 from masume.core.rules.deeds import Deed
 from masume.core.rules.engagements import engagement_of
 from masume.core.rules.engines.sixes import Sixes
-from masume.core.rules.engines.sixes.gear import TEXT, change_item, item_deed
+from masume.core.rules.engines.sixes.gear import change_item, item_deed
 from masume.core.rules.play.figures import gain, use_up
-from masume.core.rules.play.prompts import choice, prompt, remind
+from masume.core.rules.play.prompts import TEXT, choice, prompt, remind
 from masume.core.rules.play.state import Play
 from masume.core.rules.referee import Referee
 
@@ -97,7 +97,7 @@ def check_deeds(engine: Sixes, referee: Referee, token: Token) -> Iterator[Deed]
             and token.side == "party"
             and not (other.identified or other.hidden or other.health.dead)
         ):
-            yield _identifying(engine, referee, token, other)
+            yield replace(_identifying(engine, referee, token, other), within=rules.term("identify"))
     yield from _appraisals(engine, referee, token, token)
 
 
@@ -182,6 +182,15 @@ def after_check(play: Play, question: Question, success: bool) -> None:
                 _appraise(play, question.other, item)
 
 
+def hints(referee: Referee, check: Question) -> Iterator[Message]:
+    """What the GM needs in order to set the difficulty."""
+    token, other = (referee.map.tokens.get(name or "") for name in (check.token, check.other))
+    if check.cause in ("find-trap", "disarm-trap") and token:
+        yield from (TRAP_AT(at=trap.at, text=trap.text) for trap in _traps_by(referee, token))
+    elif check.cause == "identify" and other and "level" in other.stats:
+        yield LEVEL(level=other.stats["level"])
+
+
 def choices(referee: Referee, question: Question) -> Iterator[Deed]:
     if question.cause not in ("trap", "disarmed") or not question.token:
         return
@@ -215,11 +224,11 @@ def _pay_for_appraisal(play: Play, name: str, item: Belonging) -> None:
 
 
 def item_deeds(referee: Referee, token: Token) -> Iterator[Deed]:
-    group = referee.rules.term("items")
+    group, trade = referee.rules.term("items"), _("At a shop")
     yield from (item_deed(referee, token, token, item, MAJOR[0]) for item in token.items)
     for item in (item for item in token.items if item.price):
         if "unappraised" in item.tags:
             label = _("Have {name} appraised for {price} G").format(name=item.name, price=appraisal_fee(item))
-            yield Deed(label, partial(_pay_for_appraisal, name=token.id, item=item), group)
+            yield Deed(label, partial(_pay_for_appraisal, name=token.id, item=item), group, within=trade)
         label = _("Sell {name} for {price} G").format(name=item.name, price=sale_price(item))
-        yield Deed(label, partial(_sell, name=token.id, item=item), group)
+        yield Deed(label, partial(_sell, name=token.id, item=item), group, within=trade)

@@ -5,7 +5,7 @@ from dataclasses import replace
 from functools import partial
 
 from masume.core.i18n import _
-from masume.core.model.fight import Question
+from masume.core.model.fight import Caught, Question
 from masume.core.model.map import fresh_ids
 from masume.core.model.message import Message, Phrase
 from masume.core.model.tokens import Token
@@ -16,7 +16,9 @@ from masume.core.rules.deeds import Deed
 from masume.core.rules.engagements import ALONE, engagement_of, hinderers
 from masume.core.rules.engines.sixes import Sixes
 from masume.core.rules.play import checks
+from masume.core.rules.play.areas import due_from_area, is_decided, spare
 from masume.core.rules.play.budget import is_spending, pay, under_way
+from masume.core.rules.play.health import hurt
 from masume.core.rules.play.moves import move
 from masume.core.rules.play.state import Play
 from masume.core.rules.referee import Referee
@@ -151,14 +153,35 @@ def has_acted(referee: Referee, token: Token) -> bool:
     return bool(place and (place.acted or (place.begun and token.spent.actions)))
 
 
-def covering(referee: Referee, question: Question) -> Iterator[Deed]:
-    if question.kind != "damage" or not (question.attack and question.token) or question.cause:
-        return
-    target, *others = engagement_of(referee, referee.map.tokens[question.token])
+def _coverers(referee: Referee, name: str, attacker: str | None) -> Iterator[Token]:
+    target, *others = engagement_of(referee, referee.map.tokens[name])
     for other in others:
-        willing = other.side == target.side and other.id != question.other and not other.hidden
+        willing = other.side == target.side and other.id != attacker and not other.hidden
         if willing and referee.status(other).can_act and not has_acted(referee, other):
-            yield Deed(
-                _("{name} covers").format(name=other.label),
-                partial(_cover, question_id=question.id, name=other.id),
-            )
+            yield other
+
+
+def covering(referee: Referee, question: Question) -> Iterator[Deed]:
+    if question.kind == "damage" and question.attack and question.token and not question.cause:
+        for other in _coverers(referee, question.token, question.other):
+            cover = partial(_cover, question_id=question.id, name=other.id)
+            yield Deed(_("{name} covers").format(name=other.label), cover)
+
+
+def _cover_in_an_area(play: Play, question_id: str, name: str, covered: str) -> None:
+    """It takes the other's damage now, and its own with the rest if the area hit it too."""
+    question = play.question(question_id)
+    play.log(COVERS(who=play.token(name), other=play.token(covered)))
+    spare(play, question_id, covered, True)
+    amount, reasons = due_from_area(play.referee, question, Caught(name, saved=False))
+    hurt(play, name, amount, *reasons, blow=question)
+
+
+def covering_in_an_area(referee: Referee, question: Question) -> Iterator[Deed]:
+    for each in question.caught if question.kind == "area" and question.amounts else ():
+        if is_decided(question, each) and not (each.spared or each.saved):
+            covered = referee.map.tokens[each.token]
+            for other in _coverers(referee, each.token, question.other):
+                cover = partial(_cover_in_an_area, question_id=question.id, name=other.id, covered=covered.id)
+                label = _("{name} covers for {other}").format(name=other.label, other=covered.label)
+                yield Deed(label, cover, _("Covering"))

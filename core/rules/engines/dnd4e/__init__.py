@@ -12,8 +12,9 @@ from masume.core.rules.deeds import Deed
 from masume.core.rules.engine import Test
 from masume.core.rules.engines.d20 import D20, LEVELS_A_FALL_DIE
 from masume.core.rules.engines.dnd4e import checks, confusion, holds, striking, swallowing, will, wounds
-from masume.core.rules.engines.reminders import outlives_its_condition
+from masume.core.rules.engines.reminders import is_outlived
 from masume.core.rules.factors import Factor, Odds, condition_factors
+from masume.core.rules.play.riders import remind_of_riders
 from masume.core.rules.play.state import Play
 from masume.core.rules.play.throws import Result
 from masume.core.rules.referee import Referee
@@ -66,6 +67,7 @@ class Dnd4e(D20):
         swallowing.count_harm(play, token.id, amount, blow)
         if wounds.after_damage(play, token, amount, blow):
             self.collapse(play, token.id)
+        remind_of_riders(play, blow)
 
     def after_recovery(self, play: Play, name: str) -> None:
         play.change(name, health=replace(play.token(name).health, wounds=0))
@@ -131,7 +133,7 @@ class Dnd4e(D20):
 
     def is_moot(self, referee: Referee, question: Question) -> bool:
         own = any(part.is_moot(referee, question) for part in (confusion, swallowing, will))
-        return own or outlives_its_condition(referee, question)
+        return own or is_outlived(referee, question)
 
     def after_check(self, play: Play, question: Question, success: bool) -> None:
         holds.after_check(play, question, success)

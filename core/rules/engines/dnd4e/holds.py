@@ -7,6 +7,7 @@ from functools import partial
 from masume.core.i18n import _
 from masume.core.model.fight import Question
 from masume.core.model.message import Message, Phrase
+from masume.core.model.names import signed
 from masume.core.model.sheet import Condition
 from masume.core.model.tokens import SIZES, Token
 from masume.core.rules.actions import objection
@@ -62,10 +63,14 @@ def start_turn(play: Play, token: Token) -> None:
         remind(play, token, HOLDING(who=token, other=victim), LIMB())
 
 
+def _escape_dc(referee: Referee, skill: str, condition: Condition) -> int | None:
+    holder = referee.map.tokens.get(condition.source or "")
+    return condition.end.dc or (holder.stats.get(_ESCAPES[skill]) if holder else None)
+
+
 def _try_escape(play: Play, name: str, skill: str, condition: Condition) -> None:
-    holder = play.map.tokens.get(condition.source or "")
     pay(play, name, _ESCAPE_COSTS)
-    dc = condition.end.dc or (holder.stats.get(_ESCAPES[skill]) if holder else None)
+    dc = _escape_dc(play.referee, skill, condition)
     play.ask("save", token=name, ability=skill, dc=dc, condition=condition, cause="escape")
 
 
@@ -86,7 +91,11 @@ def _escapes(referee: Referee, token: Token) -> Iterator[Deed]:
     for condition in escapable(referee, token):
         holder = referee.map.tokens.get(condition.source or "")
         for skill, defence in _ESCAPES.items():
-            text = _("{skill} against {defence}").format(skill=rules.term(skill), defence=rules.term(defence))
+            bonus, dc = token.figures.get(skill), _escape_dc(referee, skill, condition)
+            text = _("{skill} against {defence}").format(
+                skill=rules.term(skill) + ("" if bonus is None else f" {signed(bonus)}"),
+                defence=rules.term(defence) + ("" if dc is None else f" {dc}"),
+            )
             yield Deed(
                 f"{text} ({holder.label if holder else rules.term(condition.name)})",
                 partial(_try_escape, name=token.id, skill=skill, condition=condition),

@@ -162,6 +162,9 @@ class Kijin(Sixes):
         yield from potential.choices(referee, question)
         yield from scenes.choices(referee, question)
 
+    def hints(self, referee: Referee, check: Question) -> Iterator[Message]:
+        return potential.hints(referee, check)
+
     def _use_skill(self, play: Play, name: str, skill: Skill, further: bool) -> None:
         if further:
             potential.spend(play, name, potential.FOR_A_SKILL())

@@ -27,7 +27,9 @@ ONE_MORE = Phrase("potential.one-more", "{who:token} uses one more skill on this
 NO_ELEMENT = Phrase("potential.no-element", "The sheet of {who:token} names no element for its orb")
 BY_HAND = Phrase("potential.by-hand", "Apply the element by hand, or add it to the sheet.")
 HOW_MUCH = Phrase("potential.how-much", "{who:token}: {what:term}. By how much does its Potential change?")
-RUNAWAY = Phrase("potential.runaway", "The Potential of {who:token} runs away")
+RUNAWAY = Phrase("potential.runaway", "Runaway: {who:token} loses control")
+WOULD_RUN_AWAY = Phrase("potential.would-run-away", "With these dice, {who:token} has a runaway.")
+DEGREE = Phrase("potential.degree", "Its demon degree is {degree}. Above {limit} it becomes a demon.")
 STRIKES = Phrase(
     "potential.strikes",
     "The action's effect, or a disaster of the GM's choice, strikes the whole battlefield.",
@@ -97,6 +99,19 @@ def mind_the_limit(play: Play, name: str) -> None:
         remind(play, token, DEMON(who=token))
 
 
+def _degree(token: Token) -> Message:
+    return DEGREE(
+        degree=token.stats.get("demon-degree", 0), limit=token.stats.get("demon-limit", _USUAL_LIMIT)
+    )
+
+
+def hints(referee: Referee, check: Question) -> Iterator[Message]:
+    """In time for other dice to be kept."""
+    for throw in check.throws:
+        if throw.pushed and readings.reading(referee, throw).great is not None:
+            yield WOULD_RUN_AWAY(who=referee.map.tokens[throw.token])
+
+
 def after_check(play: Play, question: Question) -> None:
     for index, throw in enumerate(question.throws):
         token, great = play.token(throw.token), readings.reading(play.referee, throw).great
@@ -111,7 +126,16 @@ def after_check(play: Play, question: Question) -> None:
         if great is not None and throw.pushed:
             damage = question.attack.damage if question.attack and not index else ()
             play.log(RUNAWAY(who=token))
-            prompt(play, "runaway", token, RUNAWAY(who=token), STRIKES(), damage=damage, area=question.area)
+            prompt(
+                play,
+                "runaway",
+                token,
+                RUNAWAY(who=token),
+                STRIKES(),
+                _degree(token),
+                damage=damage,
+                area=question.area,
+            )
 
 
 def _strike_all(play: Play, question: Question) -> None:
@@ -175,7 +199,9 @@ def take_number(play: Play, question: Question, number: int) -> None:
 
 
 def _transform(token: Token, group: str = "") -> Deed:
-    ask = partial(prompt, cause="transform", token=token, title=TRANSFORMS(who=token), number="1D6")
+    def ask(play: Play) -> None:
+        prompt(play, "transform", token, TRANSFORMS(who=token), _degree(token), number="1D6")
+
     return Deed(_("{name}: 1D6 demon degree for 1 Potential").format(name=token.label), ask, group)
 
 

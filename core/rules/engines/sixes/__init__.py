@@ -14,7 +14,7 @@ from masume.core.model.tokens import Token
 from masume.core.rules.actions import objection
 from masume.core.rules.attack import rule_on
 from masume.core.rules.deeds import Deed
-from masume.core.rules.engines.reminders import outlives_its_condition
+from masume.core.rules.engines.reminders import is_outlived
 from masume.core.rules.engines.sixes import areas, gear
 from masume.core.rules.engines.sixes.chances import NO_REACTION, SixDice
 from masume.core.rules.factors import Factor, condition_factors
@@ -24,6 +24,7 @@ from masume.core.rules.play.budget import ANYWAY, pay
 from masume.core.rules.play.conditions import GAINS, remove_condition, with_trait
 from masume.core.rules.play.figures import use_up
 from masume.core.rules.play.prompts import remind
+from masume.core.rules.play.riders import remind_of_riders
 from masume.core.rules.play.state import Play
 from masume.core.rules.play.throws import Result
 from masume.core.rules.referee import Referee
@@ -175,7 +176,8 @@ class Sixes(SixDice):
             self.collapse(play, token.id)
         if blow and (attacker := play.map.tokens.get(blow.other or "")):
             for skill in (each for each in attacker.skills if "on-hit" in each.tags):
-                gear.tell_of(play, attacker, skill)
+                gear.tell_of(play, attacker, skill, token)
+        remind_of_riders(play, blow)
 
     def after_recovery(self, play: Play, name: str) -> None:
         for condition in with_trait(play.referee, play.token(name), "no-turn"):
@@ -242,7 +244,7 @@ class Sixes(SixDice):
         return gear.skill_deed(referee, token, skill)
 
     def is_moot(self, referee: Referee, question: Question) -> bool:
-        return outlives_its_condition(referee, question)
+        return is_outlived(referee, question)
 
     def choices(self, referee: Referee, question: Question) -> Iterator[Deed]:
         """One who is attacked is offered the skills with which it can answer."""

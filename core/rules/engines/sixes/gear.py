@@ -13,12 +13,11 @@ from masume.core.rules.deeds import Deed
 from masume.core.rules.play import checks
 from masume.core.rules.play.budget import ANYWAY, pay
 from masume.core.rules.play.figures import use_up
-from masume.core.rules.play.prompts import remind
+from masume.core.rules.play.prompts import EFFECT, TEXT, prompt, remind
 from masume.core.rules.play.state import Play
 from masume.core.rules.referee import Referee
 
 USES = Phrase("skill.uses", "{who:token} uses {name}")
-TEXT = Phrase("skill.text", "{text}")
 NO_POWER = Phrase("explore.no-power", "{name} is not appraised, so it has no special power")
 
 ALWAYS_ON = ("passive", "making")
@@ -65,9 +64,10 @@ def skill_deed(referee: Referee, token: Token, skill: Skill) -> Deed:
     )
 
 
-def tell_of(play: Play, token: Token, used: Skill | Belonging) -> None:
+def tell_of(play: Play, token: Token, used: Skill | Belonging, struck: Token | None = None) -> None:
     if used.text:
-        remind(play, token, USES(who=token, name=used.name), TEXT(text=used.text))
+        title, other = USES(who=token, name=used.name), token.id if struck else None
+        prompt(play, EFFECT, struck or token, title, TEXT(text=used.text), other=other)
 
 
 def use_item(play: Play, name: str, holder: str, item: Belonging) -> None:

@@ -4,10 +4,12 @@ import pytest
 
 from masume.core.errors import Refusal
 from masume.core.model.layers import Ceiling
+from masume.core.model.sheet import Attack, Damage
 from masume.core.rules.actions import lacks
 from masume.core.rules.attack import attacks_to_offer
 from masume.core.rules.engagements import engagements
-from masume.core.rules.play import turns
+from masume.core.rules.play import areas, damage, turns
+from masume.core.rules.play.throws import Answer
 from support.sixes import BLADE
 from support.sketch import wall
 from support.table import foe, hero
@@ -155,3 +157,19 @@ def test_walking_on_within_the_engagement_where_a_move_ends_is_no_fault(table):
     game = table(hero(at=(0, 0), action_value=9), hero("c", (2, 1)), foe(at=(3, 1))).begin()
     route = game.route("a", (3, 0))
     assert len(route.path) == 4 and not game.engine.route_notes(game.referee, game["a"], route)
+
+
+@pytest.mark.parametrize(("its_evasion", "left"), [(66, 14), (12, 8)])
+def test_one_who_covers_in_an_area_takes_the_others_damage_beside_its_own(table, its_evasion, left):
+    guard = hero("c", (6, 1), hp=20, stats={"physical-defence": 4, "evasion": 0})
+    game = table(foe("a", (1, 1), attacks=(BLADE,)), hero("b", (5, 1), hp=20, stats={"evasion": 0}), guard)
+    game.blast(5, 1, size=2).choose("Blade").throw(45, 12, its_evasion)
+    assert game.choices == [], "the damage is not known yet"
+    game.on_area(damage.give_amount, Answer(total=10)).choose("c covers for b").on_area(areas.apply_area)
+    assert (game.hp("b"), game.hp("c")) == (20, left)
+
+
+@pytest.mark.parametrize(("kind", "left"), [("slashing", 11), ("fire", 12), ("penetrating", 10)])
+def test_another_games_type_of_damage_meets_the_defence_that_fits(table, kind, left):
+    game = table(hero(), foe(hp=20, stats={"physical-defence": 1, "magical-defence": 2}))
+    assert game.strike(66, 12, weapon=Attack(damage=(Damage("", kind),))).deal(10).hp("b") == left

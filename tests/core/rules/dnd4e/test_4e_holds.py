@@ -134,10 +134,10 @@ def test_the_grab_ends_when_the_grabber_cannot_act_or_reach(event, holds):
 @pytest.mark.parametrize(
     ("label", "die", "holds"),
     [
-        ("Athletics against Fortitude (b)", 11, False),
-        ("Athletics against Fortitude (b)", 10, True),
-        ("Acrobatics against Reflex (b)", 13, False),
-        ("Acrobatics against Reflex (b)", 12, True),
+        ("Athletics +5 against Fortitude 16 (b)", 11, False),
+        ("Athletics +5 against Fortitude 16 (b)", 10, True),
+        ("Acrobatics +1 against Reflex 14 (b)", 13, False),
+        ("Acrobatics +1 against Reflex 14 (b)", 12, True),
     ],
 )
 def test_escaping_takes_a_move_action_and_a_check(label, die, holds):
@@ -206,7 +206,7 @@ def is_beside(table, name):
 
 
 def test_an_escape_puts_it_out_beside_the_swallower():
-    table = swallowed().deed("a", "Athletics against Fortitude (b)").save(die_shows(11))
+    table = swallowed().deed("a", "Athletics +5 against Fortitude 16 (b)").save(die_shows(11))
     assert (table.held("a"), is_beside(table, "a"), "swallowed" in table.held("c")) == ([], True, True)
 
 

@@ -66,7 +66,7 @@ def test_a_character_starts_with_one_has_no_limit_and_returns_to_one(table):
 @pytest.mark.parametrize(("faces", "name"), [(66, "Great success"), (11, "Great failure")])
 def test_the_gm_is_asked_what_a_great_roll_does_to_potential(table, faces, name):
     game = duel(table).use("a", "Mind").throw(faces).close()
-    assert name in game.reminders and "runs away" not in game.reminders
+    assert name in game.reminders and "Runaway" not in game.reminders
     assert game.answer(prompts.give_number, Answer(total=2)).figure("a", "potential") == 3
 
 
@@ -137,9 +137,9 @@ def runaway(table, **stats):
 
 
 def test_a_great_roll_that_used_potential_runs_away(table):
-    assert "runs away" in runaway(table).reminders
+    assert "Runaway" in runaway(table).reminders
     failed = duel(table).use("a", "Mind").throw(23).on_check(checks.roll_again, 0).throw(11).close()
-    assert "runs away" in failed.reminders
+    assert "Runaway" in failed.reminders
 
 
 def test_a_runaway_strikes_the_whole_battlefield_once(table):
@@ -150,14 +150,14 @@ def test_a_runaway_strikes_the_whole_battlefield_once(table):
 
 def test_an_area_and_a_reaction_to_one_can_run_away(table):
     game = duel(table, 1, melee=3).blast(3, 1).on_area(areas.roll_all).on_check(checks.buy_die, 0)
-    assert "of a runs away" in game.throw(616, 34).close().reminders and game.escaped == {"b": False}
+    assert "Runaway: a" in game.throw(616, 34).close().reminders and game.escaped == {"b": False}
     game = duel(table).blast(0, 1, "b").on_area(areas.roll_all).on_check(checks.buy_die, 1)
-    assert "of a runs away" in game.throw(34, 111).close().reminders
+    assert "Runaway: a" in game.throw(34, 111).close().reminders
 
 
 def test_one_demon_degree_cancels_a_runaway(table):
     game = runaway(table).choose("Cancel it")
-    assert game.figure("a", "demon-degree") == 1 and "runs away" not in game.reminders
+    assert game.figure("a", "demon-degree") == 1 and "Runaway" not in game.reminders
 
 
 def test_a_d6_of_demon_degree_buys_a_point_with_no_action_even_after_the_roll(table):
@@ -188,3 +188,15 @@ def test_each_point_bought_off_moves_ten_experience_to_its_lifetime(table):
             game.answer(prompts.give_number, Answer(total=too_many))
     game.answer(prompts.give_number, Answer(total=2))
     assert dict(game["a"].stats) == {"demon-degree": 3, "experience": 5, "lifetime-experience": 120}
+
+
+def test_a_runaway_is_foretold_while_other_dice_can_be_kept(table):
+    game = duel(table, **{"demon-degree": 7}).strike().on_check(checks.buy_die, 0).throw(662, 34)
+
+    def hints():
+        return [game.say(each) for each in game.engine.hints(game.referee, game.newest("check"))]
+
+    assert hints() == ["With these dice, a has a runaway."]
+    game.on_check(checks.keep_die, 0, 2)
+    assert hints() == []
+    assert "degree is 7. Above 10" in game.use("a", "a: 1D6 demon").reminders

@@ -1,0 +1,73 @@
+"""What a hit or a skill does beside damage. The GM's own words for it are searched for conditions."""
+
+import re
+
+from masume.core.model.fight import Question
+from masume.core.model.message import Phrase
+from masume.core.rules.play.prompts import EFFECT, TEXT, prompt
+from masume.core.rules.play.state import Play
+from masume.core.rules.referee import Referee
+from masume.core.rules.ruleset import RuleSet
+from masume.core.spelling import shortened
+
+HAS_HIT = Phrase("rider.has-hit", "{who:token} has hit {other:token}")
+
+_LONGEST, _MOST = 200, 2
+
+
+def riders(referee: Referee, hit: Question) -> list[str]:
+    """The sentences of the attacker's notes that name the attack."""
+    attacker, name = referee.map.tokens.get(hit.other or ""), hit.attack.name.casefold() if hit.attack else ""
+    parts = re.split(r"\n|(?<=[.!?])\s+|(?<=。)", attacker.notes) if attacker and name else []
+    return [shortened(part.strip(), _LONGEST) for part in parts if name in part.casefold()][:_MOST]
+
+
+def _spellings(rules: RuleSet, name: str) -> set[str]:
+    """Its name in the user's language and in English, and the verb: "grabs" for "grabbed"."""
+    english = rules.conditions[name].label.casefold()
+    stems = (english[:-1], re.sub(r"(.)\1$", r"\1", english[:-2])) if english.endswith("ed") else ()
+    return {rules.term(name).casefold(), english, *(f"{stem}s" for stem in stems)} - {""}
+
+
+def conditions_named(rules: RuleSet, text: str) -> list[str]:
+    """Longer names go first, so that "knocked down" is not "down" as well."""
+    offered = [name for name, rule in rules.conditions.items() if rule.by_hand]
+    words = [(word, name) for name in offered for word in _spellings(rules, name)]
+    text, found = text.casefold(), set()
+    for word, name in sorted(words, key=lambda each: -len(each[0])):
+        if word in text:
+            text, count = re.subn(rf"(?<![a-z]){re.escape(word)}(?![a-z])", " ", text)
+            found |= {name} if count else set()
+    return [name for name in offered if name in found]
+
+
+def conditions_of(referee: Referee, question: Question) -> list[str]:
+    """Those that the damage of a hit, or the reminder of an effect, speaks of."""
+    told = (str(note.args.get("text", "")) for note in question.notes if question.cause == EFFECT)
+    return conditions_named(referee.rules, " ".join([*riders(referee, question), *told]))
+
+
+def lacking(referee: Referee, question: Question) -> list[str]:
+    """Of `conditions_of`, those that its target does not have."""
+    target = referee.map.tokens[question.token or ""]
+    return [
+        name for name in conditions_of(referee, question) if name not in referee.status(target).conditions
+    ]
+
+
+def is_settled(referee: Referee, question: Question) -> bool:
+    """Whether the reminder of a hit's effect has lost its point: its target has got it, or is out."""
+    if question.cause != EFFECT or not (question.token and question.other):
+        return False
+    status = referee.status(referee.map.tokens[question.token])
+    out = status.dead or bool(status.having("no-turn"))
+    return bool(conditions_of(referee, question)) and (out or not lacking(referee, question))
+
+
+def remind_of_riders(play: Play, blow: Question | None) -> None:
+    """The damage card goes as the damage is dealt, and a condition that it named must not go with it."""
+    if blow and blow.token and blow.other and lacking(play.referee, blow) and play.automates("reminders"):
+        target, told = play.token(blow.token), (TEXT(text=each) for each in riders(play.referee, blow))
+        prompt(
+            play, EFFECT, target, HAS_HIT(who=play.token(blow.other), other=target), *told, other=blow.other
+        )
