@@ -115,11 +115,10 @@ def window(grid: Grid, area: Rect, outside: int | None = None) -> Grid:
     if not area.empty and Rect(0, 0, grid.shape[1], grid.shape[0]).encloses(area):
         return grid[area.slices].copy()
     ys, xs = np.arange(area.y, area.bottom), np.arange(area.x, area.right)
-    near_ys, near_xs = ys.clip(0, grid.shape[0] - 1), xs.clip(0, grid.shape[1] - 1)
-    part: Grid = grid[np.ix_(near_ys, near_xs)]
+    part: Grid = grid[np.minimum(np.maximum(ys, 0), grid.shape[0] - 1)].take(xs, 1, mode="clip")
     if outside is not None:
-        part[ys != near_ys, :] = outside
-        part[:, xs != near_xs] = outside
+        part[(ys < 0) | (ys >= grid.shape[0]), :] = outside
+        part[:, (xs < 0) | (xs >= grid.shape[1])] = outside
     return part
 
 

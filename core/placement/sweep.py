@@ -5,6 +5,7 @@ line that brushes ends on both of its sides needs the one-line test.
 """
 
 from collections.abc import Callable
+from math import gcd
 from typing import NamedTuple
 
 import numpy as np
@@ -90,7 +91,13 @@ def unblocked(
     survivors, pinched = _sweep(dx, dy, ends, None if eye.level is None else counts)
     clear = np.zeros(len(xs), bool)
     clear[survivors] = True
-    for index in pinched.tolist():
+    closed = set[tuple[int, int]]()
+    for index in pinched[np.argsort(np.abs(dx[pinched]) + np.abs(dy[pinched]))].tolist():
+        x, y = int(dx[index]), int(dy[index])
+        heading = x // gcd(x, y), y // gcd(x, y)
+        if heading in closed:
+            clear[index] = False
+            continue
         target = Rect(int(xs[index]), int(ys[index]), 1, 1)
         line = Line(eye.point, target.centre)
         slope = None if eye.level is None else Slope(eye.level, eye.level + int(rises[index]), eye.decks)
@@ -99,6 +106,9 @@ def unblocked(
             if value == HIGH_GROUND or blocking[value]:
                 contacts.append(contact)
         clear[index] = not line.block(contacts)
+        # Where height plays no part, what blocks a line blocks it however far it goes on.
+        if not (clear[index] or slope):
+            closed.add(heading)
     seen = np.zeros(wanted.shape, bool)
     seen[wanted] = clear
     return seen

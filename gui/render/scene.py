@@ -20,6 +20,8 @@ from masume.core.placement.wall_index import WallIndex
 
 MARGIN = 4
 """How far, in squares, anything may change the art round it."""
+_WEAKEST_FIRST = [(0, 0), *sorted(DIRECTIONS, key=all)][::-1]
+"""A square's own ground comes before that of a neighbour at its side, and that before one at its corner."""
 
 
 @dataclass(frozen=True)
@@ -106,13 +108,12 @@ def _carried_into_fog(terrain: Terrain, fog: Fog, area: Rect) -> Terrain:
     if known.all() or not known.any():
         return terrain.window(area)
     source = terrain.window(wide)
-    surface, height, settled = source.surface[inner].copy(), source.height[inner].copy(), known[inner].copy()
-    for dx, dy in sorted(DIRECTIONS, key=all):
-        beside = Rect(1 + dx, 1 + dy, area.width, area.height).slices
-        taken = known[beside] & ~settled
-        np.copyto(surface, source.surface[beside], where=taken)
-        np.copyto(height, source.height[beside], where=taken)
-        settled |= taken
+    squares = np.arange(known.size).reshape(known.shape)
+    taken = squares[inner].copy()
+    for dx, dy in _WEAKEST_FIRST:
+        beside = slice(1 + dy, 1 + dy + area.height), slice(1 + dx, 1 + dx + area.width)
+        np.copyto(taken, squares[beside], where=known[beside])
+    surface, height = source.surface.take(taken), source.height.take(taken)
     rock = source.obstacle == Obstacle.IMPASSABLE
     buried = (dilated(rock) & ~dilated(known & ~rock) & ~known)[inner]
     obstacle = np.where(buried, np.uint8(Obstacle.IMPASSABLE), source.obstacle[inner])
