@@ -9,7 +9,7 @@ from collections.abc import Collection
 from dataclasses import replace
 
 from PySide6.QtCore import QObject, QPointF, QRectF, Qt, QTimer, Signal
-from PySide6.QtGui import QImage, QPainter
+from PySide6.QtGui import QImage, QPainter, QPainterPath
 
 from masume.core.model.grid import Spot
 from masume.core.model.map import Map
@@ -24,7 +24,7 @@ from masume.gui.board.glides import Glide, glides_between
 from masume.gui.board.preferences import Choices
 from masume.gui.board.rolls import FreshRolls
 from masume.gui.board.signs import Signs
-from masume.gui.render import overlays
+from masume.gui.render import marks, overlays
 from masume.gui.render.camera import Camera
 from masume.gui.render.engagements import paint_engagements
 from masume.gui.render.fog import NIGHT
@@ -247,6 +247,9 @@ class Stage(QObject):
             # While the party only explores, a range would just lie over the walls and doors.
             overlays.paint_range(painter, camera, advice)
         undrawn = {*self.glides, *(token.id for token in copy.tokens.values() if token.miniature)}
+        for token, disc in self.renderer.places:
+            if token.miniature and token.id not in self.glides:
+                _paint_base(painter, token, on_screen(disc, camera))
         paint_tokens(painter, copy, self.renderer.places, camera, without=undrawn)
         overlays.paint_route(painter, camera, advice)
         overlays.paint_sight(painter, camera, advice, captioned=True)
@@ -263,6 +266,15 @@ class Stage(QObject):
         for token, box in self._gliding():
             if token in active_tokens(self.map):
                 overlays.paint_glow(painter, self.camera, box)
-            if not token.miniature:
+            if token.miniature:
+                _paint_base(painter, token, box)
+            else:
                 paint_token(painter, self.map, token, box, self.camera)
         self.signs.paint(painter, self.camera)
+
+
+def _paint_base(painter: QPainter, token: Token, box: QRectF) -> None:
+    """Where to stand a real miniature, after a pan, a push or a journey."""
+    ring = QPainterPath()
+    ring.addEllipse(box)
+    marks.cased(painter, ring, marks.SIDES[token.side], 1.5)

@@ -4,7 +4,7 @@ from collections.abc import Collection
 from dataclasses import replace
 
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
-from PySide6.QtGui import QBrush, QColor, QPainter, QPainterPath, QRadialGradient, QTransform
+from PySide6.QtGui import QBrush, QColor, QPainter, QPainterPath, QRadialGradient
 
 from masume.core.model.fight import Area
 from masume.core.model.fog import Fog
@@ -23,11 +23,6 @@ from masume.gui.render.tokens import on_screen, paint_token, token_places
 AREA = QColor("#FF9A4D")
 LASTING_AREA = QColor("#C9A0FF")
 COVER_ICONS = {"half": "mdi6.shield-half-full", "three-quarters": "mdi6.shield", "total": "mdi6.close-thick"}
-
-
-def seen_by(camera: Camera, path: QPainterPath) -> QPainterPath:
-    origin = camera.point((0, 0))
-    return QTransform(camera.scale, 0, 0, camera.scale, origin.x(), origin.y()).map(path)
 
 
 def _weight(camera: Camera) -> float:

@@ -157,7 +157,7 @@ def test_each_switch_changes_the_board(gm, name):
     assert seen(gm) != before
 
 
-def test_a_miniature_is_left_undrawn_and_still_sees(gm):
+def test_a_miniature_is_only_a_ring_and_still_sees(gm):
     board(gm.open(scene(options=PLAIN)))
     empty = seen(gm)
     board(gm.open(scene(token("a", 4, 4), options={**PLAIN, "fog": "sight"})))
@@ -167,6 +167,8 @@ def test_a_miniature_is_left_undrawn_and_still_sees(gm):
     x, y = gm.window.board.window.camera.point(mid(4, 4)).toPoint().toTuple()
     assert gm.map.tokens["a"].miniature
     assert seen(gm).pixelColor(x, y) == empty.pixelColor(x, y) != QColor("black")
+    rim = gm.window.board.window.camera.point((4.2, 4.2)).toPoint()
+    assert seen(gm).pixelColor(rim) != empty.pixelColor(rim)
 
 
 def painted(paint, size=(400, 300)):
