@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QMessageBox
 
 from masume.core.editing.drawing.features import kept_within
 from masume.core.editing.drawing.links import anchored, destination, relinked, target_of
+from masume.core.editing.journeys.travellers import company
 from masume.core.editing.together import do_together
 from masume.core.errors import Refusal
 from masume.core.i18n import _
@@ -15,7 +16,7 @@ from masume.core.model.features import Feature, Link
 from masume.core.model.map import Map
 from masume.gui.file_dialogs import message_box
 from masume.gui.journeys.atlas import Atlas, home_of, link_to, place_name
-from masume.gui.journeys.sending import Sender
+from masume.gui.journeys.sending import Sender, about_namesakes
 from masume.gui.workspace import Tab, Workspace
 
 
@@ -56,11 +57,29 @@ class Linker:
         do_together(_("Unlink"), maps)
 
     def take(self, way: Feature, names: Collection[str], secret: bool = True) -> None:
-        if found := self._other_end(way):
+        """It asks first about namesakes there, since the board would show whatever those see."""
+        workspace, here = self._workspace, self._workspace.tab
+        if not (found := self._other_end(way)):
+            return
+        there, end = found
+
+        def send(supplant: bool) -> None:
             try:
-                self._sender.send(self._workspace.tab, found[0], names, found[1].footprint, secret=secret)
+                self._sender.send(here, there, names, end.footprint, supplant, secret)
             except Refusal as refusal:
-                self._workspace.notify(str(refusal))
+                workspace.notify(str(refusal))
+
+        twins = about_namesakes(here.document.map, there.document.map, company(workspace.referee, names))
+        if there is here or not twins:
+            send(False)
+            return
+        box = message_box(workspace.dialog_parent, twins, QMessageBox.Icon.Question)
+        replacing = box.addButton(_("Replace them"), QMessageBox.ButtonRole.AcceptRole)
+        replacing.clicked.connect(lambda: send(True))
+        box.addButton(_("Keep both"), QMessageBox.ButtonRole.AcceptRole).clicked.connect(lambda: send(False))
+        box.addButton(QMessageBox.StandardButton.Cancel)
+        box.setDefaultButton(replacing)
+        box.open()
 
     def look(self, way: Feature) -> None:
         """Only the GM's view goes there."""

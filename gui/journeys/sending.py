@@ -33,6 +33,12 @@ def secrecy_box() -> QCheckBox:
     )
 
 
+def about_namesakes(origin: Map, destination: Map, going: Collection[str]) -> str:
+    """Empty if there are none."""
+    twins = _(", ").join(destination.tokens[name].name for name in namesakes(origin, destination, going))
+    return twins and _("That map already has a token for {names}.").format(names=twins)
+
+
 def cautions(origin: Map, destination: Map, going: Collection[str], supplant: bool) -> Iterator[str]:
     """What the GM should know about taking these tokens from one map to another."""
     tokens = [origin.tokens[name] for name in going]
@@ -43,10 +49,8 @@ def cautions(origin: Map, destination: Map, going: Collection[str], supplant: bo
         held = {condition.name for token in tokens for condition in token.conditions}
         if idle := sorted(old.term(n) for n in held & old.conditions.keys() - new.conditions.keys()):
             yield _("These conditions do nothing there: {names}.").format(names=_(", ").join(idle))
-    if not supplant and (
-        twins := [destination.tokens[name].name for name in namesakes(origin, destination, going)]
-    ):
-        yield _("That map already has a token for {names}.").format(names=_(", ").join(twins))
+    if not supplant and (twins := about_namesakes(origin, destination, going)):
+        yield twins
     if leads(origin, going) and origin.options.fog != "off" and destination.options.fog == "off":
         yield _("That map has no fog, so the players see all of it.")
 

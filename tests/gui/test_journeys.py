@@ -123,6 +123,33 @@ def test_a_namesake_there_is_replaced_only_if_asked(gm, replacing, hit_points):
     assert [token.health.hp for token in gm.map.tokens.values()] == hit_points
 
 
+@pytest.mark.parametrize(
+    ("answer", "there"), [("Replace them", [3]), ("Keep both", [20, 3]), ("Cancel", [20])]
+)
+def test_stairs_ask_about_a_namesake_before_anyone_goes(gm, answer, there):
+    crypt = gm.open(CRYPT.put(replace(hero(hp=20), name="Aria"))).workspace.tab
+    gm.open(Map.blank(8, 8).put(replace(hero(hp=3), name="Aria"), STAIRS))
+    menu(gm, (4, 2), "Link to")
+    pick(gm, (6, 2))
+    gm.accept()
+    menu(gm, (4, 2), "Send the party")
+    assert "already has a token for Aria" in gm.dialog().text()
+    gm.push(answer, gm.dialog())
+    assert [token.health.hp for token in crypt.document.map.tokens.values()] == there
+
+
+@pytest.mark.parametrize("others", [[], [hero("c", (1, 6))]])
+def test_what_stand_ins_explored_goes_with_the_last_of_them(gm, others):
+    divided = CRYPT.put(wall("w", (4, 0), (4, 8)), replace(hero("a", (1, 1)), name="Aria"), *others)
+    gm.open(divided).drag(mid(1, 1), mid(2, 1))
+    assert gm.map.memory.known[1, 1]
+    gm.open(Map.blank(4, 4).put(replace(hero(), name="Aria"))).keys("Ctrl+J")
+    gm.find_button("Replace the tokens", gm.dialog()).click()
+    gm.accept()
+    known = gm.workspace.document.players_map.fog.known
+    assert known[5, 7] and known[1, 1] == bool(others)
+
+
 def test_other_rules_are_said_and_a_place_is_needed(gm):
     gm.open(replace(Map.blank(5, 5), rules="kijin")).open(HALL)
     send(gm)

@@ -97,7 +97,7 @@ def go_across(
     """
     origin, destination, going = here.map, there.map, _going(here, names)
     if supplant:
-        destination = remove_tokens(destination, namesakes(origin, destination, going))
+        destination = _without_stand_ins(destination, namesakes(origin, destination, going))
     if len(destination.tokens) + len(going) > MAX_TOKENS:
         raise Refusal(_("A map holds at most {limit} tokens.").format(limit=MAX_TOKENS))
     leaving = Play(here, origin)
@@ -127,6 +127,13 @@ def go_across(
 
     arrived = command(there, arrive)(destination)
     return Journey(command(here, depart)(parted), arrived, ids, parted != leaving.map)
+
+
+def _without_stand_ins(map_: Map, names: Collection[str]) -> Map:
+    """If they were its whole party, what they explored goes too: the players have never seen it."""
+    rest = remove_tokens(map_, names)
+    tried_out = names and map_.options.fog == "sight" and not party(rest)
+    return replace(rest, memory=None) if tried_out else rest
 
 
 def _going(referee: Referee, names: Collection[str]) -> list[str]:
