@@ -253,4 +253,4 @@ class Sixes(SixDice):
             target = referee.map.tokens[question.token]
             for skill in target.skills if referee.status(target).can_act else ():
                 if skill.timing in gear.ANSWERING:
-                    yield self.skill_deed(referee, target, skill)
+                    yield replace(self.skill_deed(referee, target, skill), group="")
