@@ -7,7 +7,6 @@ from pathlib import Path
 from weakref import WeakKeyDictionary
 
 from PySide6.QtCore import QObject
-from PySide6.QtWidgets import QFileDialog
 
 from masume.core.editing.drawing.links import destination, is_lasting, path_to, rehomed, relinked, target_of
 from masume.core.formats.masume_file import SUFFIX
@@ -17,7 +16,7 @@ from masume.core.model.features import Feature, Link
 from masume.core.model.grid import square_name
 from masume.core.model.map import Map
 from masume.core.model.names import name_of
-from masume.gui.file_dialogs import last_folder
+from masume.gui.file_dialogs import ask_open_paths, last_folder
 from masume.gui.workspace import Tab, Workspace
 
 
@@ -96,8 +95,8 @@ class Atlas(QObject):
         workspace = self._workspace
         start = workspace.tab.path.parent if workspace.tab.path else last_folder(workspace)
         kinds = f"{_('Maps and pictures')} ({' '.join(f'*{suffix}' for suffix in SUFFIXES)})"
-        name = QFileDialog.getOpenFileName(workspace.dialog_parent, _("Open"), str(start), kinds)[0]
-        return self.open_behind(Path(name)) if name else None
+        paths = ask_open_paths(workspace.dialog_parent, _("Open"), start, kinds)
+        return self.open_behind(paths[0]) if paths else None
 
     def describe(self, link: Link, here: Tab) -> str:
         """Where it leads, in a few words."""

@@ -27,9 +27,14 @@ def leads(origin: Map, going: Collection[str]) -> bool:
 
 def secrecy_box() -> QCheckBox:
     return configured(
-        QCheckBox(_("Hide as much there as here")),
+        QCheckBox(_("Hide what they have not seen there")),
         checked=True,
-        toolTip=tip(_("That map takes this one's fog and masked names, if it has none of its own.")),
+        toolTip=tip(
+            _(
+                "A map with no fog gets this one's, or What the party sees if it is underground. "
+                "Masked names stay masked."
+            )
+        ),
     )
 
 
@@ -51,7 +56,7 @@ def cautions(origin: Map, destination: Map, going: Collection[str], supplant: bo
             yield _("These conditions do nothing there: {names}.").format(names=_(", ").join(idle))
     if not supplant and (twins := about_namesakes(origin, destination, going)):
         yield twins
-    if leads(origin, going) and origin.options.fog != "off" and destination.options.fog == "off":
+    if leads(origin, going) and as_secret_as(origin, destination).options.fog != destination.options.fog:
         yield _("That map has no fog, so the players see all of it.")
 
 
@@ -70,7 +75,7 @@ class Sender:
     ) -> None:
         """One step on both maps. If it raises a `Refusal`, neither has changed.
 
-        With `secret`, the party's new map hides what its last one hid: what the board has once shown
+        With `secret`, the party's new map is hidden first: what the board has once shown
         cannot be taken back.
         """
         for tab in (here, there):
@@ -84,9 +89,11 @@ class Sender:
         if secret and led and gives_away(origin, destination):
             destination = as_secret_as(origin, destination)
             # A step of its own, so that undoing the journey does not lay the map bare under the board.
-            there.document.do(_("Hide as much there as here"), lambda map_: as_secret_as(origin, map_))
+            there.document.do(
+                _("Hide what they have not seen there"), lambda map_: as_secret_as(origin, map_)
+            )
             journey = replace(journey, destination=as_secret_as(origin, journey.destination))
-            told.append(_("It now hides as much as the last map did. The Players menu changes that."))
+            told.append(_("What the party has not seen there is hidden. The Players menu changes that."))
         # A step outlives its tab, and must not keep a closed map in memory.
         ends, ids = (ref(here), ref(there)), journey.ids
 

@@ -150,6 +150,16 @@ def test_what_stand_ins_explored_goes_with_the_last_of_them(gm, others):
     assert known[5, 7] and known[1, 1] == bool(others)
 
 
+@pytest.mark.parametrize(
+    ("here", "there", "fog"),
+    [("wilderness", "dungeon", "sight"), ("wilderness", "wilderness", "off"), ("cave", "dungeon", "off")],
+)
+def test_going_underground_from_a_field_brings_fog(gm, here, there, fog):
+    gm.open(replace(CRYPT, options=Options(setting=there)))
+    send(gm.open(replace(HALL, options=Options(setting=here))))
+    assert (gm.map.name, gm.map.options.fog) == ("Crypt", fog)
+
+
 def test_other_rules_are_said_and_a_place_is_needed(gm):
     gm.open(replace(Map.blank(5, 5), rules="kijin")).open(HALL)
     send(gm)

@@ -1,20 +1,21 @@
-"""Keeping from the players, on the map that they go to, what is kept from them on the one that they leave."""
+"""Keeping the map that the players go to from being laid bare as they arrive."""
 
 from dataclasses import replace
 
 from masume.core.model.map import Map
 
 
-def keeps_secrets(map_: Map) -> bool:
-    return map_.options.fog != "off" or map_.options.mask_names
-
-
 def as_secret_as(origin: Map, destination: Map) -> Map:
-    """`destination` with the fog and the masked names of `origin`, where it has none of its own."""
+    """`destination` with the fog and the masked names of `origin`, where it has none of its own.
+
+    Going underground from open country brings fog too, since a field without any says nothing of a dungeon.
+    """
     ours, theirs = origin.options, destination.options
+    descending = ours.setting == "wilderness" and theirs.setting != "wilderness"
+    fog = "sight" if ours.fog == "off" and descending else ours.fog
     options = replace(
         theirs,
-        fog=ours.fog if theirs.fog == "off" else theirs.fog,
+        fog=fog if theirs.fog == "off" else theirs.fog,
         mask_names=ours.mask_names or theirs.mask_names,
     )
     return destination if options == theirs else replace(destination, options=options)
