@@ -4,7 +4,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from PySide6.QtCore import QObject
-from PySide6.QtWidgets import QFileDialog, QMenu
+from PySide6.QtWidgets import QMenu
 
 from masume.core.errors import Refusal
 from masume.core.formats.opening import PICTURE_SUFFIXES
@@ -21,7 +21,7 @@ from masume.gui.board.panel import BoardDock
 from masume.gui.board.point_tool import PointTool, ping
 from masume.gui.board.preferences import TrueScale
 from masume.gui.board.slides import read_handout
-from masume.gui.file_dialogs import last_folder
+from masume.gui.file_dialogs import ask_open_paths, last_folder
 from masume.gui.render.tokens import token_under
 from masume.gui.tool import Pointer
 
@@ -118,14 +118,11 @@ class Controls(QObject):
     def choose_handout(self) -> None:
         kinds = f"{_('Pictures')} ({' '.join(f'*{suffix}' for suffix in PICTURE_SUFFIXES)})"
         folder = self._handouts or last_folder(self._workspace)
-        name, _kind = QFileDialog.getOpenFileName(
-            self._link.gms_window, _("Show a handout"), str(folder), kinds
-        )
-        if not name:
+        if not (paths := ask_open_paths(self._link.gms_window, _("Show a handout"), folder, kinds)):
             return
-        self._handouts = Path(name).parent
+        self._handouts = paths[0].parent
         try:
-            self._link.stage.hand_out(read_handout(Path(name)))
+            self._link.stage.hand_out(read_handout(paths[0]))
         except Refusal as refusal:
             self._workspace.notify(str(refusal))
             return

@@ -60,7 +60,7 @@ class BoardLink(QObject):
         self.steering = Steering(self.stage, self)
         self.placer = Placer(gms_window, self.preferences)
         self._awake = Awake(system_hold())
-        self._previewing, self._plain_size = False, PLAIN_SIZE
+        self.previewing, self._plain_size = False, PLAIN_SIZE
         self._heard: Map | None = None
         self._soon = QTimer(self, singleShot=True, interval=_FOLLOW_MS)
         self._soon.timeout.connect(self._follow)
@@ -135,7 +135,7 @@ class BoardLink(QObject):
         self.changed.emit()
 
     def preview(self, previewing: bool) -> None:
-        self._previewing = previewing
+        self.previewing = previewing
         self._fit()
 
     def remembered(self) -> dict[str, Any]:
@@ -176,7 +176,7 @@ class BoardLink(QObject):
 
     def _fit(self) -> None:
         """Give the stage the window's shape, or the one that the window would have."""
-        if self.window or self._previewing:
+        if self.window or self.previewing:
             display, full = self.placer.display, self.placer.players_display
             size, density = full.area[2:] if full else self._plain_size, display.density
             turns = self.preferences.setup(display).turns
@@ -201,7 +201,7 @@ class BoardLink(QObject):
         if self.frozen:
             return
         workspace = self.workspace
-        tab = self.tab or (workspace.tab if self._previewing and workspace.has_map else None)
+        tab = self.tab or (workspace.tab if self.previewing and workspace.has_map else None)
         if tab is not self.staged:
             self._turn_to(tab)
         if tab is None:

@@ -27,7 +27,11 @@ class Outline:
 
     @property
     def _shown(self) -> bool:
-        return self._link.staged is self._link.workspace.tab
+        """With the controls shut, it is left out while the board simply fits all that the players know."""
+        link = self._link
+        usual = link.steering.shot.aim == "fit" and not link.stage.glass.square
+        held = link.frozen or link.stage.blackout or link.stage.handout is not None
+        return link.staged is link.workspace.tab and (link.previewing or held or not usual)
 
     def box(self, camera: Camera) -> QRectF:
         board = self._link.stage.camera
@@ -92,8 +96,12 @@ class Outline:
         self._link.steering.take(shot_of(replace(board, centre=centre, scale=board.scale / growth)))
 
     def paint(self, painter: QPainter, camera: Camera) -> None:
-        if not self._shown:
-            return
+        if self._shown:
+            self._paint_outline(painter, camera)
+        if self._link.staged is self._link.workspace.tab:
+            self._link.stage.signs.paint(painter, camera)
+
+    def _paint_outline(self, painter: QPainter, camera: Camera) -> None:
         link, box, tab = self._link, self.box(camera), self.tab(camera)
         colour = _LIVE if link.window and not (link.frozen or link.stage.blackout) else _HELD
         painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
@@ -114,4 +122,3 @@ class Outline:
         paint_glyph(painter, "mdi6.cursor-move", QRectF(tab.left() + 5, tab.top() + 3, 14, 14), marks.DARK)
         painter.setFont(marks.font(12))
         painter.drawText(tab.adjusted(24, 0, 0, 0), Qt.AlignmentFlag.AlignVCenter, self.title(camera))
-        link.stage.signs.paint(painter, camera)

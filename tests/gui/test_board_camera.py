@@ -76,6 +76,20 @@ def test_it_does_not_follow_a_view_that_was_left_centred_on_a_hidden_creature(gm
     assert (gm.canvas.camera.centre, shown.camera.centre) == (mid(70, 40), (5, 5))
 
 
+def test_the_outline_keeps_out_of_the_way_while_the_board_only_fits(gm):
+    board(gm.open(wide()))
+    outline = gm.window.board.controls.outline
+
+    def shown():
+        return outline.cursor_at(outline.tab(gm.canvas.camera).center(), gm.canvas.camera) is not None
+
+    assert shown()
+    gm.keys("F6")
+    assert not shown()
+    run(gm, "board-left")
+    assert shown()
+
+
 def test_the_tab_of_an_outline_that_is_out_of_view_takes_the_gm_there(gm):
     board(gm.open(wide()))
     gm.window.board.steering.take(Shot("free", (10, 10), 10))

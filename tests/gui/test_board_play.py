@@ -8,14 +8,18 @@ from PySide6.QtCore import QRectF
 from PySide6.QtGui import QColor, QImage, QPainter
 
 from masume.core.model.fight import Fight
+from masume.core.model.message import LogEntry, Message
 from masume.core.placement.forced import Forced
 from masume.core.rules.advice import Focus
 from masume.core.rules.play import moves
+from masume.core.rules.play.damage import ROLLED_FOR
+from masume.core.rules.play.pools import HURT
 from masume.core.rules.play.step import command
 from masume.core.rules.players import PlayersCopy
 from masume.core.rules.referee import Referee
 from masume.gui.board.captions import fitting, round_title, turns_of
 from masume.gui.board.glides import glides_between
+from masume.gui.board.rolls import told_once
 from masume.gui.render.borders import Border
 from masume.gui.render.camera import Camera
 from masume.gui.render.tokens import paint_tokens, token_places, token_under
@@ -96,6 +100,13 @@ def test_the_order_gives_enemy_hit_points_as_the_map_allows(enemy_hp, shown):
         ("orc", *shown, True),
         ("a", "20/20", 1, False),
     ]
+
+
+@pytest.mark.parametrize(("taken", "lines"), [(10, [HURT]), (5, [ROLLED_FOR, HURT])])
+def test_damage_taken_as_rolled_is_one_line_with_its_dice(taken, lines):
+    who, dice = scene(token("a", 1, 1)).tokens["a"], (Message("roll.working"),)
+    told = told_once([LogEntry("1", ROLLED_FOR(who=who), dice, 10), LogEntry("2", HURT(who=who), (), taken)])
+    assert [each.message.code for each in told] == [line.code for line in lines] and told[0].details == dice
 
 
 def test_the_round_is_named():
