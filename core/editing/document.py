@@ -69,10 +69,6 @@ class Document:
         """The file holds the present state, or the earlier one at which `step_token` was taken."""
         self._saved = step_token or self.step_token
 
-    def mark_unsaved(self) -> None:
-        """No state in the history is the file's."""
-        self._saved = None
-
     @property
     def undo_label(self) -> str | None:
         return self._history.done[-1].label if self._history.done else None

@@ -184,8 +184,6 @@ def test_a_save_may_finish_after_later_steps(document):
     assert document.unsaved
     document.undo()
     assert not document.unsaved
-    document.mark_unsaved()
-    assert document.unsaved
 
 
 def test_the_oldest_steps_go_beyond_the_budget_and_the_rest_is_not_taken_for_saved():
