@@ -19,6 +19,7 @@ from masume.core.formats.part import (
     Id,
     Length,
     Level,
+    Many,
     Numeric,
     Part,
     Slug,
@@ -162,7 +163,7 @@ class MemoryPart(Part):
 
     known: list[str] = Field(description="One row a line: # for a square that it has seen, . for the rest.")
     layers: LayersPart = Field(default_factory=LayersPart)
-    walls: list[WallPart] = []
+    walls: Many[WallPart] = []
     features: list[FeaturePart] = []
     edges: list[str] = Field(
         default=[],
@@ -185,7 +186,7 @@ class MapFile(Part):
     width: Span
     height: Span
     layers: LayersPart = Field(default_factory=LayersPart)
-    walls: list[WallPart] = []
+    walls: Many[WallPart] = []
     tokens: list[TokenPart] = Field(default=[], max_length=MAX_TOKENS)
     features: list[FeaturePart] = []
     lights: list[LightPart] = []

@@ -1,8 +1,8 @@
 """What all the models of a file share."""
 
-from typing import Annotated, Any
+from typing import Annotated, Any, TypeVar
 
-from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, model_validator
+from pydantic import BaseModel, BeforeValidator, ConfigDict, FailFast, Field, model_validator
 
 from masume.core.formats.reading import number, without_point
 from masume.core.model.grid import MAX_SIDE
@@ -23,6 +23,9 @@ Coordinate = Annotated[float, Field(ge=-MAX_SIDE, le=2 * MAX_SIDE), Numeric]
 Id = Annotated[str, Field(min_length=1), BeforeValidator(without_point)]
 Colour = Annotated[str, Field(pattern="^#[0-9a-fA-F]{6}$")]
 Word = Annotated[str, Slug]
+_Item = TypeVar("_Item")
+Many = Annotated[list[_Item], FailFast()]
+"""A list that can be so long that looking for more faults after the first would keep the GM waiting."""
 
 
 class Part(BaseModel):

@@ -11,7 +11,7 @@ from masume.core.editing.pictures import Oversized
 from masume.core.errors import Refusal
 from masume.core.formats.draft import Draft
 from masume.core.formats.limits import check_segments
-from masume.core.formats.part import Length, Numeric, Part
+from masume.core.formats.part import Length, Many, Numeric, Part
 from masume.core.formats.picture import from_base64, sound_picture
 from masume.core.formats.reading import Loaded, Written, validate
 from masume.core.i18n import _
@@ -63,9 +63,9 @@ class _Environment(Part):
 
 class _File(Part):
     resolution: _Resolution
-    line_of_sight: list[list[_Place]] = []
-    objects_line_of_sight: list[list[_Place]] = []
-    portals: list[_Portal] = []
+    line_of_sight: Many[list[_Place]] = []
+    objects_line_of_sight: Many[list[_Place]] = []
+    portals: Many[_Portal] = []
     lights: list[_Light] = []
     image: str = ""
     software: str = ""

@@ -1,5 +1,6 @@
 """`masume [FILE...]`."""
 
+import gc
 import sys
 from pathlib import Path
 
@@ -13,6 +14,8 @@ from masume.gui.safety.restart import restarting_if_asked
 @click.command(hidden=True)
 @click.argument("files", nargs=-1, type=FILE)
 def window(files: tuple[Path, ...]) -> None:
+    # Importing makes many objects and no garbage. `pace` puts the threshold back.
+    gc.set_threshold(100_000)
     from masume.gui.app import run
 
     # A mistyped command looks like a file, and deserves an answer where it was typed.

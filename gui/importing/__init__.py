@@ -16,7 +16,7 @@ from masume.core.progress import Cancelled
 from masume.core.rules.ruleset import rules_of
 from masume.gui.actions import Action
 from masume.gui.file_dialogs import message_box
-from masume.gui.importing.account_card import AccountCard, Report
+from masume.gui.importing.account_card import AccountCard, Report, found_card
 from masume.gui.importing.arrivals import bring_in
 from masume.gui.progress import run_with_progress
 from masume.gui.workspace import Tab, Workspace
@@ -82,12 +82,8 @@ def _summary(map_: Map) -> str:
     return " · ".join([size, *(f"{name} {count}".replace(" ", "\u00a0") for name, count in counts if count)])
 
 
-def _found_card(workspace: Workspace) -> AccountCard | None:
-    return workspace.dialog_parent.findChild(AccountCard) if workspace.dialog_parent else None
-
-
 def _card(workspace: Workspace) -> AccountCard:
-    return _found_card(workspace) or AccountCard(workspace, partial(_read_again, workspace))
+    return found_card(workspace) or AccountCard(workspace, partial(_read_again, workspace))
 
 
 def _read_again(workspace: Workspace, choices: Choices) -> None:
@@ -135,7 +131,7 @@ def _paste_character(workspace: Workspace) -> None:
 
 def import_actions(workspace: Workspace) -> Iterator[Action]:
     def has_report() -> bool:
-        return bool((card := _found_card(workspace)) and card.report)
+        return bool((card := found_card(workspace)) and card.report)
 
     yield Action(
         "paste-character",

@@ -49,12 +49,21 @@ def ask_for_picture(parent: QWidget | None, folder: Path) -> Path | None:
     return next(iter(ask_open_paths(parent, _("Choose a picture"), folder, kinds)), None)
 
 
+def _holder(workspace: Workspace) -> QWidget | None:
+    window = workspace.dialog_parent
+    return window.centralWidget() if isinstance(window, QMainWindow) else window
+
+
+def found_card(workspace: Workspace) -> "AccountCard | None":
+    holder, direct = _holder(workspace), Qt.FindChildOption.FindDirectChildrenOnly
+    return holder.findChild(AccountCard, options=direct) if holder else None
+
+
 class AccountCard(QFrame):
     """One for the window. It shows the report of the map in front."""
 
     def __init__(self, workspace: Workspace, read_again: Callable[[Choices], None]) -> None:
-        window = workspace.dialog_parent
-        super().__init__(window.centralWidget() if isinstance(window, QMainWindow) else window)
+        super().__init__(_holder(workspace))
         self._workspace, self._read_again = workspace, read_again
         self.reports: WeakKeyDictionary[Tab, Report] = WeakKeyDictionary()
         self.setProperty("role", "card")

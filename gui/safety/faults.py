@@ -75,4 +75,4 @@ class Faults(QObject):
             "Something went wrong inside Masume. You can go on, but check that your last action took effect."
         )
         show_log = (_("Show the log"), lambda: QDesktopServices.openUrl(QUrl.fromLocalFile(str(log_path()))))
-        self._alerts.tell("fault", text, repr(error), show_log if logged else None)
+        self._alerts.tell("fault", text, " ".join(repr(error).split()), show_log if logged else None)

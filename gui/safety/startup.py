@@ -161,7 +161,7 @@ class Startup(QObject):
     def _finish(self) -> None:
         if self._problems:
             more = ["…"] if self._problems[_MOST_PROBLEMS:] else []
-            detail = "\n".join(self._problems[:_MOST_PROBLEMS] + more)
+            detail = "\n".join([" ".join(each.split()) for each in self._problems[:_MOST_PROBLEMS]] + more)
             self._alerts.tell(
                 "startup", _("Not all of last time's maps could be opened as they were."), detail
             )

@@ -68,7 +68,6 @@ class MapSettingsDialog(Dialog):
         self.name = QLineEdit(workspace.map.name)
         self.name.setMinimumWidth(300)
         self.picker = RulesPicker(self, workspace.map)
-        self._house = button("", self._edit_house_rules)
         self.forecast = label(wrap=True)
         self.diagonal = choice(
             [(None, ""), *((d, name_of("diagonal", d)) for d in DIAGONALS)], options.diagonal
@@ -82,7 +81,7 @@ class MapSettingsDialog(Dialog):
             box.setChecked(getattr(options, name))
         rows = form(
             (_("Name"), self.name),
-            (_("Rule set"), row(self.picker.box, self._house)),
+            (_("Rule set"), row(self.picker.box, button(_("House rules…"), self._edit_house_rules))),
             (_("A diagonal step is"), self.diagonal),
             (_("Fog for the players"), self.fog),
         )
@@ -96,7 +95,6 @@ class MapSettingsDialog(Dialog):
         rules = self.picker.rules
         usual = _("As the rule set says: {rule}").format(rule=name_of("diagonal", rules.diagonal))
         self.diagonal.setItemText(0, usual)
-        self._house.setText(_("Edit house rules…") if self.picker.chosen[1] else _("Copy this rule set…"))
         lines = forecast(self._workspace.map, rules)
         self.forecast.setText("\n".join([_("When you press OK:"), *(f"• {line}" for line in lines)]))
         self.forecast.setVisible(bool(lines))
@@ -104,10 +102,7 @@ class MapSettingsDialog(Dialog):
     def _edit_house_rules(self) -> None:
         from masume.gui.house.editor import HouseEditor  # The window starts without tomlkit.
 
-        editor = HouseEditor(self, self._workspace, self.picker.chosen, self.picker.pick)
-        editor.open()
-        if not editor.draft.text:
-            editor.copy()
+        HouseEditor(self, self._workspace, self.picker.chosen, self.picker.pick).open()
 
     def on_accept(self) -> None:
         chosen = {"diagonal": self.diagonal.currentData(), "fog": self.fog.currentData()}

@@ -70,6 +70,16 @@ def test_a_fault_in_a_drag_takes_the_drag_back(gm, qtbot):
     assert (gm.map, gm.workspace.document.undo_label) == (before, None)
 
 
+def test_a_fault_of_many_lines_leaves_the_map_in_view(gm, qtbot):
+    class Wordy(Exception):
+        def __repr__(self):
+            return "a line\n" * 40
+
+    gm.window.safety.faults.report(Wordy())
+    qtbot.waitUntil(gm.window.safety.alerts.isVisible)
+    assert gm.window.safety.alerts.sizeHint().height() < 100
+
+
 def test_a_refusal_is_only_a_notice(gm, qtbot):
     gm.window.safety.faults.report(Refusal("Not there."))
     qtbot.waitUntil(lambda: gm.window.notice.text.text() == "Not there.")

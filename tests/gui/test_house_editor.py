@@ -193,7 +193,7 @@ def test_an_editor_that_was_only_looked_at_leaves_the_rule_set_as_it_was(gm):
 
 def test_the_grids_change_the_tables_and_the_palette_and_legend_follow(gm):
     gm.open(ROOM, "draw").keys("Ctrl+,")
-    gm.push("Copy this rule set", gm.dialog())
+    gm.push("House rules", gm.dialog())
     editor = gm.dialog()
     turn_to(editor, editor.costs)
     pick(field(editor, "Paved, Medium"), "Barred")

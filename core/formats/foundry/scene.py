@@ -4,7 +4,7 @@ from typing import Annotated, Any
 
 from pydantic import AliasChoices, AliasPath, Field, model_validator
 
-from masume.core.formats.part import Numeric, Part, Whole, Word
+from masume.core.formats.part import Many, Numeric, Part, Whole, Word
 
 Real = Annotated[float, Field(ge=-1e9, le=1e9), Numeric]
 _Pixels = Annotated[float, Field(ge=1, le=1e9), Numeric]
@@ -126,7 +126,7 @@ class Scene(_Record):
     lit: bool = _named(False, "environment.globalLight.enabled", "globalLight")
     levels: list[Level] = []
     initial_level: str = _named("", "initialLevel")
-    walls: list[Wall] = []
+    walls: Many[Wall] = []
     lights: list[Light] = []
     tokens: list[Token] = []
     notes: list[Writing] = []

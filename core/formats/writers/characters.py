@@ -50,7 +50,10 @@ def character_of(map_: Map, token: Token, for_players: bool) -> Character:
         if now in stats or top in stats
     ]
     pooled = {*spent, *spent.values()}
-    figures = [(_label(rules, key), value) for key, value in stats.items() if key not in pooled]
+    as_on_the_sheet = dict.fromkeys([*rules.stats, *rules.abilities, *stats])
+    figures = [
+        (_label(rules, key), stats[key]) for key in as_on_the_sheet if key in stats and key not in pooled
+    ]
     conditions = ", ".join(rules.term(condition.name) for condition in token.conditions)
     lines = [
         conditions,

@@ -7,8 +7,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from masume.core.errors import Refusal
-from masume.core.formats import limits, outline, srd
+from masume.core.formats import limits, masume_file, outline, srd
 from masume.core.formats.outline import Outline
+from masume.core.model.map import Map
 from support import imports
 from support.imports import foundry, imported, written
 
@@ -89,3 +90,9 @@ def test_so_are_monsters(tmp_path):
 def test_depth_is_refused_and_syntax_is_left_to_the_parser(tmp_path, text, cause):
     with pytest.raises(Refusal, match=cause):
         imported(tmp_path, text)
+
+
+def test_a_list_of_bad_walls_is_refused_at_its_first():
+    with pytest.raises(Refusal, match=r"walls\[0\]") as refusal:
+        masume_file.read(json.loads(masume_file.dumps(Map.blank(2, 2))) | {"walls": [{"points": 3}] * 5})
+    assert "walls[1]" not in str(refusal.value)

@@ -171,6 +171,13 @@ def test_a_ccfolia_character_has_numbers_in_status_and_strings_in_params():
     assert spy["commands"] == "1D20+4 hush sword\n1d8+2 hush sword damage" and spy["secret"]
 
 
+def test_a_characters_figures_are_in_the_order_of_its_sheet():
+    rules = rules_of(map_ := Map.blank(2, 2))
+    token = Token("a", (0, 0), stats=dict.fromkeys(sorted(rules.abilities), 1))
+    params = json.loads(for_ccfolia(map_, token, False))["data"]["params"]
+    assert [each["label"][:3] for each in params] == ["Str", "Dex", "Con", "Int", "Wis", "Cha"]
+
+
 @pytest.mark.parametrize("size", SIZES)
 def test_a_ccfolia_character_returns_at_its_size(size):
     map_ = Map.blank(4, 4)
