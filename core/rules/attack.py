@@ -10,6 +10,7 @@ from masume.core.model.sheet import Attack
 from masume.core.model.tokens import Token
 from masume.core.placement.sight import Sight, ceiling_over
 from masume.core.rules.actions import barred, is_active, is_fighting, unable, used_up
+from masume.core.rules.effects import Gift
 from masume.core.rules.engine import Test, engine_of
 from masume.core.rules.factors import Factor, Odds, condition_factors
 from masume.core.rules.referee import Referee
@@ -27,6 +28,10 @@ WITHIN = Phrase("attack.within", "From inside, it counts as adjacent")
 CUT_OFF = Phrase("attack.cut-off", "No line of effect: {who:token} is {condition:term}")
 UNTARGETABLE = Phrase("attack.untargetable", "It cannot be targeted: {who:token} is {condition:term}")
 SPARES = Phrase("attack.spares", "{who:token} will not attack it: {condition:term}")
+GIVEN = Phrase("attack.given", "{edge:roll}: the GM's call")
+
+EDGES: tuple[Gift, ...] = ("advantage", "disadvantage")
+"""Tags that the GM may put on one attack, where the dice have them."""
 
 
 @dataclass(frozen=True)

@@ -13,7 +13,7 @@ from masume.core.model.map import COVERS, Cover
 from masume.core.model.names import name_of
 from masume.core.model.sheet import Attack
 from masume.core.model.tokens import Token
-from masume.core.rules.attack import attack_warning, attacks_to_offer, rule_on
+from masume.core.rules.attack import EDGES, GIVEN, attack_warning, attacks_to_offer, rule_on
 from masume.core.rules.engine import engine_of
 from masume.core.rules.play import attacks, moves
 from masume.core.rules.play.state import Play
@@ -54,6 +54,10 @@ class AttackCard(Card):
         self.cover.setStyleSheet("font-weight: 600")
         self.bars, self.figures, self.chance = label(role="warning", wrap=True), label(), label()
         self.chance.setStyleSheet("font-weight: 600")
+        self._edges = {
+            edge: self._edge_chip(edge, text)
+            for edge, text in zip(EDGES, (_("Adv."), _("Disadv.")), strict=True)
+        }
         self._buttons = column()
         more = icon_button(
             "mdi6.dots-horizontal", _("More ways to attack, and the GM's ruling"), self._open_menu
@@ -63,7 +67,7 @@ class AttackCard(Card):
         self.setLayout(
             column(
                 top,
-                self.cover,
+                row(self.cover, None, *self._edges.values(), spacing=3),
                 self.reasons,
                 self.bars,
                 row(self.figures, None, self.chance),
@@ -75,6 +79,17 @@ class AttackCard(Card):
         self.setFixedWidth(_WIDTH)
         self.hide()
         table.canvas.camera_changed.connect(self._place)
+
+    def _edge_chip(self, edge: str, text: str) -> QPushButton:
+        """For what the board cannot know, such as Help or Pack Tactics."""
+        chip = button(text, lambda: self._explain(self.explained), "chip")
+        chip.setCheckable(True)
+        chip.setToolTip(tip(_("{edge} on this attack").format(edge=name_of("roll", edge))))
+        return chip
+
+    def _as_called(self, attack: Attack) -> Attack:
+        given = (edge for edge, chip in self._edges.items() if chip.isChecked())
+        return replace(attack, tags=(*attack.tags, *given))
 
     def _name(self, attack: Attack) -> str:
         return attack_name(attack, self._table.workspace.referee.rules)
@@ -93,6 +108,9 @@ class AttackCard(Card):
         if state == self._shown:
             return
         self._shown = state
+        for chip in self._edges.values():
+            chip.setChecked(False)
+            chip.setVisible(self._table.workspace.referee.rules.dice == "dnd5e")
         offered = attacks_to_offer(self._table.workspace.referee, *pair)
         allowed = rule_on(self._table.workspace.referee, *pair, offered[0]).odds.allowed
         clear(self._buttons)
@@ -129,13 +147,13 @@ class AttackCard(Card):
         if not (pair := self._pair()):
             return
         workspace = self._table.workspace
-        ruling = rule_on(workspace.referee, *pair, attack)
+        ruling = rule_on(workspace.referee, *pair, self._as_called(attack))
         sight, factors = ruling.sight, ruling.odds.factors
         self.heading.setText(f"{self._name(attack)} → {pair[1].label}")
         self.distance.setText(workspace.referee.rules.length(sight.distance))
         self.cover.setText(name_of("cover", sight.cover) if sight.visible else _("Out of sight"))
         reasons = [*sight.reasons, *(factor.reason for factor in factors if factor.gives != "bar")]
-        self.reasons.setText("\n".join(map(workspace.say, reasons)))
+        self.reasons.setText("\n".join(workspace.say(each) for each in reasons if each.code != GIVEN.code))
         bars = [factor.reason for factor in factors if factor.gives == "bar"]
         bars += filter(None, [attack_warning(workspace.referee, pair[0], attack)])
         self.bars.setText("\n".join(map(workspace.say, bars)))
@@ -201,6 +219,7 @@ class AttackCard(Card):
             return
         route, workspace = self._table.advice.route, self._table.workspace
         attacker, target = (token.id for token in pair)
+        attack = self._as_called(attack)
         by_hand = by_hand or bool(QApplication.keyboardModifiers() & Qt.KeyboardModifier.ShiftModifier)
 
         def act(play: Play) -> None:

@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QCheckBox, QMenu, QSpinBox
 from masume.core.formats.files import write_atomically
 from masume.core.i18n import _
 from masume.core.model.map import in_order
+from masume.core.model.tokens import Token
 from masume.core.rules.deeds import Deed
 from masume.core.rules.engine import engine_of
 from masume.core.rules.narrator import Narrator
@@ -20,6 +21,7 @@ from masume.core.rules.ruleset import RuleSet
 from masume.gui.actions import Action
 from masume.gui.file_dialogs import ask_save_path
 from masume.gui.play.table import Table
+from masume.gui.play.token_menu import remove
 from masume.gui.play.wording import delay_label
 from masume.gui.widgets import Dialog, label, literal, row
 
@@ -79,6 +81,10 @@ def _rest(table: Table, long: bool) -> None:
         _("Long rest") if long else _("Short rest"),
         lambda play: endings.rest(play, [t.id for t in resting], long),
     )
+
+
+def _slain(table: Table) -> list[Token]:
+    return [token for token in table.map.tokens.values() if token.side == "enemy" and token.health.dead]
 
 
 def _surprise(table: Table, side: str) -> None:
@@ -211,6 +217,13 @@ def fight_actions(table: Table) -> Iterator[Action]:
     yield surprise("enemy", _("The enemies are surprised"))
     yield action(
         "end", _("End fight"), partial(table.act, _("End fight"), endings.end_fight), fighting, "end"
+    )
+    yield action(
+        "clear",
+        _("Remove the dead enemies"),
+        lambda: remove(table, _slain(table)),
+        lambda: bool(_slain(table)),
+        "end",
     )
     yield rest("short", _("Short rest"))
     yield rest("long", _("Long rest"))

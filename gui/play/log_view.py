@@ -2,7 +2,6 @@
 
 import html
 from collections.abc import Iterator, Mapping
-from dataclasses import replace
 
 from PySide6.QtCore import QEvent, QPoint, QRectF, Qt
 from PySide6.QtGui import (
@@ -18,11 +17,9 @@ from PySide6.QtWidgets import QAbstractScrollArea, QApplication, QFrame
 from masume.core.i18n import _
 from masume.core.model.map import Map, changed_ids, in_order
 from masume.core.model.message import LogEntry, Message
-from masume.core.rules.harm import PART
 from masume.core.rules.narrator import Narrator
-from masume.core.rules.play.damage import ROLLED_FOR
+from masume.core.rules.play.folding import upward
 from masume.core.rules.play.health import reverse
-from masume.core.rules.play.pools import HURT
 from masume.core.rules.play.reversal import can_reverse
 from masume.gui import theme
 from masume.gui.play.table import Table
@@ -92,7 +89,7 @@ class LogView(QAbstractScrollArea):
     def shown(self) -> Iterator[tuple[LogEntry, QRectF]]:
         """From the lowest up. An entry too tall for the view shows its beginning."""
         bottom = float(self.viewport().height())
-        for entry in _upward(self.entries, self.verticalScrollBar().value()):
+        for entry in upward(self.entries, self.verticalScrollBar().value()):
             height = max(self._document(entry).size().height(), 24 if entry.figure is not None else 0) + _GAP
             if bottom == self.viewport().height():
                 bottom = max(bottom, height)
@@ -108,9 +105,11 @@ class LogView(QAbstractScrollArea):
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             for entry, box in self.shown():
                 painter.setOpacity(0.5 if entry.reversed else 1)
-                painter.translate(box.topLeft())
-                self._document(entry).drawContents(painter)
-                painter.translate(-box.topLeft())
+                document = self._document(entry)
+                start = QPoint(_SIDE, round(box.center().y() - document.size().height() / 2))
+                painter.translate(start)
+                document.drawContents(painter)
+                painter.translate(-start)
                 corner = _corner(box)
                 offers = entry.id == self._pointed and self._can_reverse(entry)
                 if offers or entry.figure is not None:
@@ -181,25 +180,6 @@ class LogView(QAbstractScrollArea):
                 _("Copy"), lambda: QApplication.clipboard().setText(Narrator(self._table.map).recount(entry))
             )
             menu.popup(event.globalPos())
-
-
-def _upward(entries: list[LogEntry], lowest: int) -> Iterator[LogEntry]:
-    """A roll of damage and the wound that follows it are shown as one."""
-    index = min(lowest, len(entries) - 1)
-    while index >= 0:
-        entry, rolled = entries[index], entries[index - 1]
-        if (
-            index
-            and entry.message.code == HURT.code
-            and rolled.message == replace(entry.message, code=ROLLED_FOR.code)
-        ):
-            # A total that was typed in place of the roll leaves the two apart.
-            parts = [detail.args.get("amount") for detail in entry.details if detail.code == PART.code]
-            if sum(part for part in parts or [entry.figure] if isinstance(part, int)) == rolled.figure:
-                changes = (detail for detail in entry.details if detail.code != PART.code)
-                entry, index = replace(entry, details=(*rolled.details, *changes)), index - 1
-        yield entry
-        index -= 1
 
 
 def _follows(entry: LogEntry, entries: list[LogEntry]) -> bool:

@@ -23,7 +23,7 @@ from masume.gui.render.tokens import face_of, paint_face
 from masume.gui.widgets import popup_menu, tip
 
 ROW = 25
-_NUMBER = 34
+_NUMBER, _HEALTH = 34, 46
 _Align = Qt.AlignmentFlag
 _SIDES = ("party", "enemy", "neutral")
 
@@ -141,7 +141,11 @@ class OrderList(QWidget):
         painter.setFont(marks.font(12, bold=False))
         painter.setPen(theme.colour("secondary"))
         painter.drawText(box.adjusted(0, 0, -6, 0), _Align.AlignVCenter | _Align.AlignRight, health)
-        right = box.right() - 12 - (max(36, painter.fontMetrics().horizontalAdvance(health)) if health else 0)
+        right = (
+            box.right()
+            - 12
+            - (max(_HEALTH, painter.fontMetrics().horizontalAdvance(health)) if health else 0)
+        )
         if saves := death_saves(token.health):
             painter.setPen(theme.colour("text"))
             painter.drawText(

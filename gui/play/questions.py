@@ -90,9 +90,22 @@ class Questions(Card):
     def refresh_soon(self) -> None:
         self._soon.start()
 
+    def _newest(self) -> Question | None:
+        return next((q for q in reversed(in_order(self._table.map.questions)) if q.id in self.cards), None)
+
+    def start_typing(self, digit: str) -> bool:
+        """A number that is typed over the map is the newest card's total."""
+        newest = self._newest()
+        for field in self.cards[newest.id].findChildren(QLineEdit, "total") if newest else ():
+            if field.isVisible():
+                field.setFocus()
+                field.setText(digit)
+                return True
+        return False
+
     def answer_newest(self, aimed_at: str | None) -> bool:
         """With its likely button. While a token is aimed at, only a card about a blow at that one counts."""
-        newest = next((q for q in reversed(in_order(self._table.map.questions)) if q.id in self.cards), None)
+        newest = self._newest()
         if newest is None or (aimed_at and (aimed_at != newest.token or newest.kind == "opportunity")):
             return False
         return press_gold(self.cards[newest.id])

@@ -195,6 +195,8 @@ class SelectTool(Tool):
             moving.step(self.table, _STEPS[key])
         elif key in (_Key.Key_Return, _Key.Key_Enter):
             return event.isAutoRepeat() or self._enter(focus)
+        elif event.text().isdecimal():
+            return self._questions.start_typing(event.text())
         elif event.text() in ("-", "+", "=") and self.workspace.selected:
             self.table.typing_wanted.emit(event.text())
         else:

@@ -19,7 +19,7 @@ from masume.gui.play.figure_boxes import FigureBoxes, box
 from masume.gui.play.order_list import paint_health_bar
 from masume.gui.play.table import Table
 from masume.gui.play.token_menu import fill_movement_menu, fill_token_menu
-from masume.gui.play.wording import death_saves, health_text, names
+from masume.gui.play.wording import death_saves, gist, health_text, names
 from masume.gui.render.tokens import Face, face_of, paint_face
 from masume.gui.widgets import (
     ElidedLabel,
@@ -207,7 +207,7 @@ class TokenCard(QWidget):
             name_of("side", token.side),
         ]
         self._show_facts(list(filter(None, facts)))
-        self.notes.setText(" ".join(token.notes.split()))
+        self.notes.setText(gist(token.notes))
         self.notes.setToolTip(tip(shortened(token.notes, _LONGEST_TIP)))
         note = _("dead") if state.dead else _("stable") if state.stable else death_saves(state)
         self.health.setText(f"{health_text(state) or '–'}  {note}".strip())

@@ -1,5 +1,6 @@
 """Short phrases that several of Play mode's panels use."""
 
+import re
 from collections.abc import Sequence
 
 from masume.core.i18n import _, ngettext
@@ -39,6 +40,12 @@ def health_text(health: Health) -> str:
 
 def death_saves(health: Health) -> str:
     return "" if health.dead else "✓" * health.successes + "✗" * health.failures
+
+
+def gist(notes: str) -> str:
+    """On one line. Of a monster's traits and actions, only the names: Multiattack · Fire Breath."""
+    titles = re.findall(r"\n\n([^.。\n]{2,40})\. ", notes)
+    return " · ".join(titles) if titles else " ".join(notes.split())
 
 
 def roll_text(test: Test, rules: RuleSet) -> str:

@@ -487,8 +487,6 @@ def test_enter_attacks_and_enter_applies_and_the_log_shows_one_wound(gm):
 def test_a_total_typed_over_the_roll_leaves_both_in_the_log(gm):
     gm.open(sure_duel()).hover(mid(8, 4))
     gm.keys("Return")
-    QApplication.processEvents()
-    next(f for f in gm.canvas.findChildren(QLineEdit, "total") if f.isVisible()).setFocus()
     gm.type("30")
     gm.keys("Return")
     codes = [entry.message.code for entry, _box in panel(gm).log.shown()]
@@ -502,6 +500,9 @@ def test_the_last_enemys_death_offers_the_end_of_the_fight(gm):
     assert panel(gm).ending.text.text() == "No enemy is left."
     gm.push("End fight", panel(gm))
     assert gm.map.fight is None and not panel(gm).ending.isVisible()
+    gm.push("More for the fight")
+    gm.choose("Remove the dead enemies")
+    assert list(gm.map.tokens) == ["a"]
 
 
 def test_a_fallen_party_is_told_of_with_those_who_still_make_death_saves(gm):
@@ -551,3 +552,48 @@ def test_a_fight_starts_without_monsters_that_are_far_off_and_unseen(gm):
     walls = [{"points": [[5, 0], [5, 10]]}]
     gm.open(scene(fighter("a", 1, 4), *tokens, walls=walls, options={"fog": "sight"})).push("Start fight")
     assert set(order(gm)) == {"a", "seen", "near"}
+
+
+def test_a_death_save_that_is_called_out_is_typed_over_the_map(gm):
+    gm.open(duel()).click(mid(1, 4))
+    gm.type("-20")
+    gm.keys("Return", "N", "N")
+    gm.type("1")
+    gm.keys("Return")
+    assert (gm.map.tokens["a"].health.failures, gm.map.questions) == (2, {})
+
+
+def test_a_condition_that_a_hit_brings_is_still_offered_once_the_damage_is_dealt(gm):
+    start = sure_duel()
+    gm.open(start.put(replace(start.tokens["a"], notes="The bow knocks the target prone."))).hover(mid(8, 4))
+    gm.keys("Return", "Return")
+    gm.push("Prone")
+    gm.choose("Until you remove it")
+    assert hp(gm, "b") < 50 and conditions(gm, "b") == ["prone"]
+
+
+def test_the_gm_gives_one_attack_advantage(gm):
+    gm.open(duel()).hover(mid(8, 4))
+    place = card(gm).geometry()
+    gm.push("Adv.")
+    assert (card(gm).chance.text(), card(gm).geometry()) == ("84%", place)
+    gm.push("Bow")
+    assert "2d20 (" in log(gm)[0] and "Advantage: the GM's call" in log(gm)[0]
+    gm.hover((8.4, 4.4))
+    assert card(gm).chance.text() == "60%"
+
+
+def test_the_dying_make_death_saves_outside_a_fight(gm):
+    gm.open(replace(duel(), fight=None)).click(mid(1, 4))
+    gm.type("-20")
+    gm.keys("Return")
+    gm.click(mid(1, 4), button=RIGHT)
+    gm.choose("Death save")
+    gm.push("Success")
+    assert gm.map.tokens["a"].health.successes == 1
+
+
+def test_a_monsters_card_names_its_traits(gm):
+    notes = "Dragon, challenge 10\n\nMultiattack. It makes three.\n\nFire Breath (recharge 5+). It exhales."
+    gm.open(scene(token("a", 1, 1, notes=notes))).click(mid(1, 1))
+    assert panel(gm).token.notes.text() == "Multiattack · Fire Breath (recharge 5+)"

@@ -3,16 +3,21 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
+from masume.core.i18n import _
 from masume.core.model.fight import Question
 from masume.core.model.grid import FEET_PER_SQUARE
 from masume.core.model.message import Message, Phrase
 from masume.core.model.sheet import Attack, Condition, Damage
 from masume.core.model.tokens import Token
+from masume.core.rules.actions import is_fighting
+from masume.core.rules.attack import EDGES, GIVEN
+from masume.core.rules.deeds import Deed
 from masume.core.rules.engine import Test
 from masume.core.rules.engines.d20 import D20, DEATH_SAVES, IMMUNE, LEVELS_A_FALL_DIE
 from masume.core.rules.factors import Factor, Odds, condition_factors
 from masume.core.rules.play.conditions import LEVEL, having, remove_condition
 from masume.core.rules.play.health import die, heal, restore, stabilise
+from masume.core.rules.play.riders import remind_of_riders
 from masume.core.rules.play.state import Play
 from masume.core.rules.play.throws import Result
 from masume.core.rules.referee import Referee
@@ -41,6 +46,7 @@ class Dnd5e(D20):
         self, referee: Referee, attacker: Token, target: Token, attack: Attack, factors: list[Factor]
     ) -> Iterator[Factor]:
         yield from factors
+        yield from (Factor(GIVEN(edge=edge), edge) for edge in EDGES if edge in attack.tags)
         if in_the_dark(referee, attacker, target):
             yield Factor(TARGET_IN_DARK(who=target), "disadvantage")
         if in_the_dark(referee, target, attacker):
@@ -96,6 +102,7 @@ class Dnd5e(D20):
         status = play.referee.status(play.token(token.id))
         if play.automates("concentration") and status.can_act and status.having("concentrates"):
             play.ask("concentration", token=token.id, ability="con", dc=max(_LEAST_DC, amount // 2))
+        remind_of_riders(play, blow)
 
     def is_dying(self, referee: Referee, token: Token) -> bool:
         return token.health.hp == 0 and not (token.health.dead or token.health.stable)
@@ -103,6 +110,11 @@ class Dnd5e(D20):
     def start_turn(self, play: Play, token: Token) -> None:
         if self.is_dying(play.referee, token) and play.automates("dying"):
             play.remind("death-save", token=token.id, dc=_LEAST_DC)
+
+    def deeds(self, referee: Referee, token: Token) -> Iterator[Deed]:
+        """Outside a fight no turn brings the death save up."""
+        if self.is_dying(referee, token) and not is_fighting(referee.map, token):
+            yield Deed(_("Death save"), lambda play: play.remind("death-save", token=token.id, dc=_LEAST_DC))
 
     def death_save(self, play: Play, token: Token, result: Result) -> None:
         if result.natural == 20:

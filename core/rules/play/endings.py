@@ -35,7 +35,11 @@ def end_fight(play: Play) -> None:
     play.map = replace(play.map, fight=None)
     play.log(ENDS())
     play.remove(
-        *(question for question in play.map.questions.values() if question.kind in ("miss", "opportunity"))
+        *(
+            question
+            for question in play.map.questions.values()
+            if question.kind in ("attack", "miss", "opportunity")
+        )
     )
     play.put(*(replace(token, spent=Spent()) for token in play.map.tokens.values() if token.spent != Spent()))
     if play.automates("expiry"):

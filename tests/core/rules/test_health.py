@@ -208,7 +208,7 @@ def test_a_reminder_that_several_blows_bring_up_is_asked_once():
     table = Table(hero(skills=(fumes,)), foe(hp=20), rules="arianrhod")
     for _blow in range(2):
         table.do(damage.offer, token="b", other="a").answer(damage.deal, Answer(total=4))
-    assert table.asked == [("prompt", "a")]
+    assert table.asked == [("prompt", "b")]
 
 
 def test_a_critical_that_is_overruled_twice_is_still_one():

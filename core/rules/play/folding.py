@@ -1,0 +1,29 @@
+"""The log as it is read, where a roll of damage and the wound that follows it are one line."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from masume.core.model.message import LogEntry
+from masume.core.rules.harm import PART
+from masume.core.rules.play.damage import ROLLED_FOR
+from masume.core.rules.play.pools import HURT
+
+
+def upward(entries: Sequence[LogEntry], lowest: int) -> Iterator[LogEntry]:
+    """From the entry at that index, or the last, back to the first."""
+    index = min(lowest, len(entries) - 1)
+    while index >= 0:
+        entry = entries[index]
+        if index and _dealt_as_rolled(entry, rolled := entries[index - 1]):
+            changes = (detail for detail in entry.details if detail.code != PART.code)
+            entry, index = replace(entry, details=(*rolled.details, *changes)), index - 1
+        yield entry
+        index -= 1
+
+
+def _dealt_as_rolled(wound: LogEntry, rolled: LogEntry) -> bool:
+    """Not so if a total was typed in place of the roll."""
+    if wound.message.code != HURT.code or rolled.message != replace(wound.message, code=ROLLED_FOR.code):
+        return False
+    parts = [detail.args.get("amount") for detail in wound.details if detail.code == PART.code]
+    return sum(part for part in parts or [wound.figure] if isinstance(part, int)) == rolled.figure
