@@ -14,6 +14,7 @@ from masume.core.model.tokens import Token
 from masume.core.rules.narrator import Narrator
 from masume.core.rules.play.places import members
 from masume.core.rules.ruleset import rules_of
+from masume.core.rules.status import Status
 from masume.gui.board.framing import Glass, active_tokens
 from masume.gui.render import marks
 from masume.gui.render.camera import Camera
@@ -56,7 +57,7 @@ def turns_of(copy: Map) -> list[Turn]:
     """A group that shares a turn is one entry, with its number and without hit points."""
     turns = []
     for place in copy.fight.order if copy.fight else ():
-        if not (living := members(copy, place)):
+        if not (living := [token for token in members(copy, place) if not _is_beaten(copy, token)]):
             continue
         token, active = living[0], bool(copy.fight and place.id == copy.fight.active)
         waiting = ("mdi6.timer-sand",) if place.delayed else ()
@@ -78,6 +79,11 @@ def turns_of(copy: Map) -> list[Turn]:
             )
         )
     return turns
+
+
+def _is_beaten(copy: Map, token: Token) -> bool:
+    """In some rule sets an enemy goes down without dying, and a row of those would crowd out the party."""
+    return token.side != "party" and bool(Status(token, rules_of(copy)).having("no-turn"))
 
 
 def round_title(fight: Fight) -> str:

@@ -241,9 +241,7 @@ class Stage(QObject):
         advice.consider(self._referee.at(copy), self._public_focus)
         overlays.paint_ground(painter, camera, advice, without=self.glides)
         paint_engagements(painter, camera, advice.referee)
-        if area := advice.focus.area:
-            paint_aim(painter, camera, advice.referee.board, area)
-        elif copy.fight:
+        if copy.fight and not advice.focus.area:
             # While the party only explores, a range would just lie over the walls and doors.
             overlays.paint_range(painter, camera, advice)
         undrawn = {*self.glides, *(token.id for token in copy.tokens.values() if token.miniature)}
@@ -251,6 +249,8 @@ class Stage(QObject):
             if token.miniature and token.id not in self.glides:
                 _paint_base(painter, token, on_screen(disc, camera))
         paint_tokens(painter, copy, self.renderer.places, camera, without=undrawn)
+        if area := advice.focus.area:
+            paint_aim(painter, camera, advice.referee.board, area)
         overlays.paint_route(painter, camera, advice)
         overlays.paint_sight(painter, camera, advice, captioned=True)
         if self._choices.order:

@@ -109,6 +109,13 @@ def test_damage_taken_as_rolled_is_one_line_with_its_dice(taken, lines):
     assert [each.message.code for each in told] == [line.code for line in lines] and told[0].details == dice
 
 
+def test_an_enemy_that_is_down_leaves_the_order_and_a_hero_stays():
+    down = {"health": {"hp": 0, "max_hp": 20}}
+    cast = token("orc", 3, 3, "enemy"), token("a", 1, 1) | down, token("imp", 5, 5, "enemy") | down
+    map_ = scene(*cast, fight=under_way("orc", "a", "imp"), rules="arianrhod")
+    assert [turn.name for turn in turns_of(copy_of(map_))] == ["orc", "a"]
+
+
 def test_the_round_is_named():
     fights = Fight(), Fight(round=1, ambush=True), Fight(round=1)
     assert list(map(round_title, fights)) == ["Initiative", "Surprise round", "Round 1"]
