@@ -13,13 +13,14 @@ from masume.core.model.tokens import Token
 from masume.core.rules.play import conditions, moves, riders
 from masume.core.rules.play.state import Play
 from masume.core.rules.ruleset import RuleSet
+from masume.core.spelling import shortened
 from masume.gui import theme
 from masume.gui.play.condition_dialog import ConditionDialog, nearest_tokens
 from masume.gui.play.deeds import menu_chip
 from masume.gui.play.table import Table
 from masume.gui.widgets import button, literal, tip
 
-_MOST_TOKENS = 12
+_MOST_TOKENS, _LONGEST_NAME = 12, 14
 _Add = Callable[[Condition], None]
 
 
@@ -119,6 +120,7 @@ def named_condition_chips(table: Table, question: Question) -> list[QPushButton]
         rule, text = rules.conditions[name], rules.term(name)
         condition = Condition(name, (attacker or token).id if rule.sourced else None)
         if attacker and rules.checks:
+            text = f"{shortened(token.label, _LONGEST_NAME)}: {text}"
             chip = button(text, partial(put_on, table, [token], condition), "chip")
         else:
             chip = menu_chip(text, partial(fill_ends if attacker else fill_bearers, condition))

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 
-from PySide6.QtWidgets import QBoxLayout, QPushButton
+from PySide6.QtWidgets import QBoxLayout, QLineEdit, QPushButton
 
 from masume.core.i18n import _
 from masume.core.model.fight import Question
@@ -13,10 +13,11 @@ from masume.core.rules.attack import HARD_COVER
 from masume.core.rules.engine import engine_of
 from masume.core.rules.harm import due
 from masume.core.rules.play import attacks, damage, saves
+from masume.core.rules.play.extra_damage import change_damage
 from masume.core.rules.play.riders import riders
 from masume.core.rules.play.state import Play
 from masume.core.rules.play.throws import BOARD_ROLLS, Answer
-from masume.gui.play.answers import answer_rows, faces_entry, total_entry
+from masume.gui.play.answers import answer_rows, entry, faces_entry, total_entry
 from masume.gui.play.condition_dialog import damage_type_choice
 from masume.gui.play.condition_menu import named_condition_chips
 from masume.gui.play.deeds import deed_button, group_chips
@@ -157,6 +158,14 @@ def save_content(table: Table, question: Question) -> Content:
     ), column(told, rows)
 
 
+def _extra_entry(table: Table, question: Question) -> QLineEdit:
+    def change(text: str) -> None:
+        table.act(_("Damage roll"), lambda play: change_damage(play, question.id, text))
+
+    advice = _("Adds to the damage or takes from it, as a skill does: +2D6, or -3. Press Enter.")
+    return entry(table, "extra", "±2D6", advice, change)
+
+
 def damage_content(table: Table, question: Question) -> Content:
     """A total that is typed is applied at once, since the GM has just said it."""
     workspace, names = table.workspace, _names(table, question)
@@ -181,6 +190,7 @@ def damage_content(table: Table, question: Question) -> Content:
         )
         entries.addWidget(kinds)
     if question.amounts:
+        entries.addWidget(_extra_entry(table, question))
         amount, reasons = due(workspace.referee, question, table.map.tokens[question.token or ""])
         working = " · ".join(workspace.say(reason).strip() for reason in reasons)
         told = lines(_result(table, question), "" if working == str(amount) else working)

@@ -200,7 +200,7 @@ def test_the_condition_that_a_hit_brings_is_still_offered_after_its_damage(gm):
 def test_a_skill_that_follows_damage_puts_its_condition_on_in_one_click(gm):
     fumes = Skill("Fumes", "passive", tags=("on-hit",), text="One whom it damages is poisoned.")
     gm.open(pair("arianrhod", skills=(fumes,)))
-    gm.push("Poisoned", hit(gm, Attack()))
+    gm.push("b: Poisoned", hit(gm, Attack()))
     assert ([each.name for each in gm.map.tokens["b"].conditions], gm.map.questions) == (["poison"], {})
 
 
@@ -230,3 +230,26 @@ def test_the_menu_of_conditions_fits_a_small_screen(gm, rules):
     menu = QApplication.activePopupWidget()
     assert menu.sizeHint().height() < 600
     menu.close()
+
+
+@pytest.mark.parametrize(
+    ("text", "amounts"), [("+3", (8, 4)), ("2d1", (7, 4)), ("−7", (0, 2)), ("-", (5, 4))]
+)
+def test_rolled_damage_is_raised_or_lowered_before_it_is_applied(gm, text, amounts):
+    gm.open(pair("dnd4e-house"))
+    parts = (Damage("1d8", "cold"), Damage("1d6", "fire"))
+    card = play(gm, lambda p: p.ask("damage", token="b", other="a", damage=parts, amounts=(5, 4)))
+    (field := card.findChild(QLineEdit, "extra")).setText(text)
+    field.returnPressed.emit()
+    assert [each.amounts for each in gm.map.questions.values()] == [amounts]
+
+
+def test_a_hit_offers_the_reactions_of_the_target_and_of_its_allies(gm):
+    ward = (Skill("Ward", "reaction", cost=3),)
+    healer = Token("c", (6, 6), name="Maud", side="enemy", skills=ward, stats={"mp": 5})
+    gm.open(pair("arianrhod", {"skills": (Skill("Parry", "reaction"),)}).put(healer))
+    card = play(gm, lambda p: p.ask("damage", token="b", other="a", attack=Attack(), amounts=(3,)))
+    assert "Parry (Reaction)" in [each.text() for each in card.findChildren(QPushButton)]
+    gm.push("Allies' skills", card)
+    gm.choose("Maud: Ward")
+    assert gm.map.tokens["c"].stats["mp"] == 2

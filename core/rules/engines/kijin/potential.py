@@ -234,7 +234,7 @@ def deeds(referee: Referee, token: Token) -> Iterator[Deed]:
             yield Deed(label, partial(_release, name=token.id, conditions=chosen), group)
     if points:
         yield Deed(_("One more skill, for 1 Potential"), partial(_one_more_skill, name=token.id), group)
-    if not _is_demon(referee, token):
+    if rules.figure(token, "potential") is not None and not _is_demon(referee, token):
         yield _transform(token, group)
     if token.stats.get("demon-degree"):
         yield Deed(

@@ -56,19 +56,25 @@ def change_scene(play: Play, kept: Container[str] = ()) -> None:
         play.befall(token.id, "scene")
 
 
+def _beaten(referee: Referee) -> tuple[str, ...]:
+    rules, enemies = (
+        referee.rules.conditions,
+        (each for each in _ailments(referee) if each[0].side == "enemy"),
+    )
+    return tuple(sorted(_key(token, name) for token, name in enemies if rules[name].gives("no-turn")))
+
+
 def _next_scene(play: Play) -> None:
     """Beaten enemies are picked to stay down, until the GM says otherwise."""
-    if ailments := _ailments(play.referee):
-        rules = play.referee.rules.conditions
-        beaten = (_key(t, name) for t, name in ailments if t.side == "enemy" and rules[name].gives("no-turn"))
-        prompt(play, "scene", None, KEEP(), WHICH(), picked=tuple(sorted(beaten)))
+    if _ailments(play.referee):
+        prompt(play, "scene", None, KEEP(), WHICH(), picked=_beaten(play.referee))
     else:
         change_scene(play)
 
 
 def end_scenario(play: Play) -> None:
-    """Potential returns to 1. The demon degree stays."""
-    change_scene(play)
+    """Potential returns to 1. The demon degree stays, and beaten enemies stay down."""
+    change_scene(play, _beaten(play.referee))
     play.log(ENDS())
     for token in in_order(play.map.tokens):
         if play.referee.rules.figure(token, "potential") is not None:

@@ -246,11 +246,18 @@ class Sixes(SixDice):
     def is_moot(self, referee: Referee, question: Question) -> bool:
         return is_outlived(referee, question)
 
+    def _answers(self, referee: Referee, token: Token) -> Iterator[Deed]:
+        for skill in token.skills if referee.status(token).can_act else ():
+            if skill.timing in gear.ANSWERING:
+                yield self.skill_deed(referee, token, skill)
+
     def choices(self, referee: Referee, question: Question) -> Iterator[Deed]:
-        """One who is attacked is offered the skills with which it can answer."""
+        """One who is attacked is offered the skills with which it can answer. Once it is hit, its side is."""
         yield from areas.choices(self, referee, question)
         if question.kind in ("check", "damage") and question.attack and question.token and not question.area:
             target = referee.map.tokens[question.token]
-            for skill in target.skills if referee.status(target).can_act else ():
-                if skill.timing in gear.ANSWERING:
-                    yield replace(self.skill_deed(referee, target, skill), group="")
+            yield from (replace(deed, group="") for deed in self._answers(referee, target))
+            for ally in in_order(referee.map.tokens) if question.kind == "damage" else ():
+                if ally.side == target.side and ally.id not in (target.id, question.other):
+                    for deed in self._answers(referee, ally):
+                        yield replace(deed, label=f"{ally.label}: {deed.label}", group=_("Allies' skills"))

@@ -4,6 +4,7 @@ import pytest
 
 from masume.core.errors import Refusal
 from masume.core.model.sheet import Attack, Damage, Skill
+from masume.core.rules.engines.kijin.scenes import end_scenario
 from masume.core.rules.play import areas, checks, damage, prompts, readings
 from masume.core.rules.play.figures import set_figure
 from masume.core.rules.play.throws import Answer
@@ -200,3 +201,13 @@ def test_a_runaway_is_foretold_while_other_dice_can_be_kept(table):
     game.on_check(checks.keep_die, 0, 2)
     assert hints() == []
     assert "degree is 7. Above 10" in game.use("a", "a: 1D6 demon").reminders
+
+
+def test_the_end_of_the_scenario_wakes_the_party_but_no_beaten_enemy(table):
+    game = duel(table).type("a", "-30").type("b", "-30").do(end_scenario)
+    assert (game.hp("a"), game.hp("b")) == (1, 0)
+
+
+def test_one_without_potential_is_not_offered_the_demon(table):
+    offered = [[deed.label for deed in duel(table).deeds(name) if "demon" in deed.label] for name in "ab"]
+    assert offered == [["a: 1D6 demon degree for 1 Potential"], []]
