@@ -3,9 +3,9 @@
 from importlib import resources
 from pathlib import Path
 
-from PySide6.QtCore import QStandardPaths, Qt, QUrl
+from PySide6.QtCore import QSize, QStandardPaths, Qt, QUrl
 from PySide6.QtGui import QDropEvent
-from PySide6.QtWidgets import QFileDialog, QMessageBox, QWidget
+from PySide6.QtWidgets import QFileDialog, QHeaderView, QMessageBox, QTreeView, QWidget
 
 from masume.core.formats.masume_file import SUFFIX
 from masume.core.i18n import _
@@ -57,7 +57,12 @@ def accept_copy(event: QDropEvent) -> None:
 
 
 def _chosen_in(dialog: QFileDialog) -> list[Path]:
-    """Where the system has no dialog, Qt's own lacks the usual folders, and the Japanese for two labels."""
+    """Where the system has no dialog, Qt's own is cramped, and lacks the usual folders and some Japanese."""
+    if listing := dialog.findChild(QTreeView):
+        dialog.resize(QSize(860, 500).boundedTo(dialog.screen().availableSize()))
+        listing.header().setStretchLastSection(False)
+        listing.header().setSectionResizeMode(QHeaderView.ResizeMode.ResizeToContents)
+        listing.header().setSectionResizeMode(0, QHeaderView.ResizeMode.Stretch)
     dialog.setLabelText(QFileDialog.DialogLabel.LookIn, _("Folder:"))
     dialog.setLabelText(QFileDialog.DialogLabel.FileType, _("Kind of file:"))
     usual = map(QStandardPaths.writableLocation, _PLACES)

@@ -71,9 +71,17 @@ class FitGrid(DrawTool):
         self.searching = self.proposed = False
         """Whether the picture's grid is being looked for, and whether the points are the found ones."""
         self.workspace.studios.pictures.finished.connect(self._propose)
+        self._in_hand = False
+        self.workspace.switched.connect(self._follow_map)
+
+    def _follow_map(self) -> None:
+        if self._in_hand:
+            self.deactivate()
+            self.activate()
 
     def activate(self) -> None:
-        self.points, self._counted, self.proposed, self.searching = [], False, False, True
+        self.points, self._counted, self.proposed = [], False, False
+        self._in_hand = self.searching = True
         self._propose()
         if self.workspace.map.background and self.workspace.viewing.grid:
             self._gridless = self.workspace.tab
@@ -97,7 +105,7 @@ class FitGrid(DrawTool):
         self.kit.choose()
 
     def deactivate(self) -> None:
-        self.searching = False
+        self._in_hand = self.searching = False
         if tab := self._gridless:
             tab.viewing, self._gridless = replace(tab.viewing, grid=True), None
             self.workspace.viewing_changed.emit()

@@ -57,7 +57,10 @@ def test_a_pictures_own_grid_is_found_and_taken_with_enter_or_clicked_over(gm, t
     gm.keys("Return")
     assert gm.map.bounds[2:] == (10, 7) and gm.map.background.size == pytest.approx((10, 7), abs=0.05)
     gm.keys("G")
-    assert tool.proposed
+    gm.workspace.add_new(Map.blank(3, 3))
+    assert not tool.points and gm.workspace.tabs[0].viewing.grid
+    gm.workspace.switch_to(gm.workspace.tabs[0])
+    assert tool.proposed and not gm.workspace.viewing.grid
     gm.click((3, 3))
     assert tool.points == [pytest.approx((3, 3))]
 
