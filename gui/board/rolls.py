@@ -1,30 +1,12 @@
 """Which of the public rolls the board shows: the latest, for a while after they were made."""
 
-from collections.abc import Iterable
-from dataclasses import replace
-
 from PySide6.QtCore import QObject, QTimer, Signal
 
 from masume.core.model.map import Map, in_order
 from masume.core.model.message import LogEntry
-from masume.core.rules.play.damage import ROLLED_FOR
-from masume.core.rules.play.pools import HURT
-from masume.core.rules.players_log import named_in
+from masume.core.rules.play.folding import upward
 
 _SHOWN_MS, _MOST = 20_000, 3
-
-
-def told_once(rolls: Iterable[LogEntry]) -> list[LogEntry]:
-    """Damage that is taken just as it was rolled is one line, with its dice."""
-    told: list[LogEntry] = []
-    for roll in rolls:
-        if told and (told[-1].message.code, roll.message.code) == (ROLLED_FOR.code, HURT.code):
-            last = told[-1]
-            if (last.figure, named_in(last.message)) == (roll.figure, named_in(roll.message)):
-                told[-1] = replace(roll, details=last.details)
-                continue
-        told.append(roll)
-    return told
 
 
 class FreshRolls(QObject):
@@ -49,7 +31,8 @@ class FreshRolls(QObject):
         if (last := max(map(int, copy.log), default=0)) > self._last:
             self.timer.start()
         self._stale, self._last = min(self._stale, last), last
-        self.shown = told_once(roll for roll in in_order(copy.log) if int(roll.id) > self._stale)[-_MOST:]
+        fresh = [roll for roll in in_order(copy.log) if int(roll.id) > self._stale]
+        self.shown = list(upward(fresh, len(fresh)))[:_MOST][::-1]
 
     def hold(self, held: bool) -> None:
         if held:

@@ -3,7 +3,7 @@
 from PySide6.QtCore import QEvent, QObject, Qt
 from PySide6.QtWidgets import QFrame, QWidget
 
-from masume.core.editing.journeys.secrecy import gives_away
+from masume.core.editing.journeys.secrecy import gives_away, may_give_away
 from masume.core.editing.journeys.travellers import company, party
 from masume.core.i18n import _
 from masume.core.model.features import Feature
@@ -88,7 +88,9 @@ class Offer(QFrame):
         self.one.setVisible(not {*party(workspace.map)} <= {*company(workspace.referee, [token.id])})
         # A map that is not open is read only at the GM's click, so it may well have no fog.
         tab = self._atlas.open_at(link, workspace.tab)
-        self.secret.setVisible(not tab or gives_away(workspace.map, tab.document.map))
+        self.secret.setVisible(
+            gives_away(workspace.map, tab.document.map) if tab else may_give_away(workspace.map)
+        )
         self._place()
         self.raise_()
 

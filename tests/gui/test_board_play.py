@@ -19,7 +19,7 @@ from masume.core.rules.players import PlayersCopy
 from masume.core.rules.referee import Referee
 from masume.gui.board.captions import fitting, round_title, turns_of
 from masume.gui.board.glides import glides_between
-from masume.gui.board.rolls import told_once
+from masume.gui.board.rolls import FreshRolls
 from masume.gui.render.borders import Border
 from masume.gui.render.camera import Camera
 from masume.gui.render.tokens import paint_tokens, token_places, token_under
@@ -103,9 +103,11 @@ def test_the_order_gives_enemy_hit_points_as_the_map_allows(enemy_hp, shown):
 
 
 @pytest.mark.parametrize(("taken", "lines"), [(10, [HURT]), (5, [ROLLED_FOR, HURT])])
-def test_damage_taken_as_rolled_is_one_line_with_its_dice(taken, lines):
+def test_damage_taken_as_rolled_is_one_line_with_its_dice(gm, taken, lines):
     who, dice = scene(token("a", 1, 1)).tokens["a"], (Message("roll.working"),)
-    told = told_once([LogEntry("1", ROLLED_FOR(who=who), dice, 10), LogEntry("2", HURT(who=who), (), taken)])
+    rolls, log = FreshRolls(gm.window), [(ROLLED_FOR(who=who), dice, 10), (HURT(who=who), (), taken)]
+    rolls.follow(scene().put(*(LogEntry(str(number), *line) for number, line in enumerate(log, 1))))
+    told = rolls.shown
     assert [each.message.code for each in told] == [line.code for line in lines] and told[0].details == dice
 
 

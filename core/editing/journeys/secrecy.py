@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from masume.core.model.map import Map
+from masume.core.model.map import Map, Options
 
 
 def as_secret_as(origin: Map, destination: Map) -> Map:
@@ -19,6 +19,11 @@ def as_secret_as(origin: Map, destination: Map) -> Map:
         mask_names=ours.mask_names or theirs.mask_names,
     )
     return destination if options == theirs else replace(destination, options=options)
+
+
+def may_give_away(origin: Map) -> bool:
+    """Whether `as_secret_as` could change a map that has not been read yet."""
+    return gives_away(origin, replace(Map.blank(1, 1), options=Options(setting="dungeon")))
 
 
 def gives_away(origin: Map, destination: Map) -> bool:
