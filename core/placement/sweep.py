@@ -134,7 +134,7 @@ def _sweep(dx: _Indexes, dy: _Indexes, ends: Ends, counts: _Counts | None) -> tu
         hidden = reach > _horizon(ends[order[:_NEAREST]])[_in_wedges(angles).astype(np.intp)]
     alive = np.flatnonzero(~hidden)
     alive = alive[np.argsort(angles[alive])]
-    done, batch = 0, _FIRST_BATCH
+    done, batch = 0, _FIRST_BATCH if len(alive) > _MANY_TARGETS else 10 * _FIRST_BATCH
     while done < len(ends):
         alive = alive[~hidden[alive] & (reach[alive] > int(rings[order[done]]) * UNIT)]
         if not len(alive):

@@ -191,8 +191,13 @@ class Canvas(MapView):
     def enterEvent(self, event: QEnterEvent) -> None:
         """Keys go to the map as soon as it is pointed at, unless the GM is typing."""
         focused = QApplication.focusWidget()
-        typing = focused and focused.testAttribute(Qt.WidgetAttribute.WA_InputMethodEnabled)
-        if self.isActiveWindow() and not typing and not (focused and focused.inherits("QAbstractSpinBox")):
+        typing = focused and (
+            focused.testAttribute(Qt.WidgetAttribute.WA_InputMethodEnabled)
+            or focused.inherits("QAbstractSpinBox")
+            # Closing the list of a drop-down on a card counts as entering the map beneath it.
+            or (focused.inherits("QComboBox") and self.isAncestorOf(focused))
+        )
+        if self.isActiveWindow() and not typing:
             self.setFocus()
 
     def leaveEvent(self, event: QEvent) -> None:

@@ -215,12 +215,12 @@ class Chunks:
                     paint_edits(painter, slot.shown[0], slot.scene, camera)
                 left -= QRegion(place)
                 served.append(slot)
-        for scene in missing:
-            if left.intersects(place := place_of(scene.area, camera)):
-                painter.setClipRegion(left & place)
-                painter.drawImage(place, plain_colours(scene))
-                if level >= FIRST_ART_LEVEL:
-                    paint_walls(painter, scene.strokes, scene.look, camera)
+        bare = [scene for scene in missing if left.intersects(place_of(scene.area, camera))]
+        painter.setClipRegion(left)
+        for scene in bare:
+            painter.drawImage(place_of(scene.area, camera), plain_colours(scene))
+        if level >= FIRST_ART_LEVEL:
+            paint_walls(painter, {stroke for scene in bare for stroke in scene.strokes}, self._look, camera)
         painter.restore()
         return served
 
