@@ -7,16 +7,19 @@ from typing import Any
 
 from PySide6.QtWidgets import QCheckBox, QLineEdit, QWidget
 
+from masume.core.errors import Refusal
 from masume.core.i18n import _
 from masume.core.model.fight import Question
 from masume.core.model.names import name_of
 from masume.core.model.sheet import Damage
-from masume.core.rules.dice import is_roll
+from masume.core.rules.dice.line import split_line
 from masume.core.rules.play import areas, damage
+from masume.core.rules.play.health import damage_type
 from masume.core.rules.play.state import Play
 from masume.core.rules.play.throws import Answer
 from masume.gui.play.answers import faces_entry, total_entry
 from masume.gui.play.area_menu import edit_area
+from masume.gui.play.cards import press_gold
 from masume.gui.play.caught_rows import CaughtRows
 from masume.gui.play.condition_dialog import (
     ConditionDialog,
@@ -83,6 +86,7 @@ class AreaCard(QWidget):
         self.ability.activated.connect(lambda: self._change(ability=self.ability.currentData()))
         self.dc.valueChanged.connect(self._take_figure)
         self.dice.textEdited.connect(self._take_damage)
+        self.dice.returnPressed.connect(self._enter_damage)
         self.kind.activated.connect(self._take_damage)
         self.half.clicked.connect(lambda checked: self._change(half=checked))
         lines = (
@@ -125,9 +129,7 @@ class AreaCard(QWidget):
         self.faces.setEnabled(damage.can_roll(question))
         clear(self._lower)
         waiting = any(not areas.is_decided(question, each) for each in question.caught)
-        unrolled = bool(areas.rollable(table.workspace.referee, question)) or (
-            damage.can_roll(question) and not question.amounts
-        )
+        unrolled = self._unrolled()
         does_something = bool(question.amounts or question.condition or question.ability)
         roll = button(
             _("Roll"), partial(self._act, _("Roll saves"), areas.roll_all), "primary" * unrolled, True
@@ -162,13 +164,32 @@ class AreaCard(QWidget):
             self._lowest.addWidget(self._rows)
         self._rows.follow(question)
 
+    def next_save(self) -> QLineEdit | None:
+        """The field of the first save that only the table can give, once the board has rolled its part."""
+        question = self._question
+        if self._unrolled():
+            return None
+        waiting = (each.token for each in question.caught if not areas.is_decided(question, each))
+        fields = (field for name in waiting for field in self.findChildren(QLineEdit, f"save {name}"))
+        return next((field for field in fields if field.isVisible()), None)
+
+    def _unrolled(self) -> bool:
+        question = self._question
+        rollable = areas.rollable(self._table.workspace.referee, question)
+        return bool(rollable) or (damage.can_roll(question) and not question.amounts)
+
+    def _enter_damage(self) -> None:
+        if not self.dice.property("wrong"):
+            self._table.canvas.setFocus()
+        press_gold(self)
+
     def keeps(self, widget: QWidget | None) -> bool:
         """Whether a control is one that `follow` leaves in place."""
         return widget in (self.ability, self.dc, self.dice, self.kind, self.half, self.total, self.faces)
 
     def _act(self, text: str, act: Callable[[Play, str], None]) -> None:
         def checked(play: Play) -> None:
-            checked_dice(play.referee.rules, self.dice.text())
+            self._typed_damage()
             act(play, self._question.id)
 
         self._table.act(text, checked)
@@ -188,14 +209,22 @@ class AreaCard(QWidget):
 
     def _take_damage(self) -> None:
         """Dice that are only half typed are marked, and wait."""
-        text, question = self.dice.text().strip(), self._question
-        wrong = bool(text) and not is_roll(text, self._table.workspace.referee.rules.dice, constant=True)
-        mark_wrong(self.dice, wrong)
-        if not wrong:
-            same_dice = [part.dice for part in question.damage or [Damage()]] == [text]
-            self._change(
-                damage=(Damage(text, self.kind.currentData()),), amounts=question.amounts if same_dice else ()
-            )
+        question = self._question
+        try:
+            part = self._typed_damage()
+        except Refusal:
+            mark_wrong(self.dice, True)
+            return
+        mark_wrong(self.dice, False)
+        same_dice = [each.dice for each in question.damage or [Damage()]] == [part.dice]
+        self._change(damage=(part,), amounts=question.amounts if same_dice else ())
+
+    def _typed_damage(self) -> Damage:
+        """A type may follow the dice, as on a sheet: 8d6 fire."""
+        rules = self._table.workspace.referee.rules
+        text = checked_dice(rules, self.dice.text())
+        word = split_line(text).comment if text and rules.damage_types else ""
+        return Damage(text.removesuffix(word).strip(), damage_type(rules, word) or self.kind.currentData())
 
     def _give_amount(self, answer: Answer) -> None:
         if self._table.act(

@@ -21,6 +21,7 @@ def box(caption: QLabel, content: QWidget) -> QFrame:
     content.setStyleSheet(
         "font-weight: 600; background: transparent; border: none; padding: 0; text-align: left"
     )
+    content.setFixedHeight(19)
     made = configured(QFrame(), role="box")
     made.setLayout(layout := column(caption, content, spacing=0))
     layout.setContentsMargins(6, 1, 2, 1)

@@ -94,14 +94,16 @@ class Questions(Card):
         return next((q for q in reversed(in_order(self._table.map.questions)) if q.id in self.cards), None)
 
     def start_typing(self, digit: str) -> bool:
-        """A number that is typed over the map is the newest card's total."""
-        newest = self._newest()
-        for field in self.cards[newest.id].findChildren(QLineEdit, "total") if newest else ():
-            if field.isVisible():
-                field.setFocus()
-                field.setText(digit)
-                return True
-        return False
+        """A number that is typed over the map is the newest card's total, or its next save."""
+        if (newest := self._newest()) is None:
+            return False
+        card = self.cards[newest.id]
+        totals = (field for field in card.findChildren(QLineEdit, "total") if field.isVisible())
+        area = card.findChild(AreaCard)
+        if field := (area.next_save() if area else None) or next(totals, None):
+            field.setFocus()
+            field.setText(digit)
+        return field is not None
 
     def answer_newest(self, aimed_at: str | None) -> bool:
         """With its likely button. While a token is aimed at, only a card about a blow at that one counts."""
@@ -149,6 +151,8 @@ class Questions(Card):
                 table.canvas.setFocus()
             if lasting:
                 lasting.follow(asked[name])
+                if table.canvas.hasFocus() and (save := lasting.next_save()):
+                    save.setFocus()
             else:
                 self._stack.removeWidget(card := self.cards.pop(name))
                 card.hide()

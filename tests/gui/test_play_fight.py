@@ -229,7 +229,7 @@ def test_a_fireball(gm):
     gm.type("8d1+2")
     gm.push("Roll", form)
     QApplication.processEvents()
-    next(f for f in form.findChildren(QLineEdit, "save c") if f.isVisible()).setFocus()
+    gm.canvas.setFocus()
     gm.type("41")
     gm.keys("Return")
     gm.push("Apply to all")
@@ -597,3 +597,27 @@ def test_a_monsters_card_names_its_traits(gm):
     notes = "Dragon, challenge 10\n\nMultiattack. It makes three.\n\nFire Breath (recharge 5+). It exhales."
     gm.open(scene(token("a", 1, 1, notes=notes))).click(mid(1, 1))
     assert panel(gm).token.notes.text() == "Multiattack · Fire Breath (recharge 5+)"
+
+
+def test_an_areas_damage_is_typed_with_its_type_and_a_misspelt_one_is_refused(gm):
+    gm.open(scene(fighter("b", 9, 4, "enemy", resistances=["fire"]))).keys("A")
+    gm.click((10, 5))
+    gm.canvas.findChild(AreaCard).dice.setFocus()
+    gm.type("8d1 fir")
+    gm.keys("Return")
+    assert not any(question.amounts for question in gm.map.questions.values())
+    gm.type("e")
+    gm.keys("Return", "Return")
+    assert hp(gm, "b") == 16
+
+
+def test_the_players_saves_against_an_area_are_typed_one_after_another(gm):
+    gm.open(scene(token("a", 9, 4), token("b", 10, 4))).keys("A")
+    gm.click((10, 5))
+    (question,) = gm.map.questions.values()
+    gm.workspace.do("Describe", lambda map_: map_.put(replace(question, ability="dex", dc=12)))
+    gm.canvas.findChild(AreaCard).dice.setFocus()
+    for text in ("8d1", "15", "3", ""):
+        gm.type(text)
+        gm.keys("Return")
+    assert [gm.map.tokens[name].health.wounds for name in "ab"] == [4, 8]

@@ -15,6 +15,7 @@ from masume.core.rules.play.pools import HEALED, HURT, MOST_HP, TEMPORARY, damag
 from masume.core.rules.play.reversal import Reversal, can_reverse
 from masume.core.rules.play.state import Play
 from masume.core.rules.play.throws import roll, working
+from masume.core.rules.ruleset import RuleSet
 
 SET = Phrase("health.set", "{who:token} has {hp} HP")
 SET_NAMED = Phrase("health.set-named", "{who:token} has {hp} {name:word}")
@@ -122,6 +123,16 @@ def _plain(text: str) -> str:
     return unicodedata.normalize("NFKC", text).casefold()
 
 
+def damage_type(rules: RuleSet, text: str) -> str:
+    """The type that was typed after some dice, in English or the user's language. Others are refused."""
+    typed = _plain(text)
+    kind = next((kind for kind in rules.damage_types if typed in (kind, _plain(rules.term(kind)))), "")
+    kind = kind if rules.damage_types else typed
+    if typed and not kind:
+        raise Refusal(_("“{name}” is not a type of damage.").format(name=text))
+    return kind
+
+
 def adjust(play: Play, names: list[str], text: str) -> None:
     """What the GM typed: `-7`, `-2d6 fire`, `+5`, `t8` for temporary HP, `12` or `12/20` to set."""
     text = text.strip()
@@ -135,11 +146,7 @@ def adjust(play: Play, names: list[str], text: str) -> None:
         raise Refusal(_("Type -7 to hurt, +5 to heal, t8 for temporary HP, or 12/20 to set the hit points."))
     rolled = roll(play, [text[1:].strip()])[0]
     amount, details = min(max(0, rolled.total), MOST_HP), [working(rolled)] if rolled.faces else []
-    rules, typed = play.referee.rules, _plain(rolled.comment)
-    kind = next((kind for kind in rules.damage_types if typed in (kind, _plain(rules.term(kind)))), "")
-    kind = kind if rules.damage_types else typed
-    if typed and not kind:
-        raise Refusal(_("“{name}” is not a type of damage.").format(name=rolled.comment))
+    kind = damage_type(play.referee.rules, rolled.comment)
     for token in map(play.token, names):
         if sign == "+":
             heal(play, token.id, amount, *details)

@@ -35,7 +35,11 @@ def command(referee: Referee, act: Callable[[Play], object]) -> Callable[[Map], 
             if before == (before := len(play.map.log)):
                 break
             work_through(play)
-            afflicted = {name: t for name, t in play.map.tokens.items() if t.conditions or t.health.dead}
+            afflicted = {
+                name: t
+                for name, t in play.map.tokens.items()
+                if t.conditions or t.health.dead or t.mode == "fly"
+            }
             for token in in_order(afflicted):
                 settle(play, token.id)
             end_unsustained(play)

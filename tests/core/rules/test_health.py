@@ -227,3 +227,8 @@ def test_the_dice_of_a_critical_outlast_a_miss_that_is_called_by_mistake():
 @pytest.mark.parametrize(("rules", "line"), [("dnd5e", "a has 5 HP"), ("kijin", "a has 5 Life")])
 def test_hit_points_go_by_the_name_that_the_rule_set_has_for_them(rules, line):
     assert Table(hero(hp=9), rules=rules).type("a", "5").lines == [line]
+
+
+def test_a_flyer_that_is_down_only_by_its_hit_points_falls():
+    table = Table(foe(hp=5, mode="fly", elevation=4), rules="arianrhod").type("b", "-5")
+    assert table["b"].elevation == 0
