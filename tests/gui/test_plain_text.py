@@ -210,7 +210,7 @@ def test_no_text_of_a_users_is_read_as_markup(gm, tmp_path, monkeypatch, rules):
     assert {each.split()[0] for each in search.plain} >= {
         "QLabel",
         "QMenu",
-        "QTabBar",
+        "_Bar",
         "QListWidget",
         "MainWindow",
         "QTextDocument",
