@@ -3,13 +3,15 @@
 from collections.abc import Hashable
 from dataclasses import dataclass, replace
 from functools import partial
+from itertools import compress
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QImage, QPainter, QRegion
 
+from masume.core.model.cells import moved_to
 from masume.core.model.fog import explored
 from masume.core.model.grid import Rect
-from masume.core.model.layers import extent
+from masume.core.model.layers import dilated, extent
 from masume.core.model.map import Map, changed_ids
 from masume.core.placement.wall_index import WallIndex
 from masume.gui.render.camera import Camera
@@ -106,11 +108,12 @@ class Chunks:
         near = camera.visible.grown(_FOG_RIM).clip(bounds)
         known = explored(fog.known, fog.edges, near)
         shows = known.squares | (known.cells != 0)
-        seen, covered = list[_Place](), list[_Place]()
-        for place in places:
-            area = _tile(place, side).grown(_FOG_RIM).clip(near).moved(-near.x, -near.y)
-            (seen if shows[area.slices].any() else covered).append(place)
-        return seen, covered
+        for _step in range(_FOG_RIM):
+            shows = dilated(shows)
+        tiled = _tile(places[0], side).union(_tile(places[-1], side))
+        by_chunk = moved_to(shows, near, tiled).reshape(-1, side, tiled.width // side, side)
+        seen = by_chunk.any(axis=(1, 3)).ravel()
+        return list(compress(places, seen)), list(compress(places, ~seen))
 
     def paint(self, painter: QPainter, camera: Camera) -> None:
         """In device pixels. Chunks that are not ready are asked for, and something coarser stands in."""
