@@ -49,10 +49,10 @@ def _throw_rows(table: Table, question: Question, index: int, outcome: str) -> Q
         table.act(step, lambda play: checks.make_throw(play, question.id, index, answer))
 
     controls = row(spacing=4)
-    if throw.made:
-        controls.addWidget(
-            label(say(readings.in_words(found)) if throw.faces else "", "secondary", wrap=True), 1
-        )
+    if throw.faces:
+        controls.addWidget(label(say(readings.in_words(found)), "secondary", wrap=True), 1)
+    elif throw.made:
+        controls.addStretch()
     if found.total is None:
         # The stack hands the keyboard to the field named "total", so totals are typed one after another.
         first = all(readings.reading(referee, each).total is not None for each in question.throws[:index])

@@ -175,10 +175,10 @@ def damage_content(table: Table, question: Question) -> Content:
         table.act(step, lambda play: damage.apply_damage(play, question.id, halved))
 
     give = _answering(table, _("Damage roll"), damage.give_amount, question)
-    entries, calls = (
-        row(total_entry(table, _answering(table, step, damage.deal, question)), spacing=4),
-        row(spacing=4),
-    )
+    total = total_entry(table, _answering(table, step, damage.deal, question))
+    entries, calls = row(total, spacing=4), row(spacing=4)
+    if not question.amounts:
+        total.setPlaceholderText(_("Total damage"))
     if damage.can_roll(question):
         entries.addWidget(faces_entry(table, give))
     elif rules.damage_types:
@@ -221,6 +221,10 @@ def damage_content(table: Table, question: Question) -> Content:
             **dict.fromkeys(("ongoing", "harm"), _("{name}: {condition}")),
         }.get(question.cause, _("Damage to {name}"))
     condition = rules.term(question.condition.name) if question.condition else ""
+    # The likely next step comes first, where the last card had it. With no dice, that is to type the damage.
+    known = question.amounts or any(part.dice for part in question.damage)
     return title.format(condition=condition, **names), column(
-        calls, told, entries, choice_buttons(table, question, primary=False), spacing=4
+        *((calls, told, entries) if known else (entries, told, calls)),
+        choice_buttons(table, question, primary=False),
+        spacing=4,
     )

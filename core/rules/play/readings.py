@@ -6,7 +6,7 @@ from masume.core.model.fight import Question, Throw
 from masume.core.model.message import Message, Phrase
 from masume.core.rules.dice.terms import listed, plus
 from masume.core.rules.engine import engine_of
-from masume.core.rules.play.throws import CALLED, NO_BONUS, TOTAL, WORKING
+from masume.core.rules.play.throws import CALLED, TOTAL, WORKING
 from masume.core.rules.referee import Referee
 
 VERSUS = Phrase("check.versus", "{roll:message} against {other:message}")
@@ -42,7 +42,7 @@ def reading(referee: Referee, throw: Throw) -> Reading:
         engine_of(referee.rules).greatness(referee.map, faces),
     )
     shown = plus(listed(sum(faces), faces, 6), added).spelt
-    words = NO_BONUS(face=shown) if total is None else WORKING(working=shown, total=total)
+    words = WORKING(working=shown, total=f"{sum(faces) + added} + ?" if total is None else total)
     return Reading(total, great, words)
 
 
@@ -89,7 +89,8 @@ def verdict(referee: Referee, question: Question) -> bool | None:
 
 
 def summary(referee: Referee, question: Question) -> Message:
-    words, *others = (in_words(reading(referee, throw)) for throw in question.throws)
+    throws = (throw for index, throw in enumerate(question.throws) if throw.made or not index)
+    words, *others = (in_words(reading(referee, throw)) for throw in throws)
     for other in others:
         words = VERSUS(roll=words, other=other)
     return words if others or question.dc is None else AGAINST_DC(roll=words, target=question.dc)

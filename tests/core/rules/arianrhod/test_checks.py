@@ -158,3 +158,8 @@ def test_an_area_can_be_critical_and_a_critical_reaction_still_escapes(table):
 def test_reactions_to_a_result_that_is_typed_can_use_fate(table):
     game = with_dc(crowd(table).blast(2, 1, caster=None), 13).on_area(areas.roll_all)
     assert game.throw(34, 12).on_check(checks.roll_again, 1).throw(44).escaped == {"b": False, "c": True}
+
+
+def test_dice_without_a_known_bonus_are_added_up_and_a_roll_not_made_is_not_told(table):
+    game = table(hero(), foe()).strike(41, weapon=Attack()).close(True)
+    assert game.say(game.newest("damage").result) == "2d6 (4, 1) = 5 + ?"
