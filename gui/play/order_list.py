@@ -236,13 +236,16 @@ class OrderList(QWidget):
         """Go through the blank ones and, before the first round, the party's: players roll their own."""
         settling = bool(self._table.map.fight and not self._table.map.fight.round)
         engine = engine_of(self._table.workspace.referee.rules)
+
+        def wanted(token: Token, place: Place) -> bool:
+            if (fixed := engine.fixed_initiative(token)) is not None:
+                return settling and not fixed
+            return place.initiative is None or (settling and token.side == "party")
+
         self._to_ask = [
             row.place.id
             for row in sorted(self.rows, key=lambda row: row.token.label)
-            if row.place
-            and row.first
-            and engine.fixed_initiative(row.token) is None
-            and (row.place.initiative is None or (settling and row.token.side == "party"))
+            if row.place and row.first and wanted(row.token, row.place)
         ]
         self._ask_next()
 

@@ -3,7 +3,7 @@
 from functools import partial
 
 from PySide6.QtCore import QSize, Qt, QTimer
-from PySide6.QtGui import QResizeEvent, QShowEvent
+from PySide6.QtGui import QKeyEvent, QResizeEvent, QShowEvent
 from PySide6.QtWidgets import QLineEdit, QScrollArea, QStackedWidget, QWidget
 
 from masume.core.i18n import _
@@ -32,6 +32,8 @@ from masume.gui.widgets import (
 _LEAST_LOG = 72
 _USUAL_REST = 250
 """The height of the heading, an ordinary token's card and the dice."""
+_LONGER_SHEET = 60
+"""What a rule set with a row of figures, and the chips that go with them, adds to that."""
 _SHARE_IN_TURNS, _SHARE_OTHERWISE = 0.55, 0.78
 """The order's part of what it shares with the log."""
 _LEAST_ROWS = 2
@@ -162,10 +164,11 @@ class PlayPanel(QStackedWidget):
         """
         items = (self._layout.itemAt(index) for index in range(self._layout.count()))
         fixed = [item for item in items if item and item.widget() not in (self._scroll, self.log)]
-        state = self._table.map.fight
+        state, sheet = self._table.map.fight, self._table.workspace.referee.rules.sheet
+        usual = _USUAL_REST + _LONGER_SHEET * (len(sheet.shown) > 1)
         room = min(
             self.height() - sum(item.sizeHint().height() for item in fixed) - _LEAST_LOG,
-            (self.height() - _USUAL_REST) * (_SHARE_IN_TURNS if state and state.round else _SHARE_OTHERWISE),
+            (self.height() - usual) * (_SHARE_IN_TURNS if state and state.round else _SHARE_OTHERWISE),
         )
         self._scroll.setFixedHeight(min(len(self.order.rows), max(_LEAST_ROWS, int(room // ROW))) * ROW + 4)
         self._layout.activate()
@@ -177,6 +180,13 @@ class PlayPanel(QStackedWidget):
     def _show_row(self, name: str) -> None:
         if box := self.order.row_rect(name):
             self._scroll.ensureVisible(0, box.center().y(), 0, ROW * 3 // 2)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        """Esc in any of its fields gives the keyboard back to the map."""
+        if event.key() == Qt.Key.Key_Escape:
+            self._table.canvas.setFocus()
+        else:
+            super().keyPressEvent(event)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from dataclasses import replace
 
+from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QCheckBox, QLineEdit, QWidget
 
 from masume.core.errors import Refusal
@@ -81,6 +82,12 @@ class TokenPanel(QWidget):
             margin=12,
         )
         self.setLayout(column(top, widgets.rule(), library, spacing=0))
+
+    def showEvent(self, event: QShowEvent) -> None:
+        """The name comes first, and its letters must not be taken for shortcuts."""
+        if not event.spontaneous():
+            self.name.setFocus()
+            self.name.selectAll()
 
     def bare(self, name: str, basis: Token | None = None) -> Token:
         """A token with the panel's side, size and hiding. Without a name it is called after its side."""

@@ -621,3 +621,21 @@ def test_the_players_saves_against_an_area_are_typed_one_after_another(gm):
         gm.type(text)
         gm.keys("Return")
     assert [gm.map.tokens[name].health.wounds for name in "ab"] == [4, 8]
+
+
+def test_action_values_that_are_typed_for_bare_tokens_last_into_the_rounds(gm):
+    gm.open(scene(token("a", 1, 1), token("b", 5, 5, "enemy"), rules="arianrhod")).push("Start fight")
+    for total in ("5", "12"):
+        gm.type(total)
+        gm.keys("Return")
+    gm.push("Begin")
+    assert [(place.tokens, place.initiative) for place in gm.map.fight.order] == [(("b",), 12), (("a",), 5)]
+
+
+def test_a_name_is_typed_straight_after_t_and_esc_gives_the_keys_back(gm):
+    gm.open(scene()).keys("T")
+    gm.type("Orc fan")
+    gm.keys("Esc")
+    assert gm.canvas.hasFocus()
+    gm.click(mid(2, 2))
+    assert [each.name for each in gm.map.tokens.values()] == ["Orc fan"]

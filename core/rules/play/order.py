@@ -114,8 +114,11 @@ def roll_initiative(play: Play, place_id: str, answer: Answer) -> None:
     """Asked to roll for a token with no bonus, the board gives the bare die, and says so."""
     if not (living := members(play.map, place_named(play, place_id))):
         raise Refusal(_("That turn is no longer in the order."))
-    if answer.total is None and (fixed := play.engine.fixed_initiative(living[0])) is not None:
+    if (fixed := play.engine.fixed_initiative(living[0])) is not None and answer.total is None:
         answer = Answer(total=fixed)
+    elif fixed is not None and answer.total is not None:
+        # Every round sorts by the sheets again, so that is where a typed figure has to go.
+        play.put(*(replace(token, action_value=answer.total) for token in living))
     result = settle(play, play.engine.initiative(play.referee, living[0]), answer)
     total, earlier = result.natural if result.total is None else result.total, fight_of(play)
     play.log(INITIATIVE(who=living[0]), *result.details[answer.total is not None :], figure=total)

@@ -13,13 +13,21 @@ from masume.core.spelling import shortened
 HAS_HIT = Phrase("rider.has-hit", "{who:token} has hit {other:token}")
 
 _LONGEST, _MOST = 200, 2
+_FIGURES = re.compile(r"[\w ]+ Attack:|Hit: \d+ \([^)]*\) \w+ damage\.$")
+"""The sentences of an SRD action that only repeat the attack's own figures."""
 
 
 def riders(referee: Referee, hit: Question) -> list[str]:
-    """The sentences of the attacker's notes that name the attack."""
+    """The sentences of the attacker's notes that name the attack, or follow its name as a title."""
     attacker, name = referee.map.tokens.get(hit.other or ""), hit.attack.name.casefold() if hit.attack else ""
-    parts = re.split(r"\n|(?<=[.!?])\s+|(?<=。)", attacker.notes) if attacker and name else []
-    return [shortened(part.strip(), _LONGEST) for part in parts if name in part.casefold()][:_MOST]
+    found: list[str] = []
+    for line in attacker.notes.splitlines() if attacker and name else ():
+        title, *rest = parts = [part.strip() for part in re.split(r"(?<=[.!?])\s+(?![a-z])|(?<=。)", line)]
+        if title.casefold() == f"{name}.":
+            found += [part for part in rest if part and not _FIGURES.match(part)]
+        elif title != "Multiattack.":
+            found += [part for part in parts if name in part.casefold()]
+    return [shortened(part, _LONGEST) for part in found[:_MOST]]
 
 
 def _spellings(rules: RuleSet, name: str) -> set[str]:
