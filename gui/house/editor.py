@@ -37,7 +37,7 @@ class HouseEditor(Dialog):
         self._workspace, self._apply = workspace, apply
         self.draft = draft = Draft(self, *start)
         self.name = fields.line(_("Name"), "", self._rename)
-        self.name.setMinimumWidth(260)
+        self.name.setMinimumWidth(380)
         self._basis, self.notice = label(role="secondary"), label(wrap=True)
         self._keep = button(_("Keep for other maps"), self._keep_it)
         self._keep.setToolTip(tip(_("New map and Map settings then offer it.")))
@@ -59,11 +59,8 @@ class HouseEditor(Dialog):
         self._show_name()
         self._follow()
         if not draft.text:
-            self.copy()
+            draft.replace(writer.copy_of(draft.rules))
         self.conditions.new_name.setFocus()
-
-    def copy(self) -> None:
-        self.draft.replace(writer.copy_of(self.draft.rules))
 
     def _rename(self, name: str) -> None:
         self.draft.edit(partial(writer.set_value, path=("label",), value=name, usual=""))

@@ -38,6 +38,11 @@ def put_on(
     table.act(table.workspace.referee.rules.term(condition.name), act)
 
 
+def _take_off(table: Table, token: Token, condition: Condition) -> None:
+    label = _("End: {condition}").format(condition=table.workspace.referee.rules.term(condition.name))
+    table.act(label, lambda play: conditions.remove_condition(play, token.id, condition))
+
+
 def _ends(table: Table, whose: Token | None) -> list[tuple[str, End]]:
     """The usual ones that need no further word. The 2D6 sets' conditions come with their own."""
     rules = table.workspace.referee.rules
@@ -113,8 +118,15 @@ def named_condition_chips(table: Table, question: Question) -> list[QPushButton]
         )
 
     def fill_bearers(condition: Condition, menu: QMenu) -> None:
+        """The text may as well be a cure's, so those who have it are ticked, and a click ends it."""
         for each in (token, *nearest_tokens(table, token)[:_MOST_TOKENS]):
-            menu.addAction(literal(each.label), partial(put_on, table, [each], condition))
+            held = next((held for held in each.conditions if held.name == condition.name), None)
+            flip = (
+                partial(_take_off, table, each, held) if held else partial(put_on, table, [each], condition)
+            )
+            action = menu.addAction(literal(each.label), flip)
+            action.setCheckable(True)
+            action.setChecked(held is not None)
 
     def chip_for(name: str) -> QPushButton:
         rule, text = rules.conditions[name], rules.term(name)
@@ -132,7 +144,6 @@ def named_condition_chips(table: Table, question: Question) -> list[QPushButton]
 
 def fill_chip_menu(table: Table, menu: QMenu, token: Token, condition: Condition) -> None:
     rules = table.workspace.referee.rules
-    label = _("End: {condition}").format(condition=rules.term(condition.name))
     if condition.name == rules.condition_with("crawls"):
         menu.addAction(
             _("Stand up"), lambda: table.act(_("Stand up"), lambda p: moves.stand_up(p, token.id, condition))
@@ -144,10 +155,7 @@ def fill_chip_menu(table: Table, menu: QMenu, token: Token, condition: Condition
         action = menu.addAction(literal(rules.word(text)), partial(table.act, rules.word(text), flip))
         action.setCheckable(True)
         action.setChecked(key in condition.switches)
-    menu.addAction(
-        pgettext("condition", "Remove"),
-        lambda: table.act(label, lambda p: conditions.remove_condition(p, token.id, condition)),
-    )
+    menu.addAction(pgettext("condition", "Remove"), partial(_take_off, table, token, condition))
     change = partial(put_on, table, [token], replacing=condition)
     if rules.save_dc is not None and condition.end.kind != "save":
         menu.addAction(_("Until it saves"), partial(change, replace(condition, end=End("save"))))

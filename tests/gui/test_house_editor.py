@@ -103,6 +103,7 @@ def test_switching_warns_first_changes_the_library_and_is_one_step(gm):
     assert "Acolyte" in names and "Goblin" not in names
     with pytest.raises(AssertionError):
         gm.find_button("Import monsters")
+    gm.canvas.setFocus()
     gm.keys("Ctrl+Z")
     assert gm.map == ROOM and "Goblin" in [entry.name for entry, _face, _figures in panel.entries.rows]
 

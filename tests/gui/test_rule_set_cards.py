@@ -204,12 +204,15 @@ def test_a_skill_that_follows_damage_puts_its_condition_on_in_one_click(gm):
     assert ([each.name for each in gm.map.tokens["b"].conditions], gm.map.questions) == (["poison"], {})
 
 
-def test_any_other_skill_asks_who_gets_its_condition(gm):
+def test_any_other_skill_asks_who_gets_or_loses_its_condition(gm):
     gm.open(pair("kijin"))
     cord = skill_deed(gm.workspace.referee, gm.map.tokens["a"], Skill("Cord", text="One is bound."))
     gm.push("Bound", play(gm, cord.run))
     gm.choose("b")
     assert [each.name for each in gm.map.tokens["b"].conditions] == ["bound"]
+    gm.push("Bound", gm.canvas.findChild(Questions))
+    gm.choose("b")
+    assert not gm.map.tokens["b"].conditions
 
 
 def test_a_die_for_a_skill_is_added_without_a_point(gm):
