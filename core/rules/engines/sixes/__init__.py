@@ -175,8 +175,8 @@ class Sixes(SixDice):
         if token.health.hp and play.token(token.id).health.hp == 0:
             self.collapse(play, token.id)
         if blow and (attacker := play.map.tokens.get(blow.other or "")):
-            for skill in (each for each in attacker.skills if "on-hit" in each.tags):
-                gear.tell_of(play, attacker, skill, token)
+            for each in gear.on_a_hit(attacker, blow.attack):
+                gear.tell_of(play, attacker, each, token)
         remind_of_riders(play, blow)
 
     def after_recovery(self, play: Play, name: str) -> None:

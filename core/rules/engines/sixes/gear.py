@@ -1,12 +1,12 @@
 """Skills and items. What one does is its text, of which the board reminds the GM."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import partial
 
 from masume.core.i18n import _
 from masume.core.model.message import Message, Phrase
-from masume.core.model.sheet import Belonging, Skill
+from masume.core.model.sheet import Attack, Belonging, Skill
 from masume.core.model.tokens import Token
 from masume.core.rules.actions import barred, objection, unable
 from masume.core.rules.deeds import Deed
@@ -68,6 +68,14 @@ def tell_of(play: Play, token: Token, used: Skill | Belonging, struck: Token | N
     if used.text:
         title, other = USES(who=token, name=used.name), token.id if struck else None
         prompt(play, EFFECT, struck or token, title, TEXT(text=used.text), other=other)
+
+
+def on_a_hit(attacker: Token, weapon: Attack | None) -> Iterator[Skill | Belonging]:
+    """Its skills that follow damage, and the item that it struck with, once that is appraised."""
+    yield from (skill for skill in attacker.skills if "on-hit" in skill.tags)
+    for item in attacker.items:
+        if weapon and item.name == weapon.name and "unappraised" not in item.tags:
+            yield item
 
 
 def use_item(play: Play, name: str, holder: str, item: Belonging) -> None:
