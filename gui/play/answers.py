@@ -3,7 +3,7 @@
 import unicodedata
 from collections.abc import Callable, Sequence
 
-from PySide6.QtCore import QEvent
+from PySide6.QtCore import QEvent, Qt
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QBoxLayout, QLineEdit, QWidget
 
@@ -39,7 +39,9 @@ class _FigureField(QLineEdit):
     def event(self, event: QEvent) -> bool:
         if event.type() == QEvent.Type.ShortcutOverride and isinstance(event, QKeyEvent) and not self.text():
             letter = event.text().lower()
-            if not letter or (letter != "d" and not letter.isdigit()):
+            # One Backspace too many must not remove the selected token.
+            erases = event.key() in (Qt.Key.Key_Backspace, Qt.Key.Key_Delete)
+            if not (erases or letter == "d" or letter.isdigit()):
                 return False
         return super().event(event)
 

@@ -33,7 +33,8 @@ def remove(table: Table, tokens: list[Token]) -> None:
     def act(play: Play) -> None:
         play.map = remove_tokens(play.map, [token.id for token in tokens])
 
-    table.act(_("Remove {name}").format(name=names(tokens)), act)
+    if table.act(_("Remove {name}").format(name=names(tokens)), act):
+        table.workspace.notify(_("Removed {name}. Ctrl+Z undoes that.").format(name=names(tokens)))
 
 
 def duplicate(table: Table, tokens: list[Token]) -> None:

@@ -639,3 +639,11 @@ def test_a_name_is_typed_straight_after_t_and_esc_gives_the_keys_back(gm):
     assert gm.canvas.hasFocus()
     gm.click(mid(2, 2))
     assert [each.name for each in gm.map.tokens.values()] == ["Orc fan"]
+
+
+def test_one_backspace_too_many_in_a_total_removes_no_token(gm):
+    gm.open(sure_duel()).hover(mid(8, 4))
+    gm.keys("Return")
+    gm.type("3")
+    gm.keys("Backspace", "Backspace", "Del")
+    assert set(gm.map.tokens) == {"a", "b"}
