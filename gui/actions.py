@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QAbstractItemView, QApplication, QComboBox, QLineE
 
 from masume.gui import theme
 from masume.gui.render.camera import Camera
-from masume.gui.tool import Pointer, Tool
+from masume.gui.tool import Pointer, TokenMenuFiller, Tool
 from masume.gui.widgets import tip
 
 
@@ -44,6 +44,8 @@ class Addition:
     play_tools: Sequence[Tool] = ()
     fill_menu: Callable[[QMenu, Pointer], None] | None = None
     """Adds to a right click's menu under Play's select tool."""
+    fill_token_menu: TokenMenuFiller | None = None
+    """Adds to a token's menu, wherever that is opened."""
 
 
 @dataclass(frozen=True)

@@ -1,5 +1,6 @@
 """A tool is one class. It takes map coordinates, so it can be tested without a window."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 from typing import ClassVar
@@ -9,8 +10,11 @@ from PySide6.QtGui import QKeyEvent, QPainter
 from PySide6.QtWidgets import QMenu, QWidget
 
 from masume.core.model.grid import Spot, Square, square_at
+from masume.core.model.tokens import Token
 from masume.gui.render.camera import Camera
 from masume.gui.workspace import Workspace
+
+TokenMenuFiller = Callable[[QMenu, Token], None]
 
 
 @dataclass(frozen=True)

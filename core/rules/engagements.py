@@ -62,5 +62,5 @@ def hinderers(referee: Referee, token: Token) -> list[Token]:
     """
     flying = referee.status(token).flying
     enemies = (other for other in engagement_of(referee, token) if other.is_hostile_to(token))
-    able = (other for other in enemies if not other.hidden and not referee.status(other).having("no-turn"))
+    able = (other for other in enemies if not other.hidden and not referee.status(other).down)
     return [other for other in able if not flying or referee.status(other).flying]

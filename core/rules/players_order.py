@@ -53,7 +53,7 @@ def _is_surprised(referee: Referee, place: Place) -> bool:
 
 def _takes_turn(referee: Referee, place: Place, ambush: bool) -> bool:
     statuses = (referee.status(referee.map.tokens[name]) for name in place.tokens)
-    able = any(not (s.token.health.dead or s.having("no-turn") or s.having("timeless")) for s in statuses)
+    able = any(not (s.token.health.dead or s.down or s.having("timeless")) for s in statuses)
     return able and not (ambush and _is_surprised(referee, place))
 
 

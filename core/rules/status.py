@@ -145,6 +145,11 @@ class Status:
         return self.token.health.dead or bool(self.having("dead"))
 
     @property
+    def down(self) -> bool:
+        """Out of the fight, so that it gets no turn, though it may be alive."""
+        return bool(self.having("no-turn"))
+
+    @property
     def can_act(self) -> bool:
         return not self.dead and not self.having("no-actions")
 

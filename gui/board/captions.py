@@ -83,7 +83,7 @@ def turns_of(copy: Map) -> list[Turn]:
 
 def _is_beaten(copy: Map, token: Token) -> bool:
     """In some rule sets an enemy goes down without dying, and a row of those would crowd out the party."""
-    return token.side != "party" and bool(Status(token, rules_of(copy)).having("no-turn"))
+    return token.side != "party" and Status(token, rules_of(copy)).down
 
 
 def round_title(fight: Fight) -> str:

@@ -44,7 +44,9 @@ class Controls(QObject):
         self._signs_shown = False
 
     def addition(self) -> Addition:
-        return Addition(list(self.actions.values()), [PointTool(self._link)], self._fill_menu)
+        return Addition(
+            list(self.actions.values()), [PointTool(self._link)], self._fill_menu, self._fill_token_menu
+        )
 
     def _show_outline(self) -> None:
         if self._outlined != (outlined := (self._link.staged, self._link.stage.camera)):
@@ -142,15 +144,15 @@ class Controls(QObject):
         )
 
     def _fill_menu(self, menu: QMenu, pointer: Pointer) -> None:
-        link, selected = self._link, self._workspace.selected
-        if not link.showing_this_map:
-            return
-        menu.addSeparator()
-        if token := token_under(link.canvas.renderer.places, pointer.spot):
-            tokens = selected if token in selected else [token]
+        link = self._link
+        if link.showing_this_map and not token_under(link.canvas.renderer.places, pointer.spot):
+            menu.addSeparator()
+            menu.addAction(_("Ping here"), lambda: ping(link, pointer.spot))
+            menu.addAction(_("Centre the players' view here"), lambda: link.steering.centre_on(pointer.spot))
+
+    def _fill_token_menu(self, menu: QMenu, token: Token) -> None:
+        if self._link.showing_this_map:
+            tokens = selected if token in (selected := self._workspace.selected) else [token]
             action = menu.addAction(_("Stands for a real miniature"), lambda: self.flip_miniatures(tokens))
             action.setCheckable(True)
             action.setChecked(all(each.miniature for each in tokens))
-        else:
-            menu.addAction(_("Ping here"), lambda: ping(link, pointer.spot))
-            menu.addAction(_("Centre the players' view here"), lambda: link.steering.centre_on(pointer.spot))

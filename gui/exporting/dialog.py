@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from PySide6.QtCore import QSize, Qt
-from PySide6.QtPrintSupport import QPrintDialog, QPrinter
+from PySide6.QtPrintSupport import QPrinter
 from PySide6.QtWidgets import QApplication, QDialog, QDialogButtonBox, QMessageBox, QScrollArea, QWidget
 
 from masume.core.errors import Refusal
@@ -19,6 +19,7 @@ from masume.core.progress import Cancelled
 from masume.gui.exporting.choices import Choices, FormatList
 from masume.gui.exporting.making import export_map
 from masume.gui.exporting.preview import Preview
+from masume.gui.exporting.print_dialog import print_dialog
 from masume.gui.exporting.printing import pdf_of, print_map, set_paper
 from masume.gui.exporting.sketch import Sketch
 from masume.gui.file_dialogs import ask_save_path, message_box
@@ -143,7 +144,7 @@ class ExportDialog(QDialog):
         printer = QPrinter(QPrinter.PrinterMode.HighResolution)
         printer.setDocName(one_line(map_.name) or "Masume")
         set_paper(printer, export.paper, lay_out(map_, export))
-        asking = QPrintDialog(printer, self)
+        asking = print_dialog(printer, self)
         accepted = asking.exec()
         asking.deleteLater()
         if not accepted:

@@ -104,7 +104,9 @@ def _read_again(workspace: Workspace, choices: Choices) -> None:
 def _add_characters(workspace: Workspace, loaded: Loaded) -> None:
     if not (tokens := bring_in(workspace, loaded.map)):
         return
-    names = ", ".join(token.label for token in tokens[:_MOST_NAMES]) + ("…" if tokens[_MOST_NAMES:] else "")
+    names = _(", ").join(token.label for token in tokens[:_MOST_NAMES]) + (
+        "…" if tokens[_MOST_NAMES:] else ""
+    )
     summary = _("Added to this map: {names}").format(names=names)
     if loaded.warnings:
         title = _("Imported: {format}").format(format=loaded.origin)

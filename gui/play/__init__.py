@@ -26,9 +26,9 @@ from masume.gui.workspace import Workspace
 
 
 def play_mode(workspace: Workspace, canvas: Canvas, additions: Sequence[Addition] = ()) -> Mode:
-    table = Table(workspace, canvas)
     fillers = [addition.fill_menu for addition in additions if addition.fill_menu]
-    area, token = AreaTool(table), TokenTool(workspace, fillers)
+    table = Table(workspace, canvas, [each.fill_token_menu for each in additions if each.fill_token_menu])
+    area, token = AreaTool(table), TokenTool(workspace, table.token_menu_fillers)
     added = [tool for addition in additions for tool in addition.play_tools]
     questions = Questions(table, lambda: canvas.tool in tools)
     select = SelectTool(table, questions, fillers)

@@ -33,5 +33,5 @@ class Ending(QFrame):
         lines = [_("No enemy is left.") if side == "enemy" else _("The party is down.")]
         engine = engine_of(referee.rules)
         if dying := [each.label for each in in_order(referee.map.tokens) if engine.is_dying(referee, each)]:
-            lines.append(_("Still dying: {names}").format(names=", ".join(dying)))
+            lines.append(_("Still dying: {names}").format(names=_(", ").join(dying)))
         self.text.setText("\n".join(lines))

@@ -164,7 +164,7 @@ class OrderList(QWidget):
         }
         badges = [*(icon for icon, shown in states.items() if shown), *face.badges][:4]
         painter.setFont(marks.font(13, bold=active))
-        out = token.conditions and table.workspace.referee.status(token).having("no-turn")
+        out = token.conditions and table.workspace.referee.status(token).down
         painter.setPen(theme.colour("secondary" if token.hidden or token.health.dead or out else "text"))
         left += 28
         name = painter.fontMetrics().elidedText(

@@ -1,6 +1,6 @@
 """What Play mode's tools and panels share."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from typing import Literal
 
@@ -16,6 +16,7 @@ from masume.core.rules.play.state import Play
 from masume.core.rules.play.step import command
 from masume.gui.canvas.canvas import Canvas
 from masume.gui.render.tokens import token_under
+from masume.gui.tool import TokenMenuFiller
 from masume.gui.workspace import Workspace
 
 Overlay = Literal["none", "cover", "threats"]
@@ -29,9 +30,12 @@ class Table(QObject):
     row_wanted = Signal(str)
     initiative_wanted = Signal()
 
-    def __init__(self, workspace: Workspace, canvas: Canvas) -> None:
+    def __init__(
+        self, workspace: Workspace, canvas: Canvas, token_menu_fillers: Sequence[TokenMenuFiller]
+    ) -> None:
         super().__init__(workspace)
         self.workspace, self.canvas = workspace, canvas
+        self.token_menu_fillers = token_menu_fillers
         self.overlay: Overlay = "none"
         self._advice = Advice()
         self._turn: object = None

@@ -95,6 +95,8 @@ def fill_token_menu(table: Table, menu: QMenu, token: Token) -> None:
     sides = _submenu(menu, "mdi6.flag-outline", _("Side"))
     for side in SIDES:
         _switch(table, sides, name_of("side", side), tokens, "side", side, token.side == side)
+    for fill in table.token_menu_fillers:
+        fill(menu, token)
     _item(menu, "mdi6.bookshelf", _("Save to the library"), partial(sheets.save_to_library, workspace, ids))
     _item(menu, "mdi6.content-copy", _("Copy"), partial(duplicate, table, tokens))
     _item(menu, "mdi6.delete-outline", _("Remove"), partial(remove, table, tokens))

@@ -36,7 +36,7 @@ def _outline(members: tuple[Token, ...]) -> QPainterPath:
 
 
 def _is_hostile(referee: Referee, members: tuple[Token, ...]) -> bool:
-    return {"party", "enemy"} <= {t.side for t in members if not referee.status(t).having("no-turn")}
+    return {"party", "enemy"} <= {t.side for t in members if not referee.status(t).down}
 
 
 def paint_engagements(painter: QPainter, camera: Camera, referee: Referee) -> None:

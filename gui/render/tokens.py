@@ -168,7 +168,7 @@ def _opacity(map_: Map, token: Token, face: Face) -> float:
         status = Status(token, rules_of(map_))
         if status.having("absent"):
             return _GHOST
-        if status.having("no-turn") and not face.dead:
+        if status.down and not face.dead:
             return _DOWN
     return 0.6 if token.hidden or token.beneath else 1
 

@@ -5,10 +5,11 @@ from functools import partial
 from masume.gui.actions import Addition
 from masume.gui.sight.fog_tool import FogTool
 from masume.gui.sight.light_tool import LightTool
-from masume.gui.sight.menus import fill_menu, players_actions
+from masume.gui.sight.menus import fill_light_menu, fill_token_menu, players_actions
 from masume.gui.workspace import Workspace
 
 
 def sight_addition(workspace: Workspace) -> Addition:
     tools = [FogTool(workspace), LightTool(workspace)]
-    return Addition(list(players_actions(workspace)), tools, partial(fill_menu, workspace))
+    menus = partial(fill_light_menu, workspace), partial(fill_token_menu, workspace)
+    return Addition(list(players_actions(workspace)), tools, *menus)

@@ -16,7 +16,6 @@ from masume.core.model.names import name_of
 from masume.core.model.tokens import Token
 from masume.gui import theme
 from masume.gui.actions import Action
-from masume.gui.render.tokens import token_places, token_under
 from masume.gui.sight import choices
 from masume.gui.tool import Pointer
 from masume.gui.workspace import Workspace
@@ -95,14 +94,7 @@ def fill_light_menu(workspace: Workspace, menu: QMenu, pointer: Pointer) -> None
         menu.addAction(_("Remove the light"), partial(choices.remove_light, workspace, light))
 
 
-def fill_menu(workspace: Workspace, menu: QMenu, pointer: Pointer) -> None:
-    token = token_under(token_places(workspace.map), pointer.spot)
-    if token and "tokens" not in workspace.viewing.hidden:
-        _fill_token_menu(workspace, menu, token)
-    fill_light_menu(workspace, menu, pointer)
-
-
-def _fill_token_menu(workspace: Workspace, menu: QMenu, token: Token) -> None:
+def fill_token_menu(workspace: Workspace, menu: QMenu, token: Token) -> None:
     names = workspace.tab.selection if token.id in workspace.tab.selection else (token.id,)
     rules = workspace.referee.rules
 
@@ -111,7 +103,6 @@ def _fill_token_menu(workspace: Workspace, menu: QMenu, token: Token) -> None:
         action.setCheckable(True)
         action.setChecked(on)
 
-    menu.addSeparator()
     lights = menu.addMenu(theme.icon("mdi6.torch", "secondary"), title := _("Carried light"))
     offer(lights, _("No light"), title, token.light is None, light=None)
     glows = [(_(preset.label), preset.glow) for preset in choices.PRESETS]

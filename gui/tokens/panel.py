@@ -174,7 +174,7 @@ class TokenPanel(QWidget):
     def _delete_chosen(self) -> None:
         chosen = self.entries.chosen
         text = _("Deleted from the library: {names}. The arrow above the list undoes it.")
-        names = shortened(", ".join(entry.label for entry in chosen), _LONGEST_NAMES)
+        names = shortened(_(", ").join(entry.label for entry in chosen), _LONGEST_NAMES)
         self._attempt(
             lambda: self.shelf.change(lambda library: library.without(entry.id for entry in chosen)),
             text.format(names=names),

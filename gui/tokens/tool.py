@@ -1,6 +1,6 @@
 """The Token tool."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
@@ -21,7 +21,7 @@ from masume.gui.tokens.panel import TokenPanel
 from masume.gui.tokens.portraits import drop_picture, open_portrait, refuses_locked
 from masume.gui.tokens.sheet import edit_token
 from masume.gui.tokens.shelf import save_to_library
-from masume.gui.tool import Pointer, Tool
+from masume.gui.tool import Pointer, TokenMenuFiller, Tool
 from masume.gui.workspace import Workspace
 
 
@@ -31,9 +31,7 @@ class TokenTool(Tool):
     hint = N_("Click to place a token. Drop a picture to make a token of it. Right-click one to edit it.")
     panel: TokenPanel
 
-    def __init__(
-        self, workspace: Workspace, menu_fillers: Sequence[Callable[[QMenu, Pointer], None]] = ()
-    ) -> None:
+    def __init__(self, workspace: Workspace, menu_fillers: Sequence[TokenMenuFiller] = ()) -> None:
         super().__init__(workspace)
         self._menu_fillers = menu_fillers
         self.panel = TokenPanel(workspace)
@@ -112,7 +110,7 @@ class TokenTool(Tool):
             for action in (edit, remove):
                 action.setEnabled("tokens" not in workspace.viewing.locked)
             for fill in self._menu_fillers:
-                fill(menu, pointer)
+                fill(menu, token)
 
     def paint(self, painter: QPainter, camera: Camera) -> None:
         map_, pointer = self.workspace.map, self._pointer

@@ -4,12 +4,15 @@ import re
 from dataclasses import replace
 
 import pytest
-from PySide6.QtWidgets import QApplication, QMenuBar, QScrollArea
+from PySide6.QtCore import QLibraryInfo, QTranslator
+from PySide6.QtPrintSupport import QPrinter
+from PySide6.QtWidgets import QApplication, QLineEdit, QMenuBar, QScrollArea, QSpinBox, QWidget
 
 from masume.core import i18n
 from masume.core.formats.samples import reworded
 from masume.core.model.map import Map
 from masume.gui.board.panel import BoardDock
+from masume.gui.exporting.print_dialog import print_dialog
 from masume.gui.file_dialogs import sample_paths
 from masume.gui.play.attack_card import AttackCard
 from masume.gui.play.log_view import LogView
@@ -89,3 +92,20 @@ def test_the_board_panel_settles_at_every_height(gm):
             barred.add(scroll.verticalScrollBar().maximum() > 0)
             assert scroll.widget().height() >= scroll.widget().heightForWidth(scroll.widget().width())
     assert barred == {True, False}
+
+
+def test_the_print_dialog_has_no_english_of_qts(gm):
+    translator = QTranslator()
+    assert translator.load("qtbase_ja", QLibraryInfo.path(QLibraryInfo.LibraryPath.TranslationsPath))
+    QApplication.installTranslator(translator)
+    try:
+        controls = print_dialog(printer := QPrinter(), gm.window).findChildren(QWidget)
+        texts = [
+            str(each.property(name) or "")
+            for each in controls
+            if not isinstance(each, QLineEdit | QSpinBox)
+            for name in ("text", "title")
+        ]
+    finally:
+        QApplication.removeTranslator(translator)
+    assert [text for text in texts if re.search("[a-z]{3}", text) and text != printer.printerName()] == []

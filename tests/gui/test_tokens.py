@@ -170,6 +170,13 @@ def test_the_token_tools_menu_hands_out_a_light(gm, tool):
     assert all(token.light for token in gm.map.tokens.values())
 
 
+def test_the_panels_menu_hands_out_a_light(gm):
+    gm.open(Map.blank(4, 4).put(Token("a", (1, 1)))).click(mid(1, 1))
+    gm.push("More")
+    gm.choose("Carried light", "Torch")
+    assert gm.map.tokens["a"].light
+
+
 def test_the_sheet_is_one_undo_step(gm):
     sheet = sheet_of(gm, before := Token("a", (11, 7), "Thing", stats={"will": 3, "dex": 1}))
     sheet.max_hp.setFocus()

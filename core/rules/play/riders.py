@@ -68,7 +68,7 @@ def is_settled(referee: Referee, question: Question) -> bool:
     if question.cause != EFFECT or not (question.token and question.other):
         return False
     status = referee.status(referee.map.tokens[question.token])
-    out = status.dead or bool(status.having("no-turn"))
+    out = status.dead or status.down
     return bool(conditions_of(referee, question)) and (out or not lacking(referee, question))
 
 

@@ -99,7 +99,7 @@ def _take_turn(play: Play, place: Place) -> bool:
         _finish(play, place)
     if place.delayed or not place.begun:
         _begin(play, place_named(play, place.id))
-    if any(not play.referee.status(token).having("no-turn") for token in members(play.map, place)):
+    if any(not play.referee.status(token).down for token in members(play.map, place)):
         return True
     _finish(play, place)
     return False
@@ -113,7 +113,7 @@ def _call_a_waiter(play: Play) -> bool:
     for place in sorted(waiting, key=lambda place: (place.initiative or 0, -waiting.index(place))):
         change_place(play, place.id, delayed=False, waited=True)
         change_fight(play, active=place.id)
-        if able := [t for t in members(play.map, place) if not play.referee.status(t).having("no-turn")]:
+        if able := [t for t in members(play.map, place) if not play.referee.status(t).down]:
             for token in able:
                 play.log(HAS_WAITED(who=token))
             return True
@@ -130,7 +130,7 @@ def _begin(play: Play, place: Place) -> None:
     lost = tuple(rules.actions) if surprised and play.automates("spending") else ()
     for token in _running(play, place):
         play.change(token.id, spent=Spent(actions=lost))
-        if not play.referee.status(token).having("no-turn"):
+        if not play.referee.status(token).down:
             play.log(TURN(who=token), *[SURPRISED()] * surprised)
     if rules.opportunity == "moving-in-reach":
         _renew_reactions(play)

@@ -71,7 +71,7 @@ class Arianrhod(Sixes):
             yield Factor(AMBUSHED(), dice=-1)
 
     def attacks(self, referee: Referee, attacker: Token, target: Token, usual: list[Attack]) -> list[Attack]:
-        down = referee.status(target).having("no-turn") and not target.health.dead
+        down = referee.status(target).down and not target.health.dead
         return [replace(usual[0], tags=(*usual[0].tags, "finishing-blow")), *usual] if down else usual
 
     def more_dice(self, question: Question) -> int:
@@ -95,7 +95,7 @@ class Arianrhod(Sixes):
         self, play: Play, token: Token, amount: int, critical: bool, blow: Question | None
     ) -> None:
         finishing = blow and blow.attack and "finishing-blow" in blow.attack.tags
-        if finishing and play.referee.status(token).having("no-turn") and play.automates("dying"):
+        if finishing and play.referee.status(token).down and play.automates("dying"):
             die(play, token.id)
         else:
             super().after_damage(play, token, amount, critical, blow)
