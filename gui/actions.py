@@ -70,7 +70,8 @@ class _KeysWhileTyping(QObject):
     """Settles whether a key goes to the focused widget or to a shortcut, where Qt's own choice is wrong.
 
     Lists searched by typing should keep plain keys, as text fields do. On X11 a text field takes Ctrl+E and
-    Ctrl+K for its own editing, which nobody expects here, so the shortcuts in `always` are kept from it.
+    Ctrl+K for its own editing, which nobody expects here, so the shortcuts in `always` are kept from it,
+    but for Paste.
     """
 
     def __init__(self, window: QWidget, always: Sequence[QKeySequence]) -> None:
@@ -88,7 +89,8 @@ class _KeysWhileTyping(QObject):
         if event.type() != QEvent.Type.ShortcutOverride or not isinstance(event, QKeyEvent):
             return False
         if isinstance(watched, QLineEdit):
-            return QKeySequence(event.keyCombination()) in self._always
+            pastes = event.matches(QKeySequence.StandardKey.Paste)
+            return not pastes and QKeySequence(event.keyCombination()) in self._always
         plain = not event.modifiers() & ~(
             Qt.KeyboardModifier.ShiftModifier | Qt.KeyboardModifier.KeypadModifier
         )

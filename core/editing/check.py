@@ -25,10 +25,11 @@ from masume.core.rules.referee import Referee
 
 CUT_OFF = Phrase("check.cut-off", "An area at {at:square} cannot be reached on foot (squares: {count})")
 TOO_TIGHT = Phrase(
-    "check.too-tight", "A {size:size} creature cannot follow at {at:square} (squares: {count})"
+    "check.too-tight", "A {size:size} creature cannot pass {at:square} to reach the squares beyond ({count})"
 )
 SQUEEZE = Phrase(
-    "check.squeeze", "A {size:size} creature must squeeze to follow at {at:square} (squares: {count})"
+    "check.squeeze",
+    "A {size:size} creature must squeeze at {at:square} to reach the squares beyond ({count})",
 )
 GAP = Phrase("check.gap", "A wall at {at:square} just misses another, and sight leaks through the gap")
 LOOSE_BRIDGE = Phrase("check.loose-bridge", "The bridge at {at:square} joins nothing at one end")

@@ -131,7 +131,19 @@ class Canvas(MapView):
             square = self._position and self.pointer_at(self._position, _Modifier.NoModifier).square
             paint_rulers(painter, camera, bounds, square if square and bounds.holds(square) else None)
 
+    def _mind_lost_release(self, event: QMouseEvent) -> None:
+        """A dialog that opens while a button is down takes its release away."""
+        if not event.buttons():
+            self._grip = self._right_press = None
+        if not event.buttons() & _Button.LeftButton:
+            self._handled = False
+            if self._pressed:
+                self._cancel()
+                self._pressed = False
+                self.tool.release(self.pointer_at(event.position(), event.modifiers()))
+
     def mousePressEvent(self, event: QMouseEvent) -> None:
+        self._mind_lost_release(event)
         self._position = event.position()
         left = event.button() == _Button.LeftButton and not self._space
         if left and self.handle and self._handle_cursor():
@@ -149,6 +161,7 @@ class Canvas(MapView):
         self._refresh()
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        self._mind_lost_release(event)
         self._position = event.position()
         if self._right_press is not None:
             if (event.position() - self._right_press).manhattanLength() < QApplication.startDragDistance():

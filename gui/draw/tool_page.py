@@ -17,8 +17,9 @@ from masume.gui import rule_text
 from masume.gui.draw.base import DrawTool
 from masume.gui.draw.controls import Segments, Swatch, Swatches, Tick, captioned
 from masume.gui.draw.kit import BRUSH_SIZES, Kit
-from masume.gui.widgets import Child, column, label, tip
+from masume.gui.widgets import Child, column, configured, label, row, tip
 
+_BOLD = "font-weight: 600"
 _FLOORS = (Surface.FLAT, Surface.PAVED, Surface.UNEVEN, Surface.ROUGH)
 _PALETTE: dict[Layer, list[Sequence[int]]] = {
     "surface": [_FLOORS, (Surface.WATER_1, Surface.WATER_2, Surface.WATER_3, Surface.VOID)],
@@ -61,8 +62,8 @@ class ToolPage(QWidget):
         super().__init__()
         self._kit, self._tools = kit, {tool.name: tool for tool in tools}
         self.meaning = label(role="secondary", wrap=True)
-        self.chosen = label()
-        self.chosen.setStyleSheet("font-weight: 600")
+        self.chosen = configured(label(), styleSheet=_BOLD)
+        self._picked = {layer: configured(label(), styleSheet=_BOLD) for layer in _PALETTE}
         self.level = QSpinBox(minimum=-MAX_LEVEL, maximum=MAX_LEVEL, value=kit.choices.level)
         self.level.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.level.valueChanged.connect(lambda level: kit.choose(level=level, shaping="set"))
@@ -86,7 +87,8 @@ class ToolPage(QWidget):
         palette: list[Child] = []
         for layer, rows in _PALETTE.items():
             swatches = [[_terrain_swatch(layer, value, (layer, value)) for value in each] for each in rows]
-            palette += [label(name_of("layer", layer), "heading"), Swatches(kit, "paint", swatches)]
+            heading = row(label(name_of("layer", layer), "heading"), self._picked[layer], None)
+            palette += [heading, Swatches(kit, "paint", swatches)]
         return {
             "grid": section(captioned(_("By"), Segments(kit, "cell", grids))),
             "size": section(captioned(_("Size"), Segments(kit, "size", [(n, str(n)) for n in BRUSH_SIZES]))),
@@ -122,8 +124,10 @@ class ToolPage(QWidget):
         for name, widget in sorted(self._sections.items(), key=lambda item: item[0] in shown):
             widget.setVisible(name in shown)
             widget.setEnabled(name in tool.sections)
+        for layer, picked in self._picked.items():
+            picked.setText(rule_text.value_name(*choices.paint) if layer == choices.paint[0] else "")
+        self.chosen.setVisible("palette" not in tool.sections)
         chosen = {
-            "palette": rule_text.value_name(*choices.paint),
             "opening": name_of("wall", choices.opening),
             "props": name_of("prop", choices.prop),
         }

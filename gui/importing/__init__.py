@@ -65,7 +65,6 @@ def after_opening(workspace: Workspace, loaded: Loaded, choices: Choices | None 
         report.shown = not loaded.needs_grid
         _card(workspace).tell(report)
     if loaded.needs_grid:
-        workspace.notify("\n".join(loaded.warnings))
         workspace.use_tool("fit-grid")
 
 

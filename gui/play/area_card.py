@@ -14,7 +14,7 @@ from masume.core.model.names import name_of
 from masume.core.model.sheet import Damage
 from masume.core.rules.dice.line import split_line
 from masume.core.rules.play import areas, damage
-from masume.core.rules.play.health import damage_type
+from masume.core.rules.play.health import damage_type, type_apart
 from masume.core.rules.play.state import Play
 from masume.core.rules.play.throws import Answer
 from masume.gui.play.answers import faces_entry, total_entry
@@ -222,7 +222,7 @@ class AreaCard(QWidget):
     def _typed_damage(self) -> Damage:
         """A type may follow the dice, as on a sheet: 8d6 fire."""
         rules = self._table.workspace.referee.rules
-        text = checked_dice(rules, self.dice.text())
+        text = checked_dice(rules, type_apart(self.dice.text()))
         word = split_line(text).comment if text and rules.damage_types else ""
         return Damage(text.removesuffix(word).strip(), damage_type(rules, word) or self.kind.currentData())
 

@@ -1,11 +1,11 @@
 """The field in which an attack's damage is typed."""
 
 import re
-import unicodedata
 
 from masume.core.i18n import _
 from masume.core.model.sheet import Damage
 from masume.core.rules.dice import is_roll
+from masume.core.rules.play.health import type_apart
 from masume.core.rules.ruleset import RuleSet
 from masume.gui.tokens.fields import COMMAS, Field, term_key
 
@@ -24,7 +24,7 @@ class DamageField(Field):
     def damage(self) -> tuple[Damage, ...]:
         if self.text() == self._given[0]:
             return self._given[1]
-        parts = _NEXT_PART.split(unicodedata.normalize("NFKC", self.text()))
+        parts = _NEXT_PART.split(type_apart(self.text()))
         return tuple(self._part(" ".join(part.split())) for part in parts if part.strip())
 
     def _part(self, text: str) -> Damage:

@@ -33,7 +33,7 @@ from masume.gui.window.status_bar import StatusBar
 from masume.gui.window.tab_strip import TabStrip
 from masume.gui.window.toolbar import Toolbar
 from masume.gui.window.tour import Tour
-from masume.gui.workspace import Workspace
+from masume.gui.workspace import Tab, Workspace
 
 PANEL_WIDTH = 292
 
@@ -222,9 +222,7 @@ class MainWindow(QMainWindow):
         self.toolbar.refresh()
         self.tabs.refresh(self.board.tab)
         self.status.refresh()
-        self.setWindowTitle(
-            f"{workspace.tab.title.replace('[*]', '')}[*] — Masume" if workspace.has_map else "Masume[*]"
-        )
+        self.setWindowTitle(_title(workspace.tab) if workspace.has_map else "Masume[*]")
         self.setWindowModified(document.unsaved)
 
     def showEvent(self, event: QShowEvent) -> None:
@@ -264,3 +262,9 @@ class MainWindow(QMainWindow):
         self.filing.finish()
         self.board.close()
         self.workspace.studios.stop()
+
+
+def _title(tab: Tab) -> str:
+    """With the file's name, where the map has another. Qt puts the mark of unsaved work at [*]."""
+    file = f" — {tab.path.name}" if tab.path and tab.path.stem != tab.title else ""
+    return f"{tab.title}{file}".replace("[*]", "") + "[*] — Masume"

@@ -183,3 +183,14 @@ def test_a_fill_goes_by_block_or_by_square(gm, grid, width):
     gm.push(grid)
     gm.click(mid(1, 1))
     assert (gm.map.terrain.surface == Surface.PAVED).sum(axis=1).tolist() == [width] * FIELD.height
+
+
+def test_a_stroke_whose_release_is_lost_is_dropped(gm):
+    before = gm.open(Map.blank(8, 8), "draw").map
+    gm.keys("M")
+    gm.press((0, 0))
+    gm.hover((4, 4))
+    assert gm.map != before
+    gm.lose_release()
+    gm.hover((6, 6))
+    assert gm.map == before and not gm.workspace.document.dragging

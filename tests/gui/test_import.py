@@ -80,7 +80,7 @@ def test_a_scenes_missing_picture_is_asked_for(gm, tmp_path, monkeypatch):
 def test_no_card_covers_a_picture_whose_grid_is_to_be_fitted(gm, tmp_path):
     gm.window.filing.open(written(tmp_path / "a.png", picture(size=(700, 700)).data))
     assert gm.canvas.tool.name == "fit-grid" and not card_of(gm).isVisible()
-    assert "70 pixels" in gm.window.notice.text.text()
+    assert not gm.window.notice.text.text()
 
 
 def test_a_pasted_character_stands_on_free_ground_and_is_one_step(gm):

@@ -9,6 +9,7 @@ import pytest
 from masume.core.formats.files import save_map
 from masume.core.formats.opening import open_map
 from masume.core.formats.recovery import records, recover
+from masume.core.model.map import Map
 from support.driver import Answer, answer_boxes
 from support.pictures import picture
 from support.scenes import scene
@@ -138,3 +139,9 @@ def test_a_logout_that_allows_no_questions_leaves_the_work_to_be_offered(gm, pat
     gm.window.safety.log_out(Logout(interactive=False))
     (record,) = records(gm.window.safety.autosave.root)
     assert (record.about.state, recover(record, record.versions[0]).map) == ("unsaved", gm.map)
+
+
+def test_the_windows_title_names_the_file(gm, monkeypatch, tmp_path):
+    gm.answer_file_dialogs(monkeypatch, tmp_path / "crypt.masume")
+    gm.open(Map.blank(4, 4, "Dungeon 7")).keys("Ctrl+S")
+    assert gm.window.windowTitle() == "Dungeon 7 — crypt.masume[*] — Masume"

@@ -257,3 +257,20 @@ def test_a_click_on_a_token_selects_it_and_a_double_click_opens_its_sheet(gm, to
     assert len(gm.map.tokens) == 2 and gm.workspace.selected[0].at == (1, 1)
     gm.double_click(mid(3, 3))
     assert gm.dialog().name.text() == "Enemy 2" and len(gm.map.tokens) == 2
+
+
+def test_a_right_click_works_after_a_double_click_whose_release_went_to_the_sheet(gm):
+    gm.open(Map.blank(4, 4).put(Token("a", (1, 1)))).click(mid(1, 1))
+    gm.press(mid(1, 1), double=True)
+    gm.lose_release()
+    gm.dialog().reject()
+    gm.click(mid(1, 1), button=RIGHT)
+    gm.choose("Remove")
+    assert not gm.map.tokens
+
+
+def test_a_name_can_be_pasted(gm, tool):
+    QApplication.clipboard().setText("アリス")
+    tool.panel.name.setFocus()
+    gm.keys("Ctrl+A", "Ctrl+V")
+    assert tool.panel.name.text() == "アリス"

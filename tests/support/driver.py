@@ -66,6 +66,10 @@ class Driver:
         self._held &= ~button
         self._mouse(QMouseEvent.Type.MouseButtonRelease, spot, button, modifiers)
 
+    def lose_release(self):
+        """The button comes up while a dialog keeps the map from hearing of it."""
+        self._held = Qt.MouseButton.NoButton
+
     def click(self, spot, modifiers=NONE, button=LEFT):
         self.press(spot, modifiers, button)
         self.release(spot, modifiers, button)

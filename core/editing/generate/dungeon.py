@@ -5,6 +5,7 @@ from itertools import pairwise
 import numpy as np
 import shapely
 
+from masume.core.editing.drawing.parts import label_parts
 from masume.core.editing.generate.furnish import corners, furnish
 from masume.core.editing.generate.site import Site, divided, routes
 from masume.core.model.grid import BLOCK, Rect, Square
@@ -29,6 +30,7 @@ def dungeon(site: Site) -> None:
         for doorway in _dig(site, zones, rooms[one], rooms[other]):
             # Only a way that closes a loop may be secret, so that nobody is stuck for want of a search.
             doorways.setdefault(doorway, count >= len(rooms) - 1)
+    doorways = _one_for_each_pair(zones, doorways)
     zones = zones.repeat(BLOCK, axis=0).repeat(BLOCK, axis=1)[site.bounds.slices]
     rooms = [Rect(*(value * BLOCK for value in room)) for room in rooms]
     for room in rooms:
@@ -72,6 +74,17 @@ def _dig(site: Site, zones: Grid, one: Rect, other: Rect) -> list[_Edge]:
             column, row = (value * BLOCK for value in max(a, b))
             doorways.append(((column, row), (column + BLOCK * (a[0] == b[0]), row + BLOCK * (a[1] == b[1]))))
     return doorways
+
+
+def _one_for_each_pair(zones: Grid, doorways: dict[_Edge, bool]) -> dict[_Edge, bool]:
+    """Passages that run side by side become one, and a second door between the same two places is idle."""
+    places = np.where(zones == _PASSAGE, -label_parts(zones == _PASSAGE), zones)
+    first: dict[frozenset[int], _Edge] = {}
+    for a, b in doorways:
+        column, row, upright = a[0] // BLOCK, a[1] // BLOCK, a[0] == b[0]
+        sides = frozenset((places[row, column], places[row - (not upright), column - upright]))
+        first.setdefault(sides, (a, b))
+    return {edge: doorways[edge] for edge in first.values()}
 
 
 def _notch_corners(zones: Grid, room: Rect) -> None:

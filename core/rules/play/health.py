@@ -123,6 +123,12 @@ def _plain(text: str) -> str:
     return unicodedata.normalize("NFKC", text).casefold()
 
 
+def type_apart(text: str) -> str:
+    """Japanese writes the type hard against the dice, or in brackets: 1d8+3斬撃, 1d4［火］."""
+    bare = re.sub(r"[\[【〔]([^\W\d]+)[\]】〕]", r" \1", unicodedata.normalize("NFKC", text))
+    return re.sub(r"(?<=[0-9)])(?=[^\W\x00-\x7fー])", " ", bare)
+
+
 def damage_type(rules: RuleSet, text: str) -> str:
     """The type that was typed after some dice, in English or the user's language. Others are refused."""
     typed = _plain(text)
@@ -144,7 +150,7 @@ def adjust(play: Play, names: list[str], text: str) -> None:
     sign = _plain(text[:1]).replace("−", "-").replace("ー", "-")
     if sign not in ("-", "+", "t") or len(text) < 2:
         raise Refusal(_("Type -7 to hurt, +5 to heal, t8 for temporary HP, or 12/20 to set the hit points."))
-    rolled = roll(play, [text[1:].strip()])[0]
+    rolled = roll(play, [type_apart(text[1:]).strip()])[0]
     amount, details = min(max(0, rolled.total), MOST_HP), [working(rolled)] if rolled.faces else []
     kind = damage_type(play.referee.rules, rolled.comment)
     for token in map(play.token, names):

@@ -5,6 +5,7 @@ from masume.core.editing.check import check, without_doors
 from masume.core.editing.generate import generate
 from masume.core.errors import Refusal
 from masume.core.formats.masume_file import dumps, loads
+from masume.core.model.grid import UNIT
 from masume.core.model.layers import Obstacle, Surface
 from masume.core.model.map import SETTINGS
 from masume.core.model.tokens import Token
@@ -44,3 +45,11 @@ def test_the_seed_alone_decides_the_map_and_it_can_be_saved(setting):
 def test_a_size_or_seed_out_of_range_is_refused(seed, width):
     with pytest.raises(Refusal, match="must be from"):
         generate("cave", seed, width, 20)
+
+
+@pytest.mark.parametrize("seed", [16294, 11546, *range(6)])
+def test_no_two_doors_of_a_dungeon_stand_side_by_side(seed):
+    """Where two passages ran along one another, each had its own."""
+    doors = [wall.points for wall in generate("dungeon", seed, 36, 24).walls.values() if "door" in wall.kind]
+    blocks = {(a[0] == b[0], min(a, b)[0] // (2 * UNIT), min(a, b)[1] // (2 * UNIT)) for a, b in doors}
+    assert not {(upright, x + (not upright), y + upright) for upright, x, y in blocks} & blocks

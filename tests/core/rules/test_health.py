@@ -232,3 +232,8 @@ def test_hit_points_go_by_the_name_that_the_rule_set_has_for_them(rules, line):
 def test_a_flyer_that_is_down_only_by_its_hit_points_falls():
     table = Table(foe(hp=5, mode="fly", elevation=4), rules="arianrhod").type("b", "-5")
     assert table["b"].elevation == 0
+
+
+@pytest.mark.parametrize("text", ["-8火", "－８［火］", "-8 【火】", "-(4+4)火"])
+def test_a_japanese_type_needs_no_space(text):
+    assert Table(foe(hp=20, resistances=("火",)), rules="kijin").type("b", text).hp("b") == 16
