@@ -3,7 +3,7 @@
 Whatever is shown to players is drawn from it, and their routes are found on it.
 """
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import replace
 from typing import Generic, TypeVar
 
@@ -121,11 +121,18 @@ class PlayersCopy:
 def as_witnessed(referee: Referee, message: Message) -> Message:
     """A line about a creature that the players cannot see as it is written is the GM's alone, for good."""
     tokens = referee.map.tokens
-    others = [tokens[name] for name in named_in(message) if name in tokens and tokens[name].side != "party"]
-    if not others or message.audience == "gm":
-        return message
+    named = (tokens[name] for name in named_in(message) if name in tokens)
+    return (
+        message if message.audience == "gm" or witnessed(referee, named) else replace(message, audience="gm")
+    )
+
+
+def witnessed(referee: Referee, tokens: Iterable[Token]) -> bool:
+    """Whether the players see each of these that is not one of their own."""
+    if not (others := [token for token in tokens if token.side != "party"]):
+        return True
     in_view = _in_view(referee)
-    return message if all(_is_shown(referee, t, in_view) for t in others) else replace(message, audience="gm")
+    return all(_is_shown(referee, token, in_view) for token in others)
 
 
 def _public_options(options: Options) -> Options:

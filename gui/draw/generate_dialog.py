@@ -62,6 +62,7 @@ class GenerateDialog(Dialog):
         form.addRow(button(_("Another"), self._roll))
         self.picker = RulesPicker(self, workspace.map)
         form.addRow(_("Rule set"), self.picker.box)
+        form.addRow(_("A diagonal step is"), self.picker.diagonal)
         self.lay_out(row(column(form, self.busy, None, spacing=10), self.preview, spacing=16))
         self.setting.currentIndexChanged.connect(self._refresh)
         for box in (self.seed, self.across, self.down):

@@ -9,12 +9,13 @@ from PySide6.QtWidgets import QComboBox, QFormLayout, QSpinBox, QWidget
 from masume.core.errors import Refusal
 from masume.core.formats.house_file import kept_in
 from masume.core.i18n import _
-from masume.core.model.map import Map, Options
+from masume.core.model.map import DIAGONALS, Map, Options
+from masume.core.model.names import name_of
 from masume.core.rules.house.reader import name_for
 from masume.core.rules.ruleset import RULESETS, RuleSet, load_ruleset
 from masume.core.spelling import shortened
 from masume.gui.house.folder import rules_folder
-from masume.gui.widgets import choice, configured, label
+from masume.gui.widgets import choice, choose, configured, label
 
 _MOST_PROBLEMS = 2
 
@@ -30,6 +31,9 @@ class RulesPicker(QObject):
         self._form: QFormLayout | None = None
         self.box = configured(QComboBox(maxVisibleItems=20), accessibleName=_("Rule set"))
         self.problems = label(role="warning", wrap=True)
+        self.diagonal = choice([(None, ""), *((each, name_of("diagonal", each)) for each in DIAGONALS)])
+        self._diagonals = {map_.rules: options.diagonal}
+        """The map's own stays with its rule set."""
         self.penalty = choice([("minus-2", "−2"), ("disadvantage", _("Disadvantage"))], options.penalty)
         self.great_success = QSpinBox(minimum=2, maximum=13, value=options.great_success)
         self.great_failure = QSpinBox(minimum=1, maximum=12, value=options.great_failure)
@@ -45,6 +49,7 @@ class RulesPicker(QObject):
             self._offer(name_for(text), text, path.name)
         self.pick(map_.rules, map_.house_rules)
         self.box.currentIndexChanged.connect(self._follow)
+        self._follow()
 
     def _offer(self, name: str, house_rules: str, file: str = "") -> None:
         if (name, house_rules) not in self._sets:
@@ -72,10 +77,14 @@ class RulesPicker(QObject):
         self._form = form
         for text, field in reversed(self._options.values()):
             form.insertRow(row, text, field)
+        form.insertRow(row, _("A diagonal step is"), self.diagonal)
         form.insertRow(row, self.problems)
         self._follow()
 
     def _follow(self) -> None:
+        usual = _("As the rule set says: {rule}").format(rule=name_of("diagonal", self.rules.diagonal))
+        self.diagonal.setItemText(0, usual)
+        choose(self.diagonal, self._diagonals.get(self.chosen[0]))
         for name, (_text, field) in self._options.items():
             if self._form:
                 self._form.setRowVisible(field, name in self.rules.options)
@@ -94,4 +103,5 @@ class RulesPicker(QObject):
         }
         if "great_success" in self.rules.options and values["great_failure"] >= values["great_success"]:
             raise Refusal(_("A great success must take more than a great failure."))
-        return replace(options, **{name: values[name] for name in self.rules.options})
+        chosen = {name: values[name] for name in self.rules.options}
+        return replace(options, diagonal=self.diagonal.currentData(), **chosen)

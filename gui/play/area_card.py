@@ -140,7 +140,8 @@ class AreaCard(QWidget):
             "primary" * (does_something and not unrolled and not waiting),
             True,
         )
-        roll.setEnabled(unrolled)
+        theirs = areas.rollable(table.workspace.referee, question)
+        roll.setEnabled(unrolled or bool(theirs))
         stay = button(
             _("Stays…"),
             lambda: edit_area(table, table.map.areas[question.area or ""], question.other),
@@ -154,6 +155,8 @@ class AreaCard(QWidget):
             text = (
                 _("Type the figure above, or tick each result.")
                 if not self.dc.value()
+                else _("Type the saves that are called out, or Roll for the players too.")
+                if theirs
                 else _("Some bonuses are not known: type each total, or tick its result.")
             )
             self._advice.addWidget(label(text, "secondary", wrap=True))
@@ -163,6 +166,10 @@ class AreaCard(QWidget):
             self._rows = CaughtRows(table, question)
             self._lowest.addWidget(self._rows)
         self._rows.follow(question)
+
+    def next_field(self) -> QLineEdit | None:
+        """Where a number typed over the map goes. Damage that is settled is not typed over unawares."""
+        return self.next_save() or (None if self._question.amounts else self.total)
 
     def next_save(self) -> QLineEdit | None:
         """The field of the first save that only the table can give, once the board has rolled its part."""
@@ -174,9 +181,7 @@ class AreaCard(QWidget):
         return next((field for field in fields if field.isVisible()), None)
 
     def _unrolled(self) -> bool:
-        question = self._question
-        rollable = areas.rollable(self._table.workspace.referee, question)
-        return bool(rollable) or (damage.can_roll(question) and not question.amounts)
+        return areas.awaits_the_board(self._table.workspace.referee, self._question)
 
     def _enter_damage(self) -> None:
         if not self.dice.property("wrong"):

@@ -206,9 +206,11 @@ def _markup(map_: Map, entry: LogEntry) -> str:
             )
 
     line = "".join(coloured(entry.message))
-    line = (
-        f"<s>{line}</s>" if entry.reversed else f"<i>{line}</i>" if entry.message.audience == "gm" else line
-    )
+    if entry.reversed:
+        line = f"<s>{line}</s>"
+    if entry.message.audience == "gm":
+        tag = f"background:{theme.colour('hover').name()}; font-size:9px"
+        line = f"<span style='{tag}'>&nbsp;GM&nbsp;</span> {line}"
     details = html.escape(" · ".join(narrator.say(detail).strip() for detail in entry.details))
     below = (
         f"<div style='color:{theme.colour('secondary').name()}; font-size:11px'>{details}</div>"

@@ -7,6 +7,7 @@ from PySide6.QtGui import QPainter
 
 from masume.core.editing.drawing.features import feature_at
 from masume.core.model.grid import to_spot
+from masume.core.model.tokens import Token
 from masume.core.model.walls import Wall
 from masume.core.spelling import shortened
 from masume.gui.play import doors
@@ -26,6 +27,7 @@ class Pointing:
         self._table, self.card = table, AttackCard(table)
         self.door: Wall | None = None
         self._passing_over: str | None = None
+        self._ignored: Token | None = None
         self._rest = QTimer(table, singleShot=True, interval=_REST_MS)
         self._rest.timeout.connect(self._rested)
         table.workspace.changed.connect(lambda: self._on_change())
@@ -43,11 +45,19 @@ class Pointing:
         )
         return None if covered else doors.door_at(self._table, pointer)
 
+    def start_afresh(self) -> None:
+        """A token that another tool left the pointer on is not being aimed at."""
+        spot = self._table.canvas.pointed_spot
+        self._ignored = self._table.token_at(spot) if spot else None
+
     def follow(self, pointer: Pointer) -> bool:
         """Returns whether there is something to click."""
         self.door = self.door_under(pointer)
         token, focus = self._table.token_at(pointer.spot), self._table.workspace.focus
-        target = token.id if token and focus.token and token.id != focus.token and not self.door else None
+        if token is not self._ignored:
+            self._ignored = None
+        aimed = token and not (self._ignored or self.door)
+        target = token.id if token and aimed and focus.token not in (None, token.id) else None
         if target == focus.target or not self.card.holds(self._table.canvas.camera.point(pointer.spot)):
             self._rest.stop()
             self._aim(target)

@@ -100,7 +100,7 @@ class Questions(Card):
         card = self.cards[newest.id]
         totals = (field for field in card.findChildren(QLineEdit, "total") if field.isVisible())
         area = card.findChild(AreaCard)
-        if field := (area.next_save() if area else None) or next(totals, None):
+        if field := area.next_field() if area else next(totals, None):
             field.setFocus()
             field.setText(digit)
         return field is not None

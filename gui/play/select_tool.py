@@ -71,6 +71,7 @@ class SelectTool(Tool):
 
     def activate(self) -> None:
         self._in_hand = True
+        self._pointing.start_afresh()
         self._refocus()
 
     def deactivate(self) -> None:

@@ -168,11 +168,15 @@ class Filing:
     def may_leave(self) -> bool:
         """Logging out asks, and then closes the window, which does not ask the same again."""
         self._autosave.flush()
+        front = self._workspace.tab
         for tab in list(self._workspace.tabs):
             if self._given_up.get(tab) is not tab.document.map and not self.may_close(tab):
                 self._given_up.clear()
                 return False
             self._given_up[tab] = tab.document.map
+        # Each question brought its map to the front, and the next start opens what is there.
+        if self._workspace.tab is not front:
+            self._workspace.switch_to(front)
         return True
 
     def close(self, tab: Tab) -> None:

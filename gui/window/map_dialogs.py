@@ -11,13 +11,12 @@ from masume.core.editing.document import Document
 from masume.core.i18n import _
 from masume.core.model.grid import MAX_SIDE
 from masume.core.model.layers import Obstacle
-from masume.core.model.map import DIAGONALS, FOG_MODES, SETTINGS, Map, Options
-from masume.core.model.names import name_of
+from masume.core.model.map import FOG_MODES, SETTINGS, Map, Options
 from masume.core.rules.play.switching import forecast, switch_rules
 from masume.gui.house.picker import RulesPicker
 from masume.gui.render.legend import draw_legend
 from masume.gui.rule_text import house_changes
-from masume.gui.widgets import Dialog, button, choice, column, form, label, named_choice, row
+from masume.gui.widgets import Dialog, button, column, form, label, named_choice, row
 from masume.gui.workspace import Tab, Workspace
 
 
@@ -69,9 +68,6 @@ class MapSettingsDialog(Dialog):
         self.name.setMinimumWidth(300)
         self.picker = RulesPicker(self, workspace.map)
         self.forecast = label(wrap=True)
-        self.diagonal = choice(
-            [(None, ""), *((d, name_of("diagonal", d)) for d in DIAGONALS)], options.diagonal
-        )
         self.fog = named_choice("fog", FOG_MODES, options.fog)
         self.switches = {
             "hostiles_block": QCheckBox(_("A hostile creature bars its square")),
@@ -82,7 +78,6 @@ class MapSettingsDialog(Dialog):
         rows = form(
             (_("Name"), self.name),
             (_("Rule set"), row(self.picker.box, button(_("House rules…"), self._edit_house_rules))),
-            (_("A diagonal step is"), self.diagonal),
             (_("Fog for the players"), self.fog),
         )
         self.picker.add_options_to(rows, 2)
@@ -92,10 +87,7 @@ class MapSettingsDialog(Dialog):
         self._follow_rules()
 
     def _follow_rules(self) -> None:
-        rules = self.picker.rules
-        usual = _("As the rule set says: {rule}").format(rule=name_of("diagonal", rules.diagonal))
-        self.diagonal.setItemText(0, usual)
-        lines = forecast(self._workspace.map, rules)
+        lines = forecast(self._workspace.map, self.picker.rules)
         self.forecast.setText("\n".join([_("When you press OK:"), *(f"• {line}" for line in lines)]))
         self.forecast.setVisible(bool(lines))
 
@@ -105,7 +97,7 @@ class MapSettingsDialog(Dialog):
         HouseEditor(self, self._workspace, self.picker.chosen, self.picker.pick).open()
 
     def on_accept(self) -> None:
-        chosen = {"diagonal": self.diagonal.currentData(), "fog": self.fog.currentData()}
+        chosen = {"fog": self.fog.currentData()}
         chosen |= {name: box.isChecked() for name, box in self.switches.items()}
         options = replace(self.picker.applied_to(self._workspace.map.options), **chosen)
         self._workspace.do(

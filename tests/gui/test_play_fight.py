@@ -11,6 +11,7 @@ from PySide6.QtWidgets import QApplication, QLabel, QLineEdit, QPushButton
 from masume.core.formats.opening import open_map
 from masume.core.model.grid import Rect
 from masume.core.model.map import in_order
+from masume.core.model.sheet import Damage
 from masume.core.rules.narrator import Narrator
 from masume.gui.play.area_card import AreaCard
 from masume.gui.play.area_menu import AreaDialog
@@ -647,3 +648,36 @@ def test_one_backspace_too_many_in_a_total_removes_no_token(gm):
     gm.type("3")
     gm.keys("Backspace", "Backspace", "Del")
     assert set(gm.map.tokens) == {"a", "b"}
+
+
+def test_a_heros_save_waits_for_its_player_and_a_stray_number_leaves_the_damage_alone(gm):
+    gm.open(scene(*(fighter(name, x, 4) for name, x in (("a", 9), ("b", 10))))).keys("A")
+    gm.workspace.do("", lambda map_: map_.put(*(replace(t, stats={"dex": 2}) for t in map_.tokens.values())))
+    gm.click((10, 5))
+    (question,) = gm.map.questions.values()
+    gm.workspace.do("", lambda map_: map_.put(replace(question, ability="dex", dc=12, damage=(Damage("8"),))))
+
+    def roll():
+        QApplication.processEvents()
+        gm.push("Roll", gm.canvas.findChild(AreaCard))
+        return [each.total for each in gm.map.questions[question.id].caught]
+
+    assert roll() == [None, None]
+    gm.type("15")
+    gm.keys("Return")
+    typed, rolled = roll()
+    assert typed == 15 and rolled is not None
+    gm.canvas.setFocus()
+    gm.type("3")
+    gm.keys("Return")
+    assert hp(gm, "a") == gm.map.tokens["a"].health.max_hp - 4
+
+
+def test_an_area_placed_on_an_enemy_opens_no_attack_card_until_it_is_pointed_at_anew(gm):
+    gm.open(duel()).keys("A")
+    gm.click(mid(8, 4))
+    gm.hover((8.6, 4.6))
+    assert gm.workspace.focus.target is None
+    gm.hover(mid(8, 7))
+    gm.hover(mid(8, 4))
+    assert gm.workspace.focus.target == "b"

@@ -145,3 +145,12 @@ def test_the_windows_title_names_the_file(gm, monkeypatch, tmp_path):
     gm.answer_file_dialogs(monkeypatch, tmp_path / "crypt.masume")
     gm.open(Map.blank(4, 4, "Dungeon 7")).keys("Ctrl+S")
     assert gm.window.windowTitle() == "Dungeon 7 — crypt.masume[*] — Masume"
+
+
+def test_asking_about_each_map_leaves_the_same_one_in_front(gm, monkeypatch):
+    for name in ("Fight", "Sketch"):
+        gm.workspace.add_new(Map.blank(4, 4, name))
+    gm.workspace.switch_to(gm.workspace.tabs[0])
+    answer_boxes(monkeypatch, Answer.Discard, Answer.Discard)
+    assert gm.window.filing.may_leave()
+    assert gm.map.name == "Fight"

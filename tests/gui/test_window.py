@@ -3,6 +3,7 @@
 import subprocess
 import sys
 from collections import Counter
+from dataclasses import replace
 
 import pytest
 from PySide6.QtCore import QEvent, QMimeData, QPoint, QPointF, Qt, QUrl
@@ -13,7 +14,7 @@ from PySide6.QtWidgets import QApplication
 from masume.core.formats.files import save_map
 from masume.core.formats.opening import open_map
 from masume.core.model.layers import Surface
-from masume.core.model.map import Map
+from masume.core.model.map import Map, Options
 from masume.gui import theme
 from masume.gui.file_dialogs import sample_paths
 from masume.gui.settings import Settings
@@ -192,7 +193,7 @@ def test_no_two_actions_share_a_shortcut_and_every_tool_fits_the_toolbar(gm, mod
 
 def test_map_settings_are_one_undo_step(gm):
     gm.open(scene()).keys("Ctrl+,")
-    gm.dialog().diagonal.setCurrentIndex(2)
+    gm.dialog().picker.diagonal.setCurrentIndex(2)
     gm.dialog().switches["height_sight"].setChecked(True)
     gm.accept()
     assert (gm.workspace.referee.board.diagonal, gm.map.options.height_sight) == ("1", True)
@@ -285,3 +286,12 @@ def test_a_file_shortcut_works_from_a_text_field(gm):
     assert QApplication.sendEvent(field, override) and not override.isAccepted()
     gm.keys("Ctrl+E")
     assert gm.dialog().windowTitle() == "Export or print"
+
+
+@pytest.mark.parametrize(("rules", "diagonal"), [("dnd5e", "alternating"), ("kijin", None)])
+@pytest.mark.parametrize("keys", ["Ctrl+N", "Ctrl+G"])
+def test_a_new_map_of_the_same_game_counts_diagonals_alike(gm, keys, rules, diagonal):
+    gm.open(replace(Map.blank(4, 4), options=Options(diagonal="alternating"))).keys(keys)
+    gm.dialog().picker.pick(rules, "")
+    gm.accept()
+    assert len(gm.workspace.tabs) == 2 and gm.map.options.diagonal == diagonal

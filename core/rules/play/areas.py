@@ -22,6 +22,7 @@ from masume.core.rules.play.health import hurt
 from masume.core.rules.play.saves import make_save, save_test
 from masume.core.rules.play.state import Play
 from masume.core.rules.play.throws import BOARD_ROLLS, Answer, settle
+from masume.core.rules.players import witnessed
 from masume.core.rules.referee import Referee
 
 PLACED = Phrase("area.placed", "{shape:shape} of {size:distance}; caught: {count}")
@@ -70,7 +71,8 @@ def affect(play: Play, area_id: str, caster: str | None = None) -> None:
         ability="" if saves else rules.defences[0],
         attack=weapon,
     )
-    secret = area.secret or any(token.hidden for token, _sight in living)
+    tokens = [token for token, _sight in living]
+    secret = area.secret or any(token.hidden for token in tokens) or not witnessed(referee, tokens)
     play.log(PLACED(shape=area.shape, size=area.size, count=len(listed), secret=secret))
 
 
@@ -161,24 +163,36 @@ def judge_totals(play: Play, question: Question) -> None:
 
 
 def roll_all(play: Play, question_id: str) -> None:
-    """The damage, and the saves of all whose bonus is known or who must fail. Players roll their own."""
+    """The damage, and the saves that are the board's to make. Asked again, it makes the players' too."""
     question = play.question(question_id)
     if play.engine.contests_area(play, question):
         return
+    names = rollable(play.referee, question, players_too=not awaits_the_board(play.referee, question))
     if can_roll(question) and not question.amounts:
         give_amount(play, question_id, BOARD_ROLLS)
     cover = covers(play.referee, question)
-    for name in rollable(play.referee, question):
+    for name in names:
         save_against(play, question_id, name, BOARD_ROLLS, cover.get(name, "none"))
 
 
-def rollable(referee: Referee, question: Question) -> list[str]:
+def awaits_the_board(referee: Referee, question: Question) -> bool:
+    return (can_roll(question) and not question.amounts) or bool(
+        rollable(referee, question, players_too=False)
+    )
+
+
+def rollable(referee: Referee, question: Question, players_too: bool = True) -> list[str]:
     """The creatures whose save is still to be made, and that the board can make it for."""
     waiting = (
         each.token for each in question.caught if not is_decided(question, each) and each.total is None
     )
-    tests = ((name, area_test(referee, question, referee.map.tokens[name])) for name in waiting)
-    return [name for name, test in tests if test.bonus is not None or test.odds.gives("failure")]
+
+    def can_make(token: Token) -> bool:
+        test = area_test(referee, question, token)
+        its_own = token.side == "party" and not (players_too or question.attack)
+        return bool(test.odds.gives("failure")) or (test.bonus is not None and not its_own)
+
+    return [name for name in waiting if can_make(referee.map.tokens[name])]
 
 
 def is_decided(question: Question, each: Caught) -> bool:

@@ -117,3 +117,9 @@ def test_a_thicket_helps_the_save_but_spares_nobody():
     table = Table(foe("e", (2, 0)), rows="...f.... ........").do(areas.place_area, BALL)
     assert areas.covers(table.referee, table.question) == {"e": "three-quarters"}
     assert not table.question.caught[0].spared
+
+
+@pytest.mark.parametrize(("fog", "audience"), [("off", "all"), ("sight", "gm")])
+def test_the_count_of_the_caught_is_the_gms_if_one_is_unseen(fog, audience):
+    table = Table(hero(at=(0, 0)), foe(at=(4, 0)), rows=".#.... .#....", fog=fog).do(areas.place_area, BALL)
+    assert [entry.message.audience for entry in table.map.log.values()] == [audience]
