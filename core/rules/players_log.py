@@ -11,7 +11,7 @@ from masume.core.model.tokens import Token
 MOST_ROLLS = 20
 _FREE = ("roll.free", "roll.free-comment")
 _DICE = ("roll.working", "roll.total", "roll.no-bonus")
-_HURT = "health.hurt"
+_HURT, _VERSUS = "health.hurt", "check.versus"
 
 
 def named_in(message: Message) -> set[str]:
@@ -58,12 +58,21 @@ def _as_roll(entry: LogEntry) -> LogEntry | None:
     if message.audience == "gm" or any("code" in value for value in list(_values(message.args))[1:]):
         return None
     if message.code not in _FREE:
-        parts = (value for each in details for value in _values({"code": each.code, "args": each.args}))
-        details = [Message(part["code"], part.get("args", {})) for part in parts if part.get("code") in _DICE]
+        details = [dice for each in details for dice in _dice_in(each)]
         # A line that changes a token's health is no roll, and only damage is there for all to see.
         if not details and (entry.figure is None or (entry.outcome and message.code != _HURT)):
             return None
     return LogEntry("", message, tuple(details), entry.figure, reversed=entry.reversed)
+
+
+def _dice_in(detail: Message) -> list[Message]:
+    """The two sides of an opposed roll stay set against each other."""
+    values = list(_values({"code": detail.code, "args": detail.args}))
+    dice = [Message(each["code"], each.get("args", {})) for each in values if each.get("code") in _DICE]
+    if len(dice) == 2 and any(each.get("code") == _VERSUS for each in values):
+        sides = ({"code": side.code, "args": side.args} for side in dice)
+        return [Message(_VERSUS, dict(zip(("roll", "other"), sides, strict=True)))]
+    return dice
 
 
 def _masked(value: Any, shown: Mapping[str, Token]) -> Any:

@@ -16,6 +16,7 @@ from masume.core.rules.play.places import members
 from masume.core.rules.ruleset import rules_of
 from masume.core.rules.status import Status
 from masume.gui.board.framing import Glass, active_tokens
+from masume.gui.play.wording import death_saves, health_text
 from masume.gui.render import marks
 from masume.gui.render.camera import Camera
 from masume.gui.render.glyphs import paint_glyph
@@ -67,7 +68,7 @@ def turns_of(copy: Map) -> list[Turn]:
             continue
         health, badges = token.health, (*waiting, *face_of(copy, token).badges)[:_MOST_BADGES]
         exact = health.hp is not None and (token.side == "party" or copy.options.enemy_hp == "exact")
-        hp = "/".join(str(figure) for figure in (health.hp, health.max_hp) if figure is not None)
+        hp = f"{health_text(health)} {death_saves(health)}".strip()
         turns.append(
             Turn(
                 token,

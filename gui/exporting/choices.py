@@ -77,6 +77,7 @@ class Choices(QWidget):
         pixels = QSpinBox(minimum=0, maximum=MOST_PIXELS_A_SQUARE)
         pixels.setSpecialValueText(_("Automatic"))
         overlap = QSpinBox(minimum=0, maximum=MOST_OVERLAP_MM, suffix=" mm")
+        papers = [("a4", "A4"), ("a3", "A3"), ("b5", "B5 (JIS)"), ("b4", "B4 (JIS)"), ("letter", _("Letter"))]
         rows: dict[str, tuple[str, QComboBox | QSpinBox | QCheckBox]] = {
             "for_players": (
                 _("Shows"),
@@ -88,7 +89,7 @@ class Choices(QWidget):
             "pixels": (_("Pixels a square"), pixels),
             "image": (_("Picture"), choice([("png", "PNG"), ("jpeg", "JPEG"), ("webp", "WebP")])),
             "scale": (_("Scale"), choice(scales)),
-            "paper": (_("Paper"), choice([("a4", "A4"), ("a3", "A3"), ("letter", _("Letter"))])),
+            "paper": (_("Paper"), choice(papers)),
             "orientation": (_("Orientation"), choice(turns)),
             "overlap_mm": (_("Overlap"), overlap),
             "grid": ("", QCheckBox(_("Grid"))),

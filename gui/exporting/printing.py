@@ -20,6 +20,8 @@ from masume.gui.exporting.pages import Page, Pages
 _SIZES: dict[Paper, QPageSize.PageSizeId] = {
     "a4": QPageSize.PageSizeId.A4,
     "a3": QPageSize.PageSizeId.A3,
+    "b5": QPageSize.PageSizeId.JisB5,
+    "b4": QPageSize.PageSizeId.JisB4,
     "letter": QPageSize.PageSizeId.Letter,
 }
 _MM = QPageLayout.Unit.Millimeter

@@ -58,7 +58,10 @@ class AttackCard(Card):
             edge: self._edge_chip(edge, text)
             for edge, text in zip(EDGES, (_("Adv."), _("Disadv.")), strict=True)
         }
-        self._buttons = column()
+        self._buttons, self._called = (
+            column(),
+            label(_("Or type the total that its player rolled."), "secondary"),
+        )
         more = icon_button(
             "mdi6.dots-horizontal", _("More ways to attack, and the GM's ruling"), self._open_menu
         )
@@ -72,6 +75,7 @@ class AttackCard(Card):
                 self.bars,
                 row(self.figures, None, self.chance),
                 row(self._buttons, more),
+                self._called,
                 margin=10,
                 spacing=4,
             )
@@ -111,6 +115,7 @@ class AttackCard(Card):
         for chip in self._edges.values():
             chip.setChecked(False)
             chip.setVisible(self._table.workspace.referee.rules.dice == "dnd5e")
+        self._called.setVisible(pair[0].side == "party")
         offered = attacks_to_offer(self._table.workspace.referee, *pair)
         allowed = rule_on(self._table.workspace.referee, *pair, offered[0]).odds.allowed
         clear(self._buttons)

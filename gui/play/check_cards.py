@@ -16,6 +16,7 @@ from masume.core.rules.play import checks, prompts, readings
 from masume.core.rules.play.throws import BOARD_ROLLS, Answer
 from masume.gui.play.answers import entry, faces_entry, total_entry, whole_number
 from masume.gui.play.condition_menu import named_condition_chips
+from masume.gui.play.healing import healing_chips
 from masume.gui.play.question_cards import CONTENT_WIDTH, Content, choice_buttons, lines
 from masume.gui.play.table import Table
 from masume.gui.play.wording import attack_name
@@ -87,7 +88,7 @@ def _point_button(table: Table, question: Question, index: int) -> QPushButton |
     text, act = (_("Reroll"), checks.roll_again) if throw.made else ("+1D6", checks.buy_die)
     name = referee.rules.term(rule.points)
     made = button(
-        f"{text} · {name} {points}",
+        _("{what} ({points}: {left} left)").format(what=text, points=name, left=points),
         partial(table.act, name, partial(act, question_id=question.id, index=index)),
         small=True,
     )
@@ -123,9 +124,11 @@ def _heading(table: Table, question: Question) -> tuple[str, str]:
         title = _("{other} attacks {name}").format(other=name, name=tokens[question.token].label)
         return title, attack_name(weapon, rules)
     if question.cause == "skill":
-        return f"{name}: {question.subject}", ""
+        return _("{name}: {what}").format(name=name, what=question.subject), ""
     what = rules.term(first.ability if question.cause == "check" else question.cause)
-    return f"{name}: {what}", question.subject or (tokens[question.other].label if question.other else "")
+    return _("{name}: {what}").format(name=name, what=what), question.subject or (
+        tokens[question.other].label if question.other else ""
+    )
 
 
 def _calls(table: Table, question: Question, title: str) -> QBoxLayout:
@@ -181,7 +184,7 @@ def prompt_content(table: Table, question: Question) -> Content:
     title = say(question.result) if question.result else ""
     body = column(
         lines(*map(say, question.notes)),
-        flow(named_condition_chips(table, question), CONTENT_WIDTH),
+        flow([*healing_chips(table, question), *named_condition_chips(table, question)], CONTENT_WIDTH),
         choice_buttons(table, question, primary=question.number is None),
         spacing=4,
     )

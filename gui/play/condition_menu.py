@@ -132,7 +132,7 @@ def named_condition_chips(table: Table, question: Question) -> list[QPushButton]
         rule, text = rules.conditions[name], rules.term(name)
         condition = Condition(name, (attacker or token).id if rule.sourced else None)
         if attacker and rules.checks:
-            text = f"{shortened(token.label, _LONGEST_NAME)}: {text}"
+            text = _("{name}: {what}").format(name=shortened(token.label, _LONGEST_NAME), what=text)
             chip = button(text, partial(put_on, table, [token], condition), "chip")
         else:
             chip = menu_chip(text, partial(fill_ends if attacker else fill_bearers, condition))

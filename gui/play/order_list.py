@@ -115,7 +115,7 @@ class OrderList(QWidget):
 
     def _paint_row(self, painter: QPainter, row: Row, box: QRectF) -> None:
         table, token, place = self._table, row.token, row.place
-        active = bool(place and table.map.fight and table.map.fight.active == place.id)
+        active = bool(place and table.map.fight and place.id == (self._editing or table.map.fight.active))
         if active or token.id in table.workspace.tab.selection:
             painter.setPen(Qt.PenStyle.NoPen)
             painter.setBrush(theme.colour("accent_wash" if active else "control"))
@@ -230,6 +230,7 @@ class OrderList(QWidget):
         self.editor.show()
         self.editor.selectAll()
         self.editor.setFocus()
+        self.update()
         self._table.row_wanted.emit(self.rows[index].token.id)
 
     def ask_initiatives(self) -> None:
@@ -243,9 +244,7 @@ class OrderList(QWidget):
             return place.initiative is None or (settling and token.side == "party")
 
         self._to_ask = [
-            row.place.id
-            for row in sorted(self.rows, key=lambda row: row.token.label)
-            if row.place and row.first and wanted(row.token, row.place)
+            row.place.id for row in self.rows if row.place and row.first and wanted(row.token, row.place)
         ]
         self._ask_next()
 
@@ -270,6 +269,7 @@ class OrderList(QWidget):
         if self.editor.hasFocus():
             self._table.canvas.setFocus()
         self.editor.hide()
+        self.update()
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         escaped = (

@@ -120,7 +120,7 @@ class PlayPanel(QStackedWidget):
         self.setCurrentWidget(self._whole.get(tool, self._main))
         for name, widget in self._part.items():
             widget.setVisible(name == tool)
-        self.heading.setText((_("Initiative") if state else _("Tokens")).upper())
+        self.heading.setText((_("Turn order") if state else _("Tokens")).upper())
         named = _("Surprise round") if state and state.ambush else _("Round {round}")
         self.round.setText(named.format(round=state.round) if state and state.round else "")
         self._suggest_dice()
@@ -144,7 +144,7 @@ class PlayPanel(QStackedWidget):
         if not map_.tokens:
             return _("Press T, or take the Token tool, to place tokens.")
         if map_.fight and not map_.fight.round:
-            return _("Click a number to type an initiative, or drag a row. Then press Begin.")
+            return _("Click a number to change it, or drag a row. Then press Begin.")
         return _("Select a token to see where it can go.")
 
     def _suggest_dice(self) -> None:

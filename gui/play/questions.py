@@ -95,6 +95,9 @@ class Questions(Card):
 
     def start_typing(self, digit: str) -> bool:
         """A number that is typed over the map is the newest card's total, or its next save."""
+        if self._soon.isActive():
+            self._soon.stop()
+            self._refresh()
         if (newest := self._newest()) is None:
             return False
         card = self.cards[newest.id]

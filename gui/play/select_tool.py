@@ -197,12 +197,19 @@ class SelectTool(Tool):
         elif key in (_Key.Key_Return, _Key.Key_Enter):
             return event.isAutoRepeat() or self._enter(focus)
         elif event.text().isdecimal():
-            return self._questions.start_typing(event.text())
+            return self._questions.start_typing(event.text()) or self._call_out(event.text())
         elif event.text() in ("-", "+", "=") and self.workspace.selected:
             self.table.typing_wanted.emit(event.text())
         else:
             return False
         return True
+
+    def _call_out(self, digit: str) -> bool:
+        """A number typed at a target begins the total that its player rolled."""
+        if not self.workspace.focus.target:
+            return False
+        self._pointing.card.strike(self._pointing.card.explained, by_hand=True)
+        return self._questions.start_typing(digit)
 
     def _enter(self, focus: Focus) -> bool:
         """Answer the card that waits, or else make the attack or the move that is being tried."""

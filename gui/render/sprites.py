@@ -44,7 +44,7 @@ def health_colour(fraction: float) -> QColor:
 @lru_cache(maxsize=400)
 def sprite(face: Face, pixels: int, badge: int = 0) -> QImage:
     """`badge` is the width in pixels that is wanted for each badge."""
-    side = math.ceil(pixels * max(_SPRITE, (88 + _badge_radius(badge, pixels) * 1.7) / 100))
+    side = math.ceil(pixels * max(_SPRITE, (88 + _badge_radius(badge, pixels) * 1.35) / 100))
     stem, number = _numbered(face.name)
     image = _unmarked(face._replace(name=stem, badges=()), pixels, side).copy()
     with QPainter(image) as painter, _scaled(painter, QPointF(side / 2, side / 2), pixels):
@@ -174,7 +174,7 @@ def _paint_middle(painter: QPainter, face: Face) -> None:
 
 def _paint_badges(painter: QPainter, badges: tuple[str, ...], radius: float) -> None:
     """Down the left of the ring. Those that find no room are counted in the last."""
-    orbit = 88 + radius * 0.6
+    orbit = 88 + radius * 0.25
     step = 2 * math.degrees(math.asin(radius * 0.97 / orbit))
     room = int(_BADGE_ARC // step)
     for index, name in enumerate(badges[:room]):

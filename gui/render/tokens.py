@@ -18,7 +18,7 @@ from masume.gui.render.sprites import Face, paint_outlines, sprite
 __all__ = ["Face", "sprite"]
 
 FREE_TEXT_ICON = "mdi6.tag"
-_GHOST, _DOWN = 0.35, 0.5
+_GHOST, _DOWN = 0.35, 0.6
 _BADGE_PIXELS = 20
 """The least width at which a badge can be told from another."""
 
@@ -168,7 +168,7 @@ def _opacity(map_: Map, token: Token, face: Face) -> float:
         status = Status(token, rules_of(map_))
         if status.having("absent"):
             return _GHOST
-        if status.down and not face.dead:
+        if (status.down or token.health.hp == 0) and not face.dead:
             return _DOWN
     return 0.6 if token.hidden or token.beneath else 1
 

@@ -118,6 +118,12 @@ def test_an_enemy_that_is_down_leaves_the_order_and_a_hero_stays():
     assert [turn.name for turn in turns_of(copy_of(map_))] == ["orc", "a"]
 
 
+def test_the_order_shows_a_dying_hero_as_the_gm_sees_it():
+    dying = token("a", 1, 1) | {"health": {"hp": 0, "max_hp": 49, "wounds": 3, "failures": 2}}
+    (turn,) = turns_of(copy_of(scene(dying, fight=under_way("a"), rules="dnd4e-house")))
+    assert turn.hp == "−3/49 ✗✗"
+
+
 def test_the_round_is_named():
     fights = Fight(), Fight(round=1, ambush=True), Fight(round=1)
     assert list(map(round_title, fights)) == ["Initiative", "Surprise round", "Round 1"]

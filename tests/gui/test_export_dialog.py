@@ -57,10 +57,10 @@ def test_every_format_has_a_preview_that_follows_the_view_and_fits_the_screen(gm
         assert dialog.minimumSizeHint().width() <= 1000 and dialog.minimumSizeHint().height() <= 600
 
 
-def test_the_players_view_outlasts_a_change_of_format(gm):
+def test_the_players_view_outlasts_a_change_to_another_kind_of_picture(gm):
     gm.open(vault()).keys("Ctrl+E")
     settled(gm, "png", for_players=True)
-    assert settled(gm, "uvtt").choices.export.for_players
+    assert settled(gm, "roll20").choices.export.for_players
 
 
 def test_too_big_a_picture_is_refused_before_a_name_is_asked_for(gm):

@@ -68,7 +68,12 @@ BARE = {"grid": False, "marks": False}
 
 @pytest.mark.parametrize(
     ("paper", "scale", "inches", "page_mm"),
-    [("a4", "inch", 1, (210, 297)), ("letter", "inch", 1, (216, 279)), ("a3", "25mm", 25 / 25.4, (297, 420))],
+    [
+        ("a4", "inch", 1, (210, 297)),
+        ("letter", "inch", 1, (216, 279)),
+        ("b4", "inch", 1, (257, 364)),
+        ("a3", "25mm", 25 / 25.4, (297, 420)),
+    ],
 )
 def test_a_printed_square_is_true_to_scale_and_sheets_overlap(paper, scale, inches, page_mm, tmp_path):
     path = pdf(chequered(13, 17), tmp_path, paper=paper, scale=scale, orientation="portrait", **BARE)

@@ -65,7 +65,7 @@ def test_a_log_written_in_english_is_shown_in_japanese(gm):
     log = gm.window.findChild(LogView)
     shown = "".join(log._document(entry).toPlainText() for entry, _box in log.shown())
     assert "aがD5へ移動" in shown
-    assert "B5から10ft" in shown
+    assert "B5 から 10ft" in shown
 
 
 @pytest.mark.parametrize("path", sample_paths(), ids=lambda path: path.stem)

@@ -681,3 +681,16 @@ def test_an_area_placed_on_an_enemy_opens_no_attack_card_until_it_is_pointed_at_
     gm.hover(mid(8, 7))
     gm.hover(mid(8, 4))
     assert gm.workspace.focus.target == "b"
+
+
+@pytest.mark.parametrize(("called", "lost"), [(("17", "9"), 9 - 3), (("3",), 0)])
+def test_a_total_typed_at_a_target_is_the_attack_roll(gm, called, lost):
+    """The hard cover between them takes 3 off the damage."""
+    before = hp(gm.open(duel()), "b")
+    gm.canvas.setFocus()
+    gm.hover(mid(8, 4))
+    for figure in called:
+        gm.type(figure)
+        gm.keys("Return")
+    assert hp(gm, "b") == before - lost
+    assert int(called[0]) in [entry.figure for entry in gm.map.log.values()]

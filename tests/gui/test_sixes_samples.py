@@ -22,10 +22,10 @@ def sample(name):
 
 
 class Game:
-    """Every die is typed, so that the story does not hang on a seed."""
+    """Every die is typed, so that the story does not hang on a seed. With no fog, all join the fight."""
 
     def __init__(self, gm, map_):
-        self.gm = gm.open(replace(map_, options=replace(map_.options, manual=("rolls",))))
+        self.gm = gm.open(replace(map_, options=replace(map_.options, manual=("rolls",), fog="off")))
         self.panel = gm.window.modes["play"].panel
 
     def __getitem__(self, name):
@@ -227,3 +227,20 @@ def test_a_blank_map_with_only_names_is_played_by_hand_and_by_keyboard(gm):
         gm.type(figure)
         gm.keys("Return")
     assert (gm.map.tokens["b"].health.wounds, gm.map.questions) == (9, {})
+
+
+def test_a_healing_skill_says_what_it_does_and_then_rolls_for_the_ally_picked(gm):
+    game = Game(gm, sample("bell-foundry").map)
+    gm.click(mid(*game["Wren"].at))
+    gm.type("-30")
+    gm.keys("Return")
+    gm.click(mid(*game["Sister Maud"].at))
+    game.deed("Skills", "Mend")
+    assert any("regains 3D6+6 HP" in text for text in game.words)
+    game.throw(53)
+    game.push("Success")
+    codes = [entry.message.code for entry, _box in game.panel.log.shown()]
+    assert "check.succeeds" in codes and "check.rolls" not in codes
+    game.push("Heal 3D6+6", "prompt")
+    gm.choose("Wren")
+    assert 1 + 9 <= game["Wren"].health.hp <= 1 + 24 and not gm.map.questions

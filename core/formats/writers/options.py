@@ -10,7 +10,7 @@ from masume.core.i18n import N_
 from masume.core.model.map import Style
 
 ImageType = Literal["png", "jpeg", "webp"]
-Paper = Literal["a4", "a3", "letter"]
+Paper = Literal["a4", "a3", "b5", "b4", "letter"]
 Scale = Literal["fit", "inch", "25mm"]
 Orientation = Literal["auto", "portrait", "landscape"]
 IMAGE_TYPES: tuple[ImageType, ...] = get_args(ImageType)
@@ -125,13 +125,20 @@ def _shelf(target: str) -> str:
     return family if family in ("picture", "paper") else target
 
 
+def _shared_by(target: str) -> tuple[str, ...]:
+    """Every picture keeps to the view last chosen, lest a secret slip out. Data for a program has its own."""
+    return _SHARED if FORMATS[target].family in ("picture", "paper", "preset") else ()
+
+
 def recalled(stored: Mapping[str, Any], target: str | None = None) -> Export:
     """The choices last made for a format, or for the last format. One that makes no sense is left out."""
     if target is None:
         last = stored.get("target")
         target = last if isinstance(last, str) and last in FORMATS else "png"
     own = stored.get(_shelf(target))
-    wanted = (own if isinstance(own, dict) else {}) | {k: stored[k] for k in _SHARED if k in stored}
+    wanted = (own if isinstance(own, dict) else {}) | {
+        k: stored[k] for k in _shared_by(target) if k in stored
+    }
     sound = {}
     for name, value in wanted.items():
         with contextlib.suppress(ValueError):
@@ -141,5 +148,6 @@ def recalled(stored: Mapping[str, Any], target: str | None = None) -> Export:
 
 
 def remembering(stored: Mapping[str, Any], export: Export) -> dict[str, Any]:
-    own = export.model_dump(include=set(export.format.takes) - set(_SHARED))
-    return {**stored, **export.model_dump(include={"target", *_SHARED}), _shelf(export.target): own}
+    shared = _shared_by(export.target)
+    own = export.model_dump(include={*export.format.takes, *_SHARED} - set(shared))
+    return {**stored, **export.model_dump(include={"target", *shared}), _shelf(export.target): own}

@@ -15,7 +15,13 @@ from masume.core.model.map import Map
 Size = tuple[float, float]
 
 MM_AN_INCH = 25.4
-SIZES_MM: dict[Paper, Size] = {"a4": (210, 297), "a3": (297, 420), "letter": (215.9, 279.4)}
+SIZES_MM: dict[Paper, Size] = {
+    "a4": (210, 297),
+    "a3": (297, 420),
+    "b5": (182, 257),
+    "b4": (257, 364),
+    "letter": (215.9, 279.4),
+}
 MARGIN_MM = 10.0
 """Beyond a home printer's blind edge, with room for the labels and the cut marks."""
 HEADING_MM = 11.0

@@ -35,7 +35,11 @@ def _hear(play: Play, token: Token, event: str) -> None:
     status, rules = play.referee.status(token), play.referee.rules
     if status.having("timeless") and not event.startswith("gained"):
         return
-    for held, harm in status.effects(HarmEffect) if play.automates("reminders") else ():
+    # One who is down is neither hurt further, where it has no HP left, nor told how to stand up.
+    reminds = play.automates("reminders")
+    for held, harm in (
+        status.effects(HarmEffect) if reminds and not (status.down and token.health.hp == 0) else ()
+    ):
         if harm.at == event:
             question = play.ask(
                 "damage",
@@ -47,8 +51,9 @@ def _hear(play: Play, token: Token, event: str) -> None:
             if harm.dice.isdecimal() or play.automates("rolls"):
                 with suppress(Refusal):  # Mistyped dice leave the question waiting for a total.
                     deal(play, question.id, BOARD_ROLLS)
-    for held, reminder in status.effects(ReminderEffect) if play.automates("reminders") else ():
+    for held, reminder in status.effects(ReminderEffect) if reminds else ():
         heard = event == (f"gained {held.cause}" if reminder.at == "gained" else reminder.at)
+        heard &= not status.down or rules.conditions[held.name].gives("no-turn")
         if heard and reminder.when <= {*held.switches, *["direct"] * (not held.implied_by)}:
             remind(play, token, HAS(who=token, condition=held.name), TEXT(text=reminder.text))
     for condition in token.conditions if play.automates("expiry") else ():

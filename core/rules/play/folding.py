@@ -1,10 +1,11 @@
-"""The log as it is read, where a roll of damage and the wound that follows it are one line."""
+"""The log as it is read, where a roll and what at once came of it are one line."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from masume.core.model.message import LogEntry
 from masume.core.rules.harm import PART
+from masume.core.rules.play.checks import ROLLS
 from masume.core.rules.play.damage import ROLLED_FOR
 from masume.core.rules.play.pools import HURT
 
@@ -17,8 +18,19 @@ def upward(entries: Sequence[LogEntry], lowest: int) -> Iterator[LogEntry]:
         if index and _dealt_as_rolled(entry, rolled := entries[index - 1]):
             changes = (detail for detail in entry.details if detail.code != PART.code)
             entry, index = replace(entry, details=(*rolled.details, *changes)), index - 1
+        elif index and _decides(entry, rolled := entries[index - 1]):
+            reasons = (detail for detail in rolled.details[1:] if detail not in entry.details)
+            entry, index = replace(entry, details=(*entry.details, *reasons)), index - 1
         yield entry
         index -= 1
+
+
+def _decides(verdict: LogEntry, rolled: LogEntry) -> bool:
+    """Whether it repeats the total and the dice of a check, with its outcome."""
+    same = (
+        verdict.message.args.get("who") == rolled.message.args.get("who") and verdict.figure == rolled.figure
+    )
+    return same and rolled.message.code == ROLLS.code != verdict.message.code and not verdict.outcome
 
 
 def _dealt_as_rolled(wound: LogEntry, rolled: LogEntry) -> bool:

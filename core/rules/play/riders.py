@@ -1,9 +1,11 @@
-"""What a hit or a skill does beside damage. The GM's own words for it are searched for conditions."""
+"""What a hit or a skill does beside damage. Its text is searched for conditions and healing."""
 
 import re
+import unicodedata
 
 from masume.core.model.fight import Question
 from masume.core.model.message import Phrase
+from masume.core.rules.effects import Trait
 from masume.core.rules.play.prompts import EFFECT, TEXT, prompt
 from masume.core.rules.play.state import Play
 from masume.core.rules.referee import Referee
@@ -12,6 +14,10 @@ from masume.core.spelling import shortened
 
 HAS_HIT = Phrase("rider.has-hit", "{who:token} has hit {other:token}")
 
+_BOONS: tuple[Trait, ...] = ("unseen", "untargetable", "flies", "rides", "blocks-way", "concentrates")
+"""No hit gives its victim these. Where its text names one, as in "from hiding", that is the attacker's."""
+_HEALS, _MAGIC_POINTS = re.compile(r"\b(regain|restore|heal|recover)|回復", re.I), re.compile(r"(?<![A-Z])MP")
+_DICE = re.compile(r"\d+d\d+( ?[-+] ?\d+)?", re.I)
 _LONGEST, _MOST = 200, 2
 _FIGURES = re.compile(r"[\w ]+ Attack:|Hit: \d+ \([^)]*\) \w+ damage\.$")
 """The sentences of an SRD action that only repeat the attack's own figures."""
@@ -49,10 +55,27 @@ def conditions_named(rules: RuleSet, text: str) -> list[str]:
     return [name for name in offered if name in found]
 
 
+def _told(question: Question) -> list[str]:
+    return [str(note.args.get("text", "")) for note in question.notes if question.cause == EFFECT]
+
+
 def conditions_of(referee: Referee, question: Question) -> list[str]:
     """Those that the damage of a hit, or the reminder of an effect, speaks of."""
-    told = (str(note.args.get("text", "")) for note in question.notes if question.cause == EFFECT)
-    return conditions_named(referee.rules, " ".join([*riders(referee, question), *told]))
+    rules = referee.rules
+    named = conditions_named(rules, " ".join([*riders(referee, question), *_told(question)]))
+    return [name for name in named if not (question.other and any(map(rules.conditions[name].gives, _BOONS)))]
+
+
+def healing_of(question: Question) -> str:
+    """The dice by which the reminder of an effect says that it heals, if it does."""
+    for sentence in re.split(r"\.\s|。", unicodedata.normalize("NFKC", " ".join(_told(question)))):
+        if (
+            _HEALS.search(sentence)
+            and not _MAGIC_POINTS.search(sentence)
+            and (dice := _DICE.search(sentence))
+        ):
+            return dice[0]
+    return ""
 
 
 def lacking(referee: Referee, question: Question) -> list[str]:

@@ -225,16 +225,14 @@ def _flags(pad: Pad, variant: int) -> None:
 
 @figure(0.5)
 def _tiles(pad: Pad, variant: int) -> None:
-    """A dungeon's paving: four dressed tiles round a dark lozenge."""
+    """A dungeon's paving: one dressed slab, inlaid with a dark lozenge. Smaller tiles pass for squares."""
     dice = Random(variant)
-    for column, row in ((0, 0), (1, 0), (0, 1), (1, 1)):
-        corners = _cut((column / 2, row / 2, column / 2 + 0.5, row / 2 + 0.5), 0.012, 0.015, dice)
-        light = (0.85 if column == row else 0.5) + dice.uniform(-0.15, 0.15)
-        if not pad.ink:
-            _bevelled(pad, corners, shade(pad.palette.paving, light))
-    if pad.ink:
-        pad.line([(-0.44, 0), (0.44, 0)], weight=0.5)
-        pad.line([(0, -0.44), (0, 0.44)], weight=0.5)
+    if not pad.ink:
+        _bevelled(
+            pad, _cut((0, 0, 1, 1), 0.012, 0.04, dice), shade(pad.palette.paving, dice.uniform(0.45, 0.95))
+        )
+    inlay = turned([(-0.24, -0.24), (0.24, -0.24), (0.24, 0.24), (-0.24, 0.24)], tau / 8)
+    pad.line([*inlay, inlay[0]], faded(pad.palette.line, 1 if pad.ink else 0.16), 0.5 if pad.ink else 0.9)
     lozenge = turned([(-0.1, -0.1), (0.1, -0.1), (0.1, 0.1), (-0.1, 0.1)], tau / 8)
     pad.shape(lozenge, mix("#56626f", "#7d8890", dice.random()), 0.8, "#902a221c")
     pad.tint(slab(0.045, 0.045), faded(WHITE, 0.4))

@@ -283,11 +283,14 @@ def test_sizes_follow_the_program_and_are_refused_beyond_the_format():
         check_size(20000, 100, Export.to("webp"))
 
 
-def test_choices_are_remembered_by_format_and_the_view_for_all():
+def test_choices_are_remembered_by_format_and_the_view_for_all_pictures():
     stored = remembering({}, Export.to("pdf", paper="a3", grid=False))
     stored = json.loads(json.dumps(remembering(stored, Export.to("jpeg", pixels=30, for_players=True))))
     assert recalled(stored) == Export.to("jpeg", pixels=30, for_players=True)
     assert recalled(stored, "print") == Export.to("print", paper="a3", grid=False, for_players=True)
+    assert not recalled(stored, "foundry").for_players
+    stored = remembering(remembering(stored, Export.to("uvtt", for_players=True)), Export.to("foundry"))
+    assert recalled(stored, "uvtt").for_players and recalled(stored, "png").for_players
 
 
 @pytest.mark.parametrize("nonsense", [None, -1, 1e9, "x", [], [1], {"pixels": "a", "target": "png", "x": 1}])

@@ -1,7 +1,8 @@
 import pytest
 
 from masume.core.model.fight import Question
-from masume.core.rules.play.riders import conditions_named, riders
+from masume.core.rules.play.prompts import EFFECT, TEXT
+from masume.core.rules.play.riders import conditions_named, conditions_of, healing_of, riders
 from masume.core.rules.ruleset import load_ruleset
 from support.table import SWORD, Table, foe, hero
 
@@ -29,3 +30,29 @@ def test_an_srd_action_gives_what_follows_its_figures():
     hit = Question("q1", "damage", token="b", other="a", attack=SWORD)
     found = riders(Table(hero(notes=notes), foe()).referee, hit)
     assert found == ["The target is pushed 5 ft. away and knocked prone."]
+
+
+def reminder(text, **fields):
+    return Question("q", "prompt", "b", cause=EFFECT, notes=(TEXT(text=text),), **fields)
+
+
+@pytest.mark.parametrize(("other", "names"), [("a", {"daze"}), (None, {"daze", "hidden"})])
+def test_a_hit_does_not_offer_its_victim_the_attackers_own_state(other, names):
+    referee = Table(hero(), foe(), rules="arianrhod").referee
+    assert (
+        set(conditions_of(referee, reminder("If it is hidden, the target is dazed.", other=other))) == names
+    )
+
+
+@pytest.mark.parametrize(
+    ("text", "dice"),
+    [
+        ("One ally within 20 m regains 3D6+6 HP.", "3D6+6"),
+        ("ＨＰを２Ｄ６点回復する。", "2D6"),
+        ("Restores 2D6 MP.", ""),
+        ("MPを2D6点回復する。", ""),
+        ("Deals 2D6 damage. It heals nobody.", ""),
+    ],
+)
+def test_healing_is_found_in_a_text(text, dice):
+    assert healing_of(reminder(text)) == dice

@@ -2,6 +2,7 @@
 
 import pytest
 
+from masume.core.rules.players import PlayersCopy
 from support.sixes import SixesTable
 from support.table import foe, hero
 
@@ -45,3 +46,19 @@ def test_a_move_can_end_on_one_who_lies_or_sleeps(rules, condition):
 def test_a_flyer_that_goes_down_aloft_falls(rules):
     game = SixesTable(hero("a", (1, 1), mode="fly", elevation=4), rules=rules).give("a", "down")
     assert (game["a"].elevation, game.question.cause) == (0, "fall")
+
+
+def test_one_that_is_down_takes_no_more_poison():
+    game = (
+        SixesTable(hero(), foe("b", (2, 1), "poison", hp=5), rules="arianrhod")
+        .fight("a", "b")
+        .type("b", "-5")
+    )
+    before = sum("takes damage" in line for line in game.next().lines)
+    assert sum("takes damage" in line for line in game.next().next().lines) == before == 1
+
+
+def test_the_players_are_told_an_opposed_roll_as_one_against_the_other():
+    game = SixesTable(hero(), foe(stats={"evasion": 3}), rules="arianrhod").strike(44, 12)
+    told = [game.say(each) for roll in PlayersCopy().of(game.referee).log.values() for each in roll.details]
+    assert "2d6 (4, 4) + 5 = 13 against 2d6 (1, 2) + 3 = 6" in told

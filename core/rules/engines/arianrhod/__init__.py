@@ -125,7 +125,8 @@ class Arianrhod(Sixes):
         yield from exploring.choices(referee, question)
 
     def hints(self, referee: Referee, check: Question) -> Iterator[Message]:
-        return exploring.hints(referee, check)
+        yield from super().hints(referee, check)
+        yield from exploring.hints(referee, check)
 
     def _hide(self, play: Play, name: str, against: Message | None) -> None:
         self.log_objections(

@@ -163,7 +163,8 @@ class Kijin(Sixes):
         yield from scenes.choices(referee, question)
 
     def hints(self, referee: Referee, check: Question) -> Iterator[Message]:
-        return potential.hints(referee, check)
+        yield from super().hints(referee, check)
+        yield from potential.hints(referee, check)
 
     def _use_skill(self, play: Play, name: str, skill: Skill, further: bool) -> None:
         if further:

@@ -85,7 +85,8 @@ def choices(referee: Referee, question: Question) -> Iterator[Deed]:
     if question.cause == "scene":
         yield choice(question, _("Change the scene"), lambda play: change_scene(play, question.picked))
         for token, name in _ailments(referee):
-            yield tick(question, _key(token, name), f"{token.label}: {referee.rules.term(name)}")
+            label = _("{name}: {what}").format(name=token.label, what=referee.rules.term(name))
+            yield tick(question, _key(token, name), label)
 
 
 def deeds() -> Iterator[Deed]:

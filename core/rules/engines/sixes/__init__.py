@@ -23,7 +23,7 @@ from masume.core.rules.play.attacks import WITH, conclude
 from masume.core.rules.play.budget import ANYWAY, pay
 from masume.core.rules.play.conditions import GAINS, remove_condition, with_trait
 from masume.core.rules.play.figures import use_up
-from masume.core.rules.play.prompts import remind
+from masume.core.rules.play.prompts import TEXT, remind
 from masume.core.rules.play.riders import remind_of_riders
 from masume.core.rules.play.state import Play
 from masume.core.rules.play.throws import Result
@@ -160,7 +160,7 @@ class Sixes(SixDice):
         what = question.subject or (first.ability if question.cause == "check" else question.cause)
         play.log(VERDICTS[success](who=actor, what=what), *filter(None, [question.result]), figure=total)
         if question.cause == "skill" and success:
-            gear.tell_of(play, actor, next((s for s in actor.skills if s.name == question.subject), Skill()))
+            gear.tell_of(play, actor, gear.skill_checked(actor, question))
         elif question.cause == "search" and success and question.other:
             for condition in with_trait(play.referee, play.token(question.other), "untargetable"):
                 remove_condition(play, question.other, condition, FOUND(who=actor))
@@ -246,6 +246,12 @@ class Sixes(SixDice):
     def is_moot(self, referee: Referee, question: Question) -> bool:
         return is_outlived(referee, question)
 
+    def hints(self, referee: Referee, check: Question) -> Iterator[Message]:
+        if check.cause == "skill" and (
+            text := gear.skill_checked(referee.map.tokens[check.throws[0].token], check).text
+        ):
+            yield TEXT(text=text)
+
     def _answers(self, referee: Referee, token: Token) -> Iterator[Deed]:
         for skill in token.skills if referee.status(token).can_act else ():
             if skill.timing in gear.ANSWERING:
@@ -260,4 +266,5 @@ class Sixes(SixDice):
             for ally in in_order(referee.map.tokens) if question.kind == "damage" else ():
                 if ally.side == target.side and ally.id not in (target.id, question.other):
                     for deed in self._answers(referee, ally):
-                        yield replace(deed, label=f"{ally.label}: {deed.label}", group=_("Allies' skills"))
+                        label = _("{name}: {what}").format(name=ally.label, what=deed.label)
+                        yield replace(deed, label=label, group=_("Allies' skills"))

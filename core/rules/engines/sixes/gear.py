@@ -5,6 +5,7 @@ from dataclasses import replace
 from functools import partial
 
 from masume.core.i18n import _
+from masume.core.model.fight import Question
 from masume.core.model.message import Message, Phrase
 from masume.core.model.sheet import Attack, Belonging, Skill
 from masume.core.model.tokens import Token
@@ -18,6 +19,7 @@ from masume.core.rules.play.state import Play
 from masume.core.rules.referee import Referee
 
 USES = Phrase("skill.uses", "{who:token} uses {name}")
+ON_A_HIT = Phrase("skill.on-a-hit", "{name}, after the hit by {who:token}")
 NO_POWER = Phrase("explore.no-power", "{name} is not appraised, so it has no special power")
 
 ALWAYS_ON = ("passive", "making")
@@ -55,8 +57,9 @@ def skill_deed(referee: Referee, token: Token, skill: Skill) -> Deed:
     rules, spends = referee.rules, skill_costs(referee, skill)
     timing = rules.term(skill.timing) if skill.timing in rules.sheet.timings else ""
     facts = [timing, f"{rules.term('mp')} {skill.cost}" if skill.cost else ""]
+    about = _(", ").join(filter(None, facts))
     return Deed(
-        f"{skill.name} ({', '.join(filter(None, facts))})" if any(facts) else skill.name,
+        _("{name} ({about})").format(name=skill.name, about=about) if about else skill.name,
         partial(use_skill, name=token.id, skill=skill, spends=spends),
         rules.term("skills"),
         skill_bar(referee, token, skill) or objection(referee, token, spends),
@@ -64,9 +67,14 @@ def skill_deed(referee: Referee, token: Token, skill: Skill) -> Deed:
     )
 
 
+def skill_checked(token: Token, check: Question) -> Skill:
+    """A blank one, if it has left the sheet since."""
+    return next((skill for skill in token.skills if skill.name == check.subject), Skill())
+
+
 def tell_of(play: Play, token: Token, used: Skill | Belonging, struck: Token | None = None) -> None:
     if used.text:
-        title, other = USES(who=token, name=used.name), token.id if struck else None
+        title, other = (ON_A_HIT if struck else USES)(who=token, name=used.name), token.id if struck else None
         prompt(play, EFFECT, struck or token, title, TEXT(text=used.text), other=other)
 
 

@@ -111,7 +111,9 @@ def test_using_an_item_takes_the_major_action(table):
     assert (game["a"].items[0].count, game["a"].spent.actions) == (1, ("major",))
 
 
-@pytest.mark.parametrize(("tags", "told"), [((), "a uses Blade | It rings."), (("unappraised",), "")])
+@pytest.mark.parametrize(
+    ("tags", "told"), [((), "Blade, after the hit by a | It rings."), (("unappraised",), "")]
+)
 def test_the_power_of_a_weapon_is_told_on_a_hit_once_it_is_appraised(table, tags, told):
     game = table(hero(items=(Belonging("Blade", tags=tags, text="It rings."),)), foe(hp=20))
     assert game.strike(66, 12).deal(5).reminders == told
