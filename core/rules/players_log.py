@@ -11,7 +11,8 @@ from masume.core.model.tokens import Token
 MOST_ROLLS = 20
 _FREE = ("roll.free", "roll.free-comment")
 _DICE = ("roll.working", "roll.total", "roll.no-bonus")
-_HURT, _VERSUS = "health.hurt", "check.versus"
+_ABOUT_DICE = ("check.versus", "check.great", "check.dire")
+_HURT, _HEALED = "health.hurt", "health.healed"
 
 
 def named_in(message: Message) -> set[str]:
@@ -38,7 +39,7 @@ class PublicRolls:
         """The latest, numbered among themselves. A token has the name that the players know it by now."""
         for name in changed_ids(self._log, map_.log):
             self._rolls.pop(name, None)
-            if name in map_.log and (roll := _as_roll(map_.log[name])):
+            if name in map_.log and (roll := _as_roll(map_.log[name], map_.tokens)):
                 self._rolls[name] = roll
         self._log = map_.log
         names = sorted(self._rolls, key=lambda name: (len(name), name))
@@ -52,27 +53,34 @@ class PublicRolls:
         return told
 
 
-def _as_roll(entry: LogEntry) -> LogEntry | None:
+def _as_roll(entry: LogEntry, tokens: Mapping[str, Token]) -> LogEntry | None:
     """Of the details only the dice are kept: the rest tell of defences, resistances and hit points."""
     message, details = entry.message, [each for each in entry.details if each.audience == "all"]
     if message.audience == "gm" or any("code" in value for value in list(_values(message.args))[1:]):
         return None
     if message.code not in _FREE:
-        details = [dice for each in details for dice in _dice_in(each)]
-        # A line that changes a token's health is no roll, and only damage is there for all to see.
-        if not details and (entry.figure is None or (entry.outcome and message.code != _HURT)):
+        details = [
+            Message(**dice) for each in details for dice in _dice_in({"code": each.code, "args": each.args})
+        ]
+        # A change of health is no roll, but damage and the party's healing are there for all to see.
+        ours = all(name in tokens and tokens[name].side == "party" for name in named_in(message))
+        plain = message.code == _HURT or (message.code == _HEALED and ours)
+        if not details and (entry.figure is None or (entry.outcome and not plain)):
             return None
     return LogEntry("", message, tuple(details), entry.figure, reversed=entry.reversed)
 
 
-def _dice_in(detail: Message) -> list[Message]:
-    """The two sides of an opposed roll stay set against each other."""
-    values = list(_values({"code": detail.code, "args": detail.args}))
-    dice = [Message(each["code"], each.get("args", {})) for each in values if each.get("code") in _DICE]
-    if len(dice) == 2 and any(each.get("code") == _VERSUS for each in values):
-        sides = ({"code": side.code, "args": side.args} for side in dice)
-        return [Message(_VERSUS, dict(zip(("roll", "other"), sides, strict=True)))]
-    return dice
+def _dice_in(value: Any) -> list[dict[str, Any]]:
+    """The dice in a message, with the words that only set two rolls against each other or call one great."""
+    if not (isinstance(value, Mapping) and "code" in value):
+        return []
+    code, args = value["code"], value.get("args", {})
+    if code in _DICE:
+        return [{"code": code, "args": args}]
+    inner = {key: _dice_in(each) for key, each in args.items() if isinstance(each, Mapping)}
+    if code in _ABOUT_DICE and all(len(dice) == 1 for dice in inner.values()):
+        return [{"code": code, "args": {**args, **{key: dice[0] for key, dice in inner.items()}}}]
+    return [each for dice in inner.values() for each in dice]
 
 
 def _masked(value: Any, shown: Mapping[str, Token]) -> Any:

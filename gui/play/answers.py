@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 
 from PySide6.QtCore import QEvent, Qt
 from PySide6.QtGui import QKeyEvent
-from PySide6.QtWidgets import QBoxLayout, QLineEdit, QWidget
+from PySide6.QtWidgets import QBoxLayout, QLineEdit, QPushButton, QWidget
 
 from masume.core.errors import Refusal
 from masume.core.i18n import _, pgettext
@@ -71,6 +71,25 @@ def entry(table: Table, name: str, hint: str, advice: str, take: Callable[[str],
     return field
 
 
+def typed_in(widget: QWidget) -> list[QLineEdit]:
+    """The fields on its card that hold a figure for which Enter has not been pressed."""
+    card = _card_of(widget)
+    return [field for field in (card.findChildren(_FigureField) if card else ()) if field.text().strip()]
+
+
+def step_button(text: str, run: Callable[[], object], likely: bool = True) -> QPushButton:
+    """Roll, Apply and the like. A figure that has been typed on its card is taken instead."""
+
+    def pressed() -> None:
+        for field in (typed := typed_in(made)):
+            field.returnPressed.emit()
+        if not typed:
+            run()
+
+    made = button(text, pressed, "primary" * likely, small=True)
+    return made
+
+
 def total_entry(table: Table, give: Callable[[Answer], object]) -> QLineEdit:
     advice = _("The total that was called out. Press Enter.")
     return entry(table, "total", _("Total"), advice, lambda text: give(Answer(total=whole_number(text))))
@@ -91,7 +110,7 @@ def answer_rows(
     table: Table, give: Callable[[Answer], object], verdicts: Sequence[tuple[str, Answer]], rolls: bool
 ) -> QBoxLayout:
     """`rolls` says whether the board knows enough for its own roll to be the obvious choice."""
-    roll = button(_("Roll"), lambda: give(BOARD_ROLLS), "primary" if rolls else "", small=True)
+    roll = step_button(_("Roll"), lambda: give(BOARD_ROLLS), rolls)
     calls = [button(text, lambda answer=answer: give(answer), small=True) for text, answer in verdicts]  # type: ignore[misc]
     return column(
         row(total_entry(table, give), faces_entry(table, give), roll, spacing=4),

@@ -17,7 +17,7 @@ from masume.core.rules.play import areas, damage
 from masume.core.rules.play.health import damage_type, type_apart
 from masume.core.rules.play.state import Play
 from masume.core.rules.play.throws import Answer
-from masume.gui.play.answers import faces_entry, total_entry
+from masume.gui.play.answers import faces_entry, total_entry, typed_in
 from masume.gui.play.area_menu import edit_area
 from masume.gui.play.cards import press_gold
 from masume.gui.play.caught_rows import CaughtRows
@@ -197,6 +197,12 @@ class AreaCard(QWidget):
             self._typed_damage()
             act(play, self._question.id)
 
+        # Figures that were typed without Enter come first. If one is refused, nothing is rolled in its place.
+        for field in typed_in(self):
+            before = self._table.map
+            field.returnPressed.emit()
+            if self._table.map is before:
+                return
         self._table.act(text, checked)
 
     def _change(self, **fields: Any) -> None:

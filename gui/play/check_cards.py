@@ -14,7 +14,7 @@ from masume.core.rules.dice import parse_faces
 from masume.core.rules.engine import engine_of
 from masume.core.rules.play import checks, prompts, readings
 from masume.core.rules.play.throws import BOARD_ROLLS, Answer
-from masume.gui.play.answers import entry, faces_entry, total_entry, whole_number
+from masume.gui.play.answers import entry, faces_entry, step_button, total_entry, whole_number
 from masume.gui.play.condition_menu import named_condition_chips
 from masume.gui.play.healing import healing_chips
 from masume.gui.play.question_cards import CONTENT_WIDTH, Content, choice_buttons, lines
@@ -144,7 +144,7 @@ def _calls(table: Table, question: Question, title: str) -> QBoxLayout:
     calls, found = row(spacing=4), readings.verdict(table.workspace.referee, question)
     if not all(throw.made for throw in question.throws):
         roll = partial(table.act, _("Roll"), partial(checks.roll_the_rest, question_id=question.id))
-        calls.addWidget(button(_("Roll"), roll, "primary", True), 2)
+        calls.addWidget(step_button(_("Roll"), roll), 2)
     if question.area:
         words = {True: _("Accept the rolls")} if found else {}
     elif question.attack:

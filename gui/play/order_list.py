@@ -243,9 +243,10 @@ class OrderList(QWidget):
                 return settling and not fixed
             return place.initiative is None or (settling and token.side == "party")
 
-        self._to_ask = [
-            row.place.id for row in self.rows if row.place and row.first and wanted(row.token, row.place)
-        ]
+        # As the tokens are listed, which is the same round the table in every fight.
+        places = {row.token.id: row.place for row in self.rows if row.first}
+        asked = ((token, places.get(token.id)) for token in in_order(self._table.map.tokens))
+        self._to_ask = [place.id for token, place in asked if place and wanted(token, place)]
         self._ask_next()
 
     def _ask_next(self) -> None:

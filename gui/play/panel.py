@@ -45,7 +45,10 @@ class PlayPanel(QStackedWidget):
     def __init__(self, table: Table, whole: dict[str, QWidget], part: dict[str, QWidget]) -> None:
         super().__init__()
         self._table, self._whole, self._part = table, whole, part
-        self.heading, self.round = label(role="heading"), ElidedLabel()
+        self.heading, self.round = (
+            label(role="heading"),
+            configured(ElidedLabel(), styleSheet="font-weight: 600"),
+        )
         self.next = button("", self._next, "primary")
         more = icon_button(
             "mdi6.dots-horizontal",
@@ -123,6 +126,7 @@ class PlayPanel(QStackedWidget):
         self.heading.setText((_("Turn order") if state else _("Tokens")).upper())
         named = _("Surprise round") if state and state.ambush else _("Round {round}")
         self.round.setText(named.format(round=state.round) if state and state.round else "")
+        self.heading.setVisible(not self.round.text())
         self._suggest_dice()
         self.next.setText(literal(fight.next_label(table)))
         self.next.setEnabled(bool(table.map.tokens))

@@ -17,7 +17,7 @@ from masume.core.rules.play.extra_damage import change_damage
 from masume.core.rules.play.riders import riders
 from masume.core.rules.play.state import Play
 from masume.core.rules.play.throws import BOARD_ROLLS, Answer
-from masume.gui.play.answers import answer_rows, entry, faces_entry, total_entry
+from masume.gui.play.answers import answer_rows, entry, faces_entry, step_button, total_entry
 from masume.gui.play.condition_dialog import damage_type_choice
 from masume.gui.play.condition_menu import named_condition_chips
 from masume.gui.play.deeds import deed_button, group_chips
@@ -124,9 +124,12 @@ def opportunity_content(table: Table, question: Question) -> Content:
         "primary",
         True,
     )
+    spare = button(
+        _("Let it pass"), partial(table.act, _("Dismiss"), lambda p: p.remove(question)), small=True
+    )
     leaving = table.workspace.referee.rules.opportunity == "leaving-reach"
     why = _("{name} left the reach of {other}") if leaving else _("{name} provokes {other}")
-    return text, column(lines(why.format(**_names(table, question))), row(take, None))
+    return text, column(lines(why.format(**_names(table, question))), row(take, spare, None))
 
 
 def save_content(table: Table, question: Question) -> Content:
@@ -194,9 +197,7 @@ def damage_content(table: Table, question: Question) -> Content:
         amount, reasons = due(workspace.referee, question, table.map.tokens[question.token or ""])
         working = " · ".join(workspace.say(reason).strip() for reason in reasons)
         told = lines(_result(table, question), "" if working == str(amount) else working)
-        calls.addWidget(
-            button(_("Apply {amount}").format(amount=amount), partial(apply, False), "primary", True), 2
-        )
+        calls.addWidget(step_button(_("Apply {amount}").format(amount=amount), partial(apply, False)), 2)
         calls.addWidget(button(_("Half"), partial(apply, True), small=True), 1)
     else:
         dice = " + ".join(
@@ -208,7 +209,7 @@ def damage_content(table: Table, question: Question) -> Content:
             workspace.say(HARD_COVER(change=question.flat)) if question.flat else "",
         )
         if dice:
-            calls.addWidget(button(_("Roll"), lambda: give(BOARD_ROLLS), "primary", True), 2)
+            calls.addWidget(step_button(_("Roll"), lambda: give(BOARD_ROLLS)), 2)
     if question.attack:
         miss = _answering(table, _("Overrule a hit"), attacks.answer_attack, question)
         calls.addWidget(button(_("Make it a miss"), lambda: miss(Answer(verdict=False)), small=True), 1)

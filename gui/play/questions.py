@@ -28,7 +28,7 @@ from masume.gui.widgets import column, configured, icon_button, label, row, rule
 _WIDTH, _MARGIN = 304, 8
 _SCROLL_BAR = 16
 _ROOM_TO_GROW = 48
-_MOST_SHOWN = 12
+_MOST_SHOWN, _SHOWN_WHOLE = 12, 3
 _CONTENTS: dict[QuestionKind, Callable[[Table, Question], cards.Content]] = {
     "attack": cards.attack_content,
     "miss": cards.miss_content,
@@ -90,30 +90,28 @@ class Questions(Card):
     def refresh_soon(self) -> None:
         self._soon.start()
 
-    def _newest(self) -> Question | None:
-        return next((q for q in reversed(in_order(self._table.map.questions)) if q.id in self.cards), None)
-
-    def start_typing(self, digit: str) -> bool:
-        """A number that is typed over the map is the newest card's total, or its next save."""
+    def _newest_first(self) -> list[QWidget]:
+        """A key can come before the cards have followed the last change."""
         if self._soon.isActive():
             self._soon.stop()
             self._refresh()
-        if (newest := self._newest()) is None:
-            return False
-        card = self.cards[newest.id]
-        totals = (field for field in card.findChildren(QLineEdit, "total") if field.isVisible())
-        area = card.findChild(AreaCard)
-        if field := area.next_field() if area else next(totals, None):
-            field.setFocus()
-            field.setText(digit)
-        return field is not None
+        return [self.cards[q.id] for q in reversed(in_order(self._table.map.questions)) if q.id in self.cards]
 
-    def answer_newest(self, aimed_at: str | None) -> bool:
-        """With its likely button. While a token is aimed at, only a card about a blow at that one counts."""
-        newest = self._newest()
-        if newest is None or (aimed_at and (aimed_at != newest.token or newest.kind == "opportunity")):
-            return False
-        return press_gold(self.cards[newest.id])
+    def start_typing(self, digit: str) -> bool:
+        """A number that is typed over the map goes to the newest card that takes one."""
+        for card in self._newest_first():
+            totals = (field for field in card.findChildren(QLineEdit, "total") if field.isVisible())
+            area = card.findChild(AreaCard)
+            if field := area.next_field() if area else next(totals, None):
+                field.setFocus()
+                field.setText(digit)
+            if field or area:
+                return True
+        return False
+
+    def answer_newest(self) -> bool:
+        """The newest that has a likely button, with that button."""
+        return any(map(press_gold, self._newest_first()))
 
     def _state(self, question: Question) -> tuple[object, ...]:
         """What its card shows, led by what makes it the same question."""
@@ -211,9 +209,9 @@ class Questions(Card):
         return max(self._stack.totalHeightForWidth(_WIDTH - 4), self._stack.minimumSize().height()) + 4
 
     def _wanted_height(self) -> int:
-        """Older cards scroll, once the stack has half the map's height."""
-        newest = self._stack.itemAt(0)
-        least = newest.heightForWidth(_WIDTH - _SCROLL_BAR) + 40 if newest else 0
+        """Beyond the few that one action can raise, cards scroll once they have half the map's height."""
+        newest = filter(None, map(self._stack.itemAt, range(_SHOWN_WHOLE)))
+        least = sum(card.heightForWidth(_WIDTH - _SCROLL_BAR) for card in newest) + 40
         return min(self._full_height(), max(self._table.canvas.height() // 2, least))
 
     def _room(self, corner: _Corner) -> QRect:

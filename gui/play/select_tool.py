@@ -213,7 +213,7 @@ class SelectTool(Tool):
 
     def _enter(self, focus: Focus) -> bool:
         """Answer the card that waits, or else make the attack or the move that is being tried."""
-        if not focus.waypoints and self._questions.answer_newest(focus.target):
+        if not focus.waypoints and self._questions.answer_newest():
             return True
         if focus.target:
             self._pointing.card.strike(self._pointing.card.explained)

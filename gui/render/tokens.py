@@ -58,7 +58,7 @@ def face_of(map_: Map, token: Token, plain: bool = False) -> Face:
     if plain:
         return face
     health = token.health
-    names, rules = [condition.name for condition in token.conditions], rules_of(map_)
+    names, rules = [condition.name for condition in token.conditions if not health.dead], rules_of(map_)
     if not health.dead and (following := {name for name, rule in rules.conditions.items() if rule.follows}):
         names += [name for name in Status(token, rules).conditions if name in following]
     badges = tuple(dict.fromkeys(condition_icon(map_, name) for name in names))
@@ -85,19 +85,22 @@ def token_places(map_: Map) -> Places:
     inside = {token.id: swallower for token in ordered if (swallower := swallower_of(map_, token))}
     tokens = [token for token in ordered if token.id not in inside]
     sharing: dict[tuple[object, ...], list[str]] = {}
-    for token in tokens:
+    riding = {token.id: mount for token in tokens if (mount := map_.tokens.get(token.mount or ""))}
+    for token in (token for token in tokens if token.id not in riding):
         sharing.setdefault(token.footprint, []).append(token.id)
     places = Places()
     for token in tokens:
-        box, mates = QRectF(*token.footprint), sharing[token.footprint]
+        box, mates = QRectF(*token.footprint), sharing.get(token.footprint, [])
         side = token.span - 0.12 - {"tiny": 0.34, "small": 0.1}.get(token.size, 0)
         centre = box.center()
-        if len(mates) > 1:
+        if mount := riding.get(token.id):
+            centre = (centre * 2 + QRectF(*mount.footprint).center() * 3) / 5
+            if mount.span <= token.span:  # As when it squeezes: some of it must still show.
+                side, centre = side * 0.7, centre - QPointF(0.16, 0.16) * token.span
+        elif len(mates) > 1:
             side = min(side, token.span * 0.56)
             dx, dy = ((-1, -1), (1, 1), (1, -1), (-1, 1))[mates.index(token.id) % 4]
             centre += QPointF(dx, dy) * token.span * 0.22
-        elif token.mount and token.mount in map_.tokens:
-            centre = (centre * 2 + QRectF(*map_.tokens[token.mount].footprint).center() * 3) / 5
         places.append((token, QRectF(centre.x() - side / 2, centre.y() - side / 2, side, side)))
     for swallower in {each.id: each for each in inside.values()}.values():
         meal = [token for token in ordered if inside.get(token.id) is swallower]

@@ -9,6 +9,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QLabel, QLineEdit, QPushButton
 
 from masume.core.formats.opening import open_map
+from masume.core.model.fight import Question
 from masume.core.model.grid import Rect
 from masume.core.model.map import in_order
 from masume.core.model.sheet import Damage
@@ -694,3 +695,41 @@ def test_a_total_typed_at_a_target_is_the_attack_roll(gm, called, lost):
         gm.keys("Return")
     assert hp(gm, "b") == before - lost
     assert int(called[0]) in [entry.figure for entry in gm.map.log.values()]
+
+
+def test_enter_answers_the_card_that_waits_though_the_pointer_rests_on_a_target(gm):
+    gm.open(duel())
+    gm.workspace.do("", lambda map_: map_.put(Question("q", "damage", "a", damage=(Damage(),), amounts=(3,))))
+    gm.canvas.setFocus()
+    gm.hover(mid(8, 4))
+    gm.keys("Return")
+    assert "q" not in gm.map.questions and not gm.map.tokens["a"].spent.actions
+
+
+def test_the_three_newest_cards_are_shown_whole(gm):
+    asked = (Question(f"q{number}", "save", "a", ability="dex", dc=10) for number in range(5))
+    gm.open(duel().put(*asked))
+    QApplication.processEvents()
+    stack = gm.canvas.findChild(Questions)
+    whole = [name for name, card in stack.cards.items() if card.visibleRegion().boundingRect() == card.rect()]
+    assert sorted(whole) == ["q2", "q3", "q4"]
+
+
+@pytest.mark.parametrize(("typed", "lost"), [("12", 12), ("1x", 0)])
+def test_an_areas_total_counts_though_enter_was_not_pressed(gm, typed, lost):
+    gm.open(scene(fighter("b", 9, 4, "enemy"))).keys("A")
+    gm.click((10, 5))
+    card = gm.canvas.findChild(AreaCard)
+    card.dice.setFocus()
+    gm.type("2d1")
+    card.total.setText(typed)
+    gm.push("Apply to all")
+    assert hp(gm, "b") == 20 - lost
+
+
+def test_a_typed_total_is_taken_in_place_of_the_gold_buttons_own(gm):
+    gm.open(duel().put(Question("q", "damage", "a", damage=(Damage(),), amounts=(3,))))
+    QApplication.processEvents()
+    gm.canvas.findChild(Questions).findChild(QLineEdit, "total").setText("9")
+    gm.push("Apply 3")
+    assert hp(gm, "a") == 11

@@ -12,6 +12,7 @@ from masume.core.model.sheet import Attack, Damage, Health
 from masume.core.model.tokens import Speeds, Token
 from masume.core.rules.ruleset import RULESETS
 from masume.gui.render.glyphs import glyph
+from masume.gui.render.tokens import token_places
 from masume.gui.settings import user_folder
 from masume.gui.tokens import TokenTool, drop_picture, edit_token, save_to_library
 from masume.gui.tokens.likeness import ICONS
@@ -274,3 +275,9 @@ def test_a_name_can_be_pasted(gm, tool):
     tool.panel.name.setFocus()
     gm.keys("Ctrl+A", "Ctrl+V")
     assert tool.panel.name.text() == "アリス"
+
+
+def test_a_mount_that_squeezes_fills_its_square_beneath_its_rider():
+    horse, rider = Token("h", (1, 1), size="large", squeezing=True), Token("r", (1, 1), mount="h")
+    places = token_places(Map.blank(4, 4).put(horse, rider))
+    assert [(token.id, round(disc.width(), 1)) for token, disc in places] == [("h", 0.9), ("r", 0.6)]

@@ -37,10 +37,11 @@ def riders(referee: Referee, hit: Question) -> list[str]:
 
 
 def _spellings(rules: RuleSet, name: str) -> set[str]:
-    """Its name in the user's language and in English, and the verb: "grabs" for "grabbed"."""
+    """Its name, local and English, and the verb: "grabs" for "grabbed", マーク for マークされた."""
     english = rules.conditions[name].label.casefold()
     stems = (english[:-1], re.sub(r"(.)\1$", r"\1", english[:-2])) if english.endswith("ed") else ()
-    return {rules.term(name).casefold(), english, *(f"{stem}s" for stem in stems)} - {""}
+    local = rules.term(name).casefold()
+    return {local, local.removesuffix("された"), english, *(f"{stem}s" for stem in stems)} - {""}
 
 
 def conditions_named(rules: RuleSet, text: str) -> list[str]:

@@ -215,3 +215,8 @@ def test_every_phrase_has_only_fields_that_the_narrator_can_word():
     for code, template in message._templates.items():
         fields = {name: samples[kind] for _text, name, kind, _flag in Formatter().parse(template) if name}
         assert code not in narrator.say(message.Phrase(code, template)(**fields))
+
+
+def test_the_partys_healing_is_told_and_an_enemys_is_not():
+    table = Table(hero(hp=20), foe(hp=20)).type("a", "-9", "+5").type("b", "-8", "+4")
+    assert [roll.figure for roll in players(table).log.values()] == [9, 5, 8]

@@ -17,7 +17,9 @@ from masume.core.rules.play.state import Play
 from masume.core.rules.referee import Referee
 
 KEEP = Phrase("scene.keep", "Next scene")
-WHICH = Phrase("scene.which", "Ailments end with the scene. Pick any that are to stay.")
+WHICH = Phrase(
+    "scene.which", "Ailments end, and the down are left with 1 Life and 1 Mana. Pick any that are to stay."
+)
 NEXT = Phrase("scene.next", "A new scene begins")
 ENDS = Phrase("scene.ends", "The scenario ends")
 
