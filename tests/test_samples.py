@@ -3,6 +3,8 @@ import pytest
 from masume.core.formats.opening import open_map
 from masume.core.model.layers import VALUES
 from masume.core.model.walls import WALL_KINDS
+from masume.core.rules.players import PlayersCopy
+from masume.core.rules.referee import Referee
 from masume.core.rules.ruleset import RULESETS
 from masume.gui.file_dialogs import sample_paths
 
@@ -25,3 +27,10 @@ def test_each_has_an_encounter_that_is_ready_to_run(sample):
             sum(bool(t.side == side and t.attacks and t.health.max_hp) for t in sample.tokens.values()) >= 3
         )
     assert any(feature.kind == "note" for feature in sample.features.values())
+
+
+@pytest.mark.parametrize("sample", [s for s in SAMPLES if s.options.fog == "sight"], ids=lambda s: s.name)
+def test_no_token_is_first_seen_through_a_hairline(sample):
+    copy = PlayersCopy().of(Referee(sample))
+    for token in copy.tokens.values():
+        assert any(reach.over(token.footprint).cells.any() for reach in copy.fog.views), token.name

@@ -167,10 +167,6 @@ class AreaCard(QWidget):
             self._lowest.addWidget(self._rows)
         self._rows.follow(question)
 
-    def next_field(self) -> QLineEdit | None:
-        """Where a number typed over the map goes. Damage that is settled is not typed over unawares."""
-        return self.next_save() or (None if self._question.amounts else self.total)
-
     def next_save(self) -> QLineEdit | None:
         """The field of the first save that only the table can give, once the board has rolled its part."""
         question = self._question

@@ -16,7 +16,7 @@ from masume.core.rules.play import checks, prompts, readings
 from masume.core.rules.play.throws import BOARD_ROLLS, Answer
 from masume.gui.play.answers import entry, faces_entry, step_button, total_entry, whole_number
 from masume.gui.play.condition_menu import named_condition_chips
-from masume.gui.play.healing import healing_chips
+from masume.gui.play.healing import healing_row
 from masume.gui.play.question_cards import CONTENT_WIDTH, Content, choice_buttons, lines
 from masume.gui.play.table import Table
 from masume.gui.play.wording import attack_name
@@ -184,7 +184,8 @@ def prompt_content(table: Table, question: Question) -> Content:
     title = say(question.result) if question.result else ""
     body = column(
         lines(*map(say, question.notes)),
-        flow([*healing_chips(table, question), *named_condition_chips(table, question)], CONTENT_WIDTH),
+        healing_row(table, question),
+        flow(named_condition_chips(table, question), CONTENT_WIDTH),
         choice_buttons(table, question, primary=question.number is None),
         spacing=4,
     )

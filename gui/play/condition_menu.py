@@ -133,7 +133,9 @@ def named_condition_chips(table: Table, question: Question) -> list[QPushButton]
         condition = Condition(name, (attacker or token).id if rule.sourced else None)
         if attacker and rules.checks:
             text = _("{name}: {what}").format(name=shortened(token.label, _LONGEST_NAME), what=text)
-            chip = button(text, partial(put_on, table, [token], condition), "chip")
+            # Once the damage is dealt, this is the step that is left.
+            role = "primary" if question.kind == "prompt" else "chip"
+            chip = button(text, partial(put_on, table, [token], condition), role, role == "primary")
         else:
             chip = menu_chip(text, partial(fill_ends if attacker else fill_bearers, condition))
         chip.setIcon(theme.icon(rule.icon))

@@ -102,10 +102,9 @@ class Questions(Card):
         for card in self._newest_first():
             totals = (field for field in card.findChildren(QLineEdit, "total") if field.isVisible())
             area = card.findChild(AreaCard)
-            if field := area.next_field() if area else next(totals, None):
+            if field := (area.next_save() if area else None) or next(totals, None):
                 field.setFocus()
                 field.setText(digit)
-            if field or area:
                 return True
         return False
 

@@ -651,7 +651,7 @@ def test_one_backspace_too_many_in_a_total_removes_no_token(gm):
     assert set(gm.map.tokens) == {"a", "b"}
 
 
-def test_a_heros_save_waits_for_its_player_and_a_stray_number_leaves_the_damage_alone(gm):
+def test_a_heros_save_waits_for_its_player_and_then_a_number_is_the_damage(gm):
     gm.open(scene(*(fighter(name, x, 4) for name, x in (("a", 9), ("b", 10))))).keys("A")
     gm.workspace.do("", lambda map_: map_.put(*(replace(t, stats={"dex": 2}) for t in map_.tokens.values())))
     gm.click((10, 5))
@@ -669,9 +669,9 @@ def test_a_heros_save_waits_for_its_player_and_a_stray_number_leaves_the_damage_
     typed, rolled = roll()
     assert typed == 15 and rolled is not None
     gm.canvas.setFocus()
-    gm.type("3")
-    gm.keys("Return")
-    assert hp(gm, "a") == gm.map.tokens["a"].health.max_hp - 4
+    gm.type("14")
+    gm.keys("Return", "Return")
+    assert hp(gm, "a") == gm.map.tokens["a"].health.max_hp - 7
 
 
 def test_an_area_placed_on_an_enemy_opens_no_attack_card_until_it_is_pointed_at_anew(gm):

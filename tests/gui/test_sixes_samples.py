@@ -244,3 +244,27 @@ def test_a_healing_skill_says_what_it_does_and_then_rolls_for_the_ally_picked(gm
     game.push("Heal 3D6+6", "prompt")
     gm.choose("Wren")
     assert 1 + 9 <= game["Wren"].health.hp <= 1 + 24 and not gm.map.questions
+
+
+def test_healing_that_is_called_out_is_typed_over_the_map(gm):
+    game = Game(gm, sample("bell-foundry").map)
+    gm.click(mid(*game["Wren"].at))
+    gm.type("-30")
+    gm.keys("Return")
+    game.deed("Items", "Use Healing draught")
+    gm.canvas.setFocus()
+    gm.type("13")
+    gm.keys("Return")
+    gm.choose("Wren")
+    assert game["Wren"].health.hp == 14
+
+
+def test_enter_puts_on_the_condition_that_follows_a_hit(gm):
+    game = Game(gm, sample("bell-foundry").map)
+    gm.click(mid(*game["Belfry bat"].at))
+    game.attack("Shriek", "Wren")
+    game.throw(55, 12)
+    game.push("Hit")
+    game.deal(12)
+    gm.keys("Return")
+    assert game.held("Wren") == ["daze"]

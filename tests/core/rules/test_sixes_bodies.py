@@ -2,8 +2,10 @@
 
 import pytest
 
+from masume.core.rules.play import checks
+from masume.core.rules.play.throws import Answer
 from masume.core.rules.players import PlayersCopy
-from support.sixes import SixesTable
+from support.sixes import BLADE, SixesTable
 from support.table import foe, hero
 
 BOTH = pytest.mark.parametrize("rules", ["arianrhod", "kijin"])
@@ -68,3 +70,14 @@ def test_the_players_are_told_of_a_critical():
     game = SixesTable(hero(), foe(stats={"evasion": 3}), rules="arianrhod").strike(66, 12)
     told = [game.say(each) for roll in PlayersCopy().of(game.referee).log.values() for each in roll.details]
     assert any("17 (critical) against" in line.lower() for line in told)
+
+
+def test_an_areas_damage_waits_for_the_player_who_called_out_its_roll():
+    game = SixesTable(
+        hero(attacks=(BLADE,), stats={"fate": 1}),
+        foe(at=(5, 1), stats={"evasion": 3}),
+        rules="arianrhod",
+        manual=(),
+    )
+    game.blast(5, 1).choose("Blade").on_check(checks.make_throw, 0, Answer(total=30)).close()
+    assert game.newest("area").damage and not game.newest("area").amounts
