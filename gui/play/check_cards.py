@@ -35,9 +35,12 @@ def _typed(text: str, throw: Throw) -> Answer:
 def _throw_rows(table: Table, question: Question, index: int, outcome: str) -> QBoxLayout:
     referee, throw = table.workspace.referee, question.throws[index]
     rules, say, found = referee.rules, table.workspace.say, readings.reading(referee, throw)
-    plus = "+?" if throw.bonus is None else signed(throw.bonus + throw.modifier).removeprefix("0")
+    bonus = "+?" if throw.bonus is None else signed(throw.bonus).removeprefix("0")
+    own = f"{throw.dice + throw.bought}D6{bonus}"
+    # Apart from the bonus, because a total that is called out holds the one and not the other.
+    added = f" ({signed(throw.modifier)})" if throw.modifier else ""
     name, step = ElidedLabel(), rules.term(throw.ability)
-    name.setText(f"{table.map.tokens[throw.token].label} · {step} {throw.dice + throw.bought}D6{plus}")
+    name.setText(f"{table.map.tokens[throw.token].label} · {step} {own}{added}")
     total = label("" if found.total is None else str(found.total))
     top = row(
         name, label(outcome, "secondary"), configured(total, styleSheet="font-weight: 600; font-size: 15px")
@@ -50,7 +53,7 @@ def _throw_rows(table: Table, question: Question, index: int, outcome: str) -> Q
         table.act(step, lambda play: checks.make_throw(play, question.id, index, answer))
 
     controls = row(spacing=4)
-    if throw.faces:
+    if throw.faces or (throw.made and throw.modifier):
         controls.addWidget(label(say(readings.in_words(found)), "secondary", wrap=True), 1)
     elif throw.made:
         controls.addStretch()
@@ -58,8 +61,11 @@ def _throw_rows(table: Table, question: Question, index: int, outcome: str) -> Q
         # The stack hands the keyboard to the field named "total", so totals are typed one after another.
         first = all(readings.reading(referee, each).total is not None for each in question.throws[:index])
         advice = _("The total that was called out. Press Enter.")
+        hint = _("Total")
+        if throw.modifier:
+            hint = _("Total, before {modifier}").format(modifier=signed(throw.modifier))
         name_ = "total" if first else f"total {index}"
-        controls.addWidget(entry(table, name_, _("Total"), advice, lambda text: give(_typed(text, throw))), 1)
+        controls.addWidget(entry(table, name_, hint, advice, lambda text: give(_typed(text, throw))), 1)
     if not throw.made:
         controls.addWidget(configured(faces_entry(table, give), objectName=f"faces {index}"), 1)
     if point := _point_button(table, question, index):

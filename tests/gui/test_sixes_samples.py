@@ -268,3 +268,15 @@ def test_enter_puts_on_the_condition_that_follows_a_hit(gm):
     game.deal(12)
     gm.keys("Return")
     assert game.held("Wren") == ["daze"]
+
+
+def test_a_total_that_is_called_out_shows_what_the_board_adds_to_it(gm):
+    game = Game(gm, sample("lantern-shrine").map)
+    gm.click(mid(*game["Genzo"].at))
+    game.deed("Check", "Search for Fox shade")
+    assert game.card("check").findChild(QLineEdit, "total").placeholderText() == "Total"
+    game.push("Failure")
+    game.deed("Check", "Skill")
+    assert game.card("check").findChild(QLineEdit, "total").placeholderText() == "Total, before −2"
+    game.enter("total", "16")
+    assert "16 − 2 = 14" in game.words and "16 − 2 = 14" in game.log

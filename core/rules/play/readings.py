@@ -6,7 +6,7 @@ from masume.core.model.fight import Question, Throw
 from masume.core.model.message import Message, Phrase
 from masume.core.rules.dice.terms import listed, plus
 from masume.core.rules.engine import engine_of
-from masume.core.rules.play.throws import CALLED, TOTAL, WORKING
+from masume.core.rules.play.throws import CALLED, TOTAL, WORKING, called_out
 from masume.core.rules.referee import Referee
 
 VERSUS = Phrase("check.versus", "{roll:message} against {other:message}")
@@ -34,8 +34,9 @@ def counted(throw: Throw) -> list[int]:
 
 def reading(referee: Referee, throw: Throw) -> Reading:
     if not throw.faces:
-        total = None if throw.total is None else throw.total + throw.modifier
-        return Reading(total, None, TOTAL(total="?" if total is None else total))
+        if throw.total is None:
+            return Reading(None, None, TOTAL(total="?"))
+        return Reading(throw.total + throw.modifier, None, called_out(throw.total, throw.modifier))
     faces, added = counted(throw), (throw.bonus or 0) + throw.modifier
     total, great = (
         None if throw.bonus is None else sum(faces) + added,

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from masume.core.model.message import Message, Phrase
 from masume.core.rules import dice
+from masume.core.rules.dice.terms import bare, plus
 from masume.core.rules.engine import Test
 from masume.core.rules.play.state import Play
 
@@ -69,6 +70,13 @@ def working(rolled: dice.Roll) -> Message:
     return WORKING(working=rolled.spelt, total=rolled.total)
 
 
+def called_out(total: int, modifier: int) -> Message:
+    """The figure that was typed stays in sight beside what the board made of it."""
+    if not modifier:
+        return TOTAL(total=total)
+    return WORKING(working=plus(bare(total), modifier).spelt, total=total + modifier)
+
+
 def settle(play: Play, test: Test, answer: Answer) -> Result:
     test = test.as_rolled(play.referee)
     reasons = test.odds.reasons
@@ -78,8 +86,7 @@ def settle(play: Play, test: Test, answer: Answer) -> Result:
         return Result(reasons, False)
     total, natural, success, critical = answer.total, None, None, False
     if total is not None:
-        total += test.odds.to_roll
-        shown = TOTAL(total=total)
+        total, shown = total + test.odds.to_roll, called_out(total, test.odds.to_roll)
     else:
         engine = play.engine
         notation = engine.notation(test, len(answer.faces) or None)
