@@ -202,6 +202,7 @@ class ThrowPart(Part):
     faces: list[Annotated[int, Field(ge=1, le=6), Numeric]] = []
     kept: list[Count] = Field(default=[], description="Which of the faces count, by their places.")
     total: Total | None = Field(default=None, description="One that was called out.")
+    by_hand: bool = Field(default=False, description="Its dice or its total came from the table.")
 
 
 class QuestionPart(Part):

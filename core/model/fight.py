@@ -132,6 +132,8 @@ class Throw:
     """Which of the faces count, by their places."""
     total: int | None = None
     """One that was called out."""
+    by_hand: bool = False
+    """Its dice or its total came from the table, so the damage that follows will too."""
     extra: Mapping[str, Any] = field(default_factory=dict)
 
     @property

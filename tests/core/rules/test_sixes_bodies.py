@@ -2,8 +2,9 @@
 
 import pytest
 
+from masume.core.formats.masume_file import dumps, loads
 from masume.core.rules.play import checks
-from masume.core.rules.play.throws import Answer
+from masume.core.rules.play.throws import BOARD_ROLLS, Answer
 from masume.core.rules.players import PlayersCopy
 from support.sixes import BLADE, SixesTable
 from support.table import foe, hero
@@ -72,12 +73,20 @@ def test_the_players_are_told_of_a_critical():
     assert any("17 (critical) against" in line.lower() for line in told)
 
 
-def test_an_areas_damage_waits_for_the_player_who_called_out_its_roll():
+@pytest.mark.parametrize("answer", [Answer(total=30), Answer(faces=(5, 4)), BOARD_ROLLS])
+@pytest.mark.parametrize("kind", ["area", "damage"])
+def test_whoever_made_the_attack_roll_rolls_its_damage(kind, answer):
     game = SixesTable(
         hero(attacks=(BLADE,), stats={"fate": 1}),
-        foe(at=(5, 1), stats={"evasion": 3}),
+        foe(at=(5, 1), stats={"evasion": -20}),
         rules="arianrhod",
         manual=(),
     )
-    game.blast(5, 1).choose("Blade").on_check(checks.make_throw, 0, Answer(total=30)).close()
-    assert game.newest("area").damage and not game.newest("area").amounts
+    if kind == "area":
+        game.blast(5, 1).choose("Blade")
+    else:
+        game.strike()
+    game.on_check(checks.make_throw, 0, answer)
+    assert loads(dumps(game.map)).map == game.map
+    game.close(True)
+    assert game.newest(kind).damage and bool(game.newest(kind).amounts) == (answer is BOARD_ROLLS)

@@ -148,7 +148,7 @@ class Sixes(SixDice):
             )
             result = Result((shown,), success, found.total, bool(found.great and self.more_dice(question)))
             more = self.added_dice(question)
-            conclude(play, replace(question, damage=()), result, first.total is not None, more)
+            conclude(play, replace(question, damage=()), result, first.by_hand, more)
         else:
             self._decided(play, question, success, found.total)
         if success and question.attack and self.more_dice(question) and not self.added_dice(question):

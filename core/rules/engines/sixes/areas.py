@@ -72,14 +72,14 @@ def conclude(engine: Sixes, play: Play, check: Question) -> None:
             first, *rest = question.damage
             dice = "+".join([first.dice, *(part.dice for part in more)])
             question = replace(question, damage=(replace(first, dice=dice), *rest), amounts=())
-    by_hand = bool(acting) and check.throws[0].total is not None
+    by_hand = bool(acting) and check.throws[0].by_hand
     _note(play, question, found, lands=not acting or acting.great is not False, by_hand=by_hand)
 
 
 def _note(
     play: Play, question: Question, found: dict[str, Caught], lands: bool, by_hand: bool = False
 ) -> None:
-    """One who could not react is hit by any roll that `lands`. After a total `by_hand`, the damage waits."""
+    """One who could not react is hit by any roll that `lands`. After one `by_hand`, the damage waits."""
     helpless = (name for name in _waiting(question) if not play.referee.status(play.token(name)).can_act)
     found = {name: Caught(name, saved=not lands) for name in helpless} | found
     caught = tuple(each if each.spared else found.get(each.token, each) for each in question.caught)
