@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 from masume.core.i18n import _
 from masume.gui.actions import Action
 from masume.gui.board import wording
-from masume.gui.board.hotkeys import BLACKOUT_KEY, FREEZE_KEY
+from masume.gui.board.hotkeys import BLACKOUT_KEY, FREEZE_KEY, SHOW_KEY
 from masume.gui.board.link import BoardLink
 from masume.gui.canvas.map_view import ZOOM_STEP
 
@@ -32,7 +32,7 @@ class ActionTable:
             "player-view",
             label=_("Player view"),
             run=self._controls.toggle,
-            shortcut="F5",
+            shortcut=SHOW_KEY,
             icon="mdi6.monitor",
             checked=lambda: link.showing_this_map,
             needs_map=True,

@@ -6,6 +6,7 @@ from pathlib import Path
 from PySide6.QtCore import QObject
 from PySide6.QtWidgets import QMenu
 
+from masume.core.editing.patch import Patch
 from masume.core.errors import Refusal
 from masume.core.formats.opening import PICTURE_SUFFIXES
 from masume.core.i18n import _
@@ -14,7 +15,7 @@ from masume.gui.actions import Addition
 from masume.gui.board import wording
 from masume.gui.board.action_table import ActionTable
 from masume.gui.board.calibration import CalibrationDialog
-from masume.gui.board.hotkeys import BLACKOUT_KEY, FREEZE_KEY, Hotkeys
+from masume.gui.board.hotkeys import BLACKOUT_KEY, FREEZE_KEY, SHOW_KEY, Hotkeys
 from masume.gui.board.link import BoardLink
 from masume.gui.board.outline import Outline
 from masume.gui.board.panel import BoardDock
@@ -41,12 +42,20 @@ class Controls(QObject):
         link.restored.connect(lambda: self._show_panel(link.preferences.now.panel))
         link.stage.changed.connect(self._show_outline)
         link.stage.stirred.connect(self._show_signs)
+        link.workspace.changed.connect(self._warn_of_unseen_fight)
         self._signs_shown = False
 
     def addition(self) -> Addition:
         return Addition(
             list(self.actions.values()), [PointTool(self._link)], self._fill_menu, self._fill_token_menu
         )
+
+    def _warn_of_unseen_fight(self, patch: Patch) -> None:
+        """The board stays on its map, which is easily forgotten as the next encounter starts."""
+        link, fight = self._link, self._workspace.map.fight
+        if link.tab and not link.showing_this_map and patch.touches("fight") and fight and not fight.round:
+            text = _("The players' board is still on “{map}”. {key} shows them this fight.")
+            self._workspace.notify(text.format(map=link.tab.title, key=SHOW_KEY))
 
     def _show_outline(self) -> None:
         if self._outlined != (outlined := (self._link.staged, self._link.stage.camera)):

@@ -5,7 +5,7 @@ from collections.abc import Callable, Mapping
 from PySide6.QtCore import QEvent, QObject
 from PySide6.QtGui import QGuiApplication, QKeyEvent, QKeySequence, QWindow
 
-BLACKOUT_KEY, FREEZE_KEY = "Ctrl+B", "Ctrl+F"
+SHOW_KEY, BLACKOUT_KEY, FREEZE_KEY = "F5", "Ctrl+B", "Ctrl+F"
 
 
 class Hotkeys(QObject):

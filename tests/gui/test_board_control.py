@@ -78,6 +78,16 @@ def test_it_follows_its_own_map_while_another_is_in_front(gm):
     assert {name: each.at for name, each in shown.renderer.map.tokens.items()} == {"a": (4, 4)}
 
 
+@pytest.mark.parametrize("elsewhere", [False, True])
+def test_the_gm_is_told_of_a_fight_that_starts_off_the_board(gm, elsewhere):
+    shown = board(gm.open(replace(small(), name="Inn")))
+    if elsewhere:
+        gm.open(small(token("b", 2, 2)))
+    gm.click_widget(gm.window.modes["play"].panel.next)
+    assert gm.map.fight and ("still on “Inn”. F5" in gm.window.notice.text.text()) == elsewhere
+    assert (shown.stage.map.fight is None) == elsewhere
+
+
 def changed_round(shown, before, spot):
     """Whether pixels changed, and all of them within three squares of the spot."""
     rows, columns = np.nonzero((pixels(shown.grab().toImage()) != pixels(before)).any(axis=2))
