@@ -61,11 +61,11 @@ def _throw_rows(table: Table, question: Question, index: int, outcome: str) -> Q
         # The stack hands the keyboard to the field named "total", so totals are typed one after another.
         first = all(readings.reading(referee, each).total is not None for each in question.throws[:index])
         advice = _("The total that was called out. Press Enter.")
-        hint = _("Total")
         if throw.modifier:
-            hint = _("Total, before {modifier}").format(modifier=signed(throw.modifier))
+            advice = _("The total that was called out. The board adds the {modifier}.")
+            advice = advice.format(modifier=signed(throw.modifier))
         name_ = "total" if first else f"total {index}"
-        controls.addWidget(entry(table, name_, hint, advice, lambda text: give(_typed(text, throw))), 1)
+        controls.addWidget(entry(table, name_, _("Total"), advice, lambda text: give(_typed(text, throw))), 1)
     if not throw.made:
         controls.addWidget(configured(faces_entry(table, give), objectName=f"faces {index}"), 1)
     if point := _point_button(table, question, index):

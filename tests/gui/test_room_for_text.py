@@ -1,5 +1,6 @@
 """At 1280x720, in each language, every dialog and panel has room for its words, and a glyph for each."""
 
+from functools import partial
 from importlib import resources
 
 import pytest
@@ -7,6 +8,7 @@ from PySide6.QtGui import QTextLayout
 from PySide6.QtWidgets import QApplication, QComboBox, QDialog, QMenu, QTabWidget, QWidget
 
 from masume.core.i18n import LANGUAGES
+from masume.core.rules.play.attacks import attack
 from masume.gui.file_dialogs import sample_paths
 from masume.gui.widgets import button, choice, label
 from support.clipping import clipped
@@ -43,6 +45,22 @@ def test_the_dialogs(gm):
         (dialog,) = [each for each in gm.window.findChildren(QDialog) if each.isVisible()]
         found |= clipped_on_any_page(dialog)
         dialog.close()
+    assert not found
+
+
+@in_each_language
+@pytest.mark.parametrize("path", sample_paths(), ids=lambda path: path.stem)
+def test_the_card_of_each_heros_called_out_attack(gm, path):
+    gm.window.filing.open(path)
+    tokens, found = gm.map.tokens.values(), set()
+    foe = next(token for token in tokens if token.side == "enemy")
+    for hero in (token for token in tokens if token.side == "party"):
+        gm.canvas.tool.table.act(
+            "Attack", partial(attack, attacker=hero.id, target=foe.id, weapon=hero.attacks[0], by_hand=True)
+        )
+        assert gm.map.questions
+        found |= clipped()
+        gm.keys("Ctrl+Z")
     assert not found
 
 

@@ -274,9 +274,9 @@ def test_a_total_that_is_called_out_shows_what_the_board_adds_to_it(gm):
     game = Game(gm, sample("lantern-shrine").map)
     gm.click(mid(*game["Genzo"].at))
     game.deed("Check", "Search for Fox shade")
-    assert game.card("check").findChild(QLineEdit, "total").placeholderText() == "Total"
+    assert "adds" not in game.card("check").findChild(QLineEdit, "total").toolTip()
     game.push("Failure")
     game.deed("Check", "Skill")
-    assert game.card("check").findChild(QLineEdit, "total").placeholderText() == "Total, before −2"
+    assert "The board adds the −2." in game.card("check").findChild(QLineEdit, "total").toolTip()
     game.enter("total", "16")
     assert "16 − 2 = 14" in game.words and "16 − 2 = 14" in game.log

@@ -144,7 +144,9 @@ def _throw(play: Play, question_id: str, index: int, answer: Answer) -> None:
         kept = (
             tuple(sorted(best[: checks.keep])) if checks and checks.keep and len(faces) > checks.keep else ()
         )
-        throw = _change(play, question_id, index, total=None, faces=faces, kept=kept, by_hand=bool(answer.faces))
+        throw = _change(
+            play, question_id, index, total=None, faces=faces, kept=kept, by_hand=bool(answer.faces)
+        )
     found = reading(play.referee, throw)
     play.log(
         ROLLS(who=play.token(throw.token), ability=throw.ability),
