@@ -52,7 +52,7 @@ class AttackCard(Card):
         self.heading, self.distance = ElidedLabel("secondary"), label(role="secondary")
         self.cover, self.reasons = label(), label(role="secondary", wrap=True)
         self.cover.setStyleSheet("font-weight: 600")
-        self.bars, self.figures, self.chance = label(role="warning", wrap=True), label(), label()
+        self.bars, self.figures, self.chance = label(role="warning", wrap=True), label(wrap=True), label()
         self.chance.setStyleSheet("font-weight: 600")
         self._edges = {
             edge: self._edge_chip(edge, text)
@@ -65,15 +65,16 @@ class AttackCard(Card):
         more = icon_button(
             "mdi6.dots-horizontal", _("More ways to attack, and the GM's ruling"), self._open_menu
         )
-        top = row(self.heading, self.distance)
-        top.setStretch(0, 1)
+        top, odds = row(self.heading, self.distance), row(self.figures, self.chance)
+        for line in (top, odds):
+            line.setStretch(0, 1)
         self.setLayout(
             column(
                 top,
                 row(self.cover, None, *self._edges.values(), spacing=3),
                 self.reasons,
                 self.bars,
-                row(self.figures, None, self.chance),
+                odds,
                 row(self._buttons, more),
                 self._called,
                 margin=10,
