@@ -1,6 +1,7 @@
 """Where tokens lie, and painting them there."""
 
 from collections.abc import Collection
+from functools import partial
 from typing import NamedTuple
 
 from PySide6.QtCore import QPointF, QRectF
@@ -77,11 +78,19 @@ def carrier_of(map_: Map, token: Token) -> Token | None:
     return swallower_of(map_, token) or map_.tokens.get(token.mount or "")
 
 
+def _layer(map_: Map, token: Token) -> tuple[bool, bool, int]:
+    """The fallen lie under those who fight on. One of the party stays in sight, since help may come."""
+    beaten = token.side != "party" and not token.mount and _is_down(map_, token)
+    return not (token.health.dead or beaten), token.mount is not None, -SIZES.index(token.size)
+
+
+def _is_down(map_: Map, token: Token) -> bool:
+    return token.health.hp == 0 or Status(token, rules_of(map_)).down
+
+
 def token_places(map_: Map) -> Places:
     """Those that share a square are set apart, and the swallowed lie small on their swallower."""
-    ordered = sorted(
-        in_order(map_.tokens), key=lambda t: (not t.health.dead, t.mount is not None, -SIZES.index(t.size))
-    )
+    ordered = sorted(in_order(map_.tokens), key=partial(_layer, map_))
     inside = {token.id: swallower for token in ordered if (swallower := swallower_of(map_, token))}
     tokens = [token for token in ordered if token.id not in inside]
     sharing: dict[tuple[object, ...], list[str]] = {}
@@ -168,10 +177,9 @@ def _stamp(map_: Map, token: Token, centre: QPointF, width: float, camera: Camer
 def _opacity(map_: Map, token: Token, face: Face) -> float:
     """One that is down and out must not look like one that fights on."""
     if face.badges:
-        status = Status(token, rules_of(map_))
-        if status.having("absent"):
+        if Status(token, rules_of(map_)).having("absent"):
             return _GHOST
-        if (status.down or token.health.hp == 0) and not face.dead:
+        if _is_down(map_, token) and not face.dead:
             return _DOWN
     return 0.6 if token.hidden or token.beneath else 1
 

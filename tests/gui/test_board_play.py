@@ -213,6 +213,14 @@ def test_the_swallowed_lie_small_on_their_swallower_and_can_be_picked_there(them
     assert [token_under(places, spot).id for spot in (disc.center().toTuple(), (5.5, 5))] == ["a", "worm"]
 
 
+@pytest.mark.parametrize(("side", "on_top"), [("enemy", "ogre"), ("party", "a")])
+def test_a_foe_that_is_down_lies_under_one_that_stands_over_it(side, on_top):
+    fallen = token("a", 4, 4, side, health={"hp": 0, "max_hp": 9})
+    map_ = scene(fallen, token("ogre", 4, 4, "enemy", size="large"), rules="kijin", options={"fog": "off"})
+    for shown in (map_, PlayersCopy().of(Referee(map_))):
+        assert token_under(token_places(shown), (4.6, 4.6)).id == on_top
+
+
 def test_one_that_is_removed_from_play_is_a_ghost(themed):
     def brightest(*conditions):
         map_ = scene(token("a", 1, 1, conditions=list(conditions)), rules="dnd4e-house")
