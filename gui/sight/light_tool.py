@@ -94,7 +94,7 @@ class LightTool(Tool):
             box.setValue(getattr(shown, field) * rules.per_square)
             box.blockSignals(False)
         self._colour.clear()
-        for colour, text in ({shown.colour: N_("Its own colour")} | COLOURS).items():
+        for colour, text in ({shown.colour: N_("Custom")} | COLOURS).items():
             self._colour.addItem(_(text), colour)
         choose(self._colour, shown.colour)
         self._switch.setText(_("Put out") if shown.on else _("Relight"))

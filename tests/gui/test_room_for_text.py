@@ -8,10 +8,13 @@ from PySide6.QtGui import QTextLayout
 from PySide6.QtWidgets import QApplication, QComboBox, QDialog, QMenu, QTabWidget, QWidget
 
 from masume.core.i18n import LANGUAGES
+from masume.core.model.features import Light
 from masume.core.rules.play.attacks import attack
 from masume.gui.file_dialogs import sample_paths
+from masume.gui.sight.choices import COLOURS
 from masume.gui.widgets import button, choice, label
 from support.clipping import clipped
+from support.scenes import scene
 
 DIALOGS = (
     *("new", "generate", "resize", "map-settings", "house-rules", "export", "print", "token-sheet"),
@@ -73,6 +76,19 @@ def test_the_start_page_and_the_panel_of_each_tool(gm):
         for tool in gm.window.mode.tools:
             gm.window.commands[tool.name].trigger()
             found |= clipped()
+    assert not found
+
+
+@in_each_language
+@pytest.mark.parametrize("on", [True, False])
+def test_the_panel_of_a_light_in_each_colour(gm, on):
+    colours, found = (*COLOURS, "#123456"), set()
+    lights = [Light(f"l{x}", (2 * x + 0.5, 3.5), 1, 2, colour, on=on) for x, colour in enumerate(colours)]
+    gm.open(scene().put(*lights)).keys("L")
+    for light in lights:
+        gm.click(light.at)
+        assert gm.canvas.tool.light == light
+        found |= clipped()
     assert not found
 
 

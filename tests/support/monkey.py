@@ -145,8 +145,9 @@ class Monkey:
         ]
 
     def _fill_in(self, holder):
+        """One choice may take away a box further on."""
         for box in self._shown([holder], QComboBox):
-            if isValid(box) and box.count() and self.chance.random() < 0.3:
+            if isValid(box) and box.isVisible() and box.count() and self.chance.random() < 0.3:
                 box.setCurrentIndex(index := self.chance.randrange(box.count()))
                 box.activated.emit(index)
         for box in self._shown([holder], QSpinBox):
