@@ -4,8 +4,18 @@ from functools import partial
 from importlib import resources
 
 import pytest
+from PySide6.QtCore import QTimer
 from PySide6.QtGui import QTextLayout
-from PySide6.QtWidgets import QApplication, QComboBox, QDialog, QMenu, QTabWidget, QWidget
+from PySide6.QtWidgets import (
+    QApplication,
+    QComboBox,
+    QDialog,
+    QLabel,
+    QMenu,
+    QTabWidget,
+    QVBoxLayout,
+    QWidget,
+)
 
 from masume.core.i18n import LANGUAGES
 from masume.core.model.features import Light
@@ -134,3 +144,16 @@ def test_the_check_sees_a_menu_that_is_taller_than_the_screen(themed, qtbot):
         menu.addAction("Prone")
     menu.show()
     assert len(clipped()) == 1
+
+
+def test_the_check_lets_the_layout_catch_up_with_a_text_that_a_timer_has_just_set(themed, qtbot):
+    qtbot.addWidget(window := QWidget())
+    QVBoxLayout(window).addWidget(inner := QWidget())
+    QVBoxLayout(inner).addWidget(text := QLabel("x" * 30))
+    window.show()
+    timer = QTimer(window, interval=0)
+    timer.timeout.connect(lambda: text.setText(text.text() + "xxx"))
+    timer.start()
+    found = clipped()
+    timer.stop()
+    assert len(text.text()) > 30 and not found

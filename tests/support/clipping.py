@@ -1,6 +1,6 @@
 """Finds the text on screen that has too little room."""
 
-from PySide6.QtCore import QPoint, QRect, Qt
+from PySide6.QtCore import QEvent, QPoint, QRect, Qt
 from PySide6.QtWidgets import (
     QAbstractButton,
     QAbstractScrollArea,
@@ -18,6 +18,7 @@ from PySide6.QtWidgets import (
 from masume.gui.widgets import ElidedLabel
 
 SCREEN = (1280, 720)
+_DEEPEST = 12
 
 
 def _text_and_need(widget):
@@ -60,8 +61,11 @@ def _sticks_out(widget):
 
 def clipped():
     """Each text that is cut short, and each dialog or menu too big for a small screen."""
-    for _pass in range(2):  # A layout that has changed asks its parent's to change in the next pass.
+    for _pass in range(2):
         QApplication.processEvents()
+    # Layouts alone, so that no timer changes a text after them. Each asks its parent's in the next pass.
+    for _pass in range(_DEEPEST):
+        QApplication.sendPostedEvents(None, QEvent.Type.LayoutRequest)
     found = set()
     for widget in filter(lambda widget: widget.isVisible(), QApplication.allWidgets()):
         text, width, height = _text_and_need(widget)
