@@ -51,8 +51,6 @@ def answer_attack(play: Play, question_id: str, answer: Answer, by_hand: bool = 
     first, *rest = result.details
     details = [WITH(attack=weapon.name, roll=first) if weapon.name else first, *rest]
     details += ruling.sight.reasons if answer.verdict is None else ()
-    # Whoever threw the attack at the table throws its damage too.
-    thrown = bool(answer.faces) or answer.total is not None
     party = play.token(attacker).side == "party"
     called_out = answer.verdict is not None and question.kind == "attack" and party
     critical = result.critical or question.critical or odds.gives("critical")
@@ -60,7 +58,8 @@ def answer_attack(play: Play, question_id: str, answer: Answer, by_hand: bool = 
         play,
         replace(question, result=first if answer.verdict is None else question.result, flat=odds.to_damage),
         replace(result, details=tuple(details), critical=critical),
-        by_hand or thrown or called_out,
+        # Whoever threw the attack at the table throws its damage too.
+        by_hand or answer.by_hand or called_out,
     )
 
 

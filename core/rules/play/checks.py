@@ -136,17 +136,14 @@ def add_dice(play: Play, question_id: str, index: int, more: int) -> None:
 def _throw(play: Play, question_id: str, index: int, answer: Answer) -> None:
     """Where only some of the dice count, the highest are kept until the player says otherwise."""
     throw, checks = play.question(question_id).throws[index], play.referee.rules.checks
-    if answer.total is not None:
-        throw = _change(play, question_id, index, total=answer.total, faces=(), kept=(), by_hand=True)
-    else:
+    faces: tuple[int, ...] = ()
+    if answer.total is None:
         faces = roll(play, [f"{min(throw.dice + throw.bought, 2 * _MOST_DICE)}D6"], answer.faces)[0].faces
-        best = sorted(range(len(faces)), key=lambda place: -faces[place])
-        kept = (
-            tuple(sorted(best[: checks.keep])) if checks and checks.keep and len(faces) > checks.keep else ()
-        )
-        throw = _change(
-            play, question_id, index, total=None, faces=faces, kept=kept, by_hand=bool(answer.faces)
-        )
+    best = sorted(range(len(faces)), key=lambda place: -faces[place])
+    kept = tuple(sorted(best[: checks.keep])) if checks and checks.keep and len(faces) > checks.keep else ()
+    throw = _change(
+        play, question_id, index, total=answer.total, faces=faces, kept=kept, by_hand=answer.by_hand
+    )
     found = reading(play.referee, throw)
     play.log(
         ROLLS(who=play.token(throw.token), ability=throw.ability),

@@ -33,6 +33,11 @@ class Answer:
     verdict: bool | None = None
     critical: bool = False
 
+    @property
+    def by_hand(self) -> bool:
+        """Whether it gives dice or a total from the table."""
+        return bool(self.faces) or self.total is not None
+
 
 BOARD_ROLLS = Answer()
 
