@@ -80,12 +80,12 @@ def carrier_of(map_: Map, token: Token) -> Token | None:
 
 def _layer(map_: Map, token: Token) -> tuple[bool, bool, int]:
     """The fallen lie under those who fight on. One of the party stays in sight, since help may come."""
-    beaten = token.side != "party" and not token.mount and _is_down(map_, token)
+    beaten = token.side != "party" and not token.mount and _is_down(Status(token, rules_of(map_)))
     return not (token.health.dead or beaten), token.mount is not None, -SIZES.index(token.size)
 
 
-def _is_down(map_: Map, token: Token) -> bool:
-    return token.health.hp == 0 or Status(token, rules_of(map_)).down
+def _is_down(status: Status) -> bool:
+    return status.down or status.token.health.hp == 0
 
 
 def token_places(map_: Map) -> Places:
@@ -177,9 +177,10 @@ def _stamp(map_: Map, token: Token, centre: QPointF, width: float, camera: Camer
 def _opacity(map_: Map, token: Token, face: Face) -> float:
     """One that is down and out must not look like one that fights on."""
     if face.badges:
-        if Status(token, rules_of(map_)).having("absent"):
+        status = Status(token, rules_of(map_))
+        if status.having("absent"):
             return _GHOST
-        if _is_down(map_, token) and not face.dead:
+        if _is_down(status) and not face.dead:
             return _DOWN
     return 0.6 if token.hidden or token.beneath else 1
 
