@@ -3,12 +3,16 @@
 import gettext
 import locale
 import os
+from collections.abc import Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+from functools import cache
 from importlib import resources
 
 LANGUAGES = {"en": "English", "ja": "日本語"}
 
-_catalogue = gettext.NullTranslations()
 _language = "en"
+_scoped_language: ContextVar[str | None] = ContextVar("language", default=None)
 
 
 def system_language() -> str:
@@ -21,29 +25,43 @@ def system_language() -> str:
 
 
 def set_language(code: str) -> None:
-    global _catalogue, _language
+    """Sets the language of the whole program."""
+    global _language
     _language = code
-    if code == "en":
-        _catalogue = gettext.NullTranslations()
-        return
-    with resources.files("masume.assets").joinpath(f"locale/{code}/LC_MESSAGES/masume.mo").open("rb") as file:
-        _catalogue = gettext.GNUTranslations(file)
+
+
+@contextmanager
+def in_language(code: str) -> Iterator[None]:
+    """Words everything within the block in another language, as for a phone. No other thread is affected."""
+    before = _scoped_language.set(code)
+    try:
+        yield
+    finally:
+        _scoped_language.reset(before)
 
 
 def language() -> str:
-    return _language
+    return _scoped_language.get() or _language
+
+
+@cache
+def _catalogue(code: str) -> gettext.NullTranslations:
+    if code == "en":
+        return gettext.NullTranslations()
+    with resources.files("masume.assets").joinpath(f"locale/{code}/LC_MESSAGES/masume.mo").open("rb") as file:
+        return gettext.GNUTranslations(file)
 
 
 def _(text: str) -> str:
-    return _catalogue.gettext(text)
+    return _catalogue(language()).gettext(text)
 
 
 def ngettext(one: str, many: str, count: int) -> str:
-    return _catalogue.ngettext(one, many, count)
+    return _catalogue(language()).ngettext(one, many, count)
 
 
 def pgettext(context: str, text: str) -> str:
-    return _catalogue.pgettext(context, text)
+    return _catalogue(language()).pgettext(context, text)
 
 
 def N_(text: str) -> str:

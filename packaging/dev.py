@@ -8,7 +8,7 @@ python packaging/dev.py build             build the desktop program for this sys
 python packaging/dev.py bench [ARG...]    time the window and the core; --help lists the rows
 python packaging/dev.py screenshots       remake the pictures of the manual
 python packaging/dev.py messages          bring the translation catalogue up to date, and compile it
-python packaging/dev.py schema            write the JSON Schema of the map file
+python packaging/dev.py schema            write the JSON Schemas and the phone page's types
 """
 
 import ctypes
@@ -213,7 +213,8 @@ def main(arguments: list[str]) -> int:
     if command == "messages":
         return call(PYTHON, "packaging/messages.py")
     if command == "schema":
-        return call(PYTHON, "-m", "masume.core.formats.native.schema", "assets/masume.schema.json")
+        status = call(PYTHON, "-m", "masume.core.formats.native.schema", "assets/masume.schema.json")
+        return status or call(PYTHON, "-m", "masume.core.table.protocol_files", "assets")
     return lint()
 
 

@@ -1,0 +1,1 @@
+"""Phones at the table: what each seat sees, what it may do, and the messages that carry both."""

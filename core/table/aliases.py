@@ -1,0 +1,58 @@
+"""A seat knows things by aliases, since the map's own ids count what the players have not seen."""
+
+from collections.abc import Hashable, Iterable
+from typing import Generic, NamedTuple, TypeVar
+
+_Key = TypeVar("_Key", bound=Hashable)
+
+
+class Aliases(Generic[_Key]):
+    """This class names the things of one kind for one seat. It never gives out an alias twice."""
+
+    def __init__(self, prefix: str) -> None:
+        self._prefix = prefix
+        self._given = 0
+        self._numbers: dict[_Key, int] = {}
+
+    def keep_only(self, keys: Iterable[_Key]) -> None:
+        """Forgets all else, and names the new ones in the order given, which must not depend on a secret."""
+        self._numbers = {key: self.number(key) for key in keys}
+
+    def number(self, key: _Key) -> int:
+        if key not in self._numbers:
+            self._given += 1
+            self._numbers[key] = self._given
+        return self._numbers[key]
+
+    def alias(self, key: _Key) -> str:
+        """Returns the alias of something that the seat is being told of."""
+        return f"{self._prefix}{self.number(key)}"
+
+    def find(self, alias: str) -> _Key | None:
+        """Returns what an alias stands for, or None if the seat does not know it now."""
+        return next((key for key in self._numbers if self.alias(key) == alias), None)
+
+    def __contains__(self, key: object) -> bool:
+        return key in self._numbers
+
+
+class AbilityKey(NamedTuple):
+    """This names an ability as `UseAbility` does."""
+
+    token: str
+    name: str
+    copy: int
+
+
+class SeatAliases:
+    """These are all the aliases of one seat."""
+
+    def __init__(self) -> None:
+        self.tokens = Aliases[str]("t")
+        self.abilities = Aliases[AbilityKey]("a")
+        self.questions = Aliases[str]("q")
+        """A key is the id of an `OpenQuestion`."""
+        self.options = Aliases[str]("o")
+        """A key is that of an `ActionOption`, or of one of an `OpenQuestion`'s options."""
+        self.areas = Aliases[str]("z")
+        self.log = Aliases[str]("")
