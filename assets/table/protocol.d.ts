@@ -9,6 +9,8 @@ export interface ActIntent {
   token: string;
   ability?: string | null;
   level?: number | null;
+  /** This is an index into the ability's `choices`. */
+  choice?: number | null;
   targets?: Array<string>;
   /** An area, or a teleport, is aimed at this spot of the shown floor. */
   at?: [number, number] | null;
@@ -201,6 +203,8 @@ export interface SeatAbility {
   most_targets: number;
   /** It can be cast with these slots. */
   levels: Array<SeatLevel>;
+  /** The player first picks one of these, such as the skill to check. */
+  choices: Array<string>;
   /** This is false where its uses or its slots are gone. */
   ready: boolean;
   /** It cannot be used now, for this reason. */
@@ -469,6 +473,8 @@ export interface TargetIntent {
   token: string;
   ability?: string | null;
   level?: number | null;
+  /** This is an index into the ability's `choices`. */
+  choice?: number | null;
   targets?: Array<string>;
   /** An area, or a teleport, is aimed at this spot of the shown floor. */
   at?: [number, number] | null;

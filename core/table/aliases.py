@@ -1,7 +1,7 @@
 """A seat knows things by aliases, since the map's own ids count what the players have not seen."""
 
 from collections.abc import Hashable, Iterable
-from typing import Generic, NamedTuple, TypeVar
+from typing import Generic, TypeVar
 
 _Key = TypeVar("_Key", bound=Hashable)
 
@@ -36,23 +36,16 @@ class Aliases(Generic[_Key]):
         return key in self._numbers
 
 
-class AbilityKey(NamedTuple):
-    """This names an ability as `UseAbility` does."""
-
-    token: str
-    name: str
-    copy: int
-
-
 class SeatAliases:
     """These are all the aliases of one seat."""
 
     def __init__(self) -> None:
         self.tokens = Aliases[str]("t")
-        self.abilities = Aliases[AbilityKey]("a")
+        self.abilities = Aliases[tuple[str, str]]("a")
+        """A key is the id of a token and the key of its `Deed`."""
         self.questions = Aliases[str]("q")
-        """A key is the id of an `OpenQuestion`."""
+        """A key is the id of a `PlayerQuestion`."""
         self.options = Aliases[str]("o")
-        """A key is that of an `ActionOption`, or of one of an `OpenQuestion`'s options."""
+        """A key is that of a `Deed`, or the code of a question's option."""
         self.areas = Aliases[str]("z")
         self.log = Aliases[str]("")

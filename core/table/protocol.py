@@ -134,6 +134,8 @@ class AimedIntent(RepliedIntent):
     token: Alias
     ability: Alias | None = None
     level: int | None = Field(None, ge=0, le=99)
+    choice: int | None = Field(None, ge=0, le=99)
+    """This is an index into the ability's `choices`."""
     targets: tuple[Alias, ...] = Field((), max_length=32)
     at: SeatSpot | None = None
     """An area, or a teleport, is aimed at this spot of the shown floor."""
@@ -362,6 +364,8 @@ class SeatAbility(ProtocolModel):
     """It takes up to this many at its lowest level. A target may be named more than once."""
     levels: tuple[SeatLevel, ...] = ()
     """It can be cast with these slots."""
+    choices: tuple[str, ...] = ()
+    """The player first picks one of these, such as the skill to check."""
     ready: bool
     """This is false where its uses or its slots are gone."""
     objection: str = ""
