@@ -73,7 +73,7 @@ class Document:
     def players_map(self) -> Map:
         """Returns the players' copy. A drag shows nothing there until it is dropped."""
         if self._players is None or self._players[0] is not self._settled:
-            self._players = self._settled, self._copier.of_vision(self._settled_vision())
+            self._players = self._settled, self._copier.of_vision(self.vision)
         return self._players[1]
 
     @property
@@ -123,14 +123,16 @@ class Document:
         """Returns what a step to this map would leave, with its fog and its numbers. Nothing changes."""
         return self._vision_after(map_).map
 
-    def _settled_vision(self) -> Vision:
+    @property
+    def vision(self) -> Vision:
+        """Returns what the party sees on `settled`."""
         if self._vision.map is not self._settled:
             self._vision = vision_restored(self._vision, self._settled)
         return self._vision
 
     def _vision_after(self, result: Map | StepResult) -> Vision:
         step = result if isinstance(result, StepResult) else StepResult(result)
-        before = self._settled_vision()
+        before = self.vision
         return before if step.map is before.map else vision_after(before, step, self.on_board)
 
     def do(

@@ -1,6 +1,6 @@
 """This module works out the ground and the creatures that the party sees on one map."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -67,18 +67,24 @@ class GroupView(NamedTuple):
 class PartyVision:
     """This object says what the party sees on one map, once light, senses and conditions are counted.
 
-    It takes over any of the `earlier` views that nothing has changed, as the same object.
+    It takes over any of the `earlier` views that nothing has changed, as the same object. Given the ids of
+    `only` some of the party, it says what those see. If none of them is of the party, all of it looks.
     """
 
-    def __init__(self, referee: Referee, earlier: Sequence[GroupView] = ()) -> None:
-        self.referee = referee
-        self._party = matching(referee.map.tokens, _is_of_the_party)
+    def __init__(
+        self, referee: Referee, earlier: Sequence[GroupView] = (), only: Collection[str] = ()
+    ) -> None:
+        self.referee, self._only = referee, only
+        party = matching(referee.map.tokens, _is_of_the_party)
+        self._party = tuple(token for token in party if token.id in only) or party
         self.views = self._group_views(earlier) if referee.map.options.fog == "sight" else []
         """There are views only where sight lifts the fog."""
 
     def at(self, map_: Map) -> "PartyVision":
         """Returns what the party sees on another map."""
-        return self if map_ is self.referee.map else PartyVision(self.referee.at(map_), self.views)
+        return (
+            self if map_ is self.referee.map else PartyVision(self.referee.at(map_), self.views, self._only)
+        )
 
     def views_on(self, floor: int) -> list[GroupView]:
         return [view for view in self.views if view.inputs.floor == floor]

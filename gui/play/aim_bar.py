@@ -8,11 +8,11 @@ from PySide6.QtWidgets import QFrame, QPushButton
 
 from masume.core.i18n import _, ngettext
 from masume.core.play.use_rulings import use_warnings
+from masume.core.play.wording import choice_name
 from masume.core.rules.ability_text import describe_ability
 from masume.core.spelling import shortened
 from masume.gui.play.ability_aim import AbilityAim
 from masume.gui.play.controller import PlayController
-from masume.gui.play.wording import choice_name
 from masume.gui.widgets import (
     ElidedLabel,
     button,

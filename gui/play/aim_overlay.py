@@ -19,13 +19,13 @@ from masume.core.play.attack_ruling import Ruling
 from masume.core.play.rolls import hit_chance
 from masume.core.play.targeting import targets_in
 from masume.core.play.use_rulings import first_ruling, use_warnings
+from masume.core.play.wording import percentage, roll_text
 from masume.core.rules.ability_text import ability_name
 from masume.core.rules.referee import Referee, diagonal_of
 from masume.gui.play.ability_aim import AbilityAim
 from masume.gui.play.cards import paint_note
 from masume.gui.play.controller import PlayController
 from masume.gui.play.moving import route_warnings
-from masume.gui.play.wording import percentage, roll_text
 from masume.gui.render import marks, overlays
 from masume.gui.render.borders import Border
 from masume.gui.render.camera import Camera

@@ -20,6 +20,7 @@ from masume.core.model.sheet import Damage
 from masume.core.play import areas
 from masume.core.play.damage import can_roll
 from masume.core.play.rolls import RollAnswer
+from masume.core.play.wording import damage_text
 from masume.core.rules.ability_text.terms import in_language
 from masume.core.rules.typed_damage import read_damage
 from masume.gui.play.answers import entry, faces_entry, total_entry, typed_in, typed_roll
@@ -33,7 +34,6 @@ from masume.gui.play.condition_dialog import (
 from masume.gui.play.controller import PlayController
 from masume.gui.play.ground_menu import edit_area
 from masume.gui.play.question_cards import CardContent, choice_buttons
-from masume.gui.play.wording import damage_text
 from masume.gui.widgets import (
     ElidedLabel,
     button,

@@ -21,13 +21,13 @@ from masume.core.play.approach import leading_attack, likeliest_first
 from masume.core.play.attack_ruling import EDGES, GIVEN, Ruling
 from masume.core.play.rolls import hit_chance
 from masume.core.play.use_rulings import first_ruling, use_warnings
+from masume.core.play.wording import attack_name, percentage, roll_text
 from masume.gui.play.ability_aim import AbilityAim
 from masume.gui.play.answers import shift_is_held
 from masume.gui.play.cards import Card, find_room
 from masume.gui.play.controller import PlayController
 from masume.gui.play.moving import route_warnings
 from masume.gui.play.option_buttons import fill_options
-from masume.gui.play.wording import attack_name, percentage, roll_text
 from masume.gui.widgets import (
     ElidedLabel,
     button,

@@ -10,9 +10,9 @@ from masume.core.game.health_actions import ChangeHitPoints
 from masume.core.i18n import N_, _
 from masume.core.model.tokens import Token
 from masume.core.play.hp_recipients import recipients
+from masume.core.play.wording import health_text, names
 from masume.gui.play.cards import Card, find_room
 from masume.gui.play.controller import PlayController
-from masume.gui.play.wording import health_text, names
 from masume.gui.render import marks
 from masume.gui.render.camera import Camera
 from masume.gui.widgets import (

@@ -17,13 +17,13 @@ from masume.core.model.map import in_order
 from masume.core.model.tokens import SIDES, Token
 from masume.core.play.initiative_slots import members
 from masume.core.play.order import initiatives_to_ask
+from masume.core.play.wording import condition_name, death_saves, health_text
 from masume.core.rules.status import is_down
 from masume.gui import theme
 from masume.gui.lists import ListIndex, PlainListView, RowModel
 from masume.gui.play.answers import typed_roll
 from masume.gui.play.controller import PlayController
 from masume.gui.play.token_menu import fill_token_menu
-from masume.gui.play.wording import condition_name, death_saves, health_text
 from masume.gui.render import marks
 from masume.gui.render.glyphs import paint_glyph
 from masume.gui.render.other_floors import way_icon

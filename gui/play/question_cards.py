@@ -48,6 +48,7 @@ from masume.core.play.opportunity import opportunity_weapons
 from masume.core.play.options import options_in
 from masume.core.play.rolls import BOARD_ROLLS, RollAnswer, read_roll
 from masume.core.play.saves import is_check, save_spec
+from masume.core.play.wording import attack_name, condition_name, damage_text, roll_text
 from masume.core.rules.dice import parse_faces
 from masume.gui.play.answers import (
     TakeRoll,
@@ -62,7 +63,6 @@ from masume.gui.play.answers import (
 from masume.gui.play.condition_dialog import damage_type_choice
 from masume.gui.play.controller import PlayController
 from masume.gui.play.option_buttons import group_chips, option_button
-from masume.gui.play.wording import attack_name, condition_name, damage_text, roll_text
 from masume.gui.widgets import (
     ElidedLabel,
     button,

@@ -25,6 +25,7 @@ from masume.core.play.budget import Budget, budget
 from masume.core.play.health import is_bloodied
 from masume.core.play.options import options_in
 from masume.core.play.stat_block import StatLine, stat_block
+from masume.core.play.wording import death_saves, health_text, names
 from masume.core.rules.action_economy import is_active, is_fighting
 from masume.core.rules.ruleset import RuleSet
 from masume.gui.play.condition_menu import fill_condition_menu
@@ -42,7 +43,6 @@ from masume.gui.play.token_chips import (
     stair_chips,
 )
 from masume.gui.play.token_menu import fill_movement_menu, fill_token_menu
-from masume.gui.play.wording import death_saves, health_text, names
 from masume.gui.render.sprites import Face
 from masume.gui.render.tokens import face_of, paint_face
 from masume.gui.widgets import (

@@ -28,6 +28,7 @@ from masume.core.play.conditions import describe
 from masume.core.play.options import options_in
 from masume.core.play.targeting import aim_of
 from masume.core.play.turns import may_delay, may_step_in
+from masume.core.play.wording import choice_name, condition_name
 from masume.core.rules.ability_text import describe_ability, describe_effects
 from masume.core.rules.action_economy import is_active, lacks
 from masume.core.rules.secret_conditions import is_secret
@@ -37,7 +38,6 @@ from masume.gui.play.condition_menu import fill_chip_menu
 from masume.gui.play.controller import PlayController
 from masume.gui.play.moving import stair_moves
 from masume.gui.play.option_buttons import add_grouped_options, menu_chip
-from masume.gui.play.wording import choice_name, condition_name
 from masume.gui.render.tokens import SECRET_ICON, condition_icon
 from masume.gui.widgets import (
     button,

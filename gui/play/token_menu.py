@@ -33,6 +33,7 @@ from masume.core.play.engine import engine_of
 from masume.core.play.moves import possible_mounts
 from masume.core.play.order import hidden_groups
 from masume.core.play.turns import may_step_in
+from masume.core.play.wording import names
 from masume.gui import theme
 from masume.gui import tokens as sheets
 from masume.gui.play.attack_card import add_overrules
@@ -40,7 +41,6 @@ from masume.gui.play.condition_menu import fill_condition_menu
 from masume.gui.play.controller import PlayController
 from masume.gui.play.moving import place_freely, stair_moves
 from masume.gui.play.option_buttons import fill_options
-from masume.gui.play.wording import names
 from masume.gui.tokens.crop_dialog import crop_portrait
 from masume.gui.widgets import literal
 

@@ -20,11 +20,11 @@ from masume.core.i18n import _
 from masume.core.model.questions import UseQuestion
 from masume.core.play.rolls import RollAnswer
 from masume.core.play.use_card import TAKES, CardAmount, CardPart, CardRoll, CardTarget, UseCard, use_card
+from masume.core.play.wording import damage_text
 from masume.gui import theme
 from masume.gui.play.answers import entry, typed_roll
 from masume.gui.play.condition_dialog import damage_type_choice
 from masume.gui.play.controller import PlayController
-from masume.gui.play.wording import damage_text
 from masume.gui.widgets import (
     ElidedLabel,
     button,

@@ -17,6 +17,7 @@ from masume.core.play.upcasting import gains_from_a_higher_slot
 from masume.core.play.use_card import CardChoice, CardPart, CardRoll, CardTarget, UseCard, use_card
 from masume.core.play.use_offers import Offer
 from masume.core.play.uses import reactions_to
+from masume.core.play.wording import choice_name
 from masume.core.rules.ability_text import ability_name, describe_ability
 from masume.gui import theme
 from masume.gui.play.answers import entry, step_button, typed_roll
@@ -31,7 +32,6 @@ from masume.gui.play.use_lines import (
     give_amount,
     needs_verdict,
 )
-from masume.gui.play.wording import choice_name
 from masume.gui.widgets import button, column, configured, flow, label, row, separator, show_new_children, tip
 
 _DAMAGE_OF_A_HIT = "damage of a hit"

@@ -6,18 +6,16 @@ from typing import NamedTuple
 from PySide6.QtCore import QObject, QPointF, QRectF, Qt, QTimer, Signal
 from PySide6.QtGui import QColor, QFontMetricsF, QPainter
 
-from masume.core.i18n import N_, _
-from masume.core.model.fight import Fight
+from masume.core.i18n import _
 from masume.core.model.map import Map, in_order
 from masume.core.model.message import LogEntry
 from masume.core.model.tokens import LastSeen, Token
 from masume.core.play.initiative_slots import members
 from masume.core.play.log_folding import upward
+from masume.core.play.wording import death_saves, health_text, round_title
 from masume.core.rules.loading import rules_of
 from masume.core.rules.narrator import Narrator
-from masume.core.rules.ruleset import RuleSet
 from masume.core.rules.status import Status, is_beaten
-from masume.gui.play.wording import death_saves, health_text
 from masume.gui.player_view.framing import ScreenMetrics, active_tokens
 from masume.gui.render import marks
 from masume.gui.render.camera import Camera
@@ -83,12 +81,6 @@ def turns_of(copy: Map) -> list[TurnEntry]:
 def _stand_in(seen: LastSeen) -> Token:
     """Returns a token for the entry of a creature that is out of sight, with a closed eye for a face."""
     return Token("", (0, 0), seen.name, side=seen.side, number=seen.number, icon="mdi6.eye-off-outline")
-
-
-def round_title(fight: Fight, rules: RuleSet) -> str:
-    if fight.ambush:
-        return rules.shared(N_("Surprise round"))
-    return _("Round {round}").format(round=fight.round) if fight.round else _("Initiative")
 
 
 def fitting(widths: Sequence[float], active: int, room: float, more: float) -> list[int]:

@@ -1,9 +1,10 @@
-"""Short phrases that several of Play mode's panels use."""
+"""This module holds short phrases that the window, the board and the phones share."""
 
 from collections.abc import Sequence
 
-from masume.core.i18n import _, language, ngettext
+from masume.core.i18n import N_, _, language, ngettext
 from masume.core.model.abilities import Ability, Choice
+from masume.core.model.fight import Fight
 from masume.core.model.names import name_of
 from masume.core.model.sheet import Attack, Condition, Damage, Health
 from masume.core.model.tokens import Token
@@ -56,6 +57,12 @@ def death_saves(health: Health) -> str:
 def condition_name(condition: Condition | InForce, rules: RuleSet) -> str:
     """Returns a condition's name. One that an ability made up brings its own Japanese."""
     return (condition.name_ja if language() == "ja" else "") or rules.term(condition.name)
+
+
+def round_title(fight: Fight, rules: RuleSet) -> str:
+    if fight.ambush:
+        return rules.shared(N_("Surprise round"))
+    return _("Round {round}").format(round=fight.round) if fight.round else _("Initiative")
 
 
 def percentage(chance: float) -> str:
