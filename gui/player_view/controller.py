@@ -24,6 +24,7 @@ from masume.gui.canvas.canvas import Canvas
 from masume.gui.player_view.camera_control import CameraControl
 from masume.gui.player_view.floors import focus_on_seen_floors
 from masume.gui.player_view.framing import (
+    FRAME_METRICS,
     USUAL_ACROSS,
     CameraAim,
     CameraPreset,
@@ -68,6 +69,8 @@ class BoardController(QObject):
         super().__init__(gms_window)
         self.workspace, self.gms_window, self.canvas = workspace, gms_window, canvas
         self.window: PlayerWindow | None = None
+        self.remote = False
+        """This says whether phones and browsers are invited. They follow the board as its window does."""
         self.tab: Tab | None = None
         self.shown_tab: Tab | None = None
         """The map that the scene shows. While the board is frozen that may no longer be `tab`."""
@@ -96,6 +99,11 @@ class BoardController(QObject):
             source.noticed.connect(workspace.notify)
 
     @property
+    def is_open(self) -> bool:
+        """Says whether players are watching, in the window or on their own devices."""
+        return self.window is not None or self.remote
+
+    @property
     def showing_this_map(self) -> bool:
         return self.tab is self.workspace.tab
 
@@ -113,7 +121,8 @@ class BoardController(QObject):
     @property
     def _wanted(self) -> Tab | None:
         """This is the map that the scene shows, or would show if it were not frozen."""
-        return self.tab or (self.workspace.tab if self.previewing and self.workspace.has_map else None)
+        previewed = self.previewing and self.workspace.has_map and not self.remote
+        return self.tab or (self.workspace.tab if previewed else None)
 
     @property
     def withheld(self) -> Tab | None:
@@ -144,20 +153,27 @@ class BoardController(QObject):
 
     def _guard(self, tab: Tab) -> None:
         self._guards[tab] = UndoGuard(tab.document)
-        self._guards[tab].board_is_open = self.window is not None
+        self._guards[tab].board_is_open = self.is_open
 
     def toggle(self) -> None:
         """Shows the map in front to the players, or closes their window if it already shows it."""
-        if self.showing_this_map:
+        if self.showing_this_map and self.window:
             self.close()
         else:
-            self.show(self.workspace.tab)
+            self.show(self.workspace.tab, with_window=self.showing_this_map)
 
-    def show(self, tab: Tab) -> None:
-        """Puts this map on the board, which opens if it is closed. A blackout or a freeze stays."""
+    def set_remote(self, remote: bool) -> None:
+        """Starts or stops following a map for phones and browsers: the one in front, if none is shown yet."""
+        self.remote = remote
+        if remote and self.tab is None and self.workspace.has_map:
+            self.tab = self.workspace.tab
+        self._audience_changed()
+
+    def show(self, tab: Tab, with_window: bool = False) -> None:
+        """Puts this map on the board, whose window opens if nobody watches. A blackout or a freeze stays."""
         self.tab = tab
         self._follow()
-        if self.window is None:
+        if self.window is None and (with_window or not self.remote):
             self.window = window = PlayerWindow(self.scene, self.camera_control)
             window.plain_size = self._plain_size
             window.closed.connect(self._window_closed)
@@ -181,12 +197,19 @@ class BoardController(QObject):
         if window := self.window:
             self._plain_size = window.plain_size
             window.deleteLater()
-        self.window = self.tab = None
+        self.window = None
         self.placer.close()
-        self._awake.stop()
-        self.camera_control.frozen = False
-        self.scene.black_out(False)
-        self.scene.hand_out(None)
+        self._audience_changed()
+
+    def _audience_changed(self) -> None:
+        if self.is_open:
+            self._awake.start()
+        else:
+            self.tab = None
+            self._awake.stop()
+            self.camera_control.frozen = False
+            self.scene.black_out(False)
+            self.scene.hand_out(None)
         self._refit()
 
     def black_out(self, blackout: bool) -> None:
@@ -194,7 +217,7 @@ class BoardController(QObject):
         self.changed.emit()
 
     def freeze(self, frozen: bool) -> None:
-        self.camera_control.frozen = frozen and self.window is not None
+        self.camera_control.frozen = frozen and self.is_open
         self.scene.rolls.hold(self.frozen)
         self._follow(cut=True)
         self.changed.emit()
@@ -224,15 +247,18 @@ class BoardController(QObject):
             self.restored.emit()
 
     def _mark_on_board(self) -> None:
-        shown = self.shown_tab if self.window and not self._shown_dark else None
+        shown = self.shown_tab if self.is_open and not self._shown_dark else None
         for tab in self.workspace.tabs:
             tab.document.on_board = tab is shown
         for guard in self._guards.values():
-            guard.board_is_open = self.window is not None
+            guard.board_is_open = self.is_open
 
     def _switched(self) -> None:
         if self.tab and self.tab not in self.workspace.tabs:
+            self.tab = None
             self.close()
+            if self.remote:
+                self.freeze(False)
         # The GM's view of the new map is not aimed yet.
         self._follow(with_gm=False)
         self._gm_moved()
@@ -251,7 +277,9 @@ class BoardController(QObject):
 
     def _fit(self) -> None:
         """Gives the scene the window's shape, or the one that the window would have."""
-        if self.window or self.previewing:
+        if self.remote and not self.window:
+            self.scene.fit_to(FRAME_METRICS, self.preferences.options)
+        elif self.window or self.previewing:
             display, filled = self.placer.display, self.placer.players_display
             turns = self.preferences.setup(display).turns
             if self.window:
@@ -284,7 +312,7 @@ class BoardController(QObject):
         copy, earlier = tab.document.players_map, self._followed_map
         self._followed_map = tab.document.settled
         if copy is not self.scene.map:
-            unseen = cut or self.scene.blackout
+            unseen = cut or self.scene.blackout or (self.remote and not self.window)
             self.scene.follow(copy, copy.tokens if unseen else _teleported(earlier, self._followed_map))
         focus = workspace.focus if tab is workspace.tab else Focus()
         focus = focus_on_seen_floors(focus, self._followed_map, tab.document.players_floors)

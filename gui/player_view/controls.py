@@ -101,7 +101,7 @@ class BoardControls(QObject):
     def toggle(self) -> None:
         opening = self._board.window is None
         self._board.toggle()
-        if opening or self._board.window is None:
+        if opening != (self._board.window is None):
             self._show_panel(opening and (self._board.preferences.options.panel or self.panel_shown))
         if self._board.withheld:
             self._board.canvas.setFocus()
@@ -209,7 +209,7 @@ class _MenuActions:
         self._board, self._workspace, self._controls = board, board.workspace, controls
 
     def _is_open(self) -> bool:
-        return self._board.window is not None
+        return self._board.is_open
 
     def _has_map(self) -> bool:
         return self._board.shown_tab is not None
@@ -223,7 +223,7 @@ class _MenuActions:
             run=self._controls.toggle,
             shortcut=SHOW_KEY,
             icon="mdi6.monitor",
-            checked=lambda: board.showing_this_map,
+            checked=lambda: board.showing_this_map and board.window is not None,
             needs_map=True,
         )
         yield switch(
@@ -324,7 +324,7 @@ class _MenuActions:
             MenuAction,
             menu="players/scale",
             group="board-setup",
-            enabled=self._is_open,
+            enabled=lambda: self._board.window is not None,
             submenu=_("True scale"),
         )
         for kind, text in wording.true_scales().items():

@@ -38,6 +38,10 @@ class ScreenMetrics(NamedTuple):
     """The pixels of a square at true scale, if that is on."""
 
 
+FRAME_METRICS = ScreenMetrics(1920, 1080)
+"""The board has this shape when only browsers show it."""
+
+
 def explored(copy: Map) -> Rect:
     """Returns the area that the party knows. The map's own size would tell how much is left to find."""
     if not copy.fog:

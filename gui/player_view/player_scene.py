@@ -24,6 +24,7 @@ from masume.gui.player_view.aiming import paint_aim
 from masume.gui.player_view.captions import RecentRolls
 from masume.gui.player_view.framing import CameraPreset, ScreenMetrics, active_tokens, camera_of
 from masume.gui.player_view.glides import Glide, glides_between
+from masume.gui.player_view.invitation_slide import InvitationSlide
 from masume.gui.player_view.pings import Pings
 from masume.gui.player_view.preferences import BoardOptions
 from masume.gui.render import marks, overlays
@@ -47,6 +48,7 @@ class PlayerScene(QObject):
     """All of it must be painted again."""
     partly_changed = Signal(list)
     """Only these rectangles must."""
+    pinged = Signal(object)
 
     def __init__(
         self, render_queues: RenderQueues, options: BoardOptions, parent: QObject | None = None
@@ -57,6 +59,7 @@ class PlayerScene(QObject):
         self.handout: QImage | None = None
         self.card: float | None = None
         """The pixels of a millimetre, while the card for calibrating is shown."""
+        self.invitation: InvitationSlide | None = None
         self.blackout = False
         self._frames = QTimer(self, interval=_FRAME_MS, timerType=Qt.TimerType.PreciseTimer)
         self._frames.timeout.connect(self._next_frame)
@@ -149,9 +152,15 @@ class PlayerScene(QObject):
         self.card = pixels_a_mm
         self._redraw()
 
+    def show_invitation(self, invitation: InvitationSlide | None) -> None:
+        if invitation != self.invitation:
+            self.invitation = invitation
+            self.changed.emit()
+
     def ping(self, spot: Spot) -> None:
         self.pings.ping(spot)
         self._animate()
+        self.pinged.emit(spot)
 
     def point(self, spot: Spot | None) -> None:
         before = self._moving_boxes()
@@ -252,6 +261,11 @@ class PlayerScene(QObject):
         """Says whether the players see only black. The card tells nothing, so it shows in a blackout."""
         return self.blackout and self.card is None
 
+    @property
+    def covered(self) -> bool:
+        """Says whether a handout or the card is shown instead of the map."""
+        return self.card is not None or self.handout is not None
+
     def still(self) -> QImage:
         """Returns an upright image of all that does not move, whether or not it is blacked out."""
         if self._stale:
@@ -266,7 +280,7 @@ class PlayerScene(QObject):
 
     def _paint_still(self, painter: QPainter) -> None:
         camera, copy, tactical_preview = self.camera, self.map, self.tactical_preview
-        if self.card is not None or self.handout is not None:
+        if self.covered:
             painter.fillRect(QRectF(0, 0, camera.width + 1, camera.height + 1), NIGHT)
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             if self.card is not None:
@@ -302,7 +316,7 @@ class PlayerScene(QObject):
 
     def paint_moving(self, painter: QPainter) -> None:
         """Paints the gliding tokens and the pings over `still`."""
-        if self.card is not None or self.handout is not None:
+        if self.covered:
             return
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         for token, box in self._gliding():

@@ -10,6 +10,7 @@ from masume.core.play.preview import TacticalPreview
 from masume.gui.canvas.map_view import WHEEL_NOTCH, ZOOM_STEP
 from masume.gui.player_view import captions
 from masume.gui.player_view.camera_control import CameraControl
+from masume.gui.player_view.invitation_slide import paint_invitation
 from masume.gui.player_view.player_scene import PlayerScene
 from masume.gui.player_view.screens import Display
 from masume.gui.render.camera import Camera
@@ -150,6 +151,8 @@ class PlayerWindow(PlayerSceneView):
             if not self.scene.dark:
                 painter.drawImage(0, 0, still)
                 self.scene.paint_moving(painter)
+            if self.scene.invitation:
+                paint_invitation(painter, self.scene.invitation, self.scene.metrics)
             if self._alone:
                 text = _(
                     "The GM's display is unplugged. Plug it in, or double-click here to close the board."

@@ -15,7 +15,7 @@ _DRAG_PIXELS = 5
 def unseen_because(board: BoardController, spot: Spot) -> str:
     """Says why the players cannot see that spot of the map in front. The text is empty if they can."""
     scene, camera = board.scene, board.scene.camera
-    if not board.window or board.shown_tab is not board.workspace.tab:
+    if not board.is_open or board.shown_tab is not board.workspace.tab:
         return _("The players are not looking at this map.")
     if not board.shows_this_floor:
         return _("The players are looking at another floor.")
@@ -23,7 +23,7 @@ def unseen_because(board: BoardController, spot: Spot) -> str:
         return _("The board is blacked out.")
     if scene.handout is not None:
         return _("A handout covers the board.")
-    if not QRectF(0, 0, camera.width, camera.height).contains(camera.point(spot)):
+    if not board.remote and not QRectF(0, 0, camera.width, camera.height).contains(camera.point(spot)):
         return _("That is outside the players' view.")
     return ""
 

@@ -57,7 +57,7 @@ class ViewOutline:
             return _("Not following you to an unseen creature")
         if not self._in_view(camera):
             return _("The players' view is elsewhere")
-        return _("Players see") if board.window else _("Players would see")
+        return _("Players see") if board.is_open else _("Players would see")
 
     def tab(self, camera: Camera) -> QRectF:
         """Returns the rectangle of its tab, which stays within reach wherever the outline is."""
@@ -109,7 +109,7 @@ class ViewOutline:
 
     def _paint_outline(self, painter: QPainter, camera: Camera) -> None:
         board, box, tab = self._board, self.box(camera), self.tab(camera)
-        colour = _LIVE if board.window and not (board.frozen or board.scene.blackout) else _HELD
+        colour = _LIVE if board.is_open and not (board.frozen or board.scene.blackout) else _HELD
         painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
         view = QRectF(0, 0, camera.width, camera.height)
         for tone, half in ((marks.DARK, 2), (colour, 1)):

@@ -41,7 +41,9 @@ def state(board: BoardController) -> str:
     """Says in a sentence what the players are seeing."""
     if board.withheld and not board.frozen:
         return _("The board stays dark until you choose what the players may see.")
-    if not board.window or not board.shown_tab:
+    if board.remote and not board.shown_tab:
+        return _("The players see no map. {key} shows them this one.").format(key=SHOW_KEY)
+    if not board.is_open or not board.shown_tab:
         return _("The board is closed. This is what it would show.")
     if board.placer.waiting:
         return _("The players' display is unplugged. The board comes back with it.")
@@ -51,6 +53,8 @@ def state(board: BoardController) -> str:
         return _("The players keep this picture. {key} lets it go on.").format(key=FREEZE_KEY)
     if board.scene.handout is not None:
         return _("Showing a handout instead of the map.")
+    if not board.window:
+        return _("Showing “{map}” on the players' devices.").format(map=board.shown_tab.title)
     if display := board.placer.players_display:
         return _("Showing “{map}” on {display}.").format(map=board.shown_tab.title, display=display.port)
     return _("Showing “{map}” in a window.").format(map=board.shown_tab.title)

@@ -22,6 +22,7 @@ from masume.core.model.layers import GroundMaterial, Mask, Obstacle, Surface, di
 from masume.core.model.map import Map
 from masume.core.model.prop_catalogue import CATALOGUE
 from masume.core.model.shapes import Shape, stacked
+from masume.core.model.walls import Wall
 from masume.core.vision.seen_roofs import is_overhead, roofs_over
 from masume.gui.render import marks
 from masume.gui.render.art.built.wall_materials import WALL_LOOKS
@@ -196,10 +197,15 @@ def _lays_ground(shape: Shape) -> bool:
     return not (shape.overhead or only_raises or shape.outline.is_empty)
 
 
+def half_width(wall: Wall) -> float:
+    """Returns how far to each side of its line a wall is drawn, in squares."""
+    return WALL_LOOKS[wall.material or ("fence" if wall.kind == "low" else "stone")].half
+
+
 def _wall_outlines(view: Map) -> list[BaseGeometry]:
     return [
         shapely.LineString(np.divide(wall.points, UNIT)).buffer(
-            WALL_LOOKS[wall.material or ("fence" if wall.kind == "low" else "stone")].half,
+            half_width(wall),
             cap_style="square",
             join_style="mitre",
         )

@@ -8,6 +8,7 @@ from PySide6.QtGui import QColor, QFontMetricsF, QImage, QPaintEngine, QPainter,
 from masume.core.formats.exporters.pictures import SMALLEST_LETTERED
 from masume.core.formats.exporters.text import plain as writable
 from masume.core.model.features import Feature
+from masume.core.model.grid import Rect
 from masume.core.model.map import Map, in_order
 from masume.core.placement.spatial_index import features_in
 from masume.core.rules.loading import rules_of
@@ -32,11 +33,11 @@ _WIDEST_NAME = 12
 """An arrival point's name is at most this wide, in heights of a letter."""
 
 
-def paint_map_labels(painter: QPainter, map_: Map, camera: Camera, plain: bool) -> None:
-    """Paints all of these that are in view. `plain` makes them black on white, for paper."""
-    near = camera.visible.grown(_USUAL_REACH)
-    features = features_in(map_.features, camera.visible.grown(_LARGEST_REACH))
-    marked = in_order(
+def markings_near(map_: Map, area: Rect) -> list[Feature]:
+    """Returns the labels, notes and marks that may show in an area."""
+    near = area.grown(_USUAL_REACH)
+    features = features_in(map_.features, area.grown(_LARGEST_REACH))
+    return in_order(
         {
             feature_id: feature
             for feature_id, feature in features.items()
@@ -44,6 +45,11 @@ def paint_map_labels(painter: QPainter, map_: Map, camera: Camera, plain: bool) 
             and (near.holds(feature.at) or feature.text_size or feature.kind in _FINISH)
         }
     )
+
+
+def paint_map_labels(painter: QPainter, map_: Map, camera: Camera, plain: bool) -> None:
+    """Paints all of these that are in view. `plain` makes them black on white, for paper."""
+    marked = markings_near(map_, camera.visible)
     _paint_journey_marks(
         painter, [each for each in marked if each.link or each.kind == "arrival"], camera, plain
     )

@@ -51,7 +51,7 @@ def _shows_picture(look: Look) -> bool:
     return look.style in ("overlay", "doors")
 
 
-def _paint_paper(
+def paint_paper(
     painter: QPainter, map_: Map, look: Look, camera: Camera, pyramid: ImagePyramid | None
 ) -> None:
     """Paints the blank paper and the map's picture, in device pixels."""
@@ -83,17 +83,18 @@ def paint_labels(painter: QPainter, map_: Map, look: Look, camera: Camera) -> No
         paint_map_labels(painter, map_, camera, plain=look.style in ("ink", "symbols"))
 
 
-def _daylight(map_: Map) -> Daylight:
+def daylight_of(map_: Map) -> Daylight:
     """Returns the light on the roofs. Only the players' copy is drawn dark."""
     return map_.fog.daylight if map_.fog else "bright"
 
 
-def _own_places(view: Map, roofs: RoofLayer | None) -> TokenPlaces:
+def own_places(view: Map) -> TokenPlaces:
     """Lays out a floor's tokens. With no fog to leave them out, the players' roofs hide those beneath."""
     places = token_places(view)
-    if roofs is None or view.fog or not view.roofs:
+    if view.fog or not view.roofs:
         return places
-    return [place for place in places if not shapely.contains_xy(roofs.outline, *place[1].center().toTuple())]
+    roofs = shapely.union_all([roof.shape.outline for roof in view.roofs])
+    return [place for place in places if not shapely.contains_xy(roofs, *place[1].center().toTuple())]
 
 
 class Renderer:
@@ -127,7 +128,7 @@ class Renderer:
         self._show_ground(whole, look, floor, roofs_to_draw(whole, floor, roofs, False, look))
         self._others = other_places(whole, floor, also)
         if old.tokens is not self.map.tokens or self._others or self.map.roofs or was_layered:
-            self.places = _own_places(self.map, self._roofs[0] if self._roofs else None) + self._others
+            self.places = own_places(self.map) + self._others
 
     def _show_ground(
         self, whole: Map, look: Look, floor: int, roofs: Sequence[ShownRoof], needed: Mask | None = None
@@ -156,7 +157,7 @@ class Renderer:
             self._chunks.needed = wanted & opening.own_squares
             if (through := wanted & opening.squares).any():
                 renderer = earlier[1] if earlier else Renderer(self._queues, self.whole)
-                look = _look_beneath(self.whole, below, self.look)
+                look = look_beneath(self.whole, below, self.look)
                 roofs = roofs_to_draw(self.whole, below, False, True, look)
                 renderer._show_ground(self.whole, look, below, roofs, through)
                 self._beneath = opening, renderer
@@ -215,7 +216,7 @@ class Renderer:
             pyramid = self._pyramid(background) if background else None
             with QPainter(self._ground) as ground:
                 if not self._chunks.opaque(camera):
-                    _paint_paper(ground, self.map, self.look, camera, pyramid)
+                    paint_paper(ground, self.map, self.look, camera, pyramid)
                 self._chunks.paint(ground, camera)
                 ground.scale(camera.density, camera.density)
                 _paint_rules_and_fog(ground, self.map, self.look, camera, self._lights)
@@ -226,7 +227,11 @@ class Renderer:
                 if self._roofs:
                     layer, roofs = self._roofs
                     layer.paint(
-                        ground, roofs._ground_image(camera, surround), camera, self.look, _daylight(self.map)
+                        ground,
+                        roofs._ground_image(camera, surround),
+                        camera,
+                        self.look,
+                        daylight_of(self.map),
                     )
             self._ground.setDevicePixelRatio(camera.density)
             self.complete = self._chunks.complete and (pyramid is not None or background is None)
@@ -243,7 +248,7 @@ class Renderer:
         paint_ink(painter, (each for each in in_order(self.whole.ink) if each.floor == self.floor), camera)
 
 
-def _look_beneath(whole: Map, below: int, look: Look) -> Look:
+def look_beneath(whole: Map, below: int, look: Look) -> Look:
     """Returns the look of a lower floor, which may have a picture where the upper has none."""
     view = floor_view(whole, below)
     if bool(view.background) != _shows_picture(look):
@@ -279,7 +284,7 @@ class PictureRenderer:
                 raise Refusal(_("The map's picture is damaged and cannot be decoded."))
         self._beneath: tuple[OpeningLayer, PictureRenderer] | None = None
         if below is not None and (opening := OpeningLayer(map_)).squares.any():
-            lower = _look_beneath(self.whole, below, look)
+            lower = look_beneath(self.whole, below, look)
             self._beneath = (
                 opening,
                 PictureRenderer(self.whole, lower, None, self.art_cache, below, from_above=True),
@@ -296,7 +301,7 @@ class PictureRenderer:
             yield cut_scene(self.map, self._walls, chunk, self.look)
 
     def paint_art(self, painter: QPainter, area: Rect, pixels: int) -> None:
-        _paint_paper(painter, self.map, self.look, self.camera(area, pixels), self.pyramid)
+        paint_paper(painter, self.map, self.look, self.camera(area, pixels), self.pyramid)
         for scene in self.scenes(area, max(_EXPORT_CHUNK, 768 // pixels)):
             at = scene.area.moved(-area.x, -area.y)
             painter.drawImage(at.x * pixels, at.y * pixels, art.draw_scene(scene, pixels, self.art_cache))
@@ -312,13 +317,13 @@ class PictureRenderer:
         if self._roofs and self._roofs.squares[near].any():
             roofs = PictureRenderer(self._roofs.map, roof_look(self.look), art_cache=self.art_cache)
             self._roofs.paint(
-                painter, roofs._draw_ground(area, pixels), camera, self.look, _daylight(self.map)
+                painter, roofs._draw_ground(area, pixels), camera, self.look, daylight_of(self.map)
             )
 
     def paint_tokens(self, painter: QPainter, area: Rect, pixels: int) -> None:
         if "tokens" not in self.look.hidden:
             camera, others = self.camera(area, pixels), other_places(self.whole, self.floor, ())
-            self._token_painter.paint(painter, self.map, _own_places(self.map, self._roofs) + others, camera)
+            self._token_painter.paint(painter, self.map, own_places(self.map) + others, camera)
             paint_way_marks(painter, self.whole, self.floor, others, camera)
 
     def draw(self, area: Rect, pixels: int) -> QImage:

@@ -55,16 +55,18 @@ def paint_rules(painter: QPainter, map_: Map, look: Look, camera: Camera) -> Non
         _paint_square_marks(painter, map_, look, camera, area, np.ones((area.height, area.width), bool))
     if look.marks and "height" not in look.hidden:
         _paint_steps(painter, map_, camera, area, look.style == "ink")
-    if look.numbers and "height" not in look.hidden:
-        size = max(camera.scale * 0.3, min(11 * camera.emphasis, camera.scale * 0.7))
-        for column, row in area.tiles(_BLOCK):
-            block = Rect(column * _BLOCK, row * _BLOCK, _BLOCK, _BLOCK)
-            for square, level in height_numbers(map_, block, look.marks):
-                if area.holds(square):
-                    paint_level(
-                        painter, camera.rect(Rect(*square, 1, 1)).center(), size, level, look.style == "ink"
-                    )
+    size = max(camera.scale * 0.3, min(11 * camera.emphasis, camera.scale * 0.7))
+    for square, level in numbers_in(map_, area, look):
+        paint_level(painter, camera.rect(Rect(*square, 1, 1)).center(), size, level, look.style == "ink")
     painter.restore()
+
+
+def numbers_in(map_: Map, area: Rect, look: Look) -> Iterator[tuple[Square, int]]:
+    """Yields each square of an area on which a look writes a height, with that height."""
+    if look.pictured and look.numbers and "height" not in look.hidden:
+        for column, row in area.clip(map_.bounds).tiles(_BLOCK):
+            block = Rect(column * _BLOCK, row * _BLOCK, _BLOCK, _BLOCK)
+            yield from (each for each in height_numbers(map_, block, look.marks) if area.holds(each[0]))
 
 
 def paint_marks_on(painter: QPainter, map_: Map, camera: Camera, squares: Collection[Square]) -> None:
@@ -157,6 +159,9 @@ def height_numbers(map_: Map, block: Rect, every: bool = False) -> list[tuple[Sq
     # A deck is as high as its banks, whatever lies beneath it, and rock has no level to stand on.
     bare = (window(map_.painted.obstacle, area, outside=0) == Obstacle.IMPASSABLE.value) | (levels == 0)
     bare |= obstacle >= Obstacle.BRIDGE_PAVED_NS.value
+    if map_.fog:
+        # A plateau is known a little way into the fog, which must not decide where its number goes.
+        bare |= ~window(map_.fog.known, area)
     for shape in () if every else shapes_in(map_.shapes, area):
         if shape.kind in _SELF_EVIDENT:
             bare |= squares_of(shape, area)

@@ -227,11 +227,11 @@ def _place_sprite(
         face = face._replace(badges=("mdi6.incognito", *face.badges))
     badge = max(camera.scale * 0.36, _BADGE_PIXELS * camera.emphasis**0.6) * camera.density
     return _PlacedSprite.of(
-        sprites, face, centre, width, round(badge) if face.badges else 0, _opacity(map_, token)
+        sprites, face, centre, width, round(badge) if face.badges else 0, opacity_of(map_, token)
     )
 
 
-def _opacity(map_: Map, token: Token) -> float:
+def opacity_of(map_: Map, token: Token) -> float:
     """Returns a token's opacity. One that is down and out must not look like one that fights on."""
     status = Status(token, rules_of(map_))
     if not token.health.dead:

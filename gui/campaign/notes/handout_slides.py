@@ -37,7 +37,7 @@ class HandoutSlides:
     def step(self, file: str) -> None:
         """Shows a handout, or else its next page, or else the map again."""
         notebook, board = self._notebook, self._board
-        if board.window is None:
+        if not board.is_open:
             text = _("The players' board is closed. Open it first, with {key} on a map.")
             notebook.workspace.notify(text.format(key=SHOW_KEY))
             return

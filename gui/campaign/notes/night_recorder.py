@@ -54,7 +54,7 @@ class NightRecorder(QObject):
 
     def _onlookers(self, tab: Tab) -> Onlookers:
         board = self._board
-        if board.window:
+        if board.is_open:
             return "board" if board.tab is tab and board.withheld is not tab else "nobody"
         return (
             "party"

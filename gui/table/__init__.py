@@ -1,0 +1,1 @@
+"""Serves the table to phones and browsers."""

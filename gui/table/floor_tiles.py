@@ -1,0 +1,207 @@
+"""Draws one floor of the players' copy as tiles, without light or fog, so that all seats share them."""
+
+import hashlib
+from collections.abc import Hashable
+from dataclasses import replace
+from functools import cached_property
+
+import numpy as np
+import shapely
+from PySide6.QtCore import QPoint, QRect, Qt
+from PySide6.QtGui import QImage, QPainter
+
+from masume.core.model.floors import floor_below, floor_view
+from masume.core.model.grid import Rect
+from masume.core.model.ink import InkStroke
+from masume.core.model.layers import Grid, extent
+from masume.core.model.map import Map, in_order
+from masume.core.model.shapes import Shape
+from masume.core.placement.wall_index import WallIndex
+from masume.gui.render import art
+from masume.gui.render.caches import MIB, ArtCache, ResultCache, image_bytes
+from masume.gui.render.floor_layers import OpeningLayer, RoofLayer, roof_look
+from masume.gui.render.ink import paint_ink
+from masume.gui.render.labels import markings_near
+from masume.gui.render.pyramid import ImagePyramid
+from masume.gui.render.renderer import (
+    PictureRenderer,
+    daylight_of,
+    look_beneath,
+    look_of,
+    paint_labels,
+    paint_paper,
+)
+from masume.gui.render.rule_overlay import numbers_in, paint_rules
+from masume.gui.render.scene import Look, TerrainScene, cut_scene
+from masume.gui.table.sendable_ground import SIDE, explored_near, sendable
+
+_GROUND_PARTS = ("walls", "features", "shapes", "lights", "grounds", "background", "options", "roofs", "ink")
+_TILES_KEPT = 200
+_Ground = tuple[Grid, TerrainScene]
+"""This is how much of each pixel of a tile may be sent, and the scene of the squares that have any."""
+
+
+class TileCaches:
+    """These caches outlast a step of the game."""
+
+    def __init__(self, art_cache: ArtCache) -> None:
+        self.art = art_cache
+        self.pyramids = ResultCache(2)
+        self.roofs = ResultCache(24 * MIB, image_bytes)
+
+
+class FloorTiles:
+    """This class draws the tiles of one floor as it is now. A tile's key says all that it depends on."""
+
+    def __init__(self, whole: Map, floor: int, caches: TileCaches, look: Look | None = None) -> None:
+        self.view, self._caches = floor_view(whole, floor), caches
+        self._whole, self._floor, self._below = whole, floor, floor_below(whole, floor)
+        look = look or look_of(self.view, rules_overlay=False)
+        self._look = replace(look, open_below=self._below is not None)
+        self._walls = WallIndex(self.view.walls)
+        self._grounds = ResultCache(_TILES_KEPT)
+
+    def serves(self, whole: Map, floor: int) -> bool:
+        """Says whether another copy has the same tiles, as it does after most moves and for each seat."""
+        old, new = self.view, floor_view(whole, floor)
+        if (floor, floor_below(whole, floor)) != (self._floor, self._below) or old.painted is not new.painted:
+            return False
+        if old.fog and new.fog:
+            same_fog = old.fog.known is new.fog.known and old.fog.edges is new.fog.edges
+        else:
+            same_fog = old.fog is new.fog
+        return (
+            same_fog
+            and (old.rules, old.house_rules) == (new.rules, new.house_rules)
+            and all(getattr(old, part) == getattr(new, part) for part in _GROUND_PARTS)
+            and (self._below is None or self.beneath.serves(whole, self._below))
+        )
+
+    @cached_property
+    def opening(self) -> OpeningLayer | None:
+        return None if self._below is None else OpeningLayer(self.view)
+
+    @cached_property
+    def beneath(self) -> "FloorTiles":
+        assert self._below is not None
+        look = look_beneath(self._whole, self._below, self._look)
+        return FloorTiles(self._whole, self._below, self._caches, look)
+
+    def opening_in(self, area: Rect) -> OpeningLayer | None:
+        """Returns the floor's opening, if the floor beneath shows through it in an area."""
+        opening = self.opening
+        return (
+            opening
+            if opening and opening.squares[area.grown(1).clip(self.view.bounds).slices].any()
+            else None
+        )
+
+    def has_ground(self, area: Rect) -> bool:
+        """Says quickly whether an area may have ground to send."""
+        return area.overlaps(self.view.bounds) and bool(explored_near(self.view, area.grown(1)).cells.any())
+
+    def _ground(self, area: Rect) -> _Ground | None:
+        if not self.has_ground(area):
+            return None
+        return self._grounds.get(_cut_ground, area, view=self.view, walls=self._walls, look=self._look)
+
+    def _opening_key(self, area: Rect) -> bytes | None:
+        opening, near = self.opening_in(area), area.grown(2)
+        return opening and (opening.outline & shapely.box(near.x, near.y, near.right, near.bottom)).wkb
+
+    def ground_key(self, area: Rect) -> Hashable:
+        """Returns the key of a tile's ground, or None if it has none. No browser may learn a key."""
+        if not (ground := self._ground(area)):
+            return None
+        levels, scene = ground
+        seen = hashlib.blake2b(levels.tobytes() + explored_near(self.view, area.grown(2)).cells.tobytes())
+        background = self.view.background
+        picture = background and (background.picture, background.at, background.size)
+        opening = self._opening_key(area)
+        beneath = opening and (opening, self.beneath.ground_key(area))
+        numbers = tuple(numbers_in(self.view, area.grown(1), self._look))
+        return area, scene.key, seen.digest(), picture, numbers, beneath
+
+    def ground_image(self, area: Rect, pixels: int) -> QImage:
+        image = QImage(area.width * pixels, area.height * pixels, QImage.Format.Format_RGB32)
+        image.fill(Qt.GlobalColor.black)
+        if not (ground := self._ground(area)):
+            return image
+        levels, scene = ground
+        view, camera = self.view, PictureRenderer.camera(area, pixels)
+        pyramid = view.background and self._caches.pyramids.get(
+            ImagePyramid, view.pictures[view.background.picture]
+        )
+        with QPainter(image) as painter:
+            paint_paper(painter, view, self._look, camera, pyramid)
+            corner = QPoint(scene.area.x - area.x, scene.area.y - area.y) * pixels
+            painter.drawImage(corner, art.draw_scene(scene, pixels, self._caches.art))
+            paint_rules(painter, view, self._look, camera)
+            if opening := self.opening_in(area):
+                opening.paint(painter, self.beneath.ground_image(area, pixels), camera, self._look)
+            if not (levels == 255).all():
+                _black_out(painter, levels, image.rect())
+        return image
+
+    def _ink_in(self, area: Rect) -> list[InkStroke]:
+        near = shapely.box(area.x - 1, area.y - 1, area.right + 1, area.bottom + 1)
+        own = (stroke for stroke in in_order(self._whole.ink) if stroke.floor == self._floor)
+        return [stroke for stroke in own if shapely.MultiPoint(stroke.spots).envelope.intersects(near)]
+
+    def over_key(self, area: Rect) -> Hashable:
+        """Returns the key of what lies over a tile's shade, or None if nothing does."""
+        view, near = self.view, area.grown(2)
+        markings = tuple(markings_near(view, area))
+        ink = tuple((stroke.spots, stroke.colour) for stroke in self._ink_in(area))
+        roofs = tuple(
+            (roof.shape, roof.lifted and roof.lifted.over(near).cells.tobytes())
+            for roof in view.roofs
+            if roof.shape.area.overlaps(near)
+        )
+        opening = self._opening_key(area)
+        below = opening and self.beneath.over_key(area)
+        beneath = below and (below, opening, explored_near(view, near).cells.tobytes())
+        if not (markings or ink or roofs or beneath):
+            return None
+        return area, markings, ink, roofs, beneath, self._look, daylight_of(view), view.rules
+
+    def over_image(self, area: Rect, pixels: int) -> QImage:
+        """Draws what the board shows over its fog: labels, the roofs that the party has seen, and ink."""
+        image = QImage(area.width * pixels, area.height * pixels, QImage.Format.Format_ARGB32_Premultiplied)
+        image.fill(Qt.GlobalColor.transparent)
+        view, camera = self.view, PictureRenderer.camera(area, pixels)
+        with QPainter(image) as painter:
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            if (opening := self.opening_in(area)) and self.beneath.over_key(area):
+                opening.paint(painter, self.beneath.over_image(area, pixels), camera, self._look)
+            paint_labels(painter, view, self._look, camera)
+            if shapes := tuple(roof.shape for roof in view.roofs if roof.shape.area.overlaps(area.grown(2))):
+                look = roof_look(self._look)
+                roofs = self._caches.roofs.get(_roof_art, shapes, area, pixels, look, tiles=self)
+                self.roofs.paint(painter, roofs, camera, self._look, daylight_of(view))
+            paint_ink(painter, self._ink_in(area), camera)
+        return image
+
+    @cached_property
+    def roofs(self) -> RoofLayer:
+        return RoofLayer(self.view.roofs, self.view.bounds)
+
+    def draw_roofs(self, area: Rect, pixels: int, look: Look) -> QImage:
+        return PictureRenderer(self.roofs.map, look, art_cache=self._caches.art).draw(area, pixels)
+
+
+def _cut_ground(area: Rect, view: Map, walls: WallIndex, look: Look) -> _Ground | None:
+    levels = sendable(view, walls, area)
+    used = extent(np.asarray(levels.reshape(area.height, SIDE, area.width, SIDE).any(axis=(1, 3))))
+    return (levels, cut_scene(view, walls, used.moved(area.x, area.y), look)) if used else None
+
+
+def _roof_art(_shapes: tuple[Shape, ...], area: Rect, pixels: int, look: Look, tiles: FloorTiles) -> QImage:
+    """Draws the roofs near an area. The shapes are only the cache's key, since lifting one changes no art."""
+    return tiles.draw_roofs(area, pixels, look)
+
+
+def _black_out(painter: QPainter, levels: Grid, place: QRect) -> None:
+    cover = ((255 - levels).astype(np.uint32) << 24).tobytes()
+    image = QImage(cover, levels.shape[1], levels.shape[0], QImage.Format.Format_ARGB32_Premultiplied)
+    painter.drawImage(0, 0, image.scaled(place.size(), mode=Qt.TransformationMode.SmoothTransformation))
