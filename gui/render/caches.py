@@ -17,8 +17,8 @@ _ENTRY_BYTES = 400
 """Each image is charged this much besides its pixels, so that the number of tiny ones is bounded too."""
 
 
-def image_bytes(image: QImage) -> int:
-    return image.sizeInBytes() + _ENTRY_BYTES
+def image_bytes(image: QImage | None) -> int:
+    return _ENTRY_BYTES + (0 if image is None else image.sizeInBytes())
 
 
 class ResultCache:
@@ -75,7 +75,8 @@ class ArtCache:
         """A scene's land is measured once, and is then needed only until that scene is drawn."""
         self.drawings = ResultCache(64 * MIB, attrgetter("size"), pause)
         """Drawings serve every size of square."""
-        self.stamps = ResultCache(80 * MIB, lambda stamp: stamp.size + _ENTRY_BYTES, pause)
+        self.stamps = ResultCache(80 * MIB, image_bytes, pause)
+        self.sprite_stamps = ResultCache(16 * MIB, lambda stamp: stamp.size + _ENTRY_BYTES, pause)
         self.extents = ResultCache(16384)
         self.edge_points = ResultCache(8192)
 

@@ -111,7 +111,7 @@ def _mark(layer: Layer, value: int, ink: bool) -> Drawing:
 
 def _mark_image(layer: Layer, value: int, ink: bool, pixels: float) -> QImage:
     piece = Rect(0, 0, ceil(pixels), ceil(pixels))
-    return _mark(layer, value, ink).stamp(QTransform.fromScale(pixels, pixels), piece).colours or blank_image(
+    return _mark(layer, value, ink).colours_in(QTransform.fromScale(pixels, pixels), piece) or blank_image(
         1, 1
     )
 

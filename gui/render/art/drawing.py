@@ -3,6 +3,7 @@
 import threading
 from collections.abc import Iterable, Sequence
 from functools import cached_property, lru_cache
+from math import sqrt
 from typing import NamedTuple
 
 import numpy as np
@@ -14,8 +15,7 @@ from masume.core.model.layers import Grid
 
 FORMAT = QImage.Format.Format_ARGB32_Premultiplied
 _INTERSECT, _REPLACE = Qt.ClipOperation.IntersectClip, Qt.ClipOperation.ReplaceClip
-_NUDGE = 1e-300
-"""Qt leaves kilobytes in every path that it paints, so it is given a copy, which any move but 0 makes."""
+_SMOOTH = QPainter.RenderHint.Antialiasing | QPainter.RenderHint.SmoothPixmapTransform
 _MARK_BYTES, _ELEMENT_BYTES = 900, 32
 HEIGHT_STEPS = 60
 """An image of heights counts this many steps to a square, so nothing stands much higher than four."""
@@ -132,20 +132,25 @@ class Drawing:
     def paint(self, painter: QPainter) -> None:
         """Paints its colours as shapes, with a painter whose unit is the square."""
         with self._lock:
-            _paint(painter, self.colours)
+            _paint(painter, QTransform(), self.colours)
 
-    def stamp(self, frame: QTransform, piece: Rect, taller: float = 1) -> Stamp:
-        """Returns the pixels of `piece`. Heights are multiplied by `taller`."""
-        colours, solids, hanging = self._near(frame, piece)
-        frame = frame * QTransform.fromTranslate(-piece.x, -piece.y)
+    def colours_in(self, frame: QTransform, piece: Rect) -> QImage | None:
+        """Returns the colours of some pixels, or None if nothing was drawn there."""
+        colours, _solids, _hanging = self._near(frame, piece)
         with self._lock:
-            stamp = Stamp(_image_of(frame, piece, colours), _image_of(frame, piece, solids, hanging))
-        if stamp.heights is not None:
-            heights = bytes_of(stamp.heights)
+            return _image_of(frame, piece, colours)
+
+    def heights_in(self, frame: QTransform, piece: Rect, taller: float = 1) -> QImage | None:
+        """Returns the heights of some pixels, multiplied by `taller`, or None if nothing stands there."""
+        _colours, solids, hanging = self._near(frame, piece)
+        with self._lock:
+            image = _image_of(frame, piece, solids, hanging)
+        if image is not None:
+            heights = bytes_of(image)
             if taller != 1:
-                heights[:] = np.minimum(np.arange(256) * taller + 0.5, 255).astype(np.uint8)[heights]
+                np.minimum(np.arange(256) * taller + 0.5, 255).astype(np.uint8).take(heights, out=heights)
             heights[..., 3] = 255
-        return stamp
+        return image
 
 
 def _box_of(mark: PenMark) -> tuple[float, float, float, float]:
@@ -160,28 +165,41 @@ def _image_of(
     if not marks and not lightening:
         return None
     image = blank_image(piece.width, piece.height)
+    frame = frame * QTransform.fromTranslate(-piece.x, -piece.y)
     with QPainter(image) as painter:
-        painter.setRenderHints(QPainter.RenderHint.Antialiasing | QPainter.RenderHint.SmoothPixmapTransform)
-        painter.setTransform(frame)
-        _paint(painter, marks)
-        painter.setCompositionMode(QPainter.CompositionMode.CompositionMode_Lighten)
-        # A smoothed edge would be a row of lower things.
-        painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
-        _paint(painter, lightening)
+        painter.setRenderHints(_SMOOTH)
+        _paint(painter, frame, marks)
+        if lightening:
+            painter.setCompositionMode(QPainter.CompositionMode.CompositionMode_Lighten)
+            # A smoothed edge would be a row of lower things.
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
+            _paint(painter, frame, lightening)
     return image
 
 
-def _paint(painter: QPainter, marks: Iterable[PenMark]) -> None:
+def _paint(painter: QPainter, frame: QTransform, marks: Iterable[PenMark]) -> None:
+    """Paints marks, each moved by `frame` first.
+
+    The painter must not be left to do that: Qt cuts a curve that is under one unit long into far more pieces
+    than a longer one, so it fills a path in squares three times more slowly than the same path in pixels.
+    """
+    scale, moved = sqrt(abs(frame.determinant())), frame.map
     clipped: tuple[QPainterPath, ...] = ()
     for path, paint, clips in marks:
         if clips is not clipped:
             clipped = clips
             painter.setClipping(False)
             for index, clip in enumerate(clips):
-                painter.setClipPath(clip.translated(_NUDGE, 0), _INTERSECT if index else _REPLACE)
-        if type(paint) is QPen:
-            painter.strokePath(path.translated(_NUDGE, 0), paint)
+                painter.setClipPath(moved(clip), _INTERSECT if index else _REPLACE)
+        if isinstance(paint, QColor):
+            painter.fillPath(moved(path), paint)
+        elif isinstance(paint, QPen):
+            stroke = QPen(paint)
+            stroke.setWidthF(paint.widthF() * scale)
+            painter.strokePath(moved(path), stroke)
         else:
-            painter.fillPath(path.translated(_NUDGE, 0), paint)  # type: ignore[arg-type]
+            brush = QBrush(paint)
+            brush.setTransform(paint.transform() * frame)
+            painter.fillPath(moved(path), brush)
     if clipped:
         painter.setClipping(False)

@@ -32,6 +32,8 @@ LINE = 1 / 80
 SUN = (0.66, 0.75)
 """Shadows fall this way."""
 FURTHEST_GLIMMER = 2.0
+_FLICK_LINE = LINE * 1.07
+"""Qt fills a small curve as a few chords, which take this much from a flick's width."""
 # Looking one of Qt's constants up takes longer than using it.
 _WINDING, _ODD_EVEN = Qt.FillRule.WindingFill, Qt.FillRule.OddEvenFill
 _ROUND_CAP, _ROUND_JOIN = Qt.PenCapStyle.RoundCap, Qt.PenJoinStyle.RoundJoin
@@ -334,7 +336,7 @@ def flick_outline(
 ) -> QPainterPath:
     """Returns a pointed brush stroke. Many of one colour are drawn fastest if added to one `path`."""
     dx, dy = b[0] - a[0], b[1] - a[1]
-    belly = weight * LINE / (hypot(dx, dy) or 1)
+    belly = weight * _FLICK_LINE / (hypot(dx, dy) or 1)
     x, y = (a[0] + b[0]) / 2, (a[1] + b[1]) / 2
     if path is None:
         path = QPainterPath()

@@ -150,7 +150,7 @@ class SceneCanvas:
         """Returns a sprite's stamp, and how much was trimmed from its left and its top."""
         found = self._used.get((sprite, arguments))
         if found is None:
-            stamp = self.cache.stamps.get(_sprite_stamp, sprite, arguments, self.palette, self.pixels)
+            stamp = self.cache.sprite_stamps.get(_sprite_stamp, sprite, arguments, self.palette, self.pixels)
             trimmed = QPoint() if stamp.colours is None else stamp.colours.offset()
             found = self._used[sprite, arguments] = stamp, trimmed.x(), trimmed.y()
         return found
@@ -190,7 +190,7 @@ class SceneCanvas:
         for column, row in seen.tiles(_PIECE):
             piece = whole.clip(Rect(column * _PIECE, row * _PIECE, _PIECE, _PIECE))
             origin = (across - piece.x, down - piece.y)
-            stamp = self.cache.stamps.get(
+            stamp = self.cache.sprite_stamps.get(
                 render_sprite, draw, arguments, self.palette, self.pixels, origin, piece[2:]
             )
             self._press(x - origin[0], y - origin[1], stamp)
@@ -219,10 +219,13 @@ class SceneCanvas:
         x, y = floor(at[0] * pixels + 0.501) - self.left, floor(at[1] * pixels + 0.501) - self.top
         if self.palette.over_picture:
             self._drop_shadow(stamps, x, y)
-        for piece, stamp in stamps.within(Rect(-x, -y, self.width, self.height), self._kept.moved(-x, -y)):
-            self._press(x + piece.x, y + piece.y, stamp)
-        if self.heights and stamps.glimmers:
-            self.heights.glimmers += stamps.glimmers_at(at)
+        for piece, colours in stamps.colours(self._kept.moved(-x, -y)):
+            self.painter.drawImage(x + piece.x, y + piece.y, colours)
+        if self.heights:
+            for piece, heights in stamps.heights(Rect(-x, -y, self.width, self.height)):
+                self.heights.add(x + piece.x, y + piece.y, heights)
+            if stamps.glimmers:
+                self.heights.glimmers += stamps.glimmers_at(at)
 
     def _drop_shadow(self, stamps: StampSet, x: int, y: int) -> None:
         """Paints a plain shadow, since a map's picture has no heights to be lit by."""
@@ -230,10 +233,8 @@ class SceneCanvas:
             left, top = (
                 start + round(length * part * self.pixels) for start, part in zip((x, y), SUN, strict=True)
             )
-            seen = Rect(-left, -top, self.width, self.height)
-            for piece, stamp in stamps.within(seen, seen):
-                if (shade := silhouette(stamp)) is not None:
-                    self.painter.drawImage(left + piece.x, top + piece.y, shade)
+            for piece, heights in stamps.heights(Rect(-left, -top, self.width, self.height)):
+                self.painter.drawImage(left + piece.x, top + piece.y, silhouette(heights))
 
     @contextmanager
     def colours_only(self) -> Iterator["SceneCanvas"]:

@@ -159,5 +159,5 @@ def render_sprite(
         painter.scale(pixels, pixels)
         pen = SpritePen(painter, palette, pixels)
         draw(pen, *arguments)
-    lifted = pen.heights.stamp(QTransform(), Rect(0, 0, *size)).heights if pen.heights.solids else None
+    lifted = pen.heights.heights_in(QTransform(), Rect(0, 0, *size)) if pen.heights.solids else None
     return Stamp(image, lifted)

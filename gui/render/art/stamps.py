@@ -1,6 +1,6 @@
 """Turns drawings into cached stamps of colour and height, at any angle and size."""
 
-from collections.abc import Hashable, Iterator
+from collections.abc import Callable, Hashable, Iterator
 from itertools import product
 from typing import NamedTuple
 
@@ -10,7 +10,7 @@ from PySide6.QtGui import QImage, QPainter, QTransform
 
 from masume.core.model.grid import Rect, Spot
 from masume.gui.render.art.colours import Palette
-from masume.gui.render.art.drawing import Drawing, Glimmer, Stamp, blank_image, bytes_of
+from masume.gui.render.art.drawing import Drawing, Glimmer, blank_image, bytes_of
 from masume.gui.render.art.pen import PenFunction, record
 from masume.gui.render.caches import ArtCache
 
@@ -43,21 +43,26 @@ class Placing(NamedTuple):
         )
 
 
+_Painting = Callable[..., QImage | None]
+
+
 def _outline(placing: Placing, cache: ArtCache) -> tuple[Rect, bool, list[Glimmer]]:
     drawing = placing.drawing(cache)
     return drawing.extent(placing.frame), bool(drawing.solids or drawing.hanging), drawing.glimmers
 
 
-def _stamp(placing: Placing, piece: Rect, cache: ArtCache) -> Stamp:
-    return placing.drawing(cache).stamp(placing.frame, piece, placing.scale)
+def _colours(placing: Placing, piece: Rect, cache: ArtCache) -> QImage | None:
+    return placing.drawing(cache).colours_in(placing.frame, piece)
 
 
-def silhouette(stamp: Stamp) -> QImage | None:
-    """Returns a faint dark copy of what has a height in a stamp, to stand for its shadow over a picture."""
-    if stamp.heights is None:
-        return None
-    shade = blank_image(stamp.heights.width(), stamp.heights.height())
-    bytes_of(shade)[..., 3] = np.minimum(bytes_of(stamp.heights)[..., 2], 12) * 3
+def _heights(placing: Placing, piece: Rect, cache: ArtCache) -> QImage | None:
+    return placing.drawing(cache).heights_in(placing.frame, piece, placing.scale)
+
+
+def silhouette(heights: QImage) -> QImage:
+    """Returns a faint dark copy of what has a height, to stand for its shadow over a picture."""
+    shade = blank_image(heights.width(), heights.height())
+    bytes_of(shade)[..., 3] = np.minimum(bytes_of(heights)[..., 2], 12) * 3
     return shade
 
 
@@ -70,26 +75,32 @@ class StampSet:
     def __init__(self, placing: Placing, cache: ArtCache) -> None:
         self._placing, self._cache = placing, cache
         self._whole, self._raised, self.glimmers = cache.extents.get(_outline, placing, cache=cache)
-        self._found: dict[Rect, Stamp] = {}
+        self._found: dict[tuple[_Painting, Rect], QImage | None] = {}
 
-    def within(self, for_heights: Rect, for_colours: Rect) -> Iterator[tuple[Rect, Stamp]]:
-        """Yields the pieces that are needed for the heights of some pixels, and the colours of fewer."""
-        whole, wanted = self._whole, for_heights if self._raised else for_colours
+    def colours(self, wanted: Rect) -> list[tuple[Rect, QImage]]:
+        """Returns the pieces that give some pixels their colours."""
+        return self._pieces(_colours, wanted)
+
+    def heights(self, wanted: Rect) -> list[tuple[Rect, QImage]]:
+        """Returns the pieces that give some pixels their heights."""
+        return self._pieces(_heights, wanted) if self._raised else []
+
+    def _pieces(self, paint: _Painting, wanted: Rect) -> list[tuple[Rect, QImage]]:
+        whole = self._whole
         if not whole.overlaps(wanted):
-            return
-        if whole.width <= _PIECE and whole.height <= _PIECE:
-            yield whole, self._stamp_of(whole)
-            return
-        for column, row in whole.clip(wanted).moved(-whole.x, -whole.y).tiles(_PIECE):
-            piece = whole.clip(Rect(whole.x + column * _PIECE, whole.y + row * _PIECE, _PIECE, _PIECE))
-            yield piece, self._stamp_of(piece)
+            return []
+        pieces = [whole]
+        if whole.width > _PIECE or whole.height > _PIECE:
+            pieces = [
+                whole.clip(Rect(whole.x + column * _PIECE, whole.y + row * _PIECE, _PIECE, _PIECE))
+                for column, row in whole.clip(wanted).moved(-whole.x, -whole.y).tiles(_PIECE)
+            ]
+        return [(piece, image) for piece in pieces if (image := self._image(paint, piece)) is not None]
 
-    def _stamp_of(self, piece: Rect) -> Stamp:
-        if (stamp := self._found.get(piece)) is None:
-            stamp = self._found[piece] = self._cache.stamps.get(
-                _stamp, self._placing, piece, cache=self._cache
-            )
-        return stamp
+    def _image(self, paint: _Painting, piece: Rect) -> QImage | None:
+        if (paint, piece) not in self._found:
+            self._found[paint, piece] = self._cache.stamps.get(paint, self._placing, piece, cache=self._cache)
+        return self._found[paint, piece]
 
     def glimmers_at(self, at: Spot) -> Iterator[Glimmer]:
         """Yields the drawing's glimmers at their places in the world."""
@@ -103,7 +114,7 @@ def repeating_tile(placing: Placing, period: tuple[int, int], cache: ArtCache) -
     width, height = (side * placing.pixels for side in period)
     drawing, frame = placing.drawing(cache), placing._replace(angle=0).frame
     whole, tile = drawing.extent(frame), blank_image(width, height)
-    if (colours := drawing.stamp(frame, whole).colours) is not None:
+    if (colours := drawing.colours_in(frame, whole)) is not None:
         with QPainter(tile) as painter:
             for across, down in product((0, -width, width), (0, -height, height)):
                 painter.drawImage(whole.x + across, whole.y + down, colours)
