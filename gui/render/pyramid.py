@@ -2,17 +2,20 @@
 
 import math
 import tempfile
+from collections.abc import Iterator
 from pathlib import Path
 
 from PySide6.QtCore import QPoint, QRect, QRectF, Qt
 from PySide6.QtGui import QImage, QImageReader, QPainter
 
 from masume.core.model.features import Picture
+from masume.gui.render.tile_store import TilePlace, TileStore
 
 _TILE = 512
 _CRISP_FROM = 2
 """A PNG may be pixel art, so from this magnification on its pixels are left square."""
-_FORMAT = QImage.Format.Format_ARGB32_Premultiplied
+_MOST_PIXELS_IN_MEMORY = 8_000_000
+"""The tiles of a larger size wait on the disk."""
 
 
 def decode(picture: Picture) -> QImage:
@@ -40,25 +43,27 @@ class ImagePyramid:
     """
 
     def __init__(self, picture: Picture) -> None:
-        image = decode(picture)
         self._lossless = picture.data.startswith(b"\x89PNG")
-        self.damaged = image.isNull()
-        self._transparent = image.hasAlphaChannel()
-        self._width, self._height = image.width(), image.height()
-        tiles = {
-            (x // _TILE, y // _TILE): image.copy(QRect(x, y, _TILE, _TILE) & image.rect()).convertToFormat(
-                _FORMAT
-            )
-            for y in range(0, self._height, _TILE)
-            for x in range(0, self._width, _TILE)
-        }
-        del image
-        self._levels = [tiles]
-        while len(self._levels[-1]) > 1:
-            self._levels.append(_halved(self._levels[-1]))
+        self._width, self._height = picture.pixels
+        self._levels = [self._store(0)]
+        self._transparent = self.damaged = False
+        try:
+            for place, tile in _decoded_tiles(picture):
+                self._levels[0].put(place, tile)
+                self._transparent = tile.hasAlphaChannel()
+        except ValueError:
+            self._levels, self.damaged = [], True
+        while self._levels and len(self._levels[-1]) > 1:
+            larger, smaller = self._levels[-1], self._store(len(self._levels))
+            for place in sorted({(column // 2, row // 2) for column, row in larger}):
+                smaller.put(place, _halved(larger, place))
+            self._levels.append(smaller)
+
+    def _store(self, level: int) -> TileStore:
+        return TileStore(on_disk=self._width * self._height / 4**level > _MOST_PIXELS_IN_MEMORY)
 
     def sizeInBytes(self) -> int:
-        return sum(tile.sizeInBytes() for level in self._levels for tile in level.values())
+        return sum(level.bytes_in_memory() for level in self._levels)
 
     def paint(self, painter: QPainter, target: QRectF, visible: QRect) -> None:
         """Paints the `visible` part of the picture, stretched to `target`. Both are in device pixels."""
@@ -68,7 +73,7 @@ class ImagePyramid:
         across, down, side = target.width() / self._width, target.height() / self._height, _TILE << level
         crisp = self._lossless and across >= _CRISP_FROM
         painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform, not crisp)
-        for (column, row), tile in self._levels[level].items():
+        for column, row in self._levels[level]:
             left, right = (
                 round(target.x() + min(c * side, self._width) * across) for c in (column, column + 1)
             )
@@ -77,26 +82,52 @@ class ImagePyramid:
                 if self._transparent:
                     # Black line art would vanish on the dark background, so it lies on white paper.
                     painter.fillRect(place, Qt.GlobalColor.white)
-                painter.drawImage(place, tile)
+                painter.drawImage(place, self._levels[level].get((column, row)))
 
 
-def _halved(tiles: dict[tuple[int, int], QImage]) -> dict[tuple[int, int], QImage]:
-    halved = {}
-    for column, row in {(column // 2, row // 2) for column, row in tiles}:
-        four = {
-            (i, j): tiles[k] for i in (0, 1) for j in (0, 1) if (k := (2 * column + i, 2 * row + j)) in tiles
-        }
-        width = sum(tile.width() for (_i, j), tile in four.items() if j == 0)
-        height = sum(tile.height() for (i, _j), tile in four.items() if i == 0)
-        joined = QImage(width, height, _FORMAT)
-        joined.fill(0)
-        with QPainter(joined) as painter:
-            for (i, j), tile in four.items():
-                painter.drawImage(QPoint(i * _TILE, j * _TILE), tile)
-        halved[column, row] = joined.scaled(
-            (width + 1) // 2,
-            (height + 1) // 2,
-            Qt.AspectRatioMode.IgnoreAspectRatio,
-            Qt.TransformationMode.SmoothTransformation,
-        )
-    return halved
+def _decoded_tiles(picture: Picture) -> Iterator[tuple[TilePlace, QImage]]:
+    """Yields the tiles row by row, so that a JPEG or a PNG is never whole in memory.
+
+    It raises `ValueError` if the picture is damaged. A JPEG that ends early shows as far as it goes.
+    """
+    import pyvips  # Most maps have no picture.
+
+    pyvips.cache_set_max(0)
+    fail_on = "none" if picture.data.startswith(b"\xff\xd8") else "error"
+    try:
+        image = pyvips.Image.new_from_buffer(picture.data, "", access="sequential", fail_on=fail_on)
+        image = image.colourspace("srgb")
+        layout = QImage.Format.Format_RGBA8888 if image.hasalpha() else QImage.Format.Format_RGB888
+        rows = pyvips.Region.new(image)
+        for y in range(0, image.height, _TILE):
+            height = min(_TILE, image.height - y)
+            pixels = rows.fetch(0, y, image.width, height)
+            strip = QImage(memoryview(pixels), image.width, height, image.width * image.bands, layout)
+            for x in range(0, image.width, _TILE):
+                yield (x // _TILE, y // _TILE), strip.copy(QRect(x, 0, _TILE, _TILE) & strip.rect())
+    except pyvips.Error as error:
+        raise ValueError(str(error)) from error
+
+
+def _halved(larger: TileStore, place: TilePlace) -> QImage:
+    """Returns a tile of the next size, from the four that it covers."""
+    column, row = place
+    four = {
+        (i, j): larger.get(key)
+        for i in (0, 1)
+        for j in (0, 1)
+        if (key := (2 * column + i, 2 * row + j)) in larger
+    }
+    width = sum(tile.width() for (_i, j), tile in four.items() if j == 0)
+    height = sum(tile.height() for (i, _j), tile in four.items() if i == 0)
+    joined = QImage(width, height, four[0, 0].format())
+    joined.fill(0)
+    with QPainter(joined) as painter:
+        for (i, j), tile in four.items():
+            painter.drawImage(QPoint(i * _TILE, j * _TILE), tile)
+    return joined.scaled(
+        (width + 1) // 2,
+        (height + 1) // 2,
+        Qt.AspectRatioMode.IgnoreAspectRatio,
+        Qt.TransformationMode.SmoothTransformation,
+    )

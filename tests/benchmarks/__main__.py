@@ -14,13 +14,19 @@ from pathlib import Path
 
 from masume.core.formats.native.saving import save_map
 
-from . import campaign, clock, floors, maps, placement, starting, targets
+from . import campaign, clock, floors, maps, placement, released, starting, targets
 
 _EVERYWHERE = ("autosave", "door", "drop", "pan", "zoom", "dab", "save", "memory")
-_ON_ONE_MAP = {"idle": "cave-200", "area": "forest-200", "turn": "dungeon-200", "glide": "forest-60"}
+_ON_ONE_MAP = {
+    "idle": "cave-200",
+    "area": "forest-200",
+    "attack": "dungeon-200",
+    "turn": "dungeon-200",
+    "glide": "forest-60",
+}
 _CORE = {**placement.ROWS, "floors": floors.on_floors}
-_EDITED = "forest-1000"
-ROWS = ("edits", *_CORE, *_EVERYWHERE, *_ON_ONE_MAP, "inn", "campaign", "start")
+_EDITED, _OPENED = "forest-1000", "dungeon-1000"
+ROWS = ("edits", *_CORE, *_EVERYWHERE, *_ON_ONE_MAP, "inn", "picture", "campaign", "start")
 
 
 def _core(row, names, samples):
@@ -40,11 +46,26 @@ def _window(rows, name):
         return json.loads(subprocess.check_output(command, env=environment))
 
 
+def _in_turns(rows, name, rounds, baseline):
+    """The released commit and this one take turns, so that a slow spell of the machine falls on both."""
+    samples = defaultdict(list)
+    is_compared = baseline and name != "inn" and (name == _OPENED or not set(rows).isdisjoint(released.ROWS))
+    for _round in range(rounds):
+        theirs = baseline.window(rows, name) if is_compared else {}
+        for figure, values in (theirs | _window(rows, name)).items():
+            samples[figure] += values
+    return samples
+
+
 def _inn():
     """The inn's dabs have rows of their own, so that the generated maps do not hide them."""
-    figures = _window(["dab"], "inn")
+    figures = _window(["dab"], "empty inn")
     own = {"first screenful": "screenful", "inn dab": "dab", "inn dab art": "dab art"}
-    return {name: figures.pop(figure) for name, figure in own.items()} | figures | _window(["export"], "inn")
+    return (
+        {name: figures.pop(figure) for name, figure in own.items()}
+        | figures
+        | _window(["export"], "empty inn")
+    )
 
 
 def _load():
@@ -55,10 +76,18 @@ def main():
     parser = argparse.ArgumentParser(prog="bench", description=__doc__)
     parser.add_argument("--rows", nargs="+", choices=ROWS, default=ROWS, metavar="ROW", help=", ".join(ROWS))
     parser.add_argument("--maps", nargs="+", choices=maps.MAKERS, metavar="MAP", help=", ".join(maps.MAKERS))
+    parser.add_argument("--rounds", type=int, default=1, help="how often to run the window's rows")
+    parser.add_argument("--alone", action="store_true", help=f"leave out the ratios to {released.COMMIT}")
     parser.add_argument("--limits", action="store_true", help="time the largest files allowed, instead")
     asked = parser.parse_args()
     if asked.limits:
         sys.exit(subprocess.call([sys.executable, "-m", f"{__package__}.limits"]))
+    with tempfile.TemporaryDirectory() as folder:
+        is_compared = not asked.alone and released.is_at_hand()
+        _run(asked, released.Released(Path(folder)) if is_compared else None)
+
+
+def _run(asked, baseline):
     names, began, load = asked.maps or list(maps.MAKERS), time.monotonic(), _load()
     failed = []
     samples = {name: defaultdict(list) for name in names}
@@ -75,15 +104,19 @@ def main():
         for rows in filter(None, [[row for row in asked.rows if row in _EVERYWHERE], *alone]):
             print(f"{time.monotonic() - began:.0f} s: {name}", file=sys.stderr)
             try:
-                samples[name] = _window(rows, name) | samples[name]
+                samples[name] = _in_turns(rows, name, asked.rounds, baseline) | samples[name]
             except subprocess.CalledProcessError:
                 failed.append(name)
     if "inn" in asked.rows:
         print(f"{time.monotonic() - began:.0f} s: inn", file=sys.stderr)
         try:
-            samples["inn"] = _inn()
+            samples["empty inn"] = _inn()
         except subprocess.CalledProcessError:
             failed.append("inn")
+    if "picture" in asked.rows:
+        samples["picture"] = json.loads(
+            subprocess.check_output([sys.executable, "-m", f"{__package__}.picture"])
+        )
     if "campaign" in asked.rows:
         samples["campaign"] = campaign.campaign()
     if "start" in asked.rows:

@@ -2,9 +2,6 @@
 
 import json
 import os
-import resource
-import subprocess
-import sys
 import tempfile
 import time
 from dataclasses import replace
@@ -12,7 +9,7 @@ from pathlib import Path
 
 import numpy as np
 from PIL import Image
-from PySide6.QtCore import QEventLoop, QPointF, QTimer
+from PySide6.QtCore import QEventLoop, QTimer
 
 from masume.core.editing.document import Document
 from masume.core.errors import Refusal
@@ -119,29 +116,6 @@ def imports(folder):
     report("Import a Universal VTT of 200,000 walls", seconds(lambda: open_map(path)))
 
 
-def huge_picture(window, folder):
-    path = folder / "huge.jpg"
-    # Another process makes it, so that the memory for that is not counted.
-    noise = "Image.effect_noise((2000, 2000), 60).convert('RGB').resize((16000, 16000))"
-    make = f"from PIL import Image; {noise}.save({str(path)!r})"
-    subprocess.run([sys.executable, "-c", make], check=True)
-    window.show()
-    window.files.open(path)
-    window.workspace.use_tool("select")
-    canvas = window.canvas
-    report(
-        "Show a 16,000 × 16,000 JPEG",
-        longest_stall(lambda: canvas.renderer.complete and not window.workspace.render_queues.busy),
-    )
-    canvas.zoom(70 / canvas.camera.scale)
-    began = processor_s()
-    for _frame in range(100):
-        canvas.aim(canvas.camera.panned(QPointF(37, 23)))
-        canvas.repaint()
-    report("Pan it at full size", f"{(processor_s() - began) * 10:.0f} ms a frame")
-    report("Peak memory", f"{resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 2**20:.1f} GB")
-
-
 def main():
     with tempfile.TemporaryDirectory() as name:
         os.environ["MASUME_HOME"] = name
@@ -150,9 +124,6 @@ def main():
         window = MainWindow(Settings())
         tune_interpreter(window.workspace)
         window.resize(1920, 1080)
-        huge_picture(window, Path(name))
-        window.workspace.close(window.workspace.tab)
-        window.hide()
         files(window, Path(name))
         window.close()
         imports(Path(name))

@@ -118,7 +118,8 @@ def inn():
     return replace(map_, memory=None, options=replace(map_.options, fog="off", fog_chosen=True)).put(hero)
 
 
-PLACES = {"inn": inn}
+MAKERS["inn"] = lambda: peopled(inn())
+PLACES = {"empty inn": inn}
 """These have art of every kind, and no crowd."""
 
 

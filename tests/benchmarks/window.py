@@ -10,7 +10,7 @@ from click.testing import CliRunner
 from masume.gui import app
 from masume.gui.cli import masume
 
-from . import clock, gestures, play
+from . import attack, clock, gestures, play
 from .rig import Rig
 
 ROWS = {
@@ -24,6 +24,7 @@ ROWS = {
     "memory": play.memory,
     "idle": play.idle,
     "area": play.area,
+    "attack": attack.attack,
     "turn": play.end_turn,
     "glide": gestures.glide,
     "edits": play.edits,
