@@ -37,6 +37,8 @@ class Player:
     """A player owns one token, and may do only what a player at the table could."""
 
     token_id: str
+    name: str = ""
+    """The player's undo steps bear this name."""
 
     def may_act(self, map_: Map, token_id: str) -> bool:
         """Returns whether this is the player's own living token, on its turn or outside any fight."""

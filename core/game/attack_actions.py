@@ -53,18 +53,19 @@ class TakeOption(Action):
         return self.question
 
     def ruled_label(self, referee: Referee) -> str:
-        return self._option(referee).label
+        return self.option(referee).label
 
     def permits(self, player: Player, referee: Referee) -> bool:
-        option = self._option(referee)
+        option = self.option(referee)
         if option.player != player.token_id or option.objection:
             return False
         return self.question is not None or player.may_act(referee.map, player.token_id)
 
     def run(self, context: ActionContext) -> None:
-        self._option(context.referee).run(context)
+        self.option(context.referee).run(context)
 
-    def _option(self, referee: Referee) -> ActionOption:
+    def option(self, referee: Referee) -> ActionOption:
+        """Returns the option, or refuses if it is not on offer."""
         return find_option(referee, self._scope(referee.map), self.key)
 
     def _scope(self, map_: Map) -> OptionScope:

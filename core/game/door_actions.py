@@ -16,6 +16,7 @@ from masume.core.model.floors import floor_numbers, floor_view
 from masume.core.model.grid import UNIT, Rect, Spot, to_point
 from masume.core.model.map import Map
 from masume.core.model.names import name_of
+from masume.core.model.tokens import Token
 from masume.core.model.walls import Wall
 from masume.core.play import moves
 from masume.core.play.context import ActionContext
@@ -41,6 +42,26 @@ def door_near(referee: Referee, spot: Spot, within: float = _FARTHEST_FROM_DOOR)
         return None
     gap, _wall_id, nearest = min(gaps, key=lambda found: found[:2])
     return nearest if gap <= within * UNIT else None
+
+
+def doors_beside(referee: Referee, token: Token) -> list[Wall]:
+    """Returns the doors and windows that touch a token's footprint or nearly do, by their places."""
+    (x, y), span = token.at, token.span
+    footprint = shapely.box(x * UNIT, y * UNIT, (x + span) * UNIT, (y + span) * UNIT)
+    segments = referee.map_index.on(token.floor).walls.segments_in(token.footprint.grown(1))
+    doors = {wall.id: wall for _start, _end, wall in segments if wall.opens}
+    near = (
+        door
+        for door in doors.values()
+        if shapely.LineString(door.points).distance(footprint) <= _FARTHEST_FROM_DOOR * UNIT
+    )
+    return sorted(near, key=lambda door: door.points)
+
+
+def door_middle(door: Wall) -> Spot:
+    """Returns the point half-way along a door, which names no other."""
+    middle = shapely.LineString(door.points).interpolate(0.5, normalized=True)
+    return middle.x / UNIT, middle.y / UNIT
 
 
 class _DoorAction(Action):
@@ -90,9 +111,7 @@ class SwingDoor(_DoorAction):
             return False
         if not (player.may_act(referee.map, token.id) and referee.status(token).can_act):
             return False
-        (x, y), span = token.at, token.span
-        footprint = shapely.box(x * UNIT, y * UNIT, (x + span) * UNIT, (y + span) * UNIT)
-        return bool(shapely.LineString(door.points).distance(footprint) <= _FARTHEST_FROM_DOOR * UNIT)
+        return door in doors_beside(referee, token)
 
     def run(self, context: ActionContext) -> None:
         door = self.door(context.referee)

@@ -1,18 +1,20 @@
 """Runs the actions that the window, a script or a player submits."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 
 from masume.core.editing.document import Document
 from masume.core.editing.history import HistoryState, LinkedUndoStep
 from masume.core.errors import Refusal
-from masume.core.game.action import Action, Actor, AnyAction, Player, Redo, ReopenUse, Undo, find_token
+from masume.core.game.action import Action, Actor, AnyAction, Player, Redo, ReopenUse, Undo
+from masume.core.game.player.known_map import KnownMap, KnownMaps
+from masume.core.game.player.rights import permitted
 from masume.core.i18n import _
 from masume.core.model.map import Map, changed_ids, in_order
 from masume.core.model.message import LogEntry
 from masume.core.model.questions import CheckQuestion, PromptQuestion, Question, UseQuestion
 from masume.core.model.step_result import StepResult
-from masume.core.play.context import ActionContext
+from masume.core.play.context import ActionContext, TableDice
 from masume.core.play.resolution import command
 
 
@@ -65,6 +67,9 @@ class Game:
         """With `real_dice` the board rolls nothing unasked, whatever the map's options say."""
         self.document = document
         self._real_dice = real_dice
+        self.own_dice: frozenset[str] = frozenset()
+        """The players of these tokens answer their own rolls, so the board does not make those unasked."""
+        self._known_maps = KnownMaps(document)
         self._last_question = document.settled.last_question
         """No question has had a higher number. Undo does not lower this, as it does the map's."""
         self._closed_use: _ClosedUse | None = None
@@ -76,17 +81,24 @@ class Game:
         """Returns whether the latest step closed a use, so that `ReopenUse` can bring its card back."""
         return self._closed_use is not None and self._closed_use.state is self.document.history_state
 
+    def known_map(self, token_ids: Iterable[str]) -> KnownMap:
+        """Returns the map as the player who owns these tokens knows it."""
+        return self._known_maps.of(token_ids)
+
     def submit(
         self, actor: Actor, action: AnyAction, linked: LinkedUndoStep | None = None
     ) -> Accepted | Refused:
         """Checks an action against the map as it now is, and runs it as one undo step.
 
-        `linked` ties that step to one on another map, as when tokens travel.
+        `linked` ties that step to one on another map, as when tokens travel. A player's action numbers the
+        floors as the players' copy does, and its refusal tells of nothing that the player cannot know.
         """
         before = self.document.settled
         try:
-            self._check_permission(actor, action)
-            commit = self._prepare(action, linked)
+            if isinstance(actor, Player):
+                commit = self._prepare_for_player(actor, action)
+            else:
+                commit = self._prepare(action, linked)
         except Refusal as refusal:
             return Refused(refusal.code, str(refusal))
         commit()
@@ -96,13 +108,11 @@ class Game:
             listener(actor, action)
         return accepted
 
-    def _check_permission(self, actor: Actor, action: AnyAction) -> None:
-        if not isinstance(actor, Player):
-            return
-        referee = self.document.referee.at(self.document.settled)
-        find_token(referee.map, actor.token_id)
-        if not (isinstance(action, Action) and action.permits(actor, referee)):
-            raise Refusal(_("A player may not do that now."), "not-permitted")
+    def _prepare_for_player(self, player: Player, action: AnyAction) -> Callable[[], object]:
+        if self.document.dragging:
+            raise Refusal(_("The GM is changing the map. Try again in a moment."), "busy")
+        true_action, run = permitted(self.known_map([player.token_id]), player, action)
+        return self._prepare_step(true_action, run, player_name=player.name)
 
     def _prepare(self, action: AnyAction, linked: LinkedUndoStep | None) -> Callable[[], object]:
         """Does everything that can be refused, and returns the call that changes the document."""
@@ -117,14 +127,30 @@ class Game:
             return document.redo
         if isinstance(action, ReopenUse):
             return self._prepare_reopening()
+        return self._prepare_step(action, action.run, linked)
+
+    def _table_dice(self) -> TableDice:
+        seen = self.document.vision.shown if self.own_dice else ()
+        return TableDice(self._real_dice, self.own_dice, seen)
+
+    def _prepare_step(
+        self,
+        action: Action,
+        run: Callable[[ActionContext], None],
+        linked: LinkedUndoStep | None = None,
+        player_name: str = "",
+    ) -> Callable[[], object]:
+        document = self.document
         before = document.settled
         referee = document.referee.at(before)
         label = action.ruled_label(referee)
+        if player_name:
+            label = _("{step} (by {player})").format(step=label, player=player_name)
         if action.has_consequences:
-            result = command(referee, action.run, self._last_question, self._real_dice)(before)
+            result = command(referee, run, self._last_question, self._table_dice())(before)
         else:
-            context = ActionContext(referee, before, self._last_question, self._real_dice)
-            action.run(context)
+            context = ActionContext(referee, before, self._last_question, self._table_dice())
+            run(context)
             result = StepResult(context.map, tuple(context.walks), tuple(context.lines))
         use_id = _use_continued(before, action.question_id(referee))
         if action.starts_use(referee):

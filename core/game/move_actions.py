@@ -97,11 +97,11 @@ class Move(Action):
         if self.or_place or not player.may_act(referee.map, self.token):
             return False
         token = referee.map.tokens[self.token]
-        return has_movement_for(referee, token, self._route(referee, token))
+        return has_movement_for(referee, token, self.route(referee, token))
 
     def run(self, context: ActionContext) -> None:
         token = context.token(self.token)
-        route = self._route(context.referee, token)
+        route = self.route(context.referee, token)
         if not route.stop:
             if route.steps:
                 moves.move(context, token.id, route)
@@ -115,7 +115,8 @@ class Move(Action):
         goal = self.to if self.floor is None else (*self.to, self.floor)
         return checked_waypoints(map_, token, (*self.via, goal))
 
-    def _route(self, referee: Referee, token: Token) -> Route:
+    def route(self, referee: Referee, token: Token) -> Route:
+        """Returns the route that the move would take."""
         waypoints = self._waypoints(referee.map, token)
         route = previewed_route(referee, token, waypoints, self.drops)
         if route.stop and route.stop.code == TOO_FAR.code and not self.or_place:
@@ -141,7 +142,7 @@ class StepOnce(ActionOnTokens):
         if self.tokens != (player.token_id,) or not player.may_act(referee.map, player.token_id):
             return False
         token = referee.map.tokens[player.token_id]
-        return has_movement_for(referee, token, self._route(referee, token))
+        return has_movement_for(referee, token, self.route(referee, token))
 
     def run(self, context: ActionContext) -> None:
         token_ids = self.token_ids(context.map)
@@ -149,13 +150,14 @@ class StepOnce(ActionOnTokens):
             _place(context, token_ids, *self.direction)
             return
         token = context.token(token_ids[0])
-        route = self._route(context.referee, token)
+        route = self.route(context.referee, token)
         if route.stop:
             raise blocked(context.map, route.stop)
         if route.steps:
             moves.move(context, token.id, route)
 
-    def _route(self, referee: Referee, token: Token) -> Route:
+    def route(self, referee: Referee, token: Token) -> Route:
+        """Returns the route that the step would take."""
         if self.direction == (0, 0):
             return Route(token.at, floor=token.floor)
         travel = referee.travel(token)

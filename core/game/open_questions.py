@@ -4,7 +4,7 @@ A script needs to know only these two kinds. Each answer stands for the action t
 """
 
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any, Literal, Self
 
 from pydantic import model_validator
@@ -92,6 +92,8 @@ class OpenQuestion:
     options: Mapping[str, Action] = field(default_factory=dict)
     """The first option of a choice is what Enter does in the window. A roll may have options too."""
     text: str = ""
+    stored: str = ""
+    """This is the id of the stored question that it shows."""
 
     def to_json(self) -> dict[str, Any]:
         """Returns the question as `masume play` lists it."""
@@ -110,7 +112,7 @@ class OpenQuestion:
 def open_questions(referee: Referee) -> list[OpenQuestion]:
     """Returns every roll and choice that is waiting, the oldest first."""
     stored = (question for question in in_order(referee.map.questions) if is_open(referee, question))
-    return [shown for question in stored for shown in _shown_as(referee, question)]
+    return [replace(shown, stored=each.id) for each in stored for shown in _shown_as(referee, each)]
 
 
 def _shown_as(referee: Referee, question: Question) -> list[OpenQuestion]:

@@ -9,6 +9,7 @@ from masume.core.formats.native.items import to_json
 from masume.core.formats.parsing import validate
 from masume.core.formats.part import Distance, FloorNumber, Id, Integer, Part, Slug
 from masume.core.game.action import check_floor, find_token
+from masume.core.game.open_questions import open_questions
 from masume.core.model.abilities import Ability
 from masume.core.model.message import Message
 from masume.core.model.sheet import Attack, AttackKind
@@ -32,7 +33,8 @@ QueryAnswer = dict[str, Any]
 
 class _Ask(Part):
     ask: Annotated[
-        Literal["sight", "view", "move", "range", "status", "attack", "abilities", "library"], Slug
+        Literal["sight", "view", "move", "range", "status", "attack", "abilities", "library", "questions"],
+        Slug,
     ]
 
 
@@ -73,9 +75,15 @@ def answer(referee: Referee, data: Any) -> QueryAnswer:
         "attack": _attack,
         "abilities": _abilities,
         "library": _library,
+        "questions": _questions,
     }
     result: QueryAnswer = to_json(found[ask](referee, data))
     return result
+
+
+def queried_token(referee: Referee, data: Any) -> Token:
+    """Returns the token that a query about one token names, or refuses."""
+    return find_token(referee.map, validate(_One, {key: data[key] for key in ("ask", "token")}).token)
 
 
 def message_json(narrator: Narrator, message: Message) -> dict[str, Any]:
@@ -208,6 +216,11 @@ def _abilities(referee: Referee, data: Any) -> QueryAnswer:
 def _library(referee: Referee, data: Any) -> QueryAnswer:
     validate(_Query, data)
     return {"entries": english_names(referee.rules.based_on)}
+
+
+def _questions(referee: Referee, data: Any) -> QueryAnswer:
+    validate(_Query, data)
+    return {"questions": [question.to_json() for question in open_questions(referee)]}
 
 
 def _attack(referee: Referee, data: Any) -> QueryAnswer:

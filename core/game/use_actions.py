@@ -24,16 +24,18 @@ from masume.core.game.question_actions import QuestionAction
 from masume.core.i18n import _
 from masume.core.model.abilities import Ability, ChooseStep, MoveStep, TriggerSetting
 from masume.core.model.fight import Area
-from masume.core.model.grid import Square, to_spot
+from masume.core.model.grid import to_spot
 from masume.core.model.map import Map
+from masume.core.model.message import Message
 from masume.core.model.questions import FIRST_PART, UseQuestion
 from masume.core.model.tokens import Token
 from masume.core.placement.movement import Route
 from masume.core.placement.positions import (
+    Position,
     position_of,
 )
 from masume.core.play import use_answers, uses
-from masume.core.play.abilities import find_ability, is_attack, named
+from masume.core.play.abilities import find_ability, first_choices, is_attack, named
 from masume.core.play.context import ActionContext
 from masume.core.play.moves import arrived, move
 from masume.core.play.targeting import aim_of
@@ -41,7 +43,7 @@ from masume.core.play.use_answers import wrong_answer
 from masume.core.play.use_card import use_card
 from masume.core.play.use_offers import Offer
 from masume.core.play.use_records import update_use
-from masume.core.play.use_rulings import abilities_against, use_warnings
+from masume.core.play.use_rulings import UNFIT, abilities_against, teleport_warnings, use_warnings
 from masume.core.rules.ability_text import ability_name
 from masume.core.rules.loading import rules_of
 from masume.core.rules.referee import Referee
@@ -105,23 +107,19 @@ class UseAbility(Action):
         return True
 
     def ruled_label(self, referee: Referee) -> str:
-        return _use_label(referee.map, find_token(referee.map, self.token), self._ability(referee))
+        return _use_label(referee.map, find_token(referee.map, self.token), self.used_ability(referee))
 
     def permits(self, player: Player, referee: Referee) -> bool:
-        """A player may use only what the token has, on what it can see, and only if nothing bars that."""
+        """A player may use only what the token has, and only if nothing bars that."""
         if not player.may_act(referee.map, self.token):
             return False
-        user, ability = referee.map.tokens[self.token], self._ability(referee)
+        user, ability = referee.map.tokens[self.token], self.used_ability(referee)
         targets = [find_token(referee.map, each) for each in self.targets]
-        if route := self._route(referee, user):
+        if route := self.route(referee, user):
             if not has_movement_for(referee, user, route):
                 return False
             user = arrived(referee, user, route)
-        if (
-            ability.trigger
-            or self._destination(ability)
-            or any(each.hidden and each.id != user.id for each in targets)
-        ):
+        if ability.trigger:
             return False
         if aim_of(referee, user, ability, self.level).kind == "none" and {*self.targets} - {user.id}:
             return False
@@ -129,47 +127,66 @@ class UseAbility(Action):
             offered = abilities_against(referee, user, targets[0]) if targets else []
             if not any({*each.tags} == {*ability.tags} for each in named(offered, self.ability)):
                 return False
-        area = self._area(referee, user, ability, targets)
-        return not use_warnings(referee, user, ability, targets, self.level, area)
+        return not self.objections(referee, user)
+
+    def objections(self, referee: Referee, user: Token) -> list[Message]:
+        """Returns what bars a player from the use, for a user that has made any move.
+
+        A player cannot know what kind of creature another is, so that is left to the GM's card.
+        """
+        ability, targets = (
+            self.used_ability(referee),
+            [find_token(referee.map, each) for each in self.targets],
+        )
+        warnings = use_warnings(referee, user, ability, targets, self.level, self.area(referee, user))
+        found = [each for each in warnings if each.code != UNFIT.code or each.args["who"]["id"] == user.id]
+        if goal := self.destination(referee, user):
+            found += teleport_warnings(referee, user, ability, goal, self.level)
+        return found
 
     def run(self, context: ActionContext) -> None:
-        ability = self._ability(context.referee)
-        self._check_aim(context.referee, ability)
-        route = self._route(context.referee, context.token(self.token))
+        self.check_aim(context.referee)
+        route = self.route(context.referee, context.token(self.token))
         if route and route.steps:
             move(context, self.token, route)
             if position_of(context.token(self.token)) != route.end:
                 return  # The move has stopped short, on a trap or to wait for a roll.
-        user, targets = context.token(self.token), [context.token(each) for each in self.targets]
+        user = context.token(self.token)
+        self.start(context, self.area(context.referee, user), self.destination(context.referee, user))
+
+    def start(self, context: ActionContext, area: Area | None, destination: Position | None) -> None:
+        """Starts the use, once its user has moved and it has been aimed."""
+        ability = self.used_ability(context.referee)
         first = next((index for index, step in enumerate(ability.do) if isinstance(step, ChooseStep)), None)
         uses.start_use(
             context,
-            user.id,
+            self.token,
             ability,
             self.targets,
             level=self.level,
-            area=self._area(context.referee, user, ability, targets),
+            area=area,
             by_hand=self.by_hand,
-            to=self._destination(ability),
-            floor=self._floor(user, targets) if self._destination(ability) else 0,
+            to=destination.at if destination else None,
+            floor=destination.floor if destination else 0,
             picks={f"{FIRST_PART}:{first}": self.choice} if self.choice else {},
         )
 
-    def _ability(self, referee: Referee) -> Ability:
+    def used_ability(self, referee: Referee) -> Ability:
+        """Returns the ability with the tags of this use, or refuses."""
         token = find_token(referee.map, self.token)
         ability = find_ability(referee, token, self.ability, self.namesake)
         if ability is None:
             raise _no_ability(token, self.ability)
         return ability.model_copy(update={"tags": tuple(dict.fromkeys((*ability.tags, *self.tags)))})
 
-    def _check_aim(self, referee: Referee, ability: Ability) -> None:
+    def check_aim(self, referee: Referee) -> None:
         """Refuses a use that cannot be understood. One that the rules merely bar goes ahead."""
-        user = referee.map.tokens[self.token]
+        ability, user = self.used_ability(referee), referee.map.tokens[self.token]
         for target_id in self.targets:
             find_token(referee.map, target_id)
         _check_level(ability, self.level)
         aim = aim_of(referee, user, ability, self.level)
-        choices = next((step.choose for step in ability.do if isinstance(step, ChooseStep)), ())
+        choices = first_choices(ability)
         if ability.is_passive and not ability.text:
             raise Refusal(_("That trait is always in force, so there is nothing to use."), "no-ability")
         if self.choice and self.choice >= len(choices):
@@ -186,24 +203,29 @@ class UseAbility(Action):
         if self.at and not (0 <= self.at[0] <= bounds.width and 0 <= self.at[1] <= bounds.height):
             check_on_map(referee.map, (int(self.at[0] // 1), int(self.at[1] // 1)))
 
-    def _floor(self, user: Token, targets: list[Token]) -> int:
-        return next(iter(targets), user).floor if self.floor is None else self.floor
+    def _floor(self, map_: Map, user: Token) -> int:
+        if self.floor is not None:
+            return check_floor(map_, self.floor)
+        return find_token(map_, self.targets[0]).floor if self.targets else user.floor
 
-    def _area(self, referee: Referee, user: Token, ability: Ability, targets: list[Token]) -> Area | None:
-        aim = aim_of(referee, user, ability, self.level)
-        point = self.at or (to_spot(targets[0].footprint.centre) if targets else None)
-        if aim.kind != "area" or not point:
+    def area(self, referee: Referee, user: Token) -> Area | None:
+        """Returns the area that the use is aimed at, if it is one that is aimed."""
+        ability, first = self.used_ability(referee), next(iter(self.targets), None)
+        point = self.at or (to_spot(find_token(referee.map, first).footprint.centre) if first else None)
+        if aim_of(referee, user, ability, self.level).kind != "area" or not point:
             return None
-        return aim_ability(
-            referee, user, ability, point, self.level, check_floor(referee.map, self._floor(user, targets))
-        )
+        return aim_ability(referee, user, ability, point, self.level, self._floor(referee.map, user))
 
-    def _destination(self, ability: Ability) -> Square | None:
+    def destination(self, referee: Referee, user: Token) -> Position | None:
+        """Returns where the use teleports to, if it does."""
+        ability = self.used_ability(referee)
         teleports = any(isinstance(step, MoveStep) and step.move == "teleport" for step in ability.steps)
-        is_area = ability.target is not None and ability.target.is_area
-        return (int(self.at[0]), int(self.at[1])) if self.at and teleports and not is_area else None
+        if not (self.at and teleports) or (ability.target is not None and ability.target.is_area):
+            return None
+        return Position(int(self.at[0]), int(self.at[1]), self._floor(referee.map, user))
 
-    def _route(self, referee: Referee, user: Token) -> Route | None:
+    def route(self, referee: Referee, user: Token) -> Route | None:
+        """Returns the route of the move that comes first, if any."""
         if not self.via:
             return None
         route = previewed_route(referee, user, checked_waypoints(referee.map, user, self.via), self.drops)
@@ -232,10 +254,12 @@ class AnswerUse(_UseAction, ActionWithVerdict):
 
     def permits(self, player: Player, referee: Referee) -> bool:
         """A player makes only the token's own rolls, and each only once."""
+        if self.verdict is not None:
+            return False
         card = use_card(referee, self.use(referee.map))
         own = [each.key for each in card.rolls if each.token == player.token_id and each.working is None]
         own += [each.key for each in card.amounts if each.token == player.token_id and each.waiting]
-        return self.roll in own and self.verdict is None
+        return self.roll in own
 
     def run(self, context: ActionContext) -> None:
         kind = damage_type(context.referee.rules, self.type) if self.type else ""

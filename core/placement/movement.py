@@ -158,6 +158,36 @@ def route_via(travel: Travel, waypoints: Sequence[Waypoint], limit: int | None =
     )
 
 
+def route_along(travel: Travel, places: Sequence[Position]) -> Route:
+    """Returns the route that takes these very steps, with no way round. The first that is barred stops it."""
+    crossings, steps, total, stop = _crossings_of(travel), list[RouteStep](), 0, None
+    for at, to in pairwise(places):
+        if stop := _step_barred(travel.on(at.floor), crossings, at, to):
+            break
+        _to, price, reasons, fall = _step(travel.on(at.floor), crossings, at, to)
+        cost = travel.points(total + price) - travel.points(total)
+        steps.append(RouteStep(to.at, cost, reasons, fall, to.floor))
+        total += price
+    start, mover = places[0], travel.mover
+    return Route(
+        start.at, tuple(steps), mover.span, mover.squeezing, stop, exact=total / 2, floor=start.floor
+    )
+
+
+def _step_barred(
+    travel: Travel, crossings: Crossings | None, start: Position, end: Position
+) -> Message | None:
+    if crossings and start.floor != end.floor:
+        if any(each.to == end for each in crossings.leaving(start)):
+            return None
+        other = travel.on(end.floor).crowded_by(end.at)
+        return OCCUPIED(who=other) if other else SEALED()
+    direction = DIRECTIONS.index((end.x - start.x, end.y - start.y))
+    if travel.prices_from(start.at)[direction]:
+        return None
+    return bar_reason(travel, start.at, direction) or SEALED()
+
+
 def _step(travel: Travel, crossings: Crossings | None, start: Position, end: Position) -> Crossing:
     if crossings and start.floor != end.floor:
         return crossings.cheapest(start, end)

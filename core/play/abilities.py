@@ -11,6 +11,8 @@ from masume.core.model.abilities import (
     AttackKind,
     AttackStep,
     CheckStep,
+    Choice,
+    ChooseStep,
     DamageStep,
     Targeting,
     all_steps,
@@ -87,6 +89,11 @@ def _common_by_key(referee: Referee, key: str) -> list[Ability]:
             if isinstance(step, CheckStep) and own_key == "check" and step.check == key:
                 return [ability.model_copy(update={"do": (step,)})]
     return []
+
+
+def first_choices(ability: Ability) -> tuple[Choice, ...]:
+    """Returns the options among which its user picks before an ability is used."""
+    return next((step.choose for step in ability.do if isinstance(step, ChooseStep)), ())
 
 
 def is_attack(ability: Ability) -> bool:

@@ -192,7 +192,8 @@ def open_check(context: ActionContext, check: CheckQuestion, by_hand: bool = Fal
 def _roll_unasked(context: ActionContext, question_id: str, index: int) -> None:
     check = context.question(question_id, CheckQuestion)
     roll = check.rolls[index]
-    ready = not roll.made and roll.bonus is not None and context.automates("rolls")
+    board_rolls = context.rolls_for(roll.token, () if index else check.aimed)
+    ready = not roll.made and roll.bonus is not None and board_rolls
     if ready and not _has_a_say(context.referee, check, roll):
         _throw(context, question_id, index, BOARD_ROLLS)
 

@@ -1,8 +1,8 @@
 """This module holds the state of one action while it is being worked out."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Container, Iterable, Iterator
 from contextlib import contextmanager
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any, TypeVar
 
@@ -22,13 +22,30 @@ from masume.core.rules.referee import Referee
 QuestionT = TypeVar("QuestionT", bound=Question)
 
 
+@dataclass(frozen=True)
+class TableDice:
+    """This says which rolls wait for the table, whatever the map's options say."""
+
+    all_real: bool = False
+    """The board rolls nothing unasked."""
+    players: Container[str] = ()
+    """The players of these tokens answer their own rolls."""
+    seen: Container[str] = ()
+    """The players see these tokens."""
+
+
+BOARD_DICE = TableDice()
+
+
 class ActionContext:
     """Rules change `map` through this as an action goes on. If the action raises, it is simply dropped."""
 
-    def __init__(self, referee: Referee, map_: Map, last_question: int = 0, real_dice: bool = False) -> None:
-        """Questions are numbered past `last_question`. With `real_dice` the board rolls nothing unasked."""
+    def __init__(
+        self, referee: Referee, map_: Map, last_question: int = 0, table_dice: TableDice = BOARD_DICE
+    ) -> None:
+        """Questions are numbered past `last_question`."""
         self._referee, self.map = referee, map_
-        self._last_question, self._real_dice = last_question, real_dice
+        self._last_question, self._table_dice = last_question, table_dice
         self.latest: dict[str, str] = {}
         """By token, this holds the action's last line that changed its health or its conditions."""
         self.triggers: list[tuple[Token, str, str | None]] = []
@@ -62,9 +79,18 @@ class ActionContext:
         return RandomDice(None if seed is None else f"{seed}:{len(self.map.log)}")
 
     def automates(self, automation: Automation) -> bool:
-        if automation == "rolls" and self._real_dice:
+        if automation == "rolls" and self._table_dice.all_real:
             return False
         return automation not in self.map.options.manual
+
+    def rolls_for(self, token_id: str | None, against: Iterable[str] = ()) -> bool:
+        """Returns whether the board makes a token's roll unasked.
+
+        A player is not asked to roll only `against` unseen creatures, since that would tell of them.
+        """
+        dice, others = self._table_dice, list(against)
+        is_known = not others or any(each == token_id or each in dice.seen for each in others)
+        return self.automates("rolls") and not (token_id in dice.players and is_known)
 
     def token(self, token_id: str) -> Token:
         """A card or a dialog may outlive its token, so one that is gone is refused."""

@@ -52,7 +52,7 @@ def join(context: ActionContext, token_ids: Sequence[str]) -> None:
         set_order(context, (*order, slot))
         if fixed_initiative(context.referee, token) is not None:
             sort_by_fixed_initiative(context)
-        elif initiative_spec(context.referee, token).bonus is not None and context.automates("rolls"):
+        elif initiative_spec(context.referee, token).bonus is not None and context.rolls_for(token_id):
             give_initiative(context, slot.id, BOARD_ROLLS)
 
 

@@ -16,7 +16,7 @@ from masume.core.model.step_result import Walk
 from masume.core.model.tokens import SIZES, Token
 from masume.core.model.walls import Wall
 from masume.core.placement.forced import ForcedMove, shove
-from masume.core.placement.movement import Route, RouteStep, change_elevation, mode_at, route_via
+from masume.core.placement.movement import Route, RouteStep, change_elevation, mode_at, route_along, route_via
 from masume.core.placement.openings import flown_to
 from masume.core.placement.positions import (
     Position,
@@ -25,6 +25,7 @@ from masume.core.placement.positions import (
     positions_along,
     token_at,
 )
+from masume.core.placement.step_reasons import OCCUPIED
 from masume.core.placement.travel import elevation_on
 from masume.core.play.budget import budget, is_spending, pay_for_moving, spend_movement, victims
 from masume.core.play.conditions import remove_condition
@@ -45,6 +46,9 @@ COST = Phrase("move.cost", "{cost:distance} from {start:square}")
 ITEM = Phrase("move.item", "{cost:distance} = {count} × {reason:message}")
 BOTH = Phrase("move.both", "{first:message}, {second:message}")
 OVER = Phrase("move.over", "{cost:distance} more than it had left")
+STOPS_SHORT = Phrase("move.stops-short", "{who:token} gets no further")
+STOPPED_BY = Phrase("move.stopped-by", "The player was not told why {who:token} stopped: {reason:message}")
+EXHAUSTED = Phrase("move.exhausted", "Its movement ran out sooner than the player could know")
 PLACED = Phrase("move.placed", "{who:token} is placed at {to:square}")
 UNMOVED = Phrase("move.unmoved", "Nothing moves {who:token}: {condition:term}")
 ELEVATION = Phrase("move.elevation", "{who:token} is at elevation {level:height}")
@@ -119,6 +123,39 @@ def move(context: ActionContext, token_id: str, route: Route, cleared: bool = Fa
         _follow(context, token.id, to_the_trap)
     on_it = len(to_the_trap.steps) == sprung.steps
     spring(context, token_id, sprung, route.end if on_it else None)
+
+
+def move_as_planned(context: ActionContext, token_id: str, planned: Route, may_dash: bool) -> None:
+    """Walks a route that a player has planned on their copy of the map, as far as the true map allows.
+
+    Only the GM is told what cut it short. The route must have the true floors.
+    """
+    referee, token = context.referee, context.token(token_id)
+    left = budget(referee, token, planned)
+    travel = referee.travel(token, drops=any(step.fall for step in planned.steps), spent=left.spent)
+    if planned.squeezing:
+        travel = travel.squeezed() or travel
+    route = route_along(travel, planned.positions)
+    if is_spending(context.map, token):
+        count = steps_within(route, left.with_dash if may_dash else left.left)
+    else:
+        count = len(route.steps) if left.move else 0
+    reason = EXHAUSTED() if count < len(route.steps) else route.stop
+    if not reason and (other := travel.on(route.end.floor).occupant(route.end.at)):
+        reason = OCCUPIED(who=other)
+    if reason:
+        route = shortened_route(referee, token, replace(route, stop=None), count)
+    if route.steps:
+        move(context, token_id, route)
+    # One that a trap or a roll has held up never came to the obstacle.
+    if reason and position_of(context.token(token_id)) == route.end:
+        context.log(STOPS_SHORT(who=token))
+        context.log(STOPPED_BY(who=token, reason=reason, secret=True))
+
+
+def steps_within(route: Route, points: float) -> int:
+    """Returns how many of a route's steps so many movement points pay for."""
+    return sum(total <= points for total in accumulate(step.cost for step in route.steps))
 
 
 def _follow(context: ActionContext, token_id: str, route: Route) -> None:

@@ -27,7 +27,7 @@ def spent_abilities(referee: Referee, token: Token) -> dict[str, Ability]:
 def roll_recharges(context: ActionContext, token_id: str) -> None:
     token = context.token(token_id)
     for key, ability in spent_abilities(context.referee, token).items() if token.used else ():
-        if context.automates("rolls"):
+        if context.rolls_for(token_id):
             settle_recharge(context, token_id, key, roll_dice(context, [_DIE])[0].total)
         else:
             title = ASKED(who=token, **named(ability), least=ability.recharge, secret=True)

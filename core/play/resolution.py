@@ -8,7 +8,7 @@ from masume.core.model.step_result import StepResult
 from masume.core.model.tokens import Token
 from masume.core.play.areas import drop_the_dead, judge_totals
 from masume.core.play.consequences import after_change, apply_consequences, end_unsustained
-from masume.core.play.context import ActionContext
+from masume.core.play.context import BOARD_DICE, ActionContext, TableDice
 from masume.core.play.questions import is_open
 from masume.core.play.triggers import run_triggers
 from masume.core.play.uses import advance_uses
@@ -20,12 +20,15 @@ _MOST_PASSES = 50
 
 
 def command(
-    referee: Referee, act: Callable[[ActionContext], object], last_question: int = 0, real_dice: bool = False
+    referee: Referee,
+    act: Callable[[ActionContext], object],
+    last_question: int = 0,
+    table_dice: TableDice = BOARD_DICE,
 ) -> Callable[[Map], StepResult]:
     """Returns the map edit that runs `act` and all that follows from it."""
 
     def run(map_: Map) -> StepResult:
-        context = ActionContext(referee, map_, last_question, real_dice)
+        context = ActionContext(referee, map_, last_question, table_dice)
         watched = (token for token in map_.tokens.values() if token.conditions or token.spent.struck_at)
         statuses = {token.id: context.referee.status(token) for token in watched}
         act(context)

@@ -88,5 +88,5 @@ def _try_to_escape(context: ActionContext, token_id: str, condition: Condition) 
     pay(context, token_id, _escape_actions(referee))
     check = SaveQuestion(token=token_id, ability=best, dc=condition.escape, condition=condition, cause=ESCAPE)
     asked = context.ask(check)
-    if bonuses and context.automates("rolls"):
+    if bonuses and context.rolls_for(token_id):
         answer_save(context, asked.id, BOARD_ROLLS)

@@ -65,7 +65,7 @@ def save_again(context: ActionContext, token_id: str, condition: Condition) -> N
     end = condition.end
     context.remind(SaveQuestion(token=token_id, ability=end.ability, dc=end.dc, condition=condition))
     save = context.questions(SaveQuestion)[-1]
-    if condition.ability and context.automates("rolls"):
+    if condition.ability and context.rolls_for(token_id):
         spec = save_spec(context.referee, save)
         if spec.bonus is not None and spec.target is not None:
             answer_save(context, save.id, BOARD_ROLLS)

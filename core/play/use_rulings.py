@@ -20,7 +20,9 @@ from masume.core.model.message import Message, Phrase
 from masume.core.model.questions import SaveQuestion
 from masume.core.model.sheet import Attack
 from masume.core.model.tokens import Token
+from masume.core.placement.positions import Position, token_at
 from masume.core.placement.sight import Sight
+from masume.core.placement.step_reasons import OCCUPIED, footing_reason
 from masume.core.play.abilities import (
     abilities_of,
     ability_tags,
@@ -50,6 +52,8 @@ STRAYS = Phrase("use.strays", "{who:token} is more than {range:distance} from {f
 EDGE_FROM = Phrase("use.edge-from", "{edge:roll}: {name:word}")
 ZONE_TOO_FAR = Phrase("use.zone-too-far", "It moves no more than {range:distance}")
 TOO_FAR = Phrase("use.too-far", "{who:token}: {reason:message}")
+NO_TELEPORT = Phrase("use.no-teleport", "The GM decides where that leads")
+UNSEEN_PLACE = Phrase("use.unseen-place", "That place is out of sight")
 
 FROM_HIDING = "from-hiding"
 """A use has this tag if its user was hidden as it was declared."""
@@ -145,6 +149,23 @@ def aim_warnings(
         ):
             found.append(TOO_FAR(who=target, reason=reason) if len(targets) > 1 else reason)
     return found
+
+
+def teleport_warnings(
+    referee: Referee, user: Token, ability: Ability, goal: Position, level: int | None = None
+) -> list[Message]:
+    """Returns why an ability cannot teleport its user to a place: it must be in range, in sight and free."""
+    furthest, there = aim_of(referee, user, ability, level).teleport, token_at(user, goal)
+    travel = referee.travel(user).on(goal.floor)
+    if reason := footing_reason(travel, goal.at):
+        return [reason]
+    if furthest is None:
+        return [NO_TELEPORT()]
+    if referee.apart(user, there) > furthest:
+        return [OUT_OF_RANGE(range=furthest)]
+    if other := travel.occupant(goal.at):
+        return [OCCUPIED(who=other)]
+    return [] if referee.sight(user, there).visible else [UNSEEN_PLACE()]
 
 
 def _zone_warnings(

@@ -26,7 +26,7 @@ from masume.core.play import health, moves
 from masume.core.play.abilities import naming
 from masume.core.play.budget import give_extra_action, grant_movement, is_spending, take_free_manoeuvre
 from masume.core.play.conditions import grant_immunity, remove_condition
-from masume.core.play.context import ActionContext
+from masume.core.play.context import ActionContext, TableDice
 from masume.core.play.counters import gain, most_of, pay_counters
 from masume.core.play.damage_ruling import damage_due
 from masume.core.play.hit_points import MOST_HP, TEMPORARY
@@ -60,7 +60,9 @@ _MOST_DRAINED = 999
 
 def plan_use(referee: Referee, use: UseQuestion) -> list[PartPlan]:
     """Returns the plan of each part of a use, on the map as the parts before it would leave it."""
-    return run_parts(ActionContext(referee, referee.map, real_dice=True), use, is_trial=True)
+    return run_parts(
+        ActionContext(referee, referee.map, table_dice=TableDice(all_real=True)), use, is_trial=True
+    )
 
 
 def run_parts(context: ActionContext, use: UseQuestion, is_trial: bool = False) -> list[PartPlan]:

@@ -195,15 +195,16 @@ def advance_use(context: ActionContext, use_id: str, roll_all: bool = False) -> 
 def _go_on(context: ActionContext, plan: PartPlan, offers: list[Offer], roll_all: bool) -> bool:
     """Does the next thing that one part needs, and returns whether there was any."""
     use, rolls = plan.use, list(plan.rolls.values())
-    board_rolls = roll_all or context.automates("rolls")
 
     def may_roll(roll: WantedRoll) -> bool:
+        board_rolls = context.rolls_for(roll.roller.id, [roll.target.id])
         return roll_all or (board_rolls and not (use.by_hand and roll.roller.id == use.user))
 
     judged = [try_roll(context, plan, roll, may_roll(roll)) for roll in rolls]
     if any(judged) or _open_check(context, plan, offers, roll_all) or _announce(context, plan):
         return True
     waiting = [each for each in plan.amounts.values() if each.values is None and each.sides is not None]
+    board_rolls = context.rolls_for(use.user, (each.id for each in plan.standing_targets))
     if not (waiting and (roll_all or (board_rolls and not use.by_hand))):
         return False
     for amount in waiting:

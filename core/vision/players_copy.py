@@ -92,7 +92,7 @@ class PlayersCopy:
             house_rules=map_.house_rules,
             options=_public_options(map_.options),
         )
-        tokens, (fight, early) = _public_tokens(referee, shown), _public_fight(referee, shown)
+        tokens, (fight, early) = _public_tokens(referee, shown), public_fight(referee, shown)
         tokens |= {token_id: replace(tokens[token_id], spent=Spent()) for token_id in early}
         if map_.floors:
             tokens = {key: token_on_seen_floor(map_, seen, token) for key, token in tokens.items()}
@@ -328,7 +328,7 @@ def _public_token(referee: Referee, token: Token, shown: Collection[str], engage
                 switches=each.switches,
                 shown=each.shown,
                 name_ja=each.name_ja,
-                effects=_effects_on_moves(each) if token.side == "party" else (),
+                effects=effects_on_moves(each) if token.side == "party" else (),
             )
             for each in token.conditions
             if not is_secret(each, referee.rules)
@@ -341,7 +341,7 @@ def _public_spent(spent: Spent) -> Spent:
     return replace(spent, came_from=None, came_from_floor=0, damage_types=(), legendary_left=0, spell="")
 
 
-def _effects_on_moves(condition: Condition) -> tuple[LastingEffect, ...]:
+def effects_on_moves(condition: Condition) -> tuple[LastingEffect, ...]:
     """Returns the effects that a hero's range is drawn by. All other numbers are secret."""
     return tuple(
         effect
@@ -367,7 +367,7 @@ def _public_health(token: Token, options: Options) -> Health:
     return Health(dead=health.dead)
 
 
-def _public_fight(referee: Referee, shown: Collection[str]) -> tuple[Fight | None, tuple[str, ...]]:
+def public_fight(referee: Referee, shown: Collection[str]) -> tuple[Fight | None, tuple[str, ...]]:
     """Returns the turn order as it would be without the creatures that the party has not met in this fight.
 
     An unmet creature's turn is passed over, so the next one that they know of is active, even if that is

@@ -1,6 +1,7 @@
 """`masume play`."""
 
 import os
+from functools import partial
 from pathlib import Path
 
 import click
@@ -10,7 +11,9 @@ from masume.core.editing.drawing.links import with_links_rebased
 from masume.core.errors import Refusal
 from masume.core.formats.loaded import ImportChoices
 from masume.core.formats.native.saving import save_map
+from masume.core.formats.opening import open_map
 from masume.core.game.game import Game
+from masume.core.game.player_script import PlayerScript
 from masume.core.game.script import answer_line, line_refused
 from masume.core.i18n import N_, _
 from masume.gui.cli.common import FILE, check_replaceable, import_options, open_with_warnings
@@ -21,16 +24,28 @@ from masume.gui.cli.json_lines import answer_each_line
 @click.argument("file", type=FILE)
 @click.option("--save", "target", metavar="OUT", type=FILE, help=N_("Save the map to OUT at the end."))
 @click.option("--real-dice", is_flag=True, help=N_("Have every roll wait for its faces."))
+@click.option(
+    "--as", "token_id", metavar="TOKEN", help=N_("Play as this token's player, who learns no secret.")
+)
 @click.option("--force", is_flag=True, help=N_("Replace OUT even if it is another map."))
 @import_options
-def play(file: Path, target: Path | None, real_dice: bool, force: bool, choices: ImportChoices) -> None:
-    loaded = open_with_warnings(file, choices)
+def play(
+    file: Path,
+    target: Path | None,
+    real_dice: bool,
+    token_id: str | None,
+    force: bool,
+    choices: ImportChoices,
+) -> None:
+    # A warning may name something that is hidden.
+    loaded = open_with_warnings(file, choices) if token_id is None else open_map(file, choices)
     if target:
         # This comes first, so that a whole fight is not played only to be lost.
         _check_writable(target)
         check_replaceable(file, target, loaded, force)
     game = Game(Document(loaded.map), real_dice)
-    answer_each_line(lambda data: answer_line(game, data), line_refused)
+    answer = partial(answer_line, game) if token_id is None else PlayerScript(game, token_id).answer_line
+    answer_each_line(answer, line_refused)
     if target:
         save_map(with_links_rebased(game.document.map, file.absolute(), target.absolute()), target)
 

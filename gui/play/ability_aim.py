@@ -6,13 +6,13 @@ from PySide6.QtCore import QObject, Signal
 
 from masume.core.game.aiming import aim_ability
 from masume.core.game.use_actions import ApplyUse, UseAbility
-from masume.core.model.abilities import Ability, Choice, ChooseStep
+from masume.core.model.abilities import Ability, Choice
 from masume.core.model.fight import Area
 from masume.core.model.grid import Spot, to_spot
 from masume.core.model.map import in_order
 from masume.core.model.questions import UseQuestion
 from masume.core.model.tokens import Token
-from masume.core.play.abilities import is_attack, slot_levels
+from masume.core.play.abilities import first_choices, is_attack, slot_levels
 from masume.core.play.preview import Focus
 from masume.core.play.targeting import Aim, aim_of
 from masume.core.play.upcasting import gains_from_a_higher_slot
@@ -22,11 +22,6 @@ from masume.gui.play.controller import PlayController
 
 _EDGE = 1 / 64
 """A point beyond the map counts as this far inside it."""
-
-
-def first_choices(ability: Ability) -> tuple[Choice, ...]:
-    """Returns the options among which the GM picks before an ability is used."""
-    return next((step.choose for step in ability.do if isinstance(step, ChooseStep)), ())
 
 
 class AbilityAim(QObject):

@@ -21,7 +21,7 @@ from masume.core.i18n import _
 from masume.core.model.abilities import Ability, CheckStep
 from masume.core.model.sheet import Condition
 from masume.core.model.tokens import Token
-from masume.core.play.abilities import common_abilities
+from masume.core.play.abilities import common_abilities, first_choices
 from masume.core.play.action_option import ForToken
 from masume.core.play.budget import under_way
 from masume.core.play.conditions import describe
@@ -33,7 +33,6 @@ from masume.core.rules.ability_text import describe_ability, describe_effects
 from masume.core.rules.action_economy import is_active, lacks
 from masume.core.rules.secret_conditions import is_secret
 from masume.gui import theme
-from masume.gui.play.ability_aim import first_choices
 from masume.gui.play.condition_menu import fill_chip_menu
 from masume.gui.play.controller import PlayController
 from masume.gui.play.moving import stair_moves

@@ -126,5 +126,5 @@ def _note_verdicts(
     for each in targets:
         if each.token in found and each.saved is not None:
             context.log(areas.VERDICTS[not each.saved](target=context.token(each.token)))
-    if can_roll(question) and not question.amounts and context.automates("rolls") and not by_hand:
+    if can_roll(question) and not question.amounts and context.rolls_for(question.attacker) and not by_hand:
         give_amount(context, question.id, BOARD_ROLLS)

@@ -1,0 +1,238 @@
+"""This module words a question for the player whom it waits for: with no DC, and no figure of an enemy's."""
+
+from collections import Counter
+from typing import NamedTuple
+
+from masume.core.game.action import Action, ActionWithRoll
+from masume.core.game.attack_actions import TakeOption
+from masume.core.game.open_questions import OpenQuestion
+from masume.core.game.player.known_map import KnownMap
+from masume.core.game.question_actions import AnswerCheck, BuyDie, KeepDie, RollAgain, TakeOpportunity
+from masume.core.game.use_actions import AnswerUse, PickChoice, React
+from masume.core.i18n import _, pgettext
+from masume.core.model.abilities import Ability
+from masume.core.model.questions import (
+    AreaQuestion,
+    CheckQuestion,
+    DamageQuestion,
+    OpportunityQuestion,
+    PromptQuestion,
+    Question,
+    SaveQuestion,
+    UseQuestion,
+)
+from masume.core.model.sheet import Damage
+from masume.core.play import areas, checks, saves
+from masume.core.play.opportunity import opportunity_weapons
+from masume.core.play.prompts import OFFERED
+from masume.core.play.recharge import RECHARGE
+from masume.core.play.rolls import read_roll
+from masume.core.play.use_card import ATTACK, CHECK, SAVE, use_card
+from masume.core.play.use_rolls import full_spec, stat_rolled
+from masume.core.play.use_steps import plan_use
+from masume.core.play.wording import choice_name, condition_name, damage_text
+from masume.core.rules.ability_text import ability_name
+from masume.core.rules.factors import RollSpec
+from masume.core.rules.secret_conditions import is_secret
+
+
+class QuestionWording(NamedTuple):
+    """These are the words of a question."""
+
+    title: str
+    detail: str = ""
+    formula: str = ""
+    has_bonus: bool = True
+    """What is added to the dice is known."""
+
+
+def initiative_wording(
+    known: KnownMap, token_id: str, spec: RollSpec, dice: tuple[int, ...]
+) -> QuestionWording:
+    return _titled(known, token_id, _of_roll(known, _("Initiative"), "", spec, dice))
+
+
+def question_wording(
+    known: KnownMap,
+    token_id: str,
+    stored: Question,
+    shown: OpenQuestion,
+    roll: ActionWithRoll | None,
+    other_id: str | None,
+) -> QuestionWording:
+    """Words a question for a token's player. `other_id` is the other party, if the player sees it."""
+    other = known.map.tokens[other_id].label if other_id else ""
+    match stored:
+        case PromptQuestion():
+            is_theirs = stored.title.audience == "all" or stored.cause in (OFFERED, RECHARGE)
+            title = known.say(stored.title) if is_theirs else ""
+            formula = stored.number or ""
+            return QuestionWording(
+                title or _titled(known, token_id, QuestionWording(_("Roll"))).title, "", formula
+            )
+        case OpportunityQuestion():
+            wording = QuestionWording(_("Opportunity attack"), _against(other))
+        case UseQuestion():
+            wording = _of_use(known, token_id, stored, shown, roll, other)
+        case CheckQuestion():
+            wording = _of_check(known, token_id, stored, roll, other)
+        case SaveQuestion():
+            spec = saves.save_spec(known.true_referee, stored)
+            wording = _of_roll(known, _save_title(known, stored), _to_end(known, stored), spec, shown.dice)
+        case AreaQuestion() if roll and shown.purpose != "damage":
+            caught = known.true_referee.map.tokens[shown.target or token_id]
+            spec = areas.area_spec(known.true_referee, stored, caught)
+            title = known.say(ATTACK() if stored.attack else SAVE(stat=stored.ability))
+            wording = _of_roll(known, title, _against(other), spec, shown.dice)
+        case AreaQuestion() | DamageQuestion():
+            formula = _amount_formula(known, stored.damage, False) if roll else ""
+            wording = QuestionWording(_("Damage roll") if roll else _("Reaction"), _against(other), formula)
+    return _titled(known, token_id, wording)
+
+
+def _titled(known: KnownMap, token_id: str, wording: QuestionWording) -> QuestionWording:
+    name = known.map.tokens[token_id].label
+    return wording._replace(title=_("{name}: {what}").format(name=name, what=wording.title))
+
+
+def _against(other: str) -> str:
+    return _("Against {name}").format(name=other) if other else ""
+
+
+def _name(known: KnownMap, ability: Ability) -> str:
+    return ability_name(ability, known.referee.rules) if ability.name else known.say(ATTACK())
+
+
+def _dice_formula(dice: tuple[int, ...], bonus: int | None) -> str:
+    """Spells dice and the sheet's bonus. The board adds the modifiers of the moment, even to a total."""
+    thrown = " + ".join(f"{count}d{sides}" for sides, count in Counter(dice).items())
+    if not (thrown and bonus):
+        return thrown
+    return f"{thrown} {'+' if bonus > 0 else '−'} {abs(bonus)}"
+
+
+def _of_roll(
+    known: KnownMap, title: str, detail: str, spec: RollSpec, dice: tuple[int, ...]
+) -> QuestionWording:
+    edge, rules = spec.as_rolled(known.true_referee).odds.roll, known.referee.rules
+    formula = _dice_formula(dice, spec.bonus)
+    if dice and edge != "normal" and not rules.checks:
+        text = _("{roll}, with advantage") if edge == "advantage" else _("{roll}, with disadvantage")
+        formula = text.format(roll=_dice_formula(dice[1:], spec.bonus))
+    return QuestionWording(title, detail, formula, spec.bonus is not None)
+
+
+def _amount_formula(known: KnownMap, damage: tuple[Damage, ...], doubled: bool) -> str:
+    formula = damage_text(damage, known.referee.rules)
+    return _("{roll}, with twice the dice").format(roll=formula) if doubled else formula
+
+
+def _of_use(
+    known: KnownMap,
+    token_id: str,
+    use: UseQuestion,
+    shown: OpenQuestion,
+    roll: ActionWithRoll | None,
+    other: str,
+) -> QuestionWording:
+    referee = known.true_referee
+    key = roll.roll if isinstance(roll, AnswerUse) else ""
+    for plan in plan_use(referee, use):
+        detail = _use_detail(known, token_id, use, plan.part.ability, other)
+        if amount := plan.amounts.get(key):
+            title = _("Damage roll") if amount.purpose == "damage" else _("Roll")
+            return QuestionWording(title, detail, _amount_formula(known, amount.parts, amount.doubled))
+        if wanted := plan.rolls.get(key):
+            stat = "" if wanted.attack else stat_rolled(plan, wanted)
+            label = ATTACK() if wanted.attack else (SAVE if wanted.purpose == "save" else CHECK)(stat=stat)
+            return _of_roll(known, known.say(label), detail, full_spec(plan, wanted), shown.dice)
+    details = [_use_detail(known, token_id, use, use.ability, other)]
+    for made in use_card(referee, use).rolls:
+        if made.purpose == "attack" and made.target == token_id and made.verdict is not None:
+            details.append(_attack_result(made.verdict, None if made.critical else made.total))
+    return QuestionWording(_("Reaction"), "\n".join(filter(None, details)))
+
+
+def _attack_result(hits: bool, total: int | None) -> str:
+    """The total of a critical hit would tell the attacker's bonus."""
+    if not hits:
+        return _("The attack misses.")
+    return _("The attack hits.") if total is None else _("The attack hits, with {total}.").format(total=total)
+
+
+def _use_detail(known: KnownMap, token_id: str, use: UseQuestion, ability: Ability, other: str) -> str:
+    """Only the abilities of the player's own side are named."""
+    user = known.map.tokens.get(use.user)
+    if use.user == token_id:
+        name = _name(known, ability)
+        return _("{ability} on {name}").format(ability=name, name=other) if other else name
+    if user and user.side == known.map.tokens[token_id].side:
+        return _("{name}: {what}").format(name=user.label, what=_name(known, ability))
+    return _against(other)
+
+
+def _of_check(
+    known: KnownMap, token_id: str, check: CheckQuestion, answer: ActionWithRoll | None, other: str
+) -> QuestionWording:
+    referee = known.true_referee
+    own = next((each for each in check.rolls if each.token == token_id), None)
+    own = check.rolls[answer.roll] if isinstance(answer, AnswerCheck) else own
+    if own is None:
+        return QuestionWording(_("Reaction"), _against(other))
+    title = known.say(CHECK(stat=own.ability)) if own.ability else _("Roll")
+    if answer:
+        formula = _dice_formula((6,) * (own.dice + own.bought), own.bonus)
+        return QuestionWording(title, _against(other), formula, own.bonus is not None)
+    result = known.say(checks.in_words(read_roll(referee, own))) if own.made else ""
+    return QuestionWording(title, "\n".join(filter(None, [_against(other), result])))
+
+
+def _save_title(known: KnownMap, save: SaveQuestion) -> str:
+    if save.kind == "death-save":
+        return _("Death save")
+    if save.kind == "concentration":
+        return _("Keep concentration")
+    if not save.ability:
+        return _("Saving throw")
+    return known.say((CHECK if saves.is_check(known.true_referee, save) else SAVE)(stat=save.ability))
+
+
+def _to_end(known: KnownMap, save: SaveQuestion) -> str:
+    rules = known.referee.rules
+    if save.condition is None or is_secret(save.condition, rules):
+        return ""
+    return _("End: {condition}").format(condition=condition_name(save.condition, rules))
+
+
+def option_label(known: KnownMap, stored: Question, action: Action) -> str:
+    """Returns the words on the button of an option that the player may take."""
+    referee, rules = known.true_referee, known.true_referee.rules
+    match action, stored:
+        case TakeOption(), _:
+            return action.option(referee).label
+        case TakeOpportunity(), OpportunityQuestion():
+            return _name(
+                known, opportunity_weapons(referee, referee.map.tokens[stored.attacker])[action.weapon]
+            )
+        case React(), UseQuestion():
+            offer = next(each for each in use_card(referee, stored).offers if each.key == action.offer)
+            name = _name(known, offer.ability)
+            if action.level:
+                name = _("{ability}, level {level}").format(ability=name, level=action.level)
+            return (
+                _("{name} ({about})").format(name=name, about=known.say(offer.note)) if offer.note else name
+            )
+        case PickChoice(), UseQuestion():
+            choices = (each for part in use_card(referee, stored).parts for each in part.choices)
+            picked = next(each for each in choices if each.key == action.key).options[action.index]
+            return choice_name(picked, rules, known.map.tokens[stored.user])
+        case BuyDie() | RollAgain(), _:
+            text = (
+                _("Add a die, for 1 {points}")
+                if isinstance(action, BuyDie)
+                else _("Roll again, for 1 {points}")
+            )
+            return text.format(points=action.label(referee.map))
+        case KeepDie(), CheckQuestion():
+            return pgettext("die", "Keep the {face}").format(face=stored.rolls[action.roll].faces[action.die])
+    return _("Let it go by")
