@@ -150,7 +150,7 @@ class Floor:
     laid: LaidRules | None = field(default=None, compare=False, repr=False)
 
     def __post_init__(self) -> None:
-        for name in ("walls", "features", "shapes"):
+        for name in ("walls", "features", "lights", "shapes"):
             object.__setattr__(self, name, tracked(getattr(self, name)))
 
 
@@ -244,7 +244,7 @@ class Map:
 
     def __post_init__(self) -> None:
         """Each of these collections then owns its indexes."""
-        for name in ("walls", "features", "shapes", "tokens", "areas"):
+        for name in ("walls", "features", "lights", "shapes", "tokens", "areas"):
             object.__setattr__(self, name, tracked(getattr(self, name)))
 
     @staticmethod

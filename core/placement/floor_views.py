@@ -14,10 +14,11 @@ from masume.core.placement.floor_lines import LineEnd, end_over, heights_in
 from masume.core.placement.floor_stack import FloorStack
 from masume.core.placement.floor_sweep import through_openings, unblocked_across
 from masume.core.placement.heights import BODY_LEVELS, LEVELS_PER_SQUARE
+from masume.core.placement.light_side import shining_point
 from masume.core.placement.map_index import MapIndex
 from masume.core.placement.openings import head_of
 from masume.core.placement.view import View, opaque, squares_within
-from masume.core.placement.visibility_masks import FARTHEST, around, disc, shining_point, sight_mask
+from masume.core.placement.visibility_masks import FARTHEST, around, disc, sight_mask
 from masume.core.placement.wall_index import WallTest, stops_sight
 
 _NOTHING = VisibilityMask.of(Rect(0, 0, 0, 0))

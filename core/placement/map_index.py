@@ -1,18 +1,20 @@
 """A map index is one floor of a map, with the indexes and caches that make questions about it quick."""
 
 from collections import defaultdict
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, Mapping
 from copy import copy
-from typing import Any, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 from cachetools import LRUCache
 
 from masume.core.model.floors import base_of, floor_numbers, floor_view
 from masume.core.model.grid import Rect, Square
-from masume.core.model.layers import extent
+from masume.core.model.layers import Terrain, extent
 from masume.core.model.map import Diagonal, Map
 from masume.core.model.tokens import Token
+from masume.core.model.walls import Wall
 from masume.core.placement.floor_stack import FloorStack
+from masume.core.placement.sight_changes import SightChange
 from masume.core.placement.steps import DIRECTIONS, StepCosts
 from masume.core.placement.tables import Tables, standard_tables
 from masume.core.placement.wall_index import WallIndex
@@ -38,6 +40,13 @@ class AnswerCache:
             answer = self._answers[key] = work_out()
         return answer
 
+    def peek(self, key: Hashable) -> Any:
+        """Returns the answer if it is there, or else None."""
+        return self._answers.get(key)
+
+    def __len__(self) -> int:
+        return len(self._answers)
+
 
 class GeometryCaches:
     """These caches hold answers about the ground and the walls."""
@@ -47,6 +56,14 @@ class GeometryCaches:
         self.lights = AnswerCache(_MOST_LIGHTS)
         self.areas = AnswerCache(_MOST_AREAS)
         self.crossings = AnswerCache(_MOST_MOVERS)
+
+
+class EarlierRevision(NamedTuple):
+    """This is the latest revision before an index's own in which sight or light was traced."""
+
+    caches: GeometryCaches
+    walls: Mapping[str, Wall]
+    terrain: Terrain
 
 
 class MapIndex:
@@ -81,6 +98,9 @@ class MapIndex:
         """These are shared by the indexes of one revision, so a key need not describe the ground."""
         self.lasting_caches = GeometryCaches()
         """These outlive the revision, so a key must describe the ground that its answer depends on."""
+        self.earlier: EarlierRevision | None = None
+        self.change: SightChange | None = None
+        """This is how the ground and the walls differ from those of `earlier`."""
         self._unplaced: frozenset[str] = frozenset()
         self._overlaps: dict[int, dict[Square, list[Token]]] = {}
         self._beside: dict[int, dict[Square, list[int]]] = {}
@@ -149,8 +169,19 @@ class MapIndex:
             or old.terrain.changed_area(map_.terrain, ("ceiling",))
             or old.options.height_sight != map_.options.height_sight
         ):
-            index.revision, index.revision_caches = object(), GeometryCaches()
+            index._begin_revision(self)
         return index
+
+    def _begin_revision(self, last: "MapIndex") -> None:
+        self.revision, self.revision_caches = object(), GeometryCaches()
+        old, new, caches = last.map, self.map, last.revision_caches
+        if caches.sights or caches.lights:
+            self.earlier = EarlierRevision(caches, old.walls, old.terrain)
+        same_frame = (old.bounds, old.options.height_sight) == (new.bounds, new.options.height_sight)
+        if self.earlier and same_frame and self.tables == last.tables:
+            self.change = SightChange((self.earlier.walls, new.walls), (self.earlier.terrain, new.terrain))
+        else:
+            self.earlier = self.change = None
 
     def leaving_out(self, unplaced: frozenset[str]) -> "MapIndex":
         """Returns the index in which the tokens with these ids, and no others, take up no space."""

@@ -5,27 +5,26 @@ the tiles that it touches, so neither depends on the size of the map.
 """
 
 from enum import IntFlag
-from functools import cache, reduce
+from functools import reduce
 from typing import NamedTuple
 
 import numpy as np
-import shapely
 from cachetools import LRUCache
 
-from masume.core.model.grid import UNIT, Rect
+from masume.core.model.grid import Rect
 from masume.core.model.layers import Grid, Mask, Obstacle, window
 from masume.core.model.map import Diagonal, Map
 from masume.core.placement.ground import EAST_WEST, IS_BRIDGE, NORTH_SOUTH, Ground, Mover, survey
+from masume.core.placement.links import LINK_DIRECTIONS, LINKS_SIDE, links_touched
 from masume.core.placement.tables import Tables, TerrainDifficulty
-from masume.core.placement.wall_index import SegmentEnds, WallIndex, as_lines, is_low_wall, stops_movement
+from masume.core.placement.wall_index import WallIndex, is_low_wall, stops_movement
 
-DIRECTIONS = ((1, 0), (0, 1), (1, 1), (-1, 1), (-1, 0), (0, -1), (-1, -1), (1, -1))
+DIRECTIONS = (*LINK_DIRECTIONS, *((-dx, -dy) for dx, dy in LINK_DIRECTIONS))
 """The second four are the first four reversed."""
 TILE = 32
 FREE_DROP_LEVELS = 3
 
-_RIM = 5
-_SIDE = TILE + _RIM
+_RIM = LINKS_SIDE - TILE
 """A tile's steps reach one square before it, and the widest footprint and one step beyond it."""
 _MOST_MOVERS = 16
 
@@ -81,26 +80,8 @@ def climb_price(mover: Mover, rise: Grid) -> Grid:
     return np.where(climbed, np.abs(rise) * (1 if mover.climbs else 2), 0)
 
 
-@cache
-def _links() -> tuple[SegmentEnds, shapely.STRtree]:
-    """Returns the lines from each square's centre to four of its neighbours, for a tile at the origin."""
-    ys, xs = np.indices((_SIDE, _SIDE))
-    squares = np.stack([np.stack([xs, ys, xs + dx, ys + dy], axis=-1) for dx, dy in DIRECTIONS[:4]])
-    ends = squares.reshape(-1, 4) * UNIT + UNIT // 2
-    return ends, shapely.STRtree(as_lines(ends))
-
-
-def _astride(lines: SegmentEnds, segments: SegmentEnds) -> Mask:
-    """Says, row by row, whether the segment has a point on the endless line."""
-    x, y, to_x, to_y = lines.T
-    one, other = (
-        np.sign((to_x - x) * (v - y) - (to_y - y) * (u - x)) for u, v in segments.T.reshape(2, 2, -1)
-    )
-    return np.asarray(one * other <= 0)
-
-
 def _squares_read(column: int, row: int) -> Rect:
-    return Rect(column * TILE - 1, row * TILE - 1, _SIDE, _SIDE)
+    return Rect(column * TILE - 1, row * TILE - 1, LINKS_SIDE, LINKS_SIDE)
 
 
 def _axis_of(dx: int, dy: int) -> int:
@@ -191,16 +172,12 @@ class StepCosts:
         """
         if (column, row) not in self._links:
             area = _squares_read(column, row)
-            links = np.zeros((2, 4, _SIDE, _SIDE), bool)
-            for touched, test in zip(links, (stops_movement, is_low_wall), strict=True):
-                ends = self._walls.ends_of(test, area) - np.array(area[:2] * 2) * UNIT
-                if len(ends):
-                    lines, tree = _links()
-                    wall, link = tree.query(as_lines(ends))
-                    # Their boxes meet, so this is the tree's own `intersects`, at a fraction of the time.
-                    meet = _astride(lines[link], ends[wall]) & _astride(ends[wall], lines[link])
-                    touched.flat[link[meet]] = True
-            self._links[column, row] = links
+            self._links[column, row] = np.stack(
+                [
+                    links_touched(self._walls.ends_of(test, area), area)
+                    for test in (stops_movement, is_low_wall)
+                ]
+            )
         return self._links[column, row]
 
     def _work_out(self, mover: Mover, area: Rect, walled: Mask) -> StepTile:

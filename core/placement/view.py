@@ -4,16 +4,15 @@ import math
 from typing import NamedTuple
 
 import numpy as np
-import shapely
 
 from masume.core.model.grid import UNIT, Rect, Square
 from masume.core.model.layers import Mask, dilated
 from masume.core.model.map import COVERS
 from masume.core.model.tokens import Token
 from masume.core.placement.heights import body_levels, ceiling_over, level_under
+from masume.core.placement.links import linked_to
 from masume.core.placement.map_index import MapIndex
 from masume.core.placement.sweep import Eye, unblocked
-from masume.core.placement.wall_index import as_lines
 
 
 class View(NamedTuple):
@@ -75,18 +74,7 @@ def shown(map_index: MapIndex, seen: View) -> View:
     """Adds, for drawing, each blocking square beside a seen, open one, unless a wall parts them."""
     area = seen.area
     solid = opaque(map_index)[map_index.map.terrain.obstacle[area.slices]]
-    floor = np.pad(seen.seen & ~solid, 1)
-    ys, xs = np.nonzero(dilated(floor)[1:-1, 1:-1] & solid & ~seen.seen)
-    across, down = np.indices((3, 3)).reshape(2, -1) - 1
-    which, step = np.nonzero(floor[ys[:, None] + down + 1, xs[:, None] + across + 1])
-    if not len(which):
+    floor = seen.seen & ~solid
+    if not (dilated(floor) & solid & ~seen.seen).any():
         return seen
-    xs, ys = xs[which], ys[which]
-    links = (np.stack([xs, ys, xs + across[step], ys + down[step]], axis=1) + area[:2] * 2) * UNIT + UNIT // 2
-    clear = np.ones(len(links), bool)
-    near = Rect.around([(int(xs.min()), int(ys.min())), (int(xs.max()), int(ys.max()))]).grown(1)
-    if len(walls := map_index.walls.sight_blockers(near.moved(area.x, area.y))):
-        clear[shapely.STRtree(as_lines(walls)).query(as_lines(links), predicate="intersects")[0]] = False
-    mask = seen.seen.copy()
-    mask[ys[clear], xs[clear]] = True
-    return View(area, mask)
+    return View(area, seen.seen | solid & linked_to(floor, map_index.walls.links_out_of_sight(area)))

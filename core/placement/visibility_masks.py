@@ -6,7 +6,6 @@ from functools import lru_cache, partial
 from hashlib import blake2b
 
 import numpy as np
-import shapely
 
 from masume.core.model.cells import VisibilityMask, moved_to, whole
 from masume.core.model.fog import Lamp
@@ -16,11 +15,13 @@ from masume.core.model.tokens import Token
 from masume.core.model.walls import Wall
 from masume.core.placement.distance import Body, diagonal_for, distances
 from masume.core.placement.heights import levels_in
+from masume.core.placement.light_side import shining_point
 from masume.core.placement.map_index import MapIndex
 from masume.core.placement.rays import cells_reached, outline_of
+from masume.core.placement.sight_changes import hindering_ends, is_screened, lines_touching
 from masume.core.placement.sweep import Eye, hidden_by_ceilings, unblocked
-from masume.core.placement.view import View, eye_of, opaque, shown, view
-from masume.core.placement.wall_index import as_lines, is_terrain_wall
+from masume.core.placement.view import View, eye_of, opaque, shown, squares_within, view
+from masume.core.placement.wall_index import is_terrain_wall
 
 FARTHEST = 60
 """How far, in squares, sight lifts the fog and a light shines."""
@@ -50,9 +51,8 @@ def _disc(point: Point, radius: float) -> VisibilityMask:
     return VisibilityMask(area, distance <= radius, cells)
 
 
-def _trace_sight(map_index: MapIndex, token: Token, prone: bool) -> VisibilityMask:
+def _trace_sight(map_index: MapIndex, token: Token, seen: View) -> VisibilityMask:
     """Returns a token's view as `squares`. The `cells` run a square further, and over the rock beside it."""
-    seen = view(map_index, token.footprint, FARTHEST, token, prone)
     # A blocking square that is shown lies beside a seen one, and the cells run a square beyond that.
     near = (extent(seen.seen) or Rect(0, 0, 1, 1)).moved(*seen.area[:2]).union(token.footprint)
     near = near.grown(2).clip(seen.area)
@@ -122,21 +122,46 @@ def with_lit_rock(
 
 
 def sight_mask(map_index: MapIndex, token: Token, prone: bool) -> VisibilityMask:
-    """Returns what a token sees. It is the same object until the walls or the ground in its range change."""
+    """Returns what a token sees. It is the same object until a change comes near to what it sees."""
     map_index = map_index.on(token.floor)
     key = token.footprint, token.size, token.elevation, token.beneath, prone
 
+    def work_out() -> VisibilityMask:
+        old, change = map_index.earlier and map_index.earlier.caches.sights.peek(key), map_index.change
+        if old and change and change.is_small and not change.ground:
+            walls = change.walls_near(token.footprint.grown(FARTHEST))
+            return _amended_sight(map_index, token, prone, old, walls)
+        return _trace_sight(map_index, token, view(map_index, token.footprint, FARTHEST, token, prone))
+
     def look_up() -> VisibilityMask:
-        ground = _ground_digest(map_index, token.footprint.grown(FARTHEST))
-        return map_index.lasting_caches.sights.get(
-            (key, ground), partial(_trace_sight, map_index, token, prone)
-        )
+        area = token.footprint.grown(FARTHEST)
+        ground = _ground_digest(map_index, area), _heights_digest(map_index, area)
+        return map_index.lasting_caches.sights.get((key, ground), work_out)
 
     return map_index.revision_caches.sights.get(key, look_up)
 
 
+def _amended_sight(
+    map_index: MapIndex, token: Token, prone: bool, old: VisibilityMask, changed: list[Wall]
+) -> VisibilityMask:
+    """Returns a token's sight once some walls have changed. Only the lines that touch them are tested."""
+    if not len(ends := hindering_ends(changed)):
+        return old
+    area, within = squares_within(map_index.map.bounds, token.footprint, FARTHEST)
+    eye, before = eye_of(map_index, token.footprint, token, prone), moved_to(old.squares, old.area, area)
+    doubtful, seen = within & lines_touching(eye.point, ends, area), before.copy()
+    if used := extent(doubtful):
+        part = used.moved(area.x, area.y).union(token.footprint).clip(area)
+        place = part.moved(-area.x, -area.y).slices
+        clear = unblocked(map_index, eye, part, doubtful[place], opaque(map_index))
+        np.copyto(seen[place], clear, where=doubtful[place])
+    if np.array_equal(seen, before) and not any(wall.area.overlaps(old.area) for wall in changed):
+        return old
+    return _trace_sight(map_index, token, View(area, seen))
+
+
 def light_mask(map_index: MapIndex, lamp: Lamp, with_rock: bool = False) -> VisibilityMask:
-    """Returns what a lamp lights. It is the same object until the walls or the ground in its range change."""
+    """Returns what a lamp lights. It is the same object until something changes that it may shine on."""
     key = lamp.at, lamp.dim, with_rock
 
     def work_out() -> VisibilityMask:
@@ -145,90 +170,55 @@ def light_mask(map_index: MapIndex, lamp: Lamp, with_rock: bool = False) -> Visi
         return light_from(map_index, lamp.at, lamp.dim)
 
     def look_up() -> VisibilityMask:
-        area = around(lamp.at, lamp.dim)
-        ground = _ground_digest(map_index, area)
-        side = map_index.map.bounds, _digest(map_index.walls.ends_of(bounds_a_room, area))
-        return map_index.lasting_caches.lights.get((key, ground, side), work_out)
+        old: VisibilityMask | None = map_index.earlier and map_index.earlier.caches.lights.peek(key)
+        if old and _shines_as_before(map_index, lamp, old, with_rock):
+            return old
+        ground = _ground_digest(map_index, around(lamp.at, lamp.dim))
+        return map_index.lasting_caches.lights.get((key, ground), work_out)
 
     return map_index.revision_caches.lights.get(key, look_up)
 
 
+def has_been_traced(map_index: MapIndex, lamp: Lamp) -> bool:
+    """Says whether a lamp was drawn in this revision or the one before, so that it is likely to be quick."""
+    caches = [map_index.revision_caches, *([map_index.earlier.caches] if map_index.earlier else [])]
+    return any(each.lights.peek((lamp.at, lamp.dim, True)) for each in caches)
+
+
+def _shines_as_before(map_index: MapIndex, lamp: Lamp, old: VisibilityMask, with_rock: bool) -> bool:
+    """Says whether all that has changed in a lamp's range is doors that a wall screens from it."""
+    area, change = around(lamp.at, lamp.dim), map_index.change
+    if not (change and change.is_small) or (change.ground and change.ground.overlaps(area)):
+        return False
+    if not (changed := change.walls_near(area)):
+        return True
+    if not change.only_swings_near(area) or change.walls_near(around(lamp.at, 1)):
+        return False
+    if with_rock and any(old.touches(door.area) for door in changed):
+        return False
+    area = area.clip(map_index.map.bounds)
+    point = shining_point(map_index, lamp.at, area)
+    return is_screened(point, hindering_ends(changed), map_index.walls.sight_blockers(area))
+
+
 def _ground_digest(map_index: MapIndex, area: Rect) -> Hashable:
-    """Returns a value that stands for all in an area that sight and light depend on."""
-    map_, walls = map_index.map, map_index.walls
-    part = area.clip(map_.bounds)
-    arrays = [
-        walls.sight_blockers(area),
-        walls.ends_of(is_terrain_wall, area),
-        map_.terrain.obstacle[part.slices],
-    ]
-    ceilings = map_.terrain.ceiling[part.slices]
-    if map_.options.height_sight or ceilings.any():
-        # A deck takes its level from banks that may lie outside the area.
-        arrays += [ceilings, map_.terrain.height[part.slices], levels_in(map_.terrain, part).astype(np.int16)]
-    return part, map_index.tables, map_.options.height_sight, tuple(map(_digest, arrays))
+    """Returns a value that stands for all in an area that light depends on."""
+    map_ = map_index.map
+    obstacles = _digest(map_.terrain.obstacle[area.clip(map_.bounds).slices])
+    return map_.bounds, map_index.tables, map_index.walls.digest(area), obstacles
+
+
+def _heights_digest(map_index: MapIndex, area: Rect) -> Hashable:
+    """Returns a value that stands for the rest of what sight depends on."""
+    terrain, by_height = map_index.map.terrain, map_index.map.options.height_sight
+    part = area.clip(terrain.bounds)
+    ceilings = terrain.ceiling[part.slices]
+    if not (by_height or ceilings.any()):
+        return None
+    # A deck takes its level from banks that may lie outside the area.
+    arrays = ceilings, terrain.height[part.slices], levels_in(terrain, part).astype(np.int16)
+    return by_height, *map(_digest, arrays)
 
 
 def _digest(array: Grid) -> bytes:
     return blake2b(array.tobytes(), digest_size=16).digest()
-
-
-_ON_THE_WALL = 2
-"""A light this near to a wall, in 1,024ths of a square, is on it: only rounding could have parted them."""
-_STEP = UNIT // 16
-_DIRECTIONS = ((0, 1), (1, 0), (0, -1), (-1, 0), (1, 1), (1, -1), (-1, 1), (-1, -1))
-_RAYS = 32
-_MOST_GAPS = 4
-"""A place is indoors if no more than this many of the rays from it miss every wall."""
-
-
-def bounds_a_room(wall: Wall) -> bool:
-    """Says whether a wall encloses a room. A door does, open or shut, so opening one never moves a light."""
-    return wall.kind not in ("terrain", "low")
-
-
-def shining_point(map_index: MapIndex, point: Point, area: Rect) -> Point:
-    """Returns the point from which a light at `point` shines over `area`.
-
-    That is the point itself, unless it lies on a wall or on the face of rock. Then it is a sixteenth of a
-    square to one side: open ground comes before rock, then indoors before outdoors, and then the side that
-    is nearer to the middle of the map.
-    """
-    own_square = Rect(point[0] // UNIT, point[1] // UNIT, 1, 1)
-    walls = as_lines(map_index.walls.sight_blockers(own_square.grown(1)))
-    on_wall = shapely.dwithin(walls, shapely.Point(point), _ON_THE_WALL).any()
-    if not (on_wall or _is_on_rock_face(map_index, point)):
-        return point
-    room_walls = shapely.STRtree(as_lines(map_index.walls.ends_of(bounds_a_room, area)))
-    ray_length = max(area.width, area.height) * UNIT
-
-    def rank(side: Point) -> tuple[bool, bool, bool, float]:
-        return (
-            not shapely.dwithin(walls, shapely.Point(side), _ON_THE_WALL).any(),
-            _is_open_ground(map_index, side),
-            _is_indoors(side, room_walls, ray_length),
-            -math.dist(side, map_index.map.bounds.centre),
-        )
-
-    return max(((point[0] + dx * _STEP, point[1] + dy * _STEP) for dx, dy in _DIRECTIONS), key=rank)
-
-
-def _is_on_rock_face(map_index: MapIndex, point: Point) -> bool:
-    """Says whether a point counts as in a blocking square, but lies on its border with open ground."""
-    if _is_open_ground(map_index, point):
-        return False
-    x, y = point
-    return any(_is_open_ground(map_index, beside) for beside in ((x - 1, y), (x, y - 1), (x - 1, y - 1)))
-
-
-def _is_open_ground(map_index: MapIndex, point: Point) -> bool:
-    x, y = point[0] // UNIT, point[1] // UNIT
-    return map_index.map.bounds.holds((x, y)) and not opaque(map_index)[map_index.map.terrain.obstacle[y, x]]
-
-
-def _is_indoors(point: Point, walls: shapely.STRtree, ray_length: int) -> bool:
-    angles = (np.arange(_RAYS) + 0.5) * math.tau / _RAYS
-    tips = np.stack([np.cos(angles), np.sin(angles)], axis=1) * ray_length + point
-    rays = shapely.linestrings(np.stack([np.broadcast_to(point, tips.shape), tips], axis=1))
-    stopped = np.unique(walls.query(rays, predicate="intersects")[0])
-    return _RAYS - len(stopped) <= _MOST_GAPS

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator, Mapping
 from functools import cached_property
+from hashlib import blake2b
 from operator import le
 
 import numpy as np
@@ -10,7 +11,9 @@ from numpy.typing import NDArray
 
 from masume.core.model.edited import changed_ids, tracked
 from masume.core.model.grid import MAX_SIDE, UNIT, Point, Rect
+from masume.core.model.layers import Mask
 from masume.core.model.walls import Segment, Wall
+from masume.core.placement.links import LINK_DIRECTIONS, LINKS_SIDE, links_touched
 from masume.core.placement.spatial_index import REGION, segments_touching
 
 SegmentEnds = NDArray[np.int64]
@@ -62,8 +65,10 @@ def _limits(area: Rect) -> _Limits:
 class _Region:
     """A region holds some segments. An STRtree cannot be edited, so an edit replaces whole regions."""
 
-    def __init__(self, segments: list[Segment]) -> None:
+    def __init__(self, segments: list[Segment], area: Rect) -> None:
         self.segments = segments
+        self.links_area = Rect(area.x - 1, area.y - 1, LINKS_SIDE, LINKS_SIDE)
+        """Every link that has a point in the region sets out from one of these squares."""
         self.ends: SegmentEnds = np.array([(*s.a, *s.b) for s in segments], np.int64).reshape(-1, 4)
         a, b = self.ends[:, :2], self.ends[:, 2:]
         self._sides = np.concatenate([np.minimum(a, b).T, -np.maximum(a, b).T])
@@ -75,15 +80,28 @@ class _Region:
     def tree(self) -> shapely.STRtree:
         return shapely.STRtree(as_lines(self.ends))
 
+    @cached_property
+    def links_out_of_sight(self) -> Mask:
+        return links_touched(self._passing(stops_sight)[1], self.links_area)
+
+    @cached_property
+    def digest(self) -> bytes:
+        """Holds a value that stands for the places, the kinds and the opening of its segments."""
+        states = " ".join(f"{wall.kind}{wall.open:d}" for _a, _b, wall in self.segments)
+        return blake2b(self.ends.tobytes() + states.encode(), digest_size=16).digest()
+
     def within(self, limits: _Limits) -> NDArray[np.bool_]:
         """Marks the segments whose bounding boxes touch an area."""
         return np.asarray((self._sides <= np.array(limits)[:, None]).all(axis=0))
 
-    def ends_of(self, test: WallTest, limits: _Limits) -> SegmentEnds:
+    def _passing(self, test: WallTest) -> tuple[NDArray[np.bool_], SegmentEnds]:
         if test not in self._chosen:
             mask = np.array([test(segment.wall) for segment in self.segments], bool)
             self._chosen[test] = mask, self.ends[mask]
-        mask, ends = self._chosen[test]
+        return self._chosen[test]
+
+    def ends_of(self, test: WallTest, limits: _Limits) -> SegmentEnds:
+        mask, ends = self._passing(test)
         if not len(ends) or all(map(le, self._innermost, limits)):
             return ends
         return self.ends.compress(mask & self.within(limits), axis=0)
@@ -143,7 +161,8 @@ class WallIndex:
                     yield region
 
     def _build(self, column: int, row: int) -> None:
-        found = segments_touching(self._walls, Rect(column * REGION, row * REGION, REGION, REGION))
+        area = Rect(column * REGION, row * REGION, REGION, REGION)
+        found = segments_touching(self._walls, area)
         for opens in (False, True):
             if (column, row, opens) not in self._regions:
                 segments = [
@@ -153,7 +172,7 @@ class WallIndex:
                 ]
                 # Where two walls tie, the one that is named must not depend on the order of the edits.
                 segments.sort(key=lambda segment: (len(segment.wall.id), segment.wall.id))
-                self._regions[column, row, opens] = _Region(segments) if segments else None
+                self._regions[column, row, opens] = _Region(segments, area) if segments else None
 
     def touching(self, a: Point, b: Point) -> list[Segment]:
         """Returns every segment, open or shut, that has a point in common with the line from `a` to `b`."""
@@ -179,6 +198,20 @@ class WallIndex:
 
     def sight_blockers(self, area: Rect) -> SegmentEnds:
         return self.ends_of(stops_sight, area)
+
+    def links_out_of_sight(self, area: Rect) -> Mask:
+        """Says, by direction and then by square, whether a wall that stops sight touches a link in `area`."""
+        cut = np.zeros((len(LINK_DIRECTIONS), area.height, area.width), bool)
+        for region in self._near(area):
+            own = region.links_area
+            both = own.clip(area)
+            part = region.links_out_of_sight[:, *both.moved(-own.x, -own.y).slices]
+            cut[:, *both.moved(-area.x, -area.y).slices] |= part
+        return cut
+
+    def digest(self, area: Rect) -> tuple[bytes, ...]:
+        """Returns a value that stands for the walls of every region that an area reaches."""
+        return tuple(region.digest for region in self._near(area))
 
     def movement_blockers(self, area: Rect) -> SegmentEnds:
         return self.ends_of(stops_movement, area)

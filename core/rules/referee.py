@@ -3,13 +3,13 @@
 from collections.abc import Iterator
 from copy import copy
 from dataclasses import replace
-from typing import Literal, NamedTuple
+from typing import Literal
 
 from masume.core.model.edited import matching
 from masume.core.model.fight import Area
 from masume.core.model.floors import floor_numbers, with_floor
 from masume.core.model.fog import Lamp, Pool
-from masume.core.model.grid import FEET_PER_SQUARE, Rect, to_point
+from masume.core.model.grid import FEET_PER_SQUARE, Rect
 from masume.core.model.layers import Obstacle
 from masume.core.model.map import Diagonal, Map, Overrule, in_order
 from masume.core.model.sheet import AttackKind, Condition
@@ -24,9 +24,10 @@ from masume.core.placement.openings import is_floor_between, line_between
 from masume.core.placement.positions import position_of
 from masume.core.placement.sight import Sight, sight
 from masume.core.placement.travel import Travel, Traveller
-from masume.core.placement.visibility_masks import around, light_mask
+from masume.core.placement.visibility_masks import around, has_been_traced, light_mask
 from masume.core.placement.wall_index import stops_movement
 from masume.core.rules.auras import Auras
+from masume.core.rules.lamps import carried_lamp, carries_light, placed_lamps
 from masume.core.rules.loading import rules_of
 from masume.core.rules.status import ALONE, InForce, Status, StatusInputs
 
@@ -39,18 +40,6 @@ def _has_conditions(token: Token) -> bool:
     return bool(token.conditions)
 
 
-def _carries_light(token: Token) -> bool:
-    """Says whether a token's light counts. A hidden token's does not, since it would give the token away."""
-    return token.light is not None and not token.hidden
-
-
-class _HungLamp(NamedTuple):
-    """This is a lamp of one floor, and the level from which it shines on the others."""
-
-    lamp: Lamp
-    level: int
-
-
 class Referee:
     """A referee answers for one map, for ever. `at` gives the referee of another, and shares what it can."""
 
@@ -61,7 +50,6 @@ class Referee:
         """The latest status of each token. Referees share these, and check one before they use it."""
         self._alone: dict[str, Status] = {}
         """The same for the sources of conditions, each taken alone, since two can be each other's source."""
-        self._lamps: dict[int, list[_HungLamp]] = {}
         self._is_on_one_floor = False
         self._auras: Auras | None = None
         self.map_index = self.map_index.leaving_out(self._unplaced())
@@ -109,8 +97,6 @@ class Referee:
         )
         if not same_statuses:
             referee.map_index = referee.map_index.leaving_out(referee._unplaced())
-        if not (same_statuses and same_places and map_.lights is old.lights and map_.floors is old.floors):
-            referee._lamps = {}
         return referee
 
     def _unplaced(self) -> frozenset[str]:
@@ -316,39 +302,51 @@ class Referee:
         ]
         return [*pools, *self._pools_from_other_floors(area)]
 
+    def drawn_pools_so_far(self, area: Rect, most_new: int) -> tuple[list[Pool], bool]:
+        """Returns the drawn pools, tracing at most so many new lamps, and says whether that is all."""
+        index, lamps, pools = self.map_index, self._lamps_near(area), []
+        for lamp in lamps:
+            is_new = not has_been_traced(index, lamp)
+            if most_new or not is_new:
+                pools.append(Pool(lamp, light_mask(index, lamp, with_rock=True)))
+                most_new -= is_new
+        return [*pools, *self._pools_from_other_floors(area)], len(pools) == len(lamps)
+
     def _pools_from_other_floors(self, area: Rect) -> Iterator[Pool]:
         index = self.map_index
         if not (stack := index.stack):
             return
         for floor in floor_numbers(self.whole):
-            for hung in self._lamps_on(floor) if floor != index.floor else ():
-                lamp = lamp_on(stack, hung.lamp, floor, index.floor)
+            for own, level in self._hung_lamps(index.on(floor), area) if floor != index.floor else ():
+                lamp = lamp_on(stack, own, floor, index.floor)
                 is_near = lamp.dim > 0 and around(lamp.at, lamp.dim).overlaps(area)
-                if is_near and not (mask := light_on(index, stack, lamp, floor, hung.level)).area.empty:
+                if is_near and not (mask := light_on(index, stack, lamp, floor, level)).area.empty:
                     yield Pool(lamp, mask)
 
     def _lamps_near(self, area: Rect) -> list[Lamp]:
-        lamps = self._lamps_on(self.map_index.floor)
-        return [lamp for lamp, _level in lamps if around(lamp.at, lamp.dim).overlaps(area)]
+        carried = [lamp for lamp, _bearer in self._carried_lamps(self.map_index, area)]
+        return sorted(self._placed_lamps(self.map_index, area) + carried)
 
-    def _lamps_on(self, floor: int) -> list[_HungLamp]:
-        if floor not in self._lamps:
-            shining = self._shining_lamps(self.map_index.on(floor))
-            self._lamps[floor] = sorted(each for each in shining if each.lamp.dim > 0)
-        return self._lamps[floor]
+    def _hung_lamps(self, index: MapIndex, area: Rect) -> list[tuple[Lamp, int]]:
+        """Returns a floor's lamps near an area, each with the level from which it shines on the others."""
+        placed = [
+            (lamp, level_under(index, around(lamp.at, 0)) + BODY_LEVELS["medium"])
+            for lamp in self._placed_lamps(index, area)
+        ]
+        carried = [
+            (lamp, top_level(index, bearer, False)) for lamp, bearer in self._carried_lamps(index, area)
+        ]
+        return sorted(placed + carried)
 
-    def _shining_lamps(self, index: MapIndex) -> Iterator[_HungLamp]:
-        by_day = self.whole.options.light == "bright"
-        for light in index.map.lights.values():
-            if light.on and not (light.only_in_dark and by_day):
-                lamp = Lamp(to_point(light.at), light.bright, max(light.bright, light.dim), light.colour)
-                ground = level_under(index, around(lamp.at, 0)) if index.stack else 0
-                yield _HungLamp(lamp, ground + BODY_LEVELS["medium"])
-        for token in matching(index.map.tokens, _carries_light):
+    def _placed_lamps(self, index: MapIndex, area: Rect) -> list[Lamp]:
+        return placed_lamps(index.map.lights, self.whole.options.light == "bright", area)
+
+    def _carried_lamps(self, index: MapIndex, area: Rect) -> Iterator[tuple[Lamp, Token]]:
+        for token in matching(index.map.tokens, carries_light):
             if token.light and not self.status(token).unplaced:
-                bright, dim = token.light.bright_ft / FEET_PER_SQUARE, token.light.dim_ft / FEET_PER_SQUARE
-                lamp = Lamp(token.footprint.centre, bright, max(bright, dim), token.light.colour)
-                yield _HungLamp(lamp, top_level(index, token, False))
+                lamp = carried_lamp(token, token.light)
+                if lamp.dim > 0 and around(lamp.at, lamp.dim).overlaps(area):
+                    yield lamp, token
 
     def sees(self, viewer: Token, target: Token) -> bool:
         """Says whether the viewer sees the target, once conditions and the GM's word are counted."""

@@ -49,6 +49,8 @@ class _FloorExploration:
     walls: WallIndex = field(default_factory=lambda: WallIndex({}))
     """The remembered walls as they lately were."""
     pieces: WallPieces = field(default_factory=WallPieces)
+    passed: Sequence[VisibilityMask] = ()
+    """The party saw this ground on its way. The shapes there are cut once, when it has arrived."""
 
 
 @dataclass(frozen=True)
@@ -73,7 +75,8 @@ def explore(vision: PartyVision, earlier: Exploration | None = None, passing: bo
         if number and not (views or landings or referee.map.memory):
             continue
         glimpses = [*landings, *vision.openings_on(number)]
-        found = _explore_floor(referee, views, glimpses, earlier.floors.get(floor_id) if earlier else None)
+        last = earlier.floors.get(floor_id) if earlier else None
+        found = _explore_floor(referee, views, glimpses, last, passing)
         floors[floor_id] = found
         if memory := found.map.memory:
             if map_.options.fog == "manual":
@@ -87,6 +90,7 @@ def _explore_floor(
     views: list[VisibilityMask],
     glimpses: list[VisibilityMask],
     earlier: _FloorExploration | None,
+    passing: bool,
 ) -> _FloorExploration:
     map_ = referee.map
     memory = map_.memory or Memory.blank(map_.width, map_.height)
@@ -113,12 +117,14 @@ def _explore_floor(
             stale += [view.over(area.clip(view.area)) for area in changed]
         else:
             stale.append(view)
-    walls = earlier.walls
+    walls, stale = earlier.walls, [mask for mask in stale if not mask.area.empty]
     for mask in stale:
-        if not mask.area.empty:
-            walls = walls.at(memory.walls)
-            memory = _refreshed(referee, memory, mask, walls, earlier.pieces)
-    return _FloorExploration(_with_memory(map_, memory), views, walls, earlier.pieces)
+        walls = walls.at(memory.walls)
+        memory = _refreshed(referee, memory, mask, walls, earlier.pieces)
+    passed = [*earlier.passed, *stale]
+    if not passing:
+        memory, passed = _with_shapes_refreshed(map_.shapes, memory, passed), []
+    return _FloorExploration(_with_memory(map_, memory), views, walls, earlier.pieces, passed)
 
 
 def update_explored(referee: Referee) -> Map:
@@ -131,12 +137,11 @@ def reveal(referee: Referee, *places: Rect | VisibilityMask) -> Map:
     map_ = referee.map
     memory = map_.memory or Memory.blank(map_.width, map_.height)
     walls, pieces = WallIndex(memory.walls), WallPieces()
-    for place in places:
-        mask = _as_mask(place, map_)
-        if not mask.area.empty:
-            walls = walls.at(memory.walls)
-            memory = _refreshed(referee, memory, mask, walls, pieces)
-    return _with_memory(map_, memory)
+    masks = [mask for place in places if not (mask := _as_mask(place, map_)).area.empty]
+    for mask in masks:
+        walls = walls.at(memory.walls)
+        memory = _refreshed(referee, memory, mask, walls, pieces)
+    return _with_memory(map_, _with_shapes_refreshed(map_.shapes, memory, masks))
 
 
 def _with_memory(map_: Map, memory: Memory) -> Map:
@@ -197,48 +202,61 @@ def _differences(old: Map | Memory, new: Map | Memory) -> Iterator[Rect]:
 def _refreshed(
     referee: Referee, memory: Memory, mask: VisibilityMask, held_walls: WallIndex, pieces: WallPieces
 ) -> Memory:
-    """Returns the memory with all that lies under the mask as it now is."""
+    """Returns the memory with all that lies under the mask as it now is, but for the shapes."""
     map_, area, terrain = referee.map, mask.area, memory.terrain
     for layer in LAYERS:
         held = terrain[layer]
         now = _put(held, area, np.where(mask.squares, map_.painted[layer][area.slices], held[area.slices]))
         terrain = terrain if now is held else terrain.with_layer(layer, now)
-    seen = [
-        public_feature(feature)
-        for feature in features_in(map_.features, area).values()
-        if not feature.gm_only and sees_feature(mask, feature)
-    ]
-    gone = [each for each in features_in(memory.features, area).values() if sees_feature(mask, each)]
     memory = _with_explored(memory, explored(memory.known, memory.edges, area) | mask)
     return _with(
         memory,
-        shapes=_shapes_refreshed(map_.shapes, memory, mask),
         terrain=terrain,
         walls=_changed(memory.walls, *walls_seen(referee.map_index.walls, held_walls, mask, pieces)),
-        features=_changed(memory.features, seen, gone),
+        features=_features_refreshed(map_.features, memory.features, mask),
     )
 
 
-def _shapes_refreshed(true: Mapping[str, Shape], memory: Memory, mask: VisibilityMask) -> Mapping[str, Shape]:
-    """Returns the remembered shapes, with those in view as they now are, and without any seen to be gone."""
-    area, shapes = mask.area.grown(SHAPE_REACH), memory.shapes
-    near = [each for each in shapes_in(true, area) if not each.overhead]
-    settled = {
-        each.id for each in near if shapes.get(f"{each.id}/0") == replace(each, id=f"{each.id}/0", extra={})
-    }
-    seen = {each.id for each in near if each.id not in settled and squares_showing(each, true, mask).any()}
-    others = (
-        piece
-        for piece in shapes_in(shapes, area)
-        if not (piece.overhead or source_id(piece) in seen | settled)
-    )
-    missed = {source_id(piece) for piece in others if squares_showing(piece, shapes, mask).any()}
-    for key in sorted(seen | missed):
-        held = _pieces_of(shapes, key)
-        now = remembered([true[key]], true, key, memory) if key in true and not true[key].overhead else []
+def _features_refreshed(
+    true: Mapping[str, Feature], held: Mapping[str, Feature], mask: VisibilityMask
+) -> Mapping[str, Feature]:
+    """Returns the remembered features with those in view as they now are."""
+    near = (each for each in features_in(true, mask.area).values() if not each.gm_only)
+    public = {each.id: public_feature(each) for each in near}
+    outdated = [
+        each for key, each in features_in(held, mask.area).items() if not _same(public.get(key), each)
+    ]
+    unknown = [each for key, each in public.items() if not _same(held.get(key), each)]
+    seen, gone = ([each for each in some if sees_feature(mask, each)] for some in (unknown, outdated))
+    return _changed(held, seen, gone)
+
+
+def _same(one: Feature | None, other: Feature) -> bool:
+    return one is other or one == other
+
+
+def _with_shapes_refreshed(
+    true: Mapping[str, Shape], memory: Memory, masks: Sequence[VisibilityMask]
+) -> Memory:
+    """Returns the memory with the shapes in view as they now are, and without any seen to be gone."""
+    shapes, areas = memory.shapes, [mask.area.grown(SHAPE_REACH) for mask in masks]
+    near = {each.id for area in areas for each in shapes_in(true, area) if not each.overhead}
+    near |= {source_id(piece) for area in areas for piece in shapes_in(shapes, area) if not piece.overhead}
+
+    def in_view(parts: list[Shape], among: Mapping[str, Shape]) -> bool:
+        return any(squares_showing(part, among, mask).any() for part in parts for mask in masks)
+
+    for key in sorted(near):
+        held = _pieces_of(memory.shapes, key)
+        whole_shape = [true[key]] if key in true and not true[key].overhead else []
+        if held and held[:1] == [replace(each, id=f"{key}/0", extra={}) for each in whole_shape]:
+            continue
+        if in_view(whole_shape, true):
+            shapes = _changed(shapes, remembered(whole_shape, true, key, memory), held)
         # A piece has no holes, so it can be in view where its shape, still as it was, is not.
-        shapes = _changed(shapes, now if key in seen or now == held else [], held)
-    return shapes
+        elif held and held != remembered(whole_shape, true, key, memory) and in_view(held, memory.shapes):
+            shapes = _changed(shapes, [], held)
+    return _with(memory, shapes=shapes)
 
 
 def _pieces_of(shapes: Mapping[str, Shape], shape_id: str) -> list[Shape]:

@@ -1,14 +1,16 @@
 """This module finds the shapes and props that the party sees, and cuts ground down to what is explored."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Hashable, Iterable, Iterator, Mapping
 from dataclasses import replace
+from functools import partial
 from itertools import takewhile
 
 import numpy as np
 import shapely
 from shapely.geometry.base import BaseGeometry
 
-from masume.core.model.cells import FINE, WHOLE, VisibilityMask, spread
+from masume.core.model.cells import FINE, WHOLE, VisibilityMask, moved_to, packed, spread, whole
+from masume.core.model.edited import derived
 from masume.core.model.features import Feature
 from masume.core.model.fog import explored
 from masume.core.model.grid import Rect, square_at
@@ -39,6 +41,8 @@ _DRAWN_BEYOND: dict[ShapeKind, float] = {
 SHAPE_REACH = 2
 """No shape is seen from more squares outside its area than this."""
 _SLIVER = 1e-4
+_TILE = 16
+_IN_A_SQUARE = (np.arange(FINE) + 0.5) / FINE - 0.5
 
 
 def public_shape(shape: Shape) -> Shape:
@@ -57,9 +61,10 @@ def sees_feature(mask: VisibilityMask, feature: Feature) -> bool:
         ):
             return True
     area = feature.footprint.clip(mask.area)
-    if area.empty or not (here := mask.over(area)).cells.any():
+    cells = mask.cells[area.moved(-mask.area.x, -mask.area.y).slices]
+    if area.empty or not np.count_nonzero(cells):
         return False
-    rows, columns = np.nonzero(spread(here.cells, FINE))
+    rows, columns = np.nonzero(spread(cells, FINE))
     xs, ys = area.x + (columns + 0.5) / FINE, area.y + (rows + 0.5) / FINE
     # Its rim may be drawn over a wall, but a small one still takes up a cell.
     width, depth = (max(side - 4 / FINE, 1.5 / FINE) for side in feature.free.size)
@@ -72,33 +77,55 @@ def squares_showing(shape: Shape, among: Mapping[str, Shape], mask: VisibilityMa
     area = shape.area.grown(SHAPE_REACH).clip(mask.area)
     if shape.kind == "wall" or area.empty:
         return showing
-    cells = mask.over(area).cells
-    rows, columns = np.nonzero(cells)
-    if not len(rows):
-        return showing
-    drawn = _as_drawn(shape, among, area)
-    xs, ys, bits = area.x + columns + 0.5, area.y + rows + 0.5, cells[rows, columns]
-    hit = shapely.contains_xy(drawn, xs, ys) & (bits == WHOLE)
-    doubtful = np.flatnonzero(~hit)
-    shapely.prepare(beside := drawn.simplify(0.1).buffer(0.9, quad_segs=2))
-    doubtful = doubtful[shapely.contains_xy(beside, xs[doubtful], ys[doubtful])]
-    which, cell = np.nonzero(bits[doubtful, None] >> np.arange(FINE * FINE, dtype=np.uint64) & np.uint64(1))
-    square = doubtful[which]
-    across, down = (cell % FINE + 0.5) / FINE - 0.5, (cell // FINE + 0.5) / FINE - 0.5
-    hit[square[shapely.contains_xy(drawn, xs[square] + across, ys[square] + down)]] = True
-    showing[rows[hit] + area.y - mask.area.y, columns[hit] + area.x - mask.area.x] = True
+    drop = _least_drop(shape, shapes_in(among, area.grown(SHAPE_REACH + 1))) if shape.kind == "plateau" else 0
+    for column, row in area.tiles(_TILE):
+        tile = Rect(column * _TILE, row * _TILE, _TILE, _TILE).clip(shape.area.grown(SHAPE_REACH))
+        part = tile.clip(area)
+        place = part.moved(-mask.area.x, -mask.area.y).slices
+        if (cells := mask.cells[place]).any():
+            trace = partial(_traced, shape, among, tile, drop)
+            if drawn := derived(among, ("drawn cells", shape.id, tile, drop), trace):
+                drawn = drawn.over(part)
+                showing[place] = (cells & drawn.cells != 0) | (drawn.squares & (cells == WHOLE))
     return showing
 
 
-def _as_drawn(shape: Shape, among: Mapping[str, Shape], area: Rect) -> BaseGeometry:
-    """Returns what is drawn of a shape round an area, as a new geometry, prepared for testing points."""
+def _traced(shape: Shape, among: Mapping[str, Shape], area: Rect, drop: int) -> VisibilityMask | None:
+    """Returns the squares and the cells of an area whose centres lie on what is drawn of a shape, if any."""
+    drawn = _as_drawn(shape, among, area, drop)
+    if drawn.is_empty:
+        return None
+    ys, xs = np.mgrid[area.y : area.bottom, area.x : area.right] + 0.5
+    squares, on_edge = shapely.contains_xy(drawn, xs, ys), _near_edge(drawn, area)
+    across, down = xs[on_edge, None, None] + _IN_A_SQUARE, ys[on_edge, None, None] + _IN_A_SQUARE[:, None]
+    cells = whole(squares)
+    cells[on_edge] = packed(np.asarray(shapely.contains_xy(drawn, across, down)))
+    return VisibilityMask(area, squares, cells)
+
+
+def _near_edge(drawn: BaseGeometry, area: Rect) -> Mask:
+    """Marks the squares of an area that the edge of a geometry may divide."""
+    # A stretch that is shorter than a cell cannot reach a cell's centre in a square that holds neither end.
+    spots = shapely.get_coordinates(drawn.segmentize(1 / FINE / 2))
+    xs, ys = (np.floor(spots).astype(np.intp) - area[:2]).T
+    inside = (xs >= 0) & (xs < area.width) & (ys >= 0) & (ys < area.height)
+    near = np.zeros((area.height, area.width), bool)
+    near[ys[inside], xs[inside]] = True
+    return near
+
+
+def _as_drawn(shape: Shape, among: Mapping[str, Shape], area: Rect, drop: int) -> BaseGeometry:
+    """Returns what is drawn of a shape round an area, as a new geometry, prepared for testing points.
+
+    A plateau's cliff drops so many levels.
+    """
     near = area.grown(SHAPE_REACH + 1)
-    whole = shape.line if shape.outline.is_empty else shape.outline
-    drawn = whole & shapely.box(near.x, near.y, near.right, near.bottom)
+    uncut = shape.line if shape.outline.is_empty else shape.outline
+    drawn = uncut & shapely.box(near.x, near.y, near.right, near.bottom)
     if shape.kind in _DRAWN_BEYOND:
         drawn = drawn.buffer(_DRAWN_BEYOND[shape.kind])
     if shape.kind == "plateau":
-        drawn = drawn.buffer(float(cliff_width(_least_drop(shape, shapes_in(among, near)))))
+        drawn = drawn.buffer(float(cliff_width(drop)))
     if shape.material and shape.level is None and shape.ceiling is None:
         # Such a shape tells nothing where another room's floor lies over it.
         stack = shapes_in(among, near)
@@ -131,34 +158,37 @@ def remembered(
     return [replace(piece, id=f"{shape_id}/{number}", extra={}) for number, piece in enumerate(pieces)]
 
 
-def _explored_pieces(shape: Shape, among: Mapping[str, Shape], memory: Memory) -> Iterator[Shape]:
+def _explored_pieces(shape: Shape, among: Mapping[str, Shape], memory: Memory) -> list[Shape]:
     bounds = memory.terrain.bounds
     reach = shape.area.grown(SHAPE_REACH).clip(bounds)
     if not (known := extent(memory.known[reach.slices] | (memory.edges[reach.slices] != 0))):
-        return
+        return []
     area = known.moved(reach.x, reach.y)
     showing = squares_showing(shape, among, explored(memory.known, memory.edges, area))
-    if not showing.any():
-        return
+    if not (used := extent(showing)):
+        return []
+    area, showing = used.moved(area.x, area.y), showing[used.slices]
     painted = (each for each in shape.painted_over if area.holds(each[1:]))
-    shape = (
-        replace(shape, painted_over=frozenset(e for e in painted if showing[e[2] - area.y, e[1] - area.x]))
-        if shape.painted_over
-        else shape
-    )
+    if shape.painted_over:
+        shape = shape.with_paint(frozenset(e for e in painted if showing[e[2] - area.y, e[1] - area.x]))
     if shape.kind not in _MARGINS:
-        yield shape
-        return
+        return [shape]
     margin = _MARGINS[shape.kind] + (0 if shape.closed else int(shape.width / 2))
-    near = np.pad(showing, margin)
+    near = moved_to(showing, area, area.grown(margin))
     for _step in range(margin):
         near = dilated(near)
-    kept = polygons_of(near, area.grown(margin))
-    whole = shape.outline if shape.closed else shape.line
-    if kept.covers(whole & shapely.box(0, 0, bounds.width, bounds.height)):
-        yield shape
-    else:
-        yield from _cut_down(shape, whole & kept)
+    latest: dict[str, tuple[Hashable, list[Shape]]] = derived(among, "latest pieces", dict)
+    key, kept = (area, near.tobytes(), bounds, shape.painted_over), latest.get(shape.id)
+    if kept is None or kept[0] != key:
+        kept = latest[shape.id] = key, _pieces_on(shape, polygons_of(near, area.grown(margin)), bounds)
+    return kept[1]
+
+
+def _pieces_on(shape: Shape, ground: BaseGeometry, bounds: Rect) -> list[Shape]:
+    uncut = shape.outline if shape.closed else shape.line
+    if ground.covers(uncut & shapely.box(0, 0, bounds.width, bounds.height)):
+        return [shape]
+    return list(_cut_down(shape, uncut & ground))
 
 
 def _cut_down(shape: Shape, left: BaseGeometry) -> Iterator[Shape]:

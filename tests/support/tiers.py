@@ -58,6 +58,7 @@ LONG_TESTS = (
     "test_a_damaged_file_is_refused_or_gives_a_map_that_works_and_can_be_saved",
     "test_a_damaged_monster_is_refused_or_can_be_kept",
     "test_a_stored_patch_goes_both_ways",
+    "test_sight_and_light_after_a_change_equal_a_fresh_trace",
     "test_every_format_has_a_preview_that_follows_the_view_and_fits_the_screen",
     "test_mistyped_text_loads_with_problems_on_its_lines_and_can_be_edited",
     "test_no_clause_that_is_slipped_into_an_srd_text_goes_unnoticed",
