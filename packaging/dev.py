@@ -3,7 +3,7 @@
 python packaging/dev.py run [FILE...]     open the app
 python packaging/dev.py test [ARG...]     run the quick tests, on several cores; arguments go to pytest
 python packaging/dev.py sweeps [ARG...]   run the rest of the tests: the long sweeps of many cases
-python packaging/dev.py lint              run ruff, mypy and import-linter
+python packaging/dev.py lint              run ruff, mypy, import-linter, tsc and Biome
 python packaging/dev.py build             build the desktop program for this system into dist/
 python packaging/dev.py bench [ARG...]    time the window and the core; --help lists the rows
 python packaging/dev.py screenshots       remake the pictures of the manual
@@ -55,8 +55,10 @@ LIBRARIES = {
     "libzstd.so.1": "libzstd1",
 }
 FONT_PACKAGES = ["fontconfig", "fonts-noto-cjk", "fonts-inter"]
-# The programs that some tests compare our output with, and the package of each.
-TEST_PROGRAMS = {"tmxrasterizer": "tiled", "pdftoppm": "poppler-utils"}
+# The programs that the checks run, and the package of each. Masume itself needs none of them.
+TEST_PROGRAMS = {"tmxrasterizer": "tiled", "pdftoppm": "poppler-utils", "chromium": "chromium"}
+PROGRAMS = {"test": TEST_PROGRAMS, "sweeps": TEST_PROGRAMS, "lint": {"npm": "npm"}}
+JAVASCRIPT_CHECKS = ROOT / "packaging" / "javascript"
 # Each command that runs tests, and the markers that it selects. Between them they select every test.
 TEST_TIERS = {"test": "not sweep", "sweeps": "sweep"}
 # A worker that has opened windows holds most of a gigabyte, so their number is capped.
@@ -110,10 +112,10 @@ def administrator_prefix() -> list[str] | None:
     return None
 
 
-def install_system_packages(for_tests: bool = False) -> None:
+def install_system_packages(command: str = "run") -> None:
     if not sys.platform.startswith("linux"):
         return
-    programs = [package for name, package in TEST_PROGRAMS.items() if for_tests and not shutil.which(name)]
+    programs = [package for name, package in PROGRAMS.get(command, {}).items() if not shutil.which(name)]
     if not (missing := missing_packages() + programs):
         return
     if not shutil.which("apt-get"):
@@ -128,7 +130,7 @@ def install_system_packages(for_tests: bool = False) -> None:
         f"System packages are missing. Run:\n  sudo apt-get update && sudo {' '.join(install)}",
         file=sys.stderr,
     )
-    # Without the fonts only Japanese text suffers, and without the programs only a few tests.
+    # Without the fonts only Japanese text suffers, and without the programs only a few checks.
     if set(missing) - {*FONT_PACKAGES, *programs}:
         sys.exit(1)
 
@@ -167,6 +169,16 @@ def lay_out_for_mypy() -> None:
             shutil.copytree(ROOT / name, link)
 
 
+def lint_page() -> int:
+    if not (npm := shutil.which("npm")):
+        print("Install Node.js: its npm runs the checks of the players' page.", file=sys.stderr)
+        return 1
+    in_folder = (npm, "--prefix", JAVASCRIPT_CHECKS)
+    require(*in_folder, "install", "--no-package-lock", "--no-audit", "--no-fund", "--prefer-offline")
+    statuses = [call(*in_folder, "run", "--silent", check) for check in ("types", "style")]
+    return int(any(statuses))
+
+
 def lint() -> int:
     lay_out_for_mypy()
     statuses = [
@@ -175,6 +187,7 @@ def lint() -> int:
         call(PYTHON, "-m", "mypy", "--strict", "-p", "masume"),
         call(PYTHON, "-m", "mypy", "--strict", *sorted(Path("packaging").rglob("*.py"))),
         call(SCRIPTS / "lint-imports", "--no-logo"),
+        lint_page(),
     ]
     return int(any(statuses))
 
@@ -195,7 +208,7 @@ def main(arguments: list[str]) -> int:
         print(__doc__, file=sys.stderr)
         return 2
     command, *rest = arguments
-    install_system_packages(for_tests=command in TEST_TIERS)
+    install_system_packages(command)
     install_environment(with_tools=command != "run")
     if command == "run":
         return call(SCRIPTS / "masume", *rest)

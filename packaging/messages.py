@@ -4,6 +4,7 @@ To translate a new message: run this, fill in its empty `msgstr` in the .po file
 """
 
 import ast
+import json
 import sys
 import tomllib
 from collections.abc import Iterator
@@ -12,6 +13,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from babel.messages import Catalog, Message
+from babel.messages.extract import extract
 from babel.messages.mofile import write_mo
 from babel.messages.pofile import read_po, write_po
 
@@ -20,6 +22,9 @@ from masume.core.formats.native import masume_file, samples
 ROOT = Path(__file__).resolve().parent.parent
 PO = Path("assets", "locale", "ja", "LC_MESSAGES", "masume.po")
 MO = PO.with_suffix(".mo")
+# A browser cannot read the .mo file, so the messages of the players' page are also compiled to JSON.
+PAGE_WORDS = Path("assets", "table", "ja.json")
+PAGE_CONTEXT = "phone"
 
 # What the leading arguments of each marking call hold.
 MARKERS = {
@@ -81,6 +86,13 @@ def uses_in_code(file: str, source: str) -> Iterator[Use]:
             yield Use(file, **literals)
 
 
+def uses_in_page(file: str, source: str) -> Iterator[Use]:
+    found = extract(
+        "javascript", BytesIO(source.encode()), {"_": None}, options={"parse_template_string": True}
+    )
+    return (Use(file, str(text), context=PAGE_CONTEXT) for _line, text, _comments, _context in found)
+
+
 def texts_in(data: object, key: str = "", table: str = "") -> Iterator[str]:
     if isinstance(data, dict):
         yield from (text for name, value in data.items() for text in texts_in(value, name, key))
@@ -109,6 +121,7 @@ def uses_in_sample(file: str, source: str) -> Iterator[Use]:
 def uses(root: Path) -> Iterator[Use]:
     for pattern, read in [
         ("assets/rules/*.toml", uses_in_rules),
+        ("assets/table/*.js", uses_in_page),
         ("core/**/*.py", uses_in_code),
         ("gui/**/*.py", uses_in_code),
         ("maps/*.masume", uses_in_sample),
@@ -160,10 +173,16 @@ def mo_bytes(catalogue: Catalog) -> bytes:
     return buffer.getvalue()
 
 
+def page_words_bytes(catalogue: Catalog) -> bytes:
+    words = {message.id: translation(message) for message in catalogue if message.context == PAGE_CONTEXT}
+    return json.dumps(words, ensure_ascii=False, indent=1, sort_keys=True).encode() + b"\n"
+
+
 def main(root: Path = ROOT) -> int:
     catalogue = updated(read_catalogue(root / PO), root)
     (root / PO).write_bytes(po_bytes(catalogue))
     (root / MO).write_bytes(mo_bytes(catalogue))
+    (root / PAGE_WORDS).write_bytes(page_words_bytes(catalogue))
     missing = untranslated(catalogue)
     for message in missing:
         context = f"[{message.context}] " if message.context else ""

@@ -93,6 +93,7 @@ def test_menus_keep_their_access_keys(catalogue):
 
 def test_the_compiled_file_is_that_of_the_translations(current):
     assert (ROOT / messages.MO).read_bytes() == messages.mo_bytes(current), ADVICE
+    assert (ROOT / messages.PAGE_WORDS).read_bytes() == messages.page_words_bytes(current), ADVICE
 
 
 @pytest.mark.parametrize("name", ruleset.RULESETS)
@@ -121,7 +122,12 @@ TITLE = N_("Title")
 HIT = Phrase("attack.hit", "{who:token} hits")
 print(f"{_('In an f-string')}: {_(TITLE)}", pgettext("file", "Title"), ngettext("One", "Many", 2))
 """
+PAGE = """show(_("Move {far}", { far }), `${_("In a template")}`, "Unmarked");"""
 OLD = """
+msgctxt "phone"
+msgid "Move {far}"
+msgstr "{far}移動"
+
 # A translator's note.
 msgid "Title"
 msgstr "題"
@@ -136,12 +142,15 @@ msgstr "なし"
 
 
 def test_updating_keeps_translations_and_drops_guesses_and_what_is_gone(tmp_path, capsys):
-    for path, text in {Path("gui", "page.py"): SOURCE, messages.PO: OLD}.items():
+    files = {Path("gui", "page.py"): SOURCE, Path("assets", "table", "page.js"): PAGE, messages.PO: OLD}
+    for path, text in files.items():
         (tmp_path / path).parent.mkdir(parents=True)
         (tmp_path / path).write_text(text, encoding="utf-8")
     assert messages.main(tmp_path) == 1
     written = messages.read_catalogue(tmp_path / messages.PO)
     assert [(each.context, each.id, messages.translation(each)) for each in written if each.id] == [
+        ("phone", "Move {far}", "{far}移動"),
+        ("phone", "In a template", ""),
         (None, "Title", "題"),
         ("attack.hit", "{who:token} hits", ""),
         (None, "In an f-string", ""),
@@ -149,6 +158,7 @@ def test_updating_keeps_translations_and_drops_guesses_and_what_is_gone(tmp_path
         (None, ("One", "Many"), ""),
     ]
     assert (written["Title"].user_comments, written.obsolete) == (["A translator's note."], {})
+    assert json.loads((tmp_path / messages.PAGE_WORDS).read_bytes())["Move {far}"] == "{far}移動"
     assert "gui/page.py: [file] 'Title'" in capsys.readouterr().out
 
     first = [(tmp_path / path).read_bytes() for path in (messages.PO, messages.MO)]

@@ -62,12 +62,30 @@ def test_otherwise_the_exact_command_is_printed(dev, capsys, prefix):
     assert bool(dev.ran) == (prefix is not None)
 
 
-def test_the_programs_that_tests_compare_with_are_installed_only_for_the_tests(dev):
-    dev.shutil.which, dev.administrator_prefix = lambda name: name != "tmxrasterizer", list
+@pytest.mark.parametrize(
+    ("command", "program", "package"),
+    [("test", "tmxrasterizer", "tiled"), ("test", "chromium", "chromium"), ("lint", "npm", "npm")],
+)
+def test_a_program_is_installed_only_for_the_check_that_runs_it(dev, command, program, package):
+    dev.shutil.which, dev.administrator_prefix = lambda name: name != program, list
     dev.install_system_packages()
     assert dev.ran == []
-    dev.install_system_packages(for_tests=True)
-    assert " tiled " in dev.ran[-1]
+    dev.install_system_packages(command)
+    assert f" {package} " in dev.ran[-1]
+
+
+@pytest.mark.parametrize("failing", ["types", "style"])
+def test_lint_fails_with_either_check_of_the_page(dev, failing):
+    dev.lay_out_for_mypy = lambda: None
+    assert dev.lint() == 0
+    dev.call = lambda *command: int(command[-1] == failing)
+    assert dev.lint() == 1
+
+
+def test_lint_fails_without_node_and_says_so(dev, capsys):
+    dev.shutil.which = lambda _name: None
+    assert dev.lint_page() == 1
+    assert "Node.js" in capsys.readouterr().out
 
 
 def test_a_missing_font_is_mentioned_and_stops_nothing(dev, capsys):

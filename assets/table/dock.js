@@ -1,0 +1,51 @@
+/** @import { Card } from "./card.js" */
+
+import { box, fill, withAttributes } from "./dom.js";
+
+/** New buttons ignore taps for this long, so that the second half of a double tap cannot end a turn. */
+const HOLD_OFF_MS = 350;
+const NOTICE_MS = 6000;
+
+/** The dock lies under the thumb. It shows one card, and for a moment what Masume has replied. */
+export class Dock {
+  /** @param {HTMLElement} place @param {() => void} changed */
+  constructor(place, changed) {
+    this.place = place;
+    this.changed = changed;
+    /** @type {Card | null} */
+    this.card = null;
+    this.notice = "";
+    this.noticeTimer = 0;
+    this.holdOffTimer = 0;
+  }
+
+  /** @param {Card} card */
+  show(card) {
+    const { body, buttons, isWanted = false } = card.content();
+    if (card !== this.card) {
+      fill(this.place);
+      this.holdOff();
+    }
+    this.card = card;
+    this.place.classList.toggle("wanted", isWanted);
+    const notice = withAttributes(box("notice", this.notice), { role: "alert" });
+    fill(this.place, notice, box("card-body", ...body), box("card-buttons", ...buttons));
+  }
+
+  /** @param {string} notice */
+  tell(notice) {
+    this.notice = notice;
+    clearTimeout(this.noticeTimer);
+    if (!notice) return;
+    this.noticeTimer = setTimeout(() => {
+      this.notice = "";
+      this.changed();
+    }, NOTICE_MS);
+  }
+
+  holdOff() {
+    this.place.classList.add("holding-off");
+    clearTimeout(this.holdOffTimer);
+    this.holdOffTimer = setTimeout(() => this.place.classList.remove("holding-off"), HOLD_OFF_MS);
+  }
+}

@@ -1,0 +1,88 @@
+/** This module draws the layers of a phone's map. */
+
+/** @import { Box, Point } from "./camera.js" */
+/** @import { Painter } from "./painter.js" */
+/** @import { PictureSlots } from "./pictures.js" */
+/** @import { SeatState } from "./state.js" */
+
+import { centreOf } from "./camera.js";
+import { COLOURS } from "./painter.js";
+
+/**
+ * A card has these drawn on the map.
+ * @typedef {object} Marks
+ * @property {boolean} [reach] the squares that the character can move to.
+ * @property {{ squares: Point[], withinReach: number, span: number }} [route]
+ * @property {Point[]} [waypoints] spots.
+ * @property {{ box: Box, isAllowed: boolean }} [goal]
+ * @property {Point[]} [area] squares.
+ * @property {string[]} [candidates] tokens that could be picked.
+ * @property {string[]} [targets] tokens that are picked or caught, each as often as it is picked.
+ * @property {string[]} [threats] tokens that a move provokes.
+ */
+
+const UNEXPLORED = "#08090c";
+const AREA_COLOURS = { effect: COLOURS.danger, zone: "#b79cf0", engagement: COLOURS.white };
+
+/** @param {Painter} painter @param {SeatState} state @param {PictureSlots} pictures */
+export function paintGround(painter, state, pictures) {
+  const tiles = state.all("tile").map(({ ground, over, rect }) => ({
+    ground: ground ? pictures.latest(`ground ${rect}`, ground, rect) : null,
+    over: over ? pictures.latest(`over ${rect}`, over, rect) : null,
+  }));
+  const shade = state.get("shade");
+  const light = shade ? pictures.latest("shade", shade.picture, shade.rect) : null;
+  const grey = shade && shade.grey ? pictures.latest("grey", shade.grey, shade.rect) : null;
+
+  painter.flood("#000000");
+  // Ground that the shade does not cover yet would flash at full brightness.
+  painter.context.save();
+  if (shade) {
+    painter.context.rect(...painter.toPixels(light ? light.rect : [0, 0, 0, 0]));
+    painter.context.clip();
+  }
+  for (const tile of tiles) painter.picture(tile.ground);
+  painter.picture(grey, "saturation");
+  painter.picture(light, "multiply");
+  painter.context.restore();
+  painter.flood(UNEXPLORED, "lighten");
+  for (const tile of tiles) painter.picture(tile.over);
+}
+
+/** @param {Painter} painter @param {SeatState} state @param {Marks} marks */
+export function paintUnderTokens(painter, state, marks) {
+  for (const area of state.all("area")) painter.region(area.squares, AREA_COLOURS[area.style], 0.2);
+  const reach = state.get("reach");
+  if (reach && marks.reach) painter.region(reach.squares, COLOURS.party, 0.13);
+  if (marks.area) painter.region(marks.area, COLOURS.danger, 0.35);
+  if (marks.reach) for (const door of state.all("door")) painter.line(door.ends, COLOURS.accent, 5);
+  if (marks.route) {
+    const { squares, withinReach, span } = marks.route;
+    const spots = squares.map(([x, y]) => centreOf([x, y, span, span]));
+    painter.line(spots.slice(Math.max(0, withinReach - 1)), COLOURS.danger, 4);
+    painter.line(spots.slice(0, withinReach), COLOURS.accent, 4);
+  }
+  for (const spot of marks.waypoints || []) painter.ring(spot, 0.12, COLOURS.accent, 5);
+  if (marks.goal) painter.frame(marks.goal.box, marks.goal.isAllowed ? COLOURS.accent : COLOURS.danger);
+}
+
+/**
+ * Rings a token that the card is about, or else the one whose turn it is, or else the player's own.
+ * @param {Painter} painter
+ * @param {import("./protocol.js").SeatToken} token
+ * @param {Box} disc
+ * @param {Marks} marks
+ */
+export function paintHighlight(painter, token, disc, { targets = [], threats = [], candidates = [] }) {
+  const centre = centreOf(disc);
+  const radius = disc[2] / 2 + 0.09;
+  const picks = targets.filter((each) => each === token.id).length;
+  const isThreat = threats.includes(token.id);
+  if (picks || isThreat) painter.ring(centre, radius + 0.03, COLOURS.danger, 5);
+  else if (candidates.includes(token.id)) painter.ring(centre, radius, COLOURS.white, 2.5);
+  else if (token.active) painter.ring(centre, radius, COLOURS.accent, 3);
+  else if (token.own) painter.ring(centre, radius, COLOURS.party, 2);
+  if (picks > 1 || isThreat) {
+    painter.badge([disc[0] + disc[2], disc[1]], isThreat ? "!" : `×${picks}`, COLOURS.danger);
+  }
+}

@@ -1,0 +1,115 @@
+/** This module builds the three lists that open over the map: the actions, the sheet and the log. */
+
+/** @import { Child } from "./dom.js" */
+/** @import { Phone } from "./phone.js" */
+/** @import { SeatAbility, SeatCounter, SeatFigure, SeatLogLine, SeatOption, SeatSheet, SeatToken } from "./protocol.js" */
+/** @import { SeatState } from "./state.js" */
+
+import { AimCard } from "./aim_card.js";
+import { optionCard } from "./confirm_card.js";
+import { box, element, withAttributes } from "./dom.js";
+import { abilityEntry, hint, optionEntry } from "./parts.js";
+import { _ } from "./words.js";
+
+/** @typedef {"actions" | "sheet" | "log"} PanelName */
+
+const MOST_PIPS = 8;
+
+/** @param {string} title @param {Child[]} children @param {string} [classes] */
+function section(title, children, classes = "") {
+  return children.length > 0 && box("", element("h3", "", title), box(classes, ...children));
+}
+
+/** @param {SeatState} state @param {string[]} aliases */
+function abilitiesOf(state, aliases) {
+  return /** @type {SeatAbility[]} */ (aliases.map((alias) => state.get("ability", alias)).filter(Boolean));
+}
+
+/** @param {Phone} phone @param {SeatToken} character @param {SeatSheet} sheet */
+function actionsPanel(phone, character, sheet) {
+  const { state } = phone;
+  const abilities = sheet.sections.map(({ title, abilities: aliases }) => {
+    const entries = abilitiesOf(state, aliases)
+      .filter((ability) => ability.aim !== "passive")
+      .map((ability) => abilityEntry(ability, () => phone.open(new AimCard(phone, character, ability))));
+    return section(title, entries, "stack");
+  });
+  const options = state.turn ? state.turn.options : [];
+  /** @param {SeatOption} option */
+  const entry = (option) => optionEntry(option, () => phone.open(optionCard(phone, character, option, [])));
+  const groups = [...new Set(options.map((option) => option.group))].map((group) =>
+    section(
+      group || _("Other actions"),
+      options.filter((option) => option.group === group).map(entry),
+      "pairs",
+    ),
+  );
+  const sections = [...abilities, ...groups].filter(Boolean);
+  return box(
+    "panel-body actions",
+    ...(sections.length ? sections : [element("h2", "", _("Nothing to use now"))]),
+  );
+}
+
+/** @param {SeatFigure[]} figures */
+function figureTiles(figures) {
+  const tiles = figures.map(({ label, value }) =>
+    box("figure", box("quiet", label), element("b", "", value)),
+  );
+  return tiles.length > 0 && box("figures", ...tiles);
+}
+
+/** @param {SeatFigure} figure */
+function figureLine({ label, value }) {
+  return box("line", element("b", "", label), " ", element("span", "quiet", value));
+}
+
+/** @param {SeatCounter} counter */
+function counterLine({ label, left, most }) {
+  const text = [left === null ? "?" : left, most].filter((part) => part !== null).join(" / ");
+  const name = box("grow", label);
+  if (left === null || !most || most > MOST_PIPS || left > most)
+    return box("line row", name, element("b", "", text));
+  const pips = Array.from({ length: most }, (_unused, index) => box(index < left ? "pip full" : "pip"));
+  return box("line row", name, withAttributes(box("pips", ...pips), { role: "img", "aria-label": text }));
+}
+
+/** @param {{ name: string, text: string }} described */
+function description({ name, text }) {
+  return box("line", element("b", "", name), text && element("p", "prose quiet", text));
+}
+
+/** @param {SeatState} state @param {SeatToken} character @param {SeatSheet} sheet */
+function sheetPanel(state, character, sheet) {
+  return box(
+    "panel-body sheet",
+    element("h2", "", sheet.name),
+    hint(sheet.subtitle),
+    figureTiles(sheet.figures),
+    section(_("Conditions"), character.conditions.map(description)),
+    section(_("Resources"), sheet.counters.map(counterLine)),
+    figureTiles(sheet.scores),
+    ...sheet.details.map(figureLine),
+    section(_("Items"), sheet.items.map(figureLine)),
+    ...sheet.sections.map(({ title, abilities }) =>
+      section(title, abilitiesOf(state, abilities).map(description)),
+    ),
+  );
+}
+
+/** @param {SeatLogLine} line */
+function logLine({ text, total }) {
+  return box("line row", box("grow", text), total !== null && box("total", String(total)));
+}
+
+/** @param {Phone} phone @param {PanelName} name */
+export function panelBody(phone, name) {
+  const { state } = phone;
+  const { character, log } = state;
+  const sheet = character && state.get("sheet", character.id);
+  if (name === "log" || !sheet) {
+    const lines = log.length ? log.map(logLine).reverse() : [hint(_("Nothing has happened yet."))];
+    return box("panel-body from-below", ...lines);
+  }
+  return name === "sheet" ? sheetPanel(state, character, sheet) : actionsPanel(phone, character, sheet);
+}

@@ -1,0 +1,111 @@
+/** This module has the keys on which a real roll is entered. The system's keyboard would hide the question. */
+
+import { box, button, withAttributes } from "./dom.js";
+import { icon } from "./icons.js";
+import { _ } from "./words.js";
+
+/** A larger die would need more keys than fit, so its roll is entered as a total. */
+const MOST_SIDES = 20;
+const MOST_DIGITS = 3;
+
+/** This pad has a key for each face, and takes the dice one after another. */
+export class FacesPad {
+  /** @param {number[]} dice */
+  static takes(dice) {
+    return dice.length > 0 && dice.every((sides) => sides <= MOST_SIDES);
+  }
+
+  /** @param {number[]} dice @param {() => void} changed */
+  constructor(dice, changed) {
+    this.dice = dice;
+    this.changed = changed;
+    /** A die that has not been entered has 0. */
+    this.faces = dice.map(() => 0);
+    this.current = 0;
+  }
+
+  answer() {
+    return this.faces.includes(0) ? null : { faces: this.faces };
+  }
+
+  label() {
+    if (!this.answer()) return _("Tap your d{sides}", { sides: this.dice[this.current] });
+    return this.faces.length > 2 ? _("Send") : _("Send {roll}", { roll: this.faces.join(", ") });
+  }
+
+  content() {
+    const sides = this.dice[this.current];
+    const keys = Array.from({ length: sides }, (_unused, index) => {
+      const key = button("", () => this.enter(index + 1), String(index + 1));
+      return withAttributes(key, { "aria-pressed": this.faces[this.current] === index + 1 });
+    });
+    const across = [5, 6, 4].find((count) => sides % count === 0) || 5;
+    return box("stack", this.dice.length > 1 && this.slots(), box(`keys across-${across}`, ...keys));
+  }
+
+  /** @private @param {number} face */
+  enter(face) {
+    this.faces[this.current] = face;
+    if (this.faces.includes(0)) this.current = this.faces.indexOf(0);
+    this.changed();
+  }
+
+  /** @private */
+  slots() {
+    const slots = this.faces.map((face, index) => {
+      const pick = () => {
+        this.current = index;
+        this.changed();
+      };
+      const slot = button(face ? "die" : "die empty", pick, face ? String(face) : `d${this.dice[index]}`);
+      return withAttributes(slot, { "aria-pressed": index === this.current });
+    });
+    return box("dice", ...slots);
+  }
+}
+
+/** This pad takes a total that the player has added up. */
+export class TotalPad {
+  /** @param {() => void} changed */
+  constructor(changed) {
+    this.changed = changed;
+    this.digits = "";
+    this.isNegative = false;
+  }
+
+  answer() {
+    return this.digits ? { total: Number(this.digits) * (this.isNegative ? -1 : 1) } : null;
+  }
+
+  label() {
+    const answer = this.answer();
+    return answer ? _("Send {roll}", { roll: answer.total }) : _("Send");
+  }
+
+  content() {
+    /** @param {Node | string} label @param {string} digits @param {boolean} isNegative */
+    const key = (label, digits, isNegative) => {
+      const press = () => {
+        this.digits = digits.slice(0, MOST_DIGITS);
+        this.isNegative = isNegative;
+        this.changed();
+      };
+      return button("", press, label);
+    };
+    const { digits, isNegative } = this;
+    const typed = (isNegative ? "−" : "") + digits;
+    return box(
+      "stack",
+      box("typed", typed || box("quiet", _("The total, with every bonus added"))),
+      box(
+        "keys across-6",
+        ...[..."12345"].map((digit) => key(digit, digits + digit, isNegative)),
+        withAttributes(key(icon("erase"), digits.slice(0, -1), isNegative && digits !== ""), {
+          "aria-label": _("Erase"),
+        }),
+        ...[..."67890"].map((digit) => key(digit, digits + digit, isNegative)),
+        key("±", digits, !isNegative),
+      ),
+    );
+  }
+}

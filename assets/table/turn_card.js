@@ -1,0 +1,104 @@
+/** @import { Child } from "./dom.js" */
+/** @import { SeatCounter, SeatToken, SeatTurn } from "./protocol.js" */
+
+import { contains } from "./camera.js";
+import { Card } from "./card.js";
+import { doorCard, doorIntent } from "./confirm_card.js";
+import { box, button, element } from "./dom.js";
+import { icon } from "./icons.js";
+import { MoveCard } from "./move_card.js";
+import { conditionChips, hint } from "./parts.js";
+import { _ } from "./words.js";
+
+/** @param {SeatCounter} action */
+function actionChip({ label, left, most }) {
+  return box(left === 0 ? "chip spent" : "chip", left && most !== 1 ? `${label} ${left}` : label);
+}
+
+/** @param {string} classes @param {Parameters<typeof icon>[0]} name @param {string} label @param {(() => void) | null} press */
+function tool(classes, name, label, press) {
+  return button(`tool ${classes}`, press, icon(name), label);
+}
+
+/** This card is shown while the player is doing nothing else: whose turn it is, and what is left of it. */
+export class TurnCard extends Card {
+  content() {
+    const { phone } = this;
+    const { character, turn } = this.state;
+    const log = tool("", "log", _("Log"), () => phone.openPanel("log"));
+    if (!character || !turn) {
+      const advice = hint(_("You have no character on this map. The GM can give you one."));
+      return { body: [element("h2", "", _("You are watching")), advice], buttons: [box("row", log)] };
+    }
+    const order = this.state.get("order");
+    const endTurn = () =>
+      phone.commit({ type: "end-turn", token: character.id, round: order ? order.round : 0 });
+    const isFree = turn.may_act && phone.canCommit;
+    const chips = [...(order && turn.may_act ? this.budget(turn) : []), ...conditionChips(character)];
+    const shortcuts = isFree ? this.shortcuts(character) : [];
+    return {
+      isWanted: turn.may_end_turn && phone.isPlaying,
+      body: [...this.heading(turn), chips.length > 0 && box("chips", ...chips)],
+      buttons: [
+        shortcuts.length > 0 && box("choices", ...shortcuts),
+        box(
+          "row",
+          tool("", "sheet", _("Sheet"), () => phone.openPanel("sheet")),
+          log,
+          tool(isFree ? "primary" : "", "abilities", _("Actions"), () => phone.openPanel("actions")),
+          turn.may_end_turn && tool("", "endTurn", _("End turn"), phone.canCommit ? endTurn : null),
+        ),
+      ],
+    };
+  }
+
+  marks() {
+    const { turn } = this.state;
+    return { reach: Boolean(turn && turn.may_act && this.phone.isPlaying) };
+  }
+
+  /** @private @param {SeatTurn} turn @returns {Child[]} */
+  heading(turn) {
+    const order = this.state.get("order");
+    const status = this.state.get("status");
+    /** @param {string} title @param {string} advice */
+    const lines = (title, advice) => [element("h2", "", title), hint(advice)];
+    if (!this.phone.isPlaying) return lines(_("The GM has paused play"), _("You can still look and read."));
+    if (status && status.pending) return lines(_("Waiting for the GM"), status.pending);
+    const howTo = _("Tap a square to move, or a creature to act.");
+    if (!order) return [hint(howTo)];
+    if (turn.may_act) return lines(_("Your turn"), howTo);
+    const index = order.rows.findIndex((row) => row.active);
+    if (index < 0) return lines(order.title, "");
+    const isNext = order.rows[(index + 1) % order.rows.length].own;
+    return lines(_("{name}’s turn", { name: order.rows[index].name }), isNext ? _("You are next.") : "");
+  }
+
+  /** @private @param {SeatTurn} turn */
+  budget(turn) {
+    return [turn.movement && box("chip", turn.movement), ...turn.actions.map(actionChip)];
+  }
+
+  /**
+   * Offers the doors beside the character and the stairs under it. Of several doors, the map first shows which is meant.
+   * @private @param {SeatToken} character
+   */
+  shortcuts(character) {
+    const { phone } = this;
+    const doors = this.state.all("door");
+    const underfoot = this.state.all("stairs").filter((stairs) => contains(stairs.rect, character.at));
+    return [
+      ...doors.map((door) => {
+        const work = () => phone.commit(doorIntent(character, door));
+        return button(
+          "small",
+          doors.length > 1 ? () => phone.open(doorCard(phone, character, door)) : work,
+          door.label,
+        );
+      }),
+      ...underfoot.map((stairs) =>
+        button("small", () => phone.open(new MoveCard(phone, character, character.at, stairs)), stairs.label),
+      ),
+    ];
+  }
+}
