@@ -25,6 +25,14 @@ def is_active(map_: Map, token: Token) -> bool:
     return bool(map_.fight and map_.fight.current and token.id in map_.fight.current.tokens)
 
 
+def shown_action_kinds(referee: Referee, token: Token) -> list[str]:
+    """Returns the kinds of action to list. Where there are many, only those that it could take now are."""
+    rules = referee.rules
+    if rules.moves_take_actions and rules.reactions:
+        return [name for name in rules.actions if (name in rules.reactions) != is_active(referee.map, token)]
+    return list(rules.actions)
+
+
 def unable(referee: Referee, token: Token) -> list[Message]:
     """Returns why it can take no action at all."""
     if token.health.dead:

@@ -47,5 +47,7 @@ class SeatAliases:
         """A key is the id of a `PlayerQuestion`."""
         self.options = Aliases[str]("o")
         """A key is that of a `Deed`, or the code of a question's option."""
-        self.areas = Aliases[str]("z")
-        self.log = Aliases[str]("")
+
+    def forget(self) -> None:
+        for aliases in (self.tokens, self.abilities, self.questions, self.options):
+            aliases.keep_only(())

@@ -30,7 +30,7 @@ from masume.core.play.targeting import aim_of
 from masume.core.play.turns import may_delay, may_step_in
 from masume.core.play.wording import choice_name, condition_name
 from masume.core.rules.ability_text import describe_ability, describe_effects
-from masume.core.rules.action_economy import is_active, lacks
+from masume.core.rules.action_economy import is_active, lacks, shown_action_kinds
 from masume.core.rules.secret_conditions import is_secret
 from masume.gui import theme
 from masume.gui.play.condition_menu import fill_chip_menu
@@ -151,11 +151,7 @@ def action_chips(controller: PlayController, token: Token) -> list[QPushButton]:
     """Returns the chips for what a token in the fight has left of its turn."""
     referee, rules, fight = controller.referee, controller.rules, controller.map.fight
     active = is_active(controller.map, token)
-    kinds = list(rules.actions)
-    if rules.moves_take_actions and rules.reactions:
-        # There are then many kinds, so only those that could be taken now are shown.
-        kinds = [name for name in kinds if (name in rules.reactions) != active]
-    chips = [_action_chip(controller, token, name) for name in kinds]
+    chips = [_action_chip(controller, token, name) for name in shown_action_kinds(referee, token)]
     may_act = active and referee.status(token).can_act
     for name in _manoeuvres(controller, token):
         # Where moving takes an action, the manoeuvre is a choice of every turn. Elsewhere it is in the menu.

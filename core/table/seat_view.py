@@ -1,0 +1,122 @@
+"""A seat's view is all that one browser is told of the game, built field by field from what it may know.
+
+Nothing here serialises a map or a token, so a new field of the model starts as a secret.
+"""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from masume.core.game.game import Game
+from masume.core.game.player.known_map import KnownMap
+from masume.core.game.player.questions import PlayerQuestion, PlayerQuestions
+from masume.core.i18n import _, in_language
+from masume.core.model.floors import floor_view
+from masume.core.model.map import Map
+from masume.core.model.tokens import Token
+from masume.core.rules.action_economy import is_active
+from masume.core.table.aliases import SeatAliases
+from masume.core.table.protocol import SeatOption, SeatQuestion, StateValue
+from masume.core.table.seat_creatures import seat_order, seat_token
+from masume.core.table.seat_ground import seat_areas, seat_map, seat_stairs
+from masume.core.table.seat_log import SeatLog
+from masume.core.table.seat_sheet import character_state
+from masume.core.table.seat_sight import SeatSight
+from masume.core.table.viewpoint import Viewpoint
+
+
+@dataclass(frozen=True)
+class SeatView:
+    """This is one seat's view at one moment. Only its `state` and its `pending` may be sent."""
+
+    state: dict[str, StateValue]
+    """This lacks the seat's status and the pictures."""
+    pending: str
+    """This says what of the player's waits for the GM."""
+    copy: Map
+    """The seat's pictures are drawn from this. It has the map's own ids, and the players' floors."""
+    floor: int
+    true_floor: int
+    scene: int
+    aliases: SeatAliases
+
+
+class SeatViewer:
+    """A viewer follows one seat through its connections. The seat's intents share its `questions`."""
+
+    def __init__(self, questions: PlayerQuestions) -> None:
+        self.aliases = SeatAliases()
+        self._questions, self._sight, self._log = questions, SeatSight(), SeatLog()
+        self._scene, self._scene_key = 0, ("", -1)
+
+    def forget(self) -> None:
+        """Lets go of the map that was shown. No alias of it will name anything on the next."""
+        self.aliases.forget()
+        self._sight, self._log, self._scene_key = SeatSight(), SeatLog(), ("", -1)
+
+    def view(self, game: Game, token_ids: Sequence[str], language: str, focus: str | None = None) -> SeatView:
+        """Returns the view of the player who owns these tokens. With none, it is what the party sees."""
+        with in_language(language):
+            known = game.known_map(token_ids)
+            copy = self._sight.narrowed(game.document.vision, known.map, known.token_ids)
+            viewpoint = self._viewpoint(known, copy, focus)
+            true_floor = known.true_floors[viewpoint.floor]
+            scene_key = floor_view(game.document.settled, true_floor).floor_id, viewpoint.floor
+            if scene_key != self._scene_key:
+                self._scene, self._scene_key = self._scene + 1, scene_key
+            state = dict(self._state(viewpoint))
+            pending = _("Waiting for the GM") if self._questions.awaits_gm(known) else ""
+        return SeatView(state, pending, copy, viewpoint.floor, true_floor, self._scene, self.aliases)
+
+    def _viewpoint(self, known: KnownMap, copy: Map, focus: str | None) -> Viewpoint:
+        """Names the tokens in sight by where they stand, since the order of their ids is a secret."""
+        own = tuple(copy.tokens[token_id] for token_id in known.token_ids)
+        in_sight = sorted(
+            copy.tokens.values(), key=lambda each: (each.floor, each.at, each.elevation, each.label)
+        )
+        self.aliases.tokens.keep_only(token.id for token in (*own, *in_sight))
+        focused = _followed(copy, own, focus)
+        followed = focused or _followed(copy, [token for token in in_sight if token.side == "party"], None)
+        return Viewpoint(known, copy, own, focused, followed.floor if followed else 0, self.aliases)
+
+    def _state(self, viewpoint: Viewpoint) -> Iterator[tuple[str, StateValue]]:
+        known = viewpoint.known
+        yield "map", seat_map(viewpoint, self._scene)
+        for token in viewpoint.copy.tokens.values():
+            seen = seat_token(viewpoint, token)
+            yield f"token/{seen.id}", seen
+        if known.map.fight:
+            yield "order", seat_order(viewpoint, known.map.fight)
+        for stairs in seat_stairs(viewpoint):
+            yield f"stairs/{stairs.to[0]},{stairs.to[1]},{stairs.floor}", stairs
+        for number, area in enumerate(seat_areas(viewpoint), 1):
+            yield f"area/{number}", area
+        for token in viewpoint.own:
+            yield from character_state(viewpoint, token)
+        questions = self._questions.of(known)
+        self.aliases.questions.keep_only(question.id for question in questions)
+        for question in map(self._question, questions):
+            yield f"question/{question.id}", question
+        for line in self._log.lines(known):
+            yield f"log/{line.number}", line
+
+    def _question(self, question: PlayerQuestion) -> SeatQuestion:
+        aliases = self.aliases
+        return SeatQuestion(
+            id=aliases.questions.alias(question.id),
+            number=aliases.questions.number(question.id),
+            token=aliases.tokens.alias(question.token),
+            title=question.title,
+            text="\n".join(filter(None, [question.detail, question.formula])),
+            is_roll=bool(question.purpose),
+            dice=question.dice,
+            can_roll=question.can_roll,
+            options=tuple(
+                SeatOption(id=aliases.options.alias(code), label=label)
+                for code, label in question.options.items()
+            ),
+        )
+
+
+def _followed(copy: Map, tokens: Sequence[Token], chosen: str | None) -> Token | None:
+    """Returns the token that was chosen, or else the one whose turn it is, or else the first."""
+    return min(tokens, key=lambda token: (token.id != chosen, not is_active(copy, token)), default=None)
