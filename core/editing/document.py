@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator
 from typing import Literal
 
 from masume.core.editing.floors.stair_ends import edit_floor
+from masume.core.editing.foreseen_step import ForeseenStep
 from masume.core.editing.history import BUDGET, History, HistoryState, LinkedUndoStep, UndoStep
 from masume.core.editing.patch import Patch
 from masume.core.model.floors import floor_view
@@ -48,6 +49,7 @@ class Document:
         self._gesture: Gesture | None = None
         self._copier = PlayersCopy()
         self._players: tuple[Map, Map] | None = None
+        self._foreseen: ForeseenStep | None = None
         self.listeners: list[Callable[[Patch], None]] = []
         """Each is told of every change, those inside a drag included."""
         self.settled_listeners: list[Callable[[Patch], None]] = []
@@ -133,7 +135,15 @@ class Document:
     def _vision_after(self, result: Map | StepResult) -> Vision:
         step = result if isinstance(result, StepResult) else StepResult(result)
         before = self.vision
-        return before if step.map is before.map else vision_after(before, step, self.on_board)
+        if step.map is before.map:
+            return before
+        foreseen = self._foreseen and self._foreseen.vision_after(before, step, self.on_board)
+        return foreseen or vision_after(before, step, self.on_board)
+
+    def foresee(self, step: StepResult) -> ForeseenStep:
+        """Returns the work of a step from `settled` that may come next, to be done meanwhile."""
+        self._foreseen = ForeseenStep(self.vision, step, self.on_board, self._copier)
+        return self._foreseen
 
     def do(
         self, label: str, edit: StepEdit, merge: str | None = None, linked: LinkedUndoStep | None = None
@@ -210,6 +220,9 @@ class Document:
 
     def _advance(self, map_: Map, patch: Patch, retraced: Retrace | None = None) -> None:
         self._settled, self.retraced = map_, retraced
+        foreseen, self._foreseen = self._foreseen, None
+        if foreseen and foreseen.vision and foreseen.players_map and foreseen.vision.map is map_:
+            self._players = map_, foreseen.players_map
         self._pending_calls.extend((listener, patch) for listener in self.settled_listeners)
 
     def _show(self, map_: Map) -> None:

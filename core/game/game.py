@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 
 from masume.core.editing.document import Document
+from masume.core.editing.foreseen_step import ForeseenStep
 from masume.core.editing.history import HistoryState, LinkedUndoStep
 from masume.core.errors import Refusal
 from masume.core.game.action import Action, Actor, AnyAction, Player, Redo, ReopenUse, Undo
@@ -16,6 +17,7 @@ from masume.core.model.questions import CheckQuestion, PromptQuestion, Question,
 from masume.core.model.step_result import StepResult
 from masume.core.play.context import ActionContext, TableDice
 from masume.core.play.resolution import command
+from masume.core.rules.referee import Referee
 
 
 @dataclass(frozen=True)
@@ -108,6 +110,19 @@ class Game:
             listener(actor, action)
         return accepted
 
+    def foresee(self, action: Action) -> ForeseenStep | None:
+        """Returns the work that would make the GM's action quick to submit, or None if it would be refused.
+
+        Nothing changes, and no roll is kept: the action runs afresh when it is submitted.
+        """
+        document = self.document
+        try:
+            return document.foresee(
+                self._result_of(action, action.run, document.referee.at(document.settled))
+            )
+        except Refusal:
+            return None
+
     def _prepare_for_player(self, player: Player, action: AnyAction) -> Callable[[], object]:
         if self.document.dragging:
             raise Refusal(_("The GM is changing the map. Try again in a moment."), "busy")
@@ -133,6 +148,15 @@ class Game:
         seen = self.document.vision.shown if self.own_dice else ()
         return TableDice(self._real_dice, self.own_dice, seen)
 
+    def _result_of(
+        self, action: Action, run: Callable[[ActionContext], None], referee: Referee
+    ) -> StepResult:
+        if action.has_consequences:
+            return command(referee, run, self._last_question, self._table_dice())(referee.map)
+        context = ActionContext(referee, referee.map, self._last_question, self._table_dice())
+        run(context)
+        return StepResult(context.map, tuple(context.walks), tuple(context.lines))
+
     def _prepare_step(
         self,
         action: Action,
@@ -146,12 +170,7 @@ class Game:
         label = action.ruled_label(referee)
         if player_name:
             label = _("{step} (by {player})").format(step=label, player=player_name)
-        if action.has_consequences:
-            result = command(referee, run, self._last_question, self._table_dice())(before)
-        else:
-            context = ActionContext(referee, before, self._last_question, self._table_dice())
-            run(context)
-            result = StepResult(context.map, tuple(context.walks), tuple(context.lines))
+        result = self._result_of(action, run, referee)
         use_id = _use_continued(before, action.question_id(referee))
         if action.starts_use(referee):
             opened = (each.id for each in in_order(result.map.questions) if isinstance(each, UseQuestion))

@@ -101,7 +101,7 @@ class TacticalPreview:
     def consider(self, referee: Referee, focus: Focus) -> "TacticalPreview":
         if referee.whole is not self._map:
             self._map = referee.whole
-            self._answers.clear()
+            self._answers = LRUCache(_MOST_ANSWERS)
         self.referee, self.focus = referee, focus
         return self
 

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
+from masume.core.model.edited import matching
 from masume.core.model.features import Feature
 from masume.core.model.floors import all_floors, floor_at
 from masume.core.model.grid import Rect
@@ -48,7 +49,7 @@ def first_trap(referee: Referee, token: Token, path: Sequence[Waypoint], span: i
     places = positions_along(path, token.floor)
     floors = {floor: referee.map_index.on(floor).map for floor in {place.floor for place in places}}
     traps = {
-        floor: in_order({name: each for name, each in map_.features.items() if each.prop == "trap"})
+        floor: in_order({each.id: each for each in matching(map_.features, _is_trap)})
         for floor, map_ in floors.items()
     }
     for steps, (left, place) in enumerate(pairwise(places), 1):
@@ -59,6 +60,10 @@ def first_trap(referee: Referee, token: Token, path: Sequence[Waypoint], span: i
             if entered and not any(_stands_on(referee, other, trap) for other in others):
                 return Sprung(trap, steps, place.floor)
     return None
+
+
+def _is_trap(feature: Feature) -> bool:
+    return feature.prop == "trap"
 
 
 def _stands_on(referee: Referee, token: Token, trap: Feature) -> bool:

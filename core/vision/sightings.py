@@ -4,7 +4,7 @@
 them, and keeps from the players each new log line that they did not witness.
 """
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Generator, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from masume.core.model.edited import changed_ids, matching
@@ -66,13 +66,26 @@ def vision_after(before: Vision, step: StepResult, on_board: bool) -> Vision:
     While the GM prepares a map, what is in view has not really been seen. It counts once the map is
     `on_board` or a fight is under way.
     """
+    pieces = working_out_vision(before, step, on_board)
+    while True:
+        try:
+            next(pieces)
+        except StopIteration as finished:
+            vision: Vision = finished.value
+            return vision
+
+
+def working_out_vision(before: Vision, step: StepResult, on_board: bool) -> Generator[None, None, Vision]:
+    """This is `vision_after` in short pieces, for a window that must answer between them."""
     map_, exploration = step.map, before.exploration
     entries, party = _lines_as_witnessed(before, step)
     on_the_way = party
     for moment in _moments_on_the_way(step):
+        yield
         on_the_way = on_the_way.at(_with_memory_of(map_, moment))
         exploration = explore(on_the_way, exploration, passing=True)
         map_ = _with_memory_of(exploration.map, map_)
+    yield
     party = party.at(map_)
     exploration = explore(party, exploration)
     party = party.at(exploration.map)

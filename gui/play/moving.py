@@ -77,16 +77,20 @@ def take_route(controller: PlayController) -> None:
         _move(controller, focus.token, focus.waypoints, focus.drops)
 
 
+def move_to(token_id: str, waypoints: tuple[Waypoint, ...], drops: bool = False) -> Move:
+    """Returns the action by which the GM's hand takes a token through these waypoints."""
+    *via, (x, y, *floor) = waypoints
+    return Move(
+        token=token_id, to=(x, y), floor=next(iter(floor), None), via=tuple(via), drops=drops, or_place=True
+    )
+
+
 def _move(
     controller: PlayController, token_id: str, waypoints: tuple[Waypoint, ...], drops: bool = False
 ) -> None:
-    if refuses_locked(controller.workspace):
-        return
-    *via, (x, y, *floor) = waypoints
-    move = Move(
-        token=token_id, to=(x, y), floor=next(iter(floor), None), via=tuple(via), drops=drops, or_place=True
-    )
-    controller.submit_with_hint(move, BLOCKED, _("{reason}. Hold Ctrl to place it there anyway."))
+    if not refuses_locked(controller.workspace):
+        hint = _("{reason}. Hold Ctrl to place it there anyway.")
+        controller.submit_with_hint(move_to(token_id, waypoints, drops), BLOCKED, hint)
 
 
 def step(controller: PlayController, direction: Square) -> None:

@@ -10,10 +10,12 @@ from PySide6.QtCore import QRectF, Qt, QTimer
 from PySide6.QtGui import QKeyEvent, QPainter, QPainterPath
 from PySide6.QtWidgets import QApplication, QMenu
 
+from masume.core.game.door_actions import SwingDoor
 from masume.core.game.move_actions import MOST_WAYPOINTS, ForcedKind
 from masume.core.i18n import N_, _
 from masume.core.model.grid import Rect, Square, to_spot
 from masume.core.model.tokens import Token
+from masume.core.model.walls import Wall
 from masume.core.placement.openings import stairs_under
 from masume.core.placement.positions import Waypoint, token_at
 from masume.core.play.preview import Focus, centred
@@ -27,6 +29,7 @@ from masume.gui.play.moving import ForcedMovePicker
 from masume.gui.play.pointing import PointerTarget
 from masume.gui.play.questions import Questions
 from masume.gui.play.token_menu import fill_token_menu
+from masume.gui.play.work_ahead import WorkAhead
 from masume.gui.render import marks, overlays
 from masume.gui.render.camera import Camera
 from masume.gui.render.tokens import on_screen
@@ -85,6 +88,8 @@ class SelectTool(Tool):
         self._stairs_timer.timeout.connect(self._take_stairs)
         self._forced_move: ForcedMovePicker | None = None
         self._in_hand = False
+        self.work_ahead = WorkAhead(controller)
+        self.workspace.focus_changed.connect(lambda: self._expect(None))
         self.workspace.selection_changed.connect(self._refocus)
         controller.destination_wanted.connect(self.pick_destination)
         self.workspace.changed.connect(lambda: self._on_change())
@@ -130,6 +135,19 @@ class SelectTool(Tool):
         if self._held and self.controller.map.tokens.get(self._held.id) is not self._held:
             self._let_go()
 
+    def _expect(self, door: Wall | None) -> None:
+        """Has the door under the pointer, or else the move that is planned, worked out ahead."""
+        focus, action = self.workspace.focus, None
+        if door:
+            (x, y), (to_x, to_y) = map(to_spot, door.points[:2])
+            self.work_ahead.expect(
+                SwingDoor(at=((x + to_x) / 2, (y + to_y) / 2), floor=self.controller.floor)
+            )
+            return
+        if focus.token and focus.waypoints and not focus.target:
+            action = moving.move_to(focus.token, focus.waypoints, focus.drops)
+        self.work_ahead.expect(action)
+
     def _change_focus(self, **changes: Any) -> None:
         self.workspace.set_focus(replace(self.workspace.focus, **changes))
 
@@ -165,8 +183,9 @@ class SelectTool(Tool):
             forced_move.send(pointer)
             return
         self._pressed, self._held = pointer, self.controller.token_at(pointer.spot)
-        if self._pointing.door_under(pointer):
+        if door := self._pointing.door_under(pointer):
             self._held = None
+            self._expect(door)
         if (token := self._held) is None:
             return
         selection = self.workspace.tab.selection
@@ -199,6 +218,7 @@ class SelectTool(Tool):
         if self._pressed is None:
             clickable = not self._forced_move and (self._pointing.follow(pointer) or self._opener(pointer))
             self.cursor = Qt.CursorShape.PointingHandCursor if clickable else Qt.CursorShape.ArrowCursor
+            self._expect(self._pointing.door)
             return
         apart = sum(abs(a - b) for a, b in zip(pointer.spot, self._pressed.spot, strict=True))
         self._dragging = self._dragging or apart * pointer.scale > _DRAG_PIXELS
@@ -215,6 +235,7 @@ class SelectTool(Tool):
                 else _("Rest here to go on at the other end of the stairs.")
             )
             self._watch_stairs()
+            self._expect(None)
 
     def _goal(self, pointer: Pointer, token: Token) -> Square:
         grip, (x, y) = (self._pressed or pointer).spot, to_spot(token.footprint.centre)

@@ -18,6 +18,7 @@ from masume.core.model.grid import Rect
 from masume.core.model.layers import Surface
 from masume.core.model.map import fresh_ids, in_order
 from masume.core.model.sheet import Damage
+from masume.core.placement.spatial_index import features_in, tokens_in, walls_near
 from masume.gui.play.area_card import AreaCard
 from masume.gui.workspace import Tab
 from support.driver import mid
@@ -59,19 +60,25 @@ def end_turn(gm):
     assert gm.map.fight.round == TURNS // FIGHTERS + 2 and len(gm.map.log) >= LOG_LINES
 
 
+def _gathered(map_, ground, places):
+    """Clears the ground of all that could shelter anyone, and stands the foes on these places."""
+    foes = sorted(
+        (t for t in in_order(map_.tokens) if t.side == "enemy"), key=lambda t: not ground.holds(t.at)
+    )
+    packed = [replace(token, at=at, stats={"dex": 1}) for token, at in zip(foes, places, strict=False)]
+    found = tokens_in(map_.tokens, ground), features_in(map_.features, ground)
+    in_the_way = [*walls_near(map_, ground), *(item for items in found for item in items.values())]
+    obstacle = map_.painted.obstacle.copy()
+    obstacle[ground.slices] = 0
+    return map_.with_layer("obstacle", obstacle).with_items(packed, in_the_way)
+
+
 def area(gm):
     """A sphere on open ground is placed, its saves and damage are rolled, and it is applied."""
     x, y = gm.map.tokens["p0"].at
     x, ground = x + 9, Rect(x + 4, y - 5, 10, 10)
     places = sorted(ground.squares(), key=lambda at: np.hypot(at[0] + 0.5 - x, at[1] + 0.5 - y))
-    foes = [token for token in in_order(gm.map.tokens) if token.side == "enemy"]
-    foes.sort(key=lambda token: not ground.holds(token.at))
-    packed = [
-        replace(token, at=at, stats={"dex": 1}) for token, at in zip(foes[:CAUGHT], places, strict=False)
-    ]
-    obstacle = gm.map.terrain.obstacle.copy()
-    obstacle[ground.slices] = 0
-    gm.workspace.document.do("Gather", lambda map_: map_.with_layer("obstacle", obstacle).put(*packed))
+    gm.workspace.document.do("Gather", partial(_gathered, ground=ground, places=places[:CAUGHT]))
     gm.look_at("p0")
     for _number in range(3):
         wounded = sum(token.health.hp for token in gm.map.tokens.values())

@@ -1,0 +1,62 @@
+"""Works out, while the pointer rests, the door or the move that a click would then submit."""
+
+from collections.abc import Iterator
+
+from PySide6.QtCore import QObject, QTimer
+
+from masume.core.game.action import Action
+from masume.core.play.preview import Focus, TacticalPreview
+from masume.gui.play.controller import PlayController
+
+_REST_MS = 60
+_MOST_LAMPS = 20
+
+
+class WorkAhead(QObject):
+    """This does the work in short pieces, between which the window answers. It changes and shows nothing."""
+
+    def __init__(self, controller: PlayController) -> None:
+        super().__init__(controller)
+        self._controller = controller
+        self._action: Action | None = None
+        self._pieces: Iterator[object] = iter(())
+        self._timer = QTimer(self, singleShot=True)
+        self._timer.timeout.connect(self._do_a_piece)
+        for signal in (controller.workspace.changed, controller.workspace.switched):
+            signal.connect(lambda: self.expect(None))
+
+    @property
+    def busy(self) -> bool:
+        return self._timer.isActive()
+
+    def expect(self, action: Action | None) -> None:
+        """Says what a click would submit. Each call puts the work off until the pointer has rested again."""
+        if action != self._action:
+            self._action, self._pieces = action, self._work(action) if action else iter(())
+        if action:
+            self._timer.start(_REST_MS)
+        else:
+            self._timer.stop()
+
+    def _do_a_piece(self) -> None:
+        with self._controller.workspace.render_queues.paused():
+            for _piece in self._pieces:
+                self._timer.start(0)
+                break
+
+    def _work(self, action: Action) -> Iterator[object]:
+        workspace = self._controller.workspace
+        foreseen = workspace.tab.game.foresee(action)
+        if foreseen is None:
+            return
+        yield
+        # `yield from` would close the pieces when this is dropped, and a click may still want to finish them.
+        for _piece in foreseen.pieces:
+            yield
+        if vision := foreseen.vision:
+            # The referee keeps the lights that it traces and the steps that it prices.
+            if vision.map.options.light != "bright":
+                vision.referee.on(workspace.floor).drawn_pools_so_far(
+                    self._controller.canvas.camera.visible, _MOST_LAMPS
+                )
+            yield TacticalPreview().consider(vision.referee, Focus(workspace.focus.token)).bands
