@@ -493,6 +493,8 @@ export interface TargetedReply {
   /** These tokens could be picked. */
   candidates: Array<string>;
   most_targets: number;
+  /** One creature may be picked more than once. */
+  repeats: boolean;
   notes: Array<string>;
   /** Where only a target was named, these abilities can reach it. */
   abilities: Array<string>;

@@ -209,7 +209,7 @@ class SeatIntents:
     ) -> IntentReply:
         if isinstance(intent, AnswerIntent):
             question = self.questions.find(known, aliases.questions.find(intent.question) or "")
-            choice = None if intent.option is None else aliases.options.find(intent.option) or intent.option
+            choice = None if intent.option is None else _option_code(aliases, intent.option)
             answer = self.questions.answer(question, RollAnswer(intent.faces or (), intent.total), choice)
             if answer is None:
                 return DoneReply(id=intent.id)
@@ -308,6 +308,12 @@ def _only_target(known: KnownMap, aliases: SeatAliases, intent: AimedIntent) -> 
     if len(intent.targets) != 1:
         raise Refusal(_("It needs a target."), "bad-target")
     return _token(known, aliases, intent.targets[0])
+
+
+def _option_code(aliases: SeatAliases, alias: str) -> str:
+    if (code := aliases.options.find(alias)) is None:
+        raise Refusal(_("That is not on offer now."), "bad-answer")
+    return code
 
 
 def _move(token: Token, intent: RouteIntent) -> Move:

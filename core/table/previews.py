@@ -118,6 +118,7 @@ def targeted_reply(
     """Returns whom a use would reach as it is aimed so far, and whom else it could be aimed at."""
     referee, user = known.referee, known.map.tokens[use.token]
     ability, objection = _for_any_creature(use.used_ability(referee)), _objection(known, user.id, use)
+    aim = aim_of(referee, user, ability, use.level)
     area = use.area(referee, user) or area_at(referee, user, ability, None, use.level)
     picked = [known.map.tokens[token_id] for token_id in use.targets]
     reached = resolve_targets(referee, user, ability, picked, area, use.level)
@@ -147,7 +148,8 @@ def targeted_reply(
         squares=tuple(at for at in squares if known.is_explored(at, user.floor)),
         targets=tuple(aliases.tokens.alias(token.id) for token in targets),
         candidates=tuple(aliases.tokens.alias(token.id) for token in candidates),
-        most_targets=aim_of(referee, user, ability, use.level).count,
+        most_targets=aim.count,
+        repeats=aim.repeats,
         notes=tuple(notes),
         objection=objection,
     )

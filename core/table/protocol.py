@@ -584,6 +584,8 @@ class TargetedReply(ProtocolModel):
     candidates: tuple[str, ...] = ()
     """These tokens could be picked."""
     most_targets: int = 1
+    repeats: bool = False
+    """One creature may be picked more than once."""
     notes: tuple[str, ...] = ()
     abilities: tuple[str, ...] = ()
     """Where only a target was named, these abilities can reach it."""
