@@ -85,7 +85,7 @@ class StatBlock:
     notes: str
 
 
-def stat_block(referee: Referee, token: Token) -> StatBlock:
+def stat_block(referee: Referee, token: Token, with_abilities: bool = True) -> StatBlock:
     rules = referee.rules
     return StatBlock(
         name=token.label,
@@ -102,7 +102,7 @@ def stat_block(referee: Referee, token: Token) -> StatBlock:
             )
             for counter in counters_of(referee, token)
         ),
-        sections=_sections(referee, token),
+        sections=ability_sections(referee, token) if with_abilities else (),
         notes=token.notes,
     )
 
@@ -186,7 +186,7 @@ def skill_keys(rules: RuleSet) -> list[str]:
     return [key for key in rules.more_stats if key in rules.fallbacks and not key.endswith("-modifier")]
 
 
-def _sections(referee: Referee, token: Token) -> tuple[Section, ...]:
+def ability_sections(referee: Referee, token: Token) -> tuple[Section, ...]:
     rules = referee.rules
     entries: dict[str, list[AbilityEntry]] = {key: [] for key in _section_order(rules)}
     for number, ability in enumerate(abilities_of(referee, token)):

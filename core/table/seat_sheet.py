@@ -1,6 +1,7 @@
 """This module builds a seat's state of one of its own characters: the sheet, and what it can do now."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 from masume.core.engines.two_d6.items import UNAPPRAISED
 from masume.core.game.player.deeds import Deed, deeds_of
@@ -9,10 +10,11 @@ from masume.core.i18n import _
 from masume.core.model.sheet import Belonging
 from masume.core.model.tokens import Token
 from masume.core.play.budget import budget
-from masume.core.play.stat_block import StatBlock, StatLine, stat_block
+from masume.core.play.stat_block import StatLine, stat_block
 from masume.core.play.use_rulings import is_ready
 from masume.core.rules.action_economy import is_active, is_fighting, lacks, shown_action_kinds
 from masume.core.rules.referee import Referee
+from masume.core.table.ability_wording import AbilityWording, WordedAbility
 from masume.core.table.protocol import (
     SeatAbility,
     SeatCounter,
@@ -29,15 +31,18 @@ from masume.core.table.protocol import (
 from masume.core.table.viewpoint import Viewpoint
 
 
-def character_state(viewpoint: Viewpoint, token: Token) -> Iterator[tuple[str, StateValue]]:
+def character_state(
+    viewpoint: Viewpoint, token: Token, wording: AbilityWording
+) -> Iterator[tuple[str, StateValue]]:
     """Yields the keys and values of one character. Only the focused one has doors and a reach."""
     known, alias = viewpoint.known, viewpoint.aliases.tokens.alias(token.id)
-    deeds, block = deeds_of(known, token.id), stat_block(known.referee, token)
-    sections = []
-    for title, abilities in _listed_abilities(viewpoint, token, block, deeds).items():
-        sections.append(SeatSection(title=title, abilities=tuple(each.id for each in abilities)))
-        yield from ((f"ability/{each.id}", each) for each in abilities)
-    yield f"sheet/{alias}", _sheet(alias, token, block, sections)
+    deeds = deeds_of(known, token.id)
+    by_key, sections = {deed.key: deed for deed in deeds}, defaultdict(list)
+    for words in wording.of(known.referee, token, deeds):
+        ability = _ability(viewpoint, token, by_key[words.deed_key], words)
+        sections[words.section].append(ability.id)
+        yield f"ability/{ability.id}", ability
+    yield f"sheet/{alias}", _sheet(viewpoint, token, sections)
     yield f"turn/{alias}", _turn(viewpoint, token, deeds)
     if token is not viewpoint.focus:
         return
@@ -49,9 +54,10 @@ def character_state(viewpoint: Viewpoint, token: Token) -> Iterator[tuple[str, S
         yield "reach", SeatReach(squares=tuple(sorted(reach(known, token.id).move)))
 
 
-def _sheet(alias: str, token: Token, block: StatBlock, sections: Sequence[SeatSection]) -> SeatSheet:
+def _sheet(viewpoint: Viewpoint, token: Token, sections: Mapping[str, Sequence[str]]) -> SeatSheet:
+    block = stat_block(viewpoint.referee, token, with_abilities=False)
     return SeatSheet(
-        token=alias,
+        token=viewpoint.aliases.tokens.alias(token.id),
         name=block.name,
         subtitle=block.subtitle,
         figures=_figures(block.figures),
@@ -61,7 +67,7 @@ def _sheet(alias: str, token: Token, block: StatBlock, sections: Sequence[SeatSe
             SeatCounter(label=each.label, left=each.left, most=each.most) for each in block.counters
         ),
         items=tuple(map(_item, token.items)),
-        sections=tuple(sections),
+        sections=tuple(SeatSection(title=title, abilities=tuple(ids)) for title, ids in sections.items()),
     )
 
 
@@ -77,38 +83,20 @@ def _item(item: Belonging) -> SeatFigure:
     )
 
 
-def _listed_abilities(
-    viewpoint: Viewpoint, token: Token, block: StatBlock, deeds: Sequence[Deed]
-) -> dict[str, list[SeatAbility]]:
-    """Returns the abilities under the stat block's titles, and then those that any creature has."""
-    unlisted = [deed for deed in deeds if deed.kind == "ability"]
-    listed: dict[str, list[SeatAbility]] = {}
-    for section in block.sections:
-        for entry in section.entries:
-            deed = next(each for each in unlisted if each.ability == entry.ability)
-            unlisted.remove(deed)
-            ability = _ability(viewpoint, token, deed, entry.text.summary, entry.text.text)
-            listed.setdefault(section.title, []).append(ability)
-    for deed in unlisted:
-        ability = _ability(viewpoint, token, deed, deed.summary, deed.text)
-        listed.setdefault(_("Other actions"), []).append(ability)
-    return listed
-
-
-def _ability(viewpoint: Viewpoint, token: Token, deed: Deed, summary: str, text: str) -> SeatAbility:
+def _ability(viewpoint: Viewpoint, token: Token, deed: Deed, words: WordedAbility) -> SeatAbility:
     assert deed.ability is not None
     return SeatAbility(
         id=viewpoint.aliases.abilities.alias((token.id, deed.key)),
         token=viewpoint.aliases.tokens.alias(token.id),
         name=deed.label,
-        summary=summary,
-        text=text,
+        summary=words.summary,
+        text=words.text,
         aim=deed.aim,
         most_targets=deed.most,
         levels=tuple(
             SeatLevel(level=each, label=_("Level {level}").format(level=each)) for each in deed.levels
         ),
-        choices=deed.choices,
+        choices=words.choices,
         ready=is_ready(viewpoint.referee, token, deed.ability),
         objection=deed.why_not,
     )

@@ -14,6 +14,7 @@ from masume.core.model.floors import floor_view
 from masume.core.model.map import Map
 from masume.core.model.tokens import Token
 from masume.core.rules.action_economy import is_active
+from masume.core.table.ability_wording import AbilityWording
 from masume.core.table.aliases import SeatAliases
 from masume.core.table.protocol import SeatOption, SeatQuestion, StateValue
 from masume.core.table.seat_creatures import seat_order, seat_token
@@ -45,7 +46,8 @@ class SeatViewer:
 
     def __init__(self, questions: PlayerQuestions) -> None:
         self.aliases = SeatAliases()
-        self._questions, self._sight, self._log = questions, SeatSight(), SeatLog()
+        self._questions, self._wording = questions, AbilityWording()
+        self._sight, self._log = SeatSight(), SeatLog()
         self._scene, self._scene_key = 0, ("", -1)
 
     def forget(self) -> None:
@@ -91,7 +93,7 @@ class SeatViewer:
         for number, area in enumerate(seat_areas(viewpoint), 1):
             yield f"area/{number}", area
         for token in viewpoint.own:
-            yield from character_state(viewpoint, token)
+            yield from character_state(viewpoint, token, self._wording)
         questions = self._questions.of(known)
         self.aliases.questions.keep_only(question.id for question in questions)
         for question in map(self._question, questions):

@@ -35,7 +35,6 @@ from masume.core.play.abilities import (
     attacks_of,
     bare_attack,
     common_abilities,
-    first_choices,
     named,
     slot_levels,
     use_name,
@@ -47,8 +46,7 @@ from masume.core.play.moves import possible_mounts
 from masume.core.play.options import options_in
 from masume.core.play.targeting import aim_of
 from masume.core.play.use_rulings import abilities_against, price_warnings
-from masume.core.play.wording import choice_name
-from masume.core.rules.ability_text import describe_ability
+from masume.core.rules.ability_text import ability_name, describe_ability
 from masume.core.rules.action_economy import is_active, unable
 from masume.core.rules.narrator import height_text
 
@@ -66,7 +64,6 @@ class Deed:
     label: str
     action: Action
     group: str = ""
-    summary: str = ""
     text: str = ""
     why_not: str = ""
     """It cannot be done now, for this reason."""
@@ -76,7 +73,6 @@ class Deed:
     most: int = 1
     """It takes up to this many targets, at its lowest level."""
     levels: tuple[int, ...] = ()
-    choices: tuple[str, ...] = ()
     at: Spot | None = None
     """This is the middle of a door, and the next two fields say more of it."""
     ends: tuple[Spot, Spot] | None = None
@@ -134,7 +130,7 @@ def _abilities(known: KnownMap, token: Token) -> Iterator[Deed]:
         listed += [bare_attack("melee"), bare_attack("ranged")]
     keys: Counter[str] = Counter()
     for place, ability in enumerate(listed):
-        name, words = use_name(ability), describe_ability(ability, referee.rules, token)
+        name = use_name(ability)
         keys[name] += 1
         aim, is_passive = aim_of(referee, token, ability), bool(ability.trigger) or ability.is_passive
         aims: dict[str, DeedAim] = {
@@ -150,16 +146,13 @@ def _abilities(known: KnownMap, token: Token) -> Iterator[Deed]:
         yield Deed(
             key=f"ability:{name}:{keys[name]}",
             kind="ability",
-            label=words.name,
+            label=ability_name(ability, referee.rules),
             action=UseAbility(token=token.id, ability=name, namesake=len(named(listed[:place], name))),
-            summary=words.summary,
-            text=words.text,
             why_not=_first_of(known, warnings),
             ability=ability,
             aim="passive" if is_passive else aims[aim.kind],
             most=aim.count,
             levels=tuple(slot_levels(referee, token, ability)),
-            choices=tuple(choice_name(each, referee.rules, token) for each in first_choices(ability)),
         )
 
 
