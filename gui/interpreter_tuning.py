@@ -33,7 +33,8 @@ def tune_interpreter(workspace: Workspace) -> None:
             start_job(warm_up, finish_before_exit=True)
 
     timer.timeout.connect(warm_up_when_idle)
-    timer.start()
+    # The wait begins once the window is up, so that nothing is loaded beside its first paint.
+    QTimer.singleShot(0, timer, timer.start)
 
 
 def warm_up() -> None:

@@ -18,7 +18,7 @@ from masume.core.rules.ruleset import standard_ruleset
 from masume.gui.campaign.hit_list import HitList, HitRow, face_of_character
 from masume.gui.campaign.store import CampaignStore
 from masume.gui.safety.alerts import Alerts
-from masume.gui.tokens.sheet import edit_token
+from masume.gui.tokens.edit_token import edit_token
 from masume.gui.widgets import popup_menu
 from masume.gui.workspace import Workspace
 

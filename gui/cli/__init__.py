@@ -12,6 +12,7 @@ from masume.core.errors import Refusal
 from masume.core.i18n import N_, _
 from masume.gui.cli.output import printable
 from masume.gui.cli.usage import translate_usage
+from masume.gui.fast_imports import prepare_libraries, prepare_window
 
 _COMMANDS = ("info", "convert", "query", "play", "roll", "check")
 _OWN_OPTIONS = ("--help", "-h", "--version")
@@ -31,6 +32,8 @@ class _Masume(click.Group):
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         if cmd_name not in (*_COMMANDS, "window"):
             return None
+        if cmd_name == "window":
+            prepare_window()
         command: click.Command = getattr(import_module(f"masume.gui.cli.{cmd_name}"), cmd_name)
         return _translated(command)
 
@@ -67,6 +70,7 @@ def masume() -> None:
 
 
 def main() -> None:
+    prepare_libraries()
     i18n.set_language(i18n.system_language())
     translate_usage()
     for stream in (sys.stdout, sys.stderr):

@@ -1,6 +1,5 @@
 """This module is `masume [FILE...]`, which opens the window."""
 
-import gc
 import sys
 from pathlib import Path
 
@@ -20,8 +19,6 @@ from masume.gui.safety.restart import restarting_if_asked
 @rules_option
 def window(files: tuple[Path, ...], rules: str | None) -> None:
     choices = None if rules is None else under_rules(ImportChoices(), rules)
-    # Importing makes many objects and no garbage. `tune_interpreter` puts the threshold back.
-    gc.set_threshold(100_000)
     from masume.gui.app import run
 
     # A mistyped command looks like a file, and deserves an answer where it was typed.

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from functools import partial
+from typing import TYPE_CHECKING
 
 from PySide6.QtWidgets import QWidget
 
@@ -13,9 +14,7 @@ from masume.gui.draw.editing_actions import ActionButtons, map_actions, selectio
 from masume.gui.draw.feature_tools import ArrivalTool, LabelTool, NoteTool
 from masume.gui.draw.fit_tool import FitGridTool, FitSection
 from masume.gui.draw.floor_tools import OpeningTool, RoofTool
-from masume.gui.draw.item_pages import SelectedPage
 from masume.gui.draw.own_art_dialog import add_art
-from masume.gui.draw.paint_page import PaintPage
 from masume.gui.draw.paint_tools import (
     BrushTool,
     EllipseTool,
@@ -26,16 +25,17 @@ from masume.gui.draw.paint_tools import (
     LineTool,
     RectangleTool,
 )
-from masume.gui.draw.panel import DrawPanel
 from masume.gui.draw.prop_tools import FurnishTool, PropTool, ScatterTool
 from masume.gui.draw.select_tool import MarqueeTool
 from masume.gui.draw.shape_tools import PathTool, RoomTool
 from masume.gui.draw.state import DrawState
-from masume.gui.draw.tool_page import ToolPage
 from masume.gui.draw.wall_tools import DoorTool, WallTool
 from masume.gui.lazy_widget import LazyWidget
 from masume.gui.menu_actions import ToolGroup, WindowExtension, WindowMode
 from masume.gui.workspace import Workspace
+
+if TYPE_CHECKING:
+    from masume.gui.draw.panel import DrawPanel
 
 _ITEM_COMMANDS = ("piece-duplicate", "piece-delete", "rotate-left", "rotate-right")
 
@@ -63,7 +63,12 @@ def draw_mode(workspace: Workspace, journeys: WindowExtension) -> WindowMode:
 
     on_selection = list(selection_actions(in_hand, marquee, editor))
 
-    def build_panel() -> DrawPanel:
+    def build_panel() -> "DrawPanel":
+        from masume.gui.draw.item_pages import SelectedPage
+        from masume.gui.draw.paint_page import PaintPage
+        from masume.gui.draw.panel import DrawPanel
+        from masume.gui.draw.tool_page import ToolPage
+
         on_area = [action for action in on_selection if action.name != "piece-duplicate"]
         on_item = [action for action in on_selection if action.name in _ITEM_COMMANDS]
         sections: dict[str, Callable[[], QWidget]] = {

@@ -13,7 +13,6 @@ from masume.gui import theme
 from masume.gui.draw.base import DrawTool, ToolCommand
 from masume.gui.draw.edit_tool import EditTool
 from masume.gui.draw.fit_tool import FitGridTool
-from masume.gui.draw.generate_dialog import GenerateDialog
 from masume.gui.draw.own_art_dialog import choose_art_folder
 from masume.gui.draw.paint_tools import FillTool
 from masume.gui.draw.resize_dialog import ResizeDialog
@@ -169,7 +168,7 @@ def map_actions(
         "generate",
         "file",
         _("Generate a map…"),
-        lambda: GenerateDialog(workspace).open(),
+        partial(_generate, workspace),
         "Ctrl+G",
         "mdi6.dice-multiple-outline",
         "open",
@@ -223,3 +222,9 @@ class ActionButtons(QWidget):
     def _refresh(self) -> None:
         for action, made in self._buttons:
             made.setEnabled(action.enabled is None or action.enabled())
+
+
+def _generate(workspace: Workspace) -> None:
+    from masume.gui.draw.generate_dialog import GenerateDialog
+
+    GenerateDialog(workspace).open()

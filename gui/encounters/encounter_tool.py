@@ -1,6 +1,7 @@
 """Defines the Encounter tool, which places the group that its panel holds."""
 
 from dataclasses import replace
+from typing import TYPE_CHECKING
 
 from PySide6.QtGui import QPainter, QPainterPath
 
@@ -10,7 +11,6 @@ from masume.core.game.encounter_actions import PlaceGroup
 from masume.core.i18n import N_, _
 from masume.core.model.grid import Rect, Square
 from masume.core.model.tokens import Token
-from masume.gui.encounters.encounter_panel import EncounterPanel
 from masume.gui.lazy_widget import LazyWidget
 from masume.gui.render import marks
 from masume.gui.render.camera import Camera
@@ -19,6 +19,15 @@ from masume.gui.tokens.portraits import refuses_locked
 from masume.gui.tool import Pointer, Tool
 from masume.gui.workspace import Workspace
 
+if TYPE_CHECKING:
+    from masume.gui.encounters.encounter_panel import EncounterPanel
+
+
+def _build_panel(workspace: Workspace) -> "EncounterPanel":
+    from masume.gui.encounters.encounter_panel import EncounterPanel
+
+    return EncounterPanel(workspace)
+
 
 class EncounterTool(Tool):
     """With this tool a drag spreads the chosen creatures over a rectangle, and a click gathers them."""
@@ -26,11 +35,11 @@ class EncounterTool(Tool):
     name, icon, shortcut = "encounter", "mdi6.account-multiple-plus-outline", "Shift+T"
     label = N_("Encounter")
     hint = N_("Pick creatures from the list. Then drag over where they stand, or click to gather them there.")
-    panel: LazyWidget[EncounterPanel]
+    panel: LazyWidget["EncounterPanel"]
 
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace)
-        self.panel = LazyWidget(lambda: EncounterPanel(workspace))
+        self.panel = LazyWidget(lambda: _build_panel(workspace))
         self._start: Square | None = None
         self._pointer: Pointer | None = None
         self._preview: tuple[object, list[Token]] = (None, [])

@@ -22,7 +22,8 @@ from masume.gui.play.panel import PLAY_PANEL_WIDTH, PlayPanel
 from masume.gui.play.questions import Questions
 from masume.gui.play.select_tool import SelectTool
 from masume.gui.play.underlay import paint_underlay
-from masume.gui.tokens import TokenTool, edit_token
+from masume.gui.tokens.edit_token import edit_token
+from masume.gui.tokens.tool import TokenTool
 from masume.gui.tool import Tool
 from masume.gui.workspace import Workspace
 

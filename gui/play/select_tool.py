@@ -19,7 +19,6 @@ from masume.core.model.walls import Wall
 from masume.core.placement.openings import stairs_under
 from masume.core.placement.positions import Waypoint, token_at
 from masume.core.play.preview import Focus, centred
-from masume.gui import tokens
 from masume.gui.play import ground_menu, moving
 from masume.gui.play.ability_aim import AbilityAim
 from masume.gui.play.aim_overlay import paint_aim, paint_aim_under
@@ -33,6 +32,8 @@ from masume.gui.play.work_ahead import WorkAhead
 from masume.gui.render import marks, overlays
 from masume.gui.render.camera import Camera
 from masume.gui.render.tokens import on_screen
+from masume.gui.tokens.edit_token import edit_token
+from masume.gui.tokens.portraits import drop_picture
 from masume.gui.tool import GroundClick, Pointer, Tool
 
 _Key = Qt.Key
@@ -203,7 +204,7 @@ class SelectTool(Tool):
         elif self._press_was_aim:
             return
         elif (token := self.controller.token_at(pointer.spot)) and not self._pointing.door_under(pointer):
-            tokens.edit_token(self.workspace, token.id)
+            edit_token(self.workspace, token.id)
         else:
             self.press(pointer)
 
@@ -385,7 +386,7 @@ class SelectTool(Tool):
             fill(menu, pointer)
 
     def drop_picture(self, path: Path, pointer: Pointer) -> bool:
-        return tokens.drop_picture(self.workspace, path, pointer)
+        return drop_picture(self.workspace, path, pointer)
 
     def paint_under(self, painter: QPainter, camera: Camera) -> None:
         if self.aiming.user:

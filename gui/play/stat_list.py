@@ -20,7 +20,7 @@ from masume.gui.play.answers import submit_typed, whole_number
 from masume.gui.play.controller import PlayController
 from masume.gui.play.stat_delegate import PIP, StatDelegate, counter_box, pips_of
 from masume.gui.play.stat_items import StatItem
-from masume.gui.tokens import edit_token
+from masume.gui.tokens.edit_token import edit_token
 from masume.gui.widgets import popup_menu, tip
 
 _EDITOR_WIDTH = 56

@@ -35,13 +35,14 @@ from masume.core.play.order import hidden_groups
 from masume.core.play.turns import may_step_in
 from masume.core.play.wording import names
 from masume.gui import theme
-from masume.gui import tokens as sheets
 from masume.gui.play.attack_card import add_overrules
 from masume.gui.play.condition_menu import fill_condition_menu
 from masume.gui.play.controller import PlayController
 from masume.gui.play.moving import place_freely, stair_moves
 from masume.gui.play.option_buttons import fill_options
 from masume.gui.tokens.crop_dialog import crop_portrait
+from masume.gui.tokens.edit_token import edit_token
+from masume.gui.tokens.library_store import save_to_library
 from masume.gui.widgets import literal
 
 _SHOVE_SQUARES = (1, 2, 3, 4, 6)
@@ -114,7 +115,7 @@ def fill_token_menu(controller: PlayController, menu: QMenu, token: Token) -> No
     menu.addSeparator()
     _add_fight_items(controller, menu, token, tokens)
     menu.addSeparator()
-    _add_item(menu, "mdi6.pencil-outline", _("Edit sheet…"), partial(sheets.edit_token, workspace, token.id))
+    _add_item(menu, "mdi6.pencil-outline", _("Edit sheet…"), partial(edit_token, workspace, token.id))
     if token.picture:
         _add_item(menu, "mdi6.crop", _("Crop the portrait…"), partial(crop_portrait, workspace, token))
     sides = _add_submenu(menu, "mdi6.flag-outline", _("Side"))
@@ -122,9 +123,7 @@ def fill_token_menu(controller: PlayController, menu: QMenu, token: Token) -> No
         _add_switch(controller, sides, SetSide(tokens=ids, side=side), token.side == side)
     for fill in controller.token_menu_fillers:
         fill(menu, token)
-    _add_item(
-        menu, "mdi6.bookshelf", _("Save to the library"), partial(sheets.save_to_library, workspace, ids)
-    )
+    _add_item(menu, "mdi6.bookshelf", _("Save to the library"), partial(save_to_library, workspace, ids))
     _add_item(menu, "mdi6.content-copy", _("Copy"), partial(duplicate, controller, tokens))
     _add_item(menu, "mdi6.delete-outline", _("Remove"), partial(remove, controller, tokens))
 

@@ -7,16 +7,14 @@ from typing import TypeVar
 from PySide6.QtWidgets import QBoxLayout, QCheckBox, QGridLayout, QLayout, QPlainTextEdit, QTabWidget, QWidget
 
 from masume.core.editing.tokens import hp_under_maximum, with_typed_hp
-from masume.core.game.sheet_actions import EditSheet
 from masume.core.i18n import _
 from masume.core.model.features import Picture
 from masume.core.model.names import name_of
 from masume.core.model.sheet import Health
 from masume.core.model.tokens import MODES, SIDES, SIZES, Speeds, Token
-from masume.core.play.abilities import use_name
 from masume.core.rules.ability_catalogue import CatalogueEntry, creature_abilities, shipped_abilities
 from masume.core.rules.ruleset import RuleSet, dice_key
-from masume.gui.edit_dialog import EditDialog, submit_or_refuse
+from masume.gui.edit_dialog import EditDialog
 from masume.gui.file_dialogs import last_folder
 from masume.gui.house_rules.fields import scrolling
 from masume.gui.render.sprites import Face
@@ -36,7 +34,7 @@ from masume.gui.tokens.fields import (
 from masume.gui.tokens.habitats_field import HabitatsField
 from masume.gui.tokens.item_table import ItemTable
 from masume.gui.tokens.library_store import LibraryStore
-from masume.gui.tokens.portraits import PortraitOriginals, portrait_of, refuses_locked
+from masume.gui.tokens.portraits import PortraitOriginals
 from masume.gui.tokens.stat_fields import StatFields, in_rows, more_stats_page, skills_page
 from masume.gui.widgets import choice, column, label, named_choice, row
 from masume.gui.workspace import Workspace
@@ -46,22 +44,6 @@ SaveSheet = Callable[[Token, Picture | None], None]
 """This function takes the edited token and its portrait. A `Refusal` keeps the sheet open."""
 
 _ARROWS = dict(zip(range(0, 360, 45), "↑↗→↘↓↙←↖", strict=True))
-
-
-def edit_token(workspace: Workspace, token_id: str, ability: str = "") -> None:
-    """Opens the sheet, and over it any ability that is named. Accepting the sheet is one undo step."""
-    token = workspace.map.tokens[token_id]
-
-    def save(edited: Token, picture: Picture | None) -> None:
-        submit_or_refuse(workspace, EditSheet(token=token_id, sheet=edited, portrait=picture))
-
-    if refuses_locked(workspace):
-        return
-    sheet = SheetDialog(workspace, token, portrait_of(token, workspace.map.pictures), save)
-    sheet.open()
-    names = [use_name(each) for each in token.abilities]
-    if ability in names:
-        sheet.abilities.edit(names.index(ability))
 
 
 class SheetDialog(EditDialog):

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from PySide6.QtGui import QPainter, QPainterPath
 from PySide6.QtWidgets import QMenu
@@ -18,12 +19,20 @@ from masume.gui.lazy_widget import LazyWidget
 from masume.gui.render import marks
 from masume.gui.render.camera import Camera
 from masume.gui.render.tokens import on_screen, paint_token, token_places, token_under
+from masume.gui.tokens.edit_token import edit_token
 from masume.gui.tokens.library_store import save_to_library
-from masume.gui.tokens.panel import TokenPanel
 from masume.gui.tokens.portraits import PortraitOriginals, drop_picture, refuses_locked
-from masume.gui.tokens.sheet import edit_token
 from masume.gui.tool import Pointer, TokenMenuFiller, Tool
 from masume.gui.workspace import Workspace
+
+if TYPE_CHECKING:
+    from masume.gui.tokens.panel import TokenPanel
+
+
+def _build_panel(workspace: Workspace) -> "TokenPanel":
+    from masume.gui.tokens.panel import TokenPanel
+
+    return TokenPanel(workspace)
 
 
 class TokenTool(Tool):
@@ -32,12 +41,12 @@ class TokenTool(Tool):
     name, icon, shortcut = "token", "mdi6.account-plus-outline", "T"
     label = N_("Token")
     hint = N_("Click to place a token. Drop a picture to make a token of it. Right-click one to edit it.")
-    panel: LazyWidget[TokenPanel]
+    panel: LazyWidget["TokenPanel"]
 
     def __init__(self, workspace: Workspace, menu_fillers: Sequence[TokenMenuFiller] = ()) -> None:
         super().__init__(workspace)
         self._menu_fillers = menu_fillers
-        self.panel = LazyWidget(lambda: TokenPanel(workspace))
+        self.panel = LazyWidget(lambda: _build_panel(workspace))
         self._pointer: Pointer | None = None
         self._clicked: Token | None = None
 

@@ -22,7 +22,10 @@ application.exec()
 """
 _MASUME = """
 import os
-from masume.gui import cli
+from masume.gui import cli, fast_imports
+# The command does these before it imports the window, which this script must import to watch it.
+fast_imports.prepare_libraries()
+fast_imports.prepare_window()
 from masume.gui.canvas.canvas import Canvas
 from masume.gui.window.main_window import MainWindow
 paint, show, painted = Canvas.paintEvent, MainWindow.show, []

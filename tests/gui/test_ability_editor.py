@@ -14,11 +14,11 @@ from masume.core.model.tokens import Token
 from masume.core.rules.loading import load_ruleset
 from masume.core.rules.ruleset import RULESETS
 from masume.core.rules.srd.monsters import find_monster
-from masume.gui.tokens import edit_token
 from masume.gui.tokens.ability_editor.effect_fields import new_effects
 from masume.gui.tokens.ability_editor.field_specs import GameWords
 from masume.gui.tokens.ability_editor.form import AbilityForm, FormBuilder
 from masume.gui.tokens.ability_editor.step_fields import new_steps
+from masume.gui.tokens.edit_token import edit_token
 from masume.gui.widgets import choose
 from support.driver import mid
 from support.shipped_abilities import every_ability

@@ -12,7 +12,7 @@ from masume.core.campaign.folder import make_campaign
 from masume.core.formats.native.saving import save_map
 from masume.core.model.map import Map, Options
 from masume.core.model.sheet import Belonging, Health
-from masume.gui.tokens import drop_picture
+from masume.gui.tokens.portraits import drop_picture
 from masume.gui.tool import Pointer
 from support.board import pixels, seen
 from support.driver import mid

@@ -14,8 +14,8 @@ from masume.core.rules.loading import load_ruleset, rules_of
 from masume.core.rules.ruleset import RULESETS
 from masume.gui.cli import masume
 from masume.gui.house_rules.editor import edit_house_rules
+from masume.gui.tokens.edit_token import edit_token
 from masume.gui.tokens.panel import TokenPanel
-from masume.gui.tokens.sheet import edit_token
 from masume.gui.window.map_dialogs import LegendWindow
 from support.driver import LEFT, Answer
 from support.house import HOUSE

@@ -18,7 +18,7 @@ from masume.core.model.features import Feature
 from masume.core.model.map import in_order
 from masume.gui.campaign.notes import night_recorder
 from masume.gui.campaign.notes.handout_pages import HandoutPages
-from masume.gui.campaign.notes.note_page import PageAddress
+from masume.gui.campaign.notes.notebook import PageAddress
 from masume.gui.play.log_export import export_players_log
 from masume.gui.settings import user_folder
 from support.board import board

@@ -27,7 +27,7 @@ from masume.core.play.uses import start_use
 from masume.core.rules.ruleset import RULESETS, RuleSet
 from masume.gui.play.attack_card import AttackCard
 from masume.gui.play.questions import Questions
-from masume.gui.tokens.sheet import edit_token
+from masume.gui.tokens.edit_token import edit_token
 from support.driver import mid
 from support.scenes import scene, token
 

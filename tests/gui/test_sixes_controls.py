@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QApplication
 from masume.core.model.sheet import Condition, Damage, End
 from masume.gui.play.condition_dialog import ConditionDialog
 from masume.gui.play.token_card import TokenCard
-from masume.gui.tokens.sheet import edit_token
+from masume.gui.tokens.edit_token import edit_token
 from support.driver import mid
 from support.scenes import scene, token
 

@@ -15,7 +15,8 @@ from masume.core.model.sheet import Health
 from masume.core.model.tokens import Token
 from masume.core.model.weapons import weapon
 from masume.gui.settings import user_folder
-from masume.gui.tokens import edit_token, save_to_library
+from masume.gui.tokens.edit_token import edit_token
+from masume.gui.tokens.library_store import save_to_library
 from support.driver import Answer, answer_boxes
 
 THING = Token("a", (1, 1), "Thing", abilities=(weapon("Bite"),))

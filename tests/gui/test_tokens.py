@@ -18,8 +18,11 @@ from masume.gui.player_view.captions import turns_of
 from masume.gui.render.glyphs import glyph
 from masume.gui.render.tokens import face_of, token_places
 from masume.gui.settings import user_folder
-from masume.gui.tokens import TokenTool, drop_picture, edit_token, save_to_library
 from masume.gui.tokens.appearance import ICONS
+from masume.gui.tokens.edit_token import edit_token
+from masume.gui.tokens.library_store import save_to_library
+from masume.gui.tokens.portraits import drop_picture
+from masume.gui.tokens.tool import TokenTool
 from masume.gui.tool import Pointer
 from masume.gui.widgets import choose
 from support.driver import RIGHT, mid

@@ -8,19 +8,19 @@ from masume.core.errors import Refusal
 from masume.core.formats.files import encoded, reading, write_atomically
 from masume.core.formats.parsing import decode
 from masume.core.i18n import _
-from masume.core.rules.house.source import MAX_LENGTH, HouseSource
 
 SUFFIX = ".toml"
-_MOST_BYTES = 4 * MAX_LENGTH + 4
 
 
 def open_house(path: Path) -> str:
     """Returns the file's text. Mistakes are no reason to refuse it, so long as it is a rule set at all."""
+    from masume.core.rules.house.source import MAX_LENGTH, HouseSource  # tomlkit is slow to load.
+
     too_long = _("It is longer than the {limit} characters that a rule set may have.").format(
         limit=MAX_LENGTH
     )
     with contextlib.suppress(OSError, ValueError):  # Reading then names the cause.
-        if path.stat().st_size > _MOST_BYTES:
+        if path.stat().st_size > 4 * MAX_LENGTH + 4:
             raise Refusal(_("Cannot open {file}: {cause}").format(file=path, cause=too_long))
     with reading(path) as data:
         text = re.sub(r"\r\n?", "\n", decode(data)).lstrip("\ufeff").rstrip("\x1a\0 \t\n") + "\n"

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from functools import cached_property, partial
+from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject, Qt
 from PySide6.QtWidgets import QDockWidget, QMenu, QWidget
@@ -11,9 +12,7 @@ from masume.core.formats.files import is_file
 from masume.core.i18n import _
 from masume.gui.campaign.notes.handout_slides import HandoutSlides
 from masume.gui.campaign.notes.night_recorder import NightRecorder
-from masume.gui.campaign.notes.note_page import PageAddress
-from masume.gui.campaign.notes.notebook import Notebook
-from masume.gui.campaign.notes.panel import NotesPanel
+from masume.gui.campaign.notes.notebook import Notebook, PageAddress
 from masume.gui.campaign.notes.places import place_under
 from masume.gui.campaign.store import HomeSection
 from masume.gui.file_dialogs import MessageButton, ask_which
@@ -22,6 +21,9 @@ from masume.gui.player_view.controller import BoardController
 from masume.gui.safety.alerts import Alerts
 from masume.gui.tool import Pointer
 from masume.gui.widgets import literal
+
+if TYPE_CHECKING:
+    from masume.gui.campaign.notes.panel import NotesPanel
 
 _WIDTH = 280
 _LEFT, _RIGHT = Qt.DockWidgetArea.LeftDockWidgetArea, Qt.DockWidgetArea.RightDockWidgetArea
@@ -76,12 +78,16 @@ class NoteControls(QObject):
         yield action("handouts-add", label=_("Add handouts…"), run=lambda: self._panel().choose_handouts())
 
     def _build_home_panel(self) -> QWidget:
+        from masume.gui.campaign.notes.panel import NotesPanel
+
         self.home_panel = NotesPanel(self.notebook, self.slides)
         self.home_panel.left_for_map.connect(self.open)
         return self.home_panel
 
     @cached_property
-    def map_panel(self) -> NotesPanel:
+    def map_panel(self) -> "NotesPanel":
+        from masume.gui.campaign.notes.panel import NotesPanel
+
         panel = NotesPanel(self.notebook, self.slides, partial(self._want_dock, False))
         self.dock = QDockWidget(self._window, features=QDockWidget.DockWidgetFeature.NoDockWidgetFeatures)
         self.dock.setObjectName("notes")
@@ -90,7 +96,7 @@ class NoteControls(QObject):
         self.dock.hide()
         return panel
 
-    def _panel(self) -> NotesPanel:
+    def _panel(self) -> "NotesPanel":
         """Shows the panel that suits where the GM is, and returns it."""
         if not self._workspace.has_map:
             self._store.show_home("notes")

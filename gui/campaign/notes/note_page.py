@@ -1,7 +1,6 @@
 """Shows one note, handout or place of a room key, to read or to edit."""
 
 from pathlib import PurePosixPath
-from typing import NamedTuple
 
 from PySide6.QtCore import QTimer, Signal
 from PySide6.QtGui import QGuiApplication
@@ -18,7 +17,7 @@ from masume.gui import theme
 from masume.gui.campaign.notes.handout_slides import HandoutSlides
 from masume.gui.campaign.notes.note_editor import NoteEditor
 from masume.gui.campaign.notes.note_view import NoteView
-from masume.gui.campaign.notes.notebook import Notebook
+from masume.gui.campaign.notes.notebook import Notebook, PageAddress
 from masume.gui.widgets import button, column, configured, icon_button, label, open_beneath, row
 
 _PREVIEW_MS = 200
@@ -26,14 +25,6 @@ _NAME_STYLE = """
     QLineEdit { font-size: 16px; font-weight: 600; padding: 2px 1px; }
     QLineEdit:!focus, QLineEdit:read-only { background: transparent; border-color: transparent; }
 """
-
-
-class PageAddress(NamedTuple):
-    """This says what a page shows: a file, or one place of a map with its part of that file."""
-
-    file: str = ""
-    heading: str = ""
-    place_text: str = ""
 
 
 class NotePage(QWidget):

@@ -3,6 +3,7 @@
 import contextlib
 from collections.abc import Iterator
 from pathlib import Path
+from typing import NamedTuple
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
@@ -21,6 +22,14 @@ from masume.gui.settings import user_folder
 from masume.gui.workspace import Workspace
 
 _SAVE_MS, _RETRY_MS = 500, 5000
+
+
+class PageAddress(NamedTuple):
+    """This says what a page shows: a file, or one place of a map with its part of that file."""
+
+    file: str = ""
+    heading: str = ""
+    place_text: str = ""
 
 
 class Notebook(QObject):

@@ -17,8 +17,8 @@ from masume.gui import theme
 from masume.gui.campaign.notes.following_links import open_target
 from masume.gui.campaign.notes.handout_slides import HandoutSlides
 from masume.gui.campaign.notes.note_list import NoteList
-from masume.gui.campaign.notes.note_page import NotePage, PageAddress
-from masume.gui.campaign.notes.notebook import Notebook
+from masume.gui.campaign.notes.note_page import NotePage
+from masume.gui.campaign.notes.notebook import Notebook, PageAddress
 from masume.gui.file_dialogs import accept_copy, ask_open_paths, last_folder
 from masume.gui.widgets import button, column, icon_button, label, open_beneath, row
 
