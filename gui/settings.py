@@ -38,6 +38,12 @@ def user_folder() -> Path:
     return Path(os.environ.get("MASUME_HOME") or platformdirs.user_config_dir("Masume", appauthor=False))
 
 
+def cache_folder() -> Path:
+    """Returns the folder for what is kept only to save time, and may be deleted."""
+    home = os.environ.get("MASUME_HOME")
+    return Path(home, "cache") if home else platformdirs.user_cache_path("Masume", appauthor=False)
+
+
 def save_plans_folder() -> Path:
     """Returns the folder in which a save of several files lists them, until all are in place."""
     return user_folder() / "saving"

@@ -29,7 +29,7 @@ from masume.gui.render.camera import Camera
 from masume.gui.render.render_queue import RenderQueues
 from masume.gui.render.renderer import look_of
 from masume.gui.render.scene import Look
-from masume.gui.settings import Settings
+from masume.gui.settings import Settings, cache_folder
 
 
 @dataclass(frozen=True)
@@ -117,7 +117,7 @@ class Workspace(QObject):
         super().__init__(parent)
         self.settings = settings
         self.dialog_parent = parent
-        self.render_queues = RenderQueues(self)
+        self.render_queues = RenderQueues(self, cache_folder() / "chunks")
         self.tabs: list[Tab] = []
         # Stands in while no map is open, so that nothing has to ask whether there is one.
         self._nothing = Tab(Document(Map.blank(1, 1)))

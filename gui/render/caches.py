@@ -8,6 +8,7 @@ from typing import Any, TypeVar
 from cachetools import LRUCache
 from PySide6.QtGui import QImage, QPixmap, QPixmapCache
 
+from masume.core.progress import report
 from masume.gui.render.worker_pause import WorkerPause
 
 T = TypeVar("T")
@@ -46,6 +47,8 @@ class ResultCache:
                 return result
             except KeyError:
                 pass
+        # A cancelled job stops here, before it makes anything more.
+        report()
         result = make(*arguments, **helpers)
         if self._results.getsizeof(result) <= self._results.maxsize:
             with self._lock:

@@ -1,8 +1,9 @@
 """Draws the art of chunks on the worker. Neighbours are drawn as one, since each drawing has a costly rim."""
 
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, reduce
+from typing import NamedTuple
 
 import numpy as np
 from PySide6.QtCore import QPoint, QRect
@@ -12,9 +13,10 @@ from masume.core.model.grid import Rect
 from masume.core.model.map import Map
 from masume.core.model.walls import Segment
 from masume.gui.render import art
-from masume.gui.render.art.drawing import FORMAT, blank_image
+from masume.gui.render.art.drawing import FORMAT
 from masume.gui.render.art.plain import paint_plain_things
 from masume.gui.render.caches import ArtCache
+from masume.gui.render.chunk_store import ChunkKey, ChunkStore
 from masume.gui.render.scene import LIGHT_REACH, MARGIN, TerrainScene, props_reaching, strokes_of
 from masume.gui.render.worker_pause import WorkerPause
 
@@ -24,29 +26,62 @@ _SQUARES_A_CALL = 40
 """Drawing at all takes about as long as drawing this many squares."""
 
 
+class WantedChunk(NamedTuple):
+    """Describes a chunk that lacks its art."""
+
+    key: ChunkKey
+    area: Rect
+    changed: Rect
+    """Only these squares differ from the `old` art, if there is any."""
+    old: QImage | None
+    place: Hashable
+    """Later art for the same place in the same view has the same value here."""
+
+
 @dataclass(eq=False)
 class SharedArt:
-    """Draws an area of a scene once, for all the chunks that take a piece of it."""
+    """Draws a part of a scene once, for all the chunks that take a piece of it and are not on the disk."""
 
     scene: TerrainScene
-    area: Rect
+    chunks: Sequence[WantedChunk]
     level: int
     cache: ArtCache
+    store: ChunkStore | None
 
     @cached_property
-    def image(self) -> QImage:
-        scene = self.scene if self.area == self.scene.area else self.scene.part(self.area)
-        return art.draw_scene(scene, self.level, self.cache)
+    def _stored(self) -> dict[ChunkKey, QImage]:
+        found = {chunk.key: self.store.read(chunk.key) for chunk in self.chunks} if self.store else {}
+        return {key: image for key, image in found.items() if image is not None}
 
-    def chunk(self, area: Rect, changed: Rect, old: QImage | None) -> QImage:
-        """Returns the art of `area`: a copy of its `old` art, with the `changed` squares taken from here."""
-        level, own = self.level, self.area
-        image = old.convertToFormat(FORMAT) if old else blank_image(area.width * level, area.height * level)
-        source = QRect(*(side * level for side in changed.moved(-own.x, -own.y)))
-        with QPainter(image) as painter:
-            painter.setCompositionMode(QPainter.CompositionMode.CompositionMode_Source)
-            painter.drawImage(QPoint(changed.x - area.x, changed.y - area.y) * level, self.image, source)
-        return _marked_opaque(image)
+    @cached_property
+    def _drawn(self) -> tuple[Rect, QImage]:
+        area = reduce(Rect.union, (chunk.changed for chunk in self.chunks if chunk.key not in self._stored))
+        scene = self.scene if area == self.scene.area else self.scene.part(area)
+        return area, art.draw_scene(scene, self.level, self.cache)
+
+    def art_of(self, chunk: WantedChunk) -> QImage:
+        if chunk.key in self._stored:
+            return self._stored[chunk.key]
+        (drawn_area, drawn), area, level = self._drawn, chunk.area, self.level
+        source = QRect(*(side * level for side in chunk.changed.moved(-drawn_area.x, -drawn_area.y)))
+        if chunk.old is None:
+            image = drawn.copy(source)
+        else:
+            image = chunk.old.convertToFormat(FORMAT)
+            with QPainter(image) as painter:
+                painter.setCompositionMode(QPainter.CompositionMode.CompositionMode_Source)
+                painter.drawImage(QPoint(*chunk.changed.moved(-area.x, -area.y)[:2]) * level, drawn, source)
+        image = _marked_opaque(image)
+        if self.store:
+            self.store.add(chunk.place, chunk.key, image)
+        return image
+
+
+def unchanged_art(chunk: WantedChunk, old: QImage, store: ChunkStore | None) -> QImage:
+    """Returns the art of a chunk whose scene has changed in nothing that shows."""
+    if store:
+        store.add(chunk.place, chunk.key, old)
+    return QImage(old)
 
 
 def _cost(area: Rect) -> int:

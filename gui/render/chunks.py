@@ -1,7 +1,7 @@
 """Draws a view's terrain in cached chunks, at several levels of detail."""
 
 from collections.abc import Hashable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import partial, reduce
 from itertools import compress
 from math import hypot
@@ -19,7 +19,14 @@ from masume.core.model.layers import Mask, dilated, extent
 from masume.core.model.map import Map, changed_ids
 from masume.core.placement.wall_index import WallIndex
 from masume.gui.render.camera import Camera
-from masume.gui.render.chunk_jobs import SharedArt, draw_distant, draw_with_walls, grouped
+from masume.gui.render.chunk_jobs import (
+    SharedArt,
+    WantedChunk,
+    draw_distant,
+    draw_with_walls,
+    grouped,
+    unchanged_art,
+)
 from masume.gui.render.fires import FIRE_REACH, bare_fires
 from masume.gui.render.fog import NIGHT
 from masume.gui.render.render_queue import RenderJob, RenderQueues
@@ -40,6 +47,8 @@ FIRST_ART_LEVEL = 16
 
 
 _MOST_SLOTS_OUT_OF_VIEW = 600
+_VIEWS_KEPT = 2.2
+"""The cache has room for this many times the art in view: an edit or a zoom needs the old and the new."""
 _MOST_CUT = 5000
 """With more walls and props than this, the worker finds the walls of a distant view, and not the window."""
 _GROUP_PIXELS = 768
@@ -63,7 +72,7 @@ def level_for(pixels: float) -> int:
 def chunk_side(level: int) -> int:
     if level < FIRST_ART_LEVEL:
         return 512 // level
-    return 8 if level <= 64 else 4
+    return 8 if level < 48 else 4
 
 
 def _changed_areas(old: Map, new: Map, look: Look) -> list[Rect]:
@@ -120,6 +129,8 @@ class _Slot:
     job: tuple[Hashable, RenderJob] | None = None
     group: Rect | None = None
     """The job draws these squares, for this slot and its neighbours."""
+    place: object = field(default_factory=object)
+    """This stands for the slot in the store of chunks, which must not keep its scenes alive."""
 
 
 class Chunks:
@@ -330,22 +341,28 @@ class Chunks:
 
         `cut` is a scene that has just been cut, of which the worker may take parts.
         """
-        wanted: list[tuple[_Slot, Rect, QImage | None]] = []
+        wanted: list[tuple[_Slot, WantedChunk]] = []
+        store = self._queues.chunk_store
         for slot in slots:
+            if not slot.scene:
+                continue
             old = self._queues.art.get(slot.shown[1]) if slot.shown else None
-            if not (old and slot.shown and slot.scene):
-                wanted.append((slot, slot.area, None))
-            elif (changed := slot.shown[0].reach_of_changes(slot.scene)).empty:
-                slot.job = slot.key, partial(QImage, old)
+            changed = slot.shown[0].reach_of_changes(slot.scene) if old and slot.shown else slot.area
+            chunk = WantedChunk((slot.scene.key, level), slot.area, changed, old, slot.place)
+            if old and changed.empty:
+                slot.job = slot.key, partial(unchanged_art, chunk, old, store)
             else:
-                wanted.append((slot, changed, old))
+                wanted.append((slot, chunk))
         longest = max(2 * chunk_side(level), _GROUP_PIXELS // level, min(16, 2 * _GROUP_PIXELS // level))
-        for whole, members in grouped([changed for _slot, changed, _old in wanted], longest):
+        for whole, indexes in grouped([chunk.changed for _slot, chunk in wanted], longest):
             scene = cut if cut and cut.area.encloses(whole) else self._scenes.get(whole)
             scene = scene or cut_scene(self._map, self._walls, whole, self._look)
-            shared = SharedArt(scene, whole, level, self._queues.art_cache)
-            for slot, changed, old in (wanted[index] for index in members):
-                slot.job, slot.group = (slot.key, partial(shared.chunk, slot.area, changed, old)), whole
+            members = [wanted[index] for index in indexes]
+            shared = SharedArt(
+                scene, [chunk for _slot, chunk in members], level, self._queues.art_cache, store
+            )
+            for slot, chunk in members:
+                slot.job, slot.group = (slot.key, partial(shared.art_of, chunk)), whole
 
     def _all_slots(self) -> list[_Slot]:
         return [*self._slots_out_of_view.values(), *self._slots_in_view.values()]
@@ -359,6 +376,9 @@ class Chunks:
             in_view[key] = slot or _Slot(level, _tile(place, chunk_side(level)).clip(self._map.bounds))
         self._slots_out_of_view.update(self._slots_in_view)
         self._slots_in_view = in_view
+        self._queues.art.reserve(
+            self, round(_VIEWS_KEPT * len(places) * (chunk_side(level) * level) ** 2 * 4)
+        )
         return list(in_view.values())
 
     @staticmethod

@@ -5,17 +5,24 @@ import threading
 from collections.abc import Callable, Hashable
 from concurrent.futures import Future
 from contextlib import AbstractContextManager
+from math import inf
+from pathlib import Path
 from typing import Any
+from weakref import WeakKeyDictionary
 
 from cachetools import LRUCache
-from PySide6.QtCore import QObject, Qt, Signal
+from PySide6.QtCore import QObject, Qt, QTimer, Signal
 
+from masume.core.progress import Cancelled, Progress, watching
 from masume.gui.jobs import start_job
 from masume.gui.render.caches import MIB, ArtCache
+from masume.gui.render.chunk_store import ChunkStore
 from masume.gui.render.worker_pause import WorkerPause
 
 RenderJob = Callable[[], Any]
 """A job returns an object with a `sizeInBytes` method."""
+_STORE_AFTER_MS = 2000
+"""Chunks go to the disk once no art has come for this long, so a brush stroke writes only its result."""
 
 
 class RenderQueue(QObject):
@@ -24,14 +31,20 @@ class RenderQueue(QObject):
     finished = Signal()
     _made = Signal(object, object)
 
-    def __init__(self, most_bytes: int, pause: WorkerPause, parent: QObject | None = None) -> None:
+    def __init__(self, spare_bytes: int, pause: WorkerPause, parent: QObject | None = None) -> None:
+        """It keeps `spare_bytes` of results, besides what its clients `reserve`."""
         super().__init__(parent)
+        self._spare_bytes = spare_bytes
+        self._reserved: WeakKeyDictionary[object, int] = WeakKeyDictionary()
         # No result counts for more than half, so the last two stay however large they are.
         self._results: LRUCache[Hashable, Any] = LRUCache(
-            most_bytes, lambda result: min(result.sizeInBytes(), most_bytes // 2)
+            inf, lambda result: min(result.sizeInBytes(), spare_bytes // 2)
         )
         self._requests: dict[object, dict[Hashable, RenderJob]] = {}
-        self._started: set[Hashable] = set()
+        """A job stays here until it has ended."""
+        self._running: tuple[Hashable, Progress] | None = None
+        self._ended: set[Hashable] = set()
+        """The results of these jobs are on their way to the GUI thread."""
         self._lock = threading.Lock()
         self._pause = pause
         self._worker: Future[None] | None = None
@@ -41,60 +54,87 @@ class RenderQueue(QObject):
         """Returns the result of the job with this key, or None if there is none yet."""
         return self._results.get(key)
 
+    def reserve(self, client: object, size: int) -> None:
+        """Makes room for `size` more bytes of results, for as long as the client lives."""
+        self._reserved[client] = size
+
     def request(self, client: object, jobs: dict[Hashable, RenderJob]) -> None:
-        """Replaces what a client is waiting for. Its jobs are done in order, and clients take turns."""
+        """Replaces what a client is waiting for. Its jobs are done in order, and clients take turns.
+
+        The running job is cancelled if nobody waits for it any more.
+        """
         with self._lock:
-            self._requests[client] = {key: job for key, job in jobs.items() if key not in self._started}
+            self._requests[client] = {key: job for key, job in jobs.items() if key not in self._ended}
             if not self._requests[client]:
                 del self._requests[client]
             elif self._worker is None:
                 self._worker = start_job(self._work)
+            self._cancel_if_unwanted()
+
+    def _cancel_if_unwanted(self) -> None:
+        if self._running:
+            key, progress = self._running
+            progress.cancelled = not any(key in jobs for jobs in self._requests.values())
 
     @property
     def busy(self) -> bool:
         with self._lock:
-            return bool(self._requests or self._started)
+            return bool(self._requests or self._running or self._ended)
 
     def stop(self) -> None:
         """Drops the requests and waits for the running job, since Qt must not be torn down under it."""
         with self._lock:
             self._requests.clear()
+            self._cancel_if_unwanted()
             worker = self._worker
         if worker:
             worker.result()
 
-    def _next(self) -> tuple[Hashable, RenderJob] | None:
+    def _next(self) -> tuple[Hashable, RenderJob, Progress] | None:
         with self._lock:
             if not self._requests:
-                self._worker = None
+                self._worker = self._running = None
                 return None
             client = next(iter(self._requests))
             # The client goes to the back of the line.
             self._requests[client] = self._requests.pop(client)
             key, job = next(iter(self._requests[client].items()))
-            self._started.add(key)
-            for jobs in self._requests.values():
-                jobs.pop(key, None)
-            self._requests = {client: jobs for client, jobs in self._requests.items() if jobs}
-            return key, job
+            self._running = key, Progress()
+            return key, job, self._running[1]
 
     def _work(self) -> None:
         while task := self._next():
-            key, job = task
+            key, job, progress = task
             self._pause.wait()
             try:
-                self._made.emit(key, job())
+                with watching(progress):
+                    result = job()
+            except Cancelled:
+                continue
             except Exception as error:
-                self._made.emit(key, error)
+                result = error
+            self._end(key)
+            self._made.emit(key, result)
+
+    def _end(self, key: Hashable) -> None:
+        with self._lock:
+            self._running = None
+            self._ended.add(key)
+            for jobs in self._requests.values():
+                jobs.pop(key, None)
+            self._requests = {client: jobs for client, jobs in self._requests.items() if jobs}
 
     def _keep(self, key: Hashable, result: Any) -> None:
         if isinstance(result, Exception):
-            # The key stays started, so that a job which fails is not tried again on every paint.
+            # The key stays among the ended, so that a job which fails is not tried again on every paint.
             sys.excepthook(type(result), result, result.__traceback__)
             return
         with self._lock:
-            self._started.discard(key)
+            self._ended.discard(key)
         self._results[key] = result
+        most_bytes = self._spare_bytes + sum(self._reserved.values())
+        while self._results.currsize > most_bytes:
+            self._results.popitem()
         self.finished.emit()
 
 
@@ -106,14 +146,22 @@ class RenderQueues(QObject):
 
     finished = Signal()
 
-    def __init__(self, parent: QObject | None = None) -> None:
+    def __init__(self, parent: QObject | None = None, chunk_folder: Path | None = None) -> None:
         super().__init__(parent)
         self.pause = WorkerPause()
         self.art_cache = ArtCache(self.pause)
-        self.art = RenderQueue(160 * MIB, self.pause, self)
+        self.art = RenderQueue(16 * MIB, self.pause, self)
         self.pictures = RenderQueue(256 * MIB, self.pause, self)
         self.art.finished.connect(self.finished)
         self.pictures.finished.connect(self.finished)
+        self.chunk_store = ChunkStore(chunk_folder) if chunk_folder else None
+        self._store_timer = QTimer(self, singleShot=True, interval=_STORE_AFTER_MS)
+        self._store_timer.timeout.connect(self._store_chunks)
+        self.art.finished.connect(self._store_timer.start)
+
+    def _store_chunks(self) -> None:
+        if self.chunk_store:
+            start_job(self.chunk_store.write, finish_before_exit=True)
 
     @property
     def busy(self) -> bool:
@@ -126,3 +174,5 @@ class RenderQueues(QObject):
     def stop(self) -> None:
         self.art.stop()
         self.pictures.stop()
+        if self.chunk_store:
+            self.chunk_store.write()

@@ -1,0 +1,100 @@
+"""Keeps finished chunks on the disk, so that a map which was opened before need not be drawn again.
+
+Any of these files may be deleted at any time. A file that cannot be read or written only costs drawing.
+"""
+
+import hashlib
+import struct
+import sys
+import threading
+from collections.abc import Hashable
+from contextlib import suppress
+from functools import cache
+from importlib import metadata
+from pathlib import Path
+
+import zstandard
+from cachetools import LRUCache
+from PySide6.QtCore import qVersion
+from PySide6.QtGui import QImage
+
+from masume.core import model
+from masume.gui.render.caches import MIB
+
+MOST_BYTES = 256 * MIB
+_MOST_UNWRITTEN = 32 * MIB
+_SUFFIX = ".chunk"
+_HEADER = struct.Struct("<HH?")
+"""The pixels of a file follow their width, their height and whether they are all opaque."""
+_FORMATS = {True: QImage.Format.Format_RGB32, False: QImage.Format.Format_ARGB32_Premultiplied}
+
+ChunkKey = tuple[bytes, int]
+"""A chunk is known by its scene's key and its level."""
+
+
+@cache
+def _code_digest() -> bytes:
+    """Returns a digest of the code that draws. A desktop build has no sources, but has a date."""
+    release = metadata.version("masume"), qVersion(), Path(sys.executable).stat().st_mtime
+    digest = hashlib.blake2b(repr(release).encode())
+    for folder in (Path(__file__).parent, Path(model.__file__).parent):
+        for source in sorted(folder.rglob("*.py")):
+            digest.update(source.read_bytes())
+    return digest.digest()
+
+
+class ChunkStore:
+    """Reads and writes the chunks in a folder, and deletes those used least lately. Threads may share one."""
+
+    def __init__(self, folder: Path, most_bytes: int = MOST_BYTES) -> None:
+        self._folder, self._most_bytes = folder, most_bytes
+        self._unwritten: LRUCache[Hashable, tuple[ChunkKey, QImage]] = LRUCache(
+            _MOST_UNWRITTEN, lambda entry: entry[1].sizeInBytes()
+        )
+        self._lock, self._writing = threading.Lock(), threading.Lock()
+
+    def _path(self, key: ChunkKey) -> Path:
+        name = hashlib.blake2b(repr(key).encode(), digest_size=16, key=_code_digest()).hexdigest()
+        return self._folder / f"{name}{_SUFFIX}"
+
+    def read(self, key: ChunkKey) -> QImage | None:
+        """Returns a chunk, or None if it has no file or a damaged one."""
+        path = self._path(key)
+        try:
+            content = zstandard.decompress(path.read_bytes())
+            width, height, opaque = _HEADER.unpack_from(content)
+            path.touch()
+        except (OSError, MemoryError, zstandard.ZstdError, struct.error):
+            return None
+        pixels = content[_HEADER.size :]
+        if not pixels or len(pixels) != 4 * width * height:
+            return None
+        return QImage(pixels, width, height, _FORMATS[opaque]).copy()
+
+    def add(self, place: Hashable, key: ChunkKey, image: QImage) -> None:
+        """Notes a chunk for the next `write`, in place of any that an edit has outdated at that `place`."""
+        with self._lock:
+            self._unwritten[place] = key, image
+
+    def write(self) -> None:
+        """Writes the chunks that were added, and then makes the folder fit its limit."""
+        with self._writing, suppress(OSError):
+            with self._lock:
+                chunks = list(self._unwritten.values())
+                self._unwritten.clear()
+            if not chunks:
+                return
+            self._folder.mkdir(parents=True, exist_ok=True)
+            compressor = zstandard.ZstdCompressor(level=1, write_checksum=True)
+            for key, image in chunks:
+                header = _HEADER.pack(image.width(), image.height(), not image.hasAlphaChannel())
+                self._path(key).write_bytes(compressor.compress(header + image.constBits()))
+            self._delete_oldest()
+
+    def _delete_oldest(self) -> None:
+        files = [(path.stat(), path) for path in self._folder.glob(f"*{_SUFFIX}")]
+        total = 0
+        for status, path in sorted(files, key=lambda file: -file[0].st_mtime_ns):
+            total += status.st_size
+            if total > self._most_bytes:
+                path.unlink(missing_ok=True)
