@@ -1,5 +1,6 @@
 """A token is a creature on the map."""
 
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any, Literal, get_args
@@ -17,6 +18,11 @@ MODES: tuple[Mode, ...] = get_args(Mode)
 SPANS: dict[Size, int] = dict(zip(SIZES, (1, 1, 1, 2, 3, 4), strict=True))
 MAX_TOKENS = 5000
 ACTION_VALUE = "action-value"
+
+
+def is_counted_id(text: str) -> bool:
+    """Says whether this is an id that Masume gave out, such as `t9`, which tells how many came before."""
+    return re.fullmatch(r"t\d+", text) is not None
 
 
 @dataclass(frozen=True)

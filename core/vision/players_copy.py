@@ -28,7 +28,7 @@ from masume.core.model.map import Map, Options, in_order, own_materials_in_use, 
 from masume.core.model.prop_lights import light_of
 from masume.core.model.shapes import Shape
 from masume.core.model.sheet import Condition, Health, Spent
-from masume.core.model.tokens import LastSeen, Speeds, Token
+from masume.core.model.tokens import LastSeen, Speeds, Token, is_counted_id
 from masume.core.model.walls import Wall
 from masume.core.placement.visibility_masks import with_lit_rock
 from masume.core.rules.engagements import ALONE
@@ -351,8 +351,12 @@ def effects_on_moves(condition: Condition) -> tuple[LastingEffect, ...]:
 
 
 def public_name(token: Token, options: Options) -> str:
-    if token.side == "party" or token.identified or not options.mask_names:
+    """Returns what the players call a token. A nameless one goes by its id, unless that counts the others."""
+    is_named = bool(token.name) or not is_counted_id(token.id)
+    if is_named and (token.side == "party" or token.identified or not options.mask_names):
         return token.name
+    if token.side == "party":
+        return pgettext("masked name", "Hero")
     return pgettext("masked name", "Enemy") if token.side == "enemy" else pgettext("masked name", "Stranger")
 
 

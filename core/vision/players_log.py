@@ -11,7 +11,7 @@ from masume.core.i18n import _
 from masume.core.model.map import Map, changed_ids
 from masume.core.model.message import LogEntry, Message
 from masume.core.model.message_squares import line_with_squares
-from masume.core.model.tokens import Token
+from masume.core.model.tokens import Token, is_counted_id
 from masume.core.rules.secret_conditions import names_secret_condition
 
 MOST_ROLLS = 20
@@ -187,7 +187,8 @@ def _as_known(value: Any, map_: Map, shown: Mapping[str, Token]) -> Any:
         return {"id": "", "name": token.label}
     token = map_.tokens.get(str(value["id"]))
     known = not map_.options.mask_names or (token and (token.side == "party" or token.identified))
-    return {"id": "", "name": value.get("name") if known else _("Someone")}
+    name = str(value.get("name"))
+    return {"id": "", "name": name if known and not is_counted_id(name) else _("Someone")}
 
 
 def _masked(value: Any, shown: Mapping[str, Token]) -> Any:

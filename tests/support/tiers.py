@@ -28,6 +28,7 @@ SWEEPS = (
     "test_edits_leave_the_same_art_as_drawing_afresh",
     "test_every_shipped_monster_uses_each_ability_and_undoes_it",
     "test_every_step_and_effect_that_is_offered_is_sound_or_asks_for_a_field",
+    "test_every_token_of_a_sample_can_be_played_from_a_seat",
     "test_faces_and_first_options_close_every_question_and_no_id_comes_back",
     "test_no_label_of_these_dialogs_is_clipped",
     "test_no_scaling_smears_the_picture_out_from_behind_a_wall",
