@@ -176,6 +176,10 @@ class SeatIntents:
         self._replies[request.intent_id] = reply
         return reply
 
+    def stored_reply(self, intent_id: str) -> IntentReply | None:
+        """Returns the reply to an intent that has been dealt with already."""
+        return self._replies.get(intent_id)
+
     def take_notices(self) -> list[str]:
         """Returns, once, what only the GM is to be told of the seat's latest intents."""
         notices, self._notices = self._notices, []

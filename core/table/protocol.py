@@ -636,22 +636,25 @@ class HeartbeatMessage(ProtocolModel):
     """The next comes after this long."""
 
 
+ClosingCode = Literal[
+    "version",
+    "bad-invitation",
+    "removed",
+    "replaced",
+    "full",
+    "ended",
+    "too-fast",
+    "too-slow",
+    "bad-message",
+    "no-greeting",
+]
+
+
 class ClosedMessage(ProtocolModel):
     """This is the last message of a connection."""
 
     type: Literal["closed"] = "closed"
-    code: Literal[
-        "version",
-        "bad-invitation",
-        "removed",
-        "replaced",
-        "full",
-        "ended",
-        "too-fast",
-        "too-slow",
-        "bad-message",
-        "no-greeting",
-    ]
+    code: ClosingCode
     """After any of the first five, the page does not connect again by itself."""
     reason: str
 

@@ -1,0 +1,125 @@
+"""Runs one seat's intents, and holds back those that would get in the GM's way."""
+
+import time
+from collections.abc import Callable
+from dataclasses import dataclass, field
+
+from PySide6.QtWidgets import QApplication
+
+from masume.core.game.game import Game
+from masume.core.i18n import N_, _, in_language
+from masume.core.table.protocol import ChangingIntent, GameIntent, IntentReply, PendingReply, RefusedReply
+from masume.gui.table.connection import LATEST_ONLY
+from masume.gui.table.seat_feed import SeatFeed
+from masume.gui.table.table_mode import TableMode
+
+MAX_HELD = 8
+_SILENT_S = 1.0
+"""A player whose intent has been held for this long is told to wait."""
+_SUSPENDED = {
+    "paused": N_("The GM has paused the table."),
+    "frozen": N_("The GM has frozen the table."),
+    "dark": N_("The GM is not showing a map."),
+}
+
+
+@dataclass(eq=False)
+class _QueuedIntent:
+    intent: GameIntent
+    since: float = field(default_factory=time.monotonic)
+    told: bool = False
+
+
+class IntentQueue:
+    """The queue holds each intent apart, so that a move which waits does not keep a roll waiting too."""
+
+    def __init__(self, feed: SeatFeed, mode: TableMode, notify: Callable[[str], None]) -> None:
+        """`notify` is given what only the GM may read."""
+        self._feed, self._mode, self._notify = feed, mode, notify
+        self._queued: list[_QueuedIntent] = []
+
+    def __bool__(self) -> bool:
+        return bool(self._queued)
+
+    def add(self, intent: GameIntent) -> None:
+        def is_replaced(earlier: GameIntent) -> bool:
+            return earlier.id == intent.id or (
+                isinstance(intent, LATEST_ONLY) and earlier.type == intent.type
+            )
+
+        self._queued = [each for each in self._queued if not is_replaced(each.intent)]
+        if len(self._queued) < MAX_HELD:
+            self._queued.append(_QueuedIntent(intent))
+        else:
+            self._feed.send(self._refusal(intent, "busy", N_("Wait for the GM.")))
+
+    def clear(self) -> None:
+        """Forgets what is held. A device that comes back sends again whatever has had no reply."""
+        self._queued.clear()
+
+    def run_one(self) -> bool:
+        """Runs the oldest intent that need not wait, and returns whether there was one."""
+        game = self._mode.game if self._mode.name == "playing" else None
+        for queued in self._queued:
+            if game and self._must_wait(game, queued.intent):
+                self._tell_of_wait(game, queued)
+                continue
+            self._queued.remove(queued)
+            intent = queued.intent
+            self._finish(self._reply(game, intent) if game else self._suspended(intent))
+            return True
+        return False
+
+    def decide_move(self, allow: bool) -> None:
+        """Carries out or declines the move that waits for the GM's approval."""
+        feed = self._feed
+        if request := feed.intents.request:
+            with in_language(feed.seat.language):
+                reply = feed.intents.decide(request.game, allow)
+            if reply:
+                self._finish(reply)
+
+    def _must_wait(self, game: Game, intent: GameIntent) -> bool:
+        # An open dialog may be about to act on the map as it was when the dialog opened.
+        if isinstance(intent, ChangingIntent) and QApplication.activeModalWidget():
+            return True
+        return self._feed.intents.must_wait(game, self._feed.seat, intent)
+
+    def _tell_of_wait(self, game: Game, queued: _QueuedIntent) -> None:
+        """Asks the player to wait, in the same words whatever the cause, since that may be a secret."""
+        if queued.told or time.monotonic() - queued.since < _SILENT_S:
+            return
+        queued.told = True
+        if isinstance(queued.intent, ChangingIntent):
+            seat = self._feed.seat
+            with in_language(seat.language):
+                self._feed.send(PendingReply(id=queued.intent.id, text=_("Wait for the GM.")))
+            self._notify(
+                self._feed.intents.holder(game, seat)
+                or _("{name} is waiting for you.").format(name=seat.name)
+            )
+
+    def _reply(self, game: Game, intent: GameIntent) -> IntentReply:
+        feed = self._feed
+        feed.update_view()
+        assert feed.view
+        # Passing on a reaction changes the seat's questions, and not the map.
+        feed.stale = isinstance(intent, ChangingIntent)
+        with in_language(feed.seat.language):
+            return feed.intents.reply(game, feed.seat, feed.view.aliases, intent, self._mode.approving_moves)
+
+    def _suspended(self, intent: GameIntent) -> IntentReply:
+        """Refuses an intent, unless it was carried out earlier and only its reply was lost."""
+        mode = self._mode.name
+        return self._feed.intents.stored_reply(intent.id) or self._refusal(intent, mode, _SUSPENDED[mode])
+
+    def _refusal(self, intent: GameIntent, code: str, reason: str) -> RefusedReply:
+        with in_language(self._feed.seat.language):
+            return RefusedReply(id=intent.id, code=code, reason=_(reason))
+
+    def _finish(self, reply: IntentReply) -> None:
+        """Sends the result before the reply, so that the page never shows “done” over the old state."""
+        self._feed.refresh()
+        self._feed.send(reply)
+        for notice in self._feed.intents.take_notices():
+            self._notify(notice)

@@ -1,0 +1,28 @@
+"""Holds what the GM has decided for every seat at once."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from masume.core.game.game import Game
+
+
+@dataclass
+class TableMode:
+    """This says which game the seats are shown, and whether they may act in it."""
+
+    game: Game | None = None
+    blackout: bool = False
+    frozen: bool = False
+    paused: bool = False
+    approving_moves: bool = False
+
+    @property
+    def name(self) -> Literal["playing", "paused", "frozen", "dark"]:
+        if self.game is None or self.blackout:
+            return "dark"
+        return "frozen" if self.frozen else "paused" if self.paused else "playing"
+
+    @property
+    def live_game(self) -> Game | None:
+        """Returns the game, unless its changes are being kept from the players."""
+        return self.game if self.name in ("playing", "paused") else None
