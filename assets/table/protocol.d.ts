@@ -211,7 +211,7 @@ export interface SeatAbility {
   objection: string;
 }
 
-/** `area/ALIAS` is an area of effect, or an engagement, that lies on the shown floor. */
+/** `area/NUMBER` is an area of effect, or an engagement, that lies on the shown floor. */
 export interface SeatArea {
   kind: "area";
   /** An effect is about to be applied, and a zone stays. */
@@ -349,7 +349,7 @@ export interface SeatQuestion {
   options: Array<SeatOption>;
 }
 
-/** `reach` is where the focused character can end a move, on its turn in a fight. */
+/** `reach` holds the squares that the focused character can get to, on its turn in a fight. */
 export interface SeatReach {
   kind: "reach";
   squares: Array<[number, number]>;

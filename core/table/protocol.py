@@ -408,7 +408,7 @@ class SeatStairs(ProtocolModel):
 
 
 class SeatArea(ProtocolModel):
-    """`area/ALIAS` is an area of effect, or an engagement, that lies on the shown floor."""
+    """`area/NUMBER` is an area of effect, or an engagement, that lies on the shown floor."""
 
     kind: Literal["area"] = "area"
     style: Literal["effect", "zone", "engagement"]
@@ -417,7 +417,7 @@ class SeatArea(ProtocolModel):
 
 
 class SeatReach(ProtocolModel):
-    """`reach` is where the focused character can end a move, on its turn in a fight."""
+    """`reach` holds the squares that the focused character can get to, on its turn in a fight."""
 
     kind: Literal["reach"] = "reach"
     squares: tuple[SeatSquare, ...]

@@ -64,7 +64,9 @@ def _sheet(viewpoint: Viewpoint, token: Token, sections: Mapping[str, Sequence[s
         scores=_figures(block.scores),
         details=_figures(block.details),
         counters=tuple(
-            SeatCounter(label=each.label, left=each.left, most=each.most) for each in block.counters
+            SeatCounter(label=each.label, left=each.left, most=each.most)
+            for each in block.counters
+            if each.most != 0
         ),
         items=tuple(map(_item, token.items)),
         sections=tuple(SeatSection(title=title, abilities=tuple(ids)) for title, ids in sections.items()),
