@@ -25,6 +25,7 @@ from masume.core.vision.party_vision import PartyVision
 from masume.core.vision.seen_roofs import with_roofs_seen
 from masume.core.vision.seen_shapes import SHAPE_REACH, remembered, sees_feature, source_id, squares_showing
 from masume.core.vision.seen_walls import WallPieces, beside, renamed, walls_seen
+from masume.core.vision.shared_walls import with_faces_seen
 
 _Remembered = TypeVar("_Remembered", Wall, Feature, Shape)
 
@@ -209,10 +210,12 @@ def _refreshed(
         now = _put(held, area, np.where(mask.squares, map_.painted[layer][area.slices], held[area.slices]))
         terrain = terrain if now is held else terrain.with_layer(layer, now)
     memory = _with_explored(memory, explored(memory.known, memory.edges, area) | mask)
+    seen, gone = walls_seen(referee.map_index.walls, held_walls, mask, pieces)
+    known = explored(memory.known, memory.edges, area.grown(2).clip(map_.bounds))
     return _with(
         memory,
         terrain=terrain,
-        walls=_changed(memory.walls, *walls_seen(referee.map_index.walls, held_walls, mask, pieces)),
+        walls=_changed(memory.walls, with_faces_seen(seen, map_.shapes, area, known), gone),
         features=_features_refreshed(map_.features, memory.features, mask),
     )
 

@@ -20,6 +20,7 @@ from masume.core.model.walls import Wall
 from masume.core.placement.wall_index import WallIndex
 from masume.core.vision.seen_shapes import squares_showing
 from masume.core.vision.seen_walls import walls_seen
+from masume.core.vision.shared_walls import with_faces_seen
 
 _SIDES = ((1, 0), (-1, 0), (0, 1), (0, -1))
 _AROUND = (*_SIDES, (1, 1), (1, -1), (-1, 1), (-1, -1))
@@ -84,6 +85,7 @@ def without_secret_rooms(map_: Map, secret: Mask, public: VisibilityMask, as_roc
         return bool(secret[y, x])
 
     walls = walls_seen(WallIndex(map_.walls), WallIndex({}), public)[0]
+    walls = with_faces_seen(walls, map_.shapes, map_.bounds, public)
     if as_rock and _has_bare_rock(map_, public.squares):
         # A wall along the new rock alone would mark the place.
         walls = [wall for wall in walls if not _lies_against(wall, secret)]

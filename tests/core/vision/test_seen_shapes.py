@@ -160,3 +160,31 @@ def test_the_players_whole_map_leaves_out_a_shape_behind_a_secret_door():
     map_ = place(with_door(map_, (10, 5.5), "secret-door"), new_prop("brazier", (12.5, 6.5)))
     views = views_of(map_, Export(target="uvtt", for_players=True, fog=False))
     assert (list(views.pictured.shapes), views.data.features, views.data.lights) == (["s1"], {}, {})
+
+
+def materials_along(map_, x):
+    return {
+        wall.material
+        for each in map_.walls.values()
+        for a, b, wall in each.segments()
+        if a[0] == b[0] == x * 1024
+    }
+
+
+@pytest.mark.parametrize("kind", ["door", "secret-door"])
+def test_a_shared_wall_does_not_betray_the_room_behind_it(kind):
+    hall_alone = drawn(room((2, 2), (10, 10), wall="timber"), on=blank())
+    both = drawn(room((10, 4), (14, 8), wall="brick"), on=hall_alone)
+    plain, changed = (with_door(each, (10, 5.5), kind) for each in (hall_alone, both))
+    assert materials_along(changed, 10) == {"timber", "brick"}
+    assert copy_of(changed) == copy_of(plain)
+    entered = explored(explored(changed).put(Token("a", (12, 6), side="party")))
+    assert materials_along(copy_of(entered), 10) == {"timber", "brick"}
+    assert materials_along(copy_of(entered.put(changed.tokens["a"])), 10) == {"timber", "brick"}
+
+
+def test_nor_does_it_on_the_players_whole_map():
+    map_ = drawn(room((2, 2), (10, 10), wall="timber"), room((10, 4), (14, 8), wall="brick"), on=blank("off"))
+    map_ = with_door(with_door(map_, (4.5, 2)), (10, 5.5), "secret-door")
+    views = views_of(map_, Export(target="uvtt", for_players=True, fog=False))
+    assert materials_along(views.pictured, 10) == {"timber"}

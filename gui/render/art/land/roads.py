@@ -53,14 +53,14 @@ def paint_ruts(canvas: SceneCanvas, layout: GroundLayout, ground: NaturalGround)
             washes.add(
                 ramp_colour(GRASS.colours, 0.52), crown * smoothstep(-0.08, 0.01, washes.repeated(_patchy))
             )
-        aside = washes.enlarged(middle - _gauge(road) + (survey.cloud(1.2, 15, 2) - 0.5) * 0.16)
-        aside += washes.repeated(tones.fray) * 0.045
-        deep = washes.enlarged((0.25 + 0.75 * smoothstep(0.3, 0.6, survey.cloud(1.1, 16, 2))) * whole)
+        aside = washes.enlarged(middle - _gauge(road) + (survey.cloud(1.2, 15, 2) - 0.5) * 0.11)
+        aside += washes.repeated(tones.fray) * 0.03
+        deep = washes.enlarged((0.62 + 0.38 * smoothstep(0.3, 0.6, survey.cloud(1.1, 16, 2))) * whole)
         # A rut has a flat bed and steep sides, and is narrower where it is shallow.
-        groove = smoothstep(0.035, -0.035, np.abs(aside) - deep * 0.1) * deep
+        groove = smoothstep(0.028, -0.028, np.abs(aside) - deep * 0.085) * deep
         lit = washes.samples.hillshade(groove * -0.05)
-        washes.add(tone(colour, -0.6), groove * 0.5 - np.minimum(lit, 0) * 0.7)
-        washes.add(tone(colour, 0.58), lit * 0.9)
+        washes.add(tone(colour, -0.6), groove * 0.42 - np.minimum(lit, 0) * 0.7)
+        washes.add(tone(colour, 0.58), lit * 1.0)
         washes.lay()
     for road in roads if canvas.fine else ():
         place_along(canvas, wheel_marks if road.look == "ruts" else footprints, road, 1, colour)

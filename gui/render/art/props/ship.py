@@ -242,8 +242,12 @@ def anchor(pen: Pen, rng: PropChance) -> None:
 
 def rope_coil(pen: Pen, rng: PropChance) -> None:
     with pen.at(angle=degrees(rng.angle())):
-        turns = [polar(part * tau * 3.3, 0.07 + 0.2 * part) for part in evenly(0, 1, 80)]
-        tail = spline([turns[-1], (-0.26, 0.2), (-0.38 + rng.off(0.05), 0.04), (-0.42 + rng.off(0.08), -0.2)])
+        laps, stray = 3.3 + rng.off(0.5), rng.off(0.14)
+        turns = [polar((3.3 - laps * (1 - part)) * tau, 0.07 + 0.2 * part) for part in evenly(0, 1, 80)]
+        end = (-0.4 + stray, 0.38 + rng.off(0.08)) if stray > 0 else (-0.38 + stray, -0.2 + rng.off(0.1))
+        tail = spline(
+            [turns[-1], (-0.26, 0.24 + stray / 2), (-0.42 + rng.off(0.05), 0.14 + 1.5 * stray), end]
+        )
         pen.solid(ring(0.26, 0.05), "#4a3826", 0.14, 2, 0)
         rope(pen, [*turns, *tail[1:]], 3.8, "#e0c890")
 
