@@ -11,6 +11,8 @@ _FEW = 200
 """So few items are as quickly compared one by one."""
 _MOST_TOUCHED = 300
 """A collection with more edited keys than this becomes the base of those that follow it."""
+_MOST_UNTESTED = 20
+"""The answers to a test that has not been asked for so many edited keys are no longer handed on."""
 
 
 class _Tracked(dict[str, T]):
@@ -22,6 +24,11 @@ class _Tracked(dict[str, T]):
     @cached_property
     def derived(self) -> dict[Hashable, Any]:
         """Holds what has been worked out from its items. They never change, so nothing here goes stale."""
+        return {}
+
+    @cached_property
+    def matches(self) -> dict[Hashable, tuple[Mapping[str, T], Mapping[str, None]]]:
+        """Holds, by test, the items that passed it in an earlier collection, and the keys edited since."""
         return {}
 
 
@@ -45,9 +52,13 @@ def edited(items: Mapping[str, T], put: Mapping[str, T], removed: Iterable[str] 
         result.pop(key, None)
     result.update(put)
     base, touched = origin(items)
-    touched = {**touched, **gone, **dict.fromkeys(put)}
-    if isinstance(result, _Tracked) and len(touched) <= _MOST_TOUCHED:
+    keys = {**gone, **dict.fromkeys(put)}
+    if isinstance(result, _Tracked) and len(touched := {**touched, **keys}) <= _MOST_TOUCHED:
         result.base, result.touched = base, touched
+    if isinstance(result, _Tracked) and isinstance(items, _Tracked):
+        for test, (passed, since) in items.matches.copy().items():
+            if len(since) < _MOST_UNTESTED:
+                result.matches[test] = passed, {**since, **keys}
     return result
 
 
@@ -78,11 +89,25 @@ def matching(items: Mapping[str, T], test: Callable[[T], object]) -> tuple[T, ..
 
     The answers are kept by the test's identity, so it must be a pure, module-level function.
     """
-    base, touched = origin(items)
+    if not isinstance(items, _Tracked):
+        return tuple(filter(test, items.values()))
+
+    def passing(some: Mapping[str, T]) -> dict[str, T]:
+        return {key: item for key, item in some.items() if test(item)}
 
     def work_out() -> tuple[T, ...]:
-        in_base = derived(base, ("keys", test), lambda: [key for key, item in base.items() if test(item)])
-        unchanged = [base[key] for key in in_base if key not in touched]
-        return (*unchanged, *(items[key] for key in touched if key in items and test(items[key])))
+        base, touched = origin(items)
+        passed, since = items.matches.get(test) or (
+            derived(base, ("passing", test), lambda: passing(base)),
+            touched,
+        )
+        found = dict(passed)
+        for key in since:
+            if key in items and test(items[key]):
+                found[key] = items[key]
+            else:
+                found.pop(key, None)
+        items.matches[test] = found, {}
+        return tuple(found.values())
 
     return derived(items, ("items", test), work_out)

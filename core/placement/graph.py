@@ -1,6 +1,7 @@
-"""This module searches a networkx graph that reads a token's steps only as a search reaches them."""
+"""This module searches a graph that reads a token's steps only as a search reaches them."""
 
-from collections.abc import Callable
+from collections import defaultdict
+from collections.abc import Callable, Iterable
 from functools import cache, lru_cache
 from heapq import heappop, heappush
 from typing import Any
@@ -28,6 +29,8 @@ The digits below those are left to the estimate, which breaks ties for the place
 """
 _NO_WAY = _HALF_POINT << 24
 _OFFSETS = [dy * _ROW + dx for dx, dy in DIRECTIONS]
+_CHEAPEST_STEP = 2
+"""No step on one floor costs fewer half-points."""
 _MOST_KINDS_OF_PLACE = 4096
 _MOST_STAIRS = 400
 """With more positions on stairs than this, a search is quicker without working out which lead its way."""
@@ -158,16 +161,39 @@ def _weight(_start: int, _end: int, edge: Any) -> int:
     return edge  # type: ignore[no-any-return]
 
 
+def _spread(
+    starts: list[int], ways_from: Callable[[int], Iterable[tuple[int, int]]], most: int, cheapest_step: int
+) -> dict[int, int]:
+    """Returns the least price of each node that has one of at most `most`.
+
+    Prices are small whole numbers, so a list for each is the queue. That takes a third of networkx's time.
+    """
+    prices, too_dear = dict.fromkeys(starts, 0), most + 1
+    waiting = defaultdict(list, {0: starts})
+    while waiting and (price := min(waiting)) + cheapest_step <= most:
+        for node in waiting.pop(price):
+            if prices[node] == price:
+                for offset, weight in ways_from(node):
+                    if price + weight < prices.get(node + offset, too_dear):
+                        prices[node + offset] = price + weight
+                        waiting[price + weight].append(node + offset)
+    return prices
+
+
 def within(travel: Travel, crossings: Crossings | None, half_points: int) -> dict[int, dict[Square, float]]:
     """Returns, by floor, the cost in points of each place whose price is no more than this."""
-    edges = (
-        _FloorSteps(travel, crossings, _range_ways, 1, None)
-        if crossings
-        else _Steps(travel, _range_ways, None)
+    prices_from, floor_steps = (
+        travel.prices_from,
+        crossings and _FloorSteps(travel, crossings, _range_ways, 1, None),
     )
-    prices = nx.single_source_dijkstra_path_length(_lazy_graph(edges), _START, half_points, _weight)
-    del prices[_START]
-    points = {price: travel.points(int(price)) for price in set(prices.values())}
+
+    def ways_from(node: int) -> Iterable[tuple[int, int]]:
+        if floor_steps is None:
+            return _range_ways(prices_from((node % _ROW - _MARGIN, node // _ROW - _MARGIN)))
+        return [(to - node, weight) for to, weight in floor_steps[node].items()]
+
+    prices = _spread(_starts(travel), ways_from, half_points, 0 if crossings else _CHEAPEST_STEP)
+    points = {price: travel.points(price) for price in set(prices.values())}
     if not crossings:
         costs = {
             (node % _ROW - _MARGIN, node // _ROW - _MARGIN): points[price] for node, price in prices.items()

@@ -1,6 +1,5 @@
 """A map index is one floor of a map, with the indexes and caches that make questions about it quick."""
 
-from collections import defaultdict
 from collections.abc import Callable, Hashable, Mapping
 from copy import copy
 from typing import Any, NamedTuple, TypeVar
@@ -14,8 +13,9 @@ from masume.core.model.map import Diagonal, Map
 from masume.core.model.tokens import Token
 from masume.core.model.walls import Wall
 from masume.core.placement.floor_stack import FloorStack
+from masume.core.placement.occupancy import Occupancy
 from masume.core.placement.sight_changes import SightChange
-from masume.core.placement.steps import DIRECTIONS, StepCosts
+from masume.core.placement.steps import StepCosts
 from masume.core.placement.tables import Tables, standard_tables
 from masume.core.placement.wall_index import WallIndex
 
@@ -102,8 +102,8 @@ class MapIndex:
         self.change: SightChange | None = None
         """This is how the ground and the walls differ from those of `earlier`."""
         self._unplaced: frozenset[str] = frozenset()
-        self._overlaps: dict[int, dict[Square, list[Token]]] = {}
-        self._beside: dict[int, dict[Square, list[int]]] = {}
+        self._occupancies: dict[int, Occupancy] = {}
+        """These go by span. The indexes that follow this one share them, and each brings one up to date."""
 
     def _fresh(self, whole: Map, floor: int) -> "MapIndex":
         index = copy(self)
@@ -144,8 +144,6 @@ class MapIndex:
         index.whole, index.map, index.base, index.stack = whole, map_, base_of(whole, self.floor), stack
         index.diagonal, index.tables = diagonal, tables
         stairs = self.steps.stairs if stack is self.stack else index._stairs()
-        if old.tokens is not map_.tokens:
-            index._overlaps, index._beside = {}, {}
         new_walls = []
         if old.walls is not map_.walls:
             index.walls, new_walls = self.walls.at(map_.walls), self.walls.changed_areas(map_.walls)
@@ -189,32 +187,17 @@ class MapIndex:
             return self
         floors = [copy(each) for each in self._floors or [self]]
         for index in floors:
-            index._unplaced, index._overlaps, index._beside = unplaced, {}, {}
+            index._unplaced = unplaced
         return _link(floors)[self.floor] if self._floors else floors[0]
 
-    def overlaps(self, span: int = 1) -> dict[Square, list[Token]]:
-        """Returns the tokens that a footprint `span` wide would lie on, for each place that has any."""
-        if span not in self._overlaps:
-            found = defaultdict(list)
-            for token in self.map.tokens.values():
-                if token.id in self._unplaced:
-                    continue
-                (x, y), side = token.at, token.span
-                for row in range(y - span + 1, y + side):
-                    for column in range(x - span + 1, x + side):
-                        found[column, row].append(token)
-            self._overlaps[span] = dict(found)
-        return self._overlaps[span]
+    def occupancy(self, span: int) -> Occupancy:
+        latest = self._occupancies.get(span) or Occupancy(span)
+        self._occupancies[span] = latest.at(self.map.tokens, self._unplaced)
+        return self._occupancies[span]
 
-    def beside_tokens(self, span: int) -> dict[Square, list[int]]:
-        """Returns, by place, the directions in which a step brings a footprint `span` wide onto a token."""
-        if span not in self._beside:
-            found: dict[Square, list[int]] = {}
-            for x, y in self.overlaps(span):
-                for direction, (dx, dy) in enumerate(DIRECTIONS):
-                    found.setdefault((x - dx, y - dy), []).append(direction)
-            self._beside[span] = found
-        return self._beside[span]
+    def overlaps(self, span: int = 1) -> Mapping[Square, list[Token]]:
+        """Returns the tokens that a footprint `span` wide would lie on, for each place that has any."""
+        return self.occupancy(span).overlaps
 
 
 def _link(floors: list[MapIndex]) -> list[MapIndex]:

@@ -100,8 +100,8 @@ class Travel:
         self.map_index, self.floor, flying = map_index, map_index.floor, self.mover.mode == "fly"
         self._aloft = elevation_on(map_index, self.token, self.floor) if flying else 0
         self._tiles = map_index.steps.tiles_of(self.mover)
-        self._overlaps = map_index.overlaps(self.mover.span)
-        self._beside_tokens = map_index.beside_tokens(self.mover.span)
+        occupancy = map_index.occupancy(self.mover.span)
+        self._overlaps, self._beside_tokens = occupancy.overlaps, occupancy.beside
         self._crowds: dict[Square, tuple[bool, bool]] = {}
         """For a footprint of one square, which meets the same creatures from whichever side it comes."""
         self._distances: dict[tuple[Square, int], list[float]] = {}

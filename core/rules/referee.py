@@ -40,6 +40,14 @@ def _has_conditions(token: Token) -> bool:
     return bool(token.conditions)
 
 
+def _may_yield(token: Token) -> bool:
+    """Says whether anything on a token's sheet could keep it from acting, or let it share its square."""
+    health = token.health
+    return bool(
+        token.conditions or token.abilities or health.dead or health.hp == 0 or token.stats.get("mp", 1) <= 0
+    )
+
+
 class Referee:
     """A referee answers for one map, for ever. `at` gives the referee of another, and shares what it can."""
 
@@ -176,7 +184,7 @@ class Referee:
             shuns=shuns,
             prone=frozenset(self.prone(mover, *shuns)),
             yielding=self._yielding(token),
-            passes=frozenset(o.id for o in tokens.values() if soaring and not self.status(o).flying),
+            passes=frozenset(o.id for o in (tokens.values() if soaring else ()) if not self.status(o).flying),
             drops=drops,
             spent=spent,
         )
@@ -188,15 +196,7 @@ class Referee:
             return frozenset(self.whole.tokens)
         order = self.whole.fight.order if self.whole.fight else ()
         surprised = {token_id for slot in order if slot.surprised for token_id in slot.tokens}
-        statuses = (
-            self.status(token)
-            for token in (mover, *self.whole.tokens.values())
-            if token.conditions
-            or token.abilities
-            or token.health.dead
-            or token.health.hp == 0
-            or token.stats.get("mp", 1) <= 0
-        )
+        statuses = map(self.status, (*filter(_may_yield, [mover]), *matching(self.whole.tokens, _may_yield)))
         return frozenset(
             surprised
             | {each.token.id for each in statuses if not each.can_act or each.having("shares-square")}
@@ -431,7 +431,7 @@ class Referee:
 
     def caught(self, area: Area) -> list[tuple[Token, Sight]]:
         """Return the living creatures in an area, each with its cover from the point of origin."""
-        found = caught(self.map_index, area, self.prone(*self.whole.tokens.values()))
+        found = caught(self.map_index, area, self.prone(*matching(self.whole.tokens, _has_conditions)))
         return [each for each in found if not (self.status(each[0]).unplaced or each[0].health.dead)]
 
     def foes(self, token: Token) -> list[Token]:

@@ -21,7 +21,7 @@ class SeatSight:
 
     def narrowed(self, vision: Vision, copy: Map, token_ids: Collection[str]) -> Map:
         """Returns the players' copy of a vision without the creatures and the light that the seat misses."""
-        looking = PartyVision(vision.referee, self._looking.views if self._looking else (), only=token_ids)
+        looking = PartyVision(vision.referee, self._looking, only=token_ids)
         self._looking, true = looking, vision.map
         unseen = {key for key in copy.tokens if key not in token_ids and not looking.shows(true.tokens[key])}
         anchored = (area for area in copy.areas.values() if {area.source, area.follows} & unseen)

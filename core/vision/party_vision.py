@@ -26,6 +26,7 @@ from masume.core.placement.visibility_masks import (
     solid_in,
     with_lit_rock,
 )
+from masume.core.rules.lamps import carries_light
 from masume.core.rules.referee import Referee
 from masume.core.rules.ruleset import RuleSet
 
@@ -67,24 +68,36 @@ class GroupView(NamedTuple):
 class PartyVision:
     """This object says what the party sees on one map, once light, senses and conditions are counted.
 
-    It takes over any of the `earlier` views that nothing has changed, as the same object. Given the ids of
+    It takes over each view of an `earlier` one that nothing has changed, as the same object. Given the ids of
     `only` some of the party, it says what those see. If none of them is of the party, all of it looks.
     """
 
     def __init__(
-        self, referee: Referee, earlier: Sequence[GroupView] = (), only: Collection[str] = ()
+        self, referee: Referee, earlier: "PartyVision | None" = None, only: Collection[str] = ()
     ) -> None:
         self.referee, self._only = referee, only
         party = matching(referee.map.tokens, _is_of_the_party)
         self._party = tuple(token for token in party if token.id in only) or party
-        self.views = self._group_views(earlier) if referee.map.options.fog == "sight" else []
+        self._outlook = self._all_that_views_depend_on()
+        if earlier and earlier._outlook == self._outlook:
+            self.views: list[GroupView] = earlier.views
+        else:
+            lifts_fog = referee.map.options.fog == "sight"
+            self.views = self._group_views(earlier.views if earlier else ()) if lifts_fog else []
         """There are views only where sight lifts the fog."""
 
     def at(self, map_: Map) -> "PartyVision":
         """Returns what the party sees on another map."""
-        return (
-            self if map_ is self.referee.map else PartyVision(self.referee.at(map_), self.views, self._only)
-        )
+        return self if map_ is self.referee.map else PartyVision(self.referee.at(map_), self, self._only)
+
+    def _all_that_views_depend_on(self) -> tuple[object, ...]:
+        """A status stands for its token, and for all that bears on that. Each is compared by identity."""
+        referee, map_ = self.referee, self.referee.map
+        statuses = [
+            referee.status(token) for token in (*self._party, *matching(map_.tokens, _bears_on_views))
+        ]
+        lights = [floor.lights for floor in (map_, *map_.floors)]
+        return referee.map_index.whole_caches, map_.options, lights, len(self._party), statuses
 
     def views_on(self, floor: int) -> list[GroupView]:
         return [view for view in self.views if view.inputs.floor == floor]
@@ -280,6 +293,10 @@ def _is_of_the_party(token: Token) -> bool:
 
 def _is_aloft(token: Token) -> bool:
     return bool(token.elevation) and not token.hidden
+
+
+def _bears_on_views(token: Token) -> bool:
+    return carries_light(token) or _is_aloft(token) or token.mount is not None
 
 
 def _depends_on_others(token: Token) -> bool:

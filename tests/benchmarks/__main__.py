@@ -22,6 +22,7 @@ _ON_ONE_MAP = {
     "area": "forest-200",
     "attack": "dungeon-200",
     "turn": "dungeon-200",
+    "crowd": "dungeon-200",
     "glide": "forest-60",
 }
 _CORE = {**placement.ROWS, "floors": floors.on_floors}

@@ -10,7 +10,7 @@ from click.testing import CliRunner
 from masume.gui import app
 from masume.gui.cli import masume
 
-from . import attack, clock, gestures, play
+from . import attack, clock, crowd, gestures, play
 from .rig import Rig
 
 ROWS = {
@@ -26,6 +26,7 @@ ROWS = {
     "area": play.area,
     "attack": attack.attack,
     "turn": play.end_turn,
+    "crowd": crowd.crowd,
     "glide": gestures.glide,
     "edits": play.edits,
 }
