@@ -131,6 +131,8 @@ class Settings(StoredSettings):
     """The players' board: its display, camera and calibrations."""
     export: dict[str, Any] = Field(default_factory=dict)
     """The last choices for exporting and printing."""
+    invite_address: str = ""
+    """The address that the GM last chose to invite phones at. With none, the likeliest is taken."""
     _problem: str = ""
 
     @property

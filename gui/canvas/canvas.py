@@ -60,6 +60,8 @@ class Canvas(MapView):
         self._workspace = workspace
         self.tool = Tool(workspace)
         self.underlay: Callable[[QPainter, Camera], None] | None = None
+        self.overlay: Callable[[QPainter, Camera], None] | None = None
+        """This is drawn over the tokens, whichever mode is in use."""
         self.handle: Handle | None = None
         self._rulers = Rulers()
         self._focused: str | None = None
@@ -162,6 +164,7 @@ class Canvas(MapView):
             self.tool.paint_under,
             self.renderer.paint_tokens,
             self.renderer.paint_ink,
+            self.overlay,
             self.tool.paint,
         )
         for paint in filter(None, (*layers, self.handle.paint if self.handle else None)):

@@ -75,7 +75,8 @@ class BoardController(QObject):
         self.shown_tab: Tab | None = None
         """The map that the scene shows. While the board is frozen that may no longer be `tab`."""
         self._guards: dict[Tab, UndoGuard] = {}
-        self._shown_dark = False
+        self.shown_dark = False
+        """This says whether the scene shows darkness in place of that map. A freeze keeps it so."""
         self.preferences = BoardPreferences(workspace)
         self.scene = PlayerScene(workspace.render_queues, self.preferences.options, self)
         self.camera_control = CameraControl(self.scene, self)
@@ -247,7 +248,7 @@ class BoardController(QObject):
             self.restored.emit()
 
     def _mark_on_board(self) -> None:
-        shown = self.shown_tab if self.is_open and not self._shown_dark else None
+        shown = self.shown_tab if self.is_open and not self.shown_dark else None
         for tab in self.workspace.tabs:
             tab.document.on_board = tab is shown
         for guard in self._guards.values():
@@ -305,7 +306,7 @@ class BoardController(QObject):
         if self.frozen:
             return
         workspace, tab, dark = self.workspace, self._wanted, self.withheld is not None
-        if tab is not self.shown_tab or dark != self._shown_dark:
+        if tab is not self.shown_tab or dark != self.shown_dark:
             self._turn_to(tab, dark)
         if tab is None or dark:
             return
@@ -322,8 +323,8 @@ class BoardController(QObject):
     def _turn_to(self, tab: Tab | None, dark: bool) -> None:
         if self.shown_tab:
             self.shown_tab.document.settled_listeners.remove(self._stepped)
-        tell = dark or self._shown_dark
-        self.shown_tab, self._shown_dark, self._followed_map = tab, dark, None
+        tell = dark or self.shown_dark
+        self.shown_tab, self.shown_dark, self._followed_map = tab, dark, None
         self.camera_control.turn_to(tab)
         copy = Map.blank(1, 1)
         if tab:

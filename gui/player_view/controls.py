@@ -34,7 +34,8 @@ from masume.gui.tool import Pointer
 class BoardControls(QObject):
     """This object carries out the GM's commands to the board. It builds its dock and card on first use."""
 
-    def __init__(self, board: BoardController) -> None:
+    def __init__(self, board: BoardController, invite: MenuAction) -> None:
+        """`invite` is the command for phones, which has a button on the board's panel."""
         super().__init__(board)
         self._board, self._workspace = board, board.workspace
         self.dock: BoardDock | None = None
@@ -43,6 +44,7 @@ class BoardControls(QObject):
         self._handouts: Path | None = None
         self._outlined: object = None
         self.actions = {action.name: action for action in _MenuActions(board, self).rows()}
+        self._invite = invite
         _Hotkeys(self, {BLACKOUT_KEY: self.flip_blackout, FREEZE_KEY: self.flip_freeze})
         board.changed.connect(board.canvas.update)
         # The preview is how the GM learns what lifting the blackout will show.
@@ -118,7 +120,7 @@ class BoardControls(QObject):
 
     def _show_panel(self, shown: bool) -> None:
         if shown and self.dock is None:
-            self.dock = BoardDock(self._board, self.actions)
+            self.dock = BoardDock(self._board, self.actions | {"invite": self._invite})
         if self.dock:
             self.dock.setVisible(shown)
         self._board.preview(shown)

@@ -119,6 +119,7 @@ class BoardDock(QDockWidget):
                 row(self._button("blackout"), self._button("freeze")),
                 self._handout,
                 self._away,
+                self._button("invite"),
                 label(_("Display"), "heading"),
                 row(self.display, self._icon("board-rotate", "mdi6.rotate-right"), spacing=2),
                 row(

@@ -25,7 +25,7 @@ class BoardLink(QObject):
         board, host = self._board, self._host
         # While the board is frozen, `shown_tab` is still the map that the players were last shown.
         tab = board.shown_tab if board.is_open else None
-        dark = board.scene.blackout or (board.withheld is not None and not board.frozen)
+        dark = board.scene.blackout or board.shown_dark or (board.withheld is not None and not board.frozen)
         host.present(tab.game if tab else None, blackout=dark, frozen=board.frozen)
 
     def _tell_of_ping(self, _spot: Spot, floor: int, name: str) -> None:

@@ -202,6 +202,12 @@ def _roof_art(_shapes: tuple[Shape, ...], area: Rect, pixels: int, look: Look, t
 
 
 def _black_out(painter: QPainter, levels: Grid, place: QRect) -> None:
-    cover = ((255 - levels).astype(np.uint32) << 24).tobytes()
-    image = QImage(cover, levels.shape[1], levels.shape[0], QImage.Format.Format_ARGB32_Premultiplied)
-    painter.drawImage(0, 0, image.scaled(place.size(), mode=Qt.TransformationMode.SmoothTransformation))
+    """Darkens a tile by a mask. Smoothing lets a pixel of the unknown through, so a hard edge follows."""
+    modes = Qt.TransformationMode
+    for darkness, mode in (
+        (255 - levels, modes.SmoothTransformation),
+        ((levels == 0) * 255, modes.FastTransformation),
+    ):
+        cover = (darkness.astype(np.uint32) << 24).tobytes()
+        image = QImage(cover, levels.shape[1], levels.shape[0], QImage.Format.Format_ARGB32_Premultiplied)
+        painter.drawImage(0, 0, image.scaled(place.size(), mode=mode))

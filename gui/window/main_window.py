@@ -37,6 +37,7 @@ from masume.gui.safety.autosave import Autosave
 from masume.gui.safety.faults import Faults
 from masume.gui.settings import Settings
 from masume.gui.sight import sight_extension
+from masume.gui.table.invite_controls import InviteControls
 from masume.gui.tokens.creature_import import import_dialog
 from masume.gui.tool import Tool
 from masume.gui.widgets import column, configured, literal
@@ -69,7 +70,8 @@ class MainWindow(QMainWindow):
         self.shutdown = Shutdown(workspace, self.files, self.autosave)
         self.canvas = Canvas(workspace)
         self.board = BoardController(workspace, self, self.canvas)
-        self.board_controls = BoardControls(self.board)
+        self.phones = InviteControls(self.board)
+        self.board_controls = BoardControls(self.board, self.phones.invite_action)
         self.notes = NoteControls(self.board, self.alerts)
         journeys = journeys_extension(workspace, self.board, self.files.open, self.files.save, self.canvas)
         floors = WindowExtension(
@@ -77,6 +79,7 @@ class MainWindow(QMainWindow):
         )
         self._extensions = (
             self.board_controls.extension(),
+            self.phones.extension(),
             sight_extension(workspace),
             campaign_extension(workspace, self.campaign_files),
             self.notes.extension(),
@@ -104,6 +107,7 @@ class MainWindow(QMainWindow):
         self.tour = Tour(workspace, self.board)
         self._lay_out()
         self.board.changed.connect(self._refresh)
+        self.phones.changed.connect(self._refresh)
         self.board.changed.connect(self._uncover_board_question)
         self.autosave.troubled.connect(self._show_autosave_trouble)
         workspace.changed.connect(self._follow_history)
@@ -284,6 +288,7 @@ class MainWindow(QMainWindow):
         self._pages.setCurrentWidget(self.canvas if workspace.has_map else self.home_page)
         self.dock.setVisible(workspace.has_map)
         self.toolbar.setVisible(workspace.has_map)
+        self.toolbar.show_phones(self.phones.status)
         self.toolbar.refresh()
         self.tabs.refresh(self.board.tab)
         self.status.refresh()
@@ -350,6 +355,7 @@ class MainWindow(QMainWindow):
         self.notes.recorder.finish()
         self.startup.end()
         self.files.finish()
+        self.phones.stop()
         self.board.close()
         self.workspace.render_queues.stop()
 

@@ -57,6 +57,10 @@ class Toolbar(QToolBar):
         self._add("notes")
         self._add("commands")
         self._add("fit")
+        self._phones = QAction(theme.icon("mdi6.cellphone", "good"), "", self, visible=False)
+        self._phones.setToolTip(actions["invite"].toolTip())
+        self._phones.triggered.connect(actions["invite"].trigger)
+        self._button_for(self._phones).setToolButtonStyle(_WITH_TEXT)
         self._board = configured(self._add("player-view"), role="outlined")
         self._fitted: object = None
         self._switches = [
@@ -93,12 +97,17 @@ class Toolbar(QToolBar):
         assert isinstance(made, QToolButton)
         return made
 
+    def show_phones(self, status: str) -> None:
+        """Shows how many devices are connected. The button is there only while phones are invited."""
+        self._phones.setText(status)
+        self._phones.setVisible(bool(status))
+
     def refresh(self) -> None:
         for action in self._groups:
             action.refresh()
         shown = [tool for tool in self._tools if tool.defaultAction().isVisible()]
         lit = [switch_button for switch_button in self._switches if switch_button.isChecked()]
-        if (state := (shown, lit, self.width())) == self._fitted:
+        if (state := (shown, lit, self._phones.text(), self.width())) == self._fitted:
             return
         self._fitted = state
         for each in (*shown, self._board, *self._switches):

@@ -8,6 +8,7 @@ from masume.core import i18n
 from masume.gui import theme
 from masume.gui.render.caches import ArtCache
 from masume.gui.settings import Settings
+from masume.gui.table import addresses
 from masume.gui.window.main_window import MainWindow
 from masume.gui.window.start_page import StartPage
 from support.driver import Driver
@@ -26,6 +27,12 @@ def shared_art_cache():
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(ArtCache, "__init__", lambda cache, pause=None: vars(cache).update(parts))
         yield
+
+
+@pytest.fixture(autouse=True)
+def no_network(monkeypatch):
+    """Hides this computer's networks, so that Invite listens on loopback alone."""
+    monkeypatch.setattr(addresses, "network_addresses", list)
 
 
 @pytest.fixture
