@@ -1,9 +1,9 @@
 """This module moves tokens: by their own will, by force, or by the GM's hand."""
 
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from dataclasses import replace
 from functools import reduce
-from itertools import accumulate
+from itertools import accumulate, pairwise
 
 from masume.core.errors import Refusal
 from masume.core.i18n import _
@@ -25,8 +25,8 @@ from masume.core.placement.positions import (
     positions_along,
     token_at,
 )
-from masume.core.placement.step_reasons import OCCUPIED
-from masume.core.placement.travel import elevation_on
+from masume.core.placement.step_reasons import HOSTILE, OCCUPIED
+from masume.core.placement.travel import Travel, elevation_on
 from masume.core.play.budget import budget, is_spending, pay_for_moving, spend_movement, victims
 from masume.core.play.conditions import remove_condition
 from masume.core.play.context import ActionContext
@@ -125,9 +125,12 @@ def move(context: ActionContext, token_id: str, route: Route, cleared: bool = Fa
     spring(context, token_id, sprung, route.end if on_it else None)
 
 
-def move_as_planned(context: ActionContext, token_id: str, planned: Route, may_dash: bool) -> None:
+def move_as_planned(
+    context: ActionContext, token_id: str, planned: Route, may_dash: bool, seen: Container[str]
+) -> None:
     """Walks a route that a player has planned on their copy of the map, as far as the true map allows.
 
+    It stops before any stranger that is not among the `seen` tokens, even one that it could have pushed past.
     Only the GM is told what cut it short. The route must have the true floors.
     """
     referee, token = context.referee, context.token(token_id)
@@ -135,7 +138,7 @@ def move_as_planned(context: ActionContext, token_id: str, planned: Route, may_d
     travel = referee.travel(token, drops=any(step.fall for step in planned.steps), spent=left.spent)
     if planned.squeezing:
         travel = travel.squeezed() or travel
-    route = route_along(travel, planned.positions)
+    route = _up_to_the_unseen(travel, route_along(travel, planned.positions), seen)
     if is_spending(context.map, token):
         count = steps_within(route, left.with_dash if may_dash else left.left)
     else:
@@ -151,6 +154,15 @@ def move_as_planned(context: ActionContext, token_id: str, planned: Route, may_d
     if reason and position_of(context.token(token_id)) == route.end:
         context.log(STOPS_SHORT(who=token))
         context.log(STOPPED_BY(who=token, reason=reason, secret=True))
+
+
+def _up_to_the_unseen(travel: Travel, route: Route, seen: Container[str]) -> Route:
+    for count, (at, to) in enumerate(pairwise(route.positions)):
+        there = travel.on(to.floor)
+        for other in there.met(at.at, to.at) if at.floor == to.floor else there.met_on_arrival(to.at):
+            if other.id not in seen and other.side != travel.token.side:
+                return replace(route, steps=route.steps[:count], stop=HOSTILE(who=other))
+    return route
 
 
 def steps_within(route: Route, points: float) -> int:

@@ -16,6 +16,7 @@ SWEEPS = (
     "test_a_secret_changes_no_pixel_and_bends_no_route",
     "test_a_secret_changes_no_pixel_of_an_export",
     "test_a_secret_changes_no_pixel_of_the_real_window",
+    "test_a_secret_changes_nothing_that_a_players_script_is_told",
     "test_a_secret_or_unseen_storey_changes_nothing_that_the_players_get",
     "test_a_shape_that_is_known_beyond_the_fog_is_black_there",
     "test_a_shipped_ability_is_used_and_undone",
@@ -57,6 +58,7 @@ SWEEPS = (
 """The parametrised tests that take long. The first case of each stays in the first tier."""
 
 LONG_TESTS = (
+    "test_phones_play_two_rounds_of_a_sample",
     "test_a_board_that_follows_edits_answers_as_a_fresh_one",
     "test_a_damaged_creature_is_refused_or_can_be_kept",
     "test_a_damaged_file_is_refused_or_gives_a_map_that_works_and_can_be_saved",

@@ -1,6 +1,5 @@
 """This module words a question for the player whom it waits for: with no DC, and no figure of an enemy's."""
 
-from collections import Counter
 from typing import NamedTuple
 
 from masume.core.game.action import Action, ActionWithRoll
@@ -18,15 +17,17 @@ from masume.core.model.questions import (
     OpportunityQuestion,
     PromptQuestion,
     Question,
+    Roll,
     SaveQuestion,
     UseQuestion,
 )
 from masume.core.model.sheet import Damage
 from masume.core.play import areas, checks, saves
+from masume.core.play.engine import engine_of
 from masume.core.play.opportunity import opportunity_weapons
 from masume.core.play.prompts import OFFERED
 from masume.core.play.recharge import RECHARGE
-from masume.core.play.rolls import read_roll
+from masume.core.play.rolls import prepare_roll, read_roll
 from masume.core.play.use_card import ATTACK, CHECK, SAVE, use_card
 from masume.core.play.use_rolls import full_spec, stat_rolled
 from masume.core.play.use_steps import plan_use
@@ -103,22 +104,24 @@ def _name(known: KnownMap, ability: Ability) -> str:
     return ability_name(ability, known.referee.rules) if ability.name else known.say(ATTACK())
 
 
-def _dice_formula(dice: tuple[int, ...], bonus: int | None) -> str:
-    """Spells dice and the sheet's bonus. The board adds the modifiers of the moment, even to a total."""
-    thrown = " + ".join(f"{count}d{sides}" for sides, count in Counter(dice).items())
-    if not (thrown and bonus):
-        return thrown
-    return f"{thrown} {'+' if bonus > 0 else '−'} {abs(bonus)}"
+def _roll_formula(count: int, sides: int, roll: Roll) -> str:
+    """Spells what a total is made of. The board adds the flat modifiers of the moment to it."""
+    added = [*([str(roll.bonus)] if roll.bonus else []), *roll.added_dice]
+    terms = (f"{'−' if text.startswith('-') else '+'} {text.lstrip('+-')}" for text in added)
+    return " ".join([f"{count}d{sides}", *terms])
 
 
 def _of_roll(
     known: KnownMap, title: str, detail: str, spec: RollSpec, dice: tuple[int, ...]
 ) -> QuestionWording:
-    edge, rules = spec.as_rolled(known.true_referee).odds.roll, known.referee.rules
-    formula = _dice_formula(dice, spec.bonus)
-    if dice and edge != "normal" and not rules.checks:
+    referee, formula = known.true_referee, ""
+    spec = spec.as_rolled(referee)
+    roll, edge = prepare_roll(referee, spec), "normal" if referee.rules.checks else spec.odds.roll
+    if dice and edge == "normal":
+        formula = _roll_formula(roll.dice, dice[0], roll)
+    elif dice:
         text = _("{roll}, with advantage") if edge == "advantage" else _("{roll}, with disadvantage")
-        formula = text.format(roll=_dice_formula(dice[1:], spec.bonus))
+        formula = text.format(roll=_roll_formula(1, dice[0], roll))
     return QuestionWording(title, detail, formula, spec.bonus is not None)
 
 
@@ -181,7 +184,7 @@ def _of_check(
         return QuestionWording(_("Reaction"), _against(other))
     title = known.say(CHECK(stat=own.ability)) if own.ability else _("Roll")
     if answer:
-        formula = _dice_formula((6,) * (own.dice + own.bought), own.bonus)
+        formula = _roll_formula(own.dice + own.bought, engine_of(referee.rules).die_sides, own)
         return QuestionWording(title, _against(other), formula, own.bonus is not None)
     result = known.say(checks.in_words(read_roll(referee, own))) if own.made else ""
     return QuestionWording(title, "\n".join(filter(None, [_against(other), result])))

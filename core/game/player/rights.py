@@ -146,7 +146,11 @@ def _move(known: KnownMap, token: Token, route: Route) -> _Run:
         return lambda _context: None
     may_dash = (route.cost or 0) > budget(known.referee, token, route).left
     return partial(
-        move_as_planned, token_id=token.id, planned=true_route(known, token.id, route), may_dash=may_dash
+        move_as_planned,
+        token_id=token.id,
+        planned=true_route(known, token.id, route),
+        may_dash=may_dash,
+        seen=known.map.tokens,
     )
 
 

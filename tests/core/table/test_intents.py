@@ -1,0 +1,339 @@
+"""What a phone asks for is ruled by `core`, once, and as far as its player can know."""
+
+from dataclasses import replace
+from itertools import count
+from random import Random
+
+import pytest
+
+from masume.core.editing.document import Document
+from masume.core.formats.opening import open_map
+from masume.core.game.action import GM
+from masume.core.game.game import Game
+from masume.core.game.open_questions import AnswerQuestion, open_questions
+from masume.core.game.turn_actions import EndTurn, JoinFight, PrepareFight
+from masume.core.i18n import in_language
+from masume.core.table.intents import SeatIntents
+from masume.core.table.protocol import BROWSER_MESSAGES
+from masume.core.table.seat_view import SeatViewer
+from support.game import SIXES_STATS
+from support.lasting import ability
+from support.sketch import wall
+from support.storeys import house
+from support.table import BOW, SWORD, Table, die_shows, foe, hero, unworded
+
+SHIELD = ability("Shield", action="reaction", trigger={"at": "hit", "to": "self"}, do=[{"alter": "fail"}])
+BURST = ability(
+    "Burst",
+    spend={"slot": 1},
+    target={"shape": "sphere", "size": 5, "range": 30},
+    do=[{"save": "dex", "dc": 30, "fail": [{"damage": "2d6", "type": "fire"}]}],
+)
+
+
+class Phone:
+    """A seat without a socket, whose rolls wait for it."""
+
+    def __init__(self, game, *token_ids, name="Hana"):
+        self.game, self.name, self.token_ids = game, name, token_ids or ("a",)
+        game.own_dice |= set(self.token_ids)
+        self.intents, self.approving, self._ids = SeatIntents(), False, count()
+        self.viewer = SeatViewer(self.intents.questions)
+        self._viewed, self._state = None, {}
+
+    @property
+    def state(self):
+        if self._viewed is not self.game.document.settled:
+            self._viewed = self.game.document.settled
+            self._state = self.viewer.view(self.game, self.token_ids, "en").state
+        return self._state
+
+    def values(self, kind):
+        return [value for value in self.state.values() if value.kind == kind]
+
+    def alias(self, token_id):
+        assert self.state and token_id in self.viewer.aliases.tokens
+        return self.viewer.aliases.tokens.alias(token_id)
+
+    def ability(self, name):
+        return next(each.id for each in self.values("ability") if each.name == name)
+
+    def intent(self, kind, **fields):
+        usual = {"type": kind, "id": f"i{next(self._ids)}"}
+        if kind != "answer":
+            usual["token"] = self.alias(self.token_ids[0])
+        if kind in ("move", "act"):
+            usual["start"] = self.game.document.settled.tokens[self.token_ids[0]].at
+        return BROWSER_MESSAGES.validate_python(usual | fields)
+
+    def reply_to(self, intent):
+        self._viewed = None if intent.type == "answer" else self._viewed
+        return self.intents.reply(self.game, self, self.viewer.aliases, intent, self.approving)
+
+    def send(self, kind, **fields):
+        return self.reply_to(self.intent(kind, **fields))
+
+    def pick(self, label):
+        (question,) = self.values("question")
+        option = next(each for each in question.options if each.label.startswith(label))
+        return self.send("answer", question=question.id, option=option.id)
+
+
+def duel(*more, **fields):
+    stats = {"ac": 12, "dex": 0, "initiative": 1}
+    own = hero(hp=20, **{"attacks": [SWORD, BOW], "stats": stats, **fields})
+    table = Table(own, foe(hp=30, stats=stats, attacks=[SWORD]), *more).fight("a", "b")
+    return table, Phone(table.game)
+
+
+def test_a_plan_tells_its_cost_and_whom_it_provokes_but_nothing_of_an_unseen_foe():
+    (table, phone), (_table, watched) = duel(), duel(foe("x", (1, 2), hidden=True))
+    plan = phone.send("plan", to=(1, 5))
+    assert (plan.label, plan.within_reach, plan.objection) == ("Move 20 ft", 5, "")
+    assert plan.provokes == (phone.alias("b"),) and plan.notes == ("Provokes an attack from b",)
+    assert watched.send("plan", to=(1, 5)) == plan
+    assert "Dash" in phone.send("plan", to=(9, 5)).notes[-1]
+    assert phone.send("plan", to=(15, 7)).objection == "That is too far: 60 ft at most."
+    assert phone.send("plan", to=(2, 1)).objection == "b is already there"
+    assert phone.send("move", to=(15, 7)).type == "refused" and table["a"].at == (1, 1)
+
+
+def test_a_move_is_one_undo_step_that_names_the_player_and_is_made_once():
+    table, phone = duel()
+    move = phone.intent("move", to=(1, 2))
+    assert phone.reply_to(move).type == "done" and table.document.undo_label == "Move a (by Hana)"
+    table.document.undo()
+    assert phone.reply_to(move).type == "done" and table["a"].at == (1, 1)
+
+
+def test_an_intent_whose_premise_has_passed_is_refused():
+    table, phone = duel(wall("door", (1, 1), (1, 2), kind="door"))
+    (door,) = phone.values("door")
+    assert phone.send("door", at=door.at, open=True).type == "done"
+    stale = [
+        phone.send("door", at=door.at, open=True),
+        phone.send("move", start=(0, 0), to=(1, 2)),
+        phone.send("act", start=(0, 0), ability=phone.ability("Sword"), targets=(phone.alias("b"),)),
+        phone.send("end-turn", round=2),
+    ]
+    assert [reply.code for reply in stale] == ["stale"] * 4 and table.map.walls["door"].open
+    assert [phone.send("end-turn", round=1).type for _twice in range(2)] == ["done", "refused"]
+    assert table.turn == (1, "b")
+
+
+def test_a_seat_acts_for_no_other_token_and_names_only_what_it_was_told_of():
+    table, phone = duel(foe("x", (1, 2), hidden=True))
+    before, sword = table.map, phone.ability("Sword")
+    assert phone.send("move", token=phone.alias("b"), start=(2, 1), to=(3, 1)).code == "not-permitted"
+    assert phone.send("act", ability=sword, targets=("x",)).code == "no-token"
+    assert phone.send("act", ability=sword, targets=(phone.alias("b"),), level=3).code == "bad-level"
+    assert phone.send("act", ability="a99").code == phone.send("act", option="o99").code == "no-ability"
+    assert phone.send("answer", question="q1").code == "no-question"
+    assert phone.send("plan", to=(1, 2), floor=1).code == "no-floor"
+    assert phone.send("plan", to=(-4, 2)).code == "off-map"
+    assert table.map is before
+
+
+def test_an_intent_waits_for_the_gms_drag_and_never_cancels_it():
+    table, phone = duel()
+    move, gesture = phone.intent("move", to=(1, 2)), table.document.begin("Paint")
+    assert phone.intents.must_wait(table.game, phone, move)
+    assert not phone.intents.must_wait(table.game, phone, phone.intent("plan", to=(1, 2)))
+    assert phone.send("move", to=(1, 2)).code == "busy" and gesture.active
+    gesture.commit()
+    assert not phone.intents.must_wait(table.game, phone, move)
+
+
+def test_an_intent_waits_while_an_unseen_creature_has_the_turn():
+    table = Table(hero(), foe("x", (9, 6), hidden=True)).fight("x", "a")
+    phone = Phone(table.game)
+    move = phone.intent("move", to=(1, 2))
+    assert phone.intents.must_wait(table.game, phone, move) and "Hana" in phone.intents.holder(
+        table.game, phone
+    )
+    assert not phone.intents.must_wait(table.next().game, phone, move)
+
+
+def test_only_the_gm_hears_what_stopped_a_move():
+    table = Table(hero(at=(0, 0)), foe("x", (3, 0), hidden=True), rows="......")
+    phone = Phone(table.game)
+    assert phone.send("move", to=(5, 0)).text == "a gets no further" and table["a"].at == (2, 0)
+    assert phone.intents.take_notices() == ["The player was not told why a stopped: x bars the way"]
+    assert phone.intents.take_notices() == []
+
+
+def test_the_gm_approves_or_turns_down_a_move():
+    table, phone = duel()
+    phone.approving = True
+    assert phone.send("move", to=(15, 7)).type == "refused" and phone.intents.request is None
+    move = phone.intent("move", to=(1, 2))
+    assert phone.reply_to(move).type == "pending" and table["a"].at == (1, 1)
+    assert phone.intents.request.text() == "Hana wants to move a 5 ft, to B3"
+    assert phone.intents.decide(table.game, False).code == phone.reply_to(move).code == "declined"
+    phone.send("move", to=(1, 2))
+    assert phone.intents.decide(table.game, True).type == "done" and table["a"].at == (1, 2)
+    phone.send("move", to=(1, 3))
+    assert phone.intents.decide(table.next(2).game, True).code == "stale" and table["a"].at == (1, 2)
+
+
+def test_stairs_lead_to_a_floor_that_is_seen_from_them():
+    game = Game(Document(house(fog="sight").put(hero(at=(8, 3)))))
+    phone = Phone(game)
+    assert phone.send("move", to=(10, 3), floor=1).code == "no-floor"
+    phone.send("move", to=(10, 3))
+    (turn,) = phone.values("turn")
+    up = next(each for each in turn.options if each.label == "Go up")
+    assert phone.send("plan", to=(10, 3), floor=1).label.startswith("Go up")
+    assert phone.send("act", option=up.id).type == "done" and game.document.map.tokens["a"].floor == 1
+
+
+def test_tapping_a_creature_lists_what_reaches_it():
+    _table, phone = duel(foe("far", (6, 1)))
+    names = {each.id: each.name for each in phone.values("ability")}
+    near, far = (phone.send("target", targets=(phone.alias(each),)).abilities for each in ("b", "far"))
+    assert [names[each] for each in near[:2]] == ["Sword", "Bow"] and [names[each] for each in far] == ["Bow"]
+    assert phone.send("target", ability=phone.ability("Sword")).candidates == (phone.alias("b"),)
+
+
+def test_an_area_shows_whom_it_catches_and_is_cast_with_the_slot_that_was_picked():
+    more = hero("c", (3, 1)), foe("x", (3, 2), hp=30, hidden=True, stats={"dex": 0})
+    table, phone = duel(*more, abilities=[BURST], stats={"slot-1": 1, "slot-2": 1})
+    aim = {"ability": phone.ability("Burst"), "at": (3.1, 1.9), "level": 2}
+    shown = phone.send("target", **aim)
+    assert set(shown.squares) == {(2, 1), (3, 1), (2, 2), (3, 2)} and not shown.objection
+    assert shown.targets == (phone.alias("b"), phone.alias("c")) and shown.notes == (
+        "c: An ally is caught in it",
+    )
+    assert phone.send("target", **aim | {"at": (14.0, 6.0)}).objection
+    assert phone.send("act", **aim).type == "done"
+    assert set(table.uses[0].targets) == {"b", "c", "x"} and table["a"].stats["slot-2"] == 0
+
+
+def test_a_players_rolls_wait_for_them_and_the_gm_can_answer_instead():
+    table, phone = duel()
+    phone.send("act", ability=phone.ability("Sword"), targets=(phone.alias("b"),))
+    (attack,) = phone.values("question")
+    assert (attack.title, attack.dice, attack.can_roll) == ("a: Attack", (20,), True)
+    assert phone.send("answer", question=attack.id, total=19).type == "done"
+    (damage,) = phone.values("question")
+    assert (damage.dice, damage.text) == ((8,), "Sword on b\n1d8+2 slashing")
+    assert table.apply().hp("b") < 30 and phone.send("answer", question=damage.id).code == "no-question"
+    assert table.document.undo_label == "a: Sword (by Hana)"
+
+
+def test_the_board_still_rolls_for_a_character_without_a_phone():
+    table, _phone = duel(hero("c", (3, 1), attacks=[SWORD]))
+    assert not table.use("c", "Sword", "b").card.waiting
+
+
+def test_a_player_reacts_to_a_hit_without_learning_the_attackers_bonus():
+    table, phone = duel(abilities=[SHIELD])
+    table.next().use("b", "Sword", "a", by_hand=True).roll(die_shows(11))
+    assert phone.values("question")[0].text == "Against b\nThe attack hits, with 15."
+    assert phone.pick("Shield").type == "done" and table.card.is_empty and not phone.values("question")
+
+
+def test_a_player_takes_an_opportunity_attack():
+    table, phone = duel()
+    table.next().walk("b", (6, 1))
+    assert [each.label for each in phone.values("question")[0].options] == ["Let it go by", "Sword"]
+    phone.pick("Sword")
+    assert phone.values("question")[0].title == "a: Attack"
+
+
+def test_initiative_waits_for_the_player():
+    table = Table(hero(stats={"initiative": 2}), foe(stats={"initiative": 0}))
+    phone = Phone(table.game)
+    table.submit(JoinFight(tokens=("a", "b")))
+    (question,) = phone.values("question")
+    phone.send("answer", question=question.id, faces=(9,))
+    assert table.map.fight.slot_of("a").initiative == 11 and not phone.values("question")
+
+
+def test_a_player_spends_fate_on_a_check_and_may_let_the_result_stand():
+    own = hero(hp=20, attacks=[SWORD], stats={**SIXES_STATS, "fate": 3, "luck": 3})
+    table = Table(own, foe(hp=20, stats=SIXES_STATS), rules="arianrhod")
+    phone = Phone(table.game)
+    phone.send("act", ability=phone.ability("Sword"), targets=(phone.alias("b"),))
+    phone.pick("Add a die")
+    (roll,) = phone.values("question")
+    assert roll.dice == (6, 6, 6) and table["a"].stats["fate"] == 2
+    phone.send("answer", question=roll.id, faces=(1, 2, 3))
+    before = table.map
+    assert [each.label for each in phone.values("question")[0].options][:2] == [
+        "Let it go by",
+        "Roll again, for 1 Fate",
+    ]
+    assert phone.pick("Let it go by").type == "done" and table.map is before and not phone.values("question")
+
+
+def test_replies_are_in_the_seats_language():
+    table = Table(hero(), replace(foe(), name="Lich"), mask_names=True)
+    phone = Phone(table.game)
+    plan = phone.intent("plan", to=(2, 1))
+    assert phone.reply_to(plan).objection == "Enemy is already there"
+    with in_language("ja"):
+        assert phone.reply_to(plan).objection == "そこには敵がいる"
+
+
+def play_a_turn(phone, rng):
+    """Does things that the phone offers, and checks that what was previewed as possible is done."""
+    x, y = phone.game.document.map.tokens[phone.token_ids[0]].at
+    goal = x + rng.randint(-3, 3), y + rng.randint(-3, 3)
+    plan = phone.send("plan", to=goal)
+    if plan.type == "planned" and not plan.objection:
+        yield phone.send("move", to=goal)
+    others = phone.values("token")
+    for shown in rng.sample(
+        usable := [each for each in phone.values("ability") if each.aim != "passive"], min(4, len(usable))
+    ):
+        other, aim = rng.choice(others), {"ability": shown.id}
+        if shown.aim == "creatures":
+            aim["targets"] = getattr(phone.send("target", **aim), "candidates", ())[:1]
+        elif shown.aim != "self":
+            aim["at"] = other.at[0] + 0.5, other.at[1] + 1.5
+        preview = phone.send("target", **aim)
+        if preview.type == "targeted" and not preview.objection:
+            yield phone.send("act", **aim)
+    if options := [each for each in phone.values("turn")[0].options if not each.objection]:
+        yield phone.send("act", option=rng.choice(options).id)
+    target = (rng.choice(phone.values("token")).id,)
+    for option in [each for each in phone.send("target", targets=target).options if not each.objection][:1]:
+        yield phone.send("act", option=option.id, targets=target)
+
+
+def answer_everything(game, phones, rng):
+    """The players answer first, and then the GM presses Enter."""
+    for _question in range(25):
+        for phone in phones:
+            for question in phone.values("question")[:1]:
+                if question.options and (not question.is_roll or rng.random() < 0.3):
+                    yield phone.send("answer", question=question.id, option=rng.choice(question.options).id)
+                elif question.dice:
+                    faces = tuple(rng.randint(1, sides) for sides in question.dice)
+                    yield phone.send("answer", question=question.id, faces=rng.choice([faces, None]))
+                else:
+                    yield phone.send("answer", question=question.id, total=10)
+        if any(phone.values("question") for phone in phones):
+            continue
+        if not (left := open_questions(game.document.referee)):
+            return
+        first = {"total": 10} if left[0].purpose else {"choice": next(iter(left[0].options))}
+        game.submit(GM, AnswerQuestion(question=left[0].id, **first))
+
+
+@pytest.mark.parametrize("name", ["drowned-chapel", "bell-foundry", "bellfen-causeway", "lantern-shrine"])
+def test_phones_play_two_rounds_of_a_sample(name, request):
+    map_ = open_map(request.config.rootpath / "maps" / f"{name}.masume").map
+    game, rng = Game(Document(replace(map_, options=replace(map_.options, seed=1)))), Random(1)
+    phones = [Phone(game, token.id) for token in map_.tokens.values() if token.side == "party"][:2]
+    game.submit(GM, PrepareFight())
+    replies = list(answer_everything(game, phones, rng))
+    while (fight := game.document.map.fight).round < 3:
+        for phone in (each for each in phones if fight.current and each.token_ids[0] in fight.current.tokens):
+            for reply in play_a_turn(phone, rng):
+                replies += [reply, *answer_everything(game, phones, rng)]
+        game.submit(GM, EndTurn())
+        replies += answer_everything(game, phones, rng)
+    assert len(replies) > 10 and [each for each in replies if each.type != "done"] == []
+    assert not unworded(game.document.map)
