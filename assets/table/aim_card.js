@@ -66,6 +66,7 @@ export class AimCard extends Card {
       body: [
         box("row", box("grow", element("h2", "", ability.name), hint(ability.summary)), ability.text && info),
         warning(objection),
+        this.caughtChips(),
         ...(preview ? preview.notes.map((note) => box("", note)) : []),
         this.showsText && ability.text && element("p", "prose quiet", ability.text),
       ],
@@ -138,6 +139,16 @@ export class AimCard extends Card {
     else this.change({ targets: [...targets, alias].slice(-this.mostTargets()) });
   }
 
+  /** Names whom an area would catch, since some may be out of view. @private */
+  caughtChips() {
+    if (this.ability.aim !== "area" || !this.preview || !this.at) return null;
+    const chips = this.preview.targets.map((alias) => {
+      const token = this.state.get("token", alias);
+      return token && box(token.side === this.user.side ? "chip ally" : "chip", token.name);
+    });
+    return chips.length ? box("chips", ...chips) : hint(_("Nobody in sight is caught in it."));
+  }
+
   /** @private */
   levelChoices() {
     const choices = this.ability.levels.map(({ level, label }) => {
@@ -154,10 +165,10 @@ export class AimCard extends Card {
 
   /** @private */
   effectChoices() {
-    const choices = (this.preview ? this.preview.choices : []).map((label, choice) =>
+    const choices = this.ability.choices.map((label, choice) =>
       toggle(choice === this.choice, () => this.change({ choice }), label),
     );
-    return choices.length > 1 && box("choices", ...choices);
+    return choices.length > 1 && box("choices wrapping", ...choices);
   }
 
   /** Lists whom it can reach, since some are out of view or under another token. @private */

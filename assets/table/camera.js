@@ -2,7 +2,7 @@
 /** @typedef {[number, number, number, number]} Box x, y, width and height. */
 
 /** A square starts at this many CSS pixels, which a thumb can hit. */
-const USUAL_SCALE = 40;
+const USUAL_SCALE = 36;
 const LEAST_SCALE = 14;
 const MOST_SCALE = 110;
 
@@ -64,6 +64,16 @@ export class Camera {
   centreOn([x, y]) {
     this.left = x - this.width / this.scale / 2;
     this.top = y - this.height / this.scale / 2;
+  }
+
+  /** Shows as little beyond a box as it can, and centres a box that is smaller than the view. @param {Box} box */
+  fillWith([x, y, width, height]) {
+    const [left, top, across, down] = this.view;
+    /** @param {number} edge @param {number} least @param {number} slack */
+    const within = (edge, least, slack) =>
+      least + (slack < 0 ? slack / 2 : Math.max(0, Math.min(slack, edge - least)));
+    this.left = within(left, x - 1, width + 2 - across);
+    this.top = within(top, y - 1, height + 2 - down);
   }
 
   /** Keeps the middle of the view over a box, so that the map cannot be lost. @param {Box} box */

@@ -49,11 +49,22 @@ export function paintGround(painter, state, pictures) {
   for (const tile of tiles) painter.picture(tile.over);
 }
 
+/** @param {SeatState} state */
+function occupiedSquares(state) {
+  /** @type {Point[]} */
+  const squares = [];
+  for (const { id, at, span } of state.all("token")) {
+    if (!state.get("sprite", id)) continue;
+    for (let x = 0; x < span; x++) for (let y = 0; y < span; y++) squares.push([at[0] + x, at[1] + y]);
+  }
+  return squares;
+}
+
 /** @param {Painter} painter @param {SeatState} state @param {Marks} marks */
 export function paintUnderTokens(painter, state, marks) {
   for (const area of state.all("area")) painter.region(area.squares, AREA_COLOURS[area.style], 0.2);
   const reach = state.get("reach");
-  if (reach && marks.reach) painter.region(reach.squares, COLOURS.party, 0.13);
+  if (reach && marks.reach) painter.region(reach.squares, COLOURS.party, 0.1, occupiedSquares(state));
   if (marks.area) painter.region(marks.area, COLOURS.danger, 0.35);
   if (marks.reach) for (const door of state.all("door")) painter.line(door.ends, COLOURS.accent, 5);
   if (marks.route) {

@@ -64,9 +64,13 @@ export class MapView {
     this.steer(() => {});
   }
 
-  /** @param {Point} spot */
+  /** Puts a spot as near the middle as leaves the view full of known ground. @param {Point} spot */
   centreOn(spot) {
-    this.steer(() => this.camera.centreOn(spot));
+    const map = this.state.get("map");
+    this.steer(() => {
+      this.camera.centreOn(spot);
+      if (map) this.camera.fillWith(map.bounds);
+    });
   }
 
   /** @param {Box} box @param {number} margin */
@@ -95,6 +99,8 @@ export class MapView {
     moveCamera();
     const map = this.state.get("map");
     if (map) camera.keepNear(map.bounds);
+    // The tests read this to know where to tap.
+    canvas.dataset.view = JSON.stringify(camera.view);
     this.redraw();
     if (!this.lookTimer) this.lookTimer = setTimeout(() => this.look(), this.lastLook ? LOOK_EVERY_MS : 0);
   }

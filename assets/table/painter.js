@@ -68,8 +68,9 @@ export class Painter {
    * @param {Point[]} squares
    * @param {string} colour
    * @param {number} opacity
+   * @param {Point[]} [unlined] the outline does not go round these squares.
    */
-  region(squares, colour, opacity) {
+  region(squares, colour, opacity, unlined = []) {
     const { context } = this;
     context.beginPath();
     for (const [x, y] of squares) context.rect(...this.toPixels([x, y, 1, 1]));
@@ -78,7 +79,7 @@ export class Painter {
     context.fill();
     context.globalAlpha = 1;
 
-    const inside = new Set(squares.map(String));
+    const inside = new Set([...squares, ...unlined].map(String));
     context.beginPath();
     for (const [x, y] of squares) {
       if (!inside.has(`${x},${y - 1}`))

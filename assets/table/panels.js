@@ -32,7 +32,7 @@ function actionsPanel(phone, character, sheet) {
     const entries = abilitiesOf(state, aliases)
       .filter((ability) => ability.aim !== "passive")
       .map((ability) => abilityEntry(ability, () => phone.open(new AimCard(phone, character, ability))));
-    return section(title, entries, "stack");
+    return section(title, entries, "pairs");
   });
   const options = state.turn ? state.turn.options : [];
   /** @param {SeatOption} option */

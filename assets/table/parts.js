@@ -12,8 +12,8 @@ const LOW_HEALTH = 0.34;
 /** @param {SeatState} state @param {string | undefined} alias */
 export function face(state, alias) {
   const found = alias && state.get("face", alias);
-  if (!found) return box("face", "?");
-  return withAttributes(element("img", "face"), { src: pictureAddress(found.picture), alt: "" });
+  if (!found) return box("face unseen", "?");
+  return box("face", withAttributes(element("img", ""), { src: pictureAddress(found.picture), alt: "" }));
 }
 
 /** A creature's face, name and health. @param {SeatState} state @param {SeatToken} token */

@@ -33,11 +33,11 @@ export class TurnCard extends Card {
     const order = this.state.get("order");
     const endTurn = () =>
       phone.commit({ type: "end-turn", token: character.id, round: order ? order.round : 0 });
-    const isFree = turn.may_act && phone.canCommit;
+    const isFree = this.isFree() && phone.canCommit;
     const chips = [...(order && turn.may_act ? this.budget(turn) : []), ...conditionChips(character)];
     const shortcuts = isFree ? this.shortcuts(character) : [];
     return {
-      isWanted: turn.may_end_turn && phone.isPlaying,
+      isWanted: turn.may_end_turn && this.isFree(),
       body: [...this.heading(turn), chips.length > 0 && box("chips", ...chips)],
       buttons: [
         shortcuts.length > 0 && box("choices", ...shortcuts),
@@ -53,8 +53,14 @@ export class TurnCard extends Card {
   }
 
   marks() {
+    return { reach: this.isFree() };
+  }
+
+  /** @private @returns {boolean} whether the character may act, and nothing of the player's waits for the GM. */
+  isFree() {
     const { turn } = this.state;
-    return { reach: Boolean(turn && turn.may_act && this.phone.isPlaying) };
+    const status = this.state.get("status");
+    return Boolean(turn && turn.may_act && this.phone.isPlaying && status && !status.pending);
   }
 
   /** @private @param {SeatTurn} turn @returns {Child[]} */
@@ -64,7 +70,7 @@ export class TurnCard extends Card {
     /** @param {string} title @param {string} advice */
     const lines = (title, advice) => [element("h2", "", title), hint(advice)];
     if (!this.phone.isPlaying) return lines(_("The GM has paused play"), _("You can still look and read."));
-    if (status && status.pending) return lines(_("Waiting for the GM"), status.pending);
+    if (status && status.pending) return lines(status.pending, "");
     const howTo = _("Tap a square to move, or a creature to act.");
     if (!order) return [hint(howTo)];
     if (turn.may_act) return lines(_("Your turn"), howTo);

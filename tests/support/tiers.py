@@ -97,14 +97,20 @@ LONG_FILES = (
 )
 """These files of `tests/gui` take the window through whole jobs, and are all in the second tier."""
 
+QUICK_BROWSER_FILE = "test_first_move.py"
+"""The other files of `tests/browser` are in the second tier."""
+
 
 def mark_sweeps(items):
     """Marks `sweep` the long tests, and every case but the first of each test in `SWEEPS`."""
     seen = set()
     for item in items:
         test = item.path, item.originalname
-        is_long = item.originalname in LONG_TESTS or (
-            item.path.parent.name == "gui" and item.path.name in LONG_FILES
+        folder, file = item.path.parent.name, item.path.name
+        is_long = (
+            item.originalname in LONG_TESTS
+            or (folder == "gui" and file in LONG_FILES)
+            or (folder == "browser" and file != QUICK_BROWSER_FILE)
         )
         if is_long or (item.originalname in SWEEPS and test in seen):
             item.add_marker(pytest.mark.sweep)

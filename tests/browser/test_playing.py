@@ -1,0 +1,146 @@
+"""What a player does with one thumb."""
+
+import pytest
+from playwright.sync_api import expect
+
+from masume.core.game.action_types import read_action
+from support.srd_table import CASTER, shipped
+from support.table import SWORD, Table, foe, hero
+
+SPELLS = ("Burning Hands", "Magic Missile", "Shield")
+
+
+@pytest.fixture
+def play():
+    spells = [shipped(name) for name in SPELLS]
+    aria = hero("a", (3, 3), name="Aria", hp=50, stats=CASTER, abilities=spells, attacks=[SWORD])
+    orc = foe("b", (4, 3), name="Orc", hp=50, stats={"ac": 12, "dex": -20}, attacks=[SWORD])
+    return Table(aria, orc, foe("c", (6, 5), name="Wolf", hp=50)).fight("a", "b", "c")
+
+
+@pytest.fixture
+def table(serve, play):
+    return serve(play.game)
+
+
+@pytest.fixture
+def phone(table, device):
+    return device(table).join("Hana", "a")
+
+
+def test_one_finger_pans_two_pinch_and_neither_plans_a_move(phone):
+    left, top, width, _height = phone.view
+    phone.touch([(200, 400)], [(164, 400)], [(128, 400)])
+    assert phone.view[:3] == pytest.approx([left + 2, top, width])
+    phone.touch([(170, 400), (230, 400)], [(155, 400), (245, 400)], [(140, 400), (260, 400)])
+    assert phone.view[2] == pytest.approx(width / 2)
+    expect(phone.dock).to_contain_text("Your turn")
+
+
+def test_holding_a_finger_pings_for_everyone_and_so_does_the_button(phone, table):
+    pings = []
+    table.host.pinged.connect(lambda spot, _floor: pings.append(tuple(map(int, spot))))
+    phone.touch([phone.pixel_of((5.5, 1.5))], hold_ms=800)
+    phone.page.get_by_role("button", name="Point at the map").tap()
+    phone.tap_square((2, 5))
+    phone.wait_until(lambda: len(pings) == 2)
+    assert pings == [(5, 1), (2, 5)]
+    expect(phone.dock).to_contain_text("Your turn")
+
+
+def test_a_plan_names_whom_it_provokes_and_one_too_long_cannot_be_made(phone):
+    phone.tap_square((0, 3))
+    expect(phone.dock).to_contain_text("Provokes an attack from Orc")
+    phone.press("Go via here")
+    phone.tap_square((4, 6))
+    expect(phone.button("Move 40 ft")).to_be_disabled()
+
+
+def test_a_double_tap_on_cancel_or_move_does_not_end_the_turn(phone, play):
+    phone.tap_square((3, 4))
+    expect(phone.button("Move 5 ft")).to_be_enabled()
+    expect(phone.page.locator(".holding-off")).to_have_count(0)
+    for _tap in range(2):
+        phone.page.touchscreen.tap(350, 810)
+        phone.page.wait_for_timeout(80)
+    expect(phone.button("End turn")).to_be_enabled()
+    assert (play["a"].at, play.turn) == ((3, 4), (1, "a"))
+    phone.press("End turn")
+    phone.says("Orc’s turn")
+
+
+def test_a_move_waits_for_the_gms_approval_and_a_refusal_is_shown(phone, table, play):
+    table.host.approve_moves(True)
+    phone.tap_square((3, 4))
+    phone.press("Move 5 ft")
+    phone.says("Waiting for the GM")
+    (request,) = table.host.move_requests
+    table.host.decide(request.id, False)
+    phone.says("The GM has turned that move down.")
+    assert play["a"].at == (3, 3)
+
+
+def test_an_attack_takes_a_real_die_and_then_a_total(phone, play):
+    phone.tap_square((4, 3))
+    phone.press("Sword", "Sword", "Enter my dice", "17", "Send 17")
+    phone.press("Enter a total", "1", "9", "Erase", "0", "Send 10")
+    phone.wait_until(lambda: not play.uses or play.card.amounts[0].total == 10)
+    if play.uses:
+        play.apply()
+    assert play.hp("b") == 40
+
+
+def test_darts_are_shared_among_targets_at_a_higher_level(phone, play):
+    phone.press("Actions", "Magic Missile")
+    phone.dock.locator(".choices").first.get_by_role("button").nth(1).tap()
+    phone.says("Targets: 0 of 4")
+    phone.press("Orc", "Orc", "Orc", "Wolf", "Magic Missile")
+    phone.wait_until(lambda: play.uses)
+    assert (play.uses[0].targets, play.uses[0].level) == (("b", "b", "b", "c"), 2)
+
+
+def test_an_area_is_aimed_by_a_tap_and_several_dice_can_be_corrected(phone, play):
+    phone.press("Actions", "Burning Hands")
+    expect(phone.button("Tap the map to aim")).to_be_disabled()
+    phone.tap_square((5, 3))
+    phone.press("Burning Hands", "Enter my dice")
+    keys = phone.dock.locator(".keys")
+    for face in "651":
+        keys.get_by_text(face).tap()
+    phone.dock.locator(".die").first.tap()
+    keys.get_by_text("2").tap()
+    phone.press("Send")
+    phone.wait_until(lambda: not play.uses or play.card.amounts[0].total == 8)
+    if play.uses:
+        play.apply()
+    assert (play.hp("b"), play.hp("c")) == (42, 50)
+
+
+def test_a_question_closes_the_sheet_and_goes_when_the_gm_answers_it(phone, play):
+    phone.press("Sheet")
+    play.submit(read_action({"do": "ask-for-saves", "token": "a", "ability": "dex"}))
+    expect(phone.button("Roll for me")).to_be_visible()
+    (question,) = play.map.questions
+    play.submit(read_action({"do": "answer-save", "question": question, "total": 12}))
+    phone.says("Your turn")
+
+
+@pytest.mark.parametrize("size", [(390, 844), (320, 568), (844, 390)])
+@pytest.mark.parametrize("language", ["en", "ja"])
+def test_every_screen_fits_a_thumb_and_the_screen(table, device, play, language, size):
+    phone = device(table, language=language, size=size).join("Hana", "a")
+    tools, tabs = phone.dock.locator(".tool"), phone.panel.locator(".panel-foot button")
+    steps = [
+        tools.first,
+        tabs.nth(1),
+        tabs.nth(2),
+        phone.panel.locator(".entry").filter(has_text="Sword"),
+        phone.dock.locator(".choices button").first,
+        phone.dock.locator(".primary"),
+        phone.dock.locator(".choices button").first,
+        phone.dock.locator(".choices button").last,
+    ]
+    for step in steps:
+        step.tap()
+        assert phone.awkward_parts() == []
+    expect(phone.dock.locator(".typed")).to_be_visible()
