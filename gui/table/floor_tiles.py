@@ -107,7 +107,9 @@ class FloorTiles:
 
     def _opening_key(self, area: Rect) -> bytes | None:
         opening, near = self.opening_in(area), area.grown(2)
-        return opening and (opening.outline & shapely.box(near.x, near.y, near.right, near.bottom)).wkb
+        return (
+            (opening.outline & shapely.box(near.x, near.y, near.right, near.bottom)).wkb if opening else None
+        )
 
     def ground_key(self, area: Rect) -> Hashable:
         """Returns the key of a tile's ground, or None if it has none. No browser may learn a key."""
@@ -129,9 +131,8 @@ class FloorTiles:
             return image
         levels, scene = ground
         view, camera = self.view, PictureRenderer.camera(area, pixels)
-        pyramid = view.background and self._caches.pyramids.get(
-            ImagePyramid, view.pictures[view.background.picture]
-        )
+        picture = view.pictures[view.background.picture] if view.background else None
+        pyramid = self._caches.pyramids.get(ImagePyramid, picture) if picture else None
         with QPainter(image) as painter:
             paint_paper(painter, view, self._look, camera, pyramid)
             corner = QPoint(scene.area.x - area.x, scene.area.y - area.y) * pixels

@@ -52,7 +52,7 @@ class InviteDialog(QDialog):
         self.guidance, self.problem = label(wrap=True), label(role="warning", wrap=True)
         self._knocks, self._seats = RowList(6), RowList(4)
         self._seats_heading = label(_("At the table"), "heading")
-        self._on_board = QCheckBox(_("Show the code on the board"), checked=True)
+        self._on_board = configured(QCheckBox(_("Show the code on the board")), checked=True)
         self.on_board_changed = self._on_board.toggled
         self._pause = QCheckBox(_("Pause the phones"))
         self._pause.setToolTip(tip(_("Players still see the map, but cannot act.")))

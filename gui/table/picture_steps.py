@@ -117,7 +117,9 @@ class PictureDrawing:
             return ShadeStep(None, (), grounds)
         light = self._store.encode(images.light, "shade")
         grey = None if images.grey is None else self._store.encode(images.grey, "translucent")
-        return ShadeStep(SeatShade(shade_area.area, light.name, grey and grey.name), (light, grey), grounds)
+        return ShadeStep(
+            SeatShade(shade_area.area, light.name, grey.name if grey else None), (light, grey), grounds
+        )
 
     def _ground(self, tiles: FloorTiles, area: Rect, pixels: int) -> ServedPicture | None:
         if (content := tiles.ground_key(area)) is None:

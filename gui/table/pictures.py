@@ -181,7 +181,7 @@ class TablePictures(QObject):
 
 def _shown(state: _SeatState) -> SeatPictures:
     tiles = {
-        place: Tile(tile_area(place), ground and ground.name, over and over.name)
+        place: Tile(tile_area(place), ground.name if ground else None, over.name if over else None)
         for place, ground, over, _explored in sorted(state.tiles.values(), key=lambda step: step.place)
     }
     return SeatPictures(tiles, state.shade.shade)
