@@ -159,8 +159,8 @@ def test_the_new_walls_and_a_light_for_the_dark_come_back_from_foundry(converted
         assert [light.only_in_dark for light in again.lights.values()] == [True]
     file = json.loads(converted(map_, "--to", "uvtt", "--pixels", "8")["out"])
     assert [(each["position"]["x"], each["closed"]) for each in file["portals"]] == [(1, True)]
-    assert file["objects_line_of_sight"] == [[{"x": 2, "y": 0}, {"x": 2, "y": 2}]]
-    assert file["line_of_sight"] == file["lights"] == []
+    assert file["line_of_sight"] == [[{"x": 2, "y": 0}, {"x": 2, "y": 2}]]
+    assert file["objects_line_of_sight"] == file["lights"] == []
 
 
 def test_each_new_wall_has_its_own_look_in_an_svg(converted):

@@ -54,7 +54,7 @@ def _lines(formulas: Formulas, steps: tuple[AbilityStep, ...]) -> Iterator[str]:
     for step in steps:
         match step:
             case AttackStep() | CheckStep() if (bonus := _bonus(formulas, step)) is not None:
-                yield f"{_roll(rules, bonus, step.dice)} {name}"
+                yield f"{_roll(rules, bonus, step)} {name}"
             case HealStep() if step.heal not in _SHARES_OF_OTHER_ROLLS:
                 healing = formulas.amount(step.heal, step.scale)
                 yield from _sum_line([healing], _("{ability} healing").format(ability=name))
@@ -86,9 +86,12 @@ def _sum_line(amounts: Iterable[str], comment: str) -> Iterator[str]:
         yield f"{total if 'd' in total.lower() else f'C({total})'} {comment.strip()}"
 
 
-def _roll(rules: RuleSet, bonus: int, more_dice: int) -> str:
+def _roll(rules: RuleSet, bonus: int, step: AttackStep | CheckStep) -> str:
+    """BCDice announces a critical only for 5e's own command, and in Arianrhod only with a comparison."""
     if not rules.checks:
-        return f"1D20{bonus:+}"
-    count, keep = check_dice(more_dice), rules.checks.keep
+        is_5e_attack = rules.dice == "dnd5e" and isinstance(step, AttackStep)
+        return f"{'AT' if is_5e_attack else '1D20'}{bonus:+}"
+    count, keep = check_dice(step.dice), rules.checks.keep
     keep_highest = f"KH{keep}" if keep and count > keep else ""
-    return f"{count}D6{keep_highest}{bonus:+}"
+    comparison = ">=?" if rules.dice == "arianrhod" else ""
+    return f"{count}D6{keep_highest}{bonus:+}{comparison}"

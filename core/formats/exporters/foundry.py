@@ -28,6 +28,7 @@ _MOVE_AND_SIGHT = {"curtain": (_NONE, _NORMAL), "terrain": (_NORMAL, _LIMITED), 
 _LOW_WALL_SQUARES = 0.6
 _UNITS = {"feet": "ft", "metres": "m", "squares": "sq"}
 _ON_HOVER = 30
+_SENSES_IN_THE_DARK = ("darkvision", "blindsight", "truesight")
 
 
 def write(map_: Map, outlines: Outlines, name: str, picture: str, pixels: int, tokens: bool) -> bytes:
@@ -106,6 +107,7 @@ def _glow(bright: float, dim: float, colour: str) -> dict[str, Any]:
 
 
 def _token(token: Token, size: int, per_square: float) -> dict[str, Any]:
+    per_foot = per_square / FEET_PER_SQUARE
     made = {
         "name": one_line(token.label),
         "displayName": _ON_HOVER if token.side == "party" else _NONE,
@@ -118,12 +120,21 @@ def _token(token: Token, size: int, per_square: float) -> dict[str, Any]:
         "hidden": token.hidden,
         "disposition": _DISPOSITIONS[token.side],
         "texture": {"src": "icons/svg/mystery-man.svg"},
-        "sight": {"enabled": token.side == "party"},
+        "sight": _sight(token, per_foot),
     }
     if glow := token.light:
-        per_foot = per_square / FEET_PER_SQUARE
         made["light"] = _glow(glow.bright_ft * per_foot, glow.dim_ft * per_foot, glow.colour)
     return made
+
+
+def _sight(token: Token, per_foot: float) -> dict[str, Any]:
+    """Foundry's `range` is how far a token sees with no light."""
+    feet = max(token.senses_ft.get(sense, 0) for sense in _SENSES_IN_THE_DARK)
+    return {
+        "enabled": token.side == "party",
+        "range": brief(round(feet * per_foot, 3)),
+        "visionMode": "darkvision" if feet else "basic",
+    }
 
 
 def _drawing(feature: Feature, size: int) -> dict[str, Any]:

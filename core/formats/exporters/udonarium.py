@@ -11,6 +11,7 @@ import numpy as np
 
 from masume.core.errors import Refusal
 from masume.core.formats.exporters.characters import character_of
+from masume.core.formats.exporters.cliff_texture import cliff_texture
 from masume.core.formats.exporters.options import Export
 from masume.core.formats.exporters.text import SOFTWARE, brief, one_line, plain
 from masume.core.i18n import _
@@ -29,9 +30,8 @@ _LONGEST_SIDE = 320
 """Its grid is one canvas, which browsers limit to about 16,000 pixels a side."""
 _CELL = 50
 _LEVELS_A_CELL = 2
-_CLIFF = "./assets/images/tex.jpg"
-"""This is Udonarium's own texture, which it finds by this name."""
-_DICE_BOTS = {"plain": "DiceBot", "dnd5e": "DungeonsAndDragons5", "arianrhod": "Arianrhod"}
+_DICE_BOTS = {"dnd5e": "DungeonsAndDragons5", "arianrhod": "Arianrhod"}
+"""Any other game gets BCDice's plain dice."""
 
 
 class Box(NamedTuple):
@@ -96,7 +96,8 @@ def write(map_: Map, export: Export, name: str, pictures: UdonariumPictures) -> 
         "gridType": 0,
         "gridColor": "#000000e6",
     }
-    boxes = [_terrain(box, kept(top, ".jpg")) for box, top in pictures.tops.items()]
+    side = kept(cliff_texture(), ".jpg") if pictures.tops else ""
+    boxes = [_terrain(box, kept(top, ".jpg"), side) for box, top in pictures.tops.items()]
     table = _element("game-table", settings, *boxes)
     characters = [
         _character(map_, token, export, kept(pictures.faces[token.id], ".png"), pictures)
@@ -139,8 +140,8 @@ def _place(at: Square, level: int) -> dict[str, object]:
     return {"location.name": "table", "location.x": x, "location.y": y, "posZ": z, "rotate": 0}
 
 
-def _terrain(box: Box, top: str) -> str:
-    faces = {"imageIdentifier": "", "wall": _CLIFF, "floor": top}
+def _terrain(box: Box, top: str, side: str) -> str:
+    faces = {"imageIdentifier": "", "wall": side, "floor": top}
     common = {
         "name": _("Level {level}").format(level=signed(box.level)),
         "width": box.area.width,
@@ -172,7 +173,7 @@ def _character(map_: Map, token: Token, export: Export, face: str, pictures: Udo
         _group("common", _value("name", sheet.name), _value("size", token.span)),
         _group("detail", *(_group(title, *values) for title, values in groups.items() if values)),
     )
-    bot = {"dicebot": _DICE_BOTS[rules_of(map_).dice]}
+    bot = {"dicebot": _DICE_BOTS.get(rules_of(map_).dice, "DiceBot")}
     palette = _element("chat-palette", bot, _escaped("\n".join(sheet.commands)))
     ground = max((box.level for box in pictures.tops if box.area.overlaps(token.footprint)), default=0)
     place = _place(token.at, max(0, ground + token.elevation))

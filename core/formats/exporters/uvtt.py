@@ -19,10 +19,12 @@ _AMBIENT = {"bright": "ffffffff", "dim": "ff808080", "dark": "ff000000"}
 def write(map_: Map, outlines: Outlines, picture: bytes, pixels: int) -> bytes:
     """Returns the file.
 
-    A curtain becomes a shut door and a terrain wall an object's outline. A low wall has no counterpart.
+    A curtain becomes a shut door. A low wall has no counterpart. Full cover and terrain walls go with the
+    walls, since some importers never read `objects_line_of_sight`.
     """
     curtains = [segment for segment in outlines.partial if segment.wall.kind == "curtain"]
-    objects = [*outlines.cover, *([a, b] for a, b, wall in outlines.partial if wall.kind == "terrain")]
+    terrain_walls = [[a, b] for a, b, wall in outlines.partial if wall.kind == "terrain"]
+    lines = [*outlines.walls, *outlines.cover, *terrain_walls]
     return json_bytes(
         {
             "format": 0.3,
@@ -32,8 +34,8 @@ def write(map_: Map, outlines: Outlines, picture: bytes, pixels: int) -> bytes:
                 "map_size": _place((map_.width, map_.height)),
                 "pixels_per_grid": pixels,
             },
-            "line_of_sight": [[_place(to_spot(point)) for point in line] for line in outlines.walls],
-            "objects_line_of_sight": [[_place(to_spot(point)) for point in line] for line in objects],
+            "line_of_sight": [[_place(to_spot(point)) for point in line] for line in lines],
+            "objects_line_of_sight": [],
             "portals": [_portal(segment) for segment in (*outlines.openings, *curtains)],
             "environment": {"baked_lighting": False, "ambient_light": _AMBIENT[map_.options.light]},
             "lights": [_light(light) for light in in_order(map_.lights) if is_written(map_, light)],

@@ -99,7 +99,7 @@ def test_a_hidden_foundry_light_is_off_and_a_token_upstairs_stands_on_its_floor(
     assert [token.elevation for token in map_.tokens.values()] == [0]
 
 
-def test_tileds_collision_shapes_are_told_and_a_capsule_is_its_box(tmp_path):
+def test_tileds_collision_shapes_are_told_and_a_thin_capsule_fills_its_squares(tmp_path):
     capsule = (
         '<objectgroup><object class="impassable" width="16" height="8"><capsule/></object></objectgroup>'
     )

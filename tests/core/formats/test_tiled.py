@@ -285,3 +285,26 @@ def test_a_tile_that_becomes_a_token_leaves_the_picture_and_one_named_door_fills
     assert pixels(map_) == pixels(imported(folder, tmx(ground)).map)
     assert map_.tokens["t1"].at == (3, 0) and map_.tokens["t1"].picture in map_.pictures
     assert walls(map_, "door") == [[(1, 1), (1, 2)]]
+
+
+@pytest.mark.parametrize(("mode", "box"), [("stretch", (0, 0, 8, 8)), ("preserve-aspect-fit", (0, 2, 8, 6))])
+@pytest.mark.parametrize(
+    "drawn",
+    [layer("a", [[9]]), '<objectgroup><object gid="9" x="0" y="8" width="8" height="8"/></objectgroup>'],
+)
+def test_a_tilesets_fill_mode_says_whether_a_tile_keeps_its_shape(folder, drawn, mode, box):
+    wide = (
+        f'<tileset firstgid="9" tilewidth="16" tileheight="8" tilerendersize="grid" fillmode="{mode}">'
+        '<image source="tiles.png"/></tileset>'
+    )
+    image = pixels(imported(folder, tmx(wide, drawn)).map)
+    assert image.getchannel("A").point(lambda alpha: alpha > 127).getbbox() == box
+
+
+def test_a_capsule_has_round_ends(folder):
+    capsule = (
+        '<objectgroup><object class="impassable" width="96" height="48"><capsule/></object></objectgroup>'
+    )
+    map_ = imported(folder, tmx(capsule, attributes='width="12" height="6"')).map
+    rock = map_.terrain.obstacle == Obstacle.IMPASSABLE
+    assert rock[0, 3:9].all() and rock[2:4].all() and not rock[[0, 0, -1, -1], [0, -1, 0, -1]].any()

@@ -31,13 +31,14 @@ from masume.core.model.sheet import Health, Skill
 from masume.core.model.tokens import SIZES, Token
 from masume.core.model.walls import WALL_KINDS
 from masume.core.model.weapons import from_skill
-from masume.core.rules.dice import is_roll
+from masume.core.rules.dice import ThrownDice, is_roll, roll
 from masume.core.rules.loading import rules_of
 from masume.core.rules.referee import Referee
 from masume.core.rules.srd.heroes import heroes
 from masume.core.vision.explored import with_revealed
+from masume.gui.file_dialogs import sample_paths
 from support.exports import ODD_AS_WRITTEN, SECRET, lit, open_vault, vault
-from support.pictures import picture
+from support.pictures import decoded, picture
 from support.samples import sample
 from support.sketch import sketch, wall
 
@@ -173,18 +174,18 @@ def test_a_ccfolia_character_has_numbers_in_status_and_strings_in_params():
     hero, spy = (json.loads(for_ccfolia(map_, token, False))["data"] for token in map_.tokens.values())
     assert hero["name"] == ODD_AS_WRITTEN and hero["params"] == [{"label": "AC", "value": "15"}]
     assert [(each["value"], each["max"]) for each in hero["status"]] == [(7, 12), (3, 9)]
-    assert spy["commands"] == "1D20+4 hush sword\n1d8+2 hush sword damage" and spy["secret"]
+    assert spy["commands"] == "AT+4 hush sword\n1d8+2 hush sword damage" and spy["secret"]
 
 
 def test_a_casters_palette_has_its_own_figures_and_its_slots_are_resources():
     cleric = heroes()["Level 5 Cleric"].with_stats({"slot-1": 1})
     data = json.loads(for_ccfolia(Map.blank(2, 2).put(cleric), cleric, False))["data"]
     assert {
-        "1D20+5 Mace",
+        "AT+5 Mace",
         "1d6+2 Mace damage",
         "2d8 Sacred Flame damage",
         "1d8+4 Cure Wounds healing",
-        "1D20+7 Guiding Bolt",
+        "AT+7 Guiding Bolt",
         "3d8 Spirit Guardians damage",
     } <= set(data["commands"].split("\n"))
     assert "half" not in data["commands"] and "{" not in data["commands"]
@@ -223,7 +224,7 @@ def test_sheets_for_the_table_warn_of_the_secrets_on_them(choices, warned):
     assert any("show your secrets" in line for line in instructions) == warned
 
 
-@pytest.mark.parametrize(("rules", "roll"), [("arianrhod", "3D6+5"), ("kijin", "3D6KH2+5")])
+@pytest.mark.parametrize(("rules", "roll"), [("arianrhod", "3D6+5>=?"), ("kijin", "3D6KH2+5")])
 def test_a_character_follows_its_rule_set(rules, roll):
     map_ = replace(Map.blank(2, 2), rules=rules)
     ability = next(iter(rules_of(map_).abilities))
@@ -353,3 +354,34 @@ def test_a_maps_own_file_is_known_under_another_name(tmp_path):
     check_target(tmp_path / "c.png", [None, own])
     with pytest.raises(Refusal, match="own file"):
         check_target(tmp_path / "b.png", [None, tmp_path / "gone", own])
+
+
+def test_a_foundry_token_keeps_its_darkvision(tmp_path):
+    dwarf, human = Token("a", (0, 0), side="party", senses_ft={"darkvision": 60}), Token("b", (1, 0))
+    scene = as_foundry(Map.blank(3, 3).put(dwarf, human))
+    sights = [(each["sight"]["range"], each["sight"]["visionMode"]) for each in json.loads(scene)["tokens"]]
+    assert sights == [(60, "darkvision"), (0, "basic")]
+    (tmp_path / "scene.json").write_bytes(scene)
+    tokens = open_map(tmp_path / "scene.json").map.tokens.values()
+    assert [dict(token.senses_ft) for token in tokens] == [{"darkvision": 60}, {}]
+
+
+def test_every_picture_that_udonariums_terrain_names_is_in_the_zip():
+    members = udonarium_members(sketch("22.1"))
+    faces = ElementTree.fromstring(members["data.xml"]).iterfind(".//data[@type='image']")
+    named = {face.get("name"): face.text for face in faces if face.text}
+    assert named.keys() == {"wall", "floor"} and all(f"{key}.jpg" in members for key in named.values())
+    assert decoded(members[f"{named['wall']}.jpg"]).size == (256, 256)
+
+
+@pytest.mark.parametrize("path", sample_paths(), ids=lambda path: path.stem)
+def test_a_samples_palettes_are_rolls_that_announce_criticals(path):
+    map_ = open_map(path).map
+    dice, members = rules_of(map_).dice, udonarium_members(map_)
+    sheets = (ElementTree.fromstring(data) for name, data in members.items() if name.startswith("character"))
+    lines = [line for sheet in sheets for line in sheet.findtext("chat-palette").splitlines()]
+    assert lines and all(is_roll(line, dice) for line in lines)
+    if dice in ("dnd5e", "arianrhod"):
+        command, faces = ("AT", [20]) if dice == "dnd5e" else ("2D6+", [6, 6])
+        attack = next(line for line in lines if line.startswith(command))
+        assert roll(attack, ThrownDice(faces), dice).critical

@@ -227,6 +227,10 @@ class MapFrame(NamedTuple):
             )
         elif width and height and each.ellipse:
             shape = affinity.scale(shapely.Point(0.5, 0.5).buffer(0.5, 6), width, height, origin=(0, 0))
+        elif width and height and each.capsule:
+            radius = min(abs(width), abs(height)) / 2
+            x, y = math.copysign(radius, width), math.copysign(radius, height)
+            shape = shapely.MultiPoint([(x, y), (width - x, height - y)]).convex_hull.buffer(radius, 6)
         elif width and height:
             across, down = anchor(tileset) if each.gid else (0, 0)
             shape = affinity.translate(shapely.box(0, 0, width, height), -across * width, -down * height)

@@ -71,6 +71,7 @@ class TiledObject(Typed):
     visible: bool = True
     template: str = ""
     ellipse: bool = False
+    capsule: bool = False
     polygon: list[TiledPoint] = []
     polyline: list[TiledPoint] = []
     text: TiledText | None = None
@@ -144,6 +145,7 @@ class Tileset(Named):
     tileoffset: TiledPoint = Field(default_factory=TiledPoint)
     objectalignment: Word = "unspecified"
     tilerendersize: Word = "tile"
+    fillmode: Word = "stretch"
     tiles: list[TiledTile] = []
 
     @model_validator(mode="before")

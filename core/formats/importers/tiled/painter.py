@@ -5,13 +5,14 @@ import math
 from collections.abc import Set
 
 import numpy as np
+from numpy.typing import NDArray
 from PIL import Image
 
 from masume.core import progress
 from masume.core.formats.importers.compositing import largest_zoom, transformed
 from masume.core.formats.importers.tiled.assets import LoadedTileset, TiledAssets
 from masume.core.formats.importers.tiled.layers import FlatLayer, MapFrame, anchor
-from masume.core.formats.importers.tiled.model import WHITE, TiledMap, TiledObject
+from masume.core.formats.importers.tiled.model import WHITE, TiledMap, TiledObject, Tileset
 from masume.core.formats.loaded import ImportReport
 from masume.core.i18n import _
 from masume.core.model.features import Picture
@@ -25,6 +26,7 @@ _REACH = 16
 _KEPT_PIXELS = 32_000_000
 """Sprites are kept for use again until they hold this many pixels."""
 
+_Pair = NDArray[np.float64]
 _Sprite = tuple[Image.Image, int, int]
 """A sprite comes with the offset of its top-left corner from its cell's."""
 
@@ -45,6 +47,14 @@ def _shown(start: int, length: int, room: int, repeats: bool) -> Grid:
     """Returns which of a picture's columns, or rows, fall on the canvas."""
     indexes = np.arange(room) - start
     return indexes % length if repeats else indexes[(indexes >= 0) & (indexes < length)]
+
+
+def _fitted(tileset: Tileset, image: Image.Image, room: Spot) -> tuple[_Pair, _Pair]:
+    """Returns how a tile is stretched to fill some room, and where in that its top-left corner then lies."""
+    stretch = np.divide(room, image.size)
+    if tileset.fillmode == "preserve-aspect-fit":
+        stretch[:] = stretch.min()
+    return stretch, (room - stretch * image.size) / 2 + stretch * (tileset.tileoffset.x, tileset.tileoffset.y)
 
 
 class TilePainter:
@@ -122,19 +132,13 @@ class TilePainter:
         loaded_tileset, number = self._assets.locate(gid)
         if not loaded_tileset or not (image := self._assets.sprite(loaded_tileset, number)):
             return None
-        fills_cell, offset = (
-            loaded_tileset.tileset.tilerendersize == "grid",
-            loaded_tileset.tileset.tileoffset,
-        )
-        image = _tinted(
-            image.resize(self._cell, Image.Resampling.BOX) if fills_cell else self._zoomed(image), flat_layer
-        )
+        fills_cell = loaded_tileset.tileset.tilerendersize == "grid"
+        room = self._cell if fills_cell else self._zoomed(image).size
+        stretch, corner = _fitted(loaded_tileset.tileset, image, room)
+        width, height = (max(1, round(side)) for side in stretch * image.size)
+        image = _tinted(image.resize((width, height), Image.Resampling.BOX), flat_layer)
         # A tile stands on the bottom left of its cell.
-        return (
-            image,
-            _nearest(offset.x * self._zoom[0]),
-            _nearest(offset.y * self._zoom[1]) + self._cell[1] - image.height,
-        )
+        return image, _nearest(corner[0]), _nearest(corner[1]) + self._cell[1] - room[1]
 
     def _paint_tiles(self, flat_layer: FlatLayer, gids: Grid) -> None:
         (width, height), order = self._cell, self._map.renderorder
@@ -193,14 +197,8 @@ class TilePainter:
             self._miss(1)
             return
         width, height = each.width or image.width, each.height or image.height
-        stretch, (across, down) = (
-            np.array([width / image.width, height / image.height]),
-            anchor(loaded_tileset.tileset),
-        )
-        corner = stretch * (loaded_tileset.tileset.tileoffset.x, loaded_tileset.tileset.tileoffset.y) - (
-            across * width,
-            down * height,
-        )
+        stretch, corner = _fitted(loaded_tileset.tileset, image, (width, height))
+        corner -= np.multiply(anchor(loaded_tileset.tileset), (width, height))
         cos, sin = math.cos(math.radians(each.rotation)), math.sin(math.radians(each.rotation))
         turn = np.diag(self._zoom) @ [[cos, -sin], [sin, cos]]
         matrix, origin = turn * stretch, turn @ corner + self._on_canvas(flat_layer, each.x, each.y)

@@ -79,8 +79,8 @@ def _object(element: Element) -> Json:
             found[shape.tag] = [
                 dict(zip("xy", pair.split(",", 1), strict=False)) for pair in shape.get("points", "").split()
             ]
-        elif shape.tag == "ellipse":
-            found["ellipse"] = True
+        elif shape.tag in ("ellipse", "capsule"):
+            found[shape.tag] = True
         elif shape.tag == "text":
             found["text"] = {"text": shape.text or ""}
     return found
