@@ -31,8 +31,11 @@ def set_language(code: str) -> None:
 
 
 @contextmanager
-def in_language(code: str) -> Iterator[None]:
-    """Words everything within the block in another language, as for a phone. No other thread is affected."""
+def in_language(code: str | None) -> Iterator[None]:
+    """Words everything within the block in another language, as for a phone. No other thread is affected.
+
+    None stands for the language of the whole program.
+    """
     before = _scoped_language.set(code)
     try:
         yield

@@ -10,7 +10,7 @@ from masume.core.errors import Refusal
 from masume.core.game.action import Action, Actor, AnyAction, Player, Redo, ReopenUse, Undo
 from masume.core.game.player.known_map import KnownMap, KnownMaps
 from masume.core.game.player.rights import permitted
-from masume.core.i18n import _
+from masume.core.i18n import _, in_language
 from masume.core.model.map import Map, changed_ids, in_order
 from masume.core.model.message import LogEntry
 from masume.core.model.questions import CheckQuestion, PromptQuestion, Question, UseQuestion
@@ -103,7 +103,9 @@ class Game:
                 commit = self._prepare(action, linked)
         except Refusal as refusal:
             return Refused(refusal.code, str(refusal))
-        commit()
+        # A phone's action comes in its own language, which must not reach the GM's window.
+        with in_language(None):
+            commit()
         self._last_question = max(self._last_question, self.document.settled.last_question)
         accepted = self._accepted(before)
         for listener in self.listeners:
@@ -145,8 +147,7 @@ class Game:
         return self._prepare_step(action, action.run, linked)
 
     def _table_dice(self) -> TableDice:
-        seen = self.document.vision.shown if self.own_dice else ()
-        return TableDice(self._real_dice, self.own_dice, seen)
+        return TableDice(self._real_dice, self.own_dice, self.document.vision.shown)
 
     def _result_of(
         self, action: Action, run: Callable[[ActionContext], None], referee: Referee
@@ -167,9 +168,10 @@ class Game:
         document = self.document
         before = document.settled
         referee = document.referee.at(before)
-        label = action.ruled_label(referee)
-        if player_name:
-            label = _("{step} (by {player})").format(step=label, player=player_name)
+        with in_language(None):
+            label = action.ruled_label(referee)
+            if player_name:
+                label = _("{step} (by {player})").format(step=label, player=player_name)
         result = self._result_of(action, run, referee)
         use_id = _use_continued(before, action.question_id(referee))
         if action.starts_use(referee):

@@ -73,7 +73,13 @@ class PlayerScript:
             lines = own_action_lines(before, self._known, result.log)
         narrator = Narrator(self._known.map)
         log = [log_line_json(narrator, replace(line, id=str(next(self._line_numbers)))) for line in lines]
-        return {"ok": True, "log": log, "questions": self._open_questions(), "added": []}
+        return {
+            "ok": True,
+            "log": log,
+            "questions": self._open_questions(),
+            "added": [],
+            "waits_for_gm": self._questions.awaits_gm(self._known),
+        }
 
     def _with_true_ids(self, action: AnyAction) -> AnyAction | None:
         """Returns the action with the true id of its question or slot, or None if it leaves the map alone."""

@@ -36,6 +36,7 @@ from masume.core.placement.positions import (
 )
 from masume.core.play import use_answers, uses
 from masume.core.play.abilities import find_ability, first_choices, is_attack, named
+from masume.core.play.between_turns import offers
 from masume.core.play.context import ActionContext
 from masume.core.play.moves import arrived, move
 from masume.core.play.targeting import aim_of
@@ -111,7 +112,8 @@ class UseAbility(Action):
 
     def permits(self, player: Player, referee: Referee) -> bool:
         """A player may use only what the token has, and only if nothing bars that."""
-        if not player.may_act(referee.map, self.token):
+        is_offered = self.token == player.token_id and not self.via and self._is_offered(referee)
+        if not (is_offered or player.may_act(referee.map, self.token)):
             return False
         user, ability = referee.map.tokens[self.token], self.used_ability(referee)
         targets = [find_token(referee.map, each) for each in self.targets]
@@ -119,7 +121,7 @@ class UseAbility(Action):
             if not has_movement_for(referee, user, route):
                 return False
             user = arrived(referee, user, route)
-        if ability.trigger:
+        if ability.trigger and not is_offered:
             return False
         if aim_of(referee, user, ability, self.level).kind == "none" and {*self.targets} - {user.id}:
             return False
@@ -128,6 +130,12 @@ class UseAbility(Action):
             if not any({*each.tags} == {*ability.tags} for each in named(offered, self.ability)):
                 return False
         return not self.objections(referee, user)
+
+    def _is_offered(self, referee: Referee) -> bool:
+        """Returns whether the phase of the round that is under way offers the ability."""
+        in_phase = offers(referee) if referee.map.fight and referee.map.fight.phase else []
+        own = (offer.abilities for offer in in_phase if offer.token.id == self.token)
+        return any(each.name == self.used_ability(referee).name for abilities in own for each in abilities)
 
     def objections(self, referee: Referee, user: Token) -> list[Message]:
         """Returns what bars a player from the use, for a user that has made any move.

@@ -276,7 +276,10 @@ def _throw(context: ActionContext, question_id: str, index: int, answer: RollAns
     _put_roll(context, question_id, index, roll)
     result = read_roll(context.referee, roll)
     line = ROLLS(who=context.token(roll.token), ability=roll.ability)
-    context.log(line, in_words(result), *roll.reasons, total=result.total)
+    check = context.question(question_id, CheckQuestion)
+    # An area that catches nobody has no roll, so the roll would tell of those that it has caught unseen.
+    about = check.aimed if check.area and context.are_all_unseen(check.aimed) else ()
+    context.log(line, in_words(result), *roll.reasons, total=result.total, about=about)
 
 
 def make_roll(context: ActionContext, question_id: str, index: int, answer: RollAnswer) -> None:

@@ -88,9 +88,13 @@ class ActionContext:
 
         A player is not asked to roll only `against` unseen creatures, since that would tell of them.
         """
-        dice, others = self._table_dice, list(against)
-        is_known = not others or any(each == token_id or each in dice.seen for each in others)
-        return self.automates("rolls") and not (token_id in dice.players and is_known)
+        asks_its_player = token_id in self._table_dice.players and not self.are_all_unseen(against)
+        return self.automates("rolls") and not asks_its_player
+
+    def are_all_unseen(self, token_ids: Iterable[str]) -> bool:
+        """Returns whether there are such tokens, and the players saw none of them as the action began."""
+        dice, others = self._table_dice, list(token_ids)
+        return bool(others) and not any(each in dice.seen or each in dice.players for each in others)
 
     def token(self, token_id: str) -> Token:
         """A card or a dialog may outlive its token, so one that is gone is refused."""

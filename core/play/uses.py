@@ -204,7 +204,8 @@ def _go_on(context: ActionContext, plan: PartPlan, offers: list[Offer], roll_all
     if any(judged) or _open_check(context, plan, offers, roll_all) or _announce(context, plan):
         return True
     waiting = [each for each in plan.amounts.values() if each.values is None and each.sides is not None]
-    board_rolls = context.rolls_for(use.user, (each.id for each in plan.standing_targets))
+    undecided = (roll.target.id for roll in rolls if not roll.is_judged)
+    board_rolls = context.rolls_for(use.user, [*plan.damage, *undecided])
     if not (waiting and (roll_all or (board_rolls and not use.by_hand))):
         return False
     for amount in waiting:

@@ -9,7 +9,7 @@ from cachetools import FIFOCache
 
 from masume.core.errors import Refusal
 from masume.core.game.action import Action, Player
-from masume.core.game.door_actions import SwingDoor
+from masume.core.game.door_actions import LOCKED, SwingDoor
 from masume.core.game.game import Game, Refused
 from masume.core.game.move_actions import Move
 from masume.core.game.player.deeds import Deed, deeds_of, deeds_toward
@@ -52,6 +52,7 @@ from masume.core.table.protocol import (
 WANTS_TO_MOVE = Phrase(
     "seat.wants-to-move", "{player} wants to move {who:token} {cost:distance}, to {to:square}"
 )
+TRIES_LOCKED_DOOR = Phrase("seat.tries-locked-door", "{who:token} tries a door, and finds it locked")
 STALE = "stale"
 """An intent whose premise no longer holds is refused with this code."""
 _REPLIES_KEPT = 256
@@ -286,6 +287,9 @@ class SeatIntents:
     def _submit(self, game: Game, player: Player, action: Action, intent_id: str) -> DoneReply:
         result = game.submit(player, action)
         if isinstance(result, Refused):
+            if result.code == LOCKED:
+                true = game.document.settled
+                self._notices.append((true, TRIES_LOCKED_DOOR(who=true.tokens[player.token_id])))
             raise Refusal(result.reason, result.code)
         messages = {entry.message.code: entry.message for entry in result.log}
         if STOPS_SHORT.code not in messages:

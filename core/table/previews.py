@@ -11,7 +11,7 @@ from masume.core.game.player.moves import plan_move, why_not_act
 from masume.core.game.player.rights import permitted
 from masume.core.game.use_actions import UseAbility
 from masume.core.i18n import _
-from masume.core.model.abilities import Ability
+from masume.core.model.abilities import Ability, AttackStep, DamageStep, SaveStep
 from masume.core.model.floors import base_of
 from masume.core.model.grid import Square
 from masume.core.model.tokens import Token
@@ -70,15 +70,22 @@ def _suits(known: KnownMap, user: Token, ability: Ability, target: Token) -> boo
     return is_on_side(user, target, aim_of(known.referee, user, ability).side)
 
 
+def _is_unlikely(user: Token, ability: Ability, target: Token) -> bool:
+    """Returns whether it would harm an ally, or do something harmless to anybody else."""
+    harms = any(isinstance(step, AttackStep | SaveStep | DamageStep) for step in ability.steps)
+    return harms == (target.side == user.side)
+
+
 def choices_reply(
     known: KnownMap, aliases: SeatAliases, toward: Aliases[str], intent_id: str, user: Token, target: Token
 ) -> TargetedReply:
     """Returns what a token can do to one creature, the likeliest first. `toward` names the options."""
     attacks = [each.name for each in abilities_against(known.referee, user, target)]
 
-    def rank(deed: Deed) -> int:
-        name = deed.ability.name if deed.ability else ""
-        return attacks.index(name) if name in attacks else len(attacks)
+    def rank(deed: Deed) -> tuple[bool, int]:
+        ability = deed.ability or Ability()
+        place = attacks.index(ability.name) if ability.name in attacks else len(attacks)
+        return _is_unlikely(user, ability, target), place
 
     reaching = [
         deed
@@ -140,6 +147,7 @@ def targeted_reply(
         and not token.health.dead
         and not _objection(known, user.id, use.model_copy(update={"targets": (token.id,)}))
     ]
+    candidates.sort(key=lambda token: (_is_unlikely(user, ability, token), referee.apart(user, token)))
     if deed.aim == "creatures" and not (candidates or picked or deed.why_not):
         objection = _("Nobody is within its reach.")
     return TargetedReply(

@@ -57,6 +57,17 @@ def test_each_line_is_answered_before_the_next_is_sent_and_without_qt(duel, tmp_
     assert sorted(path.name for path in tmp_path.glob("*.*")) == ["duel.masume", "out.masume"]
 
 
+def test_as_a_player_it_keeps_to_their_rights_and_saves_the_whole_map(tmp_path):
+    path, out = tmp_path / "ambush.masume", tmp_path / "out.masume"
+    save_map(scene(fighter("a", 1, 1), fighter("x", 5, 5, "enemy", hidden=True)), path)
+    lines = [HURT, '{"ask": "status", "token": "x"}', '{"do": "move", "token": "a", "to": [2, 2]}']
+    result = play(path, "--as", "a", "--save", out, stdin="\n".join(lines))
+    codes = [json.loads(line).get("code") for line in result.stdout.splitlines()]
+    assert codes == ["not-permitted", "bad-query", None]
+    assert {key: token.at for key, token in open_map(out).map.tokens.items()} == {"a": (2, 2), "x": (5, 5)}
+    assert play(path, "--as", "nobody").exit_code == 1
+
+
 def test_another_map_is_replaced_only_by_force_and_nothing_is_played_first(duel, tmp_path):
     save_map(scene(name="Other"), other := tmp_path / "other.masume")
     for target in (other, tmp_path / "no folder" / "out.masume", tmp_path / "out.png"):

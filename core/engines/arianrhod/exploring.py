@@ -98,7 +98,12 @@ def _option(
     )
     key = ":".join([check, *(fields[name] for name in ("other", "subject") if name in fields)])
     return ActionOption(
-        key, label, run, referee.rules.term("checks"), against or objection(referee, token, spends)
+        key,
+        label,
+        run,
+        referee.rules.term("checks"),
+        against or objection(referee, token, spends),
+        player=token.id,
     )
 
 

@@ -185,6 +185,7 @@ class TwoD6(Engine):
                     search,
                     referee.rules.term("checks"),
                     objection(referee, token, [self.attack_action]),
+                    player=token.id,
                 )
 
     def check_options(self, referee: Referee, token: Token) -> Iterator[ActionOption]:

@@ -51,6 +51,10 @@ from masume.core.rules.action_economy import is_active, unable
 from masume.core.rules.narrator import height_text
 
 END_TURN = "end-turn"
+_DOOR_LABELS = {
+    "door": (N_("Open the door"), N_("Shut the door")),
+    "window": (N_("Open the window"), N_("Shut the window")),
+}
 DeedAim = Literal["passive", "self", "creatures", "area", "square"]
 
 
@@ -212,11 +216,11 @@ def _ways_of_moving(known: KnownMap, token: Token) -> Iterator[Deed]:
 def _doors(known: KnownMap, token: Token) -> Iterator[Deed]:
     for door in doors_beside(known.referee, token):
         at = door_middle(door)
-        text = _("Close: {kind}") if door.open else _("Open: {kind}")
+        opening, shutting = _DOOR_LABELS[door.kind]
         yield Deed(
             key=f"door:{at[0]:g},{at[1]:g}",
             kind="door",
-            label=text.format(kind=name_of("wall", door.kind)),
+            label=_(shutting if door.open else opening),
             action=SwingDoor(at=at, floor=token.floor),
             why_not=_first_of(known, unable(known.referee, token)),
             at=at,

@@ -13,6 +13,7 @@ from masume.core.model.map import Map
 from masume.core.model.message import Message
 from masume.core.model.sheet import Condition, Spent
 from masume.core.model.tokens import Token
+from masume.core.play.between_turns import offers
 from masume.core.rules.narrator import Narrator
 from masume.core.rules.referee import Referee
 from masume.core.rules.secret_conditions import is_secret
@@ -102,12 +103,12 @@ def _with_own_tokens(copy: Map, referee: Referee, floors: tuple[int, ...], own: 
     """A player knows their own tokens, and their turns, even where the rest of the party does not."""
     true, shown = referee.map, {*copy.tokens, *own}
     fight, early = public_fight(referee, shown)
-    tokens = {
-        key: token
-        if token.name == (name := public_name(true.tokens[key], true.options))
-        else replace(token, name=name)
-        for key, token in copy.tokens.items()
-    }
+    if fight and true.fight and true.fight.phase and not fight.current:
+        acted = tuple(token_id for token_id in true.fight.acted_between if token_id in own)
+        fight = replace(
+            fight, phase=true.fight.phase if _party_is_offered(referee) else None, acted_between=acted
+        )
+    tokens = {key: _as_named(token, true) for key, token in copy.tokens.items()}
     for token_id in own:
         token = _own_token(referee, true.tokens[token_id], shown)
         token = replace(
@@ -118,6 +119,19 @@ def _with_own_tokens(copy: Map, referee: Referee, floors: tuple[int, ...], own: 
         )
         tokens[token_id] = token_on_seen_floor(true, floors, token) if true.floors else token
     return replace(copy, tokens=tokens, fight=fight)
+
+
+def _party_is_offered(referee: Referee) -> bool:
+    return any(offer.token.side == "party" for offer in offers(referee))
+
+
+def _as_named(public: Token, true: Map) -> Token:
+    """The copy has its masked names in the GM's language, and does not say who has been identified."""
+    token = true.tokens[public.id]
+    name = public_name(token, true.options)
+    if (name, token.identified) == (public.name, public.identified):
+        return public
+    return replace(public, name=name, identified=token.identified)
 
 
 def _own_token(referee: Referee, token: Token, shown: set[str]) -> Token:

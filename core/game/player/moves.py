@@ -45,6 +45,8 @@ def why_not_move(known: KnownMap, token_id: str) -> str:
     if reason := why_not_act(known, token_id):
         return reason
     token = known.map.tokens[token_id]
+    if known.referee.swallower(token):
+        return _("{name} cannot move now.").format(name=token.label)
     left = budget(known.referee, token)
     if left.with_dash if is_spending(known.map, token) else left.move:
         return ""

@@ -17,9 +17,9 @@ from masume.core.game.player.question_wording import (
 from masume.core.game.player.rights import not_permitted
 from masume.core.game.question_actions import Dismiss, closed_question
 from masume.core.game.turn_actions import RollInitiative
-from masume.core.game.use_actions import PickChoice
+from masume.core.game.use_actions import AnswerUse, PickChoice, UseAbility
 from masume.core.i18n import _
-from masume.core.model.abilities import ChooseStep
+from masume.core.model.abilities import Ability, ChooseStep
 from masume.core.model.questions import (
     FIRST_PART,
     AreaQuestion,
@@ -30,11 +30,17 @@ from masume.core.model.questions import (
     Question,
     UseQuestion,
 )
+from masume.core.model.tokens import Token
+from masume.core.play.abilities import use_name
+from masume.core.play.between_turns import offers
 from masume.core.play.engine import engine_of
 from masume.core.play.initiative_slots import initiative_spec
 from masume.core.play.prompts import OFFERED
 from masume.core.play.rolls import RollAnswer, dice_of, prepare_roll
+from masume.core.play.targeting import aim_of, is_on_side
 from masume.core.play.use_answers import wrong_answer
+from masume.core.play.use_steps import plan_use
+from masume.core.rules.ability_text import ability_name
 from masume.core.spelling import shortened
 
 PASS = "pass"
@@ -88,7 +94,7 @@ class PlayerQuestions:
 
     def of(self, known: KnownMap) -> list[PlayerQuestion]:
         """Returns the questions that wait for the player, the oldest first."""
-        found = [*_initiatives(known), *_stored_questions(known)]
+        found = [*_initiatives(known), *_stored_questions(known), *_phase_offers(known)]
         self._ids = {key: self._ids.get(key) or self._new_id() for key, _question in found}
         self._passed &= set(self._ids.values())
         named = (replace(question, id=self._ids[key]) for key, question in found)
@@ -144,6 +150,43 @@ def _initiatives(known: KnownMap) -> Iterator[tuple[Hashable, PlayerQuestion]]:
                 yield ("initiative", slot.id), _worded(token_id, wording, "initiative", dice, roll)
 
 
+def _phase_offers(known: KnownMap) -> Iterator[tuple[Hashable, PlayerQuestion]]:
+    """Yields a choice among the abilities that a token has for the set-up or the clean-up of a round."""
+    fight = known.map.fight
+    if not (fight and fight.phase):
+        return
+    for offer in (each for each in offers(known.referee) if each.token.id in known.token_ids):
+        uses = [each for ability in offer.abilities for each in _aimed_uses(known, offer.token, ability)]
+        phase = known.referee.rules.term(fight.phase)
+        question = PlayerQuestion(
+            token=offer.token.id,
+            title=_("{name}: {what}").format(name=offer.token.label, what=phase),
+            options={PASS: _("Let it go by"), **{code: label for code, label, _use in uses}},
+            true_options={code: use for code, _label, use in uses},
+        )
+        if uses:
+            yield (fight.round, fight.phase, offer.token.id), question
+
+
+def _aimed_uses(known: KnownMap, user: Token, ability: Ability) -> Iterator[tuple[str, str, Action]]:
+    """Returns the code, the label and the action of each use of an ability on one creature, or on none."""
+    referee, name = known.referee, use_name(ability)
+    aim, label = aim_of(referee, user, ability), ability_name(ability, referee.rules)
+    ways = [(f"use:{name}", label, UseAbility(token=user.id, ability=name))]
+    if aim.kind != "none":
+        others = sorted(known.map.tokens.values(), key=lambda each: (referee.apart(user, each), each.at))
+        ways = [
+            (
+                f"use:{name}:{other.id}",
+                _("{ability} on {name}").format(ability=label, name=other.label),
+                UseAbility(token=user.id, ability=name, targets=(other.id,)),
+            )
+            for other in others
+            if is_on_side(user, other, aim.side) and not other.health.dead
+        ]
+    return (way for way in ways if way[2].permits(Player(user.id), referee))
+
+
 def _worded(
     token_id: str, wording: QuestionWording, purpose: str, dice: tuple[int, ...], roll: ActionWithRoll | None
 ) -> PlayerQuestion:
@@ -178,6 +221,8 @@ def _stored_questions(known: KnownMap) -> Iterator[tuple[Hashable, PlayerQuestio
             others = [each for each in _others(shown, stored, player.token_id) if each != player.token_id]
             seen = [each for each in dict.fromkeys(others) if each in known.map.tokens]
             if others and not seen and _would_betray(known, stored, player.token_id):
+                continue
+            if _is_damage_to_the_unseen(known, stored, roll):
                 continue
             target = seen[0] if len(seen) == 1 else None
             wording = question_wording(known, player.token_id, stored, shown, roll, target)
@@ -221,6 +266,14 @@ def _others(shown: OpenQuestion, stored: Question, token_id: str) -> list[str]:
         case _:
             named = [stored.other]
     return list(filter(None, named))
+
+
+def _is_damage_to_the_unseen(known: KnownMap, stored: Question, roll: ActionWithRoll | None) -> bool:
+    """Returns whether a roll is for an area's damage, which so far only unseen creatures are to take."""
+    if not (isinstance(stored, UseQuestion) and isinstance(roll, AnswerUse) and stored.area):
+        return False
+    plans = (plan for plan in plan_use(known.true_referee, stored) if roll.roll in plan.amounts)
+    return any(plan.damage and plan.damage.keys().isdisjoint(known.map.tokens) for plan in plans)
 
 
 def _would_betray(known: KnownMap, stored: Question, token_id: str) -> bool:

@@ -14,6 +14,7 @@ from masume.core.model.fight import Area
 from masume.core.model.grid import to_point
 from masume.core.model.sheet import Condition
 from support import secrets
+from support.game import SIXES_STATS
 from support.lasting import ability
 from support.sketch import wall
 from support.table import BOW, SWORD, Table, foe, hero
@@ -234,6 +235,34 @@ def test_a_save_against_an_unseen_caster_names_neither_it_nor_the_dc():
         "dice": [20],
         "text": "a: Dexterity save\n1d20 + 2",
     }
+
+
+@pytest.mark.parametrize("in_sight", [(), ("b",)])
+@pytest.mark.parametrize("rules", ["dnd4e-house", "arianrhod", "kijin"])
+def test_an_area_attack_tells_of_no_unseen_creature_in_it(rules, in_sight):
+    stats = {**SIXES_STATS, "ac": 12}
+    volley = ability(
+        "Volley",
+        target={"shape": "burst", "size": 2, "range": 60},
+        do=[{"attack": 4, "hit": [{"damage": "2d6"}]}],
+    )
+
+    def told(*more):
+        tokens = (
+            hero(hp=20, abilities=[volley], stats=stats),
+            *(foe(key, (6, 1), hp=20, stats=stats) for key in in_sight),
+        )
+        player = Playing(Table(*tokens, *more, rules=rules), own_dice=True)
+        replies = [player.do("use", token="a", ability="Volley", at=[6.5, 1.5])]
+        while asked := replies[-1]["questions"]:
+            given = {"total": 40} if asked[0]["kind"] == "roll" else {"choice": "pass"}
+            replies.append(player.do("answer", question=asked[0]["id"], **given))
+        return replies
+
+    plain = told()
+    assert plain == told(foe("x", (6, 2), hp=20, stats=stats, hidden=True)) and len(plain) == 1 + 2 * len(
+        in_sight
+    )
 
 
 def test_an_area_that_catches_only_an_unseen_creature_asks_nothing():

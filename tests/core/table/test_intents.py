@@ -12,7 +12,7 @@ from masume.core.game.action import GM
 from masume.core.game.game import Game
 from masume.core.game.open_questions import AnswerQuestion, open_questions
 from masume.core.game.turn_actions import EndTurn, JoinFight, PrepareFight
-from masume.core.i18n import in_language
+from masume.core.i18n import in_language, language
 from masume.core.table.intents import SeatIntents
 from masume.core.table.protocol import BROWSER_MESSAGES
 from masume.core.table.seat_view import SeatViewer
@@ -195,6 +195,13 @@ def test_tapping_a_creature_lists_what_reaches_it():
     assert phone.send("target", ability=phone.ability("Sword")).candidates == (phone.alias("b"),)
 
 
+def test_the_likeliest_targets_come_first():
+    dart = ability("Dart", target={"range": 60}, do=[{"damage": 3}])
+    _table, phone = duel(foe("far", (6, 1)), abilities=[dart])
+    candidates = phone.send("target", ability=phone.ability("Dart")).candidates
+    assert candidates == tuple(map(phone.alias, ("b", "far", "a")))
+
+
 def test_an_area_shows_whom_it_catches_and_is_cast_with_the_slot_that_was_picked():
     more = hero("c", (3, 1)), foe("x", (3, 2), hp=30, hidden=True, stats={"dex": 0})
     table, phone = duel(*more, abilities=[BURST], stats={"slot-1": 1, "slot-2": 1})
@@ -274,6 +281,41 @@ def test_replies_are_in_the_seats_language():
     assert phone.reply_to(plan).objection == "Enemy is already there"
     with in_language("ja"):
         assert phone.reply_to(plan).objection == "そこには敵がいる"
+
+
+def test_the_gms_window_hears_of_a_move_in_its_own_language():
+    table, phone = duel()
+    move, heard = phone.intent("move", to=(1, 2)), []
+    table.document.listeners.append(lambda _patch: heard.append(language()))
+    with in_language("ja"):
+        phone.reply_to(move)
+    assert set(heard) == {"en"} and table.document.undo_label == "Move a (by Hana)"
+
+
+def test_the_gm_hears_of_a_locked_door_that_was_tried():
+    _table, phone = duel(replace(wall("door", (1, 1), (1, 2), kind="door"), locked=True))
+    assert phone.send("door", at=(1.0, 1.5), open=True).code == "locked"
+    assert phone.intents.take_notices() == ["a tries a door, and finds it locked"]
+
+
+def test_a_skill_of_the_set_up_is_offered_to_its_player():
+    mend = ability(
+        "Mend", trigger={"at": "round-start"}, target={"range": 20, "side": "ally"}, do=[{"heal": 3}]
+    )
+    own = hero(hp=20, abilities=[mend], stats=SIXES_STATS)
+    table = (
+        Table(own, hero("c", (1, 2), hp=20), foe(hp=20), rules="arianrhod")
+        .type("c", "-5")
+        .fight("a", "b", "c")
+    )
+    phone = Phone(table.game)
+    assert [each.label for each in phone.values("question")[0].options] == [
+        "Let it go by",
+        "Mend on a",
+        "Mend on c",
+    ]
+    assert phone.send("move", to=(3, 3)).type == "refused"
+    assert phone.pick("Mend on c").type == "done" and table.hp("c") == 18 and not phone.values("question")
 
 
 def play_a_turn(phone, rng):
