@@ -15,12 +15,15 @@ _language = "en"
 _scoped_language: ContextVar[str | None] = ContextVar("language", default=None)
 
 
-def system_language() -> str:
-    """The user's language if we have it, else English."""
+def system_language(preferred: str = "") -> str:
+    """Returns the user's language if we have it, else English.
+
+    `preferred` is the desktop's own setting. Windows and macOS's Finder put none in the environment.
+    """
     names = [
         os.environ.get(name) for name in ("MASUME_LANGUAGE", "LANGUAGE", "LC_ALL", "LC_MESSAGES", "LANG")
     ]
-    chosen = next((name for name in names if name), None) or locale.getlocale()[0] or ""
+    chosen = next((name for name in names if name), None) or preferred or locale.getlocale()[0] or ""
     return "ja" if chosen.lower().startswith("ja") else "en"
 
 

@@ -8,7 +8,7 @@ from functools import partial
 from importlib import resources
 from pathlib import Path
 
-from PySide6.QtCore import QEvent, QLibraryInfo, Qt, QTranslator, Signal
+from PySide6.QtCore import QEvent, QLibraryInfo, QLocale, Qt, QTranslator, Signal
 from PySide6.QtGui import QFileOpenEvent, QIcon
 from PySide6.QtWidgets import QApplication, QWidget
 
@@ -47,6 +47,10 @@ def start_without_display() -> None:
     theme.apply(_application(*([] if sys.platform == "win32" else ["-platform", "offscreen"])), "dark")
 
 
+def desktop_language() -> str:
+    return i18n.system_language(next(iter(QLocale.system().uiLanguages()), ""))
+
+
 def run(paths: Sequence[Path], choices: ImportChoices | None = None) -> int:
     """Runs the window, and returns the exit status. `choices` are for those of `paths` that are imports."""
     if sys.platform == "linux" and not any(
@@ -54,8 +58,7 @@ def run(paths: Sequence[Path], choices: ImportChoices | None = None) -> int:
     ):
         raise Refusal(_("There is no display to open a window on."))
     settings = Settings.load()
-    if settings.language:
-        i18n.set_language(settings.language)
+    i18n.set_language(settings.language or desktop_language())
     if settings.scale != 100:
         os.environ.setdefault("QT_SCALE_FACTOR", str(settings.scale / 100))
     application = _application()

@@ -3,6 +3,7 @@
 python packaging/dev.py run [FILE...]     open the app
 python packaging/dev.py test [ARG...]     run the quick tests, on several cores; arguments go to pytest
 python packaging/dev.py sweeps [ARG...]   run the rest of the tests: the long sweeps of many cases
+python packaging/dev.py test-windows      run the Windows code under Wine; --installer builds and tries that
 python packaging/dev.py lint              run ruff, mypy, import-linter, tsc and Biome
 python packaging/dev.py build             build the desktop program for this system into dist/
 python packaging/dev.py bench [ARG...]    time the window and the core; --help lists the rows
@@ -198,6 +199,7 @@ def main(arguments: list[str]) -> int:
     if not arguments or arguments[0] not in (
         "run",
         *TEST_TIERS,
+        "test-windows",
         "lint",
         "bench",
         "build",
@@ -210,11 +212,15 @@ def main(arguments: list[str]) -> int:
     command, *rest = arguments
     install_system_packages(command)
     install_environment(with_tools=command != "run")
+    # Python may have been told to keep no bytecode, and would then compile every module at every start.
+    call(PYTHON, "-m", "compileall", "-qq", ROOT / "core", ROOT / "gui")
     if command == "run":
         return call(SCRIPTS / "masume", *rest)
     os.chdir(ROOT)
     if command in TEST_TIERS:
         return call(PYTHON, "-m", "pytest", *IN_PARALLEL, "-m", TEST_TIERS[command], *rest)
+    if command == "test-windows":
+        return call(PYTHON, "packaging/wine.py", *rest)
     if command == "bench":
         install_extra("bench")
         return call(PYTHON, "-m", "tests.benchmarks", *rest)

@@ -22,6 +22,7 @@ from masume.core.spelling import shortened
 MAX_BYTES = 512 * 1024 * 1024
 _WINDOWS_HELD = (32, 33)
 """These are the codes of Windows for a sharing violation and a lock violation."""
+_WINDOWS_DENIED = 5
 _PAUSES = (0.05, 0.15, 0.4)
 _ABANDONED_AFTER_S = 3600
 
@@ -247,7 +248,13 @@ def _replace_patiently(temporary: Path, target: Path) -> None:
             time.sleep(pause)
         else:
             return
-    temporary.replace(target)
+    try:
+        temporary.replace(target)
+    except PermissionError as error:
+        # The folder has just taken a new file and the old one is not read-only, so only a holder is left.
+        if getattr(error, "winerror", 0) == _WINDOWS_DENIED:
+            raise OSError(errno.EBUSY, error.strerror) from error
+        raise
 
 
 def _sync_folder(folder: Path) -> None:

@@ -75,5 +75,6 @@ def main() -> None:
     translate_usage()
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(errors="backslashreplace")
+            # Windows would write to a pipe or a file in its code page, which may have no Japanese.
+            stream.reconfigure(encoding=None if stream.isatty() else "utf-8", errors="backslashreplace")
     masume(prog_name="masume")

@@ -8,6 +8,7 @@ import sys
 from importlib import metadata
 from pathlib import Path
 
+from installer import make_installer
 from licences import write_licences
 from PIL import Image
 from PySide6.QtCore import Qt
@@ -67,14 +68,11 @@ def pack_linux() -> Path:
 
 
 def pack_windows() -> Path:
-    """An installer where Inno Setup is on the path, and else a zip, which registers nothing."""
+    """An installer where NSIS is on the path, and else a zip, which registers nothing."""
     add_papers(FOLDER)
-    if not (compiler := shutil.which("iscc")):
-        return Path(shutil.make_archive(str(DIST / f"Masume-{VERSION}-windows"), "zip", DIST, FOLDER.name))
-    values = {"Version": VERSION, "Folder": FOLDER, "Icon": WORK / "icon.ico"}
-    defined = [f"/D{key}={value}" for key, value in values.items()]
-    subprocess.run([compiler, *defined, f"/O{DIST}", str(HERE / "masume.iss")], check=True)
-    return DIST / f"Masume-{VERSION}-setup.exe"
+    if shutil.which("makensis"):
+        return make_installer(FOLDER, WORK, VERSION)
+    return Path(shutil.make_archive(str(DIST / f"Masume-{VERSION}-windows"), "zip", DIST, FOLDER.name))
 
 
 def pack_macos() -> Path:

@@ -13,15 +13,16 @@ from packaging.requirements import Requirement
 
 _IS_LICENCE = re.compile(r"(?i)(^|[-_.])(licen[cs]e|copying|notice)")
 _COMMON = Path("/usr/share/common-licenses")
+_TEXTS = Path(__file__).with_name("licence_texts")
 _FONTS = Path(__file__).resolve().parents[2] / "assets" / "fonts"
 _ABOUT = """\
 Masume is under the MIT licence, in the file LICENSE beside this folder. It bundles what is listed below.
 Each folder here holds the licence texts that came with that part.
 
-Qt and PySide6 are used under the GNU Lesser General Public License 3
-(https://www.gnu.org/licenses/lgpl-3.0.txt, with https://www.gnu.org/licenses/gpl-3.0.txt). They are separate,
-unchanged libraries that you may replace. Their source is at https://download.qt.io/official_releases/, and
-the notices for what Qt itself contains are at https://doc.qt.io/qt-6/licenses-used-in-qt.html.
+Qt, PySide6 and libvips are used under the GNU Lesser General Public License 3, whose text is LGPL-3.0.txt,
+with GPL-3.0.txt. They are separate, unchanged libraries that you may replace. Their source is at
+https://download.qt.io/official_releases/ and https://github.com/libvips/libvips, and the notices for what Qt
+itself contains are at https://doc.qt.io/qt-6/licenses-used-in-qt.html.
 
 The icon fonts are Material Design Icons (Pictogrammers, Apache License 2.0) and Font Awesome 6 Free Solid
 (Fonticons, Inc., SIL Open Font License 1.1). Their licences are in the folder icon-fonts.
@@ -32,11 +33,13 @@ The icon fonts are Material Design Icons (Pictogrammers, Apache License 2.0) and
 def distributions() -> list[metadata.Distribution]:
     """What Masume needs to run, and what that needs; and PyInstaller, whose loader starts it."""
     found = {"masume": metadata.distribution("masume")}
-    waiting = [found["masume"]]
+    waiting, extras = [found["masume"]], {"masume": {""}}
     for distribution in waiting:
         for needed in map(Requirement, distribution.requires or ()):
-            if not needed.marker or needed.marker.evaluate({"extra": ""}):
+            marker = needed.marker
+            if not marker or any(marker.evaluate({"extra": extra}) for extra in extras[distribution.name]):
                 each = metadata.distribution(needed.name)
+                extras.setdefault(each.name, {"", *needed.extras})
                 if found.setdefault(each.name, each) is each:
                     waiting.append(each)
     return sorted(waiting[1:], key=lambda each: each.name.lower())
@@ -89,6 +92,7 @@ def write_licences(folder: Path, binaries: Path) -> None:
         lines.append(f"{each.name} {each.version}: {licence_of(each)}")
         for text in _texts(each):
             _keep(text, folder / each.name)
+    shutil.copytree(_TEXTS, folder, dirs_exist_ok=True)
     for text in _FONTS.glob("LICENSE*"):
         _keep(text, folder / "icon-fonts")
     for package, text in _system_packages(binaries):

@@ -7,6 +7,7 @@ import pytest
 from click.testing import CliRunner
 
 from masume.core.formats.opening import open_map
+from masume.gui import app
 from masume.gui.cli import masume
 from support.imports import foundry, layer, tiles_picture, tmx, written
 from support.pictures import decoded, picture
@@ -200,3 +201,22 @@ def test_a_picture_too_large_to_hold_is_refused(themed, hall, tmp_path):
 @pytest.mark.skipif(sys.platform != "linux", reason="only Linux can lack a display")
 def test_the_window_says_when_there_is_no_display(hall):
     assert finish(hall) == (1, b"", b"masume: There is no display to open a window on.\n")
+
+
+def test_a_pipe_gets_utf_8_whatever_the_code_page(hall):
+    as_on_windows = "for stream in sys.stdout, sys.stderr: stream.reconfigure(encoding='cp1252')"
+    assert "広間" in finish("info", hall, before=as_on_windows)[1].decode()
+    assert "無い" in finish("info", "無い.masume", before=as_on_windows)[2].decode()
+
+
+@pytest.mark.parametrize(
+    ("variable", "desktop", "language"),
+    [(None, "ja-JP", "ja"), (None, "en-GB", "en"), ("en_US.UTF-8", "ja-JP", "en")],
+)
+def test_with_no_language_in_the_environment_the_desktop_is_asked(monkeypatch, variable, desktop, language):
+    for name in ("MASUME_LANGUAGE", "LANGUAGE", "LC_ALL", "LC_MESSAGES", "LANG"):
+        monkeypatch.delenv(name, raising=False)
+    if variable:
+        monkeypatch.setenv("LANG", variable)
+    monkeypatch.setattr(app.QLocale, "system", lambda: app.QLocale(desktop))
+    assert app.desktop_language() == language

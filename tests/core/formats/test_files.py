@@ -3,6 +3,8 @@ import errno
 import os
 import stat
 import struct
+import sys
+import threading
 import zlib
 from pathlib import Path
 
@@ -129,3 +131,26 @@ def test_a_pipe_and_an_impossible_name_are_refused_without_waiting(tmp_path):
     for path, cause in ((pipe, "not a file"), (tmp_path / "a\0b", "not a possible name")):
         with pytest.raises(Refusal, match=cause):
             opening.open_map(path)
+
+
+def test_windows_access_denied_on_replacing_is_explained_as_a_holder(old, monkeypatch):
+    def denied(_draft, _target):
+        error = PermissionError(errno.EACCES, "Access is denied")
+        error.winerror = 5
+        raise error
+
+    monkeypatch.setattr(Path, "replace", denied)
+    monkeypatch.setattr(files, "_PAUSES", (0,))
+    with pytest.raises(Refusal, match="Another program"):
+        saving.save_map(Map.blank(2, 2), old)
+    assert old.read_text() == "the only good copy"
+
+
+@pytest.mark.skipif(sys.platform != "win32", reason="Only on Windows does an open file stand in the way.")
+def test_a_file_that_is_really_held_is_explained_and_saved_once_it_is_let_go(old):
+    with old.open("rb") as holder:
+        with pytest.raises(Refusal, match="Another program"):
+            saving.save_map(Map.blank(2, 2), old)
+        threading.Timer(0.1, holder.close).start()
+        saving.save_map(Map.blank(2, 2), old)
+    assert old.read_text() != "the only good copy"
