@@ -27,7 +27,7 @@ def _pieces(stream: BufferedIOBase) -> Iterator[bytes]:
     return pieces
 
 
-def _lines(stream: BufferedIOBase) -> Iterator[bytes]:
+def input_lines(stream: BufferedIOBase) -> Iterator[bytes]:
     """Yields each line as soon as it is whole. Of one that is too long, only enough is kept to show that."""
     line = b""
     for piece in _pieces(stream):
@@ -37,13 +37,20 @@ def _lines(stream: BufferedIOBase) -> Iterator[bytes]:
     yield line
 
 
+def answer_one_line(
+    line: bytes, answer: Callable[[Any], object], refused: Callable[[Refusal], object]
+) -> None:
+    """Prints the `answer` to a line that is not blank, or what `refused` makes of its refusal."""
+    try:
+        if len(line) > MAX_LINE:
+            raise Refusal(_("The line is longer than the limit of 1 MB."))
+        if text := decode(line).strip(" \t\ufeff\u3000\xa0\x1a\0"):
+            print_json(answer(parse_json(text)))
+    except Refusal as refusal:
+        print_json(refused(refusal))
+
+
 def answer_each_line(answer: Callable[[Any], object], refused: Callable[[Refusal], object]) -> None:
-    """Prints the `answer` to each line that is not blank, or what `refused` makes of its refusal."""
-    for line in _lines(cast(BufferedIOBase, sys.stdin.buffer)):
-        try:
-            if len(line) > MAX_LINE:
-                raise Refusal(_("The line is longer than the limit of 1 MB."))
-            if text := decode(line).strip(" \t\ufeff\u3000\xa0\x1a\0"):
-                print_json(answer(parse_json(text)))
-        except Refusal as refusal:
-            print_json(refused(refusal))
+    """Answers each line of standard input."""
+    for line in input_lines(cast(BufferedIOBase, sys.stdin.buffer)):
+        answer_one_line(line, answer, refused)

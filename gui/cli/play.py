@@ -16,6 +16,7 @@ from masume.core.game.game import Game
 from masume.core.game.player_script import PlayerScript
 from masume.core.game.script import answer_line, line_refused
 from masume.core.i18n import N_, _
+from masume.core.table.invitation import read_address
 from masume.gui.cli.common import FILE, check_replaceable, import_options, open_with_warnings
 from masume.gui.cli.json_lines import answer_each_line
 
@@ -27,6 +28,7 @@ from masume.gui.cli.json_lines import answer_each_line
 @click.option(
     "--as", "token_id", metavar="TOKEN", help=N_("Play as this token's player, who learns no secret.")
 )
+@click.option("--invite", metavar="ADDRESS", help=N_("Let phones join at this computer's HOST or HOST:PORT."))
 @click.option("--force", is_flag=True, help=N_("Replace OUT even if it is another map."))
 @import_options
 def play(
@@ -34,9 +36,13 @@ def play(
     target: Path | None,
     real_dice: bool,
     token_id: str | None,
+    invite: str | None,
     force: bool,
     choices: ImportChoices,
 ) -> None:
+    if token_id is not None and invite is not None:
+        raise click.UsageError(_("Only the GM can invite. Leave out --as."))
+    address = None if invite is None else read_address(invite)
     # A warning may name something that is hidden.
     loaded = open_with_warnings(file, choices) if token_id is None else open_map(file, choices)
     if target:
@@ -44,8 +50,13 @@ def play(
         _check_writable(target)
         check_replaceable(file, target, loaded, force)
     game = Game(Document(loaded.map), real_dice)
-    answer = partial(answer_line, game) if token_id is None else PlayerScript(game, token_id).answer_line
-    answer_each_line(answer, line_refused)
+    if address:
+        from masume.gui.cli.invite import serve_table
+
+        serve_table(game, *address)
+    else:
+        answer = partial(answer_line, game) if token_id is None else PlayerScript(game, token_id).answer_line
+        answer_each_line(answer, line_refused)
     if target:
         save_map(with_links_rebased(game.document.map, file.absolute(), target.absolute()), target)
 

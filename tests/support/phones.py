@@ -9,7 +9,7 @@ from random import Random
 from typing import NamedTuple
 
 import aiohttp
-from PySide6.QtCore import QCoreApplication
+from PySide6.QtCore import QCoreApplication, QEvent
 
 from masume.core.editing.document import Document
 from masume.core.game.game import Game
@@ -20,7 +20,9 @@ from masume.gui.table.host import TableHost
 from masume.gui.table.script_board import ScriptBoard
 
 LOOPBACK = "127.0.0.1"
-ROOMY = ServerLimits(messages_a_second=10_000, requests_a_second=10_000, greeting_seconds=60)
+ROOMY = ServerLimits(
+    messages_a_second=10_000, requests_a_second=10_000, pings_a_second=100, greeting_seconds=60
+)
 """A test is quicker than any thumb, and a busy machine slower than any phone."""
 _PATIENCE_S = 60
 _REPLIES = ("planned", "targeted", "pending", "done", "refused")
@@ -200,6 +202,17 @@ class ServedTable:
     def join_board(self):
         return self.join("", role="board")
 
+    @contextlib.contextmanager
+    def clients_stalled(self):
+        """Stops every client from reading or answering, as if all had gone to sleep."""
+        asleep, woken = threading.Event(), threading.Event()
+        self._loop.call_soon_threadsafe(lambda: (asleep.set(), woken.wait(_PATIENCE_S)))
+        asleep.wait(_PATIENCE_S)
+        try:
+            yield
+        finally:
+            woken.set()
+
     def wait_until(self, done):
         deadline = time.monotonic() + _PATIENCE_S
         while QCoreApplication.processEvents() or not done():
@@ -248,3 +261,7 @@ def serving(map_or_game, real_dice=False, hostname=LOOPBACK, limits=ROOMY, ask_f
         table.close()
         host.close()
         queues.stop()
+        # Left to the collector, their timers could be destroyed on another table's thread.
+        host.deleteLater()
+        queues.deleteLater()
+        QCoreApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)

@@ -86,6 +86,7 @@ LONG_FILES = (
     "test_floors_play.py",
     "test_house_editor.py",
     "test_invite.py",
+    "test_invite_command.py",
     "test_journeys.py",
     "test_kills.py",
     "test_play_fight.py",
@@ -94,6 +95,7 @@ LONG_FILES = (
     "test_sample_4e.py",
     "test_settings.py",
     "test_sixes_samples.py",
+    "test_table_board_link.py",
 )
 """These files of `tests/gui` take the window through whole jobs, and are all in the second tier."""
 
