@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QAbstractItemView, QApplication, QComboBox, QLineE
 
 from masume.gui import theme
 from masume.gui.render.camera import Camera
+from masume.gui.render.renderer import GroundOverlay
 from masume.gui.tool import GroundClick, Pointer, TokenMenuFiller, Tool
 from masume.gui.widgets import tip
 
@@ -75,6 +76,8 @@ class WindowMode:
     """Drawn beneath the tokens, whichever tool is in hand."""
     panel_width: int = 292
     """The panel is at least this many pixels wide."""
+    shading: GroundOverlay | None = None
+    """This lies over the ground, beneath the underlay."""
     groups: Sequence[ToolGroup] = ()
     """If there are any, the toolbar shows these in place of the tools."""
     drop_art: Callable[[Sequence[Path]], None] | None = None

@@ -25,6 +25,8 @@ from masume.gui.render.renderer import Renderer
 ZOOM_STEP = 1.2
 WHEEL_NOTCH = 120
 _ART_INTERVAL_MS = 150
+_ZOOM_REST_MS, _LONGEST_STRETCH_MS = 70, 300
+"""A zoom stretches the last frame until the wheel has rested so long, or for so long at most."""
 
 
 class MapView(QWidget):
@@ -43,6 +45,10 @@ class MapView(QWidget):
         self._render_queues = render_queues
         self._art_timer = QTimer(self, singleShot=True, interval=_ART_INTERVAL_MS)
         self._art_timer.timeout.connect(self._show_art)
+        self._zoom_rest = QTimer(self, singleShot=True, interval=_ZOOM_REST_MS)
+        self._stretch_limit = QTimer(self, singleShot=True, interval=_LONGEST_STRETCH_MS)
+        for timer in (self._zoom_rest, self._stretch_limit):
+            timer.timeout.connect(self._sharpen)
         self._painted: object = None
         self._pan_from: QPointF | None = None
         self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
@@ -54,7 +60,7 @@ class MapView(QWidget):
 
         Painting holds up the worker, so while more is coming it does so only at intervals.
         """
-        if not self._render_queues.art.busy:
+        if not self._render_queues.busy:
             self._show_art()
         elif not self._art_timer.isActive():
             self._art_timer.start()
@@ -86,7 +92,15 @@ class MapView(QWidget):
         self.update()
 
     def zoom(self, factor: float, about: QPointF | None = None) -> None:
+        self._zoom_rest.start()
+        if not self._stretch_limit.isActive():
+            self._stretch_limit.start()
         self.aim(self.camera.zoomed(factor, about or QPointF(self.width() / 2, self.height() / 2)))
+
+    def _sharpen(self) -> None:
+        self._zoom_rest.stop()
+        self._stretch_limit.stop()
+        self.update()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self.camera_changed.emit()
@@ -97,7 +111,10 @@ class MapView(QWidget):
         # Frames of a pan or a drag come without a pause, and must leave the art its share.
         pause = nullcontext() if earlier == self._painted else self._render_queues.paused()
         with pause, QPainter(self) as painter:
-            self.renderer.paint_ground(painter, camera, self._surround)
+            if self._zoom_rest.isActive() and self.renderer.can_stretch(camera):
+                self.renderer.paint_stretched_ground(painter, camera)
+            else:
+                self.renderer.paint_ground(painter, camera, self._surround)
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             self.paint_pieces(painter, camera)
 

@@ -22,6 +22,7 @@ from masume.gui.play.panel import PLAY_PANEL_WIDTH, PlayPanel
 from masume.gui.play.questions import Questions
 from masume.gui.play.select_tool import SelectTool
 from masume.gui.play.underlay import paint_underlay
+from masume.gui.sight.shading import Shading
 from masume.gui.tokens.edit_token import edit_token
 from masume.gui.tokens.tool import TokenTool
 from masume.gui.tool import Tool
@@ -59,6 +60,7 @@ def play_mode(workspace: Workspace, canvas: Canvas, extensions: Sequence[WindowE
         actions,
         partial(paint_underlay, controller),
         PLAY_PANEL_WIDTH,
+        shading=Shading(workspace),
     )
 
 

@@ -22,7 +22,6 @@ from masume.core.play.preview import Focus, TacticalPreview
 from masume.core.rules.referee import Referee
 from masume.core.rules.ruleset import RuleSet
 from masume.gui.canvas.canvas import Canvas
-from masume.gui.sight.shading import Shading
 from masume.gui.tool import TokenMenuFiller
 from masume.gui.workspace import Workspace
 
@@ -49,7 +48,6 @@ class PlayController(QObject):
         self.workspace, self.canvas = workspace, canvas
         self.token_menu_fillers = token_menu_fillers
         self.overlay: Overlay = "none"
-        self.shading = Shading(workspace)
         self._preview = TacticalPreview()
         self._approach: tuple[Map, Focus, Position] | None = None
         """On this map and with this focus, the attack that is being weighed needs a move to this place."""

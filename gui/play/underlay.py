@@ -27,10 +27,9 @@ _LEAST_SCALE_FOR_TEXT = 18
 
 
 def paint_underlay(controller: PlayController, painter: QPainter, camera: Camera) -> None:
-    controller.shading.paint(painter, camera)
     preview, token, floor = controller.preview, controller.chosen, controller.floor
     token = token if token and token.floor == floor else None
-    overlays.paint_ground(painter, camera, preview, floor)
+    overlays.paint_ground(painter, camera, preview, floor, controller.canvas.renderer.places)
     _paint_auras(preview, painter, camera, floor)
     overlays.paint_engagements(painter, camera, preview, floor)
     if token and controller.overlay == "cover":

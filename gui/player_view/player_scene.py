@@ -73,7 +73,7 @@ class PlayerScene(QObject):
 
     def begin(self, copy: Map, preset: CameraPreset) -> None:
         """Turns to another map. Nothing that was drawn for the last may stand in for it."""
-        self.renderer, self._referee = Renderer(self._render_queues, copy), Referee(copy)
+        self.renderer, self._referee = Renderer(self._render_queues, copy, for_players=True), Referee(copy)
         self.tactical_preview, self.pings, self.preset = TacticalPreview(), Pings(), preset
         self.glides: dict[str, Glide] = {}
         self._focus = self._planned = Focus()
@@ -141,6 +141,10 @@ class PlayerScene(QObject):
             self._show(self.map)
 
     def black_out(self, blackout: bool) -> None:
+        if self.blackout and not blackout:
+            # Old art may hold what the GM has changed unseen.
+            self.renderer.hide_outdated_art()
+            self._stale = True
         self.blackout = blackout
         self.changed.emit()
 
@@ -291,7 +295,8 @@ class PlayerScene(QObject):
         self.renderer.paint_ground(painter, camera, NIGHT)
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         tactical_preview.consider(self._referee, self._public_focus)
-        overlays.paint_ground(painter, camera, tactical_preview, self.floor, without=self.glides)
+        standing = [place for place in self.renderer.places if place[0].id not in self.glides]
+        overlays.paint_ground(painter, camera, tactical_preview, self.floor, standing)
         overlays.paint_engagements(painter, camera, tactical_preview, self.floor)
         if copy.fight and not tactical_preview.focus.area:
             # While the party only explores, a range would just lie over the walls and doors.

@@ -1,6 +1,6 @@
 """Shows the scene in the players' window, turned to face them."""
 
-from PySide6.QtCore import QEvent, QPointF, QRect, QRectF, Qt, Signal
+from PySide6.QtCore import QEvent, QPointF, QRect, QRectF, Qt, QTimer, Signal
 from PySide6.QtGui import QCloseEvent, QMouseEvent, QPainter, QPaintEvent, QScreen, QTransform, QWheelEvent
 from PySide6.QtWidgets import QWidget
 
@@ -25,7 +25,10 @@ class PlayerSceneView(QWidget):
         self.scene, self._camera_control = scene, camera_control
         self._grip: tuple[QPointF, Spot] | None = None
         self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
-        scene.changed.connect(self.update)
+        # A timer runs after the paints that are already due, so the GM's window answers first.
+        self._update_soon = QTimer(self, singleShot=True, interval=0)
+        self._update_soon.timeout.connect(self.update)
+        scene.changed.connect(self._update_soon.start)
         scene.partly_changed.connect(self._update_boxes)
 
     def from_scene(self) -> QTransform:
@@ -34,7 +37,7 @@ class PlayerSceneView(QWidget):
 
     def _update_boxes(self, boxes: list[QRectF]) -> None:
         transform = self.from_scene()
-        for box in boxes:
+        for box in () if self._update_soon.isActive() else boxes:
             self.update(transform.mapRect(box).toAlignedRect().adjusted(-1, -1, 1, 1))
 
     def _in_scene(self, event: QMouseEvent | QWheelEvent) -> QPointF:

@@ -1,15 +1,13 @@
 """Paints the border of a set of squares. Stroking a long path is slow, so it uses plain rectangles."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Hashable, Iterable, Iterator
 from functools import cached_property, partial
-from itertools import repeat
 
 import numpy as np
 from PySide6.QtCore import QRect, Qt
-from PySide6.QtGui import QBrush, QColor, QPainter
+from PySide6.QtGui import QBrush, QColor, QImage, QPainter, QTransform
 
 from masume.core.model.grid import Square
-from masume.core.model.layers import Grid
 from masume.gui.render import marks
 from masume.gui.render.camera import Camera
 
@@ -35,7 +33,7 @@ class Border:
 
     def __init__(self, squares: Iterable[Square]) -> None:
         self.squares = frozenset(squares)
-        self._kept: dict[str, tuple[object, list[QRect]]] = {}
+        self._kept: dict[Hashable, tuple[object, list[QRect]]] = {}
 
     @cached_property
     def _edges(self) -> tuple[list[SquareRun], list[SquareRun]]:
@@ -59,28 +57,27 @@ class Border:
         """Outlines the squares, with a dark casing like that of `marks.cased`."""
         pixels, thick = camera.scale * camera.density, max(1, round(width * camera.density))
         dashes = max(1, round(pixels / (thick * _PERIOD))) if dashed else 0
-        casing, key = max(1, round(camera.density)), (pixels, thick, dashes, camera.density)
+        casing = max(1, round(camera.density))
 
-        def lines(grown: int = 0) -> Iterator[QRect]:
-            for vertical, runs in zip((False, True), self._edges, strict=True):
-                line, start, end = _pieces(runs, dashes, thick / pixels)
-                along, aside, length = np.rint(np.stack([start, line, end - start]) * pixels).astype(int)
-                starts, sides = (along - grown).tolist(), (aside - thick // 2 - grown).tolist()
-                lengths, widths = (length + 2 * grown).tolist(), repeat(thick + 2 * grown)
-                if vertical:
-                    yield from map(QRect, sides, starts, widths, lengths)
-                else:
-                    yield from map(QRect, starts, sides, lengths, widths)
+        def lines(vertical: bool, grown: int) -> Iterator[QRect]:
+            across = thick + 2 * grown
+            for line, start, end in self._edges[vertical]:
+                aside, along = (round(each * pixels) - thick // 2 - grown for each in (line, start))
+                length = round(end * pixels) - round(start * pixels) + across
+                yield QRect(aside, along, across, length) if vertical else QRect(along, aside, length, across)
 
-        self._paint(painter, camera, marks.faded(marks.DARK, 0.75), "casing", key, partial(lines, casing))
-        self._paint(painter, camera, colour, "line", key, lines)
+        for ink, grown in ((marks.faded(marks.DARK, 0.75), casing), (colour, 0)):
+            for vertical in (False, True):
+                brush = _dash_brush(ink, pixels / dashes, grown, vertical) if dashes else ink
+                make = partial(lines, vertical, grown)
+                self._paint(painter, camera, brush, (vertical, bool(grown)), (pixels, thick, grown), make)
 
     def _paint(
         self,
         painter: QPainter,
         camera: Camera,
         brush: QBrush | QColor,
-        part: str,
+        part: Hashable,
         key: object,
         make: Callable[[], Iterator[QRect]],
     ) -> None:
@@ -97,17 +94,13 @@ class Border:
         painter.restore()
 
 
-def _pieces(runs: list[SquareRun], dashes: int, width: float) -> tuple[Grid, Grid, Grid]:
-    """Cuts runs into dashes. One is centred on every corner of a square, so that corners show."""
-    line, start, end = np.array(runs, int).reshape(-1, 3).T
-    first, last = start - width / 2, end + width / 2
-    if not dashes:
-        return line, first, last
-    counts = (end - start) * dashes + 1
-    run = np.repeat(np.arange(len(runs)), counts)
-    dash = np.arange(len(run)) + (start * dashes - counts.cumsum() + counts)[run]
-    return (
-        line[run],
-        np.maximum(first[run], (dash - _DASH / 2) / dashes),
-        np.minimum(last[run], (dash + _DASH / 2) / dashes),
-    )
+def _dash_brush(colour: QColor, period: float, grown: int, vertical: bool) -> QBrush:
+    """Returns stripes that make dashes of a line. One is centred on every corner of a square, so it shows."""
+    length = max(2, round(period))
+    half = round(length * _DASH / 2) + grown
+    stripe = QImage(length, 1, QImage.Format.Format_ARGB32_Premultiplied)
+    stripe.fill(colour)
+    np.frombuffer(stripe.bits(), np.uint32)[half : max(half, length - half)] = 0
+    brush, stretch = QBrush(stripe), period / length
+    brush.setTransform(QTransform(0, stretch, 1, 0, 0, 0) if vertical else QTransform.fromScale(stretch, 1))
+    return brush

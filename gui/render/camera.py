@@ -4,7 +4,7 @@ import math
 from dataclasses import dataclass, replace
 from functools import cached_property
 
-from PySide6.QtCore import QPointF, QRectF
+from PySide6.QtCore import QPointF, QRect, QRectF
 
 from masume.core.model.grid import Rect, Spot
 
@@ -43,6 +43,25 @@ class Camera:
 
     def rect(self, area: Rect) -> QRectF:
         return QRectF(self.point((area.x, area.y)), self.point((area.right, area.bottom)))
+
+    def pixel_rect(self, area: Rect) -> QRect:
+        """Returns an area's device pixels. Neighbours round their shared edge alike, so no seam opens."""
+        pixels, (x, y) = self.scale * self.density, self.origin
+        left, top = round(area.x * pixels), round(area.y * pixels)
+        return QRect(x + left, y + top, round(area.right * pixels) - left, round(area.bottom * pixels) - top)
+
+    @property
+    def device_rect(self) -> QRect:
+        """Returns all of the view, in device pixels."""
+        return QRect(0, 0, round(self.width * self.density), round(self.height * self.density))
+
+    def part(self, pixels: QRect) -> "Camera":
+        """Returns the camera of a view that begins at these device pixels, and is just large enough."""
+        width, height = (math.ceil(side / self.density) for side in (pixels.width(), pixels.height()))
+        corner = QPointF(pixels.topLeft()) / self.density
+        return replace(
+            self, centre=self.spot(corner + QPointF(width, height) / 2), width=width, height=height
+        )
 
     @cached_property
     def visible(self) -> Rect:

@@ -1,22 +1,25 @@
 """Draws a view's terrain in cached chunks, at several levels of detail."""
 
-from collections.abc import Hashable
+from collections import defaultdict
+from collections.abc import Generator, Hashable, Iterable, Iterator, Mapping
+from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from functools import partial, reduce
 from itertools import compress
 from math import hypot
+from typing import NamedTuple
 from weakref import WeakValueDictionary
 
 import numpy as np
 from cachetools import FIFOCache
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QRect, Qt
 from PySide6.QtGui import QImage, QPainter, QRegion
 
 from masume.core.model.cells import moved_to
 from masume.core.model.fog import explored
-from masume.core.model.grid import Rect, square_at
-from masume.core.model.layers import Mask, dilated, extent
-from masume.core.model.map import Map, changed_ids
+from masume.core.model.grid import Rect
+from masume.core.model.layers import Mask, dilated
+from masume.core.model.map import Map
 from masume.core.placement.wall_index import WallIndex
 from masume.gui.render.camera import Camera
 from masume.gui.render.chunk_jobs import (
@@ -27,19 +30,20 @@ from masume.gui.render.chunk_jobs import (
     grouped,
     unchanged_art,
 )
-from masume.gui.render.fires import FIRE_REACH, bare_fires
+from masume.gui.render.fires import FIRE_REACH
 from masume.gui.render.fog import NIGHT
+from masume.gui.render.map_changes import changed_areas, changed_fires, withdrawn_areas
 from masume.gui.render.render_queue import RenderJob, RenderQueues
 from masume.gui.render.scene import (
     FOG_CARRY,
+    MARGIN,
     Look,
     TerrainScene,
-    changed_shape_areas,
     cut_scene,
     cut_unlit_scene,
     reach_of,
 )
-from masume.gui.render.stand_ins import edited_squares, paint_edits, paint_without_art, pixel_rect
+from masume.gui.render.stand_ins import FloorVersion, PlainEdits, edited_squares, paint_without_art
 
 LEVELS = (1, 2, 4, 8, 16, 24, 32, 48, 64, 96, 128, 192, 256)
 """Chunks are drawn with a square at one of these sizes, in pixels."""
@@ -55,7 +59,8 @@ _GROUP_PIXELS = 768
 """Chunks are drawn together up to this many pixels across, or twice as many where squares are large."""
 _FOG_RIM = 2
 """The fog's soft edge shows less than so many squares of unknown ground."""
-_UNPAINTED_PARTS = ("walls", "features", "pictures", "grounds")
+_MOST_AREAS = 16
+"""More changed areas than this count as one."""
 _Place = tuple[int, int]
 """A place is a chunk's column and row."""
 _SlotKey = tuple[int, _Place]
@@ -75,44 +80,6 @@ def chunk_side(level: int) -> int:
     return 8 if level < 48 else 4
 
 
-def _changed_areas(old: Map, new: Map, look: Look) -> list[Rect]:
-    """Returns where two maps of one size differ in anything that is drawn but walls and fires."""
-    if old.grounds != new.grounds:
-        return [new.bounds]
-    before, after = (each.painted if look.pictured else each.terrain for each in (old, new))
-    areas = [area] if (area := before.changed_area(after)) else []
-    known = [each.fog.known for each in (old, new) if each.fog]
-    if known and known[0] is not known[1] and (area := extent(known[0] != known[1])):
-        areas.append(area)
-    for key in changed_ids(old.features, new.features):
-        areas += [each.features[key].area for each in (old, new) if key in each.features]
-    keys = changed_ids(old.shapes, new.shapes)
-    return areas + changed_shape_areas(
-        each.shapes[key] for each in (old, new) for key in keys if key in each.shapes
-    )
-
-
-def _changed_fires(old: Map, new: Map, touched: list[Rect]) -> list[Rect]:
-    """Returns the areas of the fires that have changed, or that shine on something that may block them."""
-    alike = (
-        old.walls is new.walls
-        and old.features is new.features
-        and old.painted.obstacle is new.painted.obstacle
-    )
-    fires = (
-        set()
-        if alike
-        else {fire for area in touched for each in (old, new) for fire in bare_fires(each, area)}
-    )
-    areas = [fire.area.grown(1) for fire in fires]
-    if old.options.light != new.options.light:
-        areas += [new.bounds] if any(lamp.only_in_dark for lamp in new.lights.values()) else []
-    for key in changed_ids(old.lights, new.lights):
-        lamps = (each.lights[key] for each in (old, new) if key in each.lights)
-        areas += [Rect(*square_at(lamp.at), 1, 1).grown(FIRE_REACH + 1) for lamp in lamps if not lamp.owner]
-    return areas
-
-
 @dataclass(eq=False)
 class _Slot:
     """Tracks what is drawn in one chunk's place at one level."""
@@ -121,11 +88,13 @@ class _Slot:
     area: Rect
     scene: TerrainScene | None = None
     """This is what should be there. It is None after an edit nearby."""
-    unpainted: TerrainScene | None = None
-    """This is the last scene, while only squares and shapes have changed since. It saves cutting the rest."""
     key: Hashable = None
     shown: tuple[TerrainScene, Hashable] | None = None
     """This is the scene and the key of the last finished art that was there."""
+    shown_floor: FloorVersion | None = None
+    """Once an edit has outdated that art, it may stand in only while this says what it was drawn from."""
+    edited: Rect | None = None
+    """These squares of its own may have been edited since then."""
     job: tuple[Hashable, RenderJob] | None = None
     group: Rect | None = None
     """The job draws these squares, for this slot and its neighbours."""
@@ -133,69 +102,104 @@ class _Slot:
     """This stands for the slot in the store of chunks, which must not keep its scenes alive."""
 
 
-class Chunks:
-    """Paints one view's terrain, and asks the render queue for the art that it lacks."""
+class _Piece(NamedTuple):
+    """Says what is painted on some squares of the view. Equal pieces look the same."""
 
-    def __init__(self, render_queues: RenderQueues, map_: Map, look: Look) -> None:
+    area: Rect
+    content: Hashable
+    """This is the key of some art or of a scene in plain colours, or else the edits over outdated art."""
+    only: tuple[Rect, ...] = ()
+    """If there are any of these, the rest of the area is left to other pieces."""
+
+
+class Chunks:
+    """Paints one view's terrain, and asks the render queue for the art that it lacks.
+
+    After an edit a frame shows the old art, and the edit in plain colours. The scenes for the new art are
+    cut once the frame is on the screen.
+    """
+
+    def __init__(self, render_queues: RenderQueues, map_: Map, look: Look, for_players: bool = False) -> None:
+        """With `for_players`, old art never stands in where the map has lost something."""
         self._queues, self._map, self._look = render_queues, map_, look
+        self._for_players = for_players
         self._walls = WallIndex(map_.walls)
         self._slots_in_view: dict[_SlotKey, _Slot] = {}
         self._slots_out_of_view: FIFOCache[_SlotKey, _Slot] = FIFOCache(_MOST_SLOTS_OUT_OF_VIEW)
         self._scenes: WeakValueDictionary[Rect, TerrainScene] = WeakValueDictionary()
         """Levels whose chunks have the same side share these."""
-        self._scaled: dict[Hashable, QImage] = {}
+        self._level = LEVELS[0]
+        self._covered: list[_Piece] = []
+        self._art: dict[_Piece, QImage] = {}
+        self._edits: dict[_Piece, PlainEdits] = {}
+        self._plain: dict[_Piece, TerrainScene] = {}
+        self._scaled: dict[_Piece, QImage] = {}
         self._on_show: set[_Slot] = set()
-        """The last paint used the art of these slots."""
+        """The frame uses the art of these slots."""
+        self._revision = 0
+        """This counts the edits."""
         self.needed: Mask | None = None
         """Only the chunks near these squares need art, since another floor is laid over the rest."""
         self._camera: Camera | None = None
         self._heading = (0, 0)
         """The view last panned this way, if there has been no zoom or edit since."""
         self.complete = False
-        """This says whether the last paint showed finished art everywhere."""
+        """This says whether the frame has finished art everywhere."""
 
-    def show(self, map_: Map, look: Look) -> bool:
-        """Turns to a map and a look, and returns whether anything that is drawn here changed."""
-        old, self._map = self._map, map_
+    def show(self, map_: Map, look: Look) -> None:
+        """Turns to a map and a look."""
+        old, earlier, self._map = self._map, FloorVersion(self._map, self._walls), map_
         touched = self._walls.changed_areas(map_.walls)
         self._walls = self._walls.at(map_.walls)
         if look != self._look or old.bounds != map_.bounds or bool(old.fog) != bool(map_.fog):
             self._look = look
+            self._queues.idle.cancel(self)
             self._slots_in_view.clear()
             self._slots_out_of_view.clear()
             self._scenes.clear()
-            return True
-        touched += _changed_areas(old, map_, look)
-        if len(touched) > 16:
-            touched = [Rect.around(corner for a in touched for corner in (a[:2], (a.right, a.bottom)))]
-        fires = _changed_fires(old, map_, touched) if look.style == "illustrated" else []
-        touched = [*(reach_of(area.grown(FOG_CARRY if map_.fog else 0)) for area in touched), *fires]
-        slots, scene_areas = self._all_slots(), list(self._scenes)
-        only_painted = all(getattr(old, part) is getattr(map_, part) for part in _UNPAINTED_PARTS)
-        for slot in () if only_painted else slots:
-            slot.unpainted = None
-        if not touched:
-            return False
-        self._heading = (0, 0)
-        for reach in touched:
-            for slot in slots:
-                if slot.scene and slot.area.overlaps(reach):
-                    slot.scene, slot.unpainted = None, slot.scene if only_painted else None
-            for scene_area in scene_areas:
-                if scene_area.overlaps(reach):
-                    self._scenes.pop(scene_area, None)
-        return True
+            return
+        touched += changed_areas(old, map_, look)
+        if len(touched) > _MOST_AREAS:
+            touched = [reduce(Rect.union, touched)]
+        fires = changed_fires(old, map_, touched) if look.style == "illustrated" else []
+        if not (touched or fires):
+            return
+        self._queues.idle.cancel(self)
+        self._heading, self._revision = (0, 0), self._revision + 1
+        carry = FOG_CARRY if map_.fog else 0
+        for reach in (*(reach_of(area.grown(carry)) for area in touched), *fires):
+            self._outdate(reach, earlier)
+        for area in touched:
+            self._note_edit(area.grown(max(1, carry)))
+        for area in withdrawn_areas(old, map_) if self._for_players else ():
+            self.hide_outdated_art(area.grown(carry + MARGIN + FIRE_REACH))
 
-    def opaque(self, camera: Camera) -> bool:
-        """Says whether `paint` would cover all of the map that is in view."""
-        level = level_for(camera.scale * camera.density)
-        seen, _covered = self._in_view(camera, level)
-        for place in seen:
-            slot = self._slots_in_view.get((level, place)) or self._slots_out_of_view.get((level, place))
-            image = self._queues.art.get(slot.key) if slot and slot.scene else None
-            if image is None or image.hasAlphaChannel():
-                return False
-        return True
+    def _outdate(self, area: Rect, earlier: FloorVersion) -> None:
+        for slot in self._all_slots():
+            if slot.scene and slot.area.overlaps(area):
+                if slot in self._on_show and slot.shown and slot.shown[1] == slot.key:
+                    slot.shown_floor, slot.edited = earlier, None
+                slot.scene = None
+        for scene_area in list(self._scenes):
+            if scene_area.overlaps(area):
+                self._scenes.pop(scene_area, None)
+
+    def _note_edit(self, area: Rect) -> None:
+        for slot in self._on_show:
+            if slot.shown_floor and slot.area.overlaps(area):
+                own = area.clip(slot.area)
+                slot.edited = own.union(slot.edited or own)
+
+    def hide_outdated_art(self, area: Rect) -> None:
+        """Shows plain colours in an area, rather than old art, until the new is ready."""
+        for slot in self._on_show:
+            if slot.area.overlaps(area):
+                slot.shown_floor = None
+
+    def withdraw(self) -> None:
+        """Gives up the art that it has asked for."""
+        self._queues.idle.cancel(self)
+        self._queues.art.request(self, {})
 
     def _in_view(self, camera: Camera, level: int) -> tuple[list[_Place], list[_Place]]:
         """Returns the chunks that can be seen, and those under the players' fog, which need no art."""
@@ -215,51 +219,125 @@ class Chunks:
         seen = by_chunk.any(axis=(1, 3)).ravel()
         return list(compress(places, seen)), list(compress(places, ~seen))
 
-    def paint(self, painter: QPainter, camera: Camera) -> None:
-        """Paints in device pixels.
-
-        It requests chunks that are not ready, and shows coarser ones meanwhile.
-        """
-        level = level_for(camera.scale * camera.density)
+    def prepare(self, camera: Camera) -> list[Rect]:
+        """Chooses what a frame shows and asks for what it lacks. Returns where it differs from the last."""
+        before, level = self._pieces(), level_for(camera.scale * camera.density)
         seen, covered = self._in_view(camera, level)
-        for each in covered:
-            painter.fillRect(pixel_rect(_tile(each, chunk_side(level)).clip(self._map.bounds), camera), NIGHT)
-        ahead = self._ahead(camera, level, seen)
-        slots = self._bring_into_view(level, seen + ahead)
+        slots = self._bring_into_view(level, seen + self._ahead(camera, level, seen))
         slots, coming = slots[: len(seen)], slots[len(seen) :]
-        repainted = self._cut_repainted(slots) if level >= FIRST_ART_LEVEL else None
-        waiting: list[_Slot] = []
-        scaled: dict[Hashable, QImage] = {}
-        on_show, missing = list[_Slot](), list[TerrainScene]()
-        for slot in slots:
-            slot.scene = slot.scene or self._cut(slot)
-            if not self._finished(slot):
-                waiting.append(slot)
-            place = pixel_rect(slot.area, camera)
-            if (
-                slot.shown
-                and (image := self._queues.art.get(slot.shown[1])) is not None
-                and not place.isEmpty()
-            ):
-                sized = (slot.shown[1], place.width(), place.height())
-                scaled[sized] = self._scaled.get(sized) or image.scaled(
-                    place.size(), mode=Qt.TransformationMode.SmoothTransformation
-                )
-                painter.drawImage(place.topLeft(), scaled[sized])
-                if slot.shown[1] != slot.key:
-                    paint_edits(painter, slot.shown[0], slot.scene, camera)
-                on_show.append(slot)
-            else:
-                missing.append(slot.scene)
-        if missing:
-            on_show += self._stand_in(painter, missing, level, camera)
-        self._on_show = set(on_show)
-        self._scaled, self.complete = scaled, not waiting
-        for slot in coming if self.complete else ():
-            slot.scene = slot.scene or self._cut(slot)
-            if not self._finished(slot):
-                waiting.append(slot)
-        self._queues.art.request(self, self._jobs(waiting, level, camera, repainted))
+        self._level, side = level, chunk_side(level)
+        self._covered = [_Piece(_tile(place, side).clip(self._map.bounds), None) for place in covered]
+        self._choose_pieces(slots, camera)
+        self._scaled = {piece: image for piece, image in self._scaled.items() if piece in self._art}
+        waiting = [slot for slot in slots if not self._finished(slot)]
+        self.complete = not waiting
+        self._ask_for_art(waiting or [slot for slot in coming if not self._finished(slot)], camera)
+        return [piece.area for piece in before ^ self._pieces()]
+
+    def _pieces(self) -> set[_Piece]:
+        return {*self._covered, *self._art, *self._edits, *self._plain}
+
+    def _choose_pieces(self, slots: list[_Slot], camera: Camera) -> None:
+        """Gives each slot its own art, or else that of the nearest level, or else plain colours."""
+        shown, left = self._find_art(slots, camera)
+        # Plain colours need a scene in any case, and its art may turn out to be ready.
+        if uncut := [slot for slot in slots if slot.scene is None and left.intersects(QRect(*slot.area))]:
+            for _step in self._cut_all(uncut):
+                pass
+            shown, left = self._find_art(slots, camera)
+        self._plain = {
+            _Piece(slot.area, slot.key, _areas_of(left & QRect(*slot.area))): slot.scene
+            for slot in slots
+            if slot.scene and left.intersects(QRect(*slot.area))
+        }
+        self._art = {
+            _Piece(slot.area, slot.shown[1], only): self._queues.art.get(slot.shown[1])
+            for slot, only in shown.items()
+            if slot.shown
+        }
+        self._edits = self._edits_over(shown)
+        # Outdated art serves only while it stays on show, so that nothing comes back.
+        for slot in self._on_show - shown.keys():
+            slot.shown_floor = None
+        self._on_show = set(shown)
+
+    def _has_art(self, slot: _Slot) -> bool:
+        """Says whether a slot has art to show: its own, or outdated art that may stand in."""
+        if self._finished(slot):
+            return True
+        return bool(slot.shown_floor and slot.shown and self._queues.art.get(slot.shown[1]) is not None)
+
+    def _find_art(self, slots: list[_Slot], camera: Camera) -> tuple[dict[_Slot, tuple[Rect, ...]], QRegion]:
+        """Returns the slots with art to show, the parts used of other levels, and the squares left."""
+        found: dict[_Slot, tuple[Rect, ...]] = {slot: () for slot in slots if self._has_art(slot)}
+        missing = [slot.area.clip(camera.visible.grown(1)) for slot in slots if slot not in found]
+        left = reduce(QRegion.united, (QRect(*area) for area in missing), QRegion())
+        others = [slot for slot in self._all_slots() if slot.level != self._level] if missing else []
+        for slot in sorted(others, key=lambda each: _unlikeness(each.level, self._level)):
+            if left.intersects(place := QRect(*slot.area)) and self._has_art(slot):
+                found[slot] = _areas_of(left & place)
+                left -= QRegion(place)
+        return found, left
+
+    def _edits_over(self, shown: Mapping[_Slot, tuple[Rect, ...]]) -> dict[_Piece, PlainEdits]:
+        """Returns the edits to paint over outdated art, one for each version of the floor that it shows."""
+        areas: dict[FloorVersion, list[Rect]] = defaultdict(list)
+        for slot, only in shown.items():
+            if slot.shown_floor and slot.edited:
+                areas[slot.shown_floor] += [area.clip(slot.edited) for area in only or [slot.area]]
+        edits, now, look = {}, FloorVersion(self._map, self._walls), self._look_at(self._level)
+        for earlier, parts in areas.items():
+            if only := tuple(area for area in parts if not area.empty):
+                piece = _Piece(reduce(Rect.union, only), (earlier, self._revision), only)
+                edits[piece] = self._edits.get(piece) or PlainEdits(earlier, now, piece.area, look)
+        return edits
+
+    def _ask_for_art(self, slots: list[_Slot], camera: Camera) -> None:
+        if all(slot.scene and slot.job and slot.job[0] == slot.key for slot in slots):
+            self._queues.idle.cancel(self)
+            self._queues.art.request(self, self._jobs(slots, self._level, camera, None))
+        else:
+            self._queues.idle.request(self, self._cut_and_ask(slots, camera))
+
+    def _cut_and_ask(self, slots: list[_Slot], camera: Camera) -> Iterator[None]:
+        whole = yield from self._cut_all(slots)
+        # A slot turns to its new art only when a frame is prepared.
+        waiting = [slot for slot in slots if self._queues.art.get(slot.key) is None]
+        self._queues.art.request(self, self._jobs(waiting, self._level, camera, whole))
+
+    def opaque(self, camera: Camera) -> bool:
+        """Says whether `paint` would cover all of the map that is in view."""
+        near = camera.visible.grown(1)
+        clear = [*self._plain, *(piece for piece, image in self._art.items() if image.hasAlphaChannel())]
+        return not any(piece.area.overlaps(near) for piece in clear)
+
+    def paint(self, painter: QPainter, camera: Camera) -> None:
+        """Paints, in device pixels, all or a part of the frame that was prepared."""
+        near = camera.visible.grown(1)
+        for piece in self._covered:
+            if piece.area.overlaps(near):
+                painter.fillRect(camera.pixel_rect(piece.area), NIGHT)
+        for piece, image in self._art.items():
+            if piece.area.overlaps(near) and not (place := camera.pixel_rect(piece.area)).isEmpty():
+                self._paint_art(painter, piece, image, place, camera)
+        for piece, edits in self._edits.items():
+            if piece.area.overlaps(near):
+                with _clipped(painter, piece.only, camera):
+                    edits.paint(painter, camera)
+        if plain := {piece: scene for piece, scene in self._plain.items() if piece.area.overlaps(near)}:
+            with _clipped(painter, [area for piece in plain for area in piece.only], camera):
+                paint_without_art(painter, list(plain.values()), camera, self._level >= FIRST_ART_LEVEL)
+
+    def _paint_art(
+        self, painter: QPainter, piece: _Piece, image: QImage, place: QRect, camera: Camera
+    ) -> None:
+        if piece.only:
+            with _clipped(painter, piece.only, camera):
+                painter.drawImage(place, image)
+            return
+        if piece not in self._scaled or self._scaled[piece].size() != place.size():
+            self._scaled[piece] = image.scaled(place.size(), mode=Qt.TransformationMode.SmoothTransformation)
+        painter.drawImage(place.topLeft(), self._scaled[piece])
 
     def _ahead(self, camera: Camera, level: int, seen: list[_Place]) -> list[_Place]:
         """Returns the chunks that a pan will reach next, whose art is drawn once the view has its own."""
@@ -279,38 +357,34 @@ class Chunks:
         """Says whether a slot's art is ready, and if so makes the slot show it."""
         if slot.scene is None or self._queues.art.get(slot.key) is None:
             return False
-        slot.shown, slot.job = (slot.scene, slot.key), None
+        slot.shown, slot.job, slot.shown_floor = (slot.scene, slot.key), None, None
         return True
 
-    def _cut(self, slot: _Slot) -> TerrainScene:
-        """Cuts a slot's scene from the map, and gives the slot its key."""
-        map_, look, level = self._map, self._look, slot.level
-        if level < FIRST_ART_LEVEL and len(map_.walls) + len(map_.features) > _MOST_CUT:
-            # A bare scene does not tell what will be drawn, so nothing else can share its art.
-            slot.key, bare = object(), replace(look, hidden=look.hidden | {"walls", "features"})
-            return cut_unlit_scene(map_, self._walls, slot.area, bare)
-        if level < FIRST_ART_LEVEL:
-            scene = cut_unlit_scene(map_, self._walls, slot.area, look)
-        else:
-            scene = self._scenes[slot.area] = self._scenes.get(slot.area) or cut_scene(
-                map_, self._walls, slot.area, look
-            )
-            slot.unpainted = None
-        slot.key = scene.key, level
-        return scene
+    def _look_at(self, level: int) -> Look:
+        """Returns the look in which scenes are cut. That of a distant view may leave things to the worker."""
+        if level < FIRST_ART_LEVEL and len(self._map.walls) + len(self._map.features) > _MOST_CUT:
+            return replace(self._look, hidden=self._look.hidden | {"walls", "features"})
+        return self._look
 
-    def _cut_repainted(self, slots: list[_Slot]) -> TerrainScene | None:
-        """Gives scenes to the slots round a brush stroke from a single cut, which it returns."""
-        repainted = [slot for slot in slots if slot.unpainted]
-        if not repainted:
+    def _cut_all(self, slots: list[_Slot]) -> Generator[None, None, TerrainScene | None]:
+        """Gives scenes and keys to the slots that lack them, in steps. Returns the scene that they share."""
+        slots, whole = [slot for slot in slots if slot.scene is None], None
+        if self._level < FIRST_ART_LEVEL:
+            for slot in slots:
+                look = self._look_at(slot.level)
+                slot.scene = cut_unlit_scene(self._map, self._walls, slot.area, look)
+                # A bare scene does not tell what will be drawn, so nothing else can share its art.
+                slot.key = (slot.scene.key, slot.level) if look == self._look else object()
+                yield
             return None
-        whole = cut_scene(
-            self._map, self._walls, reduce(Rect.union, (slot.area for slot in repainted)), self._look
-        )
-        for slot in repainted:
-            if slot.unpainted:
-                self._scenes[slot.area] = scene = slot.unpainted.repainted(whole)
-                slot.scene, slot.key, slot.unpainted = scene, (scene.key, slot.level), None
+        scenes = {slot: self._scenes.get(slot.area) for slot in slots}
+        if uncut := [slot.area for slot, scene in scenes.items() if scene is None]:
+            whole = cut_scene(self._map, self._walls, reduce(Rect.union, uncut), self._look)
+            yield
+        for slot, scene in scenes.items():
+            if scene := scene or (whole and whole.part(slot.area)):
+                self._scenes[slot.area], slot.scene, slot.key = scene, scene, (scene.key, slot.level)
+            yield
         return whole
 
     def _jobs(
@@ -389,36 +463,19 @@ class Chunks:
         x, y, width, height = slot.group or slot.area
         return abs(x + width / 2 - camera.centre[0]) + abs(y + height / 2 - camera.centre[1])
 
-    def _stand_in(
-        self, painter: QPainter, missing: list[TerrainScene], level: int, camera: Camera
-    ) -> list[_Slot]:
-        """Fills missing chunks with the nearest level's art or plain colours, and returns the slots used.
 
-        Art that an edit has outdated serves only while it stays on show, so that nothing comes back.
-        """
-        left, served = QRegion(), []
-        for scene in missing:
-            left += pixel_rect(scene.area, camera)
-        others = (each for each in self._all_slots() if each.area.overlaps(camera.visible))
-        painter.save()
-        painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform, False)
-        for slot in sorted(others, key=lambda each: _unlikeness(each.level, level)):
-            place = pixel_rect(slot.area, camera)
-            if not (left.intersects(place) and (self._finished(slot) or slot in self._on_show)):
-                continue
-            if slot.shown and (image := self._queues.art.get(slot.shown[1])) is not None:
-                painter.setClipRegion(left & place)
-                painter.drawImage(place, image)
-                slot.scene = slot.scene or self._cut(slot)
-                if slot.shown[1] != slot.key:
-                    paint_edits(painter, slot.shown[0], slot.scene, camera)
-                left -= QRegion(place)
-                served.append(slot)
-        bare = [scene for scene in missing if left.intersects(pixel_rect(scene.area, camera))]
-        painter.setClipRegion(left)
-        paint_without_art(painter, bare, camera, level >= FIRST_ART_LEVEL)
-        painter.restore()
-        return served
+def _areas_of(region: QRegion) -> tuple[Rect, ...]:
+    """Returns the rectangles of a region whose unit is the square."""
+    return tuple(Rect(part.x(), part.y(), part.width(), part.height()) for part in region)
+
+
+@contextmanager
+def _clipped(painter: QPainter, areas: Iterable[Rect], camera: Camera) -> Iterator[None]:
+    painter.save()
+    painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform, False)
+    painter.setClipRegion(reduce(QRegion.united, map(camera.pixel_rect, areas), QRegion()))
+    yield
+    painter.restore()
 
 
 def _unlikeness(other: int, level: int) -> tuple[bool, float]:

@@ -28,7 +28,7 @@ from masume.gui.render import marks
 from masume.gui.render.art.built.wall_materials import WALL_LOOKS
 from masume.gui.render.art.pen import SUN, path_of
 from masume.gui.render.camera import Camera
-from masume.gui.render.fog import paint_shade, shade_area_for, shade_image
+from masume.gui.render.fog import paint_shade, shade_area_for, veil_pixels
 from masume.gui.render.scene import Look
 from masume.gui.render.shade import soft_shade
 
@@ -104,7 +104,7 @@ class OpeningLayer:
             if (fog := self._view.fog) and not (shown := shade_area_for(self._view, camera)).area.empty:
                 shading.scale(camera.density, camera.density)
                 known = explored(fog.known, fog.edges, shown.area)
-                paint_shade(shading, shade_image(soft_shade([known], shown)), shown.area, camera)
+                paint_shade(shading, veil_pixels(soft_shade([known], shown)), shown, camera)
         _lay(painter, layer, camera)
 
 
@@ -149,7 +149,7 @@ class RoofLayer:
             if lifted and not (shown := shade_area_for(self.map, camera)).area.empty:
                 shading.setCompositionMode(modes.CompositionMode_DestinationIn)
                 shading.scale(camera.density, camera.density)
-                paint_shade(shading, shade_image(soft_shade(lifted, shown)), shown.area, camera)
+                paint_shade(shading, veil_pixels(soft_shade(lifted, shown)), shown, camera)
         with QPainter(layer) as laying:
             laying.setRenderHint(QPainter.RenderHint.Antialiasing)
             laying.setClipRect(to_device.mapRect(QRectF(*self.map.bounds)))

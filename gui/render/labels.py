@@ -1,16 +1,16 @@
 """Paints a map's labels, the GM's notes, and the marks of arrival points and linked stairs."""
 
-from math import floor
+from math import ceil, floor
 
 from PySide6.QtCore import QPointF, QRectF, QSize, QSizeF, Qt
 from PySide6.QtGui import QColor, QFontMetricsF, QImage, QPaintEngine, QPainter, QPainterPath
 
 from masume.core.formats.exporters.pictures import SMALLEST_LETTERED
 from masume.core.formats.exporters.text import plain as writable
+from masume.core.model.edited import matching
 from masume.core.model.features import Feature
 from masume.core.model.grid import Rect
-from masume.core.model.map import Map, in_order
-from masume.core.placement.spatial_index import features_in
+from masume.core.model.map import Map, changed_ids, in_order
 from masume.core.rules.loading import rules_of
 from masume.gui.render import marks
 from masume.gui.render.caches import cached_image
@@ -33,23 +33,38 @@ _WIDEST_NAME = 12
 """An arrival point's name is at most this wide, in heights of a letter."""
 
 
+def _is_marking(feature: Feature) -> bool:
+    return feature.kind != "prop" or bool(feature.link and feature.leads_to is None)
+
+
 def markings_near(map_: Map, area: Rect) -> list[Feature]:
     """Returns the labels, notes and marks that may show in an area."""
-    near = area.grown(_USUAL_REACH)
-    features = features_in(map_.features, area.grown(_LARGEST_REACH))
+    near, far = area.grown(_USUAL_REACH), area.grown(_LARGEST_REACH)
     return in_order(
         {
-            feature_id: feature
-            for feature_id, feature in features.items()
-            if (feature.kind != "prop" or (feature.link and feature.leads_to is None))
-            and (near.holds(feature.at) or feature.text_size or feature.kind in _FINISH)
+            feature.id: feature
+            for feature in matching(map_.features, _is_marking)
+            if (far if feature.text_size or feature.kind in _FINISH else near).holds(feature.at)
         }
     )
 
 
+def markings_differ(old: Map, new: Map) -> bool:
+    """Says whether two versions of a floor may differ in anything that is painted here."""
+    keys = changed_ids(old.features, new.features)
+    changed = (each.features[key] for each in (old, new) for key in keys if key in each.features)
+    return (old.rules, old.house_rules) != (new.rules, new.house_rules) or any(map(_is_marking, changed))
+
+
+def _label_pixels(camera: Camera) -> float:
+    return max(9, 12 * (camera.emphasis - 0.25), camera.scale * 0.4)
+
+
 def paint_map_labels(painter: QPainter, map_: Map, camera: Camera, plain: bool) -> None:
     """Paints all of these that are in view. `plain` makes them black on white, for paper."""
-    marked = markings_near(map_, camera.visible)
+    # From afar a label is larger than the map's scale, and reaches further.
+    reach = ceil(_label_pixels(camera) * (_WIDEST / 2 + 1) / camera.scale)
+    marked = markings_near(map_, camera.visible.grown(min(max(0, reach - _USUAL_REACH), _LARGEST_REACH)))
     _paint_journey_marks(
         painter, [each for each in marked if each.link or each.kind == "arrival"], camera, plain
     )
@@ -97,7 +112,7 @@ def _paint_note(painter: QPainter, centre: QPointF, scale: float, plain: bool) -
 
 
 def _paint_label(painter: QPainter, label: Feature, centre: QPointF, camera: Camera, plain: bool) -> None:
-    pixels = round(max(9, 12 * (camera.emphasis - 0.25), camera.scale * 0.4) * camera.density)
+    pixels = round(_label_pixels(camera) * camera.density)
     if painter.paintEngine().type() == QPaintEngine.Type.SVG:
         path, box = _label_shape(label.text, label.secret, pixels)
         painter.save()
@@ -107,7 +122,7 @@ def _paint_label(painter: QPainter, label: Feature, centre: QPointF, camera: Cam
         return
     image = cached_image(_label_image, label.text, label.secret, pixels, plain)
     corner = centre * camera.density - QPointF(image.width() // 2, image.height() // 2)
-    corner = QPointF(floor(corner.x()), floor(corner.y()))
+    corner = QPointF(floor(round(corner.x(), 6)), floor(round(corner.y(), 6)))
     painter.drawImage(QRectF(corner / camera.density, QSizeF(image.size()) / camera.density), image)
 
 

@@ -1,6 +1,5 @@
 """Paints ranges, routes, sight lines and areas, alike on the GM's canvas and the players' board."""
 
-from collections.abc import Collection
 from itertools import groupby, pairwise
 
 import shapely
@@ -30,7 +29,7 @@ from masume.gui.render.floor_layers import open_squares
 from masume.gui.render.glyphs import paint_glyph
 from masume.gui.render.other_floors import way_icon
 from masume.gui.render.rule_overlay import paint_marks_on
-from masume.gui.render.tokens import on_screen, paint_token, token_places
+from masume.gui.render.tokens import TokenPlaces, on_screen, paint_token
 
 AREA = QColor("#FF9A4D")
 LASTING_AREA = QColor("#C9A0FF")
@@ -70,9 +69,9 @@ def paint_area(painter: QPainter, camera: Camera, area: Area, shape: Border) -> 
 
 
 def paint_ground(
-    painter: QPainter, camera: Camera, preview: TacticalPreview, floor: int, without: Collection[str] = ()
+    painter: QPainter, camera: Camera, preview: TacticalPreview, floor: int, places: TokenPlaces
 ) -> None:
-    """Paints the areas, and a glow under whoever has the turn, unless its id is in `without`."""
+    """Paints the areas, and a glow under whoever of those in `places` has the turn."""
     map_index = preview.referee.map_index.on(floor)
     map_ = map_index.map
     shapes = preview.kept(
@@ -82,8 +81,8 @@ def paint_ground(
     for area, shape in shapes:
         paint_area(painter, camera, area, shape)
     if map_.fight and (slot := map_.fight.current):
-        for token, disc in preview.kept(("places", floor), lambda: token_places(map_)):
-            if token.id in slot.tokens and token.id not in without:
+        for token, disc in places:
+            if token.id in slot.tokens and token.id in map_.tokens:
                 paint_glow(painter, camera, on_screen(disc, camera))
 
 

@@ -17,6 +17,7 @@ from masume.core.progress import Cancelled, Progress, watching
 from masume.gui.jobs import start_job
 from masume.gui.render.caches import MIB, ArtCache
 from masume.gui.render.chunk_store import ChunkStore
+from masume.gui.render.idle_work import IdleWork
 from masume.gui.render.worker_pause import WorkerPause
 
 RenderJob = Callable[[], Any]
@@ -152,6 +153,8 @@ class RenderQueues(QObject):
         self.art_cache = ArtCache(self.pause)
         self.art = RenderQueue(16 * MIB, self.pause, self)
         self.pictures = RenderQueue(256 * MIB, self.pause, self)
+        self.idle = IdleWork(self.pause, self)
+        self.idle.finished.connect(self.finished)
         self.art.finished.connect(self.finished)
         self.pictures.finished.connect(self.finished)
         self.chunk_store = ChunkStore(chunk_folder) if chunk_folder else None
@@ -165,13 +168,14 @@ class RenderQueues(QObject):
 
     @property
     def busy(self) -> bool:
-        return self.art.busy or self.pictures.busy
+        return self.art.busy or self.pictures.busy or self.idle.busy
 
     def paused(self) -> AbstractContextManager[None]:
         """Holds the workers back during a block of work on the GUI thread."""
         return self.pause.held()
 
     def stop(self) -> None:
+        self.idle.stop()
         self.art.stop()
         self.pictures.stop()
         if self.chunk_store:

@@ -3,11 +3,12 @@
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
 from functools import partial
+from typing import Protocol
 
 import numpy as np
 import shapely
 from PySide6.QtCore import QRect, QRectF
-from PySide6.QtGui import QColor, QImage, QPainter
+from PySide6.QtGui import QColor, QImage, QPainter, QRegion
 
 from masume.core.errors import Refusal
 from masume.core.i18n import _
@@ -26,18 +27,22 @@ from masume.gui.render.caches import ArtCache
 from masume.gui.render.camera import Camera
 from masume.gui.render.chunks import Chunks
 from masume.gui.render.floor_layers import OpeningLayer, RoofLayer, roof_look, roofs_to_draw
-from masume.gui.render.fog import paint_players_fog, veil_picture
+from masume.gui.render.fog import PlayersFog, paint_players_fog, veil_changes, veil_picture
 from masume.gui.render.ink import paint_ink
-from masume.gui.render.labels import paint_map_labels
+from masume.gui.render.kept_image import KeptImage, painted_image, stretch_from
+from masume.gui.render.labels import markings_differ, paint_map_labels
 from masume.gui.render.other_floors import other_places, paint_way_marks
 from masume.gui.render.pyramid import ImagePyramid
 from masume.gui.render.render_queue import RenderQueues
-from masume.gui.render.rule_overlay import paint_rules
+from masume.gui.render.rule_overlay import KeptRules, paint_rules
 from masume.gui.render.scene import Look, TerrainScene, cut_scene
 from masume.gui.render.shade import LightCache
-from masume.gui.render.tokens import TokenPainter, TokenPlaces, token_places, token_under
+from masume.gui.render.tokens import TokenPainter, TokenPlaces, token_places, token_places_after, token_under
 
 _EXPORT_CHUNK = 16
+_MOST_STRETCH = 3
+_LAYER_REACH = 2
+"""The shadow of a roof, and the edge of an opening, lie within so many squares of it."""
 
 
 def look_of(map_: Map, rules_overlay: bool = True) -> Look:
@@ -68,15 +73,6 @@ def paint_paper(
         painter.restore()
 
 
-def _paint_rules_and_fog(
-    painter: QPainter, map_: Map, look: Look, camera: Camera, lights: LightCache
-) -> None:
-    paint_rules(painter, map_, look, camera)
-    painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-    if map_.fog:
-        paint_players_fog(painter, map_, map_.fog, camera, lights)
-
-
 def paint_labels(painter: QPainter, map_: Map, look: Look, camera: Camera) -> None:
     """Paints labels and notes. They go over any shade, so that they can be read in the dark."""
     if "features" not in look.hidden:
@@ -97,28 +93,53 @@ def own_places(view: Map) -> TokenPlaces:
     return [place for place in places if not shapely.contains_xy(roofs, *place[1].center().toTuple())]
 
 
+class GroundOverlay(Protocol):
+    """Lies over the ground of a live view, and is kept in one image with it."""
+
+    complete: bool
+    """This says whether it had nothing left to work out when it was last prepared."""
+
+    def prepare(self, camera: Camera) -> list[Rect]:
+        """Gets ready to paint a view, and returns the squares that have changed since it last did."""
+
+    def paint(self, painter: QPainter, camera: Camera) -> None:
+        """Paints all or a part of that view."""
+
+
 class Renderer:
     """Paints one floor of a map into one live view, with what its openings show and its roofs.
 
-    It keeps the ground as one image, which a moving pointer only copies.
+    It keeps the ground as one image. A frame first prepares each part of the ground, which tells where it
+    has changed, and then paints only there.
     """
 
-    def __init__(self, render_queues: RenderQueues, map_: Map) -> None:
-        self._queues, self.whole, self.floor = render_queues, map_, 0
+    def __init__(self, render_queues: RenderQueues, map_: Map, for_players: bool = False) -> None:
+        """With `for_players`, nothing that the map loses stays on show while its new art is drawn."""
+        self._queues, self.whole, self.floor, self._for_players = render_queues, map_, 0, for_players
         self.map = floor_view(map_, 0)
         """This is the floor that is shown."""
         self.look = look_of(self.map)
-        self._chunks = Chunks(render_queues, self.map, self.look)
+        self._chunks = Chunks(render_queues, self.map, self.look, for_players)
         self._beneath: tuple[OpeningLayer, Renderer] | None = None
         self._roofs: tuple[RoofLayer, Renderer] | None = None
-        self._lights, self._token_painter = LightCache(), TokenPainter()
+        self._rules, self._fog = KeptRules(self.map, self.look), PlayersFog()
+        self._overlay: GroundOverlay | None = None
+        self._pyramid: ImagePyramid | None = None
+        self._token_painter = TokenPainter()
         self.places = token_places(self.map)
         """These are all the tokens that are drawn, with those of other floors last."""
         self._others: TokenPlaces = []
-        self._ground = QImage()
-        self._drawn: tuple[Camera, int] | None = None
-        self.complete = False
-        """This says whether the last paint showed finished art everywhere."""
+        self._ground, self._surround = KeptImage(), QColor()
+        self._prepared_map = self.map
+        self._prepared_for: Camera | None = None
+        """Nothing is left to prepare for this camera."""
+        self._all_changed = True
+        self._has_all_art = self._is_edited = self._is_stretched = False
+
+    @property
+    def complete(self) -> bool:
+        """Says whether the last paint showed finished art everywhere."""
+        return self._has_all_art and not self._is_stretched and (not self._overlay or self._overlay.complete)
 
     def show(
         self, whole: Map, look: Look, floor: int = 0, roofs: bool = False, also: Collection[str] = ()
@@ -127,8 +148,10 @@ class Renderer:
         old, was_layered = self.map, bool(self._others or self.map.roofs)
         self._show_ground(whole, look, floor, roofs_to_draw(whole, floor, roofs, False, look))
         self._others = other_places(whole, floor, also)
-        if old.tokens is not self.map.tokens or self._others or self.map.roofs or was_layered:
+        if self._others or self.map.roofs or was_layered:
             self.places = own_places(self.map) + self._others
+        elif old.tokens is not self.map.tokens:
+            self.places = token_places_after(self.places, old, self.map)
 
     def _show_ground(
         self, whole: Map, look: Look, floor: int, roofs: Sequence[ShownRoof], needed: Mask | None = None
@@ -137,41 +160,40 @@ class Renderer:
         look = replace(look, open_below=True) if below is not None else look
         if (whole.floors or self.whole.floors) and old.floor_id != map_.floor_id:
             # No art of the last floor may stand in for this one's.
-            self._queues.art.request(self._chunks, {})
-            self._chunks, self._drawn = Chunks(self._queues, map_, look), None
+            self._chunks.withdraw()
+            self._chunks, self._all_changed = Chunks(self._queues, map_, look, self._for_players), True
+        self._all_changed |= look != self.look or (old.bounds, old.background) != (
+            map_.bounds,
+            map_.background,
+        )
         self.whole, self.floor, self.map, self.look = whole, floor, map_, look
-        changed = self._chunks.show(map_, look)
-        changed |= self._show_beneath(below, needed)
-        changed |= self._show_roofs(roofs)
-        ruled = look.pictured and old.terrain is not map_.terrain
-        if changed or ruled or (old.background, old.fog) != (map_.background, map_.fog):
-            self._drawn = None
+        self._chunks.show(map_, look)
+        self._all_changed |= self._show_beneath(below, needed)
+        self._all_changed |= self._show_roofs(roofs)
+        self._prepared_for, self._is_edited = None, True
 
     def _show_beneath(self, below: int | None, needed: Mask | None) -> bool:
         """Turns the layer of the floor beneath to the map, and returns whether it changed."""
-        earlier, earlier_needed = self._beneath, self._chunks.needed
+        earlier = self._beneath
         self._beneath, self._chunks.needed = None, needed
         if below is not None:
             opening = earlier[0] if earlier and earlier[0].serves(self.map) else OpeningLayer(self.map)
             wanted = np.ones_like(opening.squares) if needed is None else needed
             self._chunks.needed = wanted & opening.own_squares
             if (through := wanted & opening.squares).any():
-                renderer = earlier[1] if earlier else Renderer(self._queues, self.whole)
+                renderer = earlier[1] if earlier else Renderer(self._queues, self.whole, self._for_players)
                 look = look_beneath(self.whole, below, self.look)
                 roofs = roofs_to_draw(self.whole, below, False, True, look)
                 renderer._show_ground(self.whole, look, below, roofs, through)
                 self._beneath = opening, renderer
-        same_needs = np.array_equal(np.asarray(earlier_needed), np.asarray(self._chunks.needed))
-        return (
-            earlier != self._beneath or not same_needs or bool(self._beneath and not self._beneath[1]._drawn)
-        )
+        return earlier != self._beneath
 
     def _show_roofs(self, roofs: Sequence[ShownRoof]) -> bool:
         earlier, bounds = self._roofs, self.map.bounds
         self._roofs = None
         if roofs:
             layer = earlier[0] if earlier and earlier[0].serves(roofs, bounds) else RoofLayer(roofs, bounds)
-            renderer = earlier[1] if earlier else Renderer(self._queues, layer.map)
+            renderer = earlier[1] if earlier else Renderer(self._queues, layer.map, self._for_players)
             renderer._show_ground(layer.map, roof_look(self.look), 0, (), layer.squares)
             self._roofs = layer, renderer
         return earlier != self._roofs
@@ -185,64 +207,127 @@ class Renderer:
         others = (token for token, disc in reversed(self._others) if disc.contains(*spot))
         return next(others, None) or token_under(self.places[: len(self.places) - len(self._others)], spot)
 
+    def lay_over(self, overlay: GroundOverlay | None) -> None:
+        if overlay is not self._overlay:
+            self._overlay, self._all_changed, self._prepared_for = overlay, True, None
+
     def art_arrived(self) -> bool:
         """Makes the next paint use any new art, and returns whether the view was waiting for some."""
         if not self.complete:
-            self._drawn = None
-            for layer in self._layers:
-                layer.art_arrived()
+            self._prepared_for = None
         return not self.complete
 
-    def _pyramid(self, background: Background) -> ImagePyramid | None:
+    def hide_outdated_art(self) -> None:
+        """Shows plain colours, rather than art of an earlier map, until the new art is ready."""
+        self._chunks.hide_outdated_art(self.map.bounds)
+        self._prepared_for = None
+        for layer in self._layers:
+            layer.hide_outdated_art()
+
+    def paint_ground(self, painter: QPainter, camera: Camera, surround: QColor) -> None:
+        if surround != self._surround:
+            self._surround, self._prepared_for, self._all_changed = surround, None, True
+        changed = [] if self._prepared_for == camera else self._prepare(camera)
+        self._prepared_for, self._is_stretched = None, False
+        if changed is None:
+            self._ground.clear()
+        changed = (changed or []) + (self._overlay.prepare(camera) if self._overlay else [])
+        self._ground.update(camera, changed, partial(self._paint_part, surround=surround))
+        self._prepared_for, self._is_edited = camera, False
+        self._ground.paint(painter)
+
+    def _prepare(self, camera: Camera) -> list[Rect] | None:
+        """Gets ready to paint a view. Returns the squares that have changed, or None if all may have."""
+        old, map_, all_changed, self._all_changed = self._prepared_map, self.map, self._all_changed, True
+        background = map_.background if _shows_picture(self.look) else None
+        earlier_pyramid, self._pyramid = self._pyramid, background and self._pyramid_of(background)
+        all_changed |= self._pyramid is not earlier_pyramid or markings_differ(old, map_)
+        all_changed |= daylight_of(old) != daylight_of(map_)
+        changed = self._chunks.prepare(camera) + self._rules.prepare(map_, self.look, camera)
+        changed += self._fog.prepare(map_, camera)
+        if background and not all_changed:
+            changed += veil_changes(old, map_, camera)
+        for layer in self._layers:
+            in_layer = layer._prepare(camera)
+            changed += [map_.bounds] if in_layer is None else in_layer
+        self._has_all_art = self._chunks.complete and all(layer.complete for layer in self._layers)
+        self._has_all_art &= bool(self._pyramid or not background)
+        self._prepared_map, self._all_changed = map_, False
+        return None if all_changed else changed
+
+    def _pyramid_of(self, background: Background) -> ImagePyramid | None:
         pyramid: ImagePyramid | None = self._queues.pictures.get(background.picture)
         if pyramid is None:
             job = partial(ImagePyramid, self.map.pictures[background.picture])
             self._queues.pictures.request(self, {background.picture: job})
         return pyramid
 
-    def paint_ground(self, painter: QPainter, camera: Camera, surround: QColor) -> None:
-        painter.drawImage(0, 0, self._ground_image(camera, surround))
+    def _paint_part(self, painter: QPainter, camera: Camera, surround: QColor) -> None:
+        """Paints, in device pixels, all or a part of the view that was prepared."""
+        near = camera.visible.grown(1)
+        if not self.map.bounds.encloses(near):
+            painter.fillRect(painter.viewport(), surround)
+        if not self._chunks.opaque(camera):
+            paint_paper(painter, self.map, self.look, camera, self._pyramid)
+        self._chunks.paint(painter, camera)
+        painter.scale(camera.density, camera.density)
+        self._rules.paint(painter, camera)
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        self._fog.paint(painter, camera)
+        near = near.grown(_LAYER_REACH).clip(self.map.bounds)
+        if self._beneath and self._beneath[0].squares[near.slices].any():
+            opening, beneath = self._beneath
+            opening.paint(painter, beneath._part_image(camera, surround), camera, self.look)
+        paint_labels(painter, self.map, self.look, camera)
+        if self._roofs and self._roofs[0].squares[near.slices].any():
+            layer, roofs = self._roofs
+            layer.paint(
+                painter, roofs._part_image(camera, surround), camera, self.look, daylight_of(self.map)
+            )
+        if self._overlay:
+            self._overlay.paint(painter, camera)
 
-    def _ground_image(self, camera: Camera, surround: QColor) -> QImage:
-        if self._drawn != (camera, surround.rgb()):
-            self._drawn = camera, surround.rgb()
-            size = round(camera.width * camera.density), round(camera.height * camera.density)
-            if (self._ground.width(), self._ground.height()) != size:
-                self._ground = QImage(*size, QImage.Format.Format_RGB32)
-            self._ground.setDevicePixelRatio(1)
-            if not self.map.bounds.encloses(camera.visible.grown(1)):
-                self._ground.fill(surround)
-            background = self.map.background if _shows_picture(self.look) else None
-            pyramid = self._pyramid(background) if background else None
-            with QPainter(self._ground) as ground:
-                if not self._chunks.opaque(camera):
-                    paint_paper(ground, self.map, self.look, camera, pyramid)
-                self._chunks.paint(ground, camera)
-                ground.scale(camera.density, camera.density)
-                _paint_rules_and_fog(ground, self.map, self.look, camera, self._lights)
-                if self._beneath:
-                    opening, beneath = self._beneath
-                    opening.paint(ground, beneath._ground_image(camera, surround), camera, self.look)
-                paint_labels(ground, self.map, self.look, camera)
-                if self._roofs:
-                    layer, roofs = self._roofs
-                    layer.paint(
-                        ground,
-                        roofs._ground_image(camera, surround),
-                        camera,
-                        self.look,
-                        daylight_of(self.map),
-                    )
-            self._ground.setDevicePixelRatio(camera.density)
-            self.complete = self._chunks.complete and (pyramid is not None or background is None)
-            self.complete &= all(layer.complete for layer in self._layers)
-        return self._ground
+    def _part_image(self, camera: Camera, surround: QColor) -> QImage:
+        return painted_image(camera, partial(self._paint_part, surround=surround))
+
+    def can_stretch(self, camera: Camera) -> bool:
+        """Says whether the last ground is still the map's, and at a zoom that is near enough."""
+        kept = self._ground.camera
+        if kept is None or self._is_edited or self._all_changed or kept.scale == camera.scale:
+            return False
+        return 1 / _MOST_STRETCH <= camera.scale / kept.scale <= _MOST_STRETCH
+
+    def paint_stretched_ground(self, painter: QPainter, camera: Camera) -> None:
+        """Paints the last ground stretched to another zoom, and plain colours where that does not reach."""
+        self._is_stretched = True
+        painter.save()
+        painter.scale(1 / camera.density, 1 / camera.density)
+        place = self._ground.place_for(camera)
+        for margin in QRegion(camera.device_rect).subtracted(QRegion(place)):
+            painter.drawImage(margin.topLeft(), painted_image(camera.part(margin), self._paint_plain_part))
+        painter.drawImage(place, self._ground.image)
+        painter.restore()
+
+    def _paint_plain_part(self, painter: QPainter, camera: Camera) -> None:
+        painter.fillRect(painter.viewport(), self._surround)
+        paint_paper(painter, self.map, self.look, camera, self._pyramid)
+        if not (area := camera.visible.clip(self.map.bounds)).empty:
+            painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform, False)
+            painter.drawImage(
+                camera.pixel_rect(area), art.draw_plain(self.map.terrain.window(area), self.look)
+            )
 
     def paint_tokens(self, painter: QPainter, camera: Camera, without: Collection[str] = ()) -> None:
-        if "tokens" not in self.look.hidden:
-            self._token_painter.paint(painter, self.map, self.places, camera, without)
-            others = [place for place in self._others if place[0].id not in without]
-            paint_way_marks(painter, self.whole, self.floor, others, camera)
+        if "tokens" in self.look.hidden:
+            return
+        painter.save()
+        sharp = self._ground.camera if self._is_stretched else None
+        # Over stretched ground the tokens are stretched too, since new sprites take long to draw.
+        own_camera = stretch_from(painter, sharp.scale, camera) if sharp else camera
+        self._token_painter.paint(painter, self.map, self.places, own_camera, without)
+        painter.restore()
+        others = [place for place in self._others if place[0].id not in without]
+        paint_way_marks(painter, self.whole, self.floor, others, camera)
 
     def paint_ink(self, painter: QPainter, camera: Camera) -> None:
         paint_ink(painter, (each for each in in_order(self.whole.ink) if each.floor == self.floor), camera)
@@ -309,7 +394,10 @@ class PictureRenderer:
     def paint_fog_and_labels(self, painter: QPainter, area: Rect, pixels: int) -> None:
         """Paints what lies over the art and under the tokens, which includes the floor beneath and roofs."""
         camera, near = self.camera(area, pixels), area.grown(1).clip(self.map.bounds).slices
-        _paint_rules_and_fog(painter, self.map, self.look, camera, self._lights)
+        paint_rules(painter, self.map, self.look, camera)
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        if self.map.fog:
+            paint_players_fog(painter, self.map, self.map.fog, camera, self._lights)
         if self._beneath and self._beneath[0].squares[near].any():
             opening, beneath = self._beneath
             opening.paint(painter, beneath._draw_ground(area, pixels), camera, self.look)

@@ -4,7 +4,7 @@ These are no part of the chunks, so they come and go at once, and can be shown o
 """
 
 from collections import defaultdict
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from functools import lru_cache, partial
 from math import ceil
 
@@ -44,7 +44,55 @@ _SELF_EVIDENT = ("ramp", "hull", "deck", "pier", "bridge")
 _STEP = QColor("#7a4a20")
 
 
-def paint_rules(painter: QPainter, map_: Map, look: Look, camera: Camera) -> None:
+_Number = tuple[Square, int]
+"""A number is a square, and the height that is written on it."""
+
+
+class KeptRules:
+    """Paints the rules of a live view. It keeps the numbers of each block, and tells where they change."""
+
+    def __init__(self, map_: Map, look: Look) -> None:
+        self._map, self._look = map_, look
+        self._blocks: dict[tuple[int, int], list[_Number]] = {}
+        self._numbers: set[_Number] = set()
+
+    def prepare(self, map_: Map, look: Look, camera: Camera) -> list[Rect]:
+        """Turns to a map and a view, and returns the squares whose marks or numbers have changed."""
+        old, earlier_numbers = self._map, self._numbers
+        if look != self._look or any(
+            a is not b for a, b in zip(_numbered(old), _numbered(map_), strict=True)
+        ):
+            self._blocks = {}
+        self._map, self._look = map_, look
+        area = camera.visible.grown(1).clip(map_.bounds)
+        self._blocks = {
+            place: self._blocks[place] if place in self._blocks else [*numbers_in(map_, _block(place), look)]
+            for place in (area.tiles(_BLOCK) if camera.scale >= SMALLEST_MARKED else ())
+        }
+        self._numbers = {number for numbers in self._blocks.values() for number in numbers}
+        changed = [Rect(*square, 1, 1) for square, _level in earlier_numbers ^ self._numbers]
+        if look.marks and old.bounds == map_.bounds:
+            changed += filter(
+                None, (old.terrain.changed_area(map_.terrain), old.painted.changed_area(map_.painted))
+            )
+        return [each.grown(1) for each in changed]
+
+    def paint(self, painter: QPainter, camera: Camera) -> None:
+        paint_rules(painter, self._map, self._look, camera, sorted(self._numbers))
+
+
+def _numbered(map_: Map) -> tuple[object, ...]:
+    """Returns the parts of a map that the places of its numbers depend on."""
+    return map_.terrain, map_.painted, map_.shapes, map_.features, map_.fog and map_.fog.known
+
+
+def _block(place: tuple[int, int]) -> Rect:
+    return Rect(place[0] * _BLOCK, place[1] * _BLOCK, _BLOCK, _BLOCK)
+
+
+def paint_rules(
+    painter: QPainter, map_: Map, look: Look, camera: Camera, numbers: Iterable[_Number] | None = None
+) -> None:
     """Paints, in the view's pixels, the marks that a look asks for. The other styles are all marks."""
     area = camera.visible.grown(1).clip(map_.bounds)
     if not look.pictured or camera.scale < SMALLEST_MARKED or area.empty:
@@ -56,16 +104,16 @@ def paint_rules(painter: QPainter, map_: Map, look: Look, camera: Camera) -> Non
     if look.marks and "height" not in look.hidden:
         _paint_steps(painter, map_, camera, area, look.style == "ink")
     size = max(camera.scale * 0.3, min(11 * camera.emphasis, camera.scale * 0.7))
-    for square, level in numbers_in(map_, area, look):
-        paint_level(painter, camera.rect(Rect(*square, 1, 1)).center(), size, level, look.style == "ink")
+    for square, level in numbers_in(map_, area, look) if numbers is None else numbers:
+        if area.holds(square):
+            paint_level(painter, camera.rect(Rect(*square, 1, 1)).center(), size, level, look.style == "ink")
     painter.restore()
 
 
 def numbers_in(map_: Map, area: Rect, look: Look) -> Iterator[tuple[Square, int]]:
     """Yields each square of an area on which a look writes a height, with that height."""
     if look.pictured and look.numbers and "height" not in look.hidden:
-        for column, row in area.clip(map_.bounds).tiles(_BLOCK):
-            block = Rect(column * _BLOCK, row * _BLOCK, _BLOCK, _BLOCK)
+        for block in map(_block, area.clip(map_.bounds).tiles(_BLOCK)):
             yield from (each for each in height_numbers(map_, block, look.marks) if area.holds(each[0]))
 
 
@@ -96,7 +144,8 @@ def _paint_square_marks(
     for layer, grid, marked in layers:
         places: dict[int, list[QPointF]] = defaultdict(list)
         for row, column in np.argwhere(marked & chosen).tolist() if layer not in look.hidden else ():
-            places[int(grid[row, column])].append(camera.point((area.x + column, area.y + row)))
+            corner = camera.pixel_rect(Rect(area.x + column, area.y + row, 1, 1)).topLeft()
+            places[int(grid[row, column])].append(QPointF(corner) / camera.density)
         for value, corners in places.items():
             _stamp_at(painter, camera, corners, layer, value, look.style == "ink")
 

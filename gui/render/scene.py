@@ -131,15 +131,6 @@ class TerrainScene:
         plain = [*map(tuple, self.strokes)], [*map(_plain_prop, self.props)]
         return hashlib.blake2b(marshal.dumps(plain, 2), digest_size=16).digest()
 
-    def repainted(self, newer: "TerrainScene") -> "TerrainScene":
-        """Returns its own area of a newer and larger scene, in which no wall and no prop has changed."""
-        scene = newer._part_with(self.area, self.strokes, self.props)
-        surround = self.surround and newer.surround and self.surround.repainted(newer.surround)
-        scene = replace(scene, pictures=self.pictures, surround=surround)
-        if not surround:
-            vars(scene).update(_walls_and_props_key=self._walls_and_props_key)
-        return scene
-
     def surroundings(self) -> "TerrainScene":
         """Returns `surround`, or, for a scene that was not cut from a map, its own edge carried on."""
         if self.surround:
@@ -149,28 +140,18 @@ class TerrainScene:
 
     def part(self, area: Rect) -> "TerrainScene":
         """Returns the scene of a smaller area within this one."""
-        grown = area.grown(MARGIN)
-        strokes = tuple(stroke for stroke in self.strokes if _touches(stroke, grown))
-        scene = self._part_with(
-            area, strokes, tuple(prop for prop in self.props if prop.area.overlaps(grown))
-        )
-        return (
-            replace(scene, surround=self.surround.part(area.grown(LIGHT_REACH))) if self.surround else scene
-        )
-
-    def _part_with(
-        self, area: Rect, strokes: tuple[WallStroke, ...], props: tuple[Feature, ...]
-    ) -> "TerrainScene":
-        grown = area.grown(MARGIN)
+        surround = self.surround and self.surround.part(area.grown(LIGHT_REACH))
+        grown, source = area.grown(MARGIN), surround or self
         return replace(
             self,
             area=area,
             terrain=self.terrain.window(grown.moved(MARGIN - self.area.x, MARGIN - self.area.y)),
-            strokes=strokes,
-            props=props,
-            shapes=tuple(shape for shape in self.shapes if shape.area.overlaps(grown)),
+            strokes=tuple(stroke for stroke in source.strokes if _touches(stroke, grown)),
+            props=tuple(prop for prop in source.props if prop.area.overlaps(grown)),
+            shapes=tuple(shape for shape in source.shapes if shape.area.overlaps(grown)),
             fires=tuple(fire for fire in self.fires if fire.area.overlaps(area.grown(1))),
             inside=grown.clip(self.inside),
+            surround=surround,
         )
 
     def reach_of_changes(self, other: "TerrainScene") -> Rect:

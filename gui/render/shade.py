@@ -57,11 +57,7 @@ class ShadeArea(NamedTuple):
         return ShadeArea(area, next((side for side in (FINE, 4, 2) if side * 3.5 <= scale), 1))
 
     def mask(self, reaches: Iterable[VisibilityMask]) -> Mask:
-        cells = np.zeros((self.area.height, self.area.width), np.uint64)
-        for reach in reaches:
-            if reach.area.overlaps(self.area):
-                cells |= reach.over(self.area).cells
-        return spread(cells, self.side)
+        return spread(joined_cells(reaches, self.area), self.side)
 
     def lamplight(self, pools: Iterable[Pool], cache: LightCache) -> Shade:
         area, side = self
@@ -77,8 +73,16 @@ class ShadeArea(NamedTuple):
                 shared = reach.area.clip(area)
                 part, left = _unlit(lamp, shared, reach.over(shared).cells, side, cache)
             if not (both := part.clip(area)).empty:
-                unlit[:, *_in_pixels(both, area, side)] *= left[:, *_in_pixels(both, part, side)]
+                unlit[:, *in_pixels(both, area, side)] *= left[:, *in_pixels(both, part, side)]
         return np.subtract(1, unlit, out=unlit)
+
+
+def joined_cells(masks: Iterable[VisibilityMask], area: Rect) -> Bits:
+    cells = np.zeros((area.height, area.width), np.uint64)
+    for mask in masks:
+        if not (both := mask.area.clip(area)).empty:
+            cells[in_pixels(both, area, 1)] |= mask.cells[in_pixels(both, mask.area, 1)]
+    return cells
 
 
 def _unlit(lamp: Lamp, area: Rect, cells: Bits, side: int, cache: LightCache) -> tuple[Rect, Shade]:
@@ -98,8 +102,10 @@ def _unlit_from_bytes(
     return _unlit(lamp, area, np.frombuffer(cells, np.uint64).reshape(area.height, area.width), side, cache)
 
 
-def _in_pixels(area: Rect, picture: Rect, side: int) -> tuple[slice, slice]:
-    return Rect(*(squares * side for squares in area.moved(-picture.x, -picture.y))).slices
+def in_pixels(area: Rect, picture: Rect, side: int) -> tuple[slice, slice]:
+    """Returns the index of an area in the pixels of a picture, of which a square has `side` across."""
+    left, top = (area.x - picture.x) * side, (area.y - picture.y) * side
+    return slice(top, top + area.height * side), slice(left, left + area.width * side)
 
 
 def _strength(lamp: Lamp, area: Rect, side: int, cache: LightCache) -> Grid:
@@ -108,7 +114,7 @@ def _strength(lamp: Lamp, area: Rect, side: int, cache: LightCache) -> Grid:
     kind, area = Lamp((x, y), lamp.bright, lamp.dim, ""), area.moved(-column, -row)
     if not _SHARED.encloses(area):
         return _falling_off(kind, area, side)
-    return cache.get(_falling_off, kind, _SHARED, side)[_in_pixels(area, _SHARED, side)]
+    return cache.get(_falling_off, kind, _SHARED, side)[in_pixels(area, _SHARED, side)]
 
 
 def _falling_off(lamp: Lamp, area: Rect, side: int) -> Grid:

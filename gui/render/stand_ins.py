@@ -1,27 +1,29 @@
 """Shows an edit, or a chunk that has no art yet, at once and in plain colours."""
 
 from collections.abc import Collection, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 import numpy as np
-from PySide6.QtCore import QRect, Qt
-from PySide6.QtGui import QPainter
+from PySide6.QtGui import QImage, QPainter
 
 from masume.core.model.grid import Rect
 from masume.core.model.layers import LAYERS, Mask
+from masume.core.model.map import Map
 from masume.core.model.shapes import stacked
+from masume.core.placement.wall_index import WallIndex
 from masume.gui.render import art
 from masume.gui.render.art.plain import paint_plain_prop, paint_plain_shape, paint_plain_things
 from masume.gui.render.camera import Camera
 from masume.gui.render.chunk_jobs import plain_colours
-from masume.gui.render.scene import MARGIN, Look, TerrainScene, WallStroke
+from masume.gui.render.scene import MARGIN, Look, TerrainScene, WallStroke, cut_unlit_scene
 
 
-def pixel_rect(area: Rect, camera: Camera) -> QRect:
-    """Returns an area's device pixels. Neighbours round their shared edge alike, so no seam opens."""
-    pixels, (x, y) = camera.scale * camera.density, camera.origin
-    left, top = round(area.x * pixels), round(area.y * pixels)
-    return QRect(x + left, y + top, round(area.right * pixels) - left, round(area.bottom * pixels) - top)
+@dataclass(frozen=True, eq=False)
+class FloorVersion:
+    """This is a floor as it was at one moment, with the index of its walls."""
+
+    map: Map
+    walls: WallIndex
 
 
 def edited_squares(old: TerrainScene, new: TerrainScene) -> Mask:
@@ -29,34 +31,36 @@ def edited_squares(old: TerrainScene, new: TerrainScene) -> Mask:
     return np.asarray(differs[MARGIN:-MARGIN, MARGIN:-MARGIN])
 
 
-def paint_edits(painter: QPainter, old: TerrainScene, new: TerrainScene, camera: Camera) -> None:
-    """Shows an edit at once in plain colours, over the old art, until its own art is ready."""
-    painter.save()
-    painter.setClipRect(pixel_rect(new.area, camera), Qt.ClipOperation.IntersectClip)
-    if (edited := edited_squares(old, new)).any():
-        plain = plain_colours(new)
-        np.frombuffer(plain.bits(), np.uint32).reshape(edited.shape)[~edited] = 0
-        painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform, False)
-        painter.drawImage(pixel_rect(new.area, camera), plain)
-    _paint_changed_things(painter, old, new, camera)
-    if new.strokes is not old.strokes:
-        _paint_walls(painter, set(new.strokes) - set(old.strokes), new.look, camera)
-    painter.restore()
+class PlainEdits:
+    """Shows in plain colours how an area has been edited, over its old art, until the new art is ready."""
 
+    def __init__(self, earlier: FloorVersion, now: FloorVersion, area: Rect, look: Look) -> None:
+        old, new = (cut_unlit_scene(each.map, each.walls, area, look) for each in (earlier, now))
+        self._area, self._look, self._squares = area, look, QImage()
+        if (edited := edited_squares(old, new)).any():
+            self._squares = plain_colours(new)
+            np.frombuffer(self._squares.bits(), np.uint32).reshape(edited.shape)[~edited] = 0
+        shapes, poses = {shape.id: shape for shape in old.shapes}, {prop.id: prop.pose for prop in old.props}
+        self._gained_ground = [
+            (shape, shape.outline - was.outline if was else shape.outline)
+            for shape in (new.shapes if look.pictured else ())
+            if (was := shapes.get(shape.id)) is None or (was.outline is not shape.outline and was != shape)
+        ]
+        self._props = [prop for prop in new.props if poses.get(prop.id) != prop.pose]
+        self._strokes = set(new.strokes) - set(old.strokes)
 
-def _paint_changed_things(painter: QPainter, old: TerrainScene, new: TerrainScene, camera: Camera) -> None:
-    """Paints new props, and the ground that shapes have gained, in one colour each."""
-    painter.save()
-    painter.translate(*camera.origin)
-    painter.scale(camera.scale * camera.density, camera.scale * camera.density)
-    shapes, props = {shape.id: shape for shape in old.shapes}, {prop.id: prop for prop in old.props}
-    for shape in new.shapes if new.look.pictured else ():
-        if (was := shapes.get(shape.id)) is None or (was.outline is not shape.outline and was != shape):
-            paint_plain_shape(painter, shape, shape.outline - was.outline if was else shape.outline, new.look)
-    for prop in () if new.props is old.props else new.props:
-        if prop.id not in props or props[prop.id].pose != prop.pose:
-            paint_plain_prop(painter, prop, new.look)
-    painter.restore()
+    def paint(self, painter: QPainter, camera: Camera) -> None:
+        if not self._squares.isNull():
+            painter.drawImage(camera.pixel_rect(self._area), self._squares)
+        painter.save()
+        painter.translate(*camera.origin)
+        painter.scale(camera.scale * camera.density, camera.scale * camera.density)
+        for shape, ground in self._gained_ground:
+            paint_plain_shape(painter, shape, ground, self._look)
+        for prop in self._props:
+            paint_plain_prop(painter, prop, self._look)
+        painter.restore()
+        _paint_walls(painter, self._strokes, self._look, camera)
 
 
 def _paint_walls(painter: QPainter, strokes: Collection[WallStroke], look: Look, camera: Camera) -> None:
@@ -72,7 +76,7 @@ def paint_without_art(
 ) -> None:
     """Paints the squares of these scenes and, for a view that is near enough, their shapes and walls."""
     for scene in scenes:
-        painter.drawImage(pixel_rect(scene.area, camera), plain_colours(scene))
+        painter.drawImage(camera.pixel_rect(scene.area), plain_colours(scene))
     if scenes and detail:
         shapes = {shape.id: shape for scene in scenes for shape in scene.shapes}
         painter.save()

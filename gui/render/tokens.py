@@ -8,7 +8,7 @@ from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QImage, QPaintEngine, QPainter
 
 from masume.core.model.grid import Spot, square_at
-from masume.core.model.map import Map, in_order
+from masume.core.model.map import Map, changed_ids, in_order
 from masume.core.model.tokens import SIZES, Token
 from masume.core.play.health import is_bloodied
 from masume.core.rules.loading import rules_of
@@ -139,12 +139,31 @@ def token_places(map_: Map) -> TokenPlaces:
     return places
 
 
+def token_places_after(places: TokenPlaces, old: Map, new: Map) -> TokenPlaces:
+    """Lays out the tokens, given their places on an earlier map. Most changes to a token move none."""
+    same_rules = old.rules == new.rules and old.house_rules is new.house_rules
+    if same_rules and all(
+        _placing(old, key) == _placing(new, key) for key in changed_ids(old.tokens, new.tokens)
+    ):
+        return [(new.tokens[token.id], disc) for token, disc in places]
+    return token_places(new)
+
+
+def _placing(map_: Map, token_id: str) -> object:
+    """Returns all that a token contributes to the layout."""
+    if (token := map_.tokens.get(token_id)) is None:
+        return None
+    swallower = swallower_of(map_, token)
+    return token.footprint, token.size, token.mount, swallower and swallower.id, _layer(map_, token)
+
+
 def token_under(places: TokenPlaces, spot: Spot) -> Token | None:
     """Returns the topmost token whose disc holds a spot, or else the topmost on that square."""
+    square = square_at(spot)
     there = [
         (token, disc)
         for token, disc in reversed(places)
-        if token.footprint.holds(square_at(spot)) or disc.contains(*spot)
+        if token.footprint.holds(square) or disc.contains(*spot)
     ]
     return next((token for token, disc in there if disc.contains(*spot)), there[0][0] if there else None)
 
@@ -158,8 +177,7 @@ class TokenPainter:
 
     def __init__(self) -> None:
         self._sprites = TokenSpriteCache()
-        self._placed: dict[str, _PlacedSprite] = {}
-        self._places: TokenPlaces | None = None
+        self._placed: dict[str, tuple[Token, QRectF, _PlacedSprite]] = {}
         self._placed_for: object = None
 
     def paint(
@@ -174,20 +192,21 @@ class TokenPainter:
             map_.house_rules,
             set(map_.pictures),
         )
-        if places is not self._places or key != self._placed_for:
-            self._places, self._placed_for, self._placed = places, key, {}
+        earlier = self._placed if key == self._placed_for else {}
+        self._placed_for, self._placed = key, {}
         near, pixels = QRectF(*camera.visible.grown(1)), camera.scale * camera.density
         left, top = camera.origin
         unscaled = camera.density == 1 and not _is_svg(painter)
         for token, disc in places:
             if token.id in without or not near.intersects(disc):
                 continue
-            placed = self._placed.get(token.id)
-            if placed is None:
-                placed = _place_sprite(
-                    self._sprite, map_, token, disc.center() * pixels, disc.width() * pixels, camera
-                )
-                self._placed[token.id] = placed
+            kept = earlier.get(token.id)
+            if kept and kept[:2] == (token, disc):
+                placed = kept[2]
+            else:
+                centre, width = disc.center() * pixels, disc.width() * pixels
+                placed = _place_sprite(self._sprite, map_, token, centre, width, camera)
+            self._placed[token.id] = token, disc, placed
             if unscaled and placed.opacity == 1:
                 painter.drawImage(left + placed.corner[0], top + placed.corner[1], placed.image)
             else:

@@ -4,17 +4,19 @@ from collections.abc import Iterable
 
 import numpy as np
 from PySide6.QtCore import QRectF
-from PySide6.QtGui import QColor, QImage, QPainter
+from PySide6.QtGui import QColor, QPainter
 
 from masume.core.model.features import Light
 from masume.core.model.floors import floor_view
 from masume.core.model.fog import Daylight, Fog, Pool
 from masume.core.model.grid import Rect, square_at
-from masume.core.model.map import Map
+from masume.core.model.layers import Grid
+from masume.core.model.map import Map, changed_ids
 from masume.gui.render import marks
 from masume.gui.render.camera import Camera
-from masume.gui.render.fog import paint_shade, shade_area_for, shade_image
+from masume.gui.render.fog import paint_shade, shade_area_for, veil_pixels
 from masume.gui.render.glyphs import paint_glyph
+from masume.gui.render.kept_shade import KeptShade, ShadeSource
 from masume.gui.render.renderer import paint_labels
 from masume.gui.render.shade import LightCache, ShadeArea, gms_shade
 from masume.gui.workspace import Workspace
@@ -23,37 +25,54 @@ _SMALLEST_SCALE = 12
 
 
 class Shading:
-    """This paints the fog and the darkness on the GM's map, and keeps its pictures between paints.
-
-    A pan only stretches the small picture again, and a moving pointer only copies the large one.
-    """
+    """This lays the fog and the darkness over the GM's map, as a `GroundOverlay`."""
 
     def __init__(self, workspace: Workspace) -> None:
-        self._workspace, self._lights = workspace, LightCache()
-        self._drawn_from: tuple[ShadeArea, Daylight, list[Pool], Fog | None] | None = None
-        self._small, self._large = QImage(), QImage()
-        self._camera: Camera | None = None
+        self._workspace, self._shade = workspace, KeptShade(_gms_pixels)
+        self._map: Map | None = None
+        """This is the floor that is shaded, if it needs any shade."""
+        self._daylight: Daylight = "bright"
+        self._prepared_for: tuple[object, ...] = (None,)
+        """This holds what the shade was last prepared for, and then the maps whose identities that names."""
+        self.complete = True
+
+    def prepare(self, camera: Camera) -> list[Rect]:
+        document = self._workspace.document
+        key = id(document.map), id(document.settled), self._workspace.floor, camera
+        if key == self._prepared_for[0]:
+            return []
+        changed = self._update(camera)
+        self._prepared_for = key, document.map, document.settled
+        return changed
+
+    def _update(self, camera: Camera) -> list[Rect]:
+        workspace, old = self._workspace, self._map
+        map_, daylight = workspace.floor_map, workspace.map.options.light
+        shade_area, self.complete = shade_area_for(map_, camera), True
+        was_light, self._daylight = self._daylight == "bright", daylight
+        if shade_area.area.empty or (map_.options.fog == "off" and daylight == "bright"):
+            self._map = None
+            self._shade.clear()
+            return [camera.visible] if old else []
+        fog = None if map_.options.fog == "off" else self._players_fog()
+        pools = [] if daylight == "bright" else self._pools(shade_area.area)
+        changed = self._shade.update(ShadeSource(fog, daylight, pools), shade_area)
+        self._map = map_
+        if old is None or was_light != (daylight == "bright"):
+            return [camera.visible]
+        keys = changed_ids(old.lights, map_.lights)
+        lamps = (each.lights[key] for each in (old, map_) for key in keys if key in each.lights)
+        return changed + [Rect(*square_at(lamp.at), 1, 1).grown(1) for lamp in lamps]
+
+    def _pools(self, area: Rect) -> list[Pool]:
+        return self._workspace.floor_referee.drawn_pools_in(area)
 
     def paint(self, painter: QPainter, camera: Camera) -> None:
-        workspace = self._workspace
-        map_, daylight = workspace.floor_map, workspace.map.options.light
-        fog = None if map_.options.fog == "off" else self._players_fog()
-        canvas = shade_area_for(map_, camera)
-        if canvas.area.empty or (fog is None and daylight == "bright"):
-            return
-        if self._drawn_from:
-            earlier = self._drawn_from[0]
-            if earlier.side == canvas.side and _serves(earlier.area, canvas.area, map_):
-                canvas = earlier
-        pools = [] if daylight == "bright" else workspace.floor_referee.drawn_pools_in(canvas.area)
-        if self._drawn_from != (canvas, daylight, pools, fog):
-            self._small = shade_image(gms_shade(fog, daylight, pools, canvas, self._lights))
-            self._camera = None
-        self._drawn_from = canvas, daylight, pools, fog
-        self._paint_picture(painter, camera, canvas.area)
-        paint_labels(painter, map_, workspace.look, camera)
-        if daylight != "bright" and camera.scale >= _SMALLEST_SCALE:
-            paint_lamps(painter, camera, map_.lights.values(), small=True)
+        if self._map:
+            paint_shade(painter, self._shade.pixels, self._shade.shade_area, camera)
+            paint_labels(painter, self._map, self._workspace.look, camera)
+            if self._daylight != "bright" and camera.scale >= _SMALLEST_SCALE:
+                paint_lamps(painter, camera, self._map.lights.values(), small=True)
 
     def _players_fog(self) -> Fog | None:
         """Returns the fog of the floor that is shown. A floor that the players lack is all unknown."""
@@ -62,25 +81,9 @@ class Shading:
             return floor_view(document.players_map, document.players_floors.index(floor)).fog
         return Fog(np.zeros((document.map.height, document.map.width), bool))
 
-    def _paint_picture(self, painter: QPainter, camera: Camera, area: Rect) -> None:
-        if self._camera != camera:
-            self._camera, self._large = camera, QImage()
-            paint_shade(painter, self._small, area, camera)
-            return
-        if self._large.isNull():
-            size = round(camera.width * camera.density), round(camera.height * camera.density)
-            self._large = QImage(*size, QImage.Format.Format_ARGB32_Premultiplied)
-            self._large.setDevicePixelRatio(camera.density)
-            self._large.fill(0)
-            with QPainter(self._large) as layer:
-                paint_shade(layer, self._small, area, camera)
-        painter.drawImage(0, 0, self._large)
 
-
-def _serves(kept: Rect, wanted: Rect, map_: Map) -> bool:
-    """Says whether a picture that was made before a zoom will do, and is not wastefully large."""
-    fits = kept.encloses(wanted) and map_.bounds.encloses(kept)
-    return fits and kept.width * kept.height <= 2 * wanted.width * wanted.height
+def _gms_pixels(source: ShadeSource, shade_area: ShadeArea, cache: LightCache) -> Grid:
+    return veil_pixels(gms_shade(*source, shade_area, cache))
 
 
 def paint_lamps(

@@ -256,6 +256,7 @@ class MainWindow(QMainWindow):
         self.tour.follow_mode(mode.name == "play")
         self.status.show_tool_hint(_(tool.hint))
         self.canvas.underlay = mode.underlay
+        self.canvas.renderer.lay_over(mode.shading)
         self.canvas.use(tool)
         self._refresh()
 

@@ -22,16 +22,25 @@ _PATIENCE_MS = 120_000
 
 
 class Paints(QObject):
-    """When a widget began each paint."""
+    """When a widget began each paint, and when its window had put that paint, and its last, on the screen."""
 
     def __init__(self, widget):
         super().__init__(widget)
-        self.times = []
-        widget.installEventFilter(self)
+        self.times, self.ends, self.window_end = [], [], 0
+        self._widget, self._window = widget, widget.window()
+        for watched in {widget, self._window}:
+            watched.installEventFilter(self)
 
     def eventFilter(self, watched, event):
-        if event.type() == QEvent.Type.Paint:
+        if watched is self._widget and event.type() == QEvent.Type.Paint:
             self.times.append(clock.now())
+        elif watched is self._window and event.type() == QEvent.Type.UpdateRequest:
+            count = len(self.times)
+            watched.event(event)
+            self.window_end = clock.now()
+            if len(self.times) > count:
+                self.ends.append(self.window_end)
+            return True
         return False
 
 
@@ -73,20 +82,24 @@ class Rig(Driver):
             QApplication.processEvents()
 
     def time(self, figure, work, *views):
-        """Times some work until its result is on the screen. Each of `views` must have painted."""
-        before = [len(self.paints[view].times) for view in views]
+        """Times some work until its result is on the screen. Each of `views` must have painted.
 
-        def painted():
-            return all(
-                len(self.paints[view].times) > count for view, count in zip(views, before, strict=True)
-            )
-
+        The time runs to the end of the last paint of either window, panels included. Where the canvas is
+        among the views, the figure with “ gm” after its name runs to the end of the canvas's first.
+        """
+        before = {view: len(paints.ends) for view, paints in self.paints.items()}
         start = clock.now()
         work()
+        end = clock.now()
         self.shown()
         self._stalled(clock.now() - start)
-        self.until(painted)
-        self.figures[figure].append((clock.now() - start) * 1000)
+        self.until(lambda: all(len(self.paints[view].ends) > before[view] for view in views))
+        end = max(end, *(paints.window_end for paints in self.paints.values()))
+        self.figures[figure].append((end - start) * 1000)
+        if self.canvas in views:
+            self.figures[f"{figure} gm"].append(
+                (self.paints[self.canvas].ends[before[self.canvas]] - start) * 1000
+            )
 
     def _stalled(self, seconds):
         if self.row:

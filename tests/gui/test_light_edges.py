@@ -14,7 +14,7 @@ from masume.core.model.tokens import Token
 from masume.core.model.walls import Wall
 from masume.core.rules.referee import Referee
 from masume.core.vision.players_copy import PlayersCopy
-from masume.gui.render.fog import paint_players_fog, paint_shade, shade_area_for, shade_image
+from masume.gui.render.fog import paint_players_fog, paint_shade, shade_area_for, veil_pixels
 from masume.gui.render.renderer import PictureRenderer
 from masume.gui.render.shade import gms_shade
 
@@ -32,7 +32,7 @@ def shaded(map_, audience, pixels):
         else:
             shade_area = shade_area_for(map_, camera)
             shade = gms_shade(None, "dark", referee.pools_in(shade_area.area), shade_area)
-            paint_shade(painter, shade_image(shade), shade_area.area, camera)
+            paint_shade(painter, veil_pixels(shade), shade_area, camera)
     return np.frombuffer(image.constBits(), np.uint8).reshape(image.height(), -1, 4)[..., 1].astype(int)
 
 

@@ -167,14 +167,15 @@ def test_edits_leave_the_same_art_as_drawing_afresh(themed, qtbot, style, seed):
 
 
 @pytest.mark.parametrize("style", ["symbols", "illustrated"])
-def test_a_repainted_scene_equals_one_that_is_cut_afresh(style):
-    map_, look, area = any_place(0), Look(style), Rect(8, 0, 8, 8)
-    obstacle = map_.painted.obstacle.copy()
-    obstacle[2:7, 9:15] = Obstacle.IMPASSABLE
-    edited, walls = map_.with_layer("obstacle", obstacle), WallIndex(map_.walls)
-    before, afresh = (cut_scene(each, walls, area, look) for each in (map_, edited))
-    repainted = before.repainted(cut_scene(edited, walls, Rect(0, 0, 16, 16), look))
-    assert repainted.key == afresh.key != before.key
+def test_a_part_of_a_scene_equals_one_that_is_cut_alone(style):
+    look, whole_map = Look(style), any_place(0)
+    fogged = replace(whole_map, options=replace(whole_map.options, fog="manual"))
+    for map_ in (whole_map, Document(with_revealed(fogged, Rect(3, 2, 9, 7), True)).players_map):
+        walls = WallIndex(map_.walls)
+        whole, areas = cut_scene(map_, walls, map_.bounds, look), [Rect(x, 4, 4, 4) for x in range(0, 24, 4)]
+        keys = [cut_scene(map_, walls, area, look).key for area in areas]
+        assert [whole.part(area).key for area in areas] == keys
+        assert len(set(keys)) == len(areas)
 
 
 def test_a_new_prop_and_a_new_shape_show_before_their_art_is_ready(themed, qtbot, monkeypatch):

@@ -9,6 +9,7 @@ SWEEPS = (
     "test_a_fight_played_in_the_window_replays_to_the_same_map",
     "test_a_fight_survives_the_removal_or_the_change_of_any_condition",
     "test_a_new_map_of_the_same_game_counts_diagonals_alike",
+    "test_a_patched_or_scrolled_frame_equals_a_full_repaint",
     "test_a_room_with_hairline_gaps_leaks_no_sight",
     "test_a_sample_opens_in_japanese",
     "test_a_secret_changes_no_picture_of_a_phone",

@@ -1,0 +1,52 @@
+"""Does work of the GUI thread between frames, in slices that are too short to be felt."""
+
+import time
+from collections.abc import Iterator
+
+from PySide6.QtCore import QObject, QTimer, Signal
+
+from masume.gui.render.worker_pause import WorkerPause
+
+_SLICE_S = 0.002
+
+
+class IdleWork(QObject):
+    """Runs its clients' generators one after another, and lets the windows paint wherever one yields."""
+
+    finished = Signal()
+
+    def __init__(self, pause: WorkerPause, parent: QObject | None = None) -> None:
+        super().__init__(parent)
+        self._pause = pause
+        self._requests: dict[object, Iterator[object]] = {}
+        self._timer = QTimer(self, interval=0)
+        self._timer.timeout.connect(self._run_slice)
+
+    @property
+    def busy(self) -> bool:
+        return bool(self._requests)
+
+    def request(self, client: object, steps: Iterator[object]) -> None:
+        """Replaces a client's work."""
+        self._requests[client] = steps
+        self._timer.start()
+
+    def cancel(self, client: object) -> None:
+        self._requests.pop(client, None)
+
+    def stop(self) -> None:
+        self._requests.clear()
+
+    def _run_slice(self) -> None:
+        if not self._requests:
+            self._timer.stop()
+            return
+        client, end = next(iter(self._requests)), time.monotonic() + _SLICE_S
+        # Work that fails is not tried again.
+        steps = self._requests.pop(client)
+        with self._pause.held():
+            has_more = any(time.monotonic() > end for _step in steps)
+        if has_more:
+            self._requests = {client: steps, **self._requests}
+        else:
+            self.finished.emit()
