@@ -136,6 +136,7 @@ class Chunks:
         self._scaled: dict[_Piece, QImage] = {}
         self._on_show: set[_Slot] = set()
         """The frame uses the art of these slots."""
+        self._cutting: list[_Slot] = []
         self._revision = 0
         """This counts the edits."""
         self.needed: Mask | None = None
@@ -296,7 +297,9 @@ class Chunks:
         if all(slot.scene and slot.job and slot.job[0] == slot.key for slot in slots):
             self._queues.idle.cancel(self)
             self._queues.art.request(self, self._jobs(slots, self._level, camera, None))
-        else:
+        elif slots != self._cutting or not self._queues.idle.works_for(self):
+            # Beginning again at every frame of a pan might never let it finish.
+            self._cutting = slots
             self._queues.idle.request(self, self._cut_and_ask(slots, camera))
 
     def _cut_and_ask(self, slots: list[_Slot], camera: Camera) -> Iterator[None]:

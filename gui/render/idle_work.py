@@ -26,6 +26,9 @@ class IdleWork(QObject):
     def busy(self) -> bool:
         return bool(self._requests)
 
+    def works_for(self, client: object) -> bool:
+        return client in self._requests
+
     def request(self, client: object, steps: Iterator[object]) -> None:
         """Replaces a client's work."""
         self._requests[client] = steps
