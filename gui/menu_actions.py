@@ -127,6 +127,8 @@ class MenuActions:
         self.table = table
         self._after = after
         self._made: dict[str, QAction] = {}
+        self._states: dict[str, tuple[str, bool, bool]] = {}
+        """Each action was last given this text, visibility and availability."""
         for action in table:
             if action.name in self._made:
                 raise ValueError(f"action {action.name!r} is declared twice")
@@ -156,12 +158,15 @@ class MenuActions:
 
     def refresh(self, has_map: bool, mode: str) -> None:
         for action in self.table:
-            made = self._made[action.name]
-            if text := action.worded() if action.worded else action.label:
-                made.setText(text)
-            made.setVisible(bool(text) and action.mode in ("", mode))
-            usable = made.isVisible() and (has_map or not action.needs_map)
-            made.setEnabled(usable and (action.enabled is None or action.enabled()))
+            made, text = self._made[action.name], action.worded() if action.worded else action.label
+            visible = bool(text) and action.mode in ("", mode)
+            usable = visible and (has_map or not action.needs_map)
+            state = text, visible, usable and (action.enabled is None or action.enabled())
+            if self._states.get(action.name) != state:
+                self._states[action.name] = state
+                made.setText(text or made.text())
+                made.setVisible(visible)
+                made.setEnabled(state[2])
             if action.checked:
                 made.setChecked(action.checked())
 

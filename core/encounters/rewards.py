@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
+from masume.core.model.edited import matching
 from masume.core.model.foes import Foe
 from masume.core.model.map import Map, fresh_ids, in_order
 from masume.core.model.sheet import Belonging
@@ -33,8 +34,8 @@ def unrewarded_foes(referee: Referee) -> list[Foe]:
 
 def earned_foes(referee: Referee) -> list[Foe]:
     """Returns only those that are earned, without asking whether the party sees any that stands."""
-    enemies = filter(_awaits_reward, in_order(referee.map.tokens))
-    beaten = [token for token in enemies if is_beaten(referee.status(token))]
+    enemies = matching(referee.map.tokens, _awaits_reward)
+    beaten = in_order({token.id: token for token in enemies if is_beaten(referee.status(token))})
     return list(filter(is_earned, [*in_order(referee.map.removed_foes), *_as_foes(referee, beaten)]))
 
 

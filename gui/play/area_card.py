@@ -1,6 +1,6 @@
 """The card of an area's question: what the area does, and how each caught creature's save went."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from functools import partial
 from typing import Any
@@ -51,7 +51,7 @@ from masume.gui.widgets import (
     tip,
 )
 
-_AT_ONCE, _AT_A_TIME = 12, 4
+_AT_ONCE, _AT_A_TIME = 6, 3
 _PAUSE_MS = 10
 _ROW_HEIGHT = 28
 
@@ -63,6 +63,7 @@ class CaughtRows(QWidget):
         super().__init__()
         self._controller, self._question, self._shape = controller, question, _shape_of(controller, question)
         self._rows: list[_Row] = []
+        self._covers: Mapping[str, Cover] = {}
         self._more = QTimer(self, singleShot=True, interval=_PAUSE_MS)
         self._more.timeout.connect(self._add_more)
         nobody = [] if question.targets else [label(_("Nobody is caught."), "secondary")]
@@ -76,7 +77,7 @@ class CaughtRows(QWidget):
         return self._shape == _shape_of(self._controller, question)
 
     def follow(self, question: AreaQuestion) -> None:
-        self._question = question
+        self._question, self._covers = question, areas.covers(self._controller.referee, question)
         self._fill(0, max(len(self._rows), _AT_ONCE))
 
     def _add_more(self) -> None:
@@ -89,7 +90,6 @@ class CaughtRows(QWidget):
 
     def _fill(self, start: int, end: int) -> None:
         question = self._question
-        covers = areas.covers(self._controller.referee, question)
         # Each widget that comes into sight would have the whole card laid out again.
         layouts = [layout for widget in _and_parents(self) if (layout := widget.layout())]
         for layout in layouts:
@@ -99,7 +99,7 @@ class CaughtRows(QWidget):
                 if index == len(self._rows):
                     self._rows.append(_Row(self._controller, question, target.token))
                     self._column.insertLayout(index, self._rows[index].layout)
-                self._rows[index].follow(question, target, covers.get(target.token, "none"))
+                self._rows[index].follow(question, target, self._covers.get(target.token, "none"))
             if to_come := len(question.targets) - len(self._rows):
                 self._more.start()
             self._room.changeSize(0, to_come * _ROW_HEIGHT, vData=QSizePolicy.Policy.Fixed)

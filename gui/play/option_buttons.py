@@ -1,10 +1,9 @@
 """Buttons and menus for whatever the rule set offers to a token, toward a target or on a question."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from functools import partial
 
-from PySide6.QtCore import QSize
-from PySide6.QtWidgets import QMenu, QPushButton
+from PySide6.QtWidgets import QMenu
 
 from masume.core.game.attack_actions import TakeOption
 from masume.core.i18n import _
@@ -12,8 +11,9 @@ from masume.core.model.tokens import Token
 from masume.core.play.action_option import ActionOption, ForToken, OptionScope
 from masume.core.play.options import options_in
 from masume.gui import theme
+from masume.gui.play.chips import Chip, ChipLook, menu_chip
 from masume.gui.play.controller import PlayController
-from masume.gui.widgets import button, literal, open_beneath, tip
+from masume.gui.widgets import literal, tip
 
 _OBJECTION_ICON = "mdi6.alert-outline"
 
@@ -51,14 +51,7 @@ def fill_options(controller: PlayController, menu: QMenu, scope: OptionScope, fl
     _fill(controller, menu, scope, options_in(controller.referee, scope), flat)
 
 
-def menu_chip(title: str, fill: Callable[[QMenu], None]) -> QPushButton:
-    chip: QPushButton = button(f"{title} ▾", lambda: open_beneath(chip, fill), "chip")
-    return chip
-
-
-def group_chips(
-    controller: PlayController, scope: OptionScope, options: list[ActionOption]
-) -> list[QPushButton]:
+def group_chips(controller: PlayController, scope: OptionScope, options: list[ActionOption]) -> list[Chip]:
     """Returns a chip for each group of these options. Its menu lists them as they are when it opens."""
 
     def fill(group: str, menu: QMenu) -> None:
@@ -69,21 +62,20 @@ def group_chips(
     return [menu_chip(group, partial(fill, group)) for group in groups]
 
 
-def option_button(
+def option_chip(
     controller: PlayController, scope: OptionScope, option: ActionOption, role: str, width: int
-) -> QPushButton:
-    take = controller.submitter(TakeOption.of(scope, option))
-    made = button(option.label, take, role if option.ticked is None else "chip", small=role != "chip")
-    made.setMaximumWidth(width)
+) -> Chip:
     objection = controller.workspace.say(option.objection) if option.objection else ""
-    made.setToolTip(tip("\n".join(filter(None, [objection, option.tooltip]))))
-    if option.ticked is not None:
-        made.setCheckable(True)
-        made.setChecked(option.ticked)
+    look = ChipLook(
+        option.label,
+        role if option.ticked is None else "chip",
+        option.ticked,
+        tooltip="\n".join(filter(None, [objection, option.tooltip])),
+        widest=width,
+    )
     if option.objection:
-        made.setIcon(theme.icon(_OBJECTION_ICON, "secondary"))
-        made.setIconSize(QSize(12, 12))
-    return made
+        look = look._replace(icon=_OBJECTION_ICON, faint_icon=True, icon_side=12)
+    return Chip(look, controller.submitter(TakeOption.of(scope, option)))
 
 
 def add_grouped_options(controller: PlayController, menu: QMenu, scope: OptionScope) -> None:
@@ -92,8 +84,8 @@ def add_grouped_options(controller: PlayController, menu: QMenu, scope: OptionSc
     _fill(controller, menu, scope, grouped, flat=False)
 
 
-def option_chips(controller: PlayController, token: Token, width: int) -> list[QPushButton]:
+def option_chips(controller: PlayController, token: Token, width: int) -> list[Chip]:
     """Returns a chip for each of a token's options that is in no group."""
     scope = ForToken(token)
     alone = (option for option in options_in(controller.referee, scope) if not option.group)
-    return [option_button(controller, scope, option, "chip", width) for option in alone]
+    return [option_chip(controller, scope, option, "chip", width) for option in alone]

@@ -5,14 +5,20 @@ from typing import NamedTuple
 
 from PySide6.QtCore import QEvent, QObject, QPoint, QRect, QRectF, QSize, Qt
 from PySide6.QtGui import QContextMenuEvent, QKeyEvent, QMouseEvent, QPainter, QPaintEvent, QResizeEvent
-from PySide6.QtWidgets import QApplication, QLineEdit, QStyledItemDelegate, QStyleOptionViewItem
+from PySide6.QtWidgets import (
+    QAbstractItemView,
+    QApplication,
+    QLineEdit,
+    QStyledItemDelegate,
+    QStyleOptionViewItem,
+)
 
 from masume.core.errors import Refusal
 from masume.core.game.action import answer_fields
 from masume.core.game.turn_actions import MoveSlot, RollInitiative, delay_label
 from masume.core.i18n import N_, _
 from masume.core.model.fight import InitiativeSlot
-from masume.core.model.floors import floor_title
+from masume.core.model.floors import floor_numbers, floor_title
 from masume.core.model.map import in_order
 from masume.core.model.tokens import SIDES, Token
 from masume.core.play.initiative_slots import members
@@ -224,15 +230,7 @@ class OrderList(PlainListView):
 
     def refresh(self) -> None:
         map_ = self._controller.map
-        if map_.fight:
-            rows = [
-                self._row(token, slot, first=number == 0)
-                for slot in map_.fight.order
-                for number, token in enumerate(members(map_, slot))
-            ]
-        else:
-            tokens = sorted(in_order(map_.tokens), key=lambda t: (t.health.dead, SIDES.index(t.side)))
-            rows = [self._row(token, None, first=True) for token in tokens]
+        rows = self._rows_now()
         self._model.set_rows(rows)
         self.setAccessibleName(_("Turn order") if map_.fight else _("Tokens"))
         self.setMaximumHeight(max(1, len(rows)) * ROW + 4)
@@ -240,19 +238,31 @@ class OrderList(PlainListView):
         if self.edited_slot_id is not None and self.edited_slot_id not in self._slot_ids():
             self._stop_editing()
 
-    def _row(self, token: Token, slot: InitiativeSlot | None, first: bool) -> OrderRow:
-        workspace = self._controller.workspace
-        fight = workspace.map.fight
-        return OrderRow(
-            token,
-            slot,
-            first,
-            active=bool(slot and fight and slot.id == fight.active),
-            selected=token.id in workspace.tab.selection,
-            rules=(workspace.map.rules, workspace.map.house_rules),
-            floor="" if token.floor == workspace.floor else floor_title(workspace.map, token.floor),
-            floor_icon=way_icon(workspace.map, workspace.floor, token.floor),
-        )
+    def _rows_now(self) -> list[OrderRow]:
+        workspace, map_ = self._controller.workspace, self._controller.map
+        fight, selection, shown = map_.fight, set(workspace.tab.selection), workspace.floor
+        rules = map_.rules, map_.house_rules
+        floors = [
+            ("" if number == shown else floor_title(map_, number), way_icon(map_, shown, number))
+            for number in floor_numbers(map_)
+        ]
+
+        def row_of(token: Token, slot: InitiativeSlot | None, first: bool) -> OrderRow:
+            active = bool(slot and fight and slot.id == fight.active)
+            return OrderRow(token, slot, first, active, token.id in selection, rules, *floors[token.floor])
+
+        if fight:
+            return [
+                row_of(token, slot, not number)
+                for slot in fight.order
+                for number, token in enumerate(members(map_, slot))
+            ]
+        tokens = sorted(in_order(map_.tokens), key=lambda t: (t.health.dead, SIDES.index(t.side)))
+        return [row_of(token, None, first=True) for token in tokens]
+
+    def dataChanged(self, first: ListIndex, last: ListIndex, roles: Sequence[int] = ()) -> None:
+        """Paints only the row that has changed. A `QListView` would lay out and paint them all."""
+        QAbstractItemView.dataChanged(self, first, last, roles)
 
     def _slot_ids(self) -> set[str]:
         return {row.slot.id for row in self.rows if row.slot}

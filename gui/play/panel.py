@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from PySide6.QtCore import QSize, Qt, QTimer
+from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QKeyEvent, QShowEvent
 from PySide6.QtWidgets import QBoxLayout, QFrame, QLineEdit, QSizePolicy, QStackedWidget, QWidget
 
@@ -20,6 +20,7 @@ from masume.gui.play.ability_aim import AbilityAim
 from masume.gui.play.aim_bar import AimBar
 from masume.gui.play.answers import submit_typed
 from masume.gui.play.controller import PlayController
+from masume.gui.play.deferred_call import DeferredCall
 from masume.gui.play.log_view import LogView
 from masume.gui.play.order_list import OrderList
 from masume.gui.play.token_card import STAT_BLOCK_WIDTH, TokenCard
@@ -115,8 +116,7 @@ class PlayPanel(QWidget):
         self.setLayout(layout := row(creature, divider, self._fight_column(), spacing=0))
         layout.setStretch(0, 1)
         # Many changes come from this panel's own buttons, which must outlive their click.
-        self._soon = QTimer(self, singleShot=True, interval=0)
-        self._soon.timeout.connect(self._refresh)
+        self._soon = DeferredCall(self, self._refresh)
         workspace = controller.workspace
         for signal in (
             workspace.changed,
@@ -161,7 +161,7 @@ class PlayPanel(QWidget):
 
     def _refresh_soon(self) -> None:
         if self.isVisible():
-            self._soon.start()
+            self._soon.ask()
 
     def showEvent(self, event: QShowEvent) -> None:
         self._refresh()

@@ -60,9 +60,10 @@ from masume.gui.play.answers import (
     total_entry,
     whole_number,
 )
+from masume.gui.play.chips import ChipButton
 from masume.gui.play.condition_dialog import damage_type_choice
 from masume.gui.play.controller import PlayController
-from masume.gui.play.option_buttons import group_chips, option_button
+from masume.gui.play.option_buttons import group_chips, option_chip
 from masume.gui.widgets import (
     ElidedLabel,
     button,
@@ -113,9 +114,9 @@ def choice_buttons(controller: PlayController, question: Question, primary: bool
     for option in options:
         if not option.group:
             role = "primary" if primary and not answers else ""
-            made = option_button(controller, scope, option, role, CONTENT_WIDTH)
+            made = ChipButton(option_chip(controller, scope, option, role, CONTENT_WIDTH))
             (answers if option.ticked is None else ticks).append(made)
-    answers += group_chips(controller, scope, options)
+    answers += map(ChipButton, group_chips(controller, scope, options))
     return column(*(flow(each, CONTENT_WIDTH) for each in (ticks, answers) if each))
 
 

@@ -5,7 +5,7 @@ from dataclasses import replace
 from itertools import islice
 from typing import NamedTuple
 
-from PySide6.QtCore import QRect, Qt, QTimer
+from PySide6.QtCore import QRect, Qt
 from PySide6.QtWidgets import QApplication, QFrame, QLineEdit, QScrollArea, QWidget
 
 from masume.core.game.question_actions import Dismiss
@@ -37,6 +37,7 @@ from masume.gui.play import question_cards as cards
 from masume.gui.play.area_card import AreaCard, area_content
 from masume.gui.play.cards import Card, press_likely_button
 from masume.gui.play.controller import PlayController
+from masume.gui.play.deferred_call import DeferredCall
 from masume.gui.play.use_view import UseView, use_content
 from masume.gui.widgets import column, configured, icon_button, label, row, separator, show_new_children
 
@@ -118,21 +119,18 @@ class Questions(Card):
         """In a low corner the stack begins this far above the map's foot. It is kept, so buttons stay put."""
         self.hide()
         # A card's own control is often what changes the map, so it is replaced only once that has returned.
-        self._soon = QTimer(self, singleShot=True, interval=0)
-        self._soon.timeout.connect(self._refresh)
+        self._soon = DeferredCall(self, self._refresh)
         controller.workspace.changed.connect(self.refresh_soon)
         controller.workspace.switched.connect(self.refresh_soon)
         controller.canvas.tool_changed.connect(self.refresh_soon)
         controller.canvas.camera_changed.connect(self._place)
 
     def refresh_soon(self) -> None:
-        self._soon.start()
+        self._soon.ask()
 
     def _newest_first(self) -> list[QWidget]:
         """Returns the cards, after bringing them up to date: a key can come before they have followed."""
-        if self._soon.isActive():
-            self._soon.stop()
-            self._refresh()
+        self._soon.run_if_due()
         return self._stack_order()
 
     def _stack_order(self) -> list[QWidget]:

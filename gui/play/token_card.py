@@ -28,6 +28,7 @@ from masume.core.play.stat_block import StatLine, stat_block
 from masume.core.play.wording import death_saves, health_text, names
 from masume.core.rules.action_economy import is_active, is_fighting
 from masume.core.rules.ruleset import RuleSet
+from masume.gui.play.chips import ChipRows
 from masume.gui.play.condition_menu import fill_condition_menu
 from masume.gui.play.controller import PlayController
 from masume.gui.play.moving import stair_moves
@@ -51,7 +52,6 @@ from masume.gui.widgets import (
     clear,
     column,
     configured,
-    flow,
     icon_button,
     label,
     open_beneath,
@@ -192,13 +192,13 @@ class TokenCard(QWidget):
         self._hp_name = label(role="secondary")
         self._add = icon_button("mdi6.tag-plus-outline", _("Add a condition"), self.open_conditions)
         more = icon_button("mdi6.dots-horizontal", _("More"), lambda: open_beneath(more, self._fill_more))
-        self._buttons, self.stat_list = column(spacing=3), StatList(controller)
+        self._chips, self.stat_list = ChipRows(INNER_WIDTH), StatList(controller)
         self.kind.setStyleSheet("font-size: 11px")
         top = row(self._portrait, column(self.name, self.kind, spacing=0), self._add, more, spacing=3)
         top.setStretch(1, 1)
         hp = row(self._hp_name, self.health, self._bar, self.hp)
         hp.setStretch(2, 1)
-        state = column(top, hp, self._stats_area, self._buttons, spacing=4)
+        state = column(top, hp, self._stats_area, self._chips, spacing=4)
         state.setContentsMargins(12, 4, 12, 6)
         body = row(self.stat_list)
         body.setContentsMargins(10, 6, 0, 0)
@@ -247,7 +247,6 @@ class TokenCard(QWidget):
         self._hp_name.setText(referee.rules.word(referee.rules.sheet.hp) or _("HP"))
         self._stats_area.setVisible(token is not None)
         self._bar.fraction = token.health.fraction if token else None
-        clear(self._buttons)
         if token and left and block:
             self._show_facts(
                 [
@@ -265,9 +264,11 @@ class TokenCard(QWidget):
         else:
             self._show_facts([each.label for each in tokens])
             self.health.setText("")
+            self._chips.show_chips()
             self.stat_list.show_items(None, [])
         show_new_children(self)
-        self.update()
+        for painted in (self._portrait, self._bar):
+            painted.update()
 
     def _show_facts(self, facts: list[str]) -> None:
         self.kind.setText(" · ".join(filter(None, facts)))
@@ -309,6 +310,4 @@ class TokenCard(QWidget):
             *other_actions_chips(controller, token),
             *option_chips(controller, token, INNER_WIDTH),
         ]
-        for each in (chips, stair_chips(controller, token), condition_chips(controller, token)):
-            if each:
-                self._buttons.addLayout(flow(each, INNER_WIDTH, spacing=3))
+        self._chips.show_chips(chips, stair_chips(controller, token), condition_chips(controller, token))

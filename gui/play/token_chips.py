@@ -2,10 +2,8 @@
 
 from functools import partial
 
-from PySide6.QtCore import QSize
 from PySide6.QtWidgets import (
     QMenu,
-    QPushButton,
 )
 
 from masume.core.game.turn_actions import (
@@ -32,66 +30,66 @@ from masume.core.play.wording import choice_name, condition_name
 from masume.core.rules.ability_text import describe_ability, describe_effects
 from masume.core.rules.action_economy import is_active, lacks, shown_action_kinds
 from masume.core.rules.secret_conditions import is_secret
-from masume.gui import theme
+from masume.gui.play.chips import Chip, ChipLook, menu_chip
 from masume.gui.play.condition_menu import fill_chip_menu
 from masume.gui.play.controller import PlayController
 from masume.gui.play.moving import stair_moves
-from masume.gui.play.option_buttons import add_grouped_options, menu_chip
+from masume.gui.play.option_buttons import add_grouped_options
 from masume.gui.render.tokens import SECRET_ICON, condition_icon
 from masume.gui.widgets import (
-    button,
-    configured,
     literal,
-    open_beneath,
     tip,
 )
 
 _WIDEST_CHIP = 276
 
 
-def stair_chips(controller: PlayController, token: Token) -> list[QPushButton]:
-    """Returns a button for each way that the stairs under a token lead."""
+def stair_chips(controller: PlayController, token: Token) -> list[Chip]:
+    """Returns a chip for each way that the stairs under a token lead."""
     return [
-        configured(button(text, take, "offer", small=True), icon=theme.icon(icon), maximumWidth=_WIDEST_CHIP)
+        Chip(ChipLook(text, "offer", icon=icon, widest=_WIDEST_CHIP), take)
         for icon, text, take in stair_moves(controller, token)
     ]
 
 
-def _spending_chip(controller: PlayController, token: Token, name: str) -> QPushButton:
-    chip = button(
-        controller.rules.term(name), controller.submitter(ToggleSpent(token=token.id, action=name)), "chip"
-    )
-    chip.setCheckable(True)
-    chip.setEnabled(controller.referee.status(token).can_act)
-    return chip
+def _spending_chip(controller: PlayController, token: Token, name: str, look: ChipLook) -> Chip:
+    look = look._replace(enabled=controller.referee.status(token).can_act)
+    return Chip(look, controller.submitter(ToggleSpent(token=token.id, action=name)))
 
 
-def _action_chip(controller: PlayController, token: Token, name: str) -> QPushButton:
+def _action_chip(controller: PlayController, token: Token, name: str) -> Chip:
     """Returns the chip of a kind of action, which is lit while the action is still there to spend."""
-    chip, against = _spending_chip(controller, token, name), lacks(controller.referee, token, name)
-    chip.setChecked(not against)
-    chip.setIcon(theme.icon("mdi6.circle-outline" if against else "mdi6.circle", "secondary"))
-    chip.setIconSize(QSize(9, 9))
+    against = lacks(controller.referee, token, name)
     if name in token.spent.actions:
         tooltip = _("Spent. Click to give it back.")
     elif against:
         tooltip = controller.workspace.say(against)
     else:
         tooltip = _("Not yet spent. Click to spend it.")
-    chip.setToolTip(tip(tooltip))
-    return chip
+    icon = "mdi6.circle-outline" if against else "mdi6.circle"
+    look = ChipLook(
+        controller.rules.term(name),
+        checked=not against,
+        tooltip=tooltip,
+        icon=icon,
+        faint_icon=True,
+        icon_side=9,
+    )
+    return _spending_chip(controller, token, name, look)
 
 
-def _manoeuvre_chip(controller: PlayController, token: Token, name: str) -> QPushButton:
+def _manoeuvre_chip(controller: PlayController, token: Token, name: str) -> Chip:
     """Returns the chip of a manoeuvre, which is lit once it is taken."""
-    referee, rules, chip = controller.referee, controller.rules, _spending_chip(controller, token, name)
+    referee, rules = controller.referee, controller.rules
     taken = under_way(rules, token) == name if rules.moves_take_actions else name in token.spent.actions
-    chip.setChecked(taken)
     against = None if taken else objection_to_spending(referee, token, name)
-    chip.setToolTip(tip(controller.workspace.say(against) if against else ""))
-    if against and rules.moves_take_actions:
-        chip.setStyleSheet(f"color: {theme.colour('secondary').name()}; text-decoration: line-through")
-    return chip
+    look = ChipLook(
+        rules.term(name),
+        checked=taken,
+        tooltip=controller.workspace.say(against) if against else "",
+        struck_out=bool(against and rules.moves_take_actions),
+    )
+    return _spending_chip(controller, token, name, look)
 
 
 def _manoeuvres(controller: PlayController, token: Token) -> list[str]:
@@ -137,7 +135,7 @@ def fill_other_actions(controller: PlayController, token: Token, menu: QMenu) ->
     add_grouped_options(controller, menu, ForToken(token))
 
 
-def other_actions_chips(controller: PlayController, token: Token) -> list[QPushButton]:
+def other_actions_chips(controller: PlayController, token: Token) -> list[Chip]:
     """Returns the chip that opens the menu of what any creature can do, unless that would be empty."""
     referee = controller.referee
     has_manoeuvres = not referee.rules.moves_take_actions and _manoeuvres(controller, token)
@@ -147,7 +145,7 @@ def other_actions_chips(controller: PlayController, token: Token) -> list[QPushB
     return []
 
 
-def action_chips(controller: PlayController, token: Token) -> list[QPushButton]:
+def action_chips(controller: PlayController, token: Token) -> list[Chip]:
     """Returns the chips for what a token in the fight has left of its turn."""
     referee, rules, fight = controller.referee, controller.rules, controller.map.fight
     active = is_active(controller.map, token)
@@ -159,60 +157,52 @@ def action_chips(controller: PlayController, token: Token) -> list[QPushButton]:
             chips.append(_manoeuvre_chip(controller, token, name))
     slot = fight.slot_of(token.id) if fight else None
     if may_act and may_delay(referee):
-        chips.append(button(delay_label(rules), controller.submitter(DelayTurn()), "chip"))
+        chips.append(Chip(ChipLook(delay_label(rules)), controller.submitter(DelayTurn())))
     elif slot and may_step_in(referee, slot):
-        chips.append(button(_("Act now"), controller.submitter(StepIn(slot=slot.id)), "chip"))
+        chips.append(Chip(ChipLook(_("Act now")), controller.submitter(StepIn(slot=slot.id))))
     return chips
 
 
-def joining_chips(controller: PlayController, token: Token) -> list[QPushButton]:
+def joining_chips(controller: PlayController, token: Token) -> list[Chip]:
     """Returns the chip for a token that is outside the fight under way, such as one that was just placed."""
     fight = controller.map.fight
     if not fight or fight.slot_of(token.id) or token.health.dead:
         return []
-    return [button(_("Join the fight"), controller.submitter(JoinFight(tokens=(token.id,))), "chip")]
+    return [Chip(ChipLook(_("Join the fight")), controller.submitter(JoinFight(tokens=(token.id,))))]
 
 
-def condition_chips(controller: PlayController, token: Token) -> list[QPushButton]:
+def condition_chips(controller: PlayController, token: Token) -> list[Chip]:
     """Implied conditions come last, and cannot be clicked."""
     referee = controller.referee
     chips = [_own_chip(controller, token, condition) for condition in token.conditions]
     for held in referee.status(token).conditions.values():
         if all(condition.name != held.name for condition in token.conditions):
-            chip = configured(QPushButton(condition_name(held, referee.rules)), role="chip")
-            chip.setEnabled(False)
             notes = []
             if held.implied_by:
                 cause = referee.rules.term(held.implied_by)
                 notes.append(_("Comes and goes with: {condition}").format(condition=cause))
-            _explain(controller, chip, held.name, notes)
-            chips.append(chip)
+            look = _condition_look(controller, held.name, condition_name(held, referee.rules), notes)
+            chips.append(Chip(look._replace(enabled=False)))
     return chips
 
 
-def _own_chip(controller: PlayController, token: Token, condition: Condition) -> QPushButton:
+def _own_chip(controller: PlayController, token: Token, condition: Condition) -> Chip:
     text = condition_name(condition, controller.rules)
     if condition.end.kind == "rounds":
         text += f" · {condition.end.rounds}"
     elif condition.level > 1:
         text += f" {condition.level}"
     fill = partial(fill_chip_menu, controller, token=token, condition=condition)
-    chip: QPushButton = button(text, lambda: open_beneath(chip, fill), "chip")
     notes = [*map(controller.workspace.say, describe(controller.map, condition))]
     if condition.effects:
         notes.insert(0, describe_effects(condition.effects, controller.rules))
-    secret = is_secret(condition, controller.rules)
-    _explain(controller, chip, condition.name, [*notes, _("The players do not see it.")] if secret else notes)
-    if secret:
-        chip.setIcon(theme.icon(SECRET_ICON))
-    return chip
+    if is_secret(condition, controller.rules):
+        look = _condition_look(controller, condition.name, text, [*notes, _("The players do not see it.")])
+        return Chip(look._replace(icon=SECRET_ICON), fill_menu=fill)
+    return Chip(_condition_look(controller, condition.name, text, notes), fill_menu=fill)
 
 
-def _explain(controller: PlayController, chip: QPushButton, name: str, notes: list[str]) -> None:
-    rule = controller.rules.conditions.get(name)
-    chip.setMaximumWidth(_WIDEST_CHIP)
-    chip.setIcon(theme.icon(condition_icon(controller.map, name)))
-    chip.setIconSize(QSize(13, 13))
-    chip.setToolTip(
-        tip("\n".join([controller.rules.word(rule.text) if rule else chip.text().replace("&&", "&"), *notes]))
-    )
+def _condition_look(controller: PlayController, name: str, text: str, notes: list[str]) -> ChipLook:
+    rule, icon = controller.rules.conditions.get(name), condition_icon(controller.map, name)
+    tooltip = "\n".join([controller.rules.word(rule.text) if rule else text, *notes])
+    return ChipLook(text, tooltip=tooltip, icon=icon, icon_side=13, widest=_WIDEST_CHIP)
