@@ -9,7 +9,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 from masume.core.editing.document import Document
-from masume.core.editing.journeys.travellers import namesakes
+from masume.core.model.map import in_order
 from masume.core.model.tokens import Token
 
 
@@ -62,9 +62,19 @@ def _namesake(given: GivenToken, document: Document) -> list[Token]:
     was = given.token
     if given.present and given.document() is document and was.id in document.settled.tokens:
         return []
-    return [
-        token for token in namesakes(document.settled, [was]) if token.side == was.side and not token.hidden
-    ]
+    tokens = in_order(document.settled.tokens)
+    return [token for token in tokens if _stands_for(token, was) and not token.hidden]
+
+
+def _stands_for(token: Token, was: Token) -> bool:
+    """Characters are matched by their lasting ids. Without them, only a member of the party is, by name."""
+    if token.side != was.side:
+        return False
+    if token.character and was.character:
+        return token.character == was.character
+    # One that had no number gets one on a map where an earlier copy of it stands.
+    same_name = token.label == was.label or (token.name == was.name and not was.number)
+    return was.side == "party" and bool(was.name) and same_name
 
 
 def _renamed(given: GivenToken, document: Document) -> list[Token]:

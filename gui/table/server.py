@@ -73,7 +73,8 @@ class _CountingServer(web.Server):
         self._peers[handler] = peer = (transport.get_extra_info("peername") or ("",))[0]
         crowded = Counter(self._peers.values())[peer] > self._limits.connections_of_one_address
         if crowded or len(self._peers) > self._limits.connections:
-            transport.abort()
+            # aiohttp's handler must have started before it loses its connection.
+            self._loop.call_soon(transport.abort)
 
     def connection_lost(self, handler: web.RequestHandler, exc: BaseException | None = None) -> None:
         self._peers.pop(handler, None)
