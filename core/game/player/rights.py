@@ -38,6 +38,7 @@ from masume.core.play.budget import budget
 from masume.core.play.context import ActionContext
 from masume.core.play.moves import arrived, move_as_planned
 from masume.core.rules.action_economy import is_active, unable
+from masume.core.vision.seen_walls import as_players_see
 
 NOT_PERMITTED = "not-permitted"
 PASSED_OVER = Phrase(
@@ -196,7 +197,7 @@ def _true_door(known: KnownMap, token: Token, action: SwingDoor) -> SwingDoor:
     """The door is named by its middle, since a secret one may be nearer to the point that was given."""
     door = action.model_copy(update={"floor": token.floor}).door(known.referee)
     swing = SwingDoor(at=door_middle(door), floor=known.true_floor(token.floor, token.id))
-    if swing.door(known.true_referee).kind == "secret-door":
+    if not as_players_see(swing.door(known.true_referee)).opens:
         raise not_permitted(_("There is no door within reach there."))
     return swing
 

@@ -69,7 +69,8 @@ def transcript(table, secret):
         told.append(player.do("move", token="a", to=[13, 7], floor=floor))
     told += [player.do("dismiss", question=f"q{number}") for number in range(1, 5)]
     told += [player.do("initiative", slot=f"p{number}") for number in range(1, 5)]
-    told.append(player.do("move", token="a", to=[3, 1]))
+    if not table["c"].hidden:
+        told.append(player.do("move", token="a", to=table["c"].at))
     if secret is not secrets.notes_and_secret_things:  # Whoever walks on its difficult ground feels that.
         told.append(player.do("move", token="a", to=[4, 4]))
     told.append(blast := player.do("use", token="a", ability="Blast", at=[3, 0.5]))
@@ -180,6 +181,12 @@ def test_a_point_on_a_secret_door_opens_only_the_plain_door_beside_it():
     assert (table.map.walls["plain"].open, table.map.walls["secret"].open) == (True, False)
     table.put(replace(table.map.walls["plain"], open=False, locked=True))
     assert player.do("door", at=[1, 1.5])["code"] == "locked"
+
+
+def test_a_secret_door_that_stands_open_is_a_door_until_it_is_shut():
+    table = Table(hero(), replace(wall("secret", (1, 1), (2, 1), kind="secret-door"), open=True))
+    assert [Playing(table).do("door", at=[1.5, 1])["ok"] for _twice in range(2)] == [True, False]
+    assert not table.map.walls["secret"].open
 
 
 def test_floors_go_by_the_players_numbers():
