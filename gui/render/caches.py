@@ -6,6 +6,7 @@ from operator import attrgetter
 from typing import Any, TypeVar
 
 from cachetools import LRUCache
+from cachetools.keys import hashkey
 from PySide6.QtGui import QImage, QPixmap, QPixmapCache
 
 from masume.core.progress import report
@@ -40,7 +41,7 @@ class ResultCache:
         """
         if self._pause:
             self._pause.wait()
-        key = (make, arguments)
+        key = hashkey(make, *arguments)
         with self._lock:
             try:
                 result: T = self._results[key]

@@ -43,8 +43,13 @@ def faded(colour: str, opacity: float) -> str:
 def mix(first: str, second: str, part: float) -> str:
     """Returns the opaque colour `part` of the way from `first` to `second`."""
     (red, green, blue, _alpha), (to_red, to_green, to_blue, _alpha) = channels(first), channels(second)
-    mixed = red + (to_red - red) * part, green + (to_green - green) * part, blue + (to_blue - blue) * part
-    return "#" + bytes(map(round, mixed)).hex()
+    return _spelled(
+        red + (to_red - red) * part, green + (to_green - green) * part, blue + (to_blue - blue) * part
+    )
+
+
+def _spelled(red: float, green: float, blue: float) -> str:
+    return f"#{round(red) << 16 | round(green) << 8 | round(blue):06x}"
 
 
 def tone(colour: str, light: float) -> str:
@@ -55,8 +60,8 @@ def tone(colour: str, light: float) -> str:
 def vary(colour: str, rng: Random, amount: float = 0.08) -> str:
     """Returns the colour with its value changed by up to `amount`, and its hue by a little."""
     value, hue = 1 + rng.uniform(-amount, amount), rng.uniform(-amount, amount) / 4
-    shifts = zip(channels(colour), (hue, 0, -hue), strict=False)
-    return "#" + bytes(min(255, round(channel * (value + shift))) for channel, shift in shifts).hex()
+    red, green, blue, _alpha = channels(colour)
+    return _spelled(min(255, red * (value + hue)), min(255, green * value), min(255, blue * (value - hue)))
 
 
 def ramp_colour(ramp: Ramp, light: float) -> str:

@@ -3,13 +3,12 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
-from math import floor
 from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QImage, QPainter, QPainterPath
+from PySide6.QtGui import QImage, QPainter, QPainterPath, QTransform
 
 from masume.core.model.grid import Rect
 from masume.gui.render.art.colours import channels
@@ -17,21 +16,40 @@ from masume.gui.render.art.noise import place_hashes
 from masume.gui.render.art.pen import SUN, AnyOutline, path_of
 
 FloatField = NDArray[np.float32]
+_B_SPLINE = np.array([[-1, 3, -3, 1], [3, -6, 3, 0], [-3, 0, 3, 0], [1, 4, 1, 0]]) / 6
+_BLOCK = 64
 
 
 def smoothstep(start: float, end: float, values: Any) -> Any:
     """Returns 0 at `start` and 1 at `end`, easing between them."""
-    part = np.clip((values - start) / (end - start), 0, 1)
-    return part * part * (3 - 2 * part)
+    part = np.asarray(values - start) * (1 / (end - start))
+    part = part.clip(0, 1, out=part if part.ndim else None)
+    eased = part * -2
+    eased += 3
+    eased *= part
+    eased *= part
+    return eased
 
 
 def banded(values: FloatField, tones: int, share: float = 0.4) -> FloatField:
     """Returns values that are `share` of the way to flat tones, like washes laid one over another."""
     scaled = values * tones
     whole = np.floor(scaled)
-    return np.asarray(
-        values * (1 - share) + (whole + smoothstep(0.42, 0.58, scaled - whole)) * (share / tones)
-    )
+    scaled -= whole
+    whole += smoothstep(0.42, 0.58, scaled)
+    whole *= share / tones
+    whole += values * (1 - share)
+    return np.asarray(whole)
+
+
+def wrapped(period: FloatField, top: int, left: int, shape: tuple[int, int]) -> FloatField:
+    """Returns a new field of some `shape`, cut from one that repeats in both directions."""
+    field, (rows, columns) = np.empty(shape, period.dtype), period.shape
+    for y in range(-(top % rows), shape[0], rows):
+        for x in range(-(left % columns), shape[1], columns):
+            source = period[max(0, -y) : shape[0] - y, max(0, -x) : shape[1] - x]
+            field[max(0, y) : y + rows, max(0, x) : x + columns] = source
+    return field
 
 
 def blurred(values: FloatField, radius: int) -> FloatField:
@@ -67,9 +85,16 @@ def _ramp_table(colours: tuple[str, ...]) -> NDArray[np.uint32]:
     return np.asarray(0xFF000000 | red << 16 | green << 8 | blue, np.uint32)
 
 
+def as_bytes(values: ArrayLike) -> NDArray[np.uint8]:
+    """Returns 0 for 0 or less, up to 255 for 1 or more."""
+    scaled = np.asarray(np.multiply(values, 255, dtype=np.float32))
+    scaled += 0.5
+    return scaled.clip(0, 255, out=scaled).astype(np.uint8)
+
+
 def ramp_pixels(values: FloatField, colours: Sequence[str]) -> NDArray[np.uint32]:
     """Returns an opaque pixel for each value, from the first colour at 0 to the last at 1."""
-    return _ramp_table(tuple(colours)).take((values * 255 + 0.5).astype(np.intp), mode="clip")
+    return _ramp_table(tuple(colours)).take(as_bytes(values))
 
 
 def point_noise(x: ArrayLike, y: ArrayLike, size: float, seed: int = 0) -> Any:
@@ -77,20 +102,30 @@ def point_noise(x: ArrayLike, y: ArrayLike, size: float, seed: int = 0) -> Any:
     across, down = np.asarray(x) / size, np.asarray(y) / size
     column, row = np.floor(across), np.floor(down)
     right, below = smoothstep(0, 1, across - column), smoothstep(0, 1, down - row)
-    upper, lower = (
-        place_hashes(column, row + step, seed) * (1 - right)
-        + place_hashes(column + 1, row + step, seed) * right
-        for step in (0, 1)
-    )
-    return (upper * (1 - below) + lower * below) / 2**31
+    (a, b), (c, d) = place_hashes(np.add.outer((0, 1), column), np.add.outer((0, 1), row)[:, None], seed)
+    return ((a * (1 - right) + b * right) * (1 - below) + (c * (1 - right) + d * right) * below) / 2**31
 
 
 def _spline_weights(places: NDArray[np.float64]) -> tuple[NDArray[np.int64], FloatField]:
     """Returns the lattice points near some places, and how much each counts at each place."""
-    cells = np.arange(floor(places[0]) - 1, floor(places[-1]) + 3)
-    away = np.abs(places[:, None] - cells).astype(np.float32)
-    far, near = np.maximum(2 - away, 0), np.maximum(1 - away, 0)
-    return cells, (far * far * far - 4 * near * near * near) / 6
+    whole = np.floor(places)
+    cells = np.arange(int(whole[0]) - 1, int(whole[-1]) + 3)
+    weights = np.zeros((len(places), len(cells)), np.float32)
+    firsts = np.arange(0, weights.size, len(cells)) + (whole - whole[0]).astype(np.intp)
+    weights.put(firsts[:, None] + np.arange(4), np.vander(places - whole, 4) @ _B_SPLINE)
+    return cells, weights
+
+
+def _weighted(weights: FloatField, rows: FloatField) -> FloatField:
+    """Returns `weights @ rows`, passing over most of the zeros that lie on either side of a spline."""
+    if len(rows) <= _BLOCK // 2:
+        return weights @ rows
+    product = np.empty((len(weights), rows.shape[1]), np.float32)
+    for top in range(0, len(weights), _BLOCK):
+        block = weights[top : top + _BLOCK]
+        used = slice(block[0].nonzero()[0][0], block[-1].nonzero()[0][-1] + 1)
+        np.matmul(block[:, used], rows[used], out=product[top : top + _BLOCK])
+    return product
 
 
 def squares_under(path: QPainterPath) -> Rect:
@@ -133,7 +168,7 @@ class Samples:
             if period:
                 columns, rows = columns % round(period / wide), rows % round(period / tall)
             lattice = place_hashes(columns[None, :], rows[:, None], seed * 9 + octave) / 2**31 - 0.5
-            total += down @ ((lattice * 0.58**octave).astype(np.float32) @ across.T)
+            total += _weighted(down, _weighted(across, (lattice.T * 0.58**octave).astype(np.float32, "C")).T)
         return total
 
     def mask(self, outline: AnyOutline) -> FloatField:
@@ -143,9 +178,9 @@ class Samples:
         image.fill(0)
         with QPainter(image) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-            painter.translate(-self.area.x * self.per_square, -self.area.y * self.per_square)
-            painter.scale(self.per_square, self.per_square)
-            painter.fillPath(path_of(outline), Qt.GlobalColor.black)
+            scale = self.per_square
+            frame = QTransform(scale, 0, 0, scale, -self.area.x * scale, -self.area.y * scale)
+            painter.fillPath(frame.map(path_of(outline)), Qt.GlobalColor.black)
         cover = np.frombuffer(image.constBits(), np.uint8).reshape(rows, -1)[:, :columns]
         return np.asarray(cover * np.float32(1 / 255))
 
@@ -157,8 +192,11 @@ class Samples:
 
     def hillshade(self, heights: FloatField) -> FloatField:
         """Returns a field that is positive on slopes that face the light."""
-        down, across = np.gradient(heights, 1 / self.per_square)
-        return np.asarray(across * SUN[0] + down * SUN[1], np.float32)
+        down, across = np.gradient(heights)
+        across *= SUN[0] * self.per_square
+        down *= SUN[1] * self.per_square
+        across += down
+        return np.asarray(across, np.float32)
 
     def onto(self, other: "Samples", field: NDArray[Any]) -> FloatField:
         """Returns a field at the points of `other`, whose area must lie within this one's."""

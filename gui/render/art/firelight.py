@@ -1,18 +1,19 @@
 """Works out the light of fires. Each has a light map of its own, so that chunks agree on it."""
 
 from collections.abc import Iterable, Iterator
-from math import dist, hypot
+from math import dist
 
 import numpy as np
 import shapely
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QPointF
 from PySide6.QtGui import QPainterPath
 
 from masume.core.model.grid import Spot, square_at
+from masume.core.model.layers import Grid
 from masume.gui.render.art.colours import channels
 from masume.gui.render.art.drawing import Glimmer
 from masume.gui.render.art.fields import FloatField, Samples, blurred
-from masume.gui.render.art.shapes import polyline
+from masume.gui.render.art.shapes import polyline, winding_path
 from masume.gui.render.caches import ArtCache
 from masume.gui.render.fires import Fire, Furniture
 from masume.gui.render.scene import TerrainScene
@@ -21,6 +22,8 @@ FIRE_HEIGHT = 0.7
 """What is much higher than this is not lit."""
 _FLAME_HEIGHT = 0.48
 _PER_SQUARE = 16
+_ANGLES = (np.arange(512) + 0.5) * np.pi / 256
+_RAYS = np.c_[np.cos(_ANGLES), np.sin(_ANGLES)]
 _SAME_FIRE = 0.6
 """A glimmer so near to a fire is that fire's own, and adds nothing."""
 
@@ -32,20 +35,17 @@ def firelight(
 ) -> FloatField | None:
     """Returns the blue, green and red that fires add at each sample, or None if they add nothing."""
     by_colour: dict[str, FloatField] = {}
+    coarse = Samples(samples.area, _PER_SQUARE)
     for fire in (*scene.fires, *_small_fires(scene, glimmers)):
         if (shared := fire.area.clip(samples.area)).empty:
             continue
-        part = Samples(shared, samples.per_square)
-        light = _samples_of(fire).onto(part, cache.arrays.get(_light_map, fire))
-        top, left = (
-            side * samples.per_square for side in (shared.y - samples.area.y, shared.x - samples.area.x)
-        )
         if fire.colour not in by_colour:
-            by_colour[fire.colour] = np.zeros(samples.shape, np.float32)
-        by_colour[fire.colour][top : top + len(light), left : left + light.shape[1]] += light
+            by_colour[fire.colour] = np.zeros(coarse.shape, np.float32)
+        light = cache.arrays.get(_light_map, fire)[_samples_of(fire).part(shared)[1]]
+        by_colour[fire.colour][coarse.part(shared)[1]] += light
     if not by_colour:
         return None
-    return np.asarray(sum(_tint(colour) * light for colour, light in by_colour.items()))
+    return np.asarray(sum(_tint(colour) * coarse.onto(samples, light) for colour, light in by_colour.items()))
 
 
 def _tint(colour: str) -> FloatField:
@@ -72,20 +72,22 @@ def _comes_within(line: _Line, at: Spot, radius: float) -> bool:
 
 
 def _samples_of(fire: Fire) -> Samples:
-    return Samples(fire.area.grown(1), _PER_SQUARE)
+    return Samples(fire.area, _PER_SQUARE)
 
 
 def _light_map(fire: Fire) -> FloatField:
     samples = _samples_of(fire)
-    away = np.hypot(
-        (samples.xs - fire.at[0]).astype(np.float32), (samples.ys - fire.at[1]).astype(np.float32)
+    across, down = (
+        np.square(places - middle).astype(np.float32)
+        for places, middle in zip((samples.xs, samples.ys), fire.at, strict=True)
     )
-    light = np.square(np.maximum(1 - away / fire.radius, 0)) * fire.power
+    light = np.square(np.maximum(1 - np.sqrt(across + down) / fire.radius, 0)) * fire.power
     if lines := [*fire.walls, *_rock_faces(fire)]:
-        # Where shadows meet they may fall just short of full cover, and no light at all may cross a wall.
-        light *= np.maximum(1 - 1.05 * blurred(samples.mask(_behind(fire, lines)), 1), 0)
+        # The edge of a shadow is blurred, but no light at all may cross a wall.
+        light *= np.maximum(1.05 * blurred(samples.mask(_in_sight(fire, lines)), 1) - 0.05, 0)
     if fire.furniture:
-        light *= 1 - 0.95 * samples.mask(_furniture_shadows(fire))
+        shadows, bodies = map(samples.mask, _furniture_shadows(fire))
+        light *= 1 - 0.95 * np.maximum(shadows - bodies, 0)
     return np.asarray(light, np.float32)
 
 
@@ -103,37 +105,28 @@ def _rock_faces(fire: Fire) -> Iterator[_Line]:
         yield (area.x + column, area.y + row + 1), (area.x + column + 1, area.y + row + 1)
 
 
-def _behind(fire: Fire, lines: Iterable[_Line]) -> QPainterPath:
-    """Returns the shadow of some lines, which is the same however they are split."""
-    (x, y), far = fire.at, 4 * fire.radius
-    shadow = QPainterPath()
-    shadow.setFillRule(Qt.FillRule.WindingFill)
-    for a, b in lines:
-        side = (a[0] - x) * (b[1] - y) - (a[1] - y) * (b[0] - x)
-        if abs(side) < 1e-9:
-            continue
-        a, b = (a, b) if side > 0 else (b, a)
-        first, last = (((u - x) / (away := hypot(u - x, v - y)), (v - y) / away) for u, v in (a, b))
-        length = dist(a, b)
-        square_on = ((b[1] - a[1]) / length, (a[0] - b[0]) / length)
-        middle = (first[0] + last[0], first[1] + last[1])
-        middle = (middle[0] / size, middle[1] / size) if (size := hypot(*middle)) > 1e-6 else square_on
-        reach = far + 2 * max(dist(a, fire.at), dist(b, fire.at))
-        shadow.addPath(
-            polyline([a, b, *((x + u * reach, y + v * reach) for u, v in (last, middle, first)), a])
-        )
-    return shadow
+def _in_sight(fire: Fire, lines: list[_Line]) -> Grid:
+    """Returns the outline of what a fire shines on. Its rays are fixed, wherever walls are split."""
+    (start_x, start_y), (end_x, end_y) = (np.array(lines) - fire.at).transpose(1, 2, 0)[..., None]
+    ray_x, ray_y = _RAYS.T
+    start_side, end_side = start_x * ray_y - start_y * ray_x, end_x * ray_y - end_y * ray_x
+    crossed = (start_side > 0) != (end_side > 0)
+    furthest = np.full(crossed.shape, 2.0 * fire.radius)
+    hits = np.divide(start_x * end_y - start_y * end_x, start_side - end_side, furthest.copy(), where=crossed)
+    nearest = np.where(hits > 1e-9, hits, furthest).min(axis=0).clip(max=2 * fire.radius)
+    return np.asarray(fire.at + _RAYS * nearest.round(6)[:, None])
 
 
-def _furniture_shadows(fire: Fire) -> shapely.Geometry:
-    """Returns where props shade the floor. A low one casts a short shadow, and its own top is lit."""
-    bodies, shadows = [], []
+def _furniture_shadows(fire: Fire) -> tuple[QPainterPath, QPainterPath]:
+    """Returns where props shade the floor, and their tops, which are lit. A low one has a short shadow."""
+    shadows, bodies = winding_path(), winding_path()
     for prop in fire.furniture:
-        body = shapely.Polygon(prop.corners)
-        bodies.append(body)
-        if not shapely.contains_xy(body, *fire.at):
-            shadows.append(shapely.MultiPoint([*prop.corners, *_shadow_ends(fire, prop)]).convex_hull)
-    return shapely.union_all([shapely.Polygon(), *shadows]).difference(shapely.union_all(bodies))
+        body = polyline(prop.corners)
+        bodies.addPath(body)
+        if not body.contains(QPointF(*fire.at)):
+            hull = shapely.convex_hull(shapely.linestrings([*prop.corners, *_shadow_ends(fire, prop)]))
+            shadows.addPath(polyline(shapely.get_coordinates(hull).tolist()))
+    return shadows, bodies
 
 
 def _shadow_ends(fire: Fire, prop: Furniture) -> list[Spot]:

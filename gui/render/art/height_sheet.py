@@ -10,6 +10,8 @@ from masume.gui.render.art.fields import FloatField, Samples
 LEVEL_HEIGHT = 0.95
 """Each level of the ground rises this many squares."""
 NO_DECK = -1000.0
+NOOK_REACH = 0.75
+"""Towards the sun, nothing shades what is further than this many squares from it."""
 
 
 def _coarseness(pixels: int) -> int:

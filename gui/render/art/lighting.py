@@ -103,12 +103,12 @@ def _shade(
     aloft = sheet.decks > sheet.ground
     floor = np.maximum(sheet.decks, sheet.ground)
     standing = floor + solid
-    shadow, nook = _sun_shadow(standing, per_square, length)[shown], _nooks(standing, per_square, rim)
+    shadow, nook = _sun_shadow(standing, per_square, rim, length), _nooks(standing, per_square, rim)
     if aloft.any():
         # That holds on a deck. The ground is shaded as if the deck were not there, and then by it from afar.
         beneath, on_deck = np.where(aloft, sheet.ground, standing), aloft[shown]
         decks = _detached_shadow(np.where(aloft, floor, NO_DECK), standing, per_square, rim, length)
-        shadow = np.where(on_deck, shadow, np.maximum(_sun_shadow(beneath, per_square, length)[shown], decks))
+        shadow = np.where(on_deck, shadow, np.maximum(_sun_shadow(beneath, per_square, rim, length), decks))
         nook = np.where(on_deck, nook, _nooks(beneath, per_square, rim))
     if (hung := hanging > np.maximum(solid, 0.02)).any():
         tops = floor + hanging + (hanging > _CARRIED) * np.clip(-floor, 0, 1)
@@ -131,11 +131,13 @@ def _horizon(heights: FloatField, per_square: int, fall: float) -> FloatField:
     return horizon
 
 
-def _sun_shadow(heights: FloatField, per_square: int, length: float) -> FloatField:
-    """Returns 1 in full shadow. A shadow's end is softer the further it is from what casts it."""
-    outer = _horizon(heights, per_square, 1 / length)
-    inner = _horizon(heights, per_square, 1 / length + _PENUMBRA)
-    return np.asarray(np.minimum((outer - heights) / (outer - inner + 0.09), 1))
+def _sun_shadow(heights: FloatField, per_square: int, rim: int, length: float) -> FloatField:
+    """Returns 1 in full shadow, without the rim. A longer shadow has a softer end."""
+    sunward = np.ascontiguousarray(heights[:-rim, :-rim])
+    outer, inner = (
+        _horizon(sunward, per_square, fall)[rim:, rim:] for fall in (1 / length, 1 / length + _PENUMBRA)
+    )
+    return np.asarray(np.minimum((outer - sunward[rim:, rim:]) / (outer - inner + 0.09), 1))
 
 
 def _detached_shadow(

@@ -6,7 +6,7 @@ from PySide6.QtGui import QImage
 
 from masume.core.model.grid import Rect
 from masume.gui.render.art.drawing import bytes_of
-from masume.gui.render.art.fields import FloatField, Samples, smoothstep
+from masume.gui.render.art.fields import FloatField, Samples, smoothstep, wrapped
 from masume.gui.render.caches import ArtCache
 
 _PAPER_PERIOD = 12
@@ -32,9 +32,10 @@ def _mottling(per_square: int) -> FloatField:
 
 def mottling_over(area: Rect, per_square: int, cache: ArtCache) -> FloatField:
     """Returns how much lighter the paper makes each point of an area, and of one more point all round."""
-    rows = np.arange(area.y * per_square - 1, area.bottom * per_square + 1)
-    columns = np.arange(area.x * per_square - 1, area.right * per_square + 1)
-    return cache.arrays.get(_mottling, per_square).take(rows, 0, mode="wrap").take(columns, 1, mode="wrap")
+    shape = area.height * per_square + 2, area.width * per_square + 2
+    return wrapped(
+        cache.arrays.get(_mottling, per_square), area.y * per_square - 1, area.x * per_square - 1, shape
+    )
 
 
 def _tremor(pixels: int) -> NDArray[np.int8]:

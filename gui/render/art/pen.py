@@ -35,8 +35,11 @@ FURTHEST_GLIMMER = 2.0
 _FLICK_LINE = LINE * 1.07
 """Qt fills a small curve as a few chords, which take this much from a flick's width."""
 # Looking one of Qt's constants up takes longer than using it.
-_WINDING, _ODD_EVEN = Qt.FillRule.WindingFill, Qt.FillRule.OddEvenFill
-_ROUND_CAP, _ROUND_JOIN = Qt.PenCapStyle.RoundCap, Qt.PenJoinStyle.RoundJoin
+_ODD_EVEN = Qt.FillRule.OddEvenFill
+_FINE_STROKE, _WIDE_STROKE = (
+    QPen(QColor(), 1, Qt.PenStyle.SolidLine, Qt.PenCapStyle.RoundCap, join)
+    for join in (Qt.PenJoinStyle.BevelJoin, Qt.PenJoinStyle.RoundJoin)
+)
 
 AnyOutline = QPainterPath | Sequence[Spot] | Grid | shapely.Geometry
 PenFunction = Callable[..., None]
@@ -47,6 +50,8 @@ def path_of(outline: AnyOutline, close: bool = True) -> QPainterPath:
     """Returns any outline as a path. `close` joins the ends of a list of points."""
     if isinstance(outline, QPainterPath):
         return outline
+    if isinstance(outline, shapely.Polygon) and not shapely.get_num_interior_rings(outline):
+        return polyline(shapely.get_coordinates(outline).tolist())
     if isinstance(outline, shapely.Geometry):
         path = QPainterPath()
         for part in shapely.get_parts(outline):
@@ -118,8 +123,9 @@ class Pen:
     ) -> Iterator[None]:
         """Moves, turns and scales during a block. What it draws stands on something `z` high."""
         before = self._frame, self._scale, self._floor, self.sun
-        self._frame = (QTransform(self._frame) if self._frame else QTransform()).translate(x, y)
-        self._frame.rotate(angle).scale(-scale if mirrored else scale, scale)
+        if x or y or angle or scale != 1 or mirrored:
+            self._frame = (QTransform(self._frame) if self._frame else QTransform()).translate(x, y)
+            self._frame.rotate(angle).scale(-scale if mirrored else scale, scale)
         self._scale, self._floor = self._scale * scale, self._floor + z
         self.sun = self._sun()
         try:
@@ -209,11 +215,10 @@ class Pen:
     def line(self, line: AnyOutline, colour: str = OUTLINE, weight: float = 1, alpha: float = 1) -> None:
         """Strokes a line. A list of points is left open."""
         if (paint := self._paint(colour, alpha, stroke=True)) is not None:
-            stroke = QPen(paint, weight * LINE * self._scale)
-            stroke.setCapStyle(_ROUND_CAP)
             # Round joins are slow, and show only on a wide line.
-            if weight > 2.2:
-                stroke.setJoinStyle(_ROUND_JOIN)
+            stroke = QPen(_WIDE_STROKE if weight > 2.2 else _FINE_STROKE)
+            stroke.setColor(paint)
+            stroke.setWidthF(weight * LINE * self._scale)
             self._add(path_of(line, close=False), stroke)
 
     def flick(
@@ -226,11 +231,15 @@ class Pen:
         self, points: Sequence[Spot] | Grid, colour: str = OUTLINE, weight: float = 1.4, alpha: float = 1
     ) -> None:
         """Draws a brush stroke along a curve."""
-        middle = np.asarray(points, float)
-        aside = np.gradient(middle, axis=0)[:, ::-1] * (1, -1)
-        half = np.sin(np.linspace(0, pi, len(middle))) * weight * LINE / 2
-        aside *= (half / (np.hypot(*aside.T) + 1e-9))[:, None]
-        self._dab(path_of(np.vstack([middle + aside, (middle - aside)[::-1]])), colour, alpha)
+        middle = points.tolist() if isinstance(points, np.ndarray) else list(points)
+        left, right = middle[:1], []
+        for index in range(1, len(middle) - 1):
+            (before_x, before_y), (x, y), (after_x, after_y) = middle[index - 1 : index + 2]
+            dx, dy = after_x - before_x, after_y - before_y
+            half = sin(pi * index / (len(middle) - 1)) * weight * LINE / 2 / (hypot(dx, dy) + 1e-9)
+            left.append((x + dy * half, y - dx * half))
+            right.append((x - dy * half, y + dx * half))
+        self._dab(path_of([*left, middle[-1], *right[::-1]]), colour, alpha)
 
     def outline(
         self, outline: AnyOutline, weight: float = 1.5, colour: str = OUTLINE, alpha: float = 1
@@ -334,16 +343,16 @@ def _disc(x: float, y: float, radius: float) -> QPainterPath:
 def flick_outline(
     a: Spot, b: Spot, weight: float, bend: float = 0, path: QPainterPath | None = None
 ) -> QPainterPath:
-    """Returns a pointed brush stroke. Many of one colour are drawn fastest if added to one `path`."""
-    dx, dy = b[0] - a[0], b[1] - a[1]
+    """Returns a pointed brush stroke. Many of one colour are drawn fastest if added to one `winding_path`."""
+    (ax, ay), (bx, by) = a, b
+    dx, dy = bx - ax, by - ay
     belly = weight * _FLICK_LINE / (hypot(dx, dy) or 1)
-    x, y = (a[0] + b[0]) / 2, (a[1] + b[1]) / 2
+    x, y = ax + dx / 2, ay + dy / 2
     if path is None:
         path = QPainterPath()
-    path.setFillRule(_WINDING)
-    path.moveTo(*a)
-    path.quadTo(x - dy * (bend + belly), y + dx * (bend + belly), *b)
-    path.quadTo(x - dy * (bend - belly), y + dx * (bend - belly), *a)
+    path.moveTo(ax, ay)
+    path.quadTo(x - dy * (bend + belly), y + dx * (bend + belly), bx, by)
+    path.quadTo(x - dy * (bend - belly), y + dx * (bend - belly), ax, ay)
     return path
 
 

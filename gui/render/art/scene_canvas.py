@@ -30,7 +30,7 @@ from masume.gui.render.art.contours import (
 )
 from masume.gui.render.art.drawing import FORMAT, Stamp, blank_image, bytes_of
 from masume.gui.render.art.fields import FloatField, Samples, squares_under
-from masume.gui.render.art.height_sheet import HeightSheet
+from masume.gui.render.art.height_sheet import NOOK_REACH, HeightSheet
 from masume.gui.render.art.noise import place_hash, place_hashes
 from masume.gui.render.art.pen import SUN, AnyOutline, PenFunction, path_of
 from masume.gui.render.art.sprite_pen import ArtSprite, DrawFunction, render_sprite
@@ -110,7 +110,15 @@ class SceneCanvas:
         self.width, self.height = self.area.width * pixels, self.area.height * pixels
         self._kept = Rect(*(side * pixels for side in self.shown.moved(-self.area.x, -self.area.y)))
         """These are the pixels of the shown squares."""
+        nooks = ceil(NOOK_REACH * pixels)
+        self._casting = Rect(0, 0, self._kept.right + nooks, self._kept.bottom + nooks)
+        """What stands on these pixels may shade the shown squares."""
         self._placed: dict[Hashable, StampSet] = {}
+
+    @property
+    def frame(self) -> QTransform:
+        """Returns what takes the map's squares to the painter's pixels."""
+        return QTransform(self.pixels, 0, 0, self.pixels, -self.left, -self.top)
 
     def value(self, grid: Grid, x: int, y: int) -> int:
         return int(grid[y - self.area.y + MARGIN, x - self.area.x + MARGIN])
@@ -203,13 +211,18 @@ class SceneCanvas:
         angle: float = 0,
         scale: float = 1,
         reach: float = inf,
+        glimmers: bool = True,
     ) -> None:
         """Draws `draw(pen, *arguments)` with its origin `at` a place, in colour and in height.
 
-        A drawing that is known to stay within `reach` of that place is passed over if it cannot show.
+        A drawing that is known to stay within `reach` of that place is passed over if it cannot show. If
+        it is also known to have no `glimmers`, that is so sooner on the sides to which shadows fall.
         """
-        area, pixels = self.area, self.pixels
-        if not (area.x - reach < at[0] < area.right + reach and area.y - reach < at[1] < area.bottom + reach):
+        area, shown, pixels = self.area, self.shown, self.pixels
+        beyond = reach + (0 if not self.heights else LIGHT_REACH if glimmers else NOOK_REACH)
+        if not (
+            area.x - reach < at[0] < shown.right + beyond and area.y - reach < at[1] < shown.bottom + beyond
+        ):
             return
         key = draw, arguments, round(angle, 1) % 360, round(scale, 2)
         if (stamps := self._placed.get(key)) is None:
@@ -222,7 +235,7 @@ class SceneCanvas:
         for piece, colours in stamps.colours(self._kept.moved(-x, -y)):
             self.painter.drawImage(x + piece.x, y + piece.y, colours)
         if self.heights:
-            for piece, heights in stamps.heights(Rect(-x, -y, self.width, self.height)):
+            for piece, heights in stamps.heights(self._casting.moved(-x, -y)):
                 self.heights.add(x + piece.x, y + piece.y, heights)
             if stamps.glimmers:
                 self.heights.glimmers += stamps.glimmers_at(at)
@@ -277,14 +290,13 @@ class SceneCanvas:
         """Fills an outline, or everything, with an image that repeats from the world's origin."""
         brush = QBrush(tile)
         brush.setTransform(QTransform().translate(-self.left, -self.top).rotate(angle).scale(scale, scale))
-        frame = QTransform(self.pixels, 0, 0, self.pixels, -self.left, -self.top)
         self.painter.save()
         self.painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         self.painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform, bool(angle % 90) or scale != 1)
         if outline is None:
             self.painter.fillRect(0, 0, self.width, self.height, brush)
         else:
-            self.painter.fillPath(frame.map(path_of(outline)), brush)
+            self.painter.fillPath(self.frame.map(path_of(outline)), brush)
         self.painter.restore()
 
     def suspend(self, outline: AnyOutline, height: float) -> None:
@@ -389,9 +401,8 @@ class SceneCanvas:
     @contextmanager
     def within(self, outline: AnyOutline) -> Iterator[None]:
         """Keeps only the colours that a block draws inside an outline. The cut is rough."""
-        frame = QTransform(self.pixels, 0, 0, self.pixels, -self.left, -self.top)
         self.painter.save()
-        self.painter.setClipPath(frame.map(path_of(outline)), Qt.ClipOperation.IntersectClip)
+        self.painter.setClipPath(self.frame.map(path_of(outline)), Qt.ClipOperation.IntersectClip)
         try:
             yield
         finally:

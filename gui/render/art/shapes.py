@@ -4,12 +4,20 @@ from collections.abc import Iterator, Sequence
 from math import cos, hypot, sin, tau
 from random import Random
 
-from PySide6.QtCore import QPointF, QRectF
+from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QFont, QPainterPath, QTransform
 
 from masume.core.model.grid import Spot
 
 ShapeOutline = QPainterPath | Sequence[Spot]
+_WINDING = Qt.FillRule.WindingFill
+
+
+def winding_path() -> QPainterPath:
+    """Returns an empty path that fills wherever any of its parts does, if all run the same way round."""
+    path = QPainterPath()
+    path.setFillRule(_WINDING)
+    return path
 
 
 def polyline(points: Sequence[Spot]) -> QPainterPath:

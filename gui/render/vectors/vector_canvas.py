@@ -271,6 +271,7 @@ class VectorCanvas(SceneCanvas):
         angle: float = 0,
         scale: float = 1,
         reach: float = inf,
+        glimmers: bool = True,
     ) -> None:
         frame = f"translate({number(at[0] * UNITS)} {number(at[1] * UNITS)})"
         frame += f" rotate({number(angle)}) scale({number(scale)})" if angle or scale != 1 else ""

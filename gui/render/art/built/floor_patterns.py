@@ -16,7 +16,7 @@ from masume.gui.render.art.built.woodwork import X_AXIS, floorboard, grain
 from masume.gui.render.art.colours import COOL, OUTLINE, WARM, mix, ramp_colour, tone, vary
 from masume.gui.render.art.noise import Chance
 from masume.gui.render.art.pen import Pen, flick_outline
-from masume.gui.render.art.shapes import anywhere, polar, polyline
+from masume.gui.render.art.shapes import anywhere, polar, polyline, winding_path
 
 PERIOD = 6
 """Most floors repeat after so many squares."""
@@ -188,7 +188,7 @@ def carpet(pen: Pen) -> None:
                 )
             pen.dot(*centre, 0.035, "#33504a")
     for colour in (WARM, COOL) if pen.fine else ():
-        pile = QPainterPath()
+        pile = winding_path()
         for _ in range(500):
             x, y = anywhere(rng, 1, (1, 1))
             flick_outline((x, y), (x + 0.07, y + rng.off(0.01)), 1.2, 0, pile)

@@ -140,7 +140,8 @@ def _paint_loose_stones(
 def _cells(laid: _Floor) -> tuple[Grid, list[QPainterPath]]:
     """Returns the centres and the outlines of the stones in one repeat of a paving."""
     stones = laid.stones() if laid.stones else []
-    return np.array([np.mean(stone, axis=0) for stone in stones]), [rounded(stone, 0.07) for stone in stones]
+    centres = [[sum(axis) / len(stone) for axis in zip(*stone, strict=True)] for stone in stones]
+    return np.array(centres), [rounded(stone, 0.07) for stone in stones]
 
 
 def _whole_stones(
@@ -159,6 +160,8 @@ def _whole_stones(
         xs, ys = ((centres + np.multiply((column, row), period)) @ axes).T
         near = (area.x < xs) & (xs < area.right) & (area.y < ys) & (ys < area.bottom)
         indexes = np.flatnonzero(near & shapely.contains_xy(outline, xs, ys))
+        if not len(indexes):
+            continue
         xs, ys = xs[indexes], ys[indexes]
         luck = place_hashes(indexes, column * 1000 + row, 14) / 2**31 + point_noise(xs, ys, 1.1, 14)
         depths = shapely.distance(outline.boundary, shapely.points(xs, ys))
@@ -194,13 +197,13 @@ def _stain(canvas: SceneCanvas, paths: list[QPainterPath], stains: tuple[_Stain,
         mixed += (np.array((*channels(colour)[2::-1], 255), np.float32)[:, None, None] - mixed) * alpha
     pixels, corner = np.dstack([*(mixed + 0.5).astype(np.uint8)]), samples.area
     brush = QBrush(QImage(pixels.data, samples.shape[1], samples.shape[0], FORMAT).copy())
-    brush.setTransform(QTransform(1 / _STAIN_SAMPLES, 0, 0, 1 / _STAIN_SAMPLES, corner.x, corner.y))
+    frame = canvas.frame
+    brush.setTransform(QTransform(1 / _STAIN_SAMPLES, 0, 0, 1 / _STAIN_SAMPLES, corner.x, corner.y) * frame)
     painter = canvas.painter
     painter.save()
     painter.setRenderHints(QPainter.RenderHint.Antialiasing | QPainter.RenderHint.SmoothPixmapTransform)
-    painter.setTransform(QTransform(canvas.pixels, 0, 0, canvas.pixels, -canvas.left, -canvas.top), True)
     for path in paths:
-        painter.fillPath(path, brush)
+        painter.fillPath(frame.map(path), brush)
     painter.restore()
 
 

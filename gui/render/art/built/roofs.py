@@ -19,7 +19,7 @@ from masume.gui.render.art.fields import point_noise, smoothstep
 from masume.gui.render.art.noise import Chance, place_hashes
 from masume.gui.render.art.pen import Pen, flick_outline
 from masume.gui.render.art.scene_canvas import SceneCanvas
-from masume.gui.render.art.shapes import oval
+from masume.gui.render.art.shapes import oval, winding_path
 
 _BLOCK = 8
 """A roof is drawn in blocks so many squares wide, so that a large one costs only what shows."""
@@ -150,7 +150,7 @@ def _straw(pen: Pen, covering: _Covering, width: float, variant: int, colours: t
     pen.fade(bundle, (0, foot), (0, head), mix(*colours[:2], 0.1), colours[1])
     pen.line(tips, colours[2], 0.8, 0.5)
     for colour, alpha in ((WARM, 0.3), (colours[2], 0.4)) if pen.fine else ():
-        stalks = QPainterPath()
+        stalks = winding_path()
         for _ in range(1 if pen.ink else 3):
             x = rng.uniform(0, width)
             flick_outline(

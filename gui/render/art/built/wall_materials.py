@@ -34,7 +34,16 @@ from masume.gui.render.art.built.woodwork import (
 from masume.gui.render.art.colours import OUTLINE, Ramp, mix, ramp_colour, tone, vary
 from masume.gui.render.art.noise import Chance
 from masume.gui.render.art.pen import Pen, flick_outline
-from masume.gui.render.art.shapes import anywhere, between, centred_box, cloud, leaf, oval, shard
+from masume.gui.render.art.shapes import (
+    anywhere,
+    between,
+    centred_box,
+    cloud,
+    leaf,
+    oval,
+    shard,
+    winding_path,
+)
 
 _LEAVES: Ramp = ("#16301f", "#2c5230", "#4c7c3a", "#7aa650", "#b4cc78")
 _SILL = "#5a3a24"
@@ -83,7 +92,7 @@ def _log(pen: Pen, rng: Chance, section: WallSection) -> None:
         (0.03, 0.1, 0.2),
     ):
         pen.fill(line.band(*stretch, left * towards_light, right * towards_light), tone(bark, light))
-    furrows = QPainterPath()
+    furrows = winding_path()
     for _ in range(round(section.length * (5 if pen.ink else 14)) if pen.fine else 0):
         along, side = rng.uniform(0, section.length - 0.2), rng.off(0.13)
         far = min(section.length, along + rng.uniform(0.2, 0.5))

@@ -157,7 +157,7 @@ def _paint_builds(
         if not (
             part.spare and any(dist(a, part.at) + dist(part.at, b) < dist(a, b) + 0.05 for a, b in windows)
         ):
-            canvas.place(part.draw, part.at, *part.arguments, angle=part.angle, reach=2.5)
+            canvas.place(part.draw, part.at, *part.arguments, angle=part.angle, reach=2.5, glimmers=False)
 
 
 def _variant(spot: Spot) -> int:

@@ -13,7 +13,7 @@ from masume.gui.render.art.built.stonework import rounded
 from masume.gui.render.art.colours import OUTLINE, WARM, mix, tone, vary
 from masume.gui.render.art.noise import Chance
 from masume.gui.render.art.pen import LINE, Pen, flick_outline
-from masume.gui.render.art.shapes import centred_box, polar, shard
+from masume.gui.render.art.shapes import centred_box, polar, shard, winding_path
 
 OAK, PINE, WALNUT, DRIFTWOOD = "#a67644", "#c39a62", "#6b452a", "#927e66"
 WROUGHT_IRON, OLD_BRASS, HEMP = "#4a4c54", "#d2a648", "#cdb27c"
@@ -28,7 +28,7 @@ def grain(pen: Pen, rng: Chance, line: Centreline, stretch: WoodRun, colour: str
     start, end, left, right = stretch
     if not pen.fine:
         return
-    dark, pale, fine = QPainterPath(), QPainterPath(), QPainterPath()
+    dark, pale, fine = winding_path(), winding_path(), winding_path()
     margin = min(0.025, (right - left) / 3)
     for _ in range(int((end - start) * (right - left) * (3 if pen.ink else 16)) + (0 if pen.ink else 2)):
         near = rng.uniform(start - 0.2, end)

@@ -7,7 +7,6 @@ from math import pi, tau
 
 import numpy as np
 import shapely
-from PySide6.QtCore import Qt
 from PySide6.QtGui import QPainterPath
 
 from masume.core.model.grid import Spot
@@ -16,7 +15,7 @@ from masume.gui.render.art.colours import BLACK, COOL, OUTLINE, WARM, Ramp, ramp
 from masume.gui.render.art.land.tones import FURROW
 from masume.gui.render.art.noise import Chance
 from masume.gui.render.art.pen import Pen, flick_outline, path_of
-from masume.gui.render.art.shapes import between, oval, polar, shard
+from masume.gui.render.art.shapes import between, oval, polar, shard, winding_path
 
 LITTER_SIDE = 5
 STONE: Ramp = ("#2e2c38", "#4e4a54", "#787070", "#a3978a", "#cfc2aa")
@@ -27,13 +26,12 @@ class Strokes:
     """Gathers many small marks by colour, since one path of each is far quicker to draw."""
 
     def __init__(self) -> None:
-        self._paths: dict[tuple[str, float], QPainterPath] = defaultdict(QPainterPath)
+        self._paths: dict[tuple[str, float], QPainterPath] = defaultdict(winding_path)
 
     def flick(self, a: Spot, b: Spot, colour: str, weight: float, alpha: float = 1, bend: float = 0) -> None:
         flick_outline(a, b, weight, bend, self._paths[colour, alpha])
 
     def add(self, outline: QPainterPath, colour: str, alpha: float = 1) -> None:
-        self._paths[colour, alpha].setFillRule(Qt.FillRule.WindingFill)
         self._paths[colour, alpha].addPath(outline)
 
     def tuft(

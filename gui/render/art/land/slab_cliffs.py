@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 import shapely
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QColor, QPainter, QPainterPath, QTransform
+from PySide6.QtGui import QColor, QPainter, QPainterPath
 
 from masume.core.model.grid import Rect, Spot
 from masume.core.model.layers import Grid
@@ -62,11 +62,11 @@ def _ledge(size: float, variant: int) -> list[Spot]:
 
 
 @cache
-def _lip_piece(size: float, variant: int) -> tuple[Grid, Grid]:
+def _lip_piece(size: float, variant: int) -> tuple[QPainterPath, QPainterPath]:
     """Returns a ledge, broad enough to meet its neighbours, and the same grown by the lip's line."""
     ledge = [(x, y * 1.2) for x, y in _ledge(size, variant)]
     worn = shapely.Polygon(ledge).convex_hull.buffer(-size * 0.2).buffer(size * 0.2, quad_segs=2)
-    return shapely.get_coordinates(worn), shapely.get_coordinates(worn.buffer(0.026, join_style="bevel"))
+    return path_of(worn), path_of(worn.buffer(0.026, join_style="bevel"))
 
 
 def _draw_slab(pen: Pen, slab: Slab) -> None:
@@ -201,6 +201,8 @@ def _find_slabs(
 ) -> list[_PlacedSlab]:
     slabs = []
     for gap, narrow in ((0.27, True), (0.36, False)):
+        if not narrow and face.width.max() < _NARROW:
+            continue
         points = row_points(survey, face, canvas.shown, gap, _SLAB_REACH)
         _xs, _ys, numbers, lip, width, row, rows, _downhill = points
         # A slab is known by its variant, its row and its cliff's rough width, so that few are ever drawn.
@@ -341,15 +343,11 @@ def _cut_lip(canvas: SceneCanvas, uppermost: list[_PlacedSlab]) -> None:
     outlines, rims, tops = QPainterPath(), QPainterPath(), QPainterPath()
     for _order, (x, y), angle, slab in uppermost:
         ledge, outline = _lip_piece(slab.size, slab.variant)
-        frame = (
-            QTransform(canvas.pixels, 0, 0, canvas.pixels, -canvas.left, -canvas.top)
-            .translate(x, y)
-            .rotate(angle)
-        )
-        outlines.addPath(frame.map(path_of(outline)))
+        frame = canvas.frame.translate(x, y).rotate(angle)
+        outlines.addPath(frame.map(outline))
         if slab.snowy:
-            rims.addPath(frame.map(path_of(ledge)))
-        tops.addPath(frame.translate(-0.045 * slab.snowy, 0).map(path_of(ledge)))
+            rims.addPath(frame.map(ledge))
+        tops.addPath(frame.translate(-0.045 * slab.snowy, 0).map(ledge))
     painter = canvas.painter
     painter.save()
     painter.setRenderHint(QPainter.RenderHint.Antialiasing)

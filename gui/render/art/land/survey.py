@@ -4,6 +4,7 @@ A distance is negative inside. Each value depends only on what is near its point
 """
 
 from dataclasses import dataclass
+from functools import lru_cache
 from math import ceil, floor
 from typing import Any
 
@@ -26,8 +27,11 @@ _LEAST_SHARE = 0.74
 """However few its neighbours, a painted square has this share of the ground at its own centre."""
 
 
-def _spline(away: Grid) -> Grid:
-    far, near = np.maximum(2 - np.abs(away), 0), np.maximum(1 - np.abs(away), 0)
+@lru_cache(maxsize=64)
+def _spline_weights(points: int, squares: int) -> Grid:
+    """Returns how much each square of the terrain counts at each point, along one side of a survey."""
+    away = np.abs((np.arange(points)[:, None] + 0.5) / _PER_SQUARE - (1.5 - MARGIN + np.arange(squares)))
+    far, near = np.maximum(2 - away, 0), np.maximum(1 - away, 0)
     return np.asarray((far**3 - 4 * near**3) / 6)
 
 
@@ -64,10 +68,8 @@ class Survey(Samples):
 
     def smoothed(self, grid: Grid) -> FloatField:
         """Returns a smooth surface through a grid that has the shape of the terrain."""
-        first = 1.5 - MARGIN
-        down = _spline(self.ys - (self.area.y + first + np.arange(grid.shape[0]))[None, :])
-        across = _spline(self.xs - (self.area.x + first + np.arange(grid.shape[1]))[:, None])
-        return np.asarray(down @ grid @ across, np.float32)
+        down, across = (_spline_weights(*sizes) for sizes in zip(self.shape, grid.shape, strict=True))
+        return np.asarray(down @ grid @ across.T, np.float32)
 
     def distance_to_squares(self, mask: Mask) -> FloatField:
         """Returns the distance to a curve round some squares. It cuts their corners, but none's centre."""
@@ -107,16 +109,16 @@ class Survey(Samples):
         rows, crossing = ((segments[:, 1] <= self.ys) != (segments[:, 3] <= self.ys)).nonzero()
         start_x, start_y, end_x, end_y = segments[crossing].T
         xs = start_x + (self.ys[rows, 0] - start_y) / (end_y - start_y) * (end_x - start_x)
-        counts = np.zeros((self.shape[0], self.shape[1] + 1), int)
-        np.add.at(counts, (rows, np.searchsorted(self.xs[0], xs)), 1)
-        return np.asarray(counts.cumsum(1)[:, :-1] % 2 == 1)
+        flips = np.zeros((self.shape[0], self.shape[1] + 1), bool)
+        np.logical_xor.at(flips, (rows, np.searchsorted(self.xs[0], xs)), True)
+        return np.logical_xor.accumulate(flips[:, :-1], axis=1)
 
     def _between(self, places: ArrayLike, axis: int) -> tuple[Grid, FloatField]:
         """Returns the row or column before each place, and how far the place is towards the next."""
         steps = np.asarray(places) * self.per_square - 0.5
         whole = np.floor(steps)
         index = whole.astype(int) - (self.area.y, self.area.x)[axis] * self.per_square
-        return index.clip(0, self.shape[axis] - 2), (steps - whole).astype(np.float32)
+        return np.minimum(np.maximum(index, 0), self.shape[axis] - 2), (steps - whole).astype(np.float32)
 
     def at(self, field: Grid, xs: ArrayLike, ys: ArrayLike) -> Any:
         """Returns a field's values at some places."""
@@ -128,7 +130,7 @@ class Survey(Samples):
 
     def enlarged(self, field: Grid, samples: Samples) -> FloatField:
         """Returns a field at finer samples. If it is the same at all of them, one value stands for all."""
-        (rows, below), (columns, right) = self._between(samples.ys[:, 0], 0), self._between(samples.xs[0], 1)
+        (rows, below), (columns, right) = _places_of(samples, self)
         part = field[rows[0] : rows[-1] + 2].astype(np.float32)
         if (used := part[:, columns[0] : columns[-1] + 2]).min() == used.max():
             return used[:1, :1]
@@ -147,17 +149,21 @@ class Survey(Samples):
         return Rect(self.area.x + left, self.area.y + top, right - left, bottom - top)
 
 
+@lru_cache(maxsize=16)
+def _places_of(samples: Samples, survey: Survey) -> tuple[tuple[Grid, FloatField], tuple[Grid, FloatField]]:
+    return survey._between(samples.ys[:, 0], 0), survey._between(samples.xs[0], 1)
+
+
 def scattered(
     area: Rect, gap: float, salt: int, reach: float = 0, slack: float = 0.5
 ) -> tuple[Grid, Grid, Grid]:
     """Returns x, y and a hash for each cell of the world, `gap` wide, that is within `reach` of an area."""
-    lattice = np.meshgrid(
-        np.arange(floor((area.x - reach) / gap), ceil((area.right + reach) / gap)),
-        np.arange(floor((area.y - reach) / gap), ceil((area.bottom + reach) / gap)),
-    )
-    columns, rows = (each.ravel() for each in lattice)
+    columns = np.arange(floor((area.x - reach) / gap), ceil((area.right + reach) / gap))
+    rows = np.arange(floor((area.y - reach) / gap), ceil((area.bottom + reach) / gap))
+    columns, rows = np.tile(columns, len(rows)), rows.repeat(len(columns))
     across, down = (
-        0.5 + slack * (place_hashes(columns, rows, salt + axis) / 2**30 - 1) for axis in (101, 202)
+        0.5 + (slack and slack * (place_hashes(columns, rows, salt + axis) / 2**30 - 1))
+        for axis in (101, 202)
     )
     return (columns + across) * gap, (rows + down) * gap, place_hashes(columns, rows, salt)
 

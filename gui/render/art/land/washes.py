@@ -15,7 +15,7 @@ from masume.core.model.layers import Grid, Mask
 from masume.gui.render.art.colours import BLACK, channels
 from masume.gui.render.art.contours import packed
 from masume.gui.render.art.drawing import FORMAT, blank_image
-from masume.gui.render.art.fields import FloatField, Samples
+from masume.gui.render.art.fields import FloatField, Samples, as_bytes, wrapped
 from masume.gui.render.art.land.survey import Survey
 from masume.gui.render.art.scene_canvas import SceneCanvas
 
@@ -58,11 +58,16 @@ class WashSamples(Samples):
     def ridge(self, field: Grid, half: float) -> FloatField:
         """Returns a line where a distance is 0, `half` wide on each side, or fainter if that is too thin."""
         step = 1 / self.per_square
-        return np.asarray(np.clip((half + step / 2 - np.abs(field)) / step, 0, min(1, 2 * half / step)))
+        line: FloatField = np.abs(field)
+        line *= -self.per_square
+        line += half / step + 0.5
+        return line.clip(0, min(1, 2 * half / step), out=line)
 
     def within(self, distance: Grid) -> FloatField:
         """Returns 1 where a distance is negative and 0 elsewhere, with a smooth edge."""
-        return np.asarray(np.clip(0.5 - distance * self.per_square, 0, 1))
+        inside: FloatField = distance * -self.per_square
+        inside += 0.5
+        return inside.clip(0, 1, out=inside)
 
 
 @dataclass(frozen=True, eq=False)
@@ -82,10 +87,6 @@ def _one_period(repeated: GroundPattern, per_square: int) -> FloatField:
         WashSamples(Rect(0, 0, repeated.period, repeated.period), per_square, repeated.period)
     )
     return np.ascontiguousarray(field[_RIM:-_RIM, _RIM:-_RIM], np.float32)
-
-
-def _bytes(alpha: Grid | float) -> Grid:
-    return np.asarray(np.clip(alpha * 255 + 0.5, 0, 255)).astype(np.uint8)
 
 
 @lru_cache(maxsize=128)
@@ -127,15 +128,12 @@ class Washes:
     def repeated(self, repeated: GroundPattern) -> FloatField:
         per_square = self.samples.per_square
         period = self.canvas.cache.patterns.get(_one_period, repeated, per_square)
-        rows, columns = (
-            (np.arange(count) + start * per_square - _RIM) % len(period)
-            for count, start in zip(self.samples.shape, (self.area.y, self.area.x), strict=True)
-        )
-        return period.take(rows, 0).take(columns, 1)
+        top, left = (start * per_square - _RIM for start in (self.area.y, self.area.x))
+        return wrapped(period, top, left, self.samples.shape)
 
     def add(self, paint: str | NDArray[np.uint32], alpha: Grid | float = 1.0) -> None:
         """Adds a colour, or opaque pixels, which it may change."""
-        shape, cover = self.samples.shape, _bytes(alpha)
+        shape, cover = self.samples.shape, as_bytes(alpha)
         if not cover.any():
             return
         if isinstance(paint, str):
@@ -171,7 +169,7 @@ class Washes:
         """Fades what a `layer` holds so far."""
         self.lay()
         rows, columns = self.samples.shape
-        cover = _bytes(alpha)
+        cover = as_bytes(alpha)
         if cover.min() == 255:
             return
         pixels = _faded_pixels(BLACK).take(np.broadcast_to(cover, (rows, columns)))

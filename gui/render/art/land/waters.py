@@ -1,9 +1,12 @@
 """Paints rivers, lakes and the sea in colour: their depth, their shores, and foam round what is in them."""
 
+from math import ceil
+
 import numpy as np
 import shapely
 
 from masume.core.model.features import Feature
+from masume.core.model.grid import Rect
 from masume.core.model.layers import Obstacle
 from masume.core.model.prop_catalogue import CATALOGUE
 from masume.gui.render.art.colours import Ramp
@@ -21,6 +24,8 @@ from masume.gui.render.art.scene_canvas import SceneCanvas
 
 SEA_COLOURS: Ramp = ("#0e1e2e", "#173446", "#224e5c", "#386e72", "#60968c")
 _COLD: Ramp = ("#86b4c4", "#5492aa", "#346e90", "#224e74", "#1a3c5e")
+_WIDEST_BANK = 0.75
+"""Nothing of the water or its shore shows further than this from its edge."""
 _SOLID_KINDS = ("hull", "quay", "pier", "room")
 
 
@@ -61,12 +66,17 @@ def _standing_props(canvas: SceneCanvas) -> list[Feature]:
 def _obstructions(canvas: SceneCanvas, layout: GroundLayout, props: list[Feature]) -> FloatField:
     """Returns the distance to whatever stands in the water."""
     survey = layout.survey
-    near = survey.filled(FAR)
+    near, wet = survey.filled(FAR), layout.bank < _WIDEST_BANK
+
+    def touches_water(area: Rect) -> bool:
+        reach = area.grown(ceil(FAR))
+        return reach.overlaps(survey.area) and bool(wet[survey.part(reach)[1]].any())
+
     for shape in canvas.scene.shapes:
-        if shape.kind in _SOLID_KINDS and shape.outline.area:
+        if shape.kind in _SOLID_KINDS and shape.outline.area and touches_water(shape.area):
             rim = {"hull": 0.36, "pier": -0.08}.get(shape.kind, 0)
             np.minimum(near, survey.distance_to(shape.outline, FAR + rim) - rim, out=near)
-    for prop in props:
+    for prop in (prop for prop in props if touches_water(prop.area)):
         (x, y), (width, depth), angle = prop.pose.centre, prop.pose.size, np.radians(prop.pose.angle)
         # An outcrop fills less of its size than a single rock or a boat does.
         share = 0.34 if prop.prop == "rocks" else 0.46
@@ -84,7 +94,7 @@ def _obstructions(canvas: SceneCanvas, layout: GroundLayout, props: list[Feature
 
 def paint_waters(canvas: SceneCanvas, layout: GroundLayout) -> None:
     survey = layout.survey
-    if not (washes := Washes.over(canvas, survey, layout.bank < 0.75)):
+    if not (washes := Washes.over(canvas, survey, layout.bank < _WIDEST_BANK)):
         return
     built = canvas.palette.setting == "dungeon"
     waver = washes.repeated(tones.waver)

@@ -6,7 +6,7 @@ from math import cos, dist, sin, tau
 
 import numpy as np
 import shapely
-from PySide6.QtCore import QRectF, Qt
+from PySide6.QtCore import QRectF
 from PySide6.QtGui import QPainterPath
 
 from masume.core.model.grid import Spot
@@ -14,7 +14,7 @@ from masume.gui.render.art.built.stonework import rounded
 from masume.gui.render.art.colours import OUTLINE, WHITE
 from masume.gui.render.art.pen import Pen, flick_outline, path_of
 from masume.gui.render.art.props.variation import PropChance
-from masume.gui.render.art.shapes import between, oval, polar, spokes
+from masume.gui.render.art.shapes import between, oval, polar, spokes, winding_path
 
 SIDES = (-1, 1)
 CORNERS = ((-1, -1), (1, -1), (1, 1), (-1, 1))
@@ -108,8 +108,7 @@ def lump(
 
 def merged(outlines: Iterable[QPainterPath | Sequence[Spot]]) -> QPainterPath:
     """Returns one path that fills wherever any of the outlines does. They must all run the same way round."""
-    path = QPainterPath()
-    path.setFillRule(Qt.FillRule.WindingFill)
+    path = winding_path()
     for outline in outlines:
         path.addPath(path_of(outline))
     return path
@@ -148,7 +147,7 @@ class StrokeBatch:
     def _path(self, colour: str, alpha: float) -> QPainterPath:
         path = self._paths.get((colour, alpha))
         if path is None:
-            path = self._paths[colour, alpha] = merged(())
+            path = self._paths[colour, alpha] = winding_path()
         return path
 
     def flick(

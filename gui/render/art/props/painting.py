@@ -25,6 +25,8 @@ from masume.gui.render.scene import MARGIN
 
 OVERHANG = 1.0
 """No drawing reaches further than this beyond its prop's rectangle, at its natural size."""
+GROWN_SPREAD, GROWN_OVERHANG = 1.45, 0.35
+"""What grows reaches at most the first of these times its radius, and then the second. It gives no light."""
 _SECRET_OPACITY = 0.55
 _VARIANTS, _GROWN_VARIANTS, _PLACED_VARIANTS = 60, 6, 4
 """A prop has this many looks. What grows or lies on whole squares comes in crowds, which share stamps."""
@@ -105,6 +107,8 @@ def place_prop(
     fitting, grows = _fitted(kind, *size), kind.fit == "grow"
     outline_scale = 1 if 0.8 < fitting.scale < 1.25 else round(_nearest_power(fitting.scale, 1.4) ** -0.6, 2)
     reach = hypot(*size) / 2 + OVERHANG * max(1, fitting.scale)
+    if grows:
+        reach = min(reach, min(size) / 2 * GROWN_SPREAD + GROWN_OVERHANG * max(1, fitting.scale))
     for index, at in enumerate(turned(fitting.copies, radians(angle), centre)):
         look = (variant + index % 4) % (_GROWN_VARIANTS if grows else _VARIANTS)
         arguments = (
@@ -116,7 +120,13 @@ def place_prop(
             outline_scale,
         )
         canvas.place(
-            _prop, at, *arguments, angle=angle - 90 * fitting.sideways, scale=fitting.scale, reach=reach
+            _prop,
+            at,
+            *arguments,
+            angle=angle - 90 * fitting.sideways,
+            scale=fitting.scale,
+            reach=reach,
+            glimmers=not grows,
         )
 
 

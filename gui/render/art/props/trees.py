@@ -78,15 +78,18 @@ def _grown(clump: _Clump, extra: float, dx: float, dy: float) -> QPainterPath:
 
 
 def _leaves(pen: Pen, rng: PropChance, clump: _Clump, shades: list[str], light: float) -> None:
-    sun_x, sun_y = pen.sun
+    (sun_x, sun_y), (x, y, size, _out, _outline) = pen.sun, clump
+    # A crown has thousands of leaves, so this loop calls as little as it can.
+    random, weight = rng.random, 3.8 if pen.fine else 6
+    colours = {step: shade(shades, light + step / 7) for step in range(-4, 5)}
     with StrokeBatch(pen) as strokes:
-        for index in range(int(clump.size**2 * (290 if pen.fine else 60))):
-            angle, part = rng.angle(), rng.random() ** 0.5 * 0.82
+        for index in range(int(size**2 * (290 if pen.fine else 60))):
+            angle, part = random() * tau, random() ** 0.5 * 0.82
             dx, dy = cos(angle) * part, sin(angle) * part
-            root, facing = (clump.x + dx * clump.size, clump.y + dy * clump.size), -(dx * sun_x + dy * sun_y)
+            root, facing = (x + dx * size, y + dy * size), -(dx * sun_x + dy * sun_y)
             if not pen.ink:
-                colour = shade(shades, light + round((0.06 + facing * 0.38 + rng.off(0.16)) * 7) / 7)
-                strokes.flick(root, polar(angle + rng.off(0.7), 0.12, root), colour, 3.8 if pen.fine else 6)
+                colour = colours[round((facing * 0.38 + random() * 0.32 - 0.1) * 7)]
+                strokes.flick(root, polar(angle + random() * 1.4 - 0.7, 0.12, root), colour, weight)
             if index % 5 == 0 and not (pen.ink and facing + light > 0.6):
                 strokes.flick(
                     root, polar(angle + 1.5, 0.1, root), OUTLINE if pen.ink else shades[0], 1.3, 0.7, -0.35
