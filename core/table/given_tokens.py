@@ -72,8 +72,8 @@ def _stands_for(token: Token, was: Token) -> bool:
         return False
     if token.character and was.character:
         return token.character == was.character
-    # One that had no number gets one on a map where an earlier copy of it stands.
-    same_name = token.label == was.label or (token.name == was.name and not was.number)
+    # A creature has a number only on a map where another of its name stands.
+    same_name = token.name == was.name and (token.number == was.number or not (token.number and was.number))
     return was.side == "party" and bool(was.name) and same_name
 
 

@@ -32,6 +32,8 @@ class Seat:
     role: DeviceRole
     name: str
     """The player typed this, so it must be shown as plain text."""
+    typed_name: str
+    """This is its name without the number that tells it from another device's."""
     code: str
     """The device shows these digits while it waits, and the GM compares them."""
     language: str
@@ -94,11 +96,13 @@ class Seats:
             raise Refusal(_("This invitation is out of date. Scan the code again."), "bad-invitation")
         self._make_room_to_wait(role)
         codes = {seat.code for seat in self}
+        # Anyone on the network can knock as a board, so a board may put no words on the GM's screen.
+        name = (_plain_name(name) or _("Player")) if role == "player" else _("Board")
         seat = Seat(
             id=f"d{next(self._numbers)}",
             role=role,
-            # Anyone on the network can knock as a board, so a board may put no words on the GM's screen.
-            name=self._unused_name(_plain_name(name) or _("Player") if role == "player" else _("Board")),
+            name=self._unused_name(name),
+            typed_name=name,
             code=next(code for _try in count() if (code := str(self._random.choice(_CODES))) not in codes),
             language=language,
             device_pass=self._new_secret(),
@@ -108,15 +112,17 @@ class Seats:
 
     def admit(self, seat_id: str, token_ids: Iterable[str] = ()) -> Seat:
         """Admits a device and gives it these tokens, in place of any that it had."""
-        seat = self.find(seat_id)
-        if not seat.admitted and len(self.admitted) >= MAX_DEVICES:
-            reason = _("A table takes at most {count} devices. Remove one first.")
-            raise Refusal(reason.format(count=MAX_DEVICES), "full")
-        token_ids = list(dict.fromkeys(token_ids))
+        seat, token_ids = self.find(seat_id), list(dict.fromkeys(token_ids))
         if token_ids and seat.role == "board":
             raise Refusal(_("A board only watches, and takes no character."), "not-permitted")
-        seat.given = tuple(self._given(token_id) for token_id in token_ids)
-        seat.admitted = True
+        given = tuple(self._given(token_id) for token_id in token_ids)
+        if not seat.admitted:
+            if former := self._former_seat(seat, given):
+                seat.name = self.remove(former.id).name
+            elif len(self.admitted) >= MAX_DEVICES:
+                reason = _("A table takes at most {count} devices. Remove one first.")
+                raise Refusal(reason.format(count=MAX_DEVICES), "full")
+        seat.given, seat.admitted = given, True
         return seat
 
     def remove(self, seat_id: str) -> Seat:
@@ -134,6 +140,11 @@ class Seats:
         token = find_token(self._document.settled, token_id)
         shared = (each for seat in self for each in seat.given if each.present and each.token.id == token.id)
         return next(shared, None) or GivenToken(token, weakref.ref(self._document))
+
+    def _former_seat(self, seat: Seat, given: tuple[GivenToken, ...]) -> Seat | None:
+        """Returns the empty seat of the same player and tokens, whose browser must have lost its pass."""
+        alike = (each for each in self.admitted if each.typed_name == seat.typed_name and not each.connected)
+        return next((each for each in alike if each.given and set(each.given) <= set(given)), None)
 
     def _make_room_to_wait(self, role: DeviceRole) -> None:
         waiting = [seat for seat in self.waiting if seat.role == role]

@@ -237,6 +237,8 @@ class TableHost(QObject):
             self._seats_changed()
 
     def _seats_changed(self) -> None:
+        # A device that had left may have lost its place to a newcomer.
+        self._guests = {seat.id: self._guests[seat.id] for seat in self.seats}
         admitted = self.seats.admitted
         if game := self._mode.game:
             # A phone sleeps between its turns, so its rolls wait for it whether or not it is connected.
@@ -327,9 +329,6 @@ class TableHost(QObject):
             self.knocked.emit(seat)
 
     def _new_guest(self, seat: Seat) -> _Guest:
-        # A full waiting list has made room by dropping a device that had left.
-        present = {each.id for each in self.seats}
-        self._guests = {seat_id: guest for seat_id, guest in self._guests.items() if seat_id in present}
         feed = SeatFeed(seat, self._mode, self._pictures)
         queue = IntentQueue(feed, self._mode, self.noticed.emit)
         self._guests[seat.id] = _Guest(seat, feed, queue, RateLimit(self._limits.pings_a_second))

@@ -86,6 +86,15 @@ def test_a_phone_that_slept_while_waiting_keeps_its_place(table):
     assert hana.come_back().token("Aria")["own"] and len(list(table.host.seats)) == 1
 
 
+def test_a_player_whose_browser_lost_its_pass_gets_the_old_seat_once_admitted_again(table):
+    first = table.join("Hana", ["Aria"])
+    assert table.join("Hana", ["Aria"]).seat.name == "Hana (2)"
+    first.close()
+    table.wait_until(lambda: not first.seat.connected)
+    assert table.join("Hana", ["Bram"]).seat.name == "Hana (3)"
+    assert table.join("Hana", ["Aria"]).state["status"]["name"] == "Hana" and first.seat is None
+
+
 def test_a_second_tab_takes_the_seat_from_the_first(table):
     first = table.join("Hana", ["Aria"])
     second = first.come_back()
