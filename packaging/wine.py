@@ -109,7 +109,10 @@ def set_up() -> None:
         pins = CONSTRAINTS.read_text().splitlines()
         kept = (pin for pin in pins if not pin.lower().startswith(("pyside", "shiboken")))
         (WORK / "constraints.txt").write_text("\n".join(kept))
-        _pip_install("--constraint", WORK / "constraints.txt", ROOT, _PYSIDE, *_TOOLS, *_ONLY_ON_WINDOWS)
+        pinned = ("--constraint", WORK / "constraints.txt")
+        # pyvips is plain Python, but is published only as source, which pip installs for no other system.
+        _run(sys.executable, "-m", "pip", "wheel", "-q", "--no-deps", *pinned, "--wheel-dir", WORK, "pyvips")
+        _pip_install(*pinned, "--find-links", WORK, ROOT, _PYSIDE, *_TOOLS, *_ONLY_ON_WINDOWS)
         with (SITE_PACKAGES / "PySide6" / "__init__.py").open("a") as module:
             module.write(_WITHOUT_UI_SETTINGS)
         stamp.write_text(digest)
