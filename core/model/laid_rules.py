@@ -191,14 +191,15 @@ def _lay(drawing: DrawnMap, area: Rect) -> tuple[dict[Layer, Grid], dict[Layer, 
     items: list[Shape | Feature] = [*shapes_in(drawing.shapes, area), *props]
     for item in items:
         part = (item.area if isinstance(item, Shape) else item.footprint).clip(area)
-        here = {layer: grid[part.moved(-area.x, -area.y).slices] for layer, grid in grids.items()}
+        place = part.moved(-area.x, -area.y).slices
+        here = {layer: grid[place] for layer, grid in grids.items()}
         if isinstance(item, Shape):
             rules = [_unpainted(item, rule, part) for rule in _shape_rules(item, part, here, drawing)]
         else:
             rules = list(_prop_rules(item, part, here))
         for layer, where, values in rules:
-            if where.any():
-                here[layer][...] = np.where(where, values, here[layer])
+            if np.count_nonzero(where):
+                np.copyto(here[layer], values, "unsafe", where)
                 sources[layer] = item
     return grids, sources
 
@@ -316,8 +317,11 @@ def _prop_rules(prop: Feature, area: Rect, beneath: Mapping[Layer, Grid]) -> Ite
 
 
 def _prop_squares(prop: Feature, area: Rect, share: float) -> Mask:
-    covered = prop.pose.covers(*_centres(area), share)
     x, y = square_at(prop.pose.centre)
+    if area == (x, y, 1, 1):
+        return np.ones((1, 1), bool)
+    xs, ys = np.arange(area.x, area.right), np.arange(area.y, area.bottom)[:, None]
+    covered = prop.pose.covers(xs + _OFF_CENTRE[0], ys + _OFF_CENTRE[1], share)
     if area.holds((x, y)):
         covered[y - area.y, x - area.x] = True
     return covered

@@ -1,11 +1,12 @@
 """This module works out the ground and the creatures that the party sees on one map."""
 
 from collections.abc import Collection, Iterable, Sequence
+from functools import cached_property, partial
 from typing import NamedTuple
 
 import numpy as np
 
-from masume.core.model.cells import FINE, VisibilityMask, spread, whole
+from masume.core.model.cells import FINE, VisibilityMask, moved_to, whole
 from masume.core.model.edited import changed_ids, matching
 from masume.core.model.floors import all_floors, floor_below, floor_numbers, floor_view
 from masume.core.model.fog import Daylight, Pool, explored
@@ -54,15 +55,48 @@ class _Inputs(NamedTuple):
     pools: list[Pool]
 
 
-class GroupView(NamedTuple):
+class GroupView:
     """A group's view is what some of the party, whose views lie together, see between them."""
 
-    inputs: _Inputs
-    ground: VisibilityMask
-    creatures: VisibilityMask
-    """Where a creature would be seen: not on a blocking square that is only drawn."""
-    pools: tuple[Pool, ...]
-    grey: VisibilityMask | None
+    def __init__(self, map_index: MapIndex, area: Rect, inputs: _Inputs) -> None:
+        self.inputs, self._map_index = inputs, map_index
+        viewers, solid, dark = inputs.viewers, solid_in(map_index, area), inputs.daylight == "dark"
+        lines = _joined(area, [viewer.sight for viewer in viewers])
+        with_eyes = [viewer.sight for viewer in viewers if viewer.eyes]
+        eyed = lines if len(with_eyes) == len(viewers) else _joined(area, with_eyes)
+        sensing = (viewer for viewer in viewers if viewer.unlit and (dark or not viewer.eyes))
+        sensed = self._sensed = _joined(area, [_sensed(map_index, viewer) for viewer in sensing])
+        # The lit side of a rock, or of a square that a wall halves, may not be the side that is seen.
+        self._floor = VisibilityMask(area, eyed.squares & ~solid, eyed.cells & whole(~solid))
+        lit = _joined(area, [_trimmed(mask & self._floor) for _lamp, mask in inputs.pools]) if dark else eyed
+        seen = sensed | lit
+        squares = shown(map_index, View(area, seen.squares)).seen
+        self._drawn = VisibilityMask(
+            area, squares, seen.cells & whole(~solid) | lines.cells & whole(squares & solid)
+        )
+        own = [VisibilityMask.of(each.footprint.clip(area)) for each in viewers if each.footprint]
+        underfoot = _joined(
+            area, [VisibilityMask(each.area, each.squares, (each & lines).cells) for each in own]
+        )
+        self.ground = self._drawn | underfoot
+        self.creatures = VisibilityMask.of(area, squares & (eyed.squares | sensed.squares))
+        """This is where a creature would be seen: not on a blocking square that is only drawn."""
+
+    @cached_property
+    def pools(self) -> tuple[Pool, ...]:
+        """Holds as much of each pool as is seen. Only a view that is drawn needs these."""
+        area, found = self._floor.area, []
+        for lamp, mask in self.inputs.pools:
+            if (mask.cells & moved_to(self._floor.cells, area, mask.area)).any():
+                falling = _trimmed(mask.over(mask.area.grown(1).clip(area)) & self._floor)
+                found.append(Pool(lamp, with_lit_rock(self._map_index, falling, self._drawn)))
+        return tuple(found)
+
+    @cached_property
+    def grey(self) -> VisibilityMask | None:
+        """Holds what is seen in the dark by a sense that needs no light."""
+        is_sensed = self.inputs.daylight == "dark" and self._sensed.cells.any()
+        return with_lit_rock(self._map_index, self._sensed, self._drawn) if is_sensed else None
 
 
 class PartyVision:
@@ -218,21 +252,17 @@ class PartyVision:
         map_, found = floor_view(self.referee.map, floor), []
         if map_.options.fog == "off":
             return []
-        memory = map_.memory or Memory.blank(map_.width, map_.height)
+        memory, index = map_.memory or Memory.blank(map_.width, map_.height), self.referee.map_index.on(floor)
+        in_view = [view.ground for view in self.views_on(floor)]
         for token_id in sorted(filter(map_.tokens.__contains__, token_ids)):
-            token = map_.tokens[token_id]
-            area = token.footprint.clip(map_.bounds)
+            footprint = map_.tokens[token_id].footprint
+            area = footprint.clip(map_.bounds)
             if area.empty:
                 continue
-            if map_.options.fog == "manual":
-                seen = explored(memory.known, memory.edges, area)
-            else:
-                seen = _joined(area, [view.ground for view in self.views_on(floor)])
-            if spread(seen.cells, FINE).mean() < 0.5:
-                ground = light_from(
-                    self.referee.map_index.on(floor), token.footprint.centre, token.span, both_sides=True
-                )
-                found.append(ground.over(area))
+            seen = [explored(memory.known, memory.edges, area)] if map_.options.fog == "manual" else in_view
+            if 2 * _cells_within(area, seen) < area.width * area.height * FINE**2:
+                work_out = partial(_ground_under, index, footprint)
+                found.append(index.revision_caches.lights.get(("underfoot", footprint), work_out))
         return found
 
     def _is_beyond_senses(self, token: Token) -> bool:
@@ -275,8 +305,25 @@ class PartyVision:
                 pools = [] if daylight == "bright" else on_floor.pools_in(area)
                 inputs = _Inputs(floor, on_floor.map_index.revision, daylight, viewers, pools)
                 unchanged = next((view for view in earlier if view.inputs == inputs), None)
-                views.append(unchanged or _group_view(on_floor.map_index, area, inputs))
+                views.append(unchanged or GroupView(on_floor.map_index, area, inputs))
         return views
+
+
+def _cells_within(area: Rect, masks: Sequence[VisibilityMask]) -> int:
+    """Counts the cells of a small area that are in any of the masks."""
+    found = 0
+    for x, y in area.squares():
+        bits = 0
+        for mask in masks:
+            if mask.area.holds((x, y)):
+                bits |= int(mask.cells.item(y - mask.area.y, x - mask.area.x))
+        found += bits.bit_count()
+    return found
+
+
+def _ground_under(map_index: MapIndex, footprint: Rect) -> VisibilityMask:
+    ground = light_from(map_index, footprint.centre, footprint.width, both_sides=True)
+    return ground.over(footprint.clip(map_index.map.bounds))
 
 
 def _floor_plan(map_: Map) -> list[tuple[str, int, bool]]:
@@ -378,33 +425,6 @@ def _joined(area: Rect, masks: list[VisibilityMask]) -> VisibilityMask:
             squares[place] |= part.squares
             cells[place] |= part.cells
     return VisibilityMask(area, squares, cells)
-
-
-def _group_view(map_index: MapIndex, area: Rect, inputs: _Inputs) -> GroupView:
-    viewers, solid, dark = inputs.viewers, solid_in(map_index, area), inputs.daylight == "dark"
-    lines = _joined(area, [viewer.sight for viewer in viewers])
-    eyed = _joined(area, [viewer.sight for viewer in viewers if viewer.eyes])
-    sensing = (viewer for viewer in viewers if viewer.unlit and (dark or not viewer.eyes))
-    sensed = _joined(area, [_sensed(map_index, viewer) for viewer in sensing])
-    # The lit side of a rock, or of a square that a wall halves, may not be the side that is seen.
-    floor = VisibilityMask(area, eyed.squares & ~solid, eyed.cells & whole(~solid))
-    falling = [
-        Pool(lamp, _trimmed(mask.over(mask.area.grown(1).clip(area)) & floor)) for lamp, mask in inputs.pools
-    ]
-    seen = sensed | (_joined(area, [mask for _lamp, mask in falling]) if dark else eyed)
-    squares = shown(map_index, View(area, seen.squares)).seen
-    drawn = VisibilityMask(area, squares, seen.cells & whole(~solid) | lines.cells & whole(squares & solid))
-    own = [VisibilityMask.of(each.footprint.clip(area)) for each in viewers if each.footprint]
-    underfoot = _joined(area, [VisibilityMask(each.area, each.squares, (each & lines).cells) for each in own])
-    return GroupView(
-        inputs,
-        drawn | underfoot,
-        VisibilityMask.of(area, squares & (eyed.squares | sensed.squares)),
-        tuple(
-            Pool(lamp, with_lit_rock(map_index, mask, drawn)) for lamp, mask in falling if mask.cells.any()
-        ),
-        with_lit_rock(map_index, sensed, drawn) if dark and sensed.cells.any() else None,
-    )
 
 
 def _trimmed(mask: VisibilityMask) -> VisibilityMask:

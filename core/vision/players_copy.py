@@ -7,6 +7,7 @@ import math
 from collections import Counter
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from dataclasses import replace
+from operator import is_
 from typing import Generic, TypeVar
 
 import numpy as np
@@ -24,7 +25,7 @@ from masume.core.model.grid import UNIT, Rect, square_at
 from masume.core.model.ink import InkStroke
 from masume.core.model.laid_rules import LaidRules, laid_rules
 from masume.core.model.layers import Mask
-from masume.core.model.map import Map, Options, in_order, own_materials_in_use, pictures_in_use
+from masume.core.model.map import Map, Memory, Options, in_order, own_materials_in_use, pictures_in_use
 from masume.core.model.prop_lights import light_of
 from masume.core.model.shapes import Shape
 from masume.core.model.sheet import Condition, Health, Spent
@@ -76,7 +77,7 @@ class PlayersCopy:
 
     def __init__(self) -> None:
         self._floors: dict[str, _PublicFloor] = {}
-        self._rolls = PublicRolls()
+        self._rolls, self._tokens = PublicRolls(), _PublicTokens()
 
     def of(self, referee: Referee) -> Map:
         """Returns the players' copy of a map that is not in a document."""
@@ -92,7 +93,7 @@ class PlayersCopy:
             house_rules=map_.house_rules,
             options=_public_options(map_.options),
         )
-        tokens, (fight, early) = _public_tokens(referee, shown), public_fight(referee, shown)
+        tokens, (fight, early) = self._tokens.of(referee, shown), public_fight(referee, shown)
         tokens |= {token_id: replace(tokens[token_id], spent=Spent()) for token_id in early}
         if map_.floors:
             tokens = {key: token_on_seen_floor(map_, seen, token) for key, token in tokens.items()}
@@ -129,6 +130,8 @@ class _PublicFloor:
             lambda each: () if each.kind == "wall" or each.overhead else (public_shape(each),)
         )
         self._laid: LaidRules | None = None
+        self._revealed_from: Sequence[object] = ()
+        self._revealed: Memory | None = None
         self._everywhere: Mask = np.ones((0, 0), bool)
 
     def of(self, vision: Vision, number: int) -> Map:
@@ -137,10 +140,18 @@ class _PublicFloor:
         underfoot = vision.party.missing_ground(vision.shown, number)
         map_ = referee.map
         if underfoot or (map_.options.fog != "off" and not map_.memory):
-            map_ = reveal(referee, *underfoot)
+            map_ = replace(map_, memory=self._memory_with(referee, underfoot))
         fog = self._fog(map_, referee, vision.party.views_on(number), underfoot)
         copy = replace(self._ground(map_), background=map_.background, fog=fog)
         return replace(copy, lights=_public_lights(map_, copy), roofs=_public_roofs(vision, number, copy))
+
+    def _memory_with(self, referee: Referee, underfoot: list[VisibilityMask]) -> Memory | None:
+        """Returns the memory with this ground revealed. It is the same object until any of that changes."""
+        map_ = referee.map
+        inputs = [map_.memory, map_.painted, map_.walls, map_.features, map_.shapes, *underfoot]
+        if len(inputs) != len(self._revealed_from) or not all(map(is_, inputs, self._revealed_from)):
+            self._revealed_from, self._revealed = inputs, reveal(referee, *underfoot).memory
+        return self._revealed
 
     def _ground(self, map_: Map) -> Map:
         """Returns the drawing as the players know it. Its rules follow from that, and from nothing unseen."""
@@ -217,9 +228,13 @@ def _public_lights(map_: Map, copy: Map) -> dict[str, Light]:
             return any(mask.touches(Rect(*square, 1, 1)) for mask in fog.views)
         return not fog or (map_.bounds.holds(square) and bool(fog.known[square[::-1]]))
 
-    placed = [each for each in map_.lights.values() if each.on and not each.owner and is_seen(each)]
+    placed = filter(is_seen, matching(map_.lights, _is_placed_and_on))
     own = [light for prop in matching(copy.features, _gives_light) if (light := light_of(prop))]
     return {light.id: replace(light, extra={}) if light.extra else light for light in (*placed, *own)}
+
+
+def _is_placed_and_on(light: Light) -> bool:
+    return light.on and not light.owner
 
 
 def _gives_light(feature: Feature) -> bool:
@@ -273,15 +288,34 @@ def shows_moves(token: Token) -> bool:
     return token.side != "enemy"
 
 
-def _public_tokens(referee: Referee, shown: Collection[str]) -> dict[str, Token]:
-    map_, tokens = referee.map, {}
-    # What the GM called an engagement may be a secret, so it is named after its first member.
-    engagements = {"": "", ALONE: ALONE}
-    for token in (map_.tokens[token_id] for token_id in sorted(shown)):
-        engagement = engagements.setdefault(token.engagement, f"e:{token.id}")
-        public = _public_token(referee, token, shown, engagement)
-        tokens[token.id] = _with_what_follows(public, referee.status(token))
-    return tokens
+class _PublicTokens:
+    """This class follows the tokens that are shown. One that has not changed stays the same object."""
+
+    def __init__(self) -> None:
+        self._known: dict[str, tuple[object, Token]] = {}
+
+    def of(self, referee: Referee, shown: Collection[str]) -> dict[str, Token]:
+        map_, earlier, self._known = referee.map, self._known, {}
+        # What the GM called an engagement may be a secret, so it is named after its first member.
+        engagements = {"": "", ALONE: ALONE}
+        for token in (map_.tokens[token_id] for token_id in sorted(shown)):
+            engagement, status = (
+                engagements.setdefault(token.engagement, f"e:{token.id}"),
+                referee.status(token),
+            )
+            names_others = token.mount or token.conditions
+            inputs = (
+                status,
+                map_.options,
+                engagement,
+                public_name(token, map_.options),
+                names_others and shown,
+            )
+            known = earlier.get(token.id)
+            if known is None or known[0] != inputs:
+                known = inputs, _with_what_follows(_public_token(referee, token, shown, engagement), status)
+            self._known[token.id] = known
+        return {token_id: public for token_id, (_inputs, public) in self._known.items()}
 
 
 def _with_what_follows(public: Token, true: Status) -> Token:
