@@ -103,6 +103,7 @@ class Canvas(MapView):
 
     def _switch(self) -> None:
         self._show()
+        self.renderer.hide_outdated_art()
         self.aim(self._workspace.tab.camera)
         self.use(self.tool)
 

@@ -11,28 +11,31 @@ from masume.gui.render.camera import Camera
 
 TOP, LEFT = 16, 24
 _STEPS = (1, 2, 4, 10, 20, 50, 100, 200)
+_SLACK = 200
+"""A ruler's image is this many pixels longer than the view, so that it serves for a stretch of a pan."""
 
 
 class Rulers:
-    """Paints the two rulers, and keeps each as an image so that a moving pointer only copies it."""
+    """Paints the two rulers, and keeps the names of each as an image that a pan only copies."""
 
     def __init__(self) -> None:
         self._strips = ResultCache(4)
 
     def paint(self, painter: QPainter, camera: Camera, bounds: Rect, pointed: Square | None) -> None:
         """Paints both rulers, with the column and the row of the `pointed` square picked out."""
-        visible, origin = camera.visible.clip(bounds), camera.point((0, 0))
-        colours = theme.colour("chrome").rgb(), theme.colour("secondary").rgb()
-        step = next((step for step in _STEPS if step * camera.scale >= 24), _STEPS[-1])
-        for across, start, length, first, last in (
-            (True, origin.x(), camera.width, visible.x, visible.right),
-            (False, origin.y(), camera.height, visible.y, visible.bottom),
+        origin, scale = camera.point((0, 0)), camera.scale
+        painter.fillRect(QRectF(0, 0, camera.width, TOP), marks.faded(theme.colour("chrome"), 0.88))
+        painter.fillRect(QRectF(0, 0, LEFT, camera.height), marks.faded(theme.colour("chrome"), 0.88))
+        ink = theme.colour("secondary").rgb()
+        for across, start, length, squares in (
+            (True, origin.x(), camera.width, bounds.width),
+            (False, origin.y(), camera.height, bounds.height),
         ):
-            indexes = range(first // step * step, last, step)
-            strip = self._strips.get(
-                _strip, across, start, camera.scale, length, indexes, camera.density, colours
+            first = int(-start // _SLACK) * _SLACK
+            names = self._strips.get(
+                _names, across, first, length + _SLACK, scale, squares, camera.density, ink
             )
-            painter.drawImage(QPointF(), strip)
+            painter.drawImage(QPointF(start + first, 0) if across else QPointF(0, start + first), names)
             if pointed:
                 index = pointed[0] if across else pointed[1]
                 painter.setFont(marks.font(10, bold=False))
@@ -52,22 +55,19 @@ def _paint_name(
     painter.drawText(box, Qt.AlignmentFlag.AlignCenter, column_name(index) if across else str(index + 1))
 
 
-def _strip(
-    across: bool,
-    start: float,
-    scale: float,
-    length: int,
-    indexes: range,
-    density: float,
-    colours: tuple[int, int],
+def _names(
+    across: bool, first: int, length: int, scale: float, squares: int, density: float, ink: int
 ) -> QImage:
+    """Draws the names along `length` pixels of the map's edge, from its pixel `first` on."""
     width, height = (length, TOP) if across else (LEFT, length)
     image = QImage(round(width * density), round(height * density), QImage.Format.Format_ARGB32_Premultiplied)
     image.setDevicePixelRatio(density)
-    image.fill(marks.faded(QColor(colours[0]), 0.88))
+    image.fill(0)
+    step = next((step for step in _STEPS if step * scale >= 24), _STEPS[-1])
+    start, end = max(0, int(first / scale) // step * step), min(squares, int((first + length) / scale) + step)
     with QPainter(image) as painter:
         painter.setFont(marks.font(10, bold=False))
-        painter.setPen(QColor(colours[1]))
-        for index in indexes:
-            _paint_name(painter, across, index, start + (index + 0.5) * scale)
+        painter.setPen(QColor(ink))
+        for index in range(start, end, step):
+            _paint_name(painter, across, index, (index + 0.5) * scale - first)
     return image

@@ -110,6 +110,8 @@ class AttackCard(Card):
         return attack_name(attack, self._controller.rules)
 
     def _pair(self) -> tuple[Token, Token] | None:
+        if self._controller.workspace.focus.target is None:
+            return None
         preview = self._controller.preview
         if self._aiming.user or not (preview.viewer and preview.target):
             return None

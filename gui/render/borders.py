@@ -1,7 +1,7 @@
 """Paints the border of a set of squares. Stroking a long path is slow, so it uses plain rectangles."""
 
 from collections.abc import Callable, Hashable, Iterable, Iterator
-from functools import cached_property, partial
+from functools import cached_property, lru_cache, partial
 
 import numpy as np
 from PySide6.QtCore import QRect, Qt
@@ -68,7 +68,7 @@ class Border:
 
         for ink, grown in ((marks.faded(marks.DARK, 0.75), casing), (colour, 0)):
             for vertical in (False, True):
-                brush = _dash_brush(ink, pixels / dashes, grown, vertical) if dashes else ink
+                brush = _dash_brush(ink.rgba(), pixels / dashes, grown, vertical) if dashes else ink
                 make = partial(lines, vertical, grown)
                 self._paint(painter, camera, brush, (vertical, bool(grown)), (pixels, thick, grown), make)
 
@@ -94,12 +94,13 @@ class Border:
         painter.restore()
 
 
-def _dash_brush(colour: QColor, period: float, grown: int, vertical: bool) -> QBrush:
+@lru_cache(maxsize=32)
+def _dash_brush(rgba: int, period: float, grown: int, vertical: bool) -> QBrush:
     """Returns stripes that make dashes of a line. One is centred on every corner of a square, so it shows."""
     length = max(2, round(period))
     half = round(length * _DASH / 2) + grown
     stripe = QImage(length, 1, QImage.Format.Format_ARGB32_Premultiplied)
-    stripe.fill(colour)
+    stripe.fill(QColor.fromRgba(rgba))
     np.frombuffer(stripe.bits(), np.uint32)[half : max(half, length - half)] = 0
     brush, stretch = QBrush(stripe), period / length
     brush.setTransform(QTransform(0, stretch, 1, 0, 0, 0) if vertical else QTransform.fromScale(stretch, 1))

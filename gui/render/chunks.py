@@ -149,6 +149,8 @@ class Chunks:
 
     def show(self, map_: Map, look: Look) -> None:
         """Turns to a map and a look."""
+        if map_ is self._map and look == self._look:
+            return
         old, earlier, self._map = self._map, FloorVersion(self._map, self._walls), map_
         touched = self._walls.changed_areas(map_.walls)
         self._walls = self._walls.at(map_.walls)
@@ -168,22 +170,25 @@ class Chunks:
         self._queues.idle.cancel(self)
         self._heading, self._revision = (0, 0), self._revision + 1
         carry = FOG_CARRY if map_.fog else 0
-        for reach in (*(reach_of(area.grown(carry)) for area in touched), *fires):
-            self._outdate(reach, earlier)
+        self._outdate({*(reach_of(area.grown(carry)) for area in touched), *fires}, earlier)
         for area in touched:
             self._note_edit(area.grown(max(1, carry)))
         for area in withdrawn_areas(old, map_) if self._for_players else ():
             self.hide_outdated_art(area.grown(carry + MARGIN + FIRE_REACH))
 
-    def _outdate(self, area: Rect, earlier: FloorVersion) -> None:
+    def _outdate(self, areas: set[Rect], earlier: FloorVersion) -> None:
+        whole = reduce(Rect.union, areas)
+
+        def is_reached(area: Rect) -> bool:
+            return whole.overlaps(area) and any(map(area.overlaps, areas))
+
         for slot in self._all_slots():
-            if slot.scene and slot.area.overlaps(area):
+            if slot.scene and is_reached(slot.area):
                 if slot in self._on_show and slot.shown and slot.shown[1] == slot.key:
                     slot.shown_floor, slot.edited = earlier, None
                 slot.scene = None
-        for scene_area in list(self._scenes):
-            if scene_area.overlaps(area):
-                self._scenes.pop(scene_area, None)
+        for scene_area in filter(is_reached, list(self._scenes)):
+            self._scenes.pop(scene_area, None)
 
     def _note_edit(self, area: Rect) -> None:
         for slot in self._on_show:

@@ -8,6 +8,8 @@ from PySide6.QtCore import QObject, QTimer, Signal
 from masume.gui.render.worker_pause import WorkerPause
 
 _SLICE_S = 0.002
+_TURNS_FOR_PAINTING = 2
+"""Work begins after so many turns of the event loop, in which the panels and the board are painted."""
 
 
 class IdleWork(QObject):
@@ -19,6 +21,7 @@ class IdleWork(QObject):
         super().__init__(parent)
         self._pause = pause
         self._requests: dict[object, Iterator[object]] = {}
+        self._turns_to_wait = 0
         self._timer = QTimer(self, interval=0)
         self._timer.timeout.connect(self._run_slice)
 
@@ -31,6 +34,8 @@ class IdleWork(QObject):
 
     def request(self, client: object, steps: Iterator[object]) -> None:
         """Replaces a client's work."""
+        if not self._requests:
+            self._turns_to_wait = _TURNS_FOR_PAINTING
         self._requests[client] = steps
         self._timer.start()
 
@@ -43,6 +48,9 @@ class IdleWork(QObject):
     def _run_slice(self) -> None:
         if not self._requests:
             self._timer.stop()
+            return
+        if self._turns_to_wait:
+            self._turns_to_wait -= 1
             return
         client, end = next(iter(self._requests)), time.monotonic() + _SLICE_S
         # Work that fails is not tried again.

@@ -11,7 +11,7 @@ from PySide6.QtGui import QImage, QPainter, QRegion
 from masume.core.model.grid import Rect
 from masume.gui.render.camera import Camera
 
-_FORMAT = QImage.Format.Format_RGB32
+_FORMAT, _PIXEL_BYTES = QImage.Format.Format_RGB32, 4
 PaintPart = Callable[[QPainter, Camera], None]
 """This paints, in device pixels, all that a camera sees. Its result must not depend on the view's size."""
 
@@ -71,8 +71,11 @@ class KeptImage:
         dx, dy = (now - then for now, then in zip(camera.origin, earlier.origin, strict=True))
         if not (kept := view & view.translated(dx, dy)).isValid():
             return [view]
-        if dx or dy:
-            self.image = self.image.copy(view.translated(-dx, -dy))
+        if shift := dy * self.image.bytesPerLine() + dx * _PIXEL_BYTES:
+            # What runs off the end of a row lands in a part that is painted anew.
+            memory = memoryview(self.image.bits())
+            length = len(memory) - abs(shift)
+            memory[max(0, shift) :][:length] = memory[max(0, -shift) :][:length]
         stale = reduce(QRect.united, (camera.pixel_rect(area) & kept for area in changed), QRect())
         parts = [*QRegion(view).subtracted(QRegion(kept))]
         return [*parts, stale] if stale.isValid() else parts

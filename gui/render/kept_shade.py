@@ -14,6 +14,8 @@ from masume.gui.render.shade import LightCache, ShadeArea, in_pixels, joined_cel
 
 _SOFT_EDGE = 1
 """A cell changes the shade no further away than this many squares."""
+_SQUARES_A_PATCH = 2000
+"""Beginning a patch of a distant view takes about as long as working out this many squares."""
 _SMEAR = 1
 """Stretching the picture carries a change no further than this many squares more."""
 
@@ -47,7 +49,7 @@ class KeptShade:
             changed, stale = [area], [area]
         else:
             changes = [part.grown(_SOFT_EDGE).clip(area) for part in _changes(earlier, source, area)]
-            changed = [reduce(Rect.union, changes)] if changes else []
+            changed = _joined_if_near(changes)
             stale = [*_parts_outside(area, kept_area), *changed]
         if area in stale:
             self.pixels = self._work_out(source, shade_area, self._lights)
@@ -73,6 +75,15 @@ class KeptShade:
         wider = part.grown(_SOFT_EDGE).clip(area)
         pixels = self._work_out(source, ShadeArea(wider, side), self._lights)
         self.pixels[..., *in_pixels(part, area, side)] = pixels[..., *in_pixels(part, wider, side)]
+
+
+def _joined_if_near(areas: list[Rect]) -> list[Rect]:
+    """Returns one area round them all, unless they fill so little of it that each is quicker alone."""
+    if not areas:
+        return []
+    whole = reduce(Rect.union, areas)
+    apart = sum(area.width * area.height + _SQUARES_A_PATCH for area in areas)
+    return areas if apart < whole.width * whole.height else [whole]
 
 
 def _parts_outside(area: Rect, kept: Rect) -> list[Rect]:

@@ -133,7 +133,7 @@ class Renderer:
         self._prepared_map = self.map
         self._prepared_for: Camera | None = None
         """Nothing is left to prepare for this camera."""
-        self._all_changed = True
+        self._all_changed, self._hides_outdated_art = True, False
         self._has_all_art = self._is_edited = self._is_stretched = False
 
     @property
@@ -167,7 +167,6 @@ class Renderer:
             map_.background,
         )
         self.whole, self.floor, self.map, self.look = whole, floor, map_, look
-        self._chunks.show(map_, look)
         self._all_changed |= self._show_beneath(below, needed)
         self._all_changed |= self._show_roofs(roofs)
         self._prepared_for, self._is_edited = None, True
@@ -219,8 +218,7 @@ class Renderer:
 
     def hide_outdated_art(self) -> None:
         """Shows plain colours, rather than art of an earlier map, until the new art is ready."""
-        self._chunks.hide_outdated_art(self.map.bounds)
-        self._prepared_for = None
+        self._hides_outdated_art, self._prepared_for = True, None
         for layer in self._layers:
             layer.hide_outdated_art()
 
@@ -243,6 +241,9 @@ class Renderer:
         earlier_pyramid, self._pyramid = self._pyramid, background and self._pyramid_of(background)
         all_changed |= self._pyramid is not earlier_pyramid or markings_differ(old, map_)
         all_changed |= daylight_of(old) != daylight_of(map_)
+        self._chunks.show(map_, self.look)
+        if self._hides_outdated_art:
+            self._chunks.hide_outdated_art(map_.bounds)
         changed = self._chunks.prepare(camera) + self._rules.prepare(map_, self.look, camera)
         changed += self._fog.prepare(map_, camera)
         if background and not all_changed:
@@ -252,7 +253,7 @@ class Renderer:
             changed += [map_.bounds] if in_layer is None else in_layer
         self._has_all_art = self._chunks.complete and all(layer.complete for layer in self._layers)
         self._has_all_art &= bool(self._pyramid or not background)
-        self._prepared_map, self._all_changed = map_, False
+        self._prepared_map, self._all_changed, self._hides_outdated_art = map_, False, False
         return None if all_changed else changed
 
     def _pyramid_of(self, background: Background) -> ImagePyramid | None:

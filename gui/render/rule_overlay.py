@@ -29,6 +29,7 @@ from masume.gui.render.art.pen import record
 from masume.gui.render.art.rule_marks import MARKED_SURFACES, obstacle_mark, paint_level, surface_mark
 from masume.gui.render.caches import cached_image
 from masume.gui.render.camera import Camera
+from masume.gui.render.map_changes import changed_areas
 from masume.gui.render.scene import Look
 
 SMALLEST_MARKED = 10
@@ -59,10 +60,11 @@ class KeptRules:
     def prepare(self, map_: Map, look: Look, camera: Camera) -> list[Rect]:
         """Turns to a map and a view, and returns the squares whose marks or numbers have changed."""
         old, earlier_numbers = self._map, self._numbers
-        if look != self._look or any(
-            a is not b for a, b in zip(_numbered(old), _numbered(map_), strict=True)
-        ):
-            self._blocks = {}
+        edited = [map_.bounds]
+        if look == self._look and old.bounds == map_.bounds and bool(old.fog) == bool(map_.fog):
+            edited = _edited_areas(old, map_, look)
+        for place in [place for place in self._blocks if any(map(_block(place).grown(1).overlaps, edited))]:
+            del self._blocks[place]
         self._map, self._look = map_, look
         area = camera.visible.grown(1).clip(map_.bounds)
         self._blocks = {
@@ -71,19 +73,16 @@ class KeptRules:
         }
         self._numbers = {number for numbers in self._blocks.values() for number in numbers}
         changed = [Rect(*square, 1, 1) for square, _level in earlier_numbers ^ self._numbers]
-        if look.marks and old.bounds == map_.bounds:
-            changed += filter(
-                None, (old.terrain.changed_area(map_.terrain), old.painted.changed_area(map_.painted))
-            )
-        return [each.grown(1) for each in changed]
+        return [each.grown(1) for each in (changed + edited if look.marks else changed)]
 
     def paint(self, painter: QPainter, camera: Camera) -> None:
         paint_rules(painter, self._map, self._look, camera, sorted(self._numbers))
 
 
-def _numbered(map_: Map) -> tuple[object, ...]:
-    """Returns the parts of a map that the places of its numbers depend on."""
-    return map_.terrain, map_.painted, map_.shapes, map_.features, map_.fog and map_.fog.known
+def _edited_areas(old: Map, new: Map, look: Look) -> list[Rect]:
+    if old is new or not look.pictured:
+        return []
+    return [*changed_areas(old, new, look), *filter(None, [old.terrain.changed_area(new.terrain)])]
 
 
 def _block(place: tuple[int, int]) -> Rect:

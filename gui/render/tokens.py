@@ -107,7 +107,10 @@ def token_places(map_: Map) -> TokenPlaces:
 
     Those that share a square are set apart, and the swallowed lie on their swallower.
     """
-    ordered = sorted(in_order(map_.tokens), key=partial(_layer, map_))
+    return _laid_out(map_, sorted(in_order(map_.tokens), key=partial(_layer, map_)))
+
+
+def _laid_out(map_: Map, ordered: list[Token]) -> TokenPlaces:
     inside = {token.id: swallower for token in ordered if (swallower := swallower_of(map_, token))}
     tokens = [token for token in ordered if token.id not in inside]
     sharing: dict[tuple[object, ...], list[str]] = {}
@@ -140,21 +143,22 @@ def token_places(map_: Map) -> TokenPlaces:
 
 
 def token_places_after(places: TokenPlaces, old: Map, new: Map) -> TokenPlaces:
-    """Lays out the tokens, given their places on an earlier map. Most changes to a token move none."""
+    """Lays out the tokens, given their places on an earlier map. Most changes leave their order alone."""
+    keys = changed_ids(old.tokens, new.tokens)
     same_rules = old.rules == new.rules and old.house_rules is new.house_rules
-    if same_rules and all(
-        _placing(old, key) == _placing(new, key) for key in changed_ids(old.tokens, new.tokens)
-    ):
-        return [(new.tokens[token.id], disc) for token, disc in places]
-    return token_places(new)
+    if not same_rules or any(_stacking(old, key) != _stacking(new, key) for key in keys):
+        return token_places(new)
+    if any(old.tokens[key].footprint != new.tokens[key].footprint for key in keys):
+        return _laid_out(new, [new.tokens[token.id] for token, _disc in places])
+    return [(new.tokens[token.id], disc) for token, disc in places]
 
 
-def _placing(map_: Map, token_id: str) -> object:
-    """Returns all that a token contributes to the layout."""
+def _stacking(map_: Map, token_id: str) -> object:
+    """Returns all but its squares that a token contributes to the layout."""
     if (token := map_.tokens.get(token_id)) is None:
         return None
     swallower = swallower_of(map_, token)
-    return token.footprint, token.size, token.mount, swallower and swallower.id, _layer(map_, token)
+    return token.mount, swallower and swallower.id, _layer(map_, token)
 
 
 def token_under(places: TokenPlaces, spot: Spot) -> Token | None:

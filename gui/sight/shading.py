@@ -18,10 +18,11 @@ from masume.gui.render.fog import paint_shade, shade_area_for, veil_pixels
 from masume.gui.render.glyphs import paint_glyph
 from masume.gui.render.kept_shade import KeptShade, ShadeSource
 from masume.gui.render.renderer import paint_labels
-from masume.gui.render.shade import LightCache, ShadeArea, gms_shade
+from masume.gui.render.shade import SMOOTH_SIDE, LightCache, ShadeArea, gms_shade
 from masume.gui.workspace import Workspace
 
 _SMALLEST_SCALE = 12
+_LAMPS_A_FRAME = 24
 
 
 class Shading:
@@ -32,17 +33,24 @@ class Shading:
         self._map: Map | None = None
         """This is the floor that is shaded, if it needs any shade."""
         self._daylight: Daylight = "bright"
-        self._prepared_for: tuple[object, ...] = (None,)
-        """This holds what the shade was last prepared for, and then the maps whose identities that names."""
+        self._prepared_for: tuple[Map, Map, tuple[int, ShadeArea]] | None = None
+        self._camera: Camera | None = None
+        self._pools_so_far = 0
         self.complete = True
 
     def prepare(self, camera: Camera) -> list[Rect]:
-        document = self._workspace.document
-        key = id(document.map), id(document.settled), self._workspace.floor, camera
-        if key == self._prepared_for[0]:
-            return []
-        changed = self._update(camera)
-        self._prepared_for = key, document.map, document.settled
+        workspace, earlier = self._workspace, self._prepared_for
+        maps = workspace.map, workspace.document.settled
+        view = workspace.floor, shade_area_for(workspace.map, camera)
+        is_same = earlier and earlier[0] is maps[0] and earlier[1] is maps[1] and earlier[2] == view
+        # The lamps that are left wait while the view moves.
+        moves, self._camera = camera != self._camera, camera
+        self._pools_so_far = self._pools_so_far if is_same else 0
+        changed = [] if is_same and (self.complete or moves) else self._update(camera)
+        self._prepared_for = *maps, view
+        if not self.complete:
+            # Work that is done at once brings the next frame, as new art does.
+            workspace.render_queues.idle.request(self, iter(()))
         return changed
 
     def _update(self, camera: Camera) -> list[Rect]:
@@ -55,7 +63,7 @@ class Shading:
             self._shade.clear()
             return [camera.visible] if old else []
         fog = None if map_.options.fog == "off" else self._players_fog()
-        pools = [] if daylight == "bright" else self._pools(shade_area.area)
+        pools = [] if daylight == "bright" else self._pools(shade_area)
         changed = self._shade.update(ShadeSource(fog, daylight, pools), shade_area)
         self._map = map_
         if old is None or was_light != (daylight == "bright"):
@@ -64,8 +72,15 @@ class Shading:
         lamps = (each.lights[key] for each in (old, map_) for key in keys if key in each.lights)
         return changed + [Rect(*square_at(lamp.at), 1, 1).grown(1) for lamp in lamps]
 
-    def _pools(self, area: Rect) -> list[Pool]:
-        return self._workspace.floor_referee.drawn_pools_in(area)
+    def _pools(self, shade_area: ShadeArea) -> list[Pool]:
+        """Returns the pools of light. A distant view may hold thousands, and gains a few at each frame."""
+        referee = self._workspace.floor_referee
+        if shade_area.side >= SMOOTH_SIDE:
+            return referee.drawn_pools_in(shade_area.area)
+        pools, is_all = referee.drawn_pools_so_far(shade_area.area, _LAMPS_A_FRAME)
+        # The count stops growing if there are more than the referee keeps.
+        self.complete, self._pools_so_far = is_all or len(pools) <= self._pools_so_far, len(pools)
+        return pools
 
     def paint(self, painter: QPainter, camera: Camera) -> None:
         if self._map:
@@ -89,9 +104,11 @@ def _gms_pixels(source: ShadeSource, shade_area: ShadeArea, cache: LightCache) -
 def paint_lamps(
     painter: QPainter, camera: Camera, lights: Iterable[Light], chosen: str | None = None, small: bool = False
 ) -> None:
-    near = camera.visible.grown(1)
+    left, top, width, height = camera.visible.grown(1)
     side = min(18, camera.scale * 0.45) if small else min(30, max(20, camera.scale * 0.6))
-    for light in (light for light in lights if near.holds(square_at(light.at))):
+    for light in (
+        each for each in lights if 0 <= each.at[0] - left < width and 0 <= each.at[1] - top < height
+    ):
         box = QRectF(0, 0, side, side)
         box.moveCenter(camera.point(light.at))
         painter.setPen(marks.pen(marks.WHITE, 2) if light.id == chosen else marks.pen(marks.CREAM, 0.8))

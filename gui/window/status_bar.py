@@ -50,6 +50,9 @@ class StatusBar(QStatusBar):
         self.square.setMinimumWidth(46)
         self.hint.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
         self.scale, self.zoom, self.state = (label(role="secondary") for _each in range(3))
+        # With room for any figure, a zoom moves none of the other labels.
+        self.zoom.setMinimumWidth(self.zoom.fontMetrics().horizontalAdvance("0000%"))
+        self.zoom.setAlignment(Qt.AlignmentFlag.AlignCenter)
         for widget, stretch in ((self.square, 0), (self.terrain, 0), (self.hint, 1)):
             self.addPermanentWidget(widget, stretch)
         for widget in (self.scale, self.zoom, self.state):

@@ -34,33 +34,43 @@ def _goal(gm, name, random):
     return far[random.integers(len(far))]
 
 
-def _carry(gm, name, goal):
+def _carry(gm, name, goal, cold=False):
     gm.look_at(name)
     gm.press(mid(*gm.map.tokens[name].at))
     gm.rest()
-    gm.time("drag", partial(gm.hover, mid(*goal)), gm.canvas)
-    gm.rest()
+    if cold:
+        gm.hover(mid(*goal))
+    else:
+        gm.time("drag", partial(gm.hover, mid(*goal)), gm.canvas)
+    gm.rest(cold)
 
 
 def door(gm):
+    """The pointer first rests on the door, and then, as for a key or a phone, nothing is worked out ahead."""
     gm.look_at("p0")
     gm.workspace.select(["p0"])
     spot = tuple(np.mean([to_spot(point) for point in gm.map.walls["gate"].points], axis=0).tolist())
-    for number in range(5):
+    for number, figure in enumerate(["door"] * 5 + ["door cold"] * 6):
+        gm.hover(spot)
         gm.press(spot)
-        gm.rest()
-        gm.time("door", partial(gm.release, spot), gm.canvas, gm.board)
+        gm.rest(cold=figure != "door")
+        gm.time(figure, partial(gm.release, spot), gm.canvas, gm.board)
         assert gm.map.walls["gate"].open == (number % 2 == 0)
         gm.rest()
 
 
 def drop(gm):
+    """The cold drops are undone, so that the rows after this begin where the others left the token."""
     random = np.random.default_rng(SEED)
-    for _number in range(5):
-        _carry(gm, "p0", goal := _goal(gm, "p0", random))
-        gm.time("drop", partial(gm.release, mid(*goal)), gm.canvas, gm.board)
+    for figure in ["drop"] * 5 + ["drop cold"] * 5:
+        _carry(gm, "p0", goal := _goal(gm, "p0", random), cold=figure != "drop")
+        gm.time(figure, partial(gm.release, mid(*goal)), gm.canvas, gm.board)
         assert gm.map.tokens["p0"].at == gm.window.board.scene.map.tokens["p0"].at == goal
         gm.rest()
+    for _number in range(5):
+        gm.workspace.document.undo()
+        gm.rest()
+    assert not gm.window.board.withheld
 
 
 class _Ready(QWidget):

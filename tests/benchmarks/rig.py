@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QApplication
 from masume.core.model.grid import to_spot
 from masume.gui import app
 from masume.gui.interpreter_tuning import tune_interpreter, warm_up
+from masume.gui.play.work_ahead import WorkAhead
 from masume.gui.render.camera import Camera
 from masume.gui.settings import Settings
 from masume.gui.window.main_window import MainWindow
@@ -55,6 +56,7 @@ class Rig(Driver):
         self.window.resize(*SCREEN)
         self.window.show()
         self.window.activateWindow()
+        self.work_ahead = self.window.findChild(WorkAhead)
         self.paints = {self.canvas: Paints(self.canvas)}
         QApplication.processEvents()
 
@@ -133,8 +135,11 @@ class Rig(Driver):
     def drawn(self):
         return self.canvas.settled
 
-    def rest(self):
-        """Until both windows show finished art, and nothing moves."""
+    def rest(self, cold=False):
+        """Until both windows show finished art, nothing moves, and the work ahead is done or else dropped."""
+        if cold:
+            self.work_ahead.expect(None)
         self.shown()
-        self.until(lambda: self.drawn() and self.board.settled and not self.workspace.render_queues.busy)
+        busy = (self.workspace.render_queues, self.work_ahead)
+        self.until(lambda: self.drawn() and self.board.settled and not any(each.busy for each in busy))
         self.shown()

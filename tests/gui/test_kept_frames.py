@@ -26,6 +26,7 @@ from masume.gui.render.fog import NIGHT
 from masume.gui.render.renderer import Renderer, look_of
 from masume.gui.render.tokens import token_places, token_places_after
 from masume.gui.settings import Settings
+from masume.gui.sight import shading
 from masume.gui.sight.shading import Shading
 from masume.gui.workspace import Tab, Workspace
 from support.secrets import TORCH, World
@@ -319,3 +320,16 @@ def test_tokens_are_laid_out_after_a_change_as_they_are_afresh(change):
     old = Map.blank(8, 8).put(hero("b", (2, 2)), foe("a", (2, 2), hp=9), foe("c", (2, 2), hp=9))
     new = old.put(replace(old.tokens["c"], **change))
     assert token_places_after(token_places(old), old, new) == token_places(new) != token_places(old)
+
+
+def test_a_distant_view_gains_its_lamps_a_few_at_a_time(workspace, qtbot, monkeypatch):
+    lamps = [Light(f"l{x}-{y}", (x + 0.5, y + 0.5), 1, 3) for x in (9, 60, 111) for y in (9, 70)]
+    workspace.add(Tab(Document(_with_options(Map.blank(120, 80), light="dark").put(*lamps))))
+    camera = Camera((60, 40), 3, 360, 240)
+    monkeypatch.setattr(shading, "_LAMPS_A_FRAME", 1)
+    view = View(workspace, False, False)
+    first = view.frame(camera)
+    assert not view.renderer.complete
+    last = view.finished(camera, qtbot)
+    assert first[210, 333].sum() < last[210, 333].sum()
+    assert (last == View(workspace, False, False).finished(camera, qtbot)).all()
