@@ -19,7 +19,6 @@ from masume.core.model.map import Map, Memory, changed_ids
 from masume.core.model.shapes import Shape
 from masume.core.model.walls import Wall
 from masume.core.placement.spatial_index import features_in, shapes_in
-from masume.core.placement.wall_index import WallIndex
 from masume.core.rules.referee import Referee
 from masume.core.vision.party_vision import PartyVision
 from masume.core.vision.seen_roofs import with_roofs_seen
@@ -47,8 +46,6 @@ class _FloorExploration:
     map: Map
     views: Sequence[VisibilityMask] = ()
     """The ground that the party sees on that map."""
-    walls: WallIndex = field(default_factory=lambda: WallIndex({}))
-    """The remembered walls as they lately were."""
     pieces: WallPieces = field(default_factory=WallPieces)
     passed: Sequence[VisibilityMask] = ()
     """The party saw this ground on its way. The shapes there are cut once, when it has arrived."""
@@ -114,18 +111,17 @@ def _explore_floor(
     if map_.options.fog == "manual":
         stale = [explored(memory.known, memory.edges, area) for area in changed]
     for view in views:
-        if any(view is each for each in earlier.views):
+        if view in earlier.views:
             stale += [view.over(area.clip(view.area)) for area in changed]
         else:
             stale.append(view)
-    walls, stale = earlier.walls, [mask for mask in stale if not mask.area.empty]
+    stale = [mask for mask in stale if not mask.area.empty]
     for mask in stale:
-        walls = walls.at(memory.walls)
-        memory = _refreshed(referee, memory, mask, walls, earlier.pieces)
+        memory = _refreshed(referee, memory, mask, earlier.pieces)
     passed = [*earlier.passed, *stale]
     if not passing:
         memory, passed = _with_shapes_refreshed(map_.shapes, memory, passed), []
-    return _FloorExploration(_with_memory(map_, memory), views, walls, earlier.pieces, passed)
+    return _FloorExploration(_with_memory(map_, memory), views, earlier.pieces, passed)
 
 
 def update_explored(referee: Referee) -> Map:
@@ -137,11 +133,10 @@ def reveal(referee: Referee, *places: Rect | VisibilityMask) -> Map:
     """Returns the referee's map with some ground remembered as it now is, even if it is out of sight."""
     map_ = referee.map
     memory = map_.memory or Memory.blank(map_.width, map_.height)
-    walls, pieces = WallIndex(memory.walls), WallPieces()
+    pieces = WallPieces()
     masks = [mask for place in places if not (mask := _as_mask(place, map_)).area.empty]
     for mask in masks:
-        walls = walls.at(memory.walls)
-        memory = _refreshed(referee, memory, mask, walls, pieces)
+        memory = _refreshed(referee, memory, mask, pieces)
     return _with_memory(map_, _with_shapes_refreshed(map_.shapes, memory, masks))
 
 
@@ -200,9 +195,7 @@ def _differences(old: Map | Memory, new: Map | Memory) -> Iterator[Rect]:
                 yield area
 
 
-def _refreshed(
-    referee: Referee, memory: Memory, mask: VisibilityMask, held_walls: WallIndex, pieces: WallPieces
-) -> Memory:
+def _refreshed(referee: Referee, memory: Memory, mask: VisibilityMask, pieces: WallPieces) -> Memory:
     """Returns the memory with all that lies under the mask as it now is, but for the shapes."""
     map_, area, terrain = referee.map, mask.area, memory.terrain
     for layer in LAYERS:
@@ -210,7 +203,7 @@ def _refreshed(
         now = _put(held, area, np.where(mask.squares, map_.painted[layer][area.slices], held[area.slices]))
         terrain = terrain if now is held else terrain.with_layer(layer, now)
     memory = _with_explored(memory, explored(memory.known, memory.edges, area) | mask)
-    seen, gone = walls_seen(referee.map_index.walls, held_walls, mask, pieces)
+    seen, gone = walls_seen(referee.map_index.walls, memory.walls, mask, pieces)
     known = explored(memory.known, memory.edges, area.grown(2).clip(map_.bounds))
     return _with(
         memory,

@@ -1,6 +1,7 @@
 """This module finds the pieces of wall that the party sees. No piece tells how its wall runs on unseen."""
 
 from collections.abc import Mapping, Sequence
+from functools import reduce
 from itertools import compress, pairwise
 
 import numpy as np
@@ -8,7 +9,8 @@ import shapely
 from cachetools import FIFOCache
 
 from masume.core.model.cells import FINE, VisibilityMask
-from masume.core.model.grid import UNIT, Point
+from masume.core.model.grid import UNIT, Point, Rect
+from masume.core.model.item_index import segments_touching
 from masume.core.model.layers import Mask
 from masume.core.model.walls import OPENING_KINDS, Wall, WallKind, WallMaterial
 from masume.core.placement.wall_index import SegmentEnds, WallIndex, as_lines, is_terrain_wall
@@ -58,29 +60,49 @@ class WallPieces:
         ] = FIFOCache(_MOST_CUT)
 
     def of(self, a: Point, b: Point, wall: Wall) -> tuple[Wall, ...]:
+        """Returns the pieces of one of a wall's segments, as the players see them."""
         key = a, b, wall.kind, wall.open, wall.material
         try:
             return self._pieces[key]
         except KeyError:
-            pieces = self._pieces[key] = _pieces(*key)
+            look = as_players_see(wall)
+            pieces = self._pieces[key] = _pieces(a, b, look.kind, look.open, look.material)
             return pieces
 
 
 def walls_seen(
-    true: WallIndex, held: WallIndex, mask: VisibilityMask, cache: WallPieces | None = None
+    true: WallIndex, held: Mapping[str, Wall], mask: VisibilityMask, cache: WallPieces | None = None
 ) -> tuple[list[Wall], list[Wall]]:
-    """Returns the pieces of the `true` walls that are in view, and the `held` ones there that are gone."""
-    cache = cache or WallPieces()
-    area = mask.area.grown(1)
+    """Returns the pieces of the `true` walls that are in view, and the `held` ones there that are gone.
+
+    A piece that is already held as it is needs no look, and is not among them.
+    """
+    cache, area = cache or WallPieces(), mask.area.grown(1)
+    now = {piece.id: piece for a, b, wall in true.segments_in(area) for piece in cache.of(a, b, wall)}
+    unknown = [piece for key, piece in now.items() if _differ(held.get(key), piece)]
+    near = (wall for wall, n in segments_touching(held, area) if wall.points[n] != wall.points[n + 1])
+    strays = [wall for wall in near if _differ(now.get(wall.id), wall)]
+    # Blockers only take away, so most pieces are settled without them.
+    doubtful = beside([*unknown, *strays], mask)
+    if not doubtful.any():
+        return [], []
     hiding = np.concatenate([true.sight_blockers(area), true.ends_of(is_terrain_wall, area)])
     blockers = shapely.STRtree(as_lines(hiding))
-    segments = ((a, b, as_players_see(wall)) for a, b, wall in true.segments_in(area))
-    pieces = list({piece.id: piece for segment in segments for piece in cache.of(*segment)}.values())
-    seen = _trimmed(list(compress(pieces, beside(pieces, mask, blockers))), mask, blockers)
-    now = {piece.id: piece for piece in pieces}
-    strays = [wall for _a, _b, wall in held.segments_in(area) if now.get(wall.id) != wall]
-    strays = list(compress(strays, beside(strays, mask, blockers)))
-    return seen, list(compress(strays, ~_lie_on(strays, pieces)))
+
+    def in_view(pieces: list[Wall]) -> list[Wall]:
+        return list(compress(pieces, beside(pieces, mask, blockers))) if pieces else []
+
+    seen = in_view(list(compress(unknown, doubtful)))
+    if seen and (_ends(list(now.values())) % UNIT).any():
+        extent = reduce(Rect.union, (piece.area for piece in seen))
+        known = [p for key, p in now.items() if not _differ(held.get(key), p) and p.area.overlaps(extent)]
+        seen = _trimmed(seen, in_view(known), mask, blockers)
+    strays = in_view(list(compress(strays, doubtful[len(unknown) :])))
+    return seen, list(compress(strays, ~_lie_on(strays, list(now.values()))))
+
+
+def _differ(one: Wall | None, other: Wall) -> bool:
+    return one is not other and one != other
 
 
 def beside(pieces: Sequence[Wall], mask: VisibilityMask, blockers: shapely.STRtree | None = None) -> Mask:
@@ -110,13 +132,18 @@ def beside(pieces: Sequence[Wall], mask: VisibilityMask, blockers: shapely.STRtr
     return found
 
 
-def _trimmed(seen: list[Wall], mask: VisibilityMask, blockers: shapely.STRtree) -> list[Wall]:
-    """Keeps only the seen part of a piece that runs on behind another that meets it between grid lines."""
-    ends = _ends(seen)
+def _trimmed(
+    seen: list[Wall], known: list[Wall], mask: VisibilityMask, blockers: shapely.STRtree
+) -> list[Wall]:
+    """Keeps only the seen part of a piece that runs on behind another that meets it between grid lines.
+
+    The `known` pieces are in view too, and stay whole.
+    """
+    ends = _ends([*seen, *known])
     if not (ends % UNIT).any():
         return seen
     lines = as_lines(ends)
-    piece, other = shapely.STRtree(lines).query(lines, predicate="dwithin", distance=_TOUCH)
+    piece, other = shapely.STRtree(lines).query(lines[: len(seen)], predicate="dwithin", distance=_TOUCH)
     start, along, across = (
         ends[piece, :2],
         ends[piece, 2:] - ends[piece, :2],

@@ -84,7 +84,7 @@ def without_secret_rooms(map_: Map, secret: Mask, public: VisibilityMask, as_roc
         x, y = Rect(*at, 1, 1).kept_within(map_.bounds)
         return bool(secret[y, x])
 
-    walls = walls_seen(WallIndex(map_.walls), WallIndex({}), public)[0]
+    walls = walls_seen(WallIndex(map_.walls), {}, public)[0]
     walls = with_faces_seen(walls, map_.shapes, map_.bounds, public)
     if as_rock and _has_bare_rock(map_, public.squares):
         # A wall along the new rock alone would mark the place.
