@@ -206,6 +206,8 @@ class OrderList(PlainListView):
         self._drop_before: int | None = None
         """A dragged row would land before the row of this number."""
         self._slots_to_ask: list[str] = []
+        self._unrolled: set[str] = set()
+        """These slots had no initiative when the field opened, and a player may yet roll it."""
         self._followed: tuple[int | None, str | None] = (None, None)
         """The list has scrolled to the active row of this number, and to this selected token."""
         self.edited_slot_id: str | None = None
@@ -237,6 +239,28 @@ class OrderList(PlainListView):
         self._follow()
         if self.edited_slot_id is not None and self.edited_slot_id not in self._slot_ids():
             self._stop_editing()
+        elif self.edited_slot_id is not None:
+            self._follow_edited_slot(self.edited_slot_id)
+
+    def _follow_edited_slot(self, slot_id: str) -> None:
+        """Keeps the field on its row, and moves on if a player has rolled there before anything was typed."""
+        if self._was_rolled_meanwhile(slot_id) and not self.editor.text():
+            self._stop_editing()
+            self._ask_next()
+        else:
+            self._place_editor(self._find_slot(slot_id)[0])
+
+    def _was_rolled_meanwhile(self, slot_id: str) -> bool:
+        return slot_id in self._unrolled and self._find_slot(slot_id)[1].initiative is not None
+
+    def _find_slot(self, slot_id: str) -> tuple[int, InitiativeSlot]:
+        return next(
+            (number, row.slot) for number, row in enumerate(self.rows) if row.slot and row.slot.id == slot_id
+        )
+
+    def _place_editor(self, number: int) -> None:
+        self._show_row(number)
+        self.editor.setGeometry(2, number * ROW - self.verticalOffset(), _INITIATIVE_WIDTH + 10, ROW)
 
     def _rows_now(self) -> list[OrderRow]:
         workspace, map_ = self._controller.workspace, self._controller.map
@@ -330,7 +354,7 @@ class OrderList(PlainListView):
         if row.slot and drop_before is not None:
             self._move_slot(row.slot, drop_before)
         elif row.slot and point.x() < _INITIATIVE_WIDTH + 2:
-            self._slots_to_ask = []
+            self._slots_to_ask, self._unrolled = [], self._slots_without_initiative()
             self.edit_initiative(row.slot.id)
         elif event.modifiers() & (Qt.KeyboardModifier.ShiftModifier | Qt.KeyboardModifier.ControlModifier):
             self._controller.toggle_selected(row.token)
@@ -352,13 +376,10 @@ class OrderList(PlainListView):
 
     def edit_initiative(self, slot_id: str) -> None:
         """Opens the field over the slot's number. It stays open while the rows change beneath it."""
-        number, slot = next(
-            (number, row.slot) for number, row in enumerate(self.rows) if row.slot and row.slot.id == slot_id
-        )
+        number, slot = self._find_slot(slot_id)
         self.edited_slot_id = slot_id
         self.editor.setText(_initiative_text(slot))
-        self._show_row(number)
-        self.editor.setGeometry(2, number * ROW - self.verticalOffset(), _INITIATIVE_WIDTH + 10, ROW)
+        self._place_editor(number)
         self.editor.show()
         self.editor.selectAll()
         self.editor.setFocus()
@@ -367,11 +388,18 @@ class OrderList(PlainListView):
     def ask_initiatives(self) -> None:
         """Opens the field on each initiative that the GM should type, one after another."""
         self._slots_to_ask = initiatives_to_ask(self._controller.workspace.referee)
+        self._unrolled = self._slots_without_initiative()
         self._ask_next()
+
+    def _slots_without_initiative(self) -> set[str]:
+        fight = self._controller.map.fight
+        return {slot.id for slot in (fight.order if fight else ()) if slot.initiative is None}
 
     def _ask_next(self) -> None:
         listed = self._slot_ids()
-        self._slots_to_ask = [slot_id for slot_id in self._slots_to_ask if slot_id in listed]
+        self._slots_to_ask = [
+            each for each in self._slots_to_ask if each in listed and not self._was_rolled_meanwhile(each)
+        ]
         if self._slots_to_ask:
             self.edit_initiative(self._slots_to_ask.pop(0))
 
@@ -379,6 +407,7 @@ class OrderList(PlainListView):
         slot_id, text = self.edited_slot_id, self.editor.text()
         if slot_id is None:
             return
+        self._unrolled.discard(slot_id)
         unchanged = bool(text) and not self.editor.isModified()
         if unchanged or self._submit_initiative(slot_id, text):
             self._stop_editing()

@@ -29,6 +29,7 @@ from masume.gui.menu_actions import MenuAction
 from masume.gui.player_view import placer, screens, wording
 from masume.gui.player_view.camera_control import CameraControl
 from masume.gui.player_view.controller import BoardController
+from masume.gui.player_view.invitation_slide import paint_invitation
 from masume.gui.player_view.placer import is_wayland
 from masume.gui.player_view.player_scene import PlayerScene
 from masume.gui.player_view.player_window import PlayerSceneView
@@ -276,6 +277,8 @@ class BoardPreview(PlayerSceneView):
             painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
             painter.setTransform(self.from_scene())
             scene.paint_moving(painter)
+            if scene.invitation:
+                paint_invitation(painter, scene.invitation, scene.metrics)
             painter.restore()
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             if scene.dark:

@@ -2,6 +2,7 @@
 
 import threading
 from collections.abc import Collection, Iterable
+from copy import deepcopy
 from dataclasses import dataclass, replace
 from functools import partial
 from random import Random, SystemRandom
@@ -12,6 +13,7 @@ from PySide6.QtCore import QObject, Qt, QTimer, Signal
 from masume.core.editing.patch import Patch
 from masume.core.errors import Refusal
 from masume.core.game.game import Game
+from masume.core.game.player.questions import PlayerQuestion
 from masume.core.i18n import _, in_language
 from masume.core.model.grid import Spot
 from masume.core.table.intents import MoveRequest
@@ -62,6 +64,8 @@ class TableHost(QObject):
 
     changed = Signal()
     """The invitation, a seat, a setting or a move that awaits approval has changed."""
+    played = Signal()
+    """The shown map has taken a step, or a player has answered without changing it."""
     knocked = Signal(object)
     """This `Seat` has asked to join."""
     noticed = Signal(str)
@@ -194,6 +198,13 @@ class TableHost(QObject):
                 return
         raise Refusal(_("That move no longer waits for approval."), "no-such-request")
 
+    def questions_of(self, seat_id: str) -> list[PlayerQuestion]:
+        """Returns what a seat's player has yet to answer. Asking uses up none of the seat's ids."""
+        guest, game = self._guests[seat_id], self._mode.game
+        if not (game and guest.seat.token_ids):
+            return []
+        return deepcopy(guest.feed.intents.questions).of(game.known_map(guest.seat.token_ids))
+
     # What the board shows.
 
     def use_scene(self, scene: PlayerScene) -> None:
@@ -233,6 +244,7 @@ class TableHost(QObject):
         self.seats.follow(self._mode.game and self._mode.game.document)
         for guest in self._guests.values():
             self._outdate(guest)
+        self.played.emit()
         if before != [seat.token_ids for seat in self.seats]:
             self._seats_changed()
 
@@ -380,6 +392,8 @@ class TableHost(QObject):
             self._work.request(guest, partial(self._run_intent, guest))
         elif guest.queue and not self._retry.isActive():
             self._retry.start()
+        if ran:
+            self.played.emit()
         if guest.feed.intents.request is not request:
             self.changed.emit()
 

@@ -23,6 +23,8 @@ from masume.gui.table.seat_rows import SeatRows
 PATIENCE_MS = 30_000
 """If nobody has arrived after this long, the GM is told what to check."""
 _NETWORK_CHECK_MS = 3000
+_AFTER_STEP_MS = 200
+"""The rows follow a step only after this long, by when the window and the phones have shown it."""
 
 
 def qr_modules(text: str) -> QrModules:
@@ -43,33 +45,38 @@ class Hosting(QObject):
         host.setParent(self)
         self._board, self.host = board, host
         self._problem, self._code = "", ("", QrModules())
+        self._code_for_board = True
         self._dialog_waits = False
         """The dialog would lie over the question of what the players may see, so it opens after that."""
         board.set_remote(True)
+        if board.placer.players_display:
+            self._open_board()
         BoardLink(host, board)
         self.characters = Characters(host, board)
-        self._rows = SeatRows(host, self.characters)
+        self._rows = SeatRows(host, self.characters, workspace.notify)
         self.card = RequestCard(board.canvas)
         self.dialog = InviteDialog(board.gms_window, host, self._rows, stop)
         self.dialog.offer_addresses(self._offered)
         self.dialog.address_chosen.connect(self._choose_address)
-        self.dialog.on_board_changed.connect(self._refresh)
+        self.dialog.board_chosen.connect(self._choose_board)
         self.dialog.installEventFilter(self)
         self.patience = QTimer(self, singleShot=True, interval=PATIENCE_MS)
         self.patience.timeout.connect(self._refresh)
-        self.patience.start()
         self._network_check = QTimer(self, interval=_NETWORK_CHECK_MS)
         self._network_check.timeout.connect(self.check_networks)
         # A row's own button is often what changes the table, so it is replaced only once that has returned.
         self._soon = QTimer(self, singleShot=True, interval=0)
         self._soon.timeout.connect(self._refresh)
-        for signal in (host.changed, board.changed, workspace.changed):
-            signal.connect(self._refresh_soon)
+        host.changed.connect(self._refresh_soon)
+        board.changed.connect(self._refresh_soon)
+        self._after_step = QTimer(self, singleShot=True, interval=_AFTER_STEP_MS)
+        self._after_step.timeout.connect(self._refresh)
+        host.played.connect(self._after_step.start)
         self._routes_shown = False
         board.canvas.overlay = self._paint_requested_routes
 
     def show_dialog(self) -> None:
-        self._dialog_waits = self._board.withheld is not None
+        self._dialog_waits = self._board.withheld is not None and not self.host.seats.admitted
         if self._dialog_waits:
             self._board.canvas.setFocus()
             return
@@ -93,6 +100,7 @@ class Hosting(QObject):
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         if event.type() == QEvent.Type.Show:
             self._network_check.start()
+            self.patience.start()
         elif event.type() == QEvent.Type.Hide:
             self._network_check.stop()
             self._refresh_soon()
@@ -107,6 +115,21 @@ class Hosting(QObject):
         is_gone = all(each.ip != self._ip for each in offered)
         if is_gone or (self._ip == addresses.LOOPBACK.ip and not self.host.seats.admitted):
             self._move_to(addresses.usual_address(offered, self._board.workspace.settings.invite_address).ip)
+        self._refresh()
+
+    @property
+    def _has_board(self) -> bool:
+        boards = (seat for seat in self.host.seats.admitted if seat.role == "board" and seat.connected)
+        return self._board.window is not None or any(boards)
+
+    def _open_board(self) -> None:
+        if tab := self._board.tab:
+            self._board.show(tab, with_window=True)
+
+    def _choose_board(self, shown: bool) -> None:
+        self._code_for_board = shown
+        if shown and not self._has_board:
+            self._open_board()
         self._refresh()
 
     def _choose_address(self, ip: str) -> None:
@@ -139,15 +162,18 @@ class Hosting(QObject):
         if self._code[0] != invitation.url:
             self._code = invitation.url, qr_modules(invitation.url)
         modules, requests = self._code[1], self._rows.moves()
+        on_board = self.dialog.isVisible() and self._code_for_board and self._has_board
+        if board.shown_tab:
+            requests |= self._rows.questions(board.shown_tab.game)
         if self.dialog.isVisible():
             overdue = not (self.patience.isActive() or host.anyone_arrived)
-            self.dialog.refresh(self._ip, modules, overdue, self._problem)
+            self.dialog.refresh(self._ip, modules, on_board, overdue, self._problem)
         else:
             requests = self._rows.knocks(request_card.WIDTH) | requests
         self.card.show_rows(requests)
         joined = tuple(seat.name for seat in host.seats.admitted if seat.role == "player")
         slide = InvitationSlide(modules, invitation.address, joined)
-        board.scene.show_invitation(slide if self.dialog.shows_on_board else None)
+        board.scene.show_invitation(slide if on_board else None)
         if self._routes_shown or host.move_requests:
             self._routes_shown = bool(host.move_requests)
             board.canvas.update()

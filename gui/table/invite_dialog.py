@@ -13,7 +13,7 @@ from masume.gui.table.host import TableHost
 from masume.gui.table.seat_rows import RowList, SeatRows
 from masume.gui.widgets import button, choice, choose, column, configured, label, row, separator, tip
 
-_CODE_SIDE, _LIST_WIDTH = 246, 372
+_CODE_SIDE, _LIST_WIDTH, _LIST_HEIGHT = 287, 400, 330
 _SCROLL_BAR = 10
 
 
@@ -35,6 +35,8 @@ class InviteDialog(QDialog):
     """The dialog has the code on its left, and the devices on its right."""
 
     address_chosen = Signal(str)
+    board_chosen = Signal(bool)
+    """The GM wants the code on the board, or off it."""
 
     def __init__(self, parent: QWidget, host: TableHost, rows: SeatRows, stop: Callable[[], None]) -> None:
         super().__init__(parent)
@@ -52,8 +54,8 @@ class InviteDialog(QDialog):
         self.guidance, self.problem = label(wrap=True), label(role="warning", wrap=True)
         self._knocks, self._seats = RowList(6), RowList(4)
         self._seats_heading = label(_("At the table"), "heading")
-        self._on_board = configured(QCheckBox(_("Show the code on the board")), checked=True)
-        self.on_board_changed = self._on_board.toggled
+        self._on_board = QCheckBox(_("Show the code on the board"))
+        self._on_board.clicked.connect(self.board_chosen)
         self._pause = QCheckBox(_("Pause the phones"))
         self._pause.setToolTip(tip(_("Players still see the map, but cannot act.")))
         self._pause.clicked.connect(host.pause)
@@ -75,7 +77,7 @@ class InviteDialog(QDialog):
         scroll.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         scroll.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         scroll.setWidget(page)
-        scroll.setMinimumWidth(_LIST_WIDTH + _SCROLL_BAR)
+        scroll.setMinimumSize(_LIST_WIDTH + _SCROLL_BAR, _LIST_HEIGHT)
         right = column(scroll, separator(), self._approve, self._pause)
         stop_button = button(_("Disconnect everyone"), stop)
         stop_button.setToolTip(tip(_("Masume stops listening to the network. Players must then join again.")))
@@ -85,17 +87,13 @@ class InviteDialog(QDialog):
         self.setLayout(column(row(left, right, spacing=18), self.board_address, foot, margin=16, spacing=10))
         done.setFocus()
 
-    @property
-    def shows_on_board(self) -> bool:
-        return self.isVisible() and self._on_board.isChecked()
-
     def offer_addresses(self, offered: list[LocalAddress]) -> None:
         self._offered = offered
         self.address.clear()
         for each in offered:
             self.address.addItem(each.label, each.ip)
 
-    def refresh(self, ip: str, modules: QrModules, overdue: bool, problem: str) -> None:
+    def refresh(self, ip: str, modules: QrModules, on_board: bool, overdue: bool, problem: str) -> None:
         """Shows the table as it is. `overdue` says that nobody has arrived for a good while."""
         host = self._host
         if modules != self.code.modules:
@@ -114,7 +112,8 @@ class InviteDialog(QDialog):
         self.problem.setText(problem)
         self.problem.setVisible(bool(problem))
         self.guidance.setText(_things_to_check() if overdue else _first_steps())
-        self.guidance.setVisible(not (knocks or seats))
+        self.guidance.setVisible(overdue or not (knocks or seats))
+        self._on_board.setChecked(on_board)
         self._pause.setChecked(host.paused)
         self._approve.setChecked(host.approving_moves)
 

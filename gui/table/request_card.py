@@ -1,4 +1,4 @@
-"""Shows what players are waiting for the GM to allow, in a corner of the map. It never blocks."""
+"""Shows what the players ask of the GM, and whom play waits for, in a corner of the map."""
 
 from PySide6.QtCore import QEvent, QObject, Qt
 from PySide6.QtWidgets import QScrollArea, QWidget
@@ -18,7 +18,7 @@ class RequestCard(Card):
 
     def __init__(self, canvas: QWidget) -> None:
         super().__init__(canvas)
-        self._canvas, self._rows = canvas, RowList(_PADDING)
+        self._canvas, self._rows = canvas, RowList(_PADDING, grows_upward=True)
         scroll = QScrollArea(widgetResizable=True)
         scroll.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         scroll.setFocusPolicy(Qt.FocusPolicy.NoFocus)
@@ -41,6 +41,11 @@ class RequestCard(Card):
 
     def _place(self) -> None:
         frame = 2 * (_PADDING + self.frameWidth())
-        wanted, room = self._rows.heightForWidth(WIDTH) + frame, self._canvas.height() * 2 // 3
+        rows = (
+            self._rows.heightForWidth(WIDTH)
+            if self._rows.hasHeightForWidth()
+            else self._rows.sizeHint().height()
+        )
+        wanted, room = rows + frame, self._canvas.height() * 2 // 3
         self.resize(WIDTH + frame + (_SCROLL_BAR if wanted > room else 0), min(wanted, room))
         self.move(rulers.LEFT + _MARGIN, self._canvas.height() - self.height() - _MARGIN)

@@ -3,11 +3,16 @@
 from collections.abc import Callable, Hashable, Mapping
 from contextlib import suppress
 from functools import partial
+from typing import cast
 
-from PySide6.QtCore import QSize, Qt
-from PySide6.QtWidgets import QFrame, QLabel, QPushButton, QWidget
+from PySide6.QtCore import QEvent, QObject, QSize, Qt
+from PySide6.QtWidgets import QAbstractButton, QFrame, QLabel, QPushButton, QWidget
 
 from masume.core.errors import Refusal
+from masume.core.game.action import GM
+from masume.core.game.action_types import AnyAction
+from masume.core.game.game import Game, Refused
+from masume.core.game.player.questions import PlayerQuestion
 from masume.core.i18n import _
 from masume.core.spelling import shortened
 from masume.core.table.seats import Seat
@@ -40,8 +45,10 @@ Rows = dict[Hashable, Callable[[], QWidget]]
 class RowList(QWidget):
     """This list rebuilds only the rows that have changed, so that no button goes from under a click."""
 
-    def __init__(self, spacing: int) -> None:
+    def __init__(self, spacing: int, grows_upward: bool = False) -> None:
+        """A list that `grows_upward` puts a new row first, so that the others keep their places."""
         super().__init__()
+        self._grows_upward = grows_upward
         self._rows: dict[Hashable, QWidget] = {}
         self._layout = column(spacing=spacing)
         self.setLayout(self._layout)
@@ -55,16 +62,26 @@ class RowList(QWidget):
         for index, (key, build) in enumerate(rows.items()):
             if key not in self._rows:
                 self._rows[key] = build()
-                self._layout.insertWidget(index, self._rows[key])
+                self._layout.insertWidget(0 if self._grows_upward else index, self._rows[key])
+                for each in self._rows[key].findChildren(QAbstractButton):
+                    each.installEventFilter(self)
                 show_new_children(self._rows[key])
         self.setVisible(bool(rows))
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        """Drops the second half of a double click, which would answer whoever's row had moved up."""
+        return event.type() == QEvent.Type.MouseButtonDblClick
+
+
+def _seat_name(seat: Seat) -> str:
+    return seat.name if seat.connected else _("{name} (away)").format(name=seat.name)
 
 
 class SeatRows:
     """This class gives the rows for the table as it now is."""
 
-    def __init__(self, host: TableHost, characters: Characters) -> None:
-        self._host, self._characters = host, characters
+    def __init__(self, host: TableHost, characters: Characters, notify: Callable[[str], None]) -> None:
+        self._host, self._characters, self._notify = host, characters, notify
 
     def knocks(self, width: int) -> Rows:
         """Returns a row for each device that is waiting. One that sleeps keeps its place unseen."""
@@ -79,6 +96,16 @@ class SeatRows:
             ("move", request.id): partial(self._move, request.id, request.text())
             for request in self._host.move_requests
         }
+
+    def questions(self, game: Game) -> Rows:
+        """Returns a row for each player on whom play waits, so that the GM can see it and roll for them."""
+        rows: Rows = {}
+        map_ = game.document.settled
+        for seat in self._host.seats.admitted if map_.questions or map_.fight else ():
+            for question in self._host.questions_of(seat.id)[:1]:
+                key = "question", seat.id, seat.connected, question.title, repr(question.true_roll)
+                rows[key] = partial(self._question, game, seat, question)
+        return rows
 
     def seats(self) -> Rows:
         rows: Rows = {}
@@ -97,7 +124,7 @@ class SeatRows:
             self._host.decide(request_id, allow)
 
     def _knock(self, seat: Seat, width: int) -> QWidget:
-        admit = partial(self._characters.admit, seat)
+        admit, onlooker = partial(self._characters.admit, seat), list[QWidget]()
         if seat.role == "board":
             text = _("A browser asks to be the board. Admit it only if it shows {code}.").format(
                 code=seat.code
@@ -111,9 +138,9 @@ class SeatRows:
                 choices.append(configured(choice, icon=self._characters.icon(token), iconSize=_FACE))
             text = _("{name} asks to join. Admit as:") if choices else _("{name} asks to join.")
             text = text.format(name=seat.name)
-            choices.append(configured(button(_("Onlooker"), admit, small=True), minimumHeight=28))
+            onlooker = [button(_("Onlooker"), admit, small=True)]
         heading = configured(label(text, wrap=True), styleSheet="font-weight: 600")
-        top = row(heading, icon_button("mdi6.close", _("Turn away"), partial(self._remove, seat)))
+        top = row(heading, *onlooker, icon_button("mdi6.close", _("Turn away"), partial(self._remove, seat)))
         top.setStretch(0, 1)
         box = configured(QFrame(), role="box")
         box.setLayout(column(top, flow(choices, width - 16), margin=8, spacing=4))
@@ -129,6 +156,24 @@ class SeatRows:
         box.setLayout(column(label(text, wrap=True), row(*choices, None), margin=8))
         return box
 
+    def _question(self, game: Game, seat: Seat, question: PlayerQuestion) -> QWidget:
+        def roll() -> None:
+            if question.true_roll and isinstance(
+                result := game.submit(GM, cast(AnyAction, question.true_roll)), Refused
+            ):
+                self._notify(result.reason)
+
+        waiting, title = ElidedLabel("secondary"), ElidedLabel()
+        waiting.setText(_("Waiting for {name}").format(name=_seat_name(seat)))
+        title.setText(question.title)
+        line = row(column(waiting, title, spacing=0), margin=6)
+        line.setStretch(0, 1)
+        if question.can_roll:
+            line.addWidget(button(_("Roll for them"), roll, small=True))
+        box = configured(QFrame(), role="box", toolTip=tip(question.title))
+        box.setLayout(line)
+        return box
+
     def _seat(self, seat: Seat) -> QWidget:
         state = _("Connected") if seat.connected else _("Asleep or out of reach. It comes back by itself.")
         icon = "mdi6.television" if seat.role == "board" else "mdi6.cellphone"
@@ -136,7 +181,7 @@ class SeatRows:
         mark = configured(QLabel(), toolTip=tip(state), accessibleName=state)
         mark.setPixmap(picture.pixmap(QSize(18, 18), mark.devicePixelRatioF()))
         name = ElidedLabel("" if seat.connected else "secondary")
-        name.setText(seat.name if seat.connected else _("{name} (away)").format(name=seat.name))
+        name.setText(_seat_name(seat))
         text = _("Remove {name} from the table").format(name=seat.name)
         remove = icon_button("mdi6.close", text, partial(self._remove, seat))
         line = row(mark, name, *([self._character_button(seat)] if seat.role == "player" else []), remove)

@@ -8,27 +8,34 @@ from dataclasses import replace
 import numpy as np
 import pytest
 import segno
+from PySide6.QtCore import QEvent, QPointF, Qt
+from PySide6.QtGui import QMouseEvent
 from PySide6.QtNetwork import QNetworkInterface
-from PySide6.QtWidgets import QApplication, QLabel, QToolButton
+from PySide6.QtWidgets import QApplication, QLabel, QPushButton, QToolButton
 
 from masume.core.model.map import Map
+from masume.gui.play.order_list import OrderList
 from masume.gui.render.export import to_pillow
 from masume.gui.settings import Settings
 from masume.gui.table import addresses, hosting
 from masume.gui.table.addresses import LOOPBACK, LocalAddress, adapter_kind, ranked, usual_address
 from masume.gui.table.host import TableHost
-from support.driver import RIGHT, mid
+from support.clipping import clipped
+from support.driver import LEFT, NONE, RIGHT, mid
 from support.phones import ServedTable
 from support.sketch import wall
 from support.table import foe, hero
 
+NO_BUTTON = Qt.MouseButton.NoButton
 WIFI, WIRED = LocalAddress("192.168.1.5", "wifi", "wlan0"), LocalAddress("10.0.0.7", "wired", "eth0")
 VPN, PUBLIC = LocalAddress("10.8.0.2", "virtual", "tun0"), LocalAddress("203.0.113.9", "wired", "eth1")
 
 
 def room(name="Crypt", fog_chosen=True):
     map_ = Map.blank(8, 6).put(
-        hero("a", (1, 1), name="Aria"), hero("b", (1, 3), name="Borin"), foe("c", (6, 4))
+        hero("a", (1, 1), name="Aria"),
+        hero("b", (1, 3), name="Borin", stats={"initiative": 2}),
+        foe("c", (6, 4)),
     )
     return replace(map_, name=name, options=replace(map_.options, style="symbols", fog_chosen=fog_chosen))
 
@@ -129,7 +136,9 @@ def test_one_click_admits_a_phone_as_a_character(gm, table):
 
 def test_both_screens_show_the_code_until_it_is_put_away(gm, table):
     dialog, board = dialog_of(gm), gm.window.board
-    board.toggle()
+    on_board = gm.find_button("Show the code on the board", dialog)
+    assert not on_board.isChecked()
+    on_board.click()
     first = code_of(table.url)
     assert scanned(dialog.code.grab().toImage(), len(first)) == first
     assert scanned(board.window.grab().toImage(), len(first)) == first
@@ -171,6 +180,50 @@ def test_the_gm_approves_or_refuses_a_move_and_pauses_the_phones(gm, table):
     gm.keys("Shift+F9")
     assert phone.ask("move", **move | {"start": [4, 1], "to": [5, 1]})["type"] == "refused"
     assert "Paused" in toolbar_texts(gm)
+
+
+def test_the_gm_sees_whom_play_waits_for_and_rolls_for_them(gm, table):
+    hana, card = table.join("Hana", ["a"]), gm.window.phones.hosting.card
+    table.join("Ken", ["b"]).close()
+    put_away(gm)
+    gm.push("Start fight")
+    table.wait_until(lambda: "Waiting for Ken (away)" in texts(card) and "Waiting for Hana" in texts(card))
+    order = gm.window.findChild(OrderList)
+    slots = {slot.tokens[0]: slot.id for slot in gm.map.fight.order}
+    assert order.edited_slot_id == slots["a"]
+    (question,) = hana.values("question")
+    assert hana.ask("answer", question=question["id"], total=30)["type"] == "done"
+    table.wait_until(lambda: "Hana" not in texts(card))
+    assert order.edited_slot_id == slots["b"] and order.editor.y() == order.row_rect("b").y()
+    gm.push("Roll for them", card)
+    table.wait_until(card.isHidden)
+    rolled = {slot.tokens[0]: slot.initiative for slot in gm.map.fight.order}
+    assert rolled["a"] == 30 and 3 <= rolled["b"] <= 22 and order.edited_slot_id != slots["b"]
+
+
+def test_a_double_click_admits_one_device(gm, table):
+    first, second = (table.connect().greet(name) for name in ("Hana", "Ken"))
+    dialog = dialog_of(gm)
+    QApplication.processEvents()
+    aria = next(each for each in dialog.findChildren(QPushButton) if each.text() == "Aria")
+    place = aria.mapTo(dialog, aria.rect().center())
+    gm.click_widget(aria)
+    table.settle()
+    moved_up = dialog.childAt(place)
+    assert moved_up.text() == "Borin"
+    middle = QPointF(moved_up.rect().center())
+    for kind, held in ((QEvent.Type.MouseButtonDblClick, LEFT), (QEvent.Type.MouseButtonRelease, NO_BUTTON)):
+        QApplication.sendEvent(moved_up, QMouseEvent(kind, middle, middle, LEFT, held, NONE))
+    assert first.seat.admitted and not second.seat.admitted
+
+
+@pytest.mark.parametrize("language", ["en", "ja"], indirect=True)
+def test_no_label_of_the_invitation_is_clipped(gm, table):
+    table.join("A player with a long name", ["a"])
+    table.connect().greet("とても長い名前のプレイヤーがここにいます")
+    table.connect().greet(role="board")
+    QApplication.processEvents()
+    assert not clipped()
 
 
 def on_the_way(gm):
