@@ -41,8 +41,8 @@ from masume.gui.render.scene import (
     TerrainScene,
     cut_scene,
     cut_unlit_scene,
-    reach_of,
 )
+from masume.gui.render.scene_changes import reach_of, reach_of_changes
 from masume.gui.render.stand_ins import FloorVersion, PlainEdits, edited_squares, paint_without_art
 
 LEVELS = (1, 2, 4, 8, 16, 24, 32, 48, 64, 96, 128, 192, 256)
@@ -429,7 +429,7 @@ class Chunks:
             if not slot.scene:
                 continue
             old = self._queues.art.get(slot.shown[1]) if slot.shown else None
-            changed = slot.shown[0].reach_of_changes(slot.scene) if old and slot.shown else slot.area
+            changed = reach_of_changes(slot.shown[0], slot.scene) if old and slot.shown else slot.area
             chunk = WantedChunk((slot.scene.key, level), slot.area, changed, old, slot.place)
             if old and changed.empty:
                 slot.job = slot.key, partial(unchanged_art, chunk, old, store)

@@ -4,7 +4,8 @@ from masume.core.model.grid import Rect, square_at
 from masume.core.model.layers import extent
 from masume.core.model.map import Map, changed_ids
 from masume.gui.render.fires import FIRE_REACH, bare_fires
-from masume.gui.render.scene import Look, changed_shape_areas
+from masume.gui.render.scene import Look
+from masume.gui.render.scene_changes import changed_shape_areas
 
 
 def changed_areas(old: Map, new: Map, look: Look) -> list[Rect]:

@@ -2,17 +2,16 @@
 
 import hashlib
 import marshal
-from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
-from functools import cached_property, reduce
-from typing import Literal, NamedTuple, TypeVar
+from functools import cached_property
+from typing import Literal, NamedTuple
 
 import numpy as np
 import shapely
 
 from masume.core.model.features import Feature, Picture
-from masume.core.model.grid import Rect, Spot, square_at, to_spot
+from masume.core.model.grid import Rect, Spot, to_spot
 from masume.core.model.laid_rules import cleared_by
 from masume.core.model.layers import (
     LAYERS,
@@ -153,67 +152,6 @@ class TerrainScene:
             inside=grown.clip(self.inside),
             surround=surround,
         )
-
-    def reach_of_changes(self, other: "TerrainScene") -> Rect:
-        """Returns the squares that may look different in another scene of this area and look, if any."""
-        changed = [fire.area.grown(1) for fire in self.fires if fire not in other.fires]
-        changed += [fire.area.grown(1) for fire in other.fires if fire not in self.fires]
-        changed += map(reach_of, (self.surround or self)._changes(other.surround or other))
-        changed = [area.clip(self.area) for area in changed if area.overlaps(self.area)]
-        return reduce(Rect.union, changed or [Rect(0, 0, 0, 0)])
-
-    def _changes(self, other: "TerrainScene") -> list[Rect]:
-        """Returns the areas of all that differs in another scene."""
-        if self.inside != other.inside or self.grounds != other.grounds:
-            return [self.area]
-        grown, changed = self.area.grown(MARGIN), []
-        if ground := self.terrain.changed_area(other.terrain):
-            changed.append(ground.moved(grown.x, grown.y))
-        for stroke in () if self.strokes is other.strokes else {*self.strokes} ^ {*other.strokes}:
-            changed.append(Rect.around(map(square_at, (stroke.a, stroke.b))))
-        changed += [item.area for item in _changed_or_reordered(self.props, other.props)]
-        changed += changed_shape_areas(_changed_or_reordered(self.shapes, other.shapes))
-        return changed
-
-
-def reach_of(change: Rect) -> Rect:
-    """Returns the squares whose art a change can alter, unless it is near a fire.
-
-    What has a height reaches less far than `MARGIN`, and its shadow only one square beyond that.
-    """
-    x, y, width, height = change.grown(MARGIN)
-    return Rect(x, y, width + 1, height + 1)
-
-
-_Item = TypeVar("_Item", Feature, Shape)
-
-
-def _changed_or_reordered(old: tuple[_Item, ...], new: tuple[_Item, ...]) -> list[_Item]:
-    if old is new:
-        return []
-    before, after = ({item.id: item for item in items} for items in (old, new))
-    same = {key for key, item in before.items() if item is after.get(key) or item == after.get(key)}
-    if [key for key in before if key in same] != [key for key in after if key in same]:
-        same = set()
-    return [item for item in old + new if item.id not in same]
-
-
-def changed_shape_areas(versions: Iterable[Shape]) -> list[Rect]:
-    """Returns where some shapes have changed, given each as it was and as it is.
-
-    A brush stroke over a shape changes only the squares that it painted.
-    """
-    by_id: dict[str, list[Shape]] = defaultdict(list)
-    for shape in versions:
-        by_id[shape.id].append(shape)
-    areas = []
-    for old, *others in by_id.values():
-        painted = old.painted_over ^ others[0].painted_over if others else ()
-        if painted and replace(old, painted_over=others[0].painted_over) == others[0]:
-            areas.append(Rect.around((x, y) for _layer, x, y in painted))
-        else:
-            areas += [shape.area for shape in (old, *others)]
-    return areas
 
 
 def _plain_prop(prop: Feature) -> tuple[object, ...]:

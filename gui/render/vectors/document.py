@@ -20,8 +20,8 @@ from masume.core.model.grid import Rect
 from masume.core.model.map import Map, in_order
 from masume.core.progress import part, report
 from masume.gui.render.art import paper_colour
-from masume.gui.render.art.compose import paint_art
 from masume.gui.render.art.drawing import blank_image
+from masume.gui.render.art.layers import paint_art
 from masume.gui.render.export import ExportRenderer, draw_export, legend_for, look_for, picture_size
 from masume.gui.render.vectors.vector_canvas import UNITS, VectorCanvas, add, paint
 

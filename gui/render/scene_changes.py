@@ -1,0 +1,117 @@
+"""Works out which squares of a scene's art must be drawn again after an edit."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from functools import reduce
+from typing import TypeVar
+
+import numpy as np
+
+from masume.core.model.features import Feature
+from masume.core.model.grid import Rect, square_at
+from masume.core.model.layers import GroundMaterial, Obstacle, Surface
+from masume.core.model.shapes import Shape
+from masume.gui.render.scene import MARGIN, TerrainScene
+
+_NEAR = 3
+"""Ordinary ground and cover change the art, with its shadows, no further than this many squares."""
+_FAR_REACHING = (GroundMaterial.SNOW, GroundMaterial.ICE, GroundMaterial.SEA, GroundMaterial.LAVA)
+"""These shine, or change the look of whole props and cliffs that stand on them."""
+_FLAT_KINDS = ("room", "patch", "road")
+_Item = TypeVar("_Item", Feature, Shape)
+
+
+def reach_of(change: Rect, margin: int = MARGIN) -> Rect:
+    """Returns the squares whose art any change can alter, unless it is near a fire.
+
+    What has a height reaches less far than the `margin`, and its shadow only one square beyond that.
+    """
+    x, y, width, height = change.grown(margin)
+    return Rect(x, y, width + 1, height + 1)
+
+
+def reach_of_changes(old: TerrainScene, new: TerrainScene) -> Rect:
+    """Returns the squares that may look different in two scenes of one area and look, if any."""
+    changed = [fire.area.grown(1) for fire in {*old.fires} ^ {*new.fires}]
+    changed += _reaches(old.surround or old, new.surround or new)
+    changed = [area.clip(old.area) for area in changed if area.overlaps(old.area)]
+    return reduce(Rect.union, changed or [Rect(0, 0, 0, 0)])
+
+
+def _reaches(old: TerrainScene, new: TerrainScene) -> Iterator[Rect]:
+    if old.inside != new.inside or old.grounds != new.grounds:
+        yield old.area
+        return
+    if ground := old.terrain.changed_area(new.terrain):
+        yield _reach_of_paint(old, new, ground.moved(old.area.x - MARGIN, old.area.y - MARGIN))
+    for stroke in () if old.strokes is new.strokes else {*old.strokes} ^ {*new.strokes}:
+        yield reach_of(Rect.around(map(square_at, (stroke.a, stroke.b))))
+    yield from (reach_of(prop.area) for prop in _changed_or_reordered(old.props, new.props))
+    for versions in _by_id(_changed_or_reordered(old.shapes, new.shapes)):
+        if (painted := _painted_between(versions)) and _is_ordinary(versions[0]):
+            yield _reach_of_paint(old, new, painted)
+        else:
+            yield from map(reach_of, changed_shape_areas(versions))
+
+
+def _is_ordinary(shape: Shape) -> bool:
+    flat = shape.kind in _FLAT_KINDS and shape.level is None and shape.surface != Surface.VOID
+    return flat and shape.material not in (*_FAR_REACHING, GroundMaterial.WATER)
+
+
+def _reach_of_paint(old: TerrainScene, new: TerrainScene, painted: Rect) -> Rect:
+    """Returns how far paint on some squares shows, which is less far than usual for most of it."""
+    if not (known := old.area.grown(MARGIN)).encloses(painted):
+        return reach_of(painted)
+    before, after = (scene.terrain.window(painted.moved(-known.x, -known.y)) for scene in (old, new))
+    if before.changed_area(after, ("height", "ceiling")) or any(
+        (terrain.surface == Surface.VOID).any()
+        or (terrain.obstacle > Obstacle.FULL_HARD).any()
+        or np.isin(terrain.material, _FAR_REACHING).any()
+        for terrain in (before, after)
+    ):
+        return reach_of(painted)
+    # Four squares of full soft cover become one great tree, whose shadow is longer.
+    wooded = any((terrain.obstacle == Obstacle.FULL_SOFT).any() for terrain in (before, after))
+    return reach_of(painted, _NEAR) if wooded else painted.grown(_NEAR)
+
+
+def _changed_or_reordered(old: tuple[_Item, ...], new: tuple[_Item, ...]) -> list[_Item]:
+    if old is new:
+        return []
+    before, after = ({item.id: item for item in items} for items in (old, new))
+    same = {key for key, item in before.items() if item is after.get(key) or item == after.get(key)}
+    if [key for key in before if key in same] != [key for key in after if key in same]:
+        same = set()
+    return [item for item in old + new if item.id not in same]
+
+
+def _by_id(versions: Iterable[Shape]) -> Iterable[list[Shape]]:
+    by_id: dict[str, list[Shape]] = defaultdict(list)
+    for shape in versions:
+        by_id[shape.id].append(shape)
+    return by_id.values()
+
+
+def _painted_between(versions: list[Shape]) -> Rect | None:
+    """Returns where a brush went over a shape, if that is all in which its two versions differ."""
+    old, new = versions[0], versions[-1]
+    painted = old.painted_over ^ new.painted_over
+    # A round room loses its rings of flagstones at the first stroke.
+    if old.form == "round" and not (old.painted_over and new.painted_over):
+        return None
+    if painted and replace(old, painted_over=new.painted_over) == new:
+        return Rect.around((x, y) for _layer, x, y in painted)
+    return None
+
+
+def changed_shape_areas(versions: Iterable[Shape]) -> list[Rect]:
+    """Returns where some shapes have changed, given each as it was and as it is.
+
+    A brush stroke over a shape changes only the squares that it painted.
+    """
+    areas = []
+    for shapes in _by_id(versions):
+        areas += [painted] if (painted := _painted_between(shapes)) else [shape.area for shape in shapes]
+    return areas
