@@ -1,4 +1,5 @@
 import contextlib
+import gc
 
 import pytest
 
@@ -11,10 +12,14 @@ def browser(qapp):
     """It lasts only for a module, since Playwright holds this thread's event loop while it runs."""
     with running_chromium() as running:
         yield running
+    gc.collect()
 
 
 @pytest.fixture
 def cleanup():
+    # The Qt objects of the last table must not be collected later, on a thread of this one.
+    gc.collect()
+    gc.freeze()
     with contextlib.ExitStack() as stack:
         yield stack
 

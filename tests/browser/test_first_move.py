@@ -6,7 +6,7 @@ from support.table import Table, hero
 
 
 def test_a_player_joins_sees_the_ground_and_moves_by_touch(serve, device):
-    play = Table(hero("a", (3, 3), name="Aria", hp=20))
+    play = Table(hero("a", (3, 3), name="Aria", hp=20), style="symbols")
     phone = device(serve(play.game)).join("Hana", "a")
     assert phone.page.evaluate("isSecureContext") is False
     assert "#" not in phone.page.url

@@ -10,7 +10,7 @@ MARKUP = "<img src=x><b>{name}</b>"
 
 @pytest.fixture
 def play():
-    return Table(hero("a", (3, 3), name="Aria", hp=20), foe("b", (5, 5), name=MARKUP))
+    return Table(hero("a", (3, 3), name="Aria", hp=20), foe("b", (5, 5), name=MARKUP), style="symbols")
 
 
 @pytest.fixture
@@ -122,10 +122,10 @@ def test_pause_and_blackout_reach_the_phone_and_end(table, device, play):
     phone.says("The GM has paused play")
     table.host.pause(False)
     expect(phone.button("End turn")).to_be_enabled()
-    table.host.black_out(True)
+    table.board.black_out(True)
     phone.says("Eyes on the GM")
     assert "Aria" not in phone.page.content()
-    table.host.black_out(False)
+    table.board.black_out(False)
     expect(phone.cover).to_be_hidden()
     phone.wait_until(lambda: max(phone.colour_at(phone.pixel_of((4.5, 2.5)))) > 60)
 
@@ -139,5 +139,5 @@ def test_a_board_shows_its_code_then_the_map_and_goes_black_in_a_blackout(table,
     table.host.admit(seat.id)
     expect(board.cover).to_be_hidden()
     board.wait_until(lambda: max(board.colour_at((600, 200))) > 60)
-    table.host.black_out(True)
+    table.board.black_out(True)
     board.wait_until(lambda: board.colour_at((600, 200)) == (0, 0, 0))

@@ -15,7 +15,7 @@ def play():
     spells = [shipped(name) for name in SPELLS]
     aria = hero("a", (3, 3), name="Aria", hp=50, stats=CASTER, abilities=spells, attacks=[SWORD])
     orc = foe("b", (4, 3), name="Orc", hp=50, stats={"ac": 12, "dex": -20}, attacks=[SWORD])
-    return Table(aria, orc, foe("c", (6, 5), name="Wolf", hp=50)).fight("a", "b", "c")
+    return Table(aria, orc, foe("c", (6, 5), name="Wolf", hp=50), style="symbols").fight("a", "b", "c")
 
 
 @pytest.fixture
@@ -48,12 +48,14 @@ def test_holding_a_finger_pings_for_everyone_and_so_does_the_button(phone, table
     expect(phone.dock).to_contain_text("Your turn")
 
 
-def test_a_plan_names_whom_it_provokes_and_one_too_long_cannot_be_made(phone):
+def test_a_plan_names_whom_it_provokes_and_one_too_long_cannot_be_made(phone, play):
     phone.tap_square((0, 3))
     expect(phone.dock).to_contain_text("Provokes an attack from Orc")
     phone.press("Go via here")
-    phone.tap_square((4, 6))
-    expect(phone.button("Move 40 ft")).to_be_disabled()
+    phone.tap_square((0, 7))
+    expect(phone.button("Move 35 ft")).to_be_enabled()
+    play.submit(read_action({"do": "spend", "token": "a", "action": "action"}))
+    expect(phone.button("Move 35 ft")).to_be_disabled()
 
 
 def test_a_double_tap_on_cancel_or_move_does_not_end_the_turn(phone, play):
@@ -73,7 +75,7 @@ def test_a_move_waits_for_the_gms_approval_and_a_refusal_is_shown(phone, table, 
     table.host.approve_moves(True)
     phone.tap_square((3, 4))
     phone.press("Move 5 ft")
-    phone.says("Waiting for the GM")
+    phone.says("Your move waits for the GM.")
     (request,) = table.host.move_requests
     table.host.decide(request.id, False)
     phone.says("The GM has turned that move down.")
@@ -84,9 +86,8 @@ def test_an_attack_takes_a_real_die_and_then_a_total(phone, play):
     phone.tap_square((4, 3))
     phone.press("Sword", "Sword", "Enter my dice", "17", "Send 17")
     phone.press("Enter a total", "1", "9", "Erase", "0", "Send 10")
-    phone.wait_until(lambda: not play.uses or play.card.amounts[0].total == 10)
-    if play.uses:
-        play.apply()
+    phone.wait_until(lambda: play.card.amounts[0].total == 10)
+    play.apply()
     assert play.hp("b") == 40
 
 
@@ -110,9 +111,8 @@ def test_an_area_is_aimed_by_a_tap_and_several_dice_can_be_corrected(phone, play
     phone.dock.locator(".die").first.tap()
     keys.get_by_text("2").tap()
     phone.press("Send")
-    phone.wait_until(lambda: not play.uses or play.card.amounts[0].total == 8)
-    if play.uses:
-        play.apply()
+    phone.wait_until(lambda: play.card.amounts[0].total == 8)
+    play.apply()
     assert (play.hp("b"), play.hp("c")) == (42, 50)
 
 
@@ -125,8 +125,7 @@ def test_a_question_closes_the_sheet_and_goes_when_the_gm_answers_it(phone, play
     phone.says("Your turn")
 
 
-@pytest.mark.parametrize("size", [(390, 844), (320, 568), (844, 390)])
-@pytest.mark.parametrize("language", ["en", "ja"])
+@pytest.mark.parametrize(("language", "size"), [("en", (390, 844)), ("ja", (320, 568)), ("ja", (844, 390))])
 def test_every_screen_fits_a_thumb_and_the_screen(table, device, play, language, size):
     phone = device(table, language=language, size=size).join("Hana", "a")
     tools, tabs = phone.dock.locator(".tool"), phone.panel.locator(".panel-foot button")

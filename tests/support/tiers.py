@@ -90,6 +90,7 @@ LONG_FILES = (
     "test_invite_command.py",
     "test_journeys.py",
     "test_kills.py",
+    "test_phones_fight.py",
     "test_play_fight.py",
     "test_random_use.py",
     "test_recovery.py",
