@@ -98,10 +98,10 @@ def laid_rules(drawing: DrawnMap, earlier: LaidRules | None) -> LaidRules:
     if not drawing.shapes and not matching(drawing.features, _changes_squares):
         return LaidRules(*now, painted)
     if not earlier or earlier.painted.bounds != painted.bounds or earlier.grounds != drawing.grounds:
-        earlier = LaidRules(painted, {}, {}, drawing.grounds, painted)
-    areas = [
-        area for each in _changed_areas(earlier, drawing) if not (area := each.clip(painted.bounds)).empty
-    ]
+        earlier, areas = LaidRules(painted, {}, {}, drawing.grounds, painted), [painted.bounds]
+    else:
+        changed = (each.clip(painted.bounds) for each in _changed_areas(earlier, drawing))
+        areas = [area for area in changed if not area.empty]
     grids = {layer: earlier.terrain[layer] for layer in LAYERS}
     for area in [reduce(Rect.union, areas)] if len(areas) > _MOST_AREAS else dict.fromkeys(areas):
         for layer, values in _lay(drawing, area)[0].items():

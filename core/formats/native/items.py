@@ -102,7 +102,8 @@ def from_part(value: Any, **given: Any) -> Any:
         given["extra"] = value.model_extra or {}
     for name, _key, _default in _layout(kind):
         if name not in given:
-            given[name] = from_part(getattr(value, name))
+            held = getattr(value, name)
+            given[name] = held if type(held) in _SCALARS else from_part(held)
     return kind(**given)
 
 

@@ -13,6 +13,7 @@ from masume.core.formats.loaded import ImportReport, LoadedMap
 from masume.core.formats.native import items, rows
 from masume.core.formats.native.file_model import VERSION, FloorPart, MapFile, MemoryPart
 from masume.core.formats.native.migration import migrated, upgraded
+from masume.core.formats.native.saved_walls import walls_as_saved
 from masume.core.formats.parsing import parse_json, place_name, validate
 from masume.core.formats.part import Part
 from masume.core.formats.picture import read_pictures, write_pictures
@@ -72,9 +73,11 @@ def read_as_stored(data: Any, apart: Mapping[str, Picture] | None = None) -> Loa
     walls = [wall for floor in (data, *floors) for wall in _listed_in(floor, "walls")]
     check_segments([wall.get("points") for wall in walls if isinstance(wall, dict)])
     check_token_count(len(_listed_in(data, "tokens")))
-    file = validate(MapFile, data)
+    saved_walls = walls_as_saved(_listed_in(data, "walls"))
+    file = validate(MapFile, {**data, "walls": []} if saved_walls else data)
     check_floor_count(len(floors) + 1, file.width, file.height)
     collections = {name: items.collection(name, getattr(file, name), p) for name, p in _ID_PREFIXES.items()}
+    collections["walls"] = saved_walls or collections["walls"]
     house_rules = "\n".join(file.house_rules)
     map_ = Map(
         painted=rows.read_layers(file.layers, file.width, file.height),
