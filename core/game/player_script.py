@@ -11,8 +11,9 @@ from masume.core.game.game import Game, Refused
 from masume.core.game.open_questions import AnswerQuestion
 from masume.core.game.player.known_map import KnownMap
 from masume.core.game.player.log import latest_lines, own_action_lines
+from masume.core.game.player.moves import NO_KNOWN_WAY
 from masume.core.game.player.questions import PlayerQuestions
-from masume.core.game.queries import QueryAnswer, answer, queried_token
+from masume.core.game.queries import QueryAnswer, answer, queried_floor, queried_token
 from masume.core.game.question_actions import QuestionAction
 from masume.core.game.script import action_refused, answer_with, log_line_json
 from masume.core.game.turn_actions import RollInitiative, StepIn
@@ -47,9 +48,11 @@ class PlayerScript:
         found, ask = answer(known.referee, data), slug(data["ask"])
         if ask == "questions":
             return {"questions": self._open_questions()}
-        if ask not in ("status", "view", "range"):
+        if ask not in ("status", "view", "range", "move"):
             return found
         token = queried_token(known.referee, data)
+        if ask == "move":
+            return _unless_unexplored(known, found, queried_floor(known.referee, data))
         knows_speed = token.id in known.token_ids or shows_moves(token)
         if ask == "status":
             knows_hp = (
@@ -99,6 +102,13 @@ class PlayerScript:
                     update={"slot": true.id if shown and true and shown.id == action.slot else ""}
                 )
         return action
+
+
+def _unless_unexplored(known: KnownMap, found: QueryAnswer, floor: int) -> QueryAnswer:
+    """Gives no cause for a route that ends at ground which nobody has seen."""
+    if not found.get("barred") or known.is_explored(tuple(found["barred"]), floor):
+        return found
+    return {**found, "reason": known.say(NO_KNOWN_WAY()), "code": NO_KNOWN_WAY.code, "barred": None}
 
 
 def _only_explored(known: KnownMap, found: QueryAnswer, floor: int) -> QueryAnswer:

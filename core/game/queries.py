@@ -86,6 +86,16 @@ def queried_token(referee: Referee, data: Any) -> Token:
     return find_token(referee.map, validate(_One, {key: data[key] for key in ("ask", "token")}).token)
 
 
+def queried_floor(referee: Referee, data: Any) -> int:
+    """Returns the floor of the goal of a `move` query, or refuses."""
+    query = validate(_Move, data)
+    return (
+        find_token(referee.map, query.token).floor
+        if query.floor is None
+        else check_floor(referee.map, query.floor)
+    )
+
+
 def message_json(narrator: Narrator, message: Message) -> dict[str, Any]:
     """Returns a reason or a log line as its code, its arguments and its text."""
     return {"code": message.code, "args": dict(message.args), "text": narrator.say(message)}
@@ -134,8 +144,7 @@ def _by_floor(referee: Referee, token: Token, squares: Mapping[int, Sequence[obj
 def _move(referee: Referee, data: Any) -> QueryAnswer:
     query = validate(_Move, data)
     token = find_token(referee.map, query.token)
-    floor = token.floor if query.floor is None else check_floor(referee.map, query.floor)
-    found = route(referee.travel(token), (*query.to, floor))
+    found = route(referee.travel(token), (*query.to, queried_floor(referee, data)))
     if found.stop:
         stop = _reason(referee, found.stop)
         return {

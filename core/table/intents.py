@@ -15,7 +15,7 @@ from masume.core.game.move_actions import Move
 from masume.core.game.player.deeds import Deed, deeds_of, deeds_toward
 from masume.core.game.player.known_map import KnownMap
 from masume.core.game.player.moves import true_route
-from masume.core.game.player.questions import PlayerQuestions
+from masume.core.game.player.questions import PASS, PlayerQuestions
 from masume.core.game.player.rights import is_early, permitted
 from masume.core.game.turn_actions import EndTurn
 from masume.core.game.use_actions import UseAbility
@@ -52,6 +52,8 @@ from masume.core.table.protocol import (
 WANTS_TO_MOVE = Phrase(
     "seat.wants-to-move", "{player} wants to move {who:token} {cost:distance}, to {to:square}"
 )
+WANTS_TO_GO = Phrase("seat.wants-to-go", "{who:token} wants to move {cost:distance}, to {to:square}")
+LETS_IT_GO = Phrase("seat.lets-it-go", "{who:token} lets it go by")
 TRIES_LOCKED_DOOR = Phrase("seat.tries-locked-door", "{who:token} tries a door, and finds it locked")
 STALE = "stale"
 """An intent whose premise no longer holds is refused with this code."""
@@ -216,6 +218,8 @@ class SeatIntents:
             question = self.questions.find(known, aliases.questions.find(intent.question) or "")
             choice = None if intent.option is None else _option_code(aliases, intent.option)
             answer = self.questions.answer(question, RollAnswer(intent.faces or (), intent.total), choice)
+            if choice == PASS:
+                self._tell_the_gm(game, LETS_IT_GO, question.token)
             if answer is None:
                 return DoneReply(id=intent.id)
             return self._submit(game, Player(question.token, seat.name), answer, intent.id)
@@ -266,7 +270,7 @@ class SeatIntents:
         permitted(known, player, move)
         token, rules = known.map.tokens[player.token_id], known.referee.rules
         route = true_route(known, token.id, move.route(known.referee, token))
-        summary = WANTS_TO_MOVE(
+        summary = (WANTS_TO_GO if player.name == token.label else WANTS_TO_MOVE)(
             player=player.name,
             who=token,
             cost=rules.whole_move(route.cost or 0),
@@ -279,6 +283,10 @@ class SeatIntents:
         )
         return PendingReply(id=intent_id, text=_("Waiting for the GM to approve the move"))
 
+    def _tell_the_gm(self, game: Game, phrase: Phrase, token_id: str) -> None:
+        true = game.document.settled
+        self._notices.append((true, phrase(who=true.tokens[token_id])))
+
     def _withdraw_request(self) -> None:
         if self.request:
             self._replies[self.request.intent_id] = _refused(self.request.intent_id, _stale())
@@ -288,8 +296,7 @@ class SeatIntents:
         result = game.submit(player, action)
         if isinstance(result, Refused):
             if result.code == LOCKED:
-                true = game.document.settled
-                self._notices.append((true, TRIES_LOCKED_DOOR(who=true.tokens[player.token_id])))
+                self._tell_the_gm(game, TRIES_LOCKED_DOOR, player.token_id)
             raise Refusal(result.reason, result.code)
         messages = {entry.message.code: entry.message for entry in result.log}
         if STOPS_SHORT.code not in messages:

@@ -10,7 +10,7 @@ from masume.core.game.attack_actions import TakeOption
 from masume.core.game.door_actions import SwingDoor, door_middle, doors_beside
 from masume.core.game.move_actions import Dismount, Mount, Move, SetElevation, SetMovementMode, StandUp
 from masume.core.game.player.known_map import KnownMap
-from masume.core.game.player.moves import why_not_act, why_too_far
+from masume.core.game.player.moves import why_not_act, why_stopped, why_too_far
 from masume.core.game.turn_actions import (
     DelayTurn,
     EndTurn,
@@ -239,7 +239,7 @@ def _stairs(known: KnownMap, token: Token) -> Iterator[Deed]:
             kind="stairs",
             label=_("Go up") if is_up else _("Go down"),
             action=move,
-            why_not=known.say(route.stop) if route.stop else why_too_far(known, token, route),
+            why_not=why_stopped(known, route) or why_too_far(known, token, route),
         )
 
 

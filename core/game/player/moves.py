@@ -4,10 +4,12 @@ from dataclasses import dataclass, replace
 
 from masume.core.game.player.known_map import KnownMap
 from masume.core.i18n import _
-from masume.core.model.message import Message
+from masume.core.model.message import Message, Phrase
 from masume.core.model.tokens import Token
+from masume.core.model.walls import OPENING_KINDS
 from masume.core.placement.movement import Route
 from masume.core.placement.positions import Position
+from masume.core.placement.step_reasons import WALL
 from masume.core.play.budget import TAKES, budget, is_spending
 from masume.core.play.engine import engine_of
 from masume.core.play.moves import steps_within
@@ -15,6 +17,8 @@ from masume.core.play.opportunity import provoked
 from masume.core.play.preview import Bands, Focus, TacticalPreview
 from masume.core.play.traps import AHEAD, first_trap
 from masume.core.rules.action_economy import DEAD, is_active, unable
+
+NO_KNOWN_WAY = Phrase("stop.no-known-way", "You know no way there")
 
 
 @dataclass(frozen=True)
@@ -55,6 +59,15 @@ def why_not_move(known: KnownMap, token_id: str) -> str:
     return _("No movement is left.") if left.move else _("{name} cannot move now.").format(name=token.label)
 
 
+def why_stopped(known: KnownMap, route: Route) -> str:
+    """Returns why there is no route, or an empty string. Nothing is said of ground that nobody has seen."""
+    if route.stop is None:
+        return ""
+    is_unexplored = route.barred is not None and not known.is_explored(route.barred, route.barred_floor)
+    is_door = route.stop.code == WALL.code and route.stop.args["kind"] in OPENING_KINDS
+    return known.say(NO_KNOWN_WAY() if is_unexplored and not is_door else route.stop)
+
+
 def why_too_far(known: KnownMap, token: Token, route: Route) -> str:
     """Returns why a token cannot pay for a route, or an empty string."""
     if reason := why_not_move(known, token.id):
@@ -78,7 +91,7 @@ def plan_move(known: KnownMap, token: Token, route: Route) -> MovePlan:
     counts = is_spending(known.map, token)
     paid = steps_within(route, left.left) if counts else len(route.steps)
     if route.stop:
-        return MovePlan(route, paid, (), (), known.say(route.stop))
+        return MovePlan(route, paid, (), (), why_stopped(known, route))
     cost = route.cost or 0
     notes = [TAKES(manoeuvre=name, action=kind) for name, kind in (left.needs(cost) if counts else ())]
     notes += {repr(reason): reason for step in route.steps for reason in step.reasons[1:]}.values()

@@ -14,10 +14,10 @@ from masume.core.game.action import Action, AnyAction, Player, find_token
 from masume.core.game.attack_actions import TakeOption
 from masume.core.game.dice_actions import RollDice
 from masume.core.game.door_actions import LOCKED, SwingDoor, door_middle
-from masume.core.game.move_actions import Move, SetElevation, StepOnce, blocked
+from masume.core.game.move_actions import BLOCKED, Move, SetElevation, StepOnce
 from masume.core.game.open_questions import AnswerQuestion
 from masume.core.game.player.known_map import KnownMap
-from masume.core.game.player.moves import true_position, true_route, why_not_act, why_too_far
+from masume.core.game.player.moves import true_position, true_route, why_not_act, why_stopped, why_too_far
 from masume.core.game.question_actions import QuestionAction
 from masume.core.game.turn_actions import (
     DelayTurn,
@@ -142,7 +142,7 @@ def _on_the_true_map(known: KnownMap, token: Token, action: Action) -> Permitted
 
 def _move(known: KnownMap, token: Token, route: Route) -> _Run:
     if route.stop:
-        raise blocked(known.map, route.stop)
+        raise Refusal(why_stopped(known, route), BLOCKED)
     if not route.steps:
         return lambda _context: None
     may_dash = (route.cost or 0) > budget(known.referee, token, route).left
@@ -211,7 +211,7 @@ def _run_discreetly(run: _Run, early_token_id: str | None, context: ActionContex
     except Refusal as refusal:
         if refusal.code == LOCKED:
             raise
-        raise Refusal(_("Something prevents that. Ask the GM."), "blocked") from refusal
+        raise Refusal(_("Something prevents that. Ask the GM."), BLOCKED) from refusal
 
 
 def _pass_unseen_turns(context: ActionContext, token_id: str) -> None:

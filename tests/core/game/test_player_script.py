@@ -189,6 +189,12 @@ def test_a_secret_door_that_stands_open_is_a_door_until_it_is_shut():
     assert not table.map.walls["secret"].open
 
 
+def test_no_cause_is_given_for_ground_that_nobody_has_seen():
+    player = Playing(secrets.World(0, *secrets.SETTINGS[0]).table(door="wall"))
+    for reply in (player.ask("move", token="a", to=[12, 4]), player.do("move", token="a", to=[12, 4])):
+        assert reply["reason"] == "You know no way there"
+
+
 def test_floors_go_by_the_players_numbers():
     _plain, table = secrets.pair(secrets.floor_numbered_before_a_seen_one, secrets.SETTINGS[0], 0)
     player = Playing(table.next(2), "b")

@@ -248,6 +248,13 @@ def test_a_player_takes_an_opportunity_attack():
     assert phone.values("question")[0].title == "a: Attack"
 
 
+def test_the_gm_hears_that_a_reaction_was_let_go_by():
+    table, phone = duel(abilities=[SHIELD])
+    table.next().use("b", "Sword", "a", by_hand=True).roll(die_shows(11))
+    phone.pick("Let it go by")
+    assert not table.offers and phone.intents.take_notices() == ["a lets it go by"]
+
+
 def test_initiative_waits_for_the_player():
     table = Table(hero(stats={"initiative": 2}), foe(stats={"initiative": 0}))
     phone = Phone(table.game)
