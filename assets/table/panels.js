@@ -88,7 +88,7 @@ function sheetPanel(state, character, sheet) {
     figureTiles(sheet.figures),
     section(_("Conditions"), character.conditions.map(description)),
     section(_("Resources"), sheet.counters.map(counterLine)),
-    figureTiles(sheet.scores),
+    sheet.scores.length > 0 && section(sheet.scores_title, [figureTiles(sheet.scores)]),
     ...sheet.details.map(figureLine),
     section(_("Items"), sheet.items.map(figureLine)),
     ...sheet.sections.map(({ title, abilities }) =>

@@ -378,6 +378,8 @@ export interface SeatSheet {
   subtitle: string;
   /** These are the headline: defences, hit points and speed. */
   figures: Array<SeatFigure>;
+  /** This says what the scores are, as in “Saving throws”. */
+  scores_title: string;
   scores: Array<SeatFigure>;
   details: Array<SeatFigure>;
   counters: Array<SeatCounter>;

@@ -77,7 +77,9 @@ def give_initiative(context: ActionContext, slot_id: str, answer: RollAnswer) ->
     total = result.natural if result.total is None else result.total
     # A total that was typed is not repeated as its own working.
     details = result.details if answer.total is None else result.details[1:]
-    context.log(INITIATIVE(who=living[0]), *details, total=total)
+    # A group's line names one whom the players know, since its absence would tell of one whom they do not.
+    named = min(living, key=lambda token: (token.hidden, not (token.met or token.number)))
+    context.log(INITIATIVE(who=named), *details, total=total)
     change_slot(context, slot_id, initiative=total)
     set_order(
         context, sorted(fight_of(context).order, key=lambda p: (p.initiative is None, -(p.initiative or 0)))

@@ -12,6 +12,8 @@ from masume.core.play.abilities import first_choices
 from masume.core.play.stat_block import ability_entry, ability_sections
 from masume.core.play.wording import choice_name
 from masume.core.rules.ability_text import AbilityText
+from masume.core.rules.ability_text.targets import range_text
+from masume.core.rules.ability_text.terms import Terms
 from masume.core.rules.referee import Referee
 
 
@@ -42,10 +44,18 @@ class AbilityWording:
         return self._kept[token.id][1]
 
 
+def _summary(referee: Referee, ability: Ability, words: AbilityText) -> str:
+    """Returns the main figures and any range, without a closing condition that is named as the ability is."""
+    figures, aim = words.summary.removesuffix(_(", ") + words.name), ability.target
+    is_ranged = aim is not None and (aim.range or 0) > referee.rules.per_square
+    distance = range_text(aim, Terms(referee.rules)) if aim and is_ranged else ""
+    return " · ".join(part for part in (figures, distance) if part and part != words.name)
+
+
 def _worded(referee: Referee, token: Token, abilities: dict[str, Ability]) -> Iterator[WordedAbility]:
     def worded(key: str, section: str, words: AbilityText) -> WordedAbility:
         choices = tuple(choice_name(each, referee.rules, token) for each in first_choices(abilities[key]))
-        return WordedAbility(key, section, words.summary, words.text, choices)
+        return WordedAbility(key, section, _summary(referee, abilities[key], words), words.text, choices)
 
     unlisted = list(abilities)
     for section in ability_sections(referee, token):

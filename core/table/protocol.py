@@ -341,6 +341,8 @@ class SeatSheet(ProtocolModel):
     subtitle: str
     figures: tuple[SeatFigure, ...]
     """These are the headline: defences, hit points and speed."""
+    scores_title: str
+    """This says what the scores are, as in “Saving throws”."""
     scores: tuple[SeatFigure, ...]
     details: tuple[SeatFigure, ...]
     counters: tuple[SeatCounter, ...]

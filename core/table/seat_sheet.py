@@ -55,12 +55,13 @@ def character_state(
 
 
 def _sheet(viewpoint: Viewpoint, token: Token, sections: Mapping[str, Sequence[str]]) -> SeatSheet:
-    block = stat_block(viewpoint.referee, token, with_abilities=False)
+    rules, block = viewpoint.referee.rules, stat_block(viewpoint.referee, token, with_abilities=False)
     return SeatSheet(
         token=viewpoint.aliases.tokens.alias(token.id),
         name=block.name,
         subtitle=block.subtitle,
         figures=_figures(block.figures),
+        scores_title=rules.word(rules.sheet.abilities_title),
         scores=_figures(block.scores),
         details=_figures(block.details),
         counters=tuple(

@@ -96,10 +96,13 @@ def _mount_of(map_: Map, token: Token) -> Token | None:
     return map_.tokens.get(token.mount) if token.mount else None
 
 
-def _layer(map_: Map, token: Token) -> tuple[bool, bool, int]:
-    """Ranks a token for stacking. The fallen lie lowest, except those of the party, since help may come."""
+def _layer(map_: Map, token: Token) -> tuple[bool, bool, int, str]:
+    """Ranks a token for stacking. The fallen lie lowest, except those of the party, since help may come.
+
+    Equals go by their names, since their ids would tell the players which was placed first.
+    """
     beaten = not token.mount and is_beaten(Status(token, rules_of(map_)))
-    return not (token.health.dead or beaten), token.mount is not None, -SIZES.index(token.size)
+    return not (token.health.dead or beaten), token.mount is not None, -SIZES.index(token.size), token.label
 
 
 def token_places(map_: Map) -> TokenPlaces:

@@ -282,11 +282,13 @@ def _would_betray(known: KnownMap, stored: Question, token_id: str) -> bool:
         case UseQuestion() if stored.user != token_id:
             return not any(each in known.map.tokens for each in stored.targets)
         case UseQuestion():
-            return stored.area is not None
+            return stored.area is not None and token_id not in stored.targets
         case AreaQuestion():
-            return stored.attacker == token_id
+            return stored.attacker == token_id and all(each.token != token_id for each in stored.targets)
         case CheckQuestion():
-            return stored.area is not None and stored.rolls[0].token == token_id
+            return (
+                stored.area is not None and stored.rolls[0].token == token_id and token_id not in stored.aimed
+            )
         case PromptQuestion():
             return stored.cause == OFFERED and stored.title.args.get("damage") is None
     return False

@@ -178,6 +178,13 @@ def test_the_sheet_follows_spent_slots_and_changed_figures():
     assert sorted(listed) == sorted(each.id for each in spells.values())
 
 
+def test_a_summary_gives_the_range_and_does_not_repeat_the_name():
+    seat = Watcher(SrdTable("Ray of Frost", "Mage Armor", "Shortbow").game, "a")
+    summaries = [seat.named("ability")[name].summary for name in ("Ray of Frost", "Mage Armor", "Shortbow")]
+    assert summaries == ["+7, 2d8 cold · 60 ft", "", "+5, 1d6+2 piercing · 80/320 ft"]
+    assert seat["sheet/t1"].scores_title == "Saving throws"
+
+
 def test_only_ones_own_conditions_are_explained():
     tokens = Watcher(two_rooms().give("a", "prone").give("c", "prone").game, "a").named("token")
     assert [(each.name, bool(each.text)) for each in tokens["Aria"].conditions] == [("Prone", True)]
