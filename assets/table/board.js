@@ -43,7 +43,7 @@ export class Board {
     const picture = frame && this.pictures.latest("frame", frame.picture, frame.rect || [0, 0, 1, 1]);
     this.pictures.dropUnused();
     if (!picture) {
-      new Painter(this.canvas, [0, 0], 1).flood("#000000");
+      this.canvas.width = 0;
       return;
     }
     const { image } = picture;

@@ -10,7 +10,7 @@ import { button, byId, fill } from "./dom.js";
 import { Phone } from "./phone.js";
 import { SeatState } from "./state.js";
 import { recall, remember } from "./storage.js";
-import { _, language, preferredLanguage, setLanguage } from "./words.js";
+import { _, language, loadWords, preferredLanguage, setLanguage } from "./words.js";
 
 const role = location.pathname === "/tv" ? "board" : "player";
 const passKey = role === "board" ? "board-pass" : "player-pass";
@@ -58,8 +58,8 @@ function join() {
 
 function languageButton() {
   const other = language() === "ja" ? "en" : "ja";
-  const change = async () => {
-    await setLanguage(other);
+  const change = () => {
+    setLanguage(other);
     connection.send({ type: "language", language: other });
     render();
   };
@@ -100,4 +100,5 @@ function arrive() {
 }
 
 window.addEventListener("hashchange", arrive);
-setLanguage(preferredLanguage()).finally(arrive);
+setLanguage(preferredLanguage());
+loadWords().finally(arrive);

@@ -34,10 +34,10 @@ export function paintGround(painter, state, pictures) {
   const light = shade ? pictures.latest("shade", shade.picture, shade.rect) : null;
   const grey = shade && shade.grey ? pictures.latest("grey", shade.grey, shade.rect) : null;
 
-  painter.flood("#000000");
   // Ground that the shade does not cover yet would flash at full brightness.
   painter.context.save();
   if (shade) {
+    painter.context.beginPath();
     painter.context.rect(...painter.toPixels(light ? light.rect : [0, 0, 0, 0]));
     painter.context.clip();
   }

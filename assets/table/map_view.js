@@ -47,7 +47,12 @@ export class MapView {
       tap: (pixel) => handlers.tap(this.camera.toMap(pixel)),
       hold: (pixel) => handlers.hold(this.camera.toMap(pixel)),
     });
-    new ResizeObserver(() => this.steer(() => {})).observe(canvas);
+    new ResizeObserver(() => {
+      this.steer(() => {});
+      // The next frame would be too late: this one would show the old picture stretched.
+      cancelAnimationFrame(this.frameRequest);
+      this.paint(performance.now());
+    }).observe(canvas);
   }
 
   /** Forgets the pictures and the pings of another map or floor. */

@@ -16,7 +16,7 @@ export function density() {
   return Math.min(MOST_DENSITY, window.devicePixelRatio);
 }
 
-/** A painter draws one frame on a canvas. Its places are in squares, and its line widths in CSS pixels. */
+/** A painter draws one frame, on black. Its places are in squares, and its line widths in CSS pixels. */
 export class Painter {
   /**
    * @param {HTMLCanvasElement} canvas
@@ -24,13 +24,14 @@ export class Painter {
    * @param {number} scale the CSS pixels of a square.
    */
   constructor(canvas, corner, scale) {
-    // Setting the size also clears the canvas and resets its context.
-    canvas.width = Math.round(canvas.clientWidth * density());
-    canvas.height = Math.round(canvas.clientHeight * density());
+    const width = Math.round(canvas.clientWidth * density());
+    const height = Math.round(canvas.clientHeight * density());
+    if (canvas.width !== width || canvas.height !== height) Object.assign(canvas, { width, height });
     this.context = /** @type {CanvasRenderingContext2D} */ (canvas.getContext("2d"));
     this.context.lineJoin = this.context.lineCap = "round";
     this.corner = corner;
     this.squarePixels = scale * density();
+    this.flood("#000000");
   }
 
   /** @param {Point} spot @returns {Point} whole device pixels, so that tiles meet without a seam. */

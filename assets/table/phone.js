@@ -128,7 +128,7 @@ export class Phone {
   /** @param {Announcement | Reply} message */
   receive(message) {
     if (message.type === "ping") this.view.ping(message);
-    if (message.type === "done") this.dock.tell(message.text);
+    if (message.type === "done" || message.type === "pending") this.dock.tell(message.text);
     if (message.type === "refused") this.dock.tell(message.reason);
     if (message.type === "snapshot") {
       this.follow(true);

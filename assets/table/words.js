@@ -5,7 +5,7 @@ import { recall, remember } from "./storage.js";
 /** @typedef {"en" | "ja"} Language */
 
 /** @type {Record<string, string>} */
-let translations = {};
+let japanese = {};
 /** @type {Language} */
 let current = "en";
 
@@ -18,9 +18,13 @@ export function preferredLanguage() {
   return (recall("language") || navigator.language).startsWith("ja") ? "ja" : "en";
 }
 
+/** Fetches the translations once, so that the language can still be changed while Masume is out of reach. */
+export async function loadWords() {
+  japanese = await (await fetch("/ja.json")).json();
+}
+
 /** @param {Language} chosen */
-export async function setLanguage(chosen) {
-  translations = chosen === "en" ? {} : await (await fetch(`/${chosen}.json`)).json();
+export function setLanguage(chosen) {
   current = chosen;
   document.documentElement.lang = chosen;
   remember("language", chosen);
@@ -32,5 +36,7 @@ export async function setLanguage(chosen) {
  * @param {Record<string, string | number>} [fields]
  */
 export function _(text, fields = {}) {
-  return (translations[text] || text).replace(/\{(\w+)\}/g, (_field, name) => String(fields[name]));
+  return ((current === "ja" && japanese[text]) || text).replace(/\{(\w+)\}/g, (_field, name) =>
+    String(fields[name]),
+  );
 }

@@ -61,7 +61,8 @@ def test_four_phones_and_the_window_play_three_rounds(gm, phones):
 
     def gm_applies():
         until(lambda: not any(each.purpose for each in open_questions(gm.workspace.referee)))
-        gm_presses("Return")
+        if gm.map.questions:  # The window closes a miss by itself.
+            gm_presses("Return")
         assert not gm.map.questions
 
     def end_turns(*players):
@@ -79,9 +80,8 @@ def test_four_phones_and_the_window_play_three_rounds(gm, phones):
     assert gm.map.tokens["o"].health.hp == 82
     aria.press("End turn")
     wren.says("Your turn")
-    wren.press(
-        "Actions", "Magic Missile", "Orc", "Orc", "Orc", "Magic Missile", "Enter a total", "4", "Send 4"
-    )
+    wren.press("Actions", "Magic Missile", "Orc", "Orc", "Orc", "Magic Missile", "Enter my dice")
+    wren.press(*["3", "Send 3"] * 3)
     gm_applies()
     assert gm.map.tokens["o"].health.hp == 70
     wren.press("End turn")
@@ -96,6 +96,7 @@ def test_four_phones_and_the_window_play_three_rounds(gm, phones):
     wren.press("Shield")
     expect(wren.dock.locator(".chip.condition")).to_contain_text("Shield")
     assert gm.map.tokens["w"].health.hp == 30
+    gm_applies()
 
     # In the second, a phone loses the network while its turn comes, and the orc provokes an attack.
     tor.network.cut()
@@ -112,6 +113,7 @@ def test_four_phones_and_the_window_play_three_rounds(gm, phones):
     gm.drag(mid(6, 5), mid(7, 5))
     aria.press("Sword", "1", "Send 1")
     aria.says("misses")
+    gm_applies()
 
     # In the third, Pip comes down again.
     gm_does(do="end-turn")

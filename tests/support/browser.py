@@ -89,6 +89,7 @@ class Device:
             has_touch=True,
             is_mobile=True,
             locale=language,
+            reduced_motion="reduce",
         )
         self.context.set_default_timeout(_PATIENCE_MS)
         self.page = self.context.new_page()
