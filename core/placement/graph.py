@@ -182,10 +182,8 @@ def _spread(
 
 def within(travel: Travel, crossings: Crossings | None, half_points: int) -> dict[int, dict[Square, float]]:
     """Returns, by floor, the cost in points of each place whose price is no more than this."""
-    prices_from, floor_steps = (
-        travel.prices_from,
-        crossings and _FloorSteps(travel, crossings, _range_ways, 1, None),
-    )
+    prices_from = travel.prices_from
+    floor_steps = _FloorSteps(travel, crossings, _range_ways, 1, None) if crossings else None
 
     def ways_from(node: int) -> Iterable[tuple[int, int]]:
         if floor_steps is None:

@@ -130,7 +130,7 @@ class PartyVision:
         statuses = [
             referee.status(token) for token in (*self._party, *matching(map_.tokens, _bears_on_views))
         ]
-        lights = [floor.lights for floor in (map_, *map_.floors)]
+        lights = [map_.lights, *(floor.lights for floor in map_.floors)]
         return referee.map_index.whole_caches, map_.options, lights, len(self._party), statuses
 
     def views_on(self, floor: int) -> list[GroupView]:

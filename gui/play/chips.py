@@ -43,10 +43,11 @@ class ChipButton(QPushButton):
 
     def __init__(self, chip: Chip) -> None:
         look = chip.look
-        super().__init__(literal(look.text), autoDefault=False, checkable=look.checked is not None)
+        super().__init__(literal(look.text), autoDefault=False)
         self.chip = chip
         configured(self, role=look.role, small=look.role != "chip", toolTip=tip(look.tooltip))
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self.setCheckable(look.checked is not None)
         self.setChecked(bool(look.checked))
         self.setEnabled(look.enabled)
         if look.icon:

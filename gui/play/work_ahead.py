@@ -19,7 +19,7 @@ class WorkAhead(QObject):
         super().__init__(controller)
         self._controller = controller
         self._action: Action | None = None
-        self._pieces: Iterator[object] = iter(())
+        self._pieces: Iterator[None] = iter(())
         self._timer = QTimer(self, singleShot=True)
         self._timer.timeout.connect(self._do_a_piece)
         for signal in (controller.workspace.changed, controller.workspace.switched):
@@ -44,7 +44,7 @@ class WorkAhead(QObject):
                 self._timer.start(0)
                 break
 
-    def _work(self, action: Action) -> Iterator[object]:
+    def _work(self, action: Action) -> Iterator[None]:
         workspace = self._controller.workspace
         foreseen = workspace.tab.game.foresee(action)
         if foreseen is None:
@@ -59,4 +59,4 @@ class WorkAhead(QObject):
                 vision.referee.on(workspace.floor).drawn_pools_so_far(
                     self._controller.canvas.camera.visible, _MOST_LAMPS
                 )
-            yield TacticalPreview().consider(vision.referee, Focus(workspace.focus.token)).bands
+            TacticalPreview().consider(vision.referee, Focus(workspace.focus.token)).bands_on(workspace.floor)
