@@ -5,7 +5,7 @@
 import { centreOf, contains } from "./camera.js";
 import { Card } from "./card.js";
 import { box, button } from "./dom.js";
-import { hint, toggle, warning } from "./parts.js";
+import { toggle, warning } from "./parts.js";
 import { _ } from "./words.js";
 
 const MOST_WAYPOINTS = 32;
@@ -48,7 +48,7 @@ export class MoveCard extends Card {
   content() {
     const { plan } = this;
     const move = () => this.phone.commit({ type: "move", start: this.mover.at, ...this.route() });
-    const notes = plan ? plan.notes.map(plan.provokes.length ? warning : hint) : [];
+    const notes = plan ? plan.notes.map((note) => box(plan.provokes.length ? "warning" : "", note)) : [];
     return {
       body: [warning(this.objection()), ...notes],
       buttons: [
@@ -83,7 +83,7 @@ export class MoveCard extends Card {
   /** @private */
   route() {
     const { stairs, via } = this;
-    return { token: this.mover.id, via, to: stairs ? stairs.to : this.goal, floor: stairs && stairs.floor };
+    return { token: this.mover.id, via, to: this.goal, floor: stairs && stairs.floor };
   }
 
   /** @private @param {() => void} edit */

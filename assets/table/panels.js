@@ -2,7 +2,7 @@
 
 /** @import { Child } from "./dom.js" */
 /** @import { Phone } from "./phone.js" */
-/** @import { SeatAbility, SeatCounter, SeatFigure, SeatLogLine, SeatOption, SeatSheet, SeatToken } from "./protocol.js" */
+/** @import { SeatAbility, SeatCounter, SeatFigure, SeatLogLine, SeatSheet, SeatToken } from "./protocol.js" */
 /** @import { SeatState } from "./state.js" */
 
 import { AimCard } from "./aim_card.js";
@@ -28,23 +28,21 @@ function abilitiesOf(state, aliases) {
 /** @param {Phone} phone @param {SeatToken} character @param {SeatSheet} sheet */
 function actionsPanel(phone, character, sheet) {
   const { state } = phone;
-  const abilities = sheet.sections.map(({ title, abilities: aliases }) => {
-    const entries = abilitiesOf(state, aliases)
-      .filter((ability) => ability.aim !== "passive")
-      .map((ability) => abilityEntry(ability, () => phone.open(new AimCard(phone, character, ability))));
-    return section(title, entries, "pairs");
-  });
-  const options = state.turn ? state.turn.options : [];
-  /** @param {SeatOption} option */
-  const entry = (option) => optionEntry(option, () => phone.open(optionCard(phone, character, option, [])));
-  const groups = [...new Set(options.map((option) => option.group))].map((group) =>
-    section(
-      group || _("Other actions"),
-      options.filter((option) => option.group === group).map(entry),
-      "pairs",
-    ),
-  );
-  const sections = [...abilities, ...groups].filter(Boolean);
+  /** @type {Map<string, HTMLElement[]>} */
+  const groups = new Map();
+  /** @param {string} title @param {HTMLElement} entry */
+  const add = (title, entry) => groups.set(title, [...(groups.get(title) || []), entry]);
+  for (const { title, abilities } of sheet.sections) {
+    for (const ability of abilitiesOf(state, abilities).filter(({ aim }) => aim !== "passive")) {
+      const aim = () => phone.open(new AimCard(phone, character, ability));
+      add(title, abilityEntry(ability, aim));
+    }
+  }
+  for (const option of state.turn ? state.turn.options : []) {
+    const confirm = () => phone.open(optionCard(phone, character, option, []));
+    add(option.group || _("Other actions"), optionEntry(option, confirm));
+  }
+  const sections = [...groups].map(([title, entries]) => section(title, entries, "pairs"));
   return box(
     "panel-body actions",
     ...(sections.length ? sections : [element("h2", "", _("Nothing to use now"))]),

@@ -45,7 +45,8 @@ function entry(name, detail, isReady, press) {
 
 /** @param {SeatAbility} ability @param {() => void} press */
 export function abilityEntry(ability, press) {
-  return entry(ability.name, ability.summary, ability.ready && !ability.objection, press);
+  const summary = ability.summary === ability.name ? "" : ability.summary;
+  return entry(ability.name, summary, ability.ready && !ability.objection, press);
 }
 
 /** @param {SeatOption} option @param {(() => void) | null} press */

@@ -79,6 +79,7 @@ export class Phone {
   open(card) {
     this.opened = card;
     this.panel = null;
+    this.dock.tell("");
     if (card) card.refresh();
     this.render();
   }

@@ -399,11 +399,10 @@ export interface SeatSprite {
   layer: number;
 }
 
-/** `stairs/X,Y,FLOOR` is a known way off the shown floor. A `plan` with its `to` and `floor` takes it. */
+/** `stairs/X,Y,FLOOR` is a known way off the shown floor. A `plan` to it with its `floor` takes it. */
 export interface SeatStairs {
   kind: "stairs";
   rect: [number, number, number, number];
-  to: [number, number];
   floor: number;
   label: string;
 }

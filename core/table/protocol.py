@@ -400,11 +400,10 @@ class SeatDoor(ProtocolModel):
 
 
 class SeatStairs(ProtocolModel):
-    """`stairs/X,Y,FLOOR` is a known way off the shown floor. A `plan` with its `to` and `floor` takes it."""
+    """`stairs/X,Y,FLOOR` is a known way off the shown floor. A `plan` to it with its `floor` takes it."""
 
     kind: Literal["stairs"] = "stairs"
     rect: SeatRect
-    to: SeatSquare
     floor: int
     label: str
 

@@ -46,7 +46,7 @@ def seat_stairs(viewpoint: Viewpoint) -> Iterator[SeatStairs]:
             other = way.other_floor if way.floor == floor else way.floor
             place = way.prop.footprint.clip(copy.bounds)
             label = _("Go up") if base_of(copy, other) > base_of(copy, floor) else _("Go down")
-            yield SeatStairs(rect=place[:], to=(place.x, place.y), floor=other, label=label)
+            yield SeatStairs(rect=place[:], floor=other, label=label)
 
 
 def seat_areas(viewpoint: Viewpoint) -> list[SeatArea]:

@@ -89,7 +89,7 @@ class SeatViewer:
         if known.map.fight:
             yield "order", seat_order(viewpoint, known.map.fight)
         for stairs in seat_stairs(viewpoint):
-            yield f"stairs/{stairs.to[0]},{stairs.to[1]},{stairs.floor}", stairs
+            yield f"stairs/{stairs.rect[0]:g},{stairs.rect[1]:g},{stairs.floor}", stairs
         for number, area in enumerate(seat_areas(viewpoint), 1):
             yield f"area/{number}", area
         for token in viewpoint.own:

@@ -4,6 +4,7 @@ import pytest
 from playwright.sync_api import expect
 
 from masume.core.game.action_types import read_action
+from support.sketch import wall
 from support.srd_table import CASTER, shipped
 from support.table import SWORD, Table, foe, hero
 
@@ -80,6 +81,29 @@ def test_a_move_waits_for_the_gms_approval_and_a_refusal_is_shown(phone, table, 
     table.host.decide(request.id, False)
     phone.says("The GM has turned that move down.")
     assert play["a"].at == (3, 3)
+
+
+def test_a_door_beside_the_character_is_worked_by_its_button_or_by_a_tap(phone, play):
+    play.put(wall("door", (3, 3), (3, 4), kind="door"))
+    phone.press("Open the door")
+    expect(phone.button("Shut the door")).to_be_visible()
+    assert play.map.walls["door"].open
+    phone.page.touchscreen.tap(*phone.pixel_of((2.9, 3.5)))
+    expect(phone.button("Cancel")).to_be_visible()
+    phone.press("Shut the door")
+    phone.wait_until(lambda: not play.map.walls["door"].open)
+
+
+def test_a_player_with_two_characters_is_handed_the_one_whose_turn_it_is(table, device, play):
+    play.put(hero("d", (1, 1), name="Borin", hp=9)).submit(read_action({"do": "end-fight"})).fight(
+        "a", "d", "b"
+    )
+    phone = device(table).join("Hana", "a", "d")
+    phone.press("End turn")
+    expect(phone.page.locator(".identity")).to_contain_text("Borin")
+    phone.says("Your turn")
+    phone.page.get_by_role("button", name="Play Aria").tap()
+    phone.says("Borin’s turn")
 
 
 def test_an_attack_takes_a_real_die_and_then_a_total(phone, play):
