@@ -373,15 +373,16 @@ class React(_UseAction):
     level: SpellLevel | None = None
 
     def permits(self, player: Player, referee: Referee) -> bool:
-        offer = self._offer(referee)
+        offer = self.offered(referee)
         return offer.token == player.token_id and self.level in (None, *offer.levels)
 
     def run(self, context: ActionContext) -> None:
-        offer = self._offer(context.referee)
+        offer = self.offered(context.referee)
         _check_level(offer.ability, self.level)
         uses.take_offer(context, self.use(context.map), offer, self.level)
 
-    def _offer(self, referee: Referee) -> Offer:
+    def offered(self, referee: Referee) -> Offer:
+        """Returns the offer, or refuses if it is not made now."""
         for offer in use_card(referee, self.use(referee.map)).offers:
             if offer.key == self.offer:
                 return offer

@@ -45,6 +45,7 @@ from masume.core.play.budget import is_taken
 from masume.core.play.moves import possible_mounts
 from masume.core.play.options import options_in
 from masume.core.play.targeting import aim_of
+from masume.core.play.upcasting import gains_from_a_higher_slot
 from masume.core.play.use_rulings import abilities_against, price_warnings
 from masume.core.rules.ability_text import ability_name, describe_ability
 from masume.core.rules.action_economy import is_active, unable
@@ -156,7 +157,9 @@ def _abilities(known: KnownMap, token: Token) -> Iterator[Deed]:
             ability=ability,
             aim="passive" if is_passive else aims[aim.kind],
             most=aim.count,
-            levels=tuple(slot_levels(referee, token, ability)),
+            levels=tuple(
+                slot_levels(referee, token, ability)[: None if gains_from_a_higher_slot(ability) else 1]
+            ),
         )
 
 

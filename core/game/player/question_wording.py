@@ -140,8 +140,19 @@ def _of_use(
 ) -> QuestionWording:
     referee = known.true_referee
     key = roll.roll if isinstance(roll, AnswerUse) else ""
-    for plan in plan_use(referee, use):
-        detail = _use_detail(known, token_id, use, plan.part.ability, other)
+    plans = [plan for plan in plan_use(referee, use) if plan.rolls or plan.amounts or plan.is_blocked]
+    for number, plan in enumerate(plans, 1):
+        aimed = [known.map.tokens[each] for each in plan.part.targets if each in known.map.tokens]
+        is_one_of_several = use.user == token_id and len(plans) > 1 and not plan.part.area
+        detail = _use_detail(
+            known,
+            token_id,
+            use,
+            plan.part.ability,
+            aimed[0].label if is_one_of_several and len(aimed) == 1 else other,
+        )
+        if is_one_of_several:
+            detail = _("{what} ({number} of {count})").format(what=detail, number=number, count=len(plans))
         if amount := plan.amounts.get(key):
             title = _("Damage roll") if amount.purpose == "damage" else _("Roll")
             return QuestionWording(title, detail, _amount_formula(known, amount.parts, amount.doubled))
@@ -218,7 +229,7 @@ def option_label(known: KnownMap, stored: Question, action: Action) -> str:
                 known, opportunity_weapons(referee, referee.map.tokens[stored.attacker])[action.weapon]
             )
         case React(), UseQuestion():
-            offer = next(each for each in use_card(referee, stored).offers if each.key == action.offer)
+            offer = action.offered(referee)
             name = _name(known, offer.ability)
             if action.level:
                 name = _("{ability}, level {level}").format(ability=name, level=action.level)

@@ -17,7 +17,7 @@ from masume.core.game.player.question_wording import (
 from masume.core.game.player.rights import not_permitted
 from masume.core.game.question_actions import Dismiss, closed_question
 from masume.core.game.turn_actions import RollInitiative
-from masume.core.game.use_actions import AnswerUse, PickChoice, UseAbility
+from masume.core.game.use_actions import AnswerUse, PickChoice, React, UseAbility
 from masume.core.i18n import _
 from masume.core.model.abilities import Ability, ChooseStep
 from masume.core.model.questions import (
@@ -38,9 +38,11 @@ from masume.core.play.initiative_slots import initiative_spec
 from masume.core.play.prompts import OFFERED
 from masume.core.play.rolls import RollAnswer, dice_of, prepare_roll
 from masume.core.play.targeting import aim_of, is_on_side
+from masume.core.play.upcasting import gains_from_a_higher_slot
 from masume.core.play.use_answers import wrong_answer
 from masume.core.play.use_steps import plan_use
 from masume.core.rules.ability_text import ability_name
+from masume.core.rules.referee import Referee
 from masume.core.spelling import shortened
 
 PASS = "pass"
@@ -212,7 +214,7 @@ def _stored_questions(known: KnownMap) -> Iterator[tuple[Hashable, PlayerQuestio
             options = {
                 code: action
                 for code, action in shown.options.items()
-                if _is_worth_asking(stored, action) and action.permits(player, referee)
+                if action.permits(player, referee) and _is_worth_asking(referee, stored, action)
             }
             key = (player.token_id, shown.id) if roll else (player.token_id, stored.id, *options)
             if not (roll or options) or key in keys:
@@ -236,10 +238,12 @@ def _stored_questions(known: KnownMap) -> Iterator[tuple[Hashable, PlayerQuestio
             )
 
 
-def _is_worth_asking(stored: Question, action: Action) -> bool:
-    """A miss goes away by itself, and an ability's first choice was picked as it was used."""
+def _is_worth_asking(referee: Referee, stored: Question, action: Action) -> bool:
+    """A miss goes away by itself, a first choice came with its use, and a higher slot may add nothing."""
     if not isinstance(stored, UseQuestion):
         return True
+    if isinstance(action, React) and action.level:
+        return gains_from_a_higher_slot(action.offered(referee).ability)
     if isinstance(action, PickChoice) and not stored.ability.trigger:
         places = [index for index, step in enumerate(stored.ability.do) if isinstance(step, ChooseStep)]
         return not places or action.key != f"{FIRST_PART}:{places[0]}"

@@ -27,7 +27,13 @@ BURST = ability(
     "Burst",
     spend={"slot": 1},
     target={"shape": "sphere", "size": 5, "range": 30},
-    do=[{"save": "dex", "dc": 30, "fail": [{"damage": "2d6", "type": "fire"}]}],
+    do=[
+        {
+            "save": "dex",
+            "dc": 30,
+            "fail": [{"damage": "2d6", "type": "fire", "scale": {"by": "slot", "dice": "1d6"}}],
+        }
+    ],
 )
 
 
@@ -226,6 +232,26 @@ def test_a_players_rolls_wait_for_them_and_the_gm_can_answer_instead():
     assert (damage.dice, damage.text) == ((8,), "Sword on b\n1d8+2 slashing")
     assert table.apply().hp("b") < 30 and phone.send("answer", question=damage.id).code == "no-question"
     assert table.document.undo_label == "a: Sword (by Hana)"
+
+
+def test_each_dart_says_which_it_is_and_whom_it_is_for():
+    darts = ability("Darts", target={"range": 60, "count": 2, "repeats": True}, do=[{"damage": "1d4"}])
+    _table, phone = duel(foe("far", (6, 1)), abilities=[darts])
+    phone.send("act", ability=phone.ability("Darts"), targets=(phone.alias("b"), phone.alias("far")))
+    texts = []
+    while asked := phone.values("question"):
+        texts.append(asked[0].text)
+        phone.send("answer", question=asked[0].id)
+    assert texts == ["Darts on b (1 of 2)\n1d4", "Darts on far (2 of 2)\n1d4"]
+
+
+def test_a_higher_slot_is_not_offered_where_it_adds_nothing():
+    table, phone = duel(
+        abilities=[SHIELD.model_copy(update={"spend": {"slot": 1}})],
+        stats={"ac": 12, "slot-1": 1, "slot-2": 1},
+    )
+    table.next().use("b", "Sword", "a", by_hand=True).roll(die_shows(11))
+    assert [each.label for each in phone.values("question")[0].options] == ["Let it go by", "Shield"]
 
 
 def test_the_board_still_rolls_for_a_character_without_a_phone():
