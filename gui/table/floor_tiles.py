@@ -47,7 +47,8 @@ class TileCaches:
     def __init__(self, art_cache: ArtCache) -> None:
         self.art = art_cache
         self.pyramids = ResultCache(2)
-        self.roofs = ResultCache(24 * MIB, image_bytes)
+        self.images = ResultCache(48 * MIB, image_bytes)
+        """The art of ground and of roofs often stays the same when more of it comes to be shown."""
 
 
 class FloorTiles:
@@ -116,11 +117,14 @@ class FloorTiles:
         if not (ground := self._ground(area)):
             return None
         levels, scene = ground
-        seen = hashlib.blake2b(levels.tobytes() + explored_near(self.view, area.grown(2)).cells.tobytes())
+        seen = hashlib.blake2b(levels.tobytes())
         background = self.view.background
         picture = background and (background.picture, background.at, background.size)
         opening = self._opening_key(area)
         beneath = opening and (opening, self.beneath.ground_key(area))
+        if picture or opening:
+            # These have fog edges of their own, which reach in from outside the tile.
+            seen.update(explored_near(self.view, area.grown(2)).cells.tobytes())
         numbers = tuple(numbers_in(self.view, area.grown(1), self._look))
         return area, scene.key, seen.digest(), picture, numbers, beneath
 
@@ -136,7 +140,10 @@ class FloorTiles:
         with QPainter(image) as painter:
             paint_paper(painter, view, self._look, camera, pyramid)
             corner = QPoint(scene.area.x - area.x, scene.area.y - area.y) * pixels
-            painter.drawImage(corner, art.draw_scene(scene, pixels, self._caches.art))
+            painter.drawImage(
+                corner,
+                self._caches.images.get(_ground_art, scene.key, pixels, scene=scene, cache=self._caches.art),
+            )
             paint_rules(painter, view, self._look, camera)
             if opening := self.opening_in(area):
                 opening.paint(painter, self.beneath.ground_image(area, pixels), camera, self._look)
@@ -178,7 +185,7 @@ class FloorTiles:
             paint_labels(painter, view, self._look, camera)
             if shapes := tuple(roof.shape for roof in view.roofs if roof.shape.area.overlaps(area.grown(2))):
                 look = roof_look(self._look)
-                roofs = self._caches.roofs.get(_roof_art, shapes, area, pixels, look, tiles=self)
+                roofs = self._caches.images.get(_roof_art, shapes, area, pixels, look, tiles=self)
                 self.roofs.paint(painter, roofs, camera, self._look, daylight_of(view))
             paint_ink(painter, self._ink_in(area), camera)
         return image
@@ -195,6 +202,10 @@ def _cut_ground(area: Rect, view: Map, walls: WallIndex, look: Look) -> _Ground 
     levels = sendable(view, walls, area)
     used = extent(np.asarray(levels.reshape(area.height, SIDE, area.width, SIDE).any(axis=(1, 3))))
     return (levels, cut_scene(view, walls, used.moved(area.x, area.y), look)) if used else None
+
+
+def _ground_art(_key: bytes, pixels: int, scene: TerrainScene, cache: ArtCache) -> QImage:
+    return art.draw_scene(scene, pixels, cache)
 
 
 def _roof_art(_shapes: tuple[Shape, ...], area: Rect, pixels: int, look: Look, tiles: FloorTiles) -> QImage:

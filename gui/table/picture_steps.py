@@ -117,6 +117,8 @@ class PictureDrawing:
             return ShadeStep(None, (), grounds)
         light = self._store.encode(images.light, "shade")
         grey = None if images.grey is None else self._store.encode(images.grey, "translucent")
+        # A slow phone may fetch a shade that the next move has already replaced.
+        self._finished.update({each.name: each for each in (light, grey) if each})
         return ShadeStep(
             SeatShade(shade_area.area, light.name, grey.name if grey else None), (light, grey), grounds
         )
