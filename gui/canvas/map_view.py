@@ -1,5 +1,6 @@
 """This module has the widget that shows a map, and pans and zooms."""
 
+from collections.abc import Iterator
 from contextlib import nullcontext
 from dataclasses import replace
 
@@ -25,8 +26,8 @@ from masume.gui.render.renderer import Renderer
 ZOOM_STEP = 1.2
 WHEEL_NOTCH = 120
 _ART_INTERVAL_MS = 150
-_ZOOM_REST_MS, _LONGEST_STRETCH_MS = 70, 300
-"""A zoom stretches the last frame until the wheel has rested so long, or for so long at most."""
+_ZOOM_REST_MS, _LONGEST_STRETCH_MS = 50, 300
+"""A zoom stretches the last frame until the wheel has rested and the sprites are drawn, within a limit."""
 
 
 class MapView(QWidget):
@@ -47,8 +48,8 @@ class MapView(QWidget):
         self._art_timer.timeout.connect(self._show_art)
         self._zoom_rest = QTimer(self, singleShot=True, interval=_ZOOM_REST_MS)
         self._stretch_limit = QTimer(self, singleShot=True, interval=_LONGEST_STRETCH_MS)
-        for timer in (self._zoom_rest, self._stretch_limit):
-            timer.timeout.connect(self._sharpen)
+        self._zoom_rest.timeout.connect(self._get_ready_to_sharpen)
+        self._stretch_limit.timeout.connect(self._sharpen)
         self._painted: object = None
         self._pan_from: QPointF | None = None
         self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
@@ -92,12 +93,21 @@ class MapView(QWidget):
         self.update()
 
     def zoom(self, factor: float, about: QPointF | None = None) -> None:
+        self._render_queues.idle.cancel(self)
         self._zoom_rest.start()
         if not self._stretch_limit.isActive():
             self._stretch_limit.start()
         self.aim(self.camera.zoomed(factor, about or QPointF(self.width() / 2, self.height() / 2)))
 
+    def _get_ready_to_sharpen(self) -> None:
+        def steps() -> Iterator[None]:
+            yield from self.renderer.draw_sprites(self.camera)
+            self._sharpen()
+
+        self._render_queues.idle.request(self, steps())
+
     def _sharpen(self) -> None:
+        self._render_queues.idle.cancel(self)
         self._zoom_rest.stop()
         self._stretch_limit.stop()
         self.update()
@@ -111,7 +121,7 @@ class MapView(QWidget):
         # Frames of a pan or a drag come without a pause, and must leave the art its share.
         pause = nullcontext() if earlier == self._painted else self._render_queues.paused()
         with pause, QPainter(self) as painter:
-            if self._zoom_rest.isActive() and self.renderer.can_stretch(camera):
+            if self._stretch_limit.isActive() and self.renderer.can_stretch(camera):
                 self.renderer.paint_stretched_ground(painter, camera)
             else:
                 self.renderer.paint_ground(painter, camera, self._surround)

@@ -1,6 +1,7 @@
 """Paints the border of a set of squares. Stroking a long path is slow, so it uses plain rectangles."""
 
 from collections.abc import Callable, Hashable, Iterable, Iterator
+from fractions import Fraction
 from functools import cached_property, lru_cache, partial
 
 import numpy as np
@@ -13,6 +14,10 @@ from masume.gui.render.camera import Camera
 
 _DASH, _PERIOD = 0.5, 5.4
 """These are the part of a period that is drawn, and the period in widths of the line."""
+
+_MOST_PERIODS = 128
+_STRIPE_WIDTH = 16
+"""A brush that is wider than its line is quicker."""
 
 SquareRun = tuple[int, int, int]
 """A run is a row or a column, with where it starts and ends along that."""
@@ -67,8 +72,11 @@ class Border:
                 yield QRect(aside, along, across, length) if vertical else QRect(along, aside, length, across)
 
         for ink, grown in ((marks.faded(marks.DARK, 0.75), casing), (colour, 0)):
-            for vertical in (False, True):
-                brush = _dash_brush(ink.rgba(), pixels / dashes, grown, vertical) if dashes else ink
+            for vertical, runs in zip((False, True), self._edges, strict=True):
+                brush = QBrush(_dash_brush(ink.rgba(), pixels / dashes, grown, vertical) if dashes else ink)
+                if dashes and runs:
+                    corner = round(runs[0][1] * pixels)
+                    brush.setTransform(QTransform.fromTranslate(corner, corner))
                 make = partial(lines, vertical, grown)
                 self._paint(painter, camera, brush, (vertical, bool(grown)), (pixels, thick, grown), make)
 
@@ -96,12 +104,12 @@ class Border:
 
 @lru_cache(maxsize=32)
 def _dash_brush(rgba: int, period: float, grown: int, vertical: bool) -> QBrush:
-    """Returns stripes that make dashes of a line. One is centred on every corner of a square, so it shows."""
-    length = max(2, round(period))
-    half = round(length * _DASH / 2) + grown
-    stripe = QImage(length, 1, QImage.Format.Format_ARGB32_Premultiplied)
-    stripe.fill(QColor.fromRgba(rgba))
-    np.frombuffer(stripe.bits(), np.uint32)[half : max(half, length - half)] = 0
-    brush, stretch = QBrush(stripe), period / length
-    brush.setTransform(QTransform(0, stretch, 1, 0, 0, 0) if vertical else QTransform.fromScale(stretch, 1))
-    return brush
+    """Returns stripes that make dashes of a line. With one centred on its origin, one is on every corner."""
+    # A brush that is not stretched is several times quicker, so its periods add up to whole pixels.
+    length, periods = Fraction(period).limit_denominator(_MOST_PERIODS).as_integer_ratio()
+    phase = ((np.arange(length) + 0.5) * periods / length + 0.5) % 1 - 0.5
+    is_drawn = np.abs(phase * period) < period * _DASH / 2 + grown
+    stripes = np.tile(is_drawn * np.uint32(rgba), (_STRIPE_WIDTH, 1))
+    pixels = stripes.T if vertical else stripes
+    image = QImage(pixels.tobytes(), pixels.shape[1], pixels.shape[0], QImage.Format.Format_ARGB32)
+    return QBrush(image.convertToFormat(QImage.Format.Format_ARGB32_Premultiplied))

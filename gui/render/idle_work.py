@@ -41,23 +41,25 @@ class IdleWork(QObject):
 
     def cancel(self, client: object) -> None:
         self._requests.pop(client, None)
+        if not self._requests:
+            self._timer.stop()
 
     def stop(self) -> None:
         self._requests.clear()
+        self._timer.stop()
 
     def _run_slice(self) -> None:
-        if not self._requests:
-            self._timer.stop()
-            return
         if self._turns_to_wait:
             self._turns_to_wait -= 1
             return
         client, end = next(iter(self._requests)), time.monotonic() + _SLICE_S
         # Work that fails is not tried again.
-        steps = self._requests.pop(client)
+        steps = self._requests[client]
+        self.cancel(client)
         with self._pause.held():
             has_more = any(time.monotonic() > end for _step in steps)
         if has_more:
             self._requests = {client: steps, **self._requests}
+            self._timer.start()
         else:
             self.finished.emit()

@@ -1,6 +1,6 @@
 """Keeps a view's image between frames, so that only what is new to it has to be painted."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import reduce
 from math import ceil
@@ -12,6 +12,7 @@ from masume.core.model.grid import Rect
 from masume.gui.render.camera import Camera
 
 _FORMAT, _PIXEL_BYTES = QImage.Format.Format_RGB32, 4
+_LEADS_IN_A_VIEW = 8
 PaintPart = Callable[[QPainter, Camera], None]
 """This paints, in device pixels, all that a camera sees. Its result must not depend on the view's size."""
 
@@ -34,6 +35,17 @@ def stretch_from(painter: QPainter, scale: float, camera: Camera) -> Camera:
     return other
 
 
+def _same_zoom(one: Camera, other: Camera) -> bool:
+    return (one.scale, one.density, one.emphasis) == (other.scale, other.density, other.emphasis)
+
+
+def _start(kept_start: int, kept_spare: int, lead: int) -> int:
+    """Returns where an image begins along one side of a view, with `lead` pixels to spare where it pans."""
+    if kept_start > 0:
+        return -lead
+    return 0 if kept_start + kept_spare < 0 else max(kept_start, -lead)
+
+
 class KeptImage:
     """Scrolls its image when the camera pans, and paints only the new strips and the changed squares."""
 
@@ -41,49 +53,68 @@ class KeptImage:
         self.image = QImage()
         self.camera: Camera | None = None
         """The image shows what this sees."""
+        self._view: Camera | None = None
 
     def clear(self) -> None:
         """Makes the next update paint everything."""
         self.camera = None
 
+    def camera_for(self, view: Camera) -> Camera:
+        """Returns what to keep for a view. During a pan that reaches ahead, so most frames paint nothing."""
+        kept, last, self._view = self.camera, self._view, view
+        if (
+            kept is None
+            or last is None
+            or replace(last, centre=view.centre) != view
+            or not _same_zoom(kept, view)
+        ):
+            return view
+        place, seen = self.place_for(view), view.device_rect
+        if place.contains(seen):
+            return kept
+        lead = min(seen.width(), seen.height()) // _LEADS_IN_A_VIEW
+        if max(abs(now - then) for now, then in zip(view.origin, last.origin, strict=True)) > lead:
+            return view
+        left = _start(place.x(), place.width() - seen.width(), lead)
+        top = _start(place.y(), place.height() - seen.height(), lead)
+        return view.part(QRect(left, top, seen.width() + lead, seen.height() + lead))
+
     def update(self, camera: Camera, changed: Sequence[Rect], paint: PaintPart) -> None:
-        """Turns to a view, given the squares that have changed since the last update."""
+        """Turns to a camera, given the squares that have changed since the last update."""
         if camera == self.camera and not changed:
             return
-        earlier, self.camera = self.camera, None
-        can_scroll = earlier and replace(earlier, centre=camera.centre) == camera
-        parts = self._scroll(earlier, camera, changed) if earlier and can_scroll else [camera.device_rect]
-        if camera.device_rect in parts:
-            if self.image.rect() != camera.device_rect:
-                self.image = QImage(camera.device_rect.size(), _FORMAT)
+        whole = camera.device_rect
+        place = self.place_for(camera) if self.camera and _same_zoom(self.camera, camera) else QRect()
+        self.camera, kept = None, place & whole
+        stale = reduce(QRect.united, (camera.pixel_rect(area) & kept for area in changed), QRect())
+        if stale == kept:
+            if self.image.rect() != whole:
+                self.image = QImage(whole.size(), _FORMAT)
             with QPainter(self.image) as painter:
                 paint(painter, camera)
         else:
-            for part in parts:
+            self._scroll(place.topLeft(), whole)
+            for part in filter(QRect.isValid, (*QRegion(whole).subtracted(QRegion(kept)), stale)):
                 patch = painted_image(camera.part(part), paint)
                 with QPainter(self.image) as painter:
                     painter.drawImage(part.topLeft(), patch, QRect(QPoint(), part.size()))
         self.camera = camera
 
-    def _scroll(self, earlier: Camera, camera: Camera, changed: Iterable[Rect]) -> list[QRect]:
-        """Moves the image to a camera, and returns the parts that are left to paint."""
-        view = camera.device_rect
-        dx, dy = (now - then for now, then in zip(camera.origin, earlier.origin, strict=True))
-        if not (kept := view & view.translated(dx, dy)).isValid():
-            return [view]
-        if shift := dy * self.image.bytesPerLine() + dx * _PIXEL_BYTES:
+    def _scroll(self, offset: QPoint, whole: QRect) -> None:
+        if self.image.rect() != whole:
+            self.image = self.image.copy(whole.translated(-offset))
+        elif shift := offset.y() * self.image.bytesPerLine() + offset.x() * _PIXEL_BYTES:
             # What runs off the end of a row lands in a part that is painted anew.
             memory = memoryview(self.image.bits())
             length = len(memory) - abs(shift)
             memory[max(0, shift) :][:length] = memory[max(0, -shift) :][:length]
-        stale = reduce(QRect.united, (camera.pixel_rect(area) & kept for area in changed), QRect())
-        parts = [*QRegion(view).subtracted(QRegion(kept))]
-        return [*parts, stale] if stale.isValid() else parts
 
-    def paint(self, painter: QPainter) -> None:
-        """Paints the image pixel for pixel, with a painter whose unit is the view's logical pixel."""
-        assert self.camera
-        painter.drawImage(QRectF(QPointF(), self.image.size().toSizeF() / self.camera.density), self.image)
+    def paint(self, painter: QPainter, view: Camera) -> None:
+        """Paints the image in its place in a view. It is stretched if that has another zoom."""
+        painter.save()
+        painter.scale(1 / view.density, 1 / view.density)
+        painter.drawImage(self.place_for(view), self.image)
+        painter.restore()
 
     def place_for(self, camera: Camera) -> QRect:
         """Returns the device pixels that the image covers in another camera's view."""

@@ -225,6 +225,7 @@ class Renderer:
     def paint_ground(self, painter: QPainter, camera: Camera, surround: QColor) -> None:
         if surround != self._surround:
             self._surround, self._prepared_for, self._all_changed = surround, None, True
+        view, camera = camera, self._ground.camera_for(camera)
         changed = [] if self._prepared_for == camera else self._prepare(camera)
         self._prepared_for, self._is_stretched = None, False
         if changed is None:
@@ -232,7 +233,7 @@ class Renderer:
         changed = (changed or []) + (self._overlay.prepare(camera) if self._overlay else [])
         self._ground.update(camera, changed, partial(self._paint_part, surround=surround))
         self._prepared_for, self._is_edited = camera, False
-        self._ground.paint(painter)
+        self._ground.paint(painter, view)
 
     def _prepare(self, camera: Camera) -> list[Rect] | None:
         """Gets ready to paint a view. Returns the squares that have changed, or None if all may have."""
@@ -306,8 +307,8 @@ class Renderer:
         place = self._ground.place_for(camera)
         for margin in QRegion(camera.device_rect).subtracted(QRegion(place)):
             painter.drawImage(margin.topLeft(), painted_image(camera.part(margin), self._paint_plain_part))
-        painter.drawImage(place, self._ground.image)
         painter.restore()
+        self._ground.paint(painter, camera)
 
     def _paint_plain_part(self, painter: QPainter, camera: Camera) -> None:
         painter.fillRect(painter.viewport(), self._surround)
@@ -329,6 +330,10 @@ class Renderer:
         painter.restore()
         others = [place for place in self._others if place[0].id not in without]
         paint_way_marks(painter, self.whole, self.floor, others, camera)
+
+    def draw_sprites(self, camera: Camera) -> Iterator[None]:
+        """Draws in steps the tokens' sprites that a camera will need."""
+        return self._token_painter.draw_sprites(self.map, self.places, camera)
 
     def paint_ink(self, painter: QPainter, camera: Camera) -> None:
         paint_ink(painter, (each for each in in_order(self.whole.ink) if each.floor == self.floor), camera)

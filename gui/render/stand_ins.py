@@ -35,6 +35,10 @@ class PlainEdits:
     """Shows in plain colours how an area has been edited, over its old art, until the new art is ready."""
 
     def __init__(self, earlier: FloorVersion, now: FloorVersion, area: Rect, look: Look) -> None:
+        alike = {
+            name for name in ("walls", "features") if getattr(earlier.map, name) is getattr(now.map, name)
+        }
+        look = replace(look, hidden=look.hidden | alike) if earlier.map.shapes is now.map.shapes else look
         old, new = (cut_unlit_scene(each.map, each.walls, area, look) for each in (earlier, now))
         self._area, self._look, self._squares = area, look, QImage()
         if (edited := edited_squares(old, new)).any():

@@ -1,6 +1,6 @@
 """Works out where tokens lie, and paints them there."""
 
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Iterator
 from functools import partial
 from typing import NamedTuple
 
@@ -170,7 +170,8 @@ def token_under(places: TokenPlaces, spot: Spot) -> Token | None:
     there = [
         (token, disc)
         for token, disc in reversed(places)
-        if token.footprint.holds(square) or disc.contains(*spot)
+        if (token.at[0] <= square[0] and token.at[1] <= square[1] and token.footprint.holds(square))
+        or disc.contains(*spot)
     ]
     return next((token for token, disc in there if disc.contains(*spot)), there[0][0] if there else None)
 
@@ -220,6 +221,14 @@ class TokenPainter:
                 _paint_placed(painter, placed, camera.origin, camera.density)
             if token.elevation:
                 _paint_elevation(painter, map_, token, on_screen(disc, camera), camera)
+
+    def draw_sprites(self, map_: Map, places: TokenPlaces, camera: Camera) -> Iterator[None]:
+        """Draws, one at each step, the sprites that `paint` would need."""
+        near, pixels = QRectF(*camera.visible.grown(1)), camera.scale * camera.density
+        for token, disc in places:
+            if near.intersects(disc):
+                _place_sprite(self._sprite, map_, token, QPointF(), disc.width() * pixels, camera)
+                yield
 
     def _sprite(self, face: Face, pixels: int, badge: int) -> QImage:
         return self._sprites.get(token_sprite, face, pixels, badge, cache=self._sprites)

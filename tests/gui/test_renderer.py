@@ -78,6 +78,7 @@ def test_art_stays_on_show_through_an_edit_and_a_zoom_at_once(themed, qtbot, mon
     expected, after = before.scaled(128, 128), painted(renderer, 16)
     assert after == painted(renderer, 16) != expected
     assert after.copy(0, 0, 80, 80) == expected.copy(0, 0, 80, 80)
+    render_queues.stop()
 
 
 def test_a_token_that_is_down_fades(themed):
@@ -191,6 +192,7 @@ def test_a_new_prop_and_a_new_shape_show_before_their_art_is_ready(themed, qtbot
         for x, y in ((2, 2), (4, 6), (5, 2))
     ]
     assert changed == [True, True, False]
+    render_queues.stop()
 
 
 @pytest.mark.parametrize(("first_x", "ready"), [(3, True), (4, False)])
