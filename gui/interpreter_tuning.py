@@ -1,5 +1,6 @@
 """Keeps the interpreter's own habits from stalling the window."""
 
+import ctypes
 import gc
 import sys
 from importlib import import_module
@@ -12,14 +13,18 @@ from masume.gui.workspace import Workspace
 
 _SWITCH_S = 0.0002
 """Art is drawn on a thread. The window waits this long for the interpreter after every call into Qt."""
+_M_ARENA_MAX = -8
+"""glibc gives each thread a heap of its own unless this is 1, and each keeps its own freed pictures."""
 _LOOK_MS = 200
 _COLLECTIONS = 700, 10, 100
 """Python's own thresholds, but for that of a full collection, which is the one that can be felt."""
 
 
 def tune_interpreter(workspace: Workspace) -> None:
-    """Tunes thread switching and garbage collection, for the life of the program."""
+    """Tunes thread switching, the heap and garbage collection, for the life of the program."""
     sys.setswitchinterval(_SWITCH_S)
+    if sys.platform == "linux":
+        ctypes.CDLL(None).mallopt(_M_ARENA_MAX, 1)
     # A full collection would read every wall of every open map. Closing a map is what leaves garbage there.
     workspace.added.connect(lambda _tab: gc.freeze())
     workspace.closed.connect(lambda _tab: gc.unfreeze())

@@ -55,6 +55,7 @@ class MapView(QWidget):
         self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
         self.grabGesture(Qt.GestureType.PinchGesture)
         render_queues.finished.connect(self._art_arrived)
+        render_queues.art.served.connect(self._show_art)
 
     def _art_arrived(self) -> None:
         """Shows new art.

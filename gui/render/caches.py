@@ -2,7 +2,7 @@
 
 import threading
 from collections.abc import Callable, Hashable
-from operator import attrgetter
+from math import inf
 from typing import Any, TypeVar
 
 from cachetools import LRUCache
@@ -30,7 +30,8 @@ class ResultCache:
         self, capacity: int, size_of: Callable[[Any], int] | None = None, pause: WorkerPause | None = None
     ) -> None:
         """`capacity` is in the units of `size_of`, or else it is a number of results."""
-        self._results: LRUCache[Hashable, Any] = LRUCache(capacity, size_of)
+        self.capacity = capacity
+        self._results: LRUCache[Hashable, Any] = LRUCache(inf, size_of)
         self._lock = threading.Lock()
         self._pause = pause
 
@@ -41,6 +42,8 @@ class ResultCache:
         """
         if self._pause:
             self._pause.wait()
+        # A cancelled job stops here.
+        report()
         key = hashkey(make, *arguments)
         with self._lock:
             try:
@@ -48,12 +51,12 @@ class ResultCache:
                 return result
             except KeyError:
                 pass
-        # A cancelled job stops here, before it makes anything more.
-        report()
         result = make(*arguments, **helpers)
-        if self._results.getsizeof(result) <= self._results.maxsize:
-            with self._lock:
-                self._results[key] = result
+        with self._lock:
+            self._results[key] = result
+            # The newest stays however large it is, since it is often asked for many times running.
+            while self._results.currsize > self.capacity and len(self._results) > 1:
+                self._results.popitem()
         return result
 
 
@@ -62,25 +65,21 @@ def _keep_freed_memory() -> None:
     bytes(24 * MIB)
 
 
+def part_bytes(part: Any) -> int:
+    return image_bytes(part) if part is None or isinstance(part, QImage) else int(part.nbytes) + _ENTRY_BYTES
+
+
 class ArtCache:
     """Holds the parts that terrain art is put together from. A worker that asks for one obeys `pause`."""
 
     def __init__(self, pause: WorkerPause | None = None) -> None:
         _keep_freed_memory()
-        self.sprites = ResultCache(32 * MIB, image_bytes, pause)
-        """Sprites and textures are slow to draw."""
-        self.tiles = ResultCache(32 * MIB, image_bytes, pause)
-        """Tiles of edges and of ground are many and quick to make, and must not push the sprites out."""
-        self.arrays = ResultCache(24 * MIB, attrgetter("nbytes"))
-        """Colour tables and distances are what the tiles of edges are made from."""
-        self.patterns = ResultCache(56 * MIB, attrgetter("nbytes"), pause)
-        """One period of each natural ground's tones serves the whole map."""
-        self.surveys = ResultCache(4)
+        self.parts = ResultCache(160 * MIB, part_bytes, pause)
+        """Stamps, tiles and fields share one budget, so that what is in use crowds out the rest."""
+        self.drawings = ResultCache(64 * MIB, part_bytes, pause)
+        """Drawings serve every size of square, but are seldom needed once they have been stamped."""
+        self.surveys = ResultCache(2)
         """A scene's land is measured once, and is then needed only until that scene is drawn."""
-        self.drawings = ResultCache(64 * MIB, attrgetter("size"), pause)
-        """Drawings serve every size of square."""
-        self.stamps = ResultCache(80 * MIB, image_bytes, pause)
-        self.sprite_stamps = ResultCache(16 * MIB, lambda stamp: stamp.size + _ENTRY_BYTES, pause)
         self.extents = ResultCache(16384)
         self.edge_points = ResultCache(8192)
 

@@ -1,8 +1,8 @@
 """Draws the art of chunks on the worker. Neighbours are drawn as one, since each drawing has a costly rim."""
 
 from collections.abc import Hashable, Sequence
-from dataclasses import dataclass, replace
-from functools import cached_property, reduce
+from dataclasses import replace
+from functools import reduce
 from typing import NamedTuple
 
 import numpy as np
@@ -17,6 +17,7 @@ from masume.gui.render.art.drawing import FORMAT
 from masume.gui.render.art.plain import paint_plain_things
 from masume.gui.render.caches import ArtCache
 from masume.gui.render.chunk_store import ChunkKey, ChunkStore
+from masume.gui.render.render_queue import SeveralResults
 from masume.gui.render.scene import LIGHT_REACH, MARGIN, TerrainScene, props_reaching, strokes_of
 from masume.gui.render.worker_pause import WorkerPause
 
@@ -38,50 +39,38 @@ class WantedChunk(NamedTuple):
     """Later art for the same place in the same view has the same value here."""
 
 
-@dataclass(eq=False)
-class SharedArt:
-    """Draws a part of a scene once, for all the chunks that take a piece of it and are not on the disk."""
-
-    scene: TerrainScene
-    chunks: Sequence[WantedChunk]
-    level: int
-    cache: ArtCache
-    store: ChunkStore | None
-
-    @cached_property
-    def _stored(self) -> dict[ChunkKey, QImage]:
-        found = {chunk.key: self.store.read(chunk.key) for chunk in self.chunks} if self.store else {}
-        return {key: image for key, image in found.items() if image is not None}
-
-    @cached_property
-    def _drawn(self) -> tuple[Rect, QImage]:
-        area = reduce(Rect.union, (chunk.changed for chunk in self.chunks if chunk.key not in self._stored))
-        scene = self.scene if area == self.scene.area else self.scene.part(area)
-        return area, art.draw_scene(scene, self.level, self.cache)
-
-    def art_of(self, chunk: WantedChunk) -> QImage:
-        if chunk.key in self._stored:
-            return self._stored[chunk.key]
-        (drawn_area, drawn), area, level = self._drawn, chunk.area, self.level
-        source = QRect(*(side * level for side in chunk.changed.moved(-drawn_area.x, -drawn_area.y)))
-        if chunk.old is None:
-            image = drawn.copy(source)
+def draw_chunks(
+    scene: TerrainScene, chunks: Sequence[WantedChunk], level: int, cache: ArtCache, store: ChunkStore | None
+) -> SeveralResults:
+    """Reads the chunks that are on the disk, and draws one part of a scene for all the rest."""
+    images, missing = SeveralResults(), []
+    for chunk in chunks:
+        if chunk.changed.empty:
+            images[chunk.key] = chunk.old
+        elif store and (stored := store.read(chunk.key)):
+            images[chunk.key] = stored
         else:
-            image = chunk.old.convertToFormat(FORMAT)
-            with QPainter(image) as painter:
-                painter.setCompositionMode(QPainter.CompositionMode.CompositionMode_Source)
-                painter.drawImage(QPoint(*chunk.changed.moved(-area.x, -area.y)[:2]) * level, drawn, source)
-        image = _marked_opaque(image)
-        if self.store:
-            self.store.add(chunk.place, chunk.key, image)
-        return image
-
-
-def unchanged_art(chunk: WantedChunk, old: QImage, store: ChunkStore | None) -> QImage:
-    """Returns the art of a chunk whose scene has changed in nothing that shows."""
+            missing.append(chunk)
+    if missing:
+        area = reduce(Rect.union, (chunk.changed for chunk in missing))
+        drawn = art.draw_scene(scene if area == scene.area else scene.part(area), level, cache)
+        images.update({chunk.key: _marked_opaque(_cut_out(chunk, drawn, area, level)) for chunk in missing})
     if store:
-        store.add(chunk.place, chunk.key, old)
-    return QImage(old)
+        for chunk in chunks:
+            store.add(chunk.place, chunk.key, images[chunk.key])
+    return images
+
+
+def _cut_out(chunk: WantedChunk, drawn: QImage, drawn_area: Rect, level: int) -> QImage:
+    """Returns a chunk's art: a copy of its old art, if any, with the changed squares taken from `drawn`."""
+    source = QRect(*(side * level for side in chunk.changed.moved(-drawn_area.x, -drawn_area.y)))
+    if chunk.old is None:
+        return drawn.copy(source)
+    image, within = chunk.old.convertToFormat(FORMAT), chunk.changed.moved(-chunk.area.x, -chunk.area.y)
+    with QPainter(image) as painter:
+        painter.setCompositionMode(QPainter.CompositionMode.CompositionMode_Source)
+        painter.drawImage(QPoint(within.x, within.y) * level, drawn, source)
+    return image
 
 
 def _cost(area: Rect) -> int:
@@ -90,18 +79,22 @@ def _cost(area: Rect) -> int:
 
 def grouped(areas: Sequence[Rect], longest: int) -> list[tuple[Rect, list[int]]]:
     """Joins areas wherever one drawing is quicker than two. Each group lists the indexes of its areas."""
-    groups: list[tuple[Rect, list[int]]] = []
-    for index, area in enumerate(areas):
-        for number, (whole, members) in enumerate(groups):
-            joined = whole.union(area)
-            # A full row has room below it for the chunks that come next.
-            spare = _cost(area) // 2 if len(members) > 1 else 0
-            if max(joined[2:]) <= longest and _cost(joined) <= _cost(whole) + _cost(area) + spare:
-                groups[number] = joined, [*members, index]
-                break
-        else:
-            groups.append((area, [index]))
-    return groups
+
+    def cheapest(indexes: list[int]) -> list[tuple[Rect, list[int]]]:
+        whole = reduce(Rect.union, (areas[index] for index in indexes))
+        axis = int(whole.height > whole.width)
+        middle = whole[axis] + whole[axis + 2] / 2
+        first = [index for index in indexes if areas[index][axis] + areas[index][axis + 2] / 2 <= middle]
+        if len(first) == len(indexes):
+            # They lie in one row or one column, so that only the order tells them apart.
+            first = indexes[: len(indexes) // 2]
+        if not first:
+            return [(whole, indexes)]
+        apart = cheapest(first) + cheapest([index for index in indexes if index not in first])
+        joined = max(whole[2:]) <= longest and _cost(whole) <= sum(_cost(area) for area, _indexes in apart)
+        return [(whole, indexes)] if joined else apart
+
+    return cheapest(list(range(len(areas)))) if areas else []
 
 
 def _marked_opaque(image: QImage) -> QImage:

@@ -43,6 +43,20 @@ def _code_digest() -> bytes:
     return digest.digest()
 
 
+def _unpacked(packed: bytes) -> QImage | None:
+    """Returns the image in a file's bytes, or None if they are damaged or were only partly written."""
+    try:
+        if not _HEADER.size < zstandard.frame_content_size(packed) <= _MOST_UNWRITTEN:
+            return None
+        content = zstandard.decompress(packed)
+    except zstandard.ZstdError:
+        return None
+    (width, height, opaque), pixels = _HEADER.unpack_from(content), content[_HEADER.size :]
+    return (
+        QImage(pixels, width, height, _FORMATS[opaque]).copy() if len(pixels) == 4 * width * height else None
+    )
+
+
 class ChunkStore:
     """Reads and writes the chunks in a folder, and deletes those used least lately. Threads may share one."""
 
@@ -61,15 +75,14 @@ class ChunkStore:
         """Returns a chunk, or None if it has no file or a damaged one."""
         path = self._path(key)
         try:
-            content = zstandard.decompress(path.read_bytes())
-            width, height, opaque = _HEADER.unpack_from(content)
+            packed = path.read_bytes()
             path.touch()
-        except (OSError, MemoryError, zstandard.ZstdError, struct.error):
+        except OSError:
             return None
-        pixels = content[_HEADER.size :]
-        if not pixels or len(pixels) != 4 * width * height:
-            return None
-        return QImage(pixels, width, height, _FORMATS[opaque]).copy()
+        if (image := _unpacked(packed)) is None:
+            with suppress(OSError):
+                path.unlink()
+        return image
 
     def add(self, place: Hashable, key: ChunkKey, image: QImage) -> None:
         """Notes a chunk for the next `write`, in place of any that an edit has outdated at that `place`."""
@@ -88,7 +101,8 @@ class ChunkStore:
             compressor = zstandard.ZstdCompressor(level=1, write_checksum=True)
             for key, image in chunks:
                 header = _HEADER.pack(image.width(), image.height(), not image.hasAlphaChannel())
-                self._path(key).write_bytes(compressor.compress(header + image.constBits()))
+                if not (path := self._path(key)).exists():
+                    path.write_bytes(compressor.compress(header + image.constBits()))
             self._delete_oldest()
 
     def _delete_oldest(self) -> None:

@@ -23,12 +23,11 @@ from masume.core.model.map import Map
 from masume.core.placement.wall_index import WallIndex
 from masume.gui.render.camera import Camera
 from masume.gui.render.chunk_jobs import (
-    SharedArt,
     WantedChunk,
+    draw_chunks,
     draw_distant,
     draw_with_walls,
     grouped,
-    unchanged_art,
 )
 from masume.gui.render.fires import FIRE_REACH
 from masume.gui.render.fog import NIGHT
@@ -36,13 +35,14 @@ from masume.gui.render.map_changes import changed_areas, changed_fires, withdraw
 from masume.gui.render.render_queue import RenderJob, RenderQueues
 from masume.gui.render.scene import (
     FOG_CARRY,
+    LIGHT_REACH,
     MARGIN,
     Look,
     TerrainScene,
     cut_scene,
     cut_unlit_scene,
 )
-from masume.gui.render.scene_changes import reach_of, reach_of_changes
+from masume.gui.render.scene_changes import reach_of_changes
 from masume.gui.render.stand_ins import FloorVersion, PlainEdits, edited_squares, paint_without_art
 
 LEVELS = (1, 2, 4, 8, 16, 24, 32, 48, 64, 96, 128, 192, 256)
@@ -51,8 +51,6 @@ FIRST_ART_LEVEL = 16
 
 
 _MOST_SLOTS_OUT_OF_VIEW = 600
-_VIEWS_KEPT = 2.2
-"""The cache has room for this many times the art in view: an edit or a zoom needs the old and the new."""
 _MOST_CUT = 5000
 """With more walls and props than this, the worker finds the walls of a distant view, and not the window."""
 _GROUP_PIXELS = 768
@@ -170,7 +168,7 @@ class Chunks:
         self._queues.idle.cancel(self)
         self._heading, self._revision = (0, 0), self._revision + 1
         carry = FOG_CARRY if map_.fog else 0
-        self._outdate({*(reach_of(area.grown(carry)) for area in touched), *fires}, earlier)
+        self._outdate({*(area.grown(carry + MARGIN + LIGHT_REACH) for area in touched), *fires}, earlier)
         for area in touched:
             self._note_edit(area.grown(max(1, carry)))
         for area in withdrawn_areas(old, map_) if self._for_players else ():
@@ -423,28 +421,29 @@ class Chunks:
 
         `cut` is a scene that has just been cut, of which the worker may take parts.
         """
-        wanted: list[tuple[_Slot, WantedChunk]] = []
-        store = self._queues.chunk_store
-        for slot in slots:
-            if not slot.scene:
-                continue
-            old = self._queues.art.get(slot.shown[1]) if slot.shown else None
-            changed = reach_of_changes(slot.shown[0], slot.scene) if old and slot.shown else slot.area
-            chunk = WantedChunk((slot.scene.key, level), slot.area, changed, old, slot.place)
-            if old and changed.empty:
-                slot.job = slot.key, partial(unchanged_art, chunk, old, store)
-            else:
-                wanted.append((slot, chunk))
+        wanted = {slot: self._wanted(slot, slot.scene) for slot in slots if slot.scene}
+        drawn = [slot for slot, chunk in wanted.items() if not chunk.changed.empty]
         longest = max(2 * chunk_side(level), _GROUP_PIXELS // level, min(16, 2 * _GROUP_PIXELS // level))
-        for whole, indexes in grouped([chunk.changed for _slot, chunk in wanted], longest):
+        groups = [
+            (whole, [drawn[index] for index in indexes])
+            for whole, indexes in grouped([wanted[slot].changed for slot in drawn], longest)
+        ]
+        # Those that look as they did go with the first group, so as not to wait for a turn of their own.
+        if same := [slot for slot in wanted if slot not in drawn]:
+            groups = groups or [(same[0].area, [])]
+            groups[0][1].extend(same)
+        cache, store = self._queues.art_cache, self._queues.chunk_store
+        for whole, members in groups:
             scene = cut if cut and cut.area.encloses(whole) else self._scenes.get(whole)
             scene = scene or cut_scene(self._map, self._walls, whole, self._look)
-            members = [wanted[index] for index in indexes]
-            shared = SharedArt(
-                scene, [chunk for _slot, chunk in members], level, self._queues.art_cache, store
-            )
-            for slot, chunk in members:
-                slot.job, slot.group = (slot.key, partial(shared.art_of, chunk)), whole
+            job = partial(draw_chunks, scene, [wanted[slot] for slot in members], level, cache, store)
+            for slot in members:
+                slot.job, slot.group = (slot.key, job), whole
+
+    def _wanted(self, slot: _Slot, scene: TerrainScene) -> WantedChunk:
+        old = self._queues.art.get(slot.shown[1]) if slot.shown else None
+        changed = reach_of_changes(slot.shown[0], scene) if old and slot.shown else slot.area
+        return WantedChunk((scene.key, slot.level), slot.area, changed, old, slot.place)
 
     def _all_slots(self) -> list[_Slot]:
         return [*self._slots_out_of_view.values(), *self._slots_in_view.values()]
@@ -458,9 +457,7 @@ class Chunks:
             in_view[key] = slot or _Slot(level, _tile(place, chunk_side(level)).clip(self._map.bounds))
         self._slots_out_of_view.update(self._slots_in_view)
         self._slots_in_view = in_view
-        self._queues.art.reserve(
-            self, round(_VIEWS_KEPT * len(places) * (chunk_side(level) * level) ** 2 * 4)
-        )
+        self._queues.fit_to_view(self, 4 * len(places) * (chunk_side(level) * level) ** 2)
         return list(in_view.values())
 
     @staticmethod

@@ -5,6 +5,7 @@ import threading
 from collections.abc import Callable, Hashable
 from concurrent.futures import Future
 from contextlib import AbstractContextManager
+from itertools import product
 from math import inf
 from pathlib import Path
 from typing import Any
@@ -21,29 +22,40 @@ from masume.gui.render.idle_work import IdleWork
 from masume.gui.render.worker_pause import WorkerPause
 
 RenderJob = Callable[[], Any]
-"""A job returns an object with a `sizeInBytes` method."""
+"""A job returns an object with a `sizeInBytes` method, or else `SeveralResults`."""
+_VIEWS_KEPT = 2.1
+"""There is room for this many times the art in view: an edit or a zoom needs the old and the new."""
+_PARTS_BYTES, _PARTS_A_VIEW = 32 * MIB, 1.75
+"""The art's parts may take so much, and so many times the art in view besides."""
+_DRAWINGS_BYTES = 20 * MIB
+_SPARE_BYTES = 10 * MIB
+"""This is for thumbnails and the like."""
 _STORE_AFTER_MS = 2000
 """Chunks go to the disk once no art has come for this long, so a brush stroke writes only its result."""
+
+
+class SeveralResults(dict[Hashable, Any]):
+    """Holds, by key, the results of a job that was requested under several keys."""
 
 
 class RenderQueue(QObject):
     """Runs jobs on one worker and caches their results by content, so undo and both windows reuse them."""
 
     finished = Signal()
-    _made = Signal(object, object)
+    served = Signal()
+    """Some client has all that it asked for, though others may still be waiting."""
+    _made = Signal(object, bool)
 
-    def __init__(self, spare_bytes: int, pause: WorkerPause, parent: QObject | None = None) -> None:
-        """It keeps `spare_bytes` of results, besides what its clients `reserve`."""
+    def __init__(self, most_bytes: int, pause: WorkerPause, parent: QObject | None = None) -> None:
         super().__init__(parent)
-        self._spare_bytes = spare_bytes
-        self._reserved: WeakKeyDictionary[object, int] = WeakKeyDictionary()
+        self.most_bytes = most_bytes
         # No result counts for more than half, so the last two stay however large they are.
         self._results: LRUCache[Hashable, Any] = LRUCache(
-            inf, lambda result: min(result.sizeInBytes(), spare_bytes // 2)
+            inf, lambda result: min(result.sizeInBytes(), most_bytes // 2)
         )
         self._requests: dict[object, dict[Hashable, RenderJob]] = {}
         """A job stays here until it has ended."""
-        self._running: tuple[Hashable, Progress] | None = None
+        self._running: tuple[Hashable, RenderJob, Progress] | None = None
         self._ended: set[Hashable] = set()
         """The results of these jobs are on their way to the GUI thread."""
         self._lock = threading.Lock()
@@ -54,10 +66,6 @@ class RenderQueue(QObject):
     def get(self, key: Hashable) -> Any:
         """Returns the result of the job with this key, or None if there is none yet."""
         return self._results.get(key)
-
-    def reserve(self, client: object, size: int) -> None:
-        """Makes room for `size` more bytes of results, for as long as the client lives."""
-        self._reserved[client] = size
 
     def request(self, client: object, jobs: dict[Hashable, RenderJob]) -> None:
         """Replaces what a client is waiting for. Its jobs are done in order, and clients take turns.
@@ -74,8 +82,10 @@ class RenderQueue(QObject):
 
     def _cancel_if_unwanted(self) -> None:
         if self._running:
-            key, progress = self._running
-            progress.cancelled = not any(key in jobs for jobs in self._requests.values())
+            key, job, progress = self._running
+            progress.cancelled = not any(
+                key in jobs or job in jobs.values() for jobs in self._requests.values()
+            )
 
     @property
     def busy(self) -> bool:
@@ -100,8 +110,8 @@ class RenderQueue(QObject):
             # The client goes to the back of the line.
             self._requests[client] = self._requests.pop(client)
             key, job = next(iter(self._requests[client].items()))
-            self._running = key, Progress()
-            return key, job, self._running[1]
+            self._running = key, job, Progress()
+            return self._running
 
     def _work(self) -> None:
         while task := self._next():
@@ -114,29 +124,32 @@ class RenderQueue(QObject):
                 continue
             except Exception as error:
                 result = error
-            self._end(key)
-            self._made.emit(key, result)
+            self._end(result if isinstance(result, SeveralResults) else SeveralResults({key: result}))
 
-    def _end(self, key: Hashable) -> None:
+    def _end(self, results: SeveralResults) -> None:
         with self._lock:
-            self._running = None
-            self._ended.add(key)
-            for jobs in self._requests.values():
+            self._running, clients = None, len(self._requests)
+            self._ended.update(results)
+            for jobs, key in product(self._requests.values(), results):
                 jobs.pop(key, None)
             self._requests = {client: jobs for client, jobs in self._requests.items() if jobs}
+            served = len(self._requests) < clients
+        self._made.emit(list(results.items()), served)
 
-    def _keep(self, key: Hashable, result: Any) -> None:
-        if isinstance(result, Exception):
-            # The key stays among the ended, so that a job which fails is not tried again on every paint.
-            sys.excepthook(type(result), result, result.__traceback__)
-            return
-        with self._lock:
-            self._ended.discard(key)
-        self._results[key] = result
-        most_bytes = self._spare_bytes + sum(self._reserved.values())
-        while self._results.currsize > most_bytes:
+    def _keep(self, results: list[tuple[Hashable, Any]], served: bool) -> None:
+        for key, result in results:
+            if isinstance(result, Exception):
+                # The key stays among the ended, so that a job which fails is not tried again on every paint.
+                sys.excepthook(type(result), result, result.__traceback__)
+                return
+            self._results[key] = result
+            with self._lock:
+                self._ended.discard(key)
+        while self._results.currsize > self.most_bytes:
             self._results.popitem()
         self.finished.emit()
+        if served:
+            self.served.emit()
 
 
 class RenderQueues(QObject):
@@ -151,16 +164,27 @@ class RenderQueues(QObject):
         super().__init__(parent)
         self.pause = WorkerPause()
         self.art_cache = ArtCache(self.pause)
-        self.art = RenderQueue(16 * MIB, self.pause, self)
+        self.art = RenderQueue(_SPARE_BYTES, self.pause, self)
         self.pictures = RenderQueue(256 * MIB, self.pause, self)
         self.idle = IdleWork(self.pause, self)
         self.idle.finished.connect(self.finished)
         self.art.finished.connect(self.finished)
         self.pictures.finished.connect(self.finished)
+        self.art_cache.drawings.capacity = _DRAWINGS_BYTES
+        self._view_bytes: WeakKeyDictionary[object, int] = WeakKeyDictionary()
+        self.fit_to_view(self, 0)
         self.chunk_store = ChunkStore(chunk_folder) if chunk_folder else None
         self._store_timer = QTimer(self, singleShot=True, interval=_STORE_AFTER_MS)
         self._store_timer.timeout.connect(self._store_chunks)
-        self.art.finished.connect(self._store_timer.start)
+        if self.chunk_store:
+            self.art.finished.connect(self._store_timer.start)
+
+    def fit_to_view(self, view: object, art_bytes: int) -> None:
+        """Sizes the caches for all the views that are alive, of which this one shows so much art."""
+        self._view_bytes[view] = art_bytes
+        shown = sum(self._view_bytes.values())
+        self.art.most_bytes = _SPARE_BYTES + round(_VIEWS_KEPT * shown)
+        self.art_cache.parts.capacity = _PARTS_BYTES + round(_PARTS_A_VIEW * shown)
 
     def _store_chunks(self) -> None:
         if self.chunk_store:
@@ -178,5 +202,6 @@ class RenderQueues(QObject):
         self.idle.stop()
         self.art.stop()
         self.pictures.stop()
+        self._store_timer.stop()
         if self.chunk_store:
             self.chunk_store.write()

@@ -118,7 +118,10 @@ class TerrainScene:
             return hashlib.blake2b(lit, digest_size=16).digest()
         look = (self.look.style, self.look.setting, self.look.grid, self.look.pictured or self.look.numbers)
         grounds = [(int(material), picture.id, side) for material, (picture, side) in self.grounds.items()]
-        things = self._walls_and_props_key, [*map(_plain_shape, self.shapes)]
+        things = (
+            self._walls_and_props_key,
+            [_plain_shape(shape, self.area.grown(MARGIN)) for shape in self.shapes],
+        )
         # Version 2 writes equal values alike, whichever of them are the same object.
         digest = hashlib.blake2b(marshal.dumps((*self.area, *self.inside, look, grounds, things), 2))
         for layer in LAYERS:
@@ -159,11 +162,13 @@ def _plain_prop(prop: Feature) -> tuple[object, ...]:
     return prop.prop, tuple(prop.pose), bool(prop.free), prop.secret, prop.variant, prop.picture, rule
 
 
-def _plain_shape(shape: Shape) -> tuple[object, ...]:
+def _plain_shape(shape: Shape, near: Rect) -> tuple[object, ...]:
+    """Leaves out paint that is too far away to show, so that a stroke on a shape spares the rest of it."""
+    painted = sorted(each for each in shape.painted_over if near.holds(each[1:])), bool(shape.painted_over)
     rules = (shape.material, shape.surface, shape.obstacle, shape.ceiling)
     line = (shape.kind, shape.points, shape.form, shape.closed, shape.corners, shape.width)
     built = (shape.wall, shape.wall_kind, shape.style, shape.level, shape.end_level, shape.angle)
-    return line, built, [None if rule is None else int(rule) for rule in rules], sorted(shape.painted_over)
+    return line, built, [None if rule is None else int(rule) for rule in rules], painted
 
 
 def _touches(stroke: WallStroke, area: Rect) -> bool:

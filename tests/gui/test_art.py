@@ -23,7 +23,7 @@ from masume.gui.render.art import (
     paper_colour,
 )
 from masume.gui.render.art.drawing import blank_image
-from masume.gui.render.caches import ArtCache, ResultCache, image_bytes
+from masume.gui.render.caches import ArtCache, ResultCache, image_bytes, part_bytes
 from masume.gui.render.legend import draw_legend, legend_groups
 from masume.gui.render.renderer import PictureRenderer
 from masume.gui.render.rule_overlay import paint_rules
@@ -151,7 +151,7 @@ def test_every_pixel_is_painted(look):
 def test_threads_that_share_a_tiny_cache_draw_the_same():
     scene = scene_of(jumble(2), Look(), Rect(4, 4, 4, 4))
     expected, tiny = draw_scene(scene, 16), ArtCache()
-    tiny.sprites, tiny.tiles = ResultCache(200_000, image_bytes), ResultCache(200_000, image_bytes)
+    tiny.parts = ResultCache(400_000, part_bytes)
     with ThreadPoolExecutor(3) as pool:
         assert list(pool.map(draw_scene, [scene] * 3, [16] * 3, [tiny] * 3)) == [expected] * 3
 

@@ -16,7 +16,7 @@ from masume.core.model.layers import Grid
 FORMAT = QImage.Format.Format_ARGB32_Premultiplied
 _INTERSECT, _REPLACE = Qt.ClipOperation.IntersectClip, Qt.ClipOperation.ReplaceClip
 _SMOOTH = QPainter.RenderHint.Antialiasing | QPainter.RenderHint.SmoothPixmapTransform
-_MARK_BYTES, _ELEMENT_BYTES = 900, 32
+_MARK_BYTES, _ELEMENT_BYTES = 800, 32
 HEIGHT_STEPS = 60
 """An image of heights counts this many steps to a square, so nothing stands much higher than four."""
 
@@ -63,7 +63,7 @@ class Stamp(NamedTuple):
     heights: QImage | None
 
     @property
-    def size(self) -> int:
+    def nbytes(self) -> int:
         return sum(image.sizeInBytes() for image in self if image is not None)
 
 
@@ -85,7 +85,7 @@ class Drawing:
         return self.colours + self.solids + self.hanging
 
     @cached_property
-    def size(self) -> int:
+    def nbytes(self) -> int:
         """Returns about how many bytes it takes."""
         elements = sum(mark.path.elementCount() for mark in self._marks)
         return (len(self._marks) + 1) * _MARK_BYTES + elements * _ELEMENT_BYTES + self.picture_bytes

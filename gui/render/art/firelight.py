@@ -41,7 +41,7 @@ def firelight(
             continue
         if fire.colour not in by_colour:
             by_colour[fire.colour] = np.zeros(coarse.shape, np.float32)
-        light = cache.arrays.get(_light_map, fire)[_samples_of(fire).part(shared)[1]]
+        light = cache.parts.get(_light_map, fire)[_samples_of(fire).part(shared)[1]]
         by_colour[fire.colour][coarse.part(shared)[1]] += light
     if not by_colour:
         return None

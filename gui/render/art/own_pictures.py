@@ -33,7 +33,7 @@ def _decoded(picture: Picture) -> QImage:
 
 def _fitted(picture: Picture, width: int, height: int, paper: bool, cache: ArtCache) -> QImage:
     """Returns a picture at a size. On `paper`, which is for ink, it is in pale greys."""
-    image = cache.sprites.get(_decoded, picture).scaled(
+    image = cache.parts.get(_decoded, picture).scaled(
         width, height, mode=Qt.TransformationMode.SmoothTransformation
     )
     if paper:
@@ -58,7 +58,7 @@ def _own_prop(
     cache: ArtCache,
 ) -> None:
     width, depth = (min(_LARGEST, max(1, ceil(side * pixels))) for side in size)
-    image = cache.sprites.get(_fitted, picture, width, depth, pen.ink, cache=cache)
+    image = cache.parts.get(_fitted, picture, width, depth, pen.ink, cache=cache)
     pen.picture(image.transformed(QTransform.fromScale(-1, 1)) if mirrored else image, *size, height)
 
 
@@ -86,7 +86,7 @@ def lay_own_ground(
     picture, side = ground
     width = min(2 * _LARGEST, max(1, round(side * canvas.pixels)))
     depth = min(2 * _LARGEST, max(1, round(width * picture.pixels[1] / picture.pixels[0])))
-    tile = canvas.cache.sprites.get(_fitted, picture, width, depth, False, cache=canvas.cache)
+    tile = canvas.cache.parts.get(_fitted, picture, width, depth, False, cache=canvas.cache)
     canvas.lay(_bare, (1, 1), outline)
     canvas.lay_image(tile, outline, angle, side * canvas.pixels / width)
 

@@ -34,7 +34,7 @@ def mottling_over(area: Rect, per_square: int, cache: ArtCache) -> FloatField:
     """Returns how much lighter the paper makes each point of an area, and of one more point all round."""
     shape = area.height * per_square + 2, area.width * per_square + 2
     return wrapped(
-        cache.arrays.get(_mottling, per_square), area.y * per_square - 1, area.x * per_square - 1, shape
+        cache.parts.get(_mottling, per_square), area.y * per_square - 1, area.x * per_square - 1, shape
     )
 
 
@@ -57,7 +57,7 @@ def tremble(image: QImage, area: Rect, cache: ArtCache) -> None:
     colours = bytes_of(image).reshape(image.height(), -1)
     before = np.pad(colours, ((1, 1), (4, 4)))
     columns = np.arange(area.x * pixels * 4, area.right * pixels * 4)
-    pushes = cache.arrays.get(_tremor, pixels).take(columns, 2, mode="wrap")
+    pushes = cache.parts.get(_tremor, pixels).take(columns, 2, mode="wrap")
     for top in range(0, len(colours), _ROWS):
         band = before[top : top + _ROWS + 2].astype(np.int16)
         down, across = pushes.take(np.arange(len(band) - 2) + top + area.y * pixels, 1, mode="wrap")

@@ -158,7 +158,7 @@ class SceneCanvas:
         """Returns a sprite's stamp, and how much was trimmed from its left and its top."""
         found = self._used.get((sprite, arguments))
         if found is None:
-            stamp = self.cache.sprite_stamps.get(_sprite_stamp, sprite, arguments, self.palette, self.pixels)
+            stamp = self.cache.parts.get(_sprite_stamp, sprite, arguments, self.palette, self.pixels)
             trimmed = QPoint() if stamp.colours is None else stamp.colours.offset()
             found = self._used[sprite, arguments] = stamp, trimmed.x(), trimmed.y()
         return found
@@ -198,7 +198,7 @@ class SceneCanvas:
         for column, row in seen.tiles(_PIECE):
             piece = whole.clip(Rect(column * _PIECE, row * _PIECE, _PIECE, _PIECE))
             origin = (across - piece.x, down - piece.y)
-            stamp = self.cache.sprite_stamps.get(
+            stamp = self.cache.parts.get(
                 render_sprite, draw, arguments, self.palette, self.pixels, origin, piece[2:]
             )
             self._press(x - origin[0], y - origin[1], stamp)
@@ -283,7 +283,7 @@ class SceneCanvas:
         """
         placing = Placing(draw, arguments, self.palette, self.pixels, round(angle, 1) % 360, 1)
         self.lay_image(
-            self.cache.sprites.get(repeating_tile, placing, period, cache=self.cache), outline, angle
+            self.cache.parts.get(repeating_tile, placing, period, cache=self.cache), outline, angle
         )
 
     def lay_image(self, tile: QImage, outline: AnyOutline | None, angle: float = 0, scale: float = 1) -> None:
@@ -358,7 +358,7 @@ class SceneCanvas:
         reach = 0 if shift == (0, 0) else 1
         cases = self._near(region, reach)
         chosen = cases > 0
-        if not self.cache.arrays.get(colour_table, bands, self.pixels)[0]:
+        if not self.cache.parts.get(colour_table, bands, self.pixels)[0]:
             chosen &= cases < FULL
         self._lay_tiles(region.edge, bands, self._points(cases, chosen, reach), shift)
 
@@ -368,7 +368,7 @@ class SceneCanvas:
         pixels = self.pixels
         left = self.left + pixels // 2 - round(shift[0] * pixels)
         top = self.top + pixels // 2 - round(shift[1] * pixels)
-        tiles, arrays = self.cache.tiles, self.cache.arrays
+        parts = self.cache.parts
         period = PERIOD if edge.wobble else 1
         laid: dict[tuple[int, int, int], QImage] = {}
         for x, y, case in points:
@@ -379,7 +379,7 @@ class SceneCanvas:
             kind = (case, x % period, y % period) if 0 < case < FULL else (case, 0, 0)
             tile = laid.get(kind)
             if tile is None:
-                tile = laid[kind] = tiles.get(edge_tile, edge, bands, *kind, pixels, arrays=arrays)
+                tile = laid[kind] = parts.get(edge_tile, edge, bands, *kind, pixels, arrays=parts)
             self.painter.drawImage(across, down, tile)
 
     @cached_property

@@ -99,7 +99,7 @@ class StampSet:
 
     def _image(self, paint: _Painting, piece: Rect) -> QImage | None:
         if (paint, piece) not in self._found:
-            self._found[paint, piece] = self._cache.stamps.get(paint, self._placing, piece, cache=self._cache)
+            self._found[paint, piece] = self._cache.parts.get(paint, self._placing, piece, cache=self._cache)
         return self._found[paint, piece]
 
     def glimmers_at(self, at: Spot) -> Iterator[Glimmer]:

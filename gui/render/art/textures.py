@@ -45,8 +45,8 @@ def _draw_texture(texture: GroundTexture) -> QImage:
 def texture_block(texture: GroundTexture, x: int, y: int, pixels: int, cache: ArtCache) -> QImage:
     """Returns the texture of the two-by-two block whose top-left square is (x, y)."""
     # A texture is so smooth that, close up, plain enlargement shows no steps.
-    block = cache.tiles.get(
-        _smoothed, texture, x % _SPAN, y % _SPAN, min(pixels, _FINEST), textures=cache.sprites
+    block = cache.parts.get(
+        _smoothed, texture, x % _SPAN, y % _SPAN, min(pixels, _FINEST), textures=cache.parts
     )
     return block if pixels <= _FINEST else block.scaled(2 * pixels, 2 * pixels)
 

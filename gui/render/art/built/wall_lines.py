@@ -222,7 +222,7 @@ def paint_wall_lines(canvas: SceneCanvas, strokes: list[WallStroke]) -> None:
         return
     cased = ColourBand(faded(palette.line, 0.85), end=0.062), ColourBand(CREAM, end=0.03)
     bands = (ColourBand(BLACK, end=inked),) if palette.ink else cased
-    colours = canvas.cache.arrays.get(colour_table, bands, pixels).take(
+    colours = canvas.cache.parts.get(colour_table, bands, pixels).take(
         measure(pieces, frame, pixels), mode="clip"
     )
     image = QImage(colours.data, frame.width, frame.height, 4 * frame.width, FORMAT)

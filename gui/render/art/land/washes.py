@@ -127,7 +127,7 @@ class Washes:
 
     def repeated(self, repeated: GroundPattern) -> FloatField:
         per_square = self.samples.per_square
-        period = self.canvas.cache.patterns.get(_one_period, repeated, per_square)
+        period = self.canvas.cache.parts.get(_one_period, repeated, per_square)
         top, left = (start * per_square - _RIM for start in (self.area.y, self.area.x))
         return wrapped(period, top, left, self.samples.shape)
 
