@@ -35,15 +35,18 @@ class ResultCache:
         self._lock = threading.Lock()
         self._pause = pause
 
+    def give_way(self) -> None:
+        """Waits for the end of any pause, and stops a job that was cancelled. Long work calls it often."""
+        if self._pause:
+            self._pause.wait()
+        report()
+
     def get(self, make: Callable[..., T], *arguments: Hashable, **helpers: object) -> T:
         """Returns `make(*arguments, **helpers)`, which the caller must not change.
 
         `helpers` are no part of the key, so they must not affect the result. They are usually caches.
         """
-        if self._pause:
-            self._pause.wait()
-        # A cancelled job stops here.
-        report()
+        self.give_way()
         key = hashkey(make, *arguments)
         with self._lock:
             try:

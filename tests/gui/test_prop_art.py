@@ -5,7 +5,7 @@ from types import SimpleNamespace
 
 import numpy as np
 import pytest
-from PySide6.QtGui import QColor
+from PySide6.QtGui import QColor, QTransform
 
 from masume.core.editing.drawing.features import new_prop, place, posed
 from masume.core.model.features import Feature
@@ -20,7 +20,7 @@ from masume.gui.render.art.colours import palette_of
 from masume.gui.render.art.drawing import bytes_of
 from masume.gui.render.art.pen import record
 from masume.gui.render.art.props.drawings import DRAWINGS
-from masume.gui.render.art.props.painting import OVERHANG, place_prop
+from masume.gui.render.art.props.painting import GROWN_OVERHANG, GROWN_SPREAD, OVERHANG, place_prop
 from masume.gui.render.renderer import PictureRenderer
 from masume.gui.render.scene import Look, cut_scene
 
@@ -86,6 +86,14 @@ def test_every_prop_fills_its_rectangle_and_looks_like_no_other():
         assert max(-top, bottom) <= kind.size[1] / 2 + OVERHANG / 2, name
         assert (right - left) * (bottom - top) >= kind.size[0] * kind.size[1] / 4, name
         assert seen.setdefault(hash(picture.tobytes()), name) == name
+
+
+def test_what_grows_gives_no_light_and_stays_as_near_as_the_art_assumes():
+    for name in (name for name, kind in CATALOGUE.items() if kind.fit == "grow"):
+        drawing = record_prop(name, (1.28, 1.28), 1, palette_of(Look()), fine=False)
+        reach = round(100 * (0.64 * GROWN_SPREAD + GROWN_OVERHANG))
+        assert Rect(0, 0, 0, 0).grown(reach).encloses(drawing.extent(QTransform.fromScale(100, 100))), name
+        assert not drawing.glimmers, name
 
 
 def test_every_prop_has_lines_in_ink_and_no_colour():

@@ -9,7 +9,7 @@ from PySide6.QtGui import QImage, QPainter
 from masume.core.editing.document import Document
 from masume.core.model.features import Feature, Light
 from masume.core.model.grid import UNIT, Rect
-from masume.core.model.layers import GroundMaterial, Obstacle
+from masume.core.model.layers import GroundMaterial, Obstacle, Surface
 from masume.core.model.shapes import Shape
 from masume.core.model.walls import Wall
 from masume.core.placement.wall_index import WallIndex
@@ -136,6 +136,10 @@ def _edits(map_, dice):
     for layer, value in (("material", GroundMaterial.SNOW), ("obstacle", Obstacle.FULL_SOFT), ("height", 3)):
         grid, (x, y) = map_.painted[layer].copy(), (dice.randrange(22), dice.randrange(14))
         grid[y : y + 2, x : x + 2] = value
+        yield (map_ := map_.with_layer(layer, grid))
+    for layer, value in (("surface", Surface.WATER_2), ("material", GroundMaterial.SAND)):
+        grid = map_.painted[layer].copy()
+        grid[dice.randrange(16), dice.randrange(24)] = value
         yield (map_ := map_.with_layer(layer, grid))
     for prop in (map_.features["fire"], dice.choice(list(map_.features.values()))):
         moved = prop.pose._replace(centre=(dice.uniform(2, 22), dice.uniform(2, 14)))

@@ -54,6 +54,7 @@ def light_scene(image: QImage, scene: TerrainScene, sheet: HeightSheet, art_cach
     rim = LIGHT_REACH * per_square - 1
     shown, wider = ((slice(skip, -skip),) * 2 for skip in (rim, rim - 1))
     solid, glowing, hanging = sheet.things()
+    art_cache.parts.give_way()
     shadow, nook = _shade(sheet, solid, hanging, rim - 1, _SHADOW_LENGTH)
     snow: FloatField | float = 0.0
     if (snowy := _snow(scene.surroundings(), sheet.samples)) is not None:
@@ -79,6 +80,7 @@ def light_scene(image: QImage, scene: TerrainScene, sheet: HeightSheet, art_cach
         part *= 1 - nook * _IN_NOOKS[channel]
         part += (1 - part) * glow
         light[..., channel] = np.minimum(part * paper + 0.5, 255)
+    art_cache.parts.give_way()
     tremble(image, scene.area, art_cache)
     _multiply(image, light)
 

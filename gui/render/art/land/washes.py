@@ -133,6 +133,7 @@ class Washes:
 
     def add(self, paint: str | NDArray[np.uint32], alpha: Grid | float = 1.0) -> None:
         """Adds a colour, or opaque pixels, which it may change."""
+        self.canvas.cache.parts.give_way()
         shape, cover = self.samples.shape, as_bytes(alpha)
         if not cover.any():
             return
