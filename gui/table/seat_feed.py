@@ -17,7 +17,6 @@ from masume.core.table.protocol import (
 from masume.core.table.seat_view import SeatView, SeatViewer
 from masume.core.table.seats import Seat
 from masume.core.table.state_stream import StateStream
-from masume.gui.table.board_frames import Frame
 from masume.gui.table.connection import Connection
 from masume.gui.table.pictures import TablePictures, Viewport
 from masume.gui.table.table_mode import TableMode
@@ -35,7 +34,6 @@ class SeatFeed:
         self.stale = True
         """The game has changed since the view was made."""
         self._focus: str | None = None
-        self.frame: Frame | None = None
         self._viewer, self._stream = SeatViewer(self.intents.questions), StateStream()
         self._viewport: Viewport | None = None
         self._token_pictures: dict[str, StateValue] = {}
@@ -69,7 +67,8 @@ class SeatFeed:
     def shown_floor(self) -> int | None:
         """Returns the floor that the device shows, as the players number it, if it shows any."""
         if self.seat.role == "board":
-            return self.frame.floor if self.frame and self.frame.rect else None
+            frame = self._mode.frame
+            return frame.floor if frame and frame.rect else None
         return self.view.floor if self.view else None
 
     def update_view(self) -> None:
@@ -113,7 +112,7 @@ class SeatFeed:
 
     def _board_state(self) -> dict[str, StateValue]:
         """Returns the board's frame alone. The scene has already applied any blackout or freeze to it."""
-        frame = self.frame
+        frame = self._mode.frame
         dark = frame is None and self._mode.name == "dark"
         status = SeatStatus(name=self.seat.name, role="board", mode="dark" if dark else "playing")
         return {

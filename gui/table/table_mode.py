@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from masume.core.game.game import Game
+from masume.gui.table.board_frames import Frame
 
 
 @dataclass
@@ -15,6 +16,8 @@ class TableMode:
     frozen: bool = False
     paused: bool = False
     approving_moves: bool = False
+    frame: Frame | None = None
+    """Every browser that is a board shows this."""
 
     @property
     def name(self) -> Literal["playing", "paused", "frozen", "dark"]:

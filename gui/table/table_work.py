@@ -42,10 +42,6 @@ class TableWork(QObject):
         if not self._timer.isActive():
             self._schedule()
 
-    def clear(self) -> None:
-        self._updates.clear()
-        self._requests.clear()
-
     def _run_one(self) -> None:
         if self._giving_way:
             # The wait counts from now, since the step itself may have taken longer than it.

@@ -14,7 +14,7 @@ from pathlib import Path
 
 from masume.core.formats.native.saving import save_map
 
-from . import campaign, clock, floors, maps, placement, released, starting, targets
+from . import campaign, clock, floors, maps, phones, placement, released, starting, targets
 
 _EVERYWHERE = ("autosave", "door", "drop", "pan", "zoom", "dab", "save", "memory")
 _ON_ONE_MAP = {
@@ -27,7 +27,7 @@ _ON_ONE_MAP = {
 }
 _CORE = {**placement.ROWS, "floors": floors.on_floors}
 _EDITED, _OPENED = "forest-1000", "dungeon-1000"
-ROWS = ("edits", *_CORE, *_EVERYWHERE, *_ON_ONE_MAP, "inn", "picture", "campaign", "start")
+ROWS = ("edits", *_CORE, *_EVERYWHERE, *_ON_ONE_MAP, "inn", "phones", "picture", "campaign", "start")
 
 
 def _core(row, names, samples):
@@ -55,6 +55,16 @@ def _in_turns(rows, name, rounds, baseline):
         theirs = baseline.window(rows, name) if is_compared else {}
         for figure, values in (theirs | _window(rows, name)).items():
             samples[figure] += values
+    return samples
+
+
+def _with_phones(name, rounds):
+    """The same drops are made with and without phones, in turns."""
+    samples = defaultdict(list)
+    for row in ("no phones", "phones") * rounds:
+        for figure, values in _window([row], name).items():
+            if "phone" in figure or figure.startswith("drop alone"):
+                samples[figure] += values
     return samples
 
 
@@ -114,6 +124,12 @@ def _run(asked, baseline):
             samples["empty inn"] = _inn()
         except subprocess.CalledProcessError:
             failed.append("inn")
+    for name in (asked.maps or phones.MAPS) if "phones" in asked.rows else ():
+        print(f"{time.monotonic() - began:.0f} s: phones on {name}", file=sys.stderr)
+        try:
+            samples[name] = _with_phones(name, asked.rounds) | samples[name]
+        except subprocess.CalledProcessError:
+            failed.append(name)
     if "picture" in asked.rows:
         samples["picture"] = json.loads(
             subprocess.check_output([sys.executable, "-m", f"{__package__}.picture"])

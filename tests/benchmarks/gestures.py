@@ -27,14 +27,14 @@ def _send(gm, kind, at, button, held):
     QApplication.sendEvent(gm.canvas, QMouseEvent(kind, at, at, button, held, NONE))
 
 
-def _goal(gm, name, random):
+def random_goal(gm, name, random):
     """A square that is 4 to 6 points away, on the screen."""
     costs = reachable(gm.workspace.referee.travel(gm.map.tokens[name]), 6)
     far = sorted(at for at, cost in costs.items() if cost >= min(4, max(costs.values())))
     return far[random.integers(len(far))]
 
 
-def _carry(gm, name, goal, cold=False):
+def carry(gm, name, goal, cold=False):
     gm.look_at(name)
     gm.press(mid(*gm.map.tokens[name].at))
     gm.rest()
@@ -63,7 +63,7 @@ def drop(gm):
     """The cold drops are undone, so that the rows after this begin where the others left the token."""
     random = np.random.default_rng(SEED)
     for figure in ["drop"] * 5 + ["drop cold"] * 5:
-        _carry(gm, "p0", goal := _goal(gm, "p0", random), cold=figure != "drop")
+        carry(gm, "p0", goal := random_goal(gm, "p0", random), cold=figure != "drop")
         gm.time(figure, partial(gm.release, mid(*goal)), gm.canvas, gm.board)
         assert gm.map.tokens["p0"].at == gm.window.board.scene.map.tokens["p0"].at == goal
         gm.rest()
@@ -156,7 +156,7 @@ def glide(gm):
     size, random, times = gm.board.size(), np.random.default_rng(SEED), gm.paints[gm.board].times
     gm.board.resize(3840, 2160)
     for _number in range(3):
-        _carry(gm, "p1", goal := _goal(gm, "p1", random))
+        carry(gm, "p1", goal := random_goal(gm, "p1", random))
         times.clear()
         gm.time("drop at 4K", partial(gm.release, mid(*goal)), gm.board)
         assert gm.window.board.scene.glides

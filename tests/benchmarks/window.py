@@ -10,7 +10,7 @@ from click.testing import CliRunner
 from masume.gui import app
 from masume.gui.cli import masume
 
-from . import attack, clock, crowd, gestures, play
+from . import attack, clock, crowd, gestures, phones, play
 from .rig import Rig
 
 ROWS = {
@@ -29,6 +29,8 @@ ROWS = {
     "crowd": crowd.crowd,
     "glide": gestures.glide,
     "edits": play.edits,
+    "no phones": phones.drop_alone,
+    "phones": phones.six_phones,
 }
 
 

@@ -285,7 +285,7 @@ def test_pings_are_rationed():
 def test_a_device_that_stops_reading_is_dropped_and_holds_nobody_up():
     with limited(unsent_bytes=200_000) as table:
         hana = table.join("Hana", ["Aria"])
-        (connection,) = table.host._guest_of
+        connection = table.host._devices.find(hana.seat.id).feed.connection
         with table.clients_stalled():
             for _number in range(2000):
                 connection.send(PingMessage(at=(0, 0), name="x" * 50_000))

@@ -1,0 +1,111 @@
+"""The rows for a table of six phones, which join the real window over loopback."""
+
+import math
+from functools import partial
+from importlib import import_module
+
+import numpy as np
+
+from masume.core.placement.movement import reachable
+from support.driver import mid
+
+from . import clock
+from .gestures import carry, random_goal
+from .maps import PARTY, SEED
+
+MAPS = ("dungeon-200", "forest-200", "cave-200")
+ACROSS, DOWN, PIXELS = 15, 26, 64
+MOVES = 5
+_CREATURES, _GROUND = ("token", "sprite"), ("tile", "shade")
+
+
+def drop_alone(gm):
+    """The drops that `six_phones` makes first, with nobody invited."""
+    _drop(gm, "drop alone")
+
+
+def six_phones(gm):
+    gm.workspace.settings.invite_address = "127.0.0.1"
+    gm.window.phones.invite()
+    hosting = gm.window.phones.hosting
+    hosting.dialog.hide()
+    # No other row may have aiohttp loaded.
+    table = import_module("support.phones").ServedTable(hosting.host)
+    phones = [table.join(f"Player {number}", [f"p{number}"]) for number in range(PARTY)]
+    _look_about(gm, phones)
+    gm.figures["phone first view"].append(max(_first_view_bytes(phone) for phone in phones) / 1000)
+    _drop(gm, "drop with phones", lambda: not hosting.host.busy)
+    start = gm.map.tokens["p0"].at
+    for _number in range(MOVES):
+        _look_about(gm, phones)
+        costs = reachable(gm.workspace.referee.travel(gm.map.tokens["p0"]), 6)
+        _move(gm, table, max(sorted(costs), key=lambda square: math.dist(square, start)))
+    assert all(phone.seat.connected for phone in phones)
+    table.close()
+    gm.window.phones.stop()
+
+
+def _drop(gm, figure, phones_served=lambda: True):
+    random = np.random.default_rng(SEED)
+    for _number in range(MOVES):
+        carry(gm, "p0", goal := random_goal(gm, "p0", random))
+        gm.time(figure, partial(gm.release, mid(*goal)), gm.canvas, gm.board)
+        assert gm.map.tokens["p0"].at == goal
+        gm.until(phones_served)
+        gm.rest()
+
+
+def _own_token(phone):
+    return next(token for token in phone.values("token") if token["own"])
+
+
+def _look_about(gm, phones):
+    for phone in phones:
+        x, y = _own_token(phone)["at"]
+        at = [x - ACROSS // 2, y - DOWN // 2]
+        phone.send({"type": "look", "at": at, "width": ACROSS, "height": DOWN, "pixels": PIXELS})
+    phones[0].table.settle()
+    gm.rest()
+
+
+def _pictures(phone):
+    keys = ("picture", "ground", "over", "grey")
+    return {value[key] for value in phone.state.values() for key in keys if value.get(key)}
+
+
+def _first_view_bytes(phone):
+    """Counts the page's files as they are sent, every message, and every picture that is named."""
+    files = import_module("masume.gui.table.page_files").read_page_files()
+    page = sum(len(file.compressed) for file in set(files.values()))
+    pictures = sum(len(phone.fetch(f"/pictures/{name}").data) for name in _pictures(phone))
+    return page + pictures + len("".join(phone.traffic).encode())
+
+
+def _of_kinds(states, kinds):
+    return [{key: value for key, value in state.items() if value["kind"] in kinds} for state in states]
+
+
+def _move(gm, table, goal):
+    """Times one phone's move until all six hold the final tokens, and then the final ground's names."""
+    phone, moments = table.phones[0], []
+    token, move_id = _own_token(phone), f"move{len(phone.messages)}"
+
+    def note():
+        moments.append((clock.now(), [each.state for each in table.phones]))
+        return phone.reply_to(move_id) and not table.host.busy
+
+    note()
+    phone.send({"type": "move", "id": move_id, "token": token["id"], "start": token["at"], "to": list(goal)})
+    gm.until(note)
+    table.settle()
+    note()
+    assert phone.reply_to(move_id)["type"] == "done"
+    (began, first), (_ended, last) = moments[0], moments[-1]
+    explored = _of_kinds(first, ("tile",)) != _of_kinds(last, ("tile",))
+    for figure, kinds in (
+        ("phone move", _CREATURES),
+        ("phone ground" if explored else "phone shade", _GROUND),
+    ):
+        final = _of_kinds(last, kinds)
+        arrived = next(when for when, states in moments if _of_kinds(states, kinds) == final)
+        gm.figures[figure].append((arrived - began) * 1000)
