@@ -19,7 +19,7 @@ export class News {
     const fresh = isHistory ? [] : log.filter((line) => !this.known.has(line.number));
     this.known = new Set(log.map((line) => line.number));
     for (const line of fresh) {
-      const shown = box("", line.text);
+      const shown = box("row", line.total !== null && box("total", String(line.total)), line.text);
       this.place.append(shown);
       setTimeout(() => shown.remove(), SHOWN_MS);
     }

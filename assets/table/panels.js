@@ -97,7 +97,7 @@ function sheetPanel(state, character, sheet) {
 
 /** @param {SeatLogLine} line */
 function logLine({ text, total }) {
-  return box("line row", box("grow", text), total !== null && box("total", String(total)));
+  return box("line row", box("total", total !== null && String(total)), box("grow", text));
 }
 
 /** @param {Phone} phone @param {PanelName} name */

@@ -56,7 +56,7 @@ export class Phone {
     /** @type {PanelName | null} */
     this.panel = null;
     /** These are as the last change of the state left them, so that the next can tell what is new. */
-    this.last = { scene: -1, place: "", active: "", subject: "" };
+    this.last = { scene: -1, character: "", place: "", active: "", subject: "" };
     this.refreshTimer = 0;
     byId("phone").hidden = false;
   }
@@ -193,13 +193,13 @@ export class Phone {
     this.news.follow(state.log, isSnapshot || isNewScene);
     this.render();
     if (isNewScene) this.view.clear();
-    if (isNewScene && map) this.view.centreOn(map.centre);
+    if (map && (isNewScene || map.focus !== last.character)) this.view.centreOn(map.centre);
     else if (character && (isMyTurnBeginning || place !== last.place)) {
       this.view.reveal([...character.at, character.span, character.span], 2.5);
     }
     const current = byId("order").querySelector(".active");
     if (current && active !== last.active) current.scrollIntoView({ block: "nearest", inline: "center" });
-    Object.assign(last, { scene, place, active });
+    Object.assign(last, { scene, place, active, character: map && map.focus });
 
     clearTimeout(this.refreshTimer);
     this.refreshTimer = setTimeout(() => this.card.refresh(), REFRESH_MS);

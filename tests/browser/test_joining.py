@@ -6,6 +6,11 @@ from playwright.sync_api import expect
 from support.table import Table, foe, hero
 
 MARKUP = "<img src=x><b>{name}</b>"
+GOLD_PIXELS = """() => {
+    const canvas = document.getElementById("board");
+    const { data } = canvas.getContext("2d").getImageData(0, 0, canvas.width, canvas.height);
+    return new Uint32Array(data.buffer).filter((pixel) => pixel === 0xff5ab8e8).length;
+}"""
 
 
 @pytest.fixture
@@ -130,7 +135,7 @@ def test_pause_and_blackout_reach_the_phone_and_end(table, device, play):
     phone.wait_until(lambda: max(phone.colour_at(phone.pixel_of((4.5, 2.5)))) > 60)
 
 
-def test_a_board_shows_its_code_then_the_map_and_goes_black_in_a_blackout(table, device):
+def test_a_board_shows_its_code_then_the_map_and_pings_and_goes_black_in_a_blackout(table, device):
     board = device(table, size=(960, 540))
     board.page.goto(table.board_url)
     board.says("Waiting for the GM")
@@ -139,5 +144,8 @@ def test_a_board_shows_its_code_then_the_map_and_goes_black_in_a_blackout(table,
     table.host.admit(seat.id)
     expect(board.cover).to_be_hidden()
     board.wait_until(lambda: max(board.colour_at((600, 200))) > 60)
+    player, before = table.join("Hana", ["a"]), board.page.evaluate(GOLD_PIXELS)
+    ping = {"type": "ping", "at": [9.5, 4.5]}
+    board.wait_until(lambda: player.send(ping) or board.page.evaluate(GOLD_PIXELS) > before + 100)
     table.board.black_out(True)
     board.wait_until(lambda: board.colour_at((600, 200)) == (0, 0, 0))

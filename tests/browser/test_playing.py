@@ -113,6 +113,7 @@ def test_an_attack_takes_a_real_die_and_then_a_total(phone, play):
     phone.wait_until(lambda: play.card.amounts[0].total == 10)
     play.apply()
     assert play.hp("b") == 40
+    expect(phone.page.locator("#news .total").last).to_have_text("10")
 
 
 def test_darts_are_shared_among_targets_at_a_higher_level(phone, play):
