@@ -9,8 +9,7 @@ from PySide6.QtCore import QEvent, QObject, QSize, Qt
 from PySide6.QtWidgets import QAbstractButton, QFrame, QLabel, QPushButton, QWidget
 
 from masume.core.errors import Refusal
-from masume.core.game.action import GM
-from masume.core.game.action_types import AnyAction
+from masume.core.game.action import GM, AnyAction
 from masume.core.game.game import Game, Refused
 from masume.core.game.player.questions import PlayerQuestion
 from masume.core.i18n import _

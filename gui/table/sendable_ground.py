@@ -58,14 +58,14 @@ def _grown(mask: Mask, pixels: int) -> Mask:
 
 
 def _wall_bodies(walls: WallIndex, area: Rect) -> Mask:
-    """Marks the pixels that walls and shut doors are drawn over."""
+    """Marks the pixels that walls and shut doors cover. Ground shows through a fence, so that has none."""
     image = QImage(area.width * SIDE, area.height * SIDE, QImage.Format.Format_Grayscale8)
     image.fill(0)
     with QPainter(image) as painter:
         painter.translate(-area.x * SIDE, -area.y * SIDE)
         painter.scale(SIDE / UNIT, SIDE / UNIT)
         for a, b, wall in walls.segments_in(area):
-            if not wall.open:
+            if not (wall.open or wall.kind == "low"):
                 pen = marks.pen(marks.WHITE, 2 * half_width(wall) * UNIT)
                 pen.setCapStyle(Qt.PenCapStyle.SquareCap)
                 painter.setPen(pen)
