@@ -32,6 +32,7 @@ from masume.gui.render.chunk_jobs import (
 from masume.gui.render.fires import FIRE_REACH
 from masume.gui.render.fog import NIGHT
 from masume.gui.render.map_changes import changed_areas, changed_fires, withdrawn_areas
+from masume.gui.render.regions import rects_of
 from masume.gui.render.render_queue import RenderJob, RenderQueues
 from masume.gui.render.scene import (
     FOG_CARRY,
@@ -471,7 +472,7 @@ class Chunks:
 
 def _areas_of(region: QRegion) -> tuple[Rect, ...]:
     """Returns the rectangles of a region whose unit is the square."""
-    return tuple(Rect(part.x(), part.y(), part.width(), part.height()) for part in region)
+    return tuple(Rect(part.x(), part.y(), part.width(), part.height()) for part in rects_of(region))
 
 
 @contextmanager

@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 from PySide6.QtCore import QLineF, QRect, QRectF, Qt
-from PySide6.QtGui import QColor, QImage, QPainter, QRegion
+from PySide6.QtGui import QColor, QImage, QPainter
 
 from masume.core.model.cells import FINE, spread
 from masume.core.model.features import Background
@@ -15,6 +15,7 @@ from masume.core.model.map import Map, changed_ids
 from masume.gui.render import marks
 from masume.gui.render.camera import Camera
 from masume.gui.render.kept_shade import KeptShade, ShadeSource
+from masume.gui.render.regions import rects_outside
 from masume.gui.render.shade import (
     SMOOTH_SIDE,
     LightCache,
@@ -108,7 +109,7 @@ def _paint_fog(painter: QPainter, pixels: Grid, shade_area: ShadeArea, camera: C
     painter.setCompositionMode(modes.CompositionMode_Lighten)
     painter.fillRect(lit, NIGHT)
     painter.setCompositionMode(modes.CompositionMode_SourceOver)
-    for dark in QRegion(whole).subtracted(QRegion(lit)):
+    for dark in rects_outside(whole, lit):
         painter.fillRect(dark, NIGHT)
     painter.restore()
 

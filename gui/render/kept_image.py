@@ -6,10 +6,11 @@ from functools import reduce
 from math import ceil
 
 from PySide6.QtCore import QPoint, QPointF, QRect, QRectF
-from PySide6.QtGui import QImage, QPainter, QRegion
+from PySide6.QtGui import QImage, QPainter
 
 from masume.core.model.grid import Rect
 from masume.gui.render.camera import Camera
+from masume.gui.render.regions import rects_outside
 
 _FORMAT, _PIXEL_BYTES = QImage.Format.Format_RGB32, 4
 _LEADS_IN_A_VIEW = 8
@@ -94,7 +95,7 @@ class KeptImage:
                 paint(painter, camera)
         else:
             self._scroll(place.topLeft(), whole)
-            for part in filter(QRect.isValid, (*QRegion(whole).subtracted(QRegion(kept)), stale)):
+            for part in rects_outside(whole, kept) + ([stale] if stale.isValid() else []):
                 patch = painted_image(camera.part(part), paint)
                 with QPainter(self.image) as painter:
                     painter.drawImage(part.topLeft(), patch, QRect(QPoint(), part.size()))

@@ -48,7 +48,7 @@ def changed_fires(old: Map, new: Map, touched: list[Rect]) -> list[Rect]:
 
 def withdrawn_areas(old: Map, new: Map) -> list[Rect]:
     """Returns where a players' copy has lost ground, a prop, a shape or a door, which may now be secret."""
-    areas = []
+    areas: list[Rect] = []
     if old.fog and new.fog and old.fog.known is not new.fog.known:
         areas += filter(None, [extent(old.fog.known & ~new.fog.known)])
     areas += [

@@ -8,7 +8,7 @@ from typing import Protocol
 import numpy as np
 import shapely
 from PySide6.QtCore import QRect, QRectF
-from PySide6.QtGui import QColor, QImage, QPainter, QRegion
+from PySide6.QtGui import QColor, QImage, QPainter
 
 from masume.core.errors import Refusal
 from masume.core.i18n import _
@@ -33,6 +33,7 @@ from masume.gui.render.kept_image import KeptImage, painted_image, stretch_from
 from masume.gui.render.labels import markings_differ, paint_map_labels
 from masume.gui.render.other_floors import other_places, paint_way_marks
 from masume.gui.render.pyramid import ImagePyramid
+from masume.gui.render.regions import rects_outside
 from masume.gui.render.render_queue import RenderQueues
 from masume.gui.render.rule_overlay import KeptRules, paint_rules
 from masume.gui.render.scene import Look, TerrainScene, cut_scene
@@ -239,7 +240,7 @@ class Renderer:
         """Gets ready to paint a view. Returns the squares that have changed, or None if all may have."""
         old, map_, all_changed, self._all_changed = self._prepared_map, self.map, self._all_changed, True
         background = map_.background if _shows_picture(self.look) else None
-        earlier_pyramid, self._pyramid = self._pyramid, background and self._pyramid_of(background)
+        earlier_pyramid, self._pyramid = self._pyramid, self._pyramid_of(background) if background else None
         all_changed |= self._pyramid is not earlier_pyramid or markings_differ(old, map_)
         all_changed |= daylight_of(old) != daylight_of(map_)
         self._chunks.show(map_, self.look)
@@ -305,7 +306,7 @@ class Renderer:
         painter.save()
         painter.scale(1 / camera.density, 1 / camera.density)
         place = self._ground.place_for(camera)
-        for margin in QRegion(camera.device_rect).subtracted(QRegion(place)):
+        for margin in rects_outside(camera.device_rect, place):
             painter.drawImage(margin.topLeft(), painted_image(camera.part(margin), self._paint_plain_part))
         painter.restore()
         self._ground.paint(painter, camera)

@@ -1,6 +1,7 @@
 """Works out light and fog as small arrays of how much of each colour of the ground shows, from 0 to 1."""
 
 from collections.abc import Iterable
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -89,9 +90,9 @@ def _unlit(lamp: Lamp, area: Rect, cells: Bits, side: int, cache: LightCache) ->
     """Returns the squares that one lamp touches, and how much of the darkness it leaves there."""
     used = extent(cells != 0) or Rect(0, 0, 0, 0)
     part = used.moved(area.x, area.y)
-    reached = np.pad(spread(cells[used.slices], side, wholly=True), 1).astype(np.float32)
-    strength = _strength(lamp, part, side, cache)
-    cast = strength * _blurred_inward(reached, side)[1:-1, 1:-1] * _cast(lamp.colour)
+    reached = np.zeros((used.height * side + 2, used.width * side + 2), bool)
+    reached[1:-1, 1:-1] = spread(cells[used.slices], side, wholly=True)
+    cast = _strength(lamp, part, side, cache) * _softened(reached, side)[1:-1, 1:-1] * _cast(lamp.colour)
     return part, np.subtract(1, cast, out=cast)
 
 
@@ -130,6 +131,7 @@ def _falling_off(lamp: Lamp, area: Rect, side: int) -> Grid:
     return np.asarray(np.maximum(dim, bright))
 
 
+@lru_cache(maxsize=64)
 def _cast(colour: str) -> Shade:
     parts = QColor(colour)
     tone = _tone(parts.red(), parts.green(), parts.blue())
@@ -182,7 +184,7 @@ def gms_shade(
     """Returns the GM's shade of darkness and fog, which is light enough to work under."""
     shade = _lit(_GMS_AMBIENT[daylight], shade_area.lamplight(pools, cache or LightCache()))
     if fog:
-        known, now = (_blurred_inward(each, shade_area.side) for each in _seen(fog, shade_area))
+        known, now = (_softened(each > 0, shade_area.side) for each in _seen(fog, shade_area))
         shade *= _blend(_blend(_GMS_UNKNOWN, _GMS_REMEMBERED, known), _GMS_AMBIENT["bright"], now)
     return shade
 
@@ -190,6 +192,13 @@ def gms_shade(
 def _widened(shade: Shade, side: int) -> Shade:
     """Moves a shade's edge a quarter of a square out, so that a wall shows whole, and blurs it."""
     return _blurred(shade, side // 4) if side >= SMOOTH_SIDE else shade
+
+
+def _softened(mask: Mask, side: int) -> Shade:
+    """Gives what `_blurred_inward` would for a mask, which is quicker to blur than a shade."""
+    if side < SMOOTH_SIDE:
+        return mask.astype(np.float32)
+    return np.asarray(with_neighbours(mask.view(np.uint8), np.add) * mask * np.float32(1 / 9))
 
 
 def _blurred_inward(shade: Shade, side: int) -> Shade:
