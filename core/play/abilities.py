@@ -45,8 +45,10 @@ def bare_attack(kind: AttackKind = "melee") -> Ability:
 
 def use_name(ability: Ability) -> str:
     """Returns the name by which an action names an ability. A nameless attack goes by its kind."""
+    if ability.name:
+        return ability.name
     step = ability.attack_step
-    return ability.name or (step and (step.kind or "melee")) or "ability"
+    return (step.kind or "melee") if step else "ability"
 
 
 def naming(ability: Ability) -> dict[str, Any]:

@@ -210,6 +210,8 @@ class Devices(QObject):
         request = device.feed.intents.request
         with self._render_queues.paused():
             ran = device.queue.run_one()
+            if ran:
+                self._work.update_now()
         if ran:
             self._run_intent_soon(device)
             self.intent_answered.emit()

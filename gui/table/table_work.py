@@ -6,7 +6,8 @@ from collections.abc import Callable, Hashable
 from PySide6.QtCore import QObject, Qt, QTimer
 
 _AFTER_STEP_MS = 12
-"""Both windows paint a step before the phones are told of it."""
+"""Both windows paint the GM's step before the phones are told of it."""
+_AT_ONCE_S = 0.08
 
 
 class TableWork(QObject):
@@ -42,6 +43,12 @@ class TableWork(QObject):
         if not self._timer.isActive():
             self._schedule()
 
+    def update_now(self) -> None:
+        """Runs the queued updates before the windows paint, for as long as the GM would not feel it."""
+        deadline = time.thread_time() + _AT_ONCE_S
+        while self._updates and time.thread_time() < deadline:
+            self._updates.pop(next(iter(self._updates)))()
+
     def _run_one(self) -> None:
         if self._giving_way:
             # The wait counts from now, since the step itself may have taken longer than it.
@@ -59,6 +66,7 @@ class TableWork(QObject):
             self._schedule()
 
     def _schedule(self) -> None:
+        self._giving_way &= bool(self._updates)
         if self._updates:
             self._timer.start(0)
         elif self._requests:

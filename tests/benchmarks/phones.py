@@ -1,6 +1,7 @@
 """The rows for a table of six phones, which join the real window over loopback."""
 
 import math
+import time
 from functools import partial
 from importlib import import_module
 
@@ -16,6 +17,8 @@ from .maps import PARTY, SEED
 MAPS = ("dungeon-200", "forest-200", "cave-200")
 ACROSS, DOWN, PIXELS = 15, 26, 64
 MOVES = 5
+_now = time.process_time if clock.now is time.thread_time else clock.now
+"""Messages arrive on the clients' thread, so one thread's own clock will not do."""
 _CREATURES, _GROUND = ("token", "sprite"), ("tile", "shade")
 
 
@@ -35,11 +38,12 @@ def six_phones(gm):
     _look_about(gm, phones)
     gm.figures["phone first view"].append(max(_first_view_bytes(phone) for phone in phones) / 1000)
     _drop(gm, "drop with phones", lambda: not hosting.host.busy)
-    start = gm.map.tokens["p0"].at
+    visited = [gm.map.tokens["p0"].at]
     for _number in range(MOVES):
         _look_about(gm, phones)
         costs = reachable(gm.workspace.referee.travel(gm.map.tokens["p0"]), 6)
-        _move(gm, table, max(sorted(costs), key=lambda square: math.dist(square, start)))
+        visited.append(max(sorted(costs), key=lambda square: min(math.dist(square, at) for at in visited)))
+        _move(gm, table, visited[-1])
     assert all(phone.seat.connected for phone in phones)
     table.close()
     gm.window.phones.stop()
@@ -91,14 +95,14 @@ def _move(gm, table, goal):
     token, move_id = _own_token(phone), f"move{len(phone.messages)}"
 
     def note():
-        moments.append((clock.now(), [each.state for each in table.phones]))
-        return phone.reply_to(move_id) and not table.host.busy
+        moments.append((_now(), [each.state for each in table.phones]))
 
+    for each in table.phones:
+        each.on_message = note
     note()
     phone.send({"type": "move", "id": move_id, "token": token["id"], "start": token["at"], "to": list(goal)})
-    gm.until(note)
+    gm.until(lambda: phone.reply_to(move_id) and not table.host.busy)
     table.settle()
-    note()
     assert phone.reply_to(move_id)["type"] == "done"
     (began, first), (_ended, last) = moments[0], moments[-1]
     explored = _of_kinds(first, ("tile",)) != _of_kinds(last, ("tile",))

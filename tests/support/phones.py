@@ -40,7 +40,7 @@ class Phone:
     def __init__(self, table, socket):
         self.table, self.socket = table, socket
         self.traffic, self.messages, self.state = [], [], {}
-        self.heartbeats, self.arrivals = 0, []
+        self.heartbeats, self.on_message = 0, lambda: None
         self.name, self.role, self.language, self.device_pass = "", "player", "en", ""
         self.ended = False
         self._pongs = self._intents = 0
@@ -67,9 +67,9 @@ class Phone:
         elif message["type"] == "patch":
             kept = {key: value for key, value in self.state.items() if key not in message["drop"]}
             self.state = kept | message["put"]
-        self.arrivals.append(time.perf_counter())
         self.traffic.append(text)
         self.messages.append(message)
+        self.on_message()
 
     def send(self, message):
         """Sends a dict as JSON, text as it is, and bytes as a binary frame."""

@@ -148,6 +148,7 @@ def _abilities(known: KnownMap, token: Token) -> Iterator[Deed]:
             if is_passive
             else price_warnings(referee, token, ability, usual_level(referee, token, ability))
         )
+        levels = tuple(slot_levels(referee, token, ability))
         yield Deed(
             key=f"ability:{name}:{keys[name]}",
             kind="ability",
@@ -157,9 +158,7 @@ def _abilities(known: KnownMap, token: Token) -> Iterator[Deed]:
             ability=ability,
             aim="passive" if is_passive else aims[aim.kind],
             most=aim.count,
-            levels=tuple(
-                slot_levels(referee, token, ability)[: None if gains_from_a_higher_slot(ability) else 1]
-            ),
+            levels=levels if len(levels) < 2 or gains_from_a_higher_slot(ability) else levels[:1],
         )
 
 
