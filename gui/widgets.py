@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Sequence
 from functools import partial
 from typing import Any, TypeVar
 
-from PySide6.QtCore import QSize, Qt
+from PySide6.QtCore import Qt
 from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import (
     QAbstractButton,
@@ -175,9 +175,7 @@ class ElidedLabel(QLabel):
     def __init__(self, role: str = "") -> None:
         super().__init__(textFormat=Qt.TextFormat.PlainText)
         self.setProperty("role", role)
-
-    def minimumSizeHint(self) -> QSize:
-        return QSize(20, super().minimumSizeHint().height())
+        self.setMinimumWidth(20)
 
     def paintEvent(self, event: QPaintEvent) -> None:
         box = self.contentsRect()
@@ -254,8 +252,9 @@ def mark_wrong(field: QWidget, wrong: bool) -> None:
 
 def show_new_children(parent: QWidget) -> None:
     """Shows newly added widgets at once. Qt would do so only later, and until then measure wrongly."""
+    was_shown_or_hidden = Qt.WidgetAttribute.WA_WState_ExplicitShowHide
     for child in (parent, *parent.findChildren(QWidget)):
-        if not child.isWindow() and not child.testAttribute(Qt.WidgetAttribute.WA_WState_ExplicitShowHide):
+        if not child.testAttribute(was_shown_or_hidden) and not child.isWindow():
             child.show()
 
 

@@ -293,7 +293,13 @@ class Map:
         for item in add:
             edits[COLLECTIONS[type(item)]][0][item.id] = item
         changed: dict[str, Any] = {name: edited(getattr(self, name), *edit) for name, edit in edits.items()}
-        return replace(self, **changed)
+        if changed.keys() & {"features", "shapes", "grounds"}:
+            return replace(self, **changed)
+        # Play puts items by the thousand. This takes a fifth of the time of `replace`, and keeps `terrain`.
+        map_ = object.__new__(Map)
+        vars(map_).update(vars(self), **changed)
+        vars(map_).pop("floor_views", None)
+        return map_
 
     def put(self, *items: Item) -> Map:
         return self.with_items(add=items)

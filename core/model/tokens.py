@@ -169,3 +169,7 @@ class Token:
 
     def is_hostile_to(self, other: "Token") -> bool:
         return {self.side, other.side} == {"party", "enemy"}
+
+
+def is_mounted(token: Token) -> bool:
+    return token.mount is not None

@@ -5,11 +5,13 @@ from collections.abc import Container
 
 import numpy as np
 
+from masume.core.model.edited import matching
 from masume.core.model.fight import Area
 from masume.core.model.grid import UNIT, Point, Rect, Square, to_point, to_spot
+from masume.core.model.item_index import tokens_in
 from masume.core.model.layers import Grid, Mask, Obstacle
 from masume.core.model.map import in_order
-from masume.core.model.tokens import Size, Token
+from masume.core.model.tokens import Size, Token, is_mounted
 from masume.core.placement.distance import (
     Body,
     apart,
@@ -301,7 +303,9 @@ def caught(map_index: MapIndex, area: Area, prone: Container[str] = ()) -> list[
     # Every step of resolving an area asks again from the same point.
     sights: dict[tuple[Rect, Size, Body], Sight] = map_index.revision_caches.areas.get((eye, origin), dict)
     found = []
-    for token in in_order(map_index.whole.tokens):
+    tokens = map_index.whole.tokens
+    near = tokens_in(tokens, squares.area) | {token.id: token for token in matching(tokens, is_mounted)}
+    for token in in_order(near):
         if not carrier_of(map_index, token).footprint.overlaps(squares.area):
             continue
         body = body_of(map_index, token, prone)

@@ -105,6 +105,11 @@ class MapIndex:
         self._occupancies: dict[int, Occupancy] = {}
         """These go by span. The indexes that follow this one share them, and each brings one up to date."""
 
+    def __copy__(self) -> "MapIndex":
+        index = object.__new__(MapIndex)
+        vars(index).update(vars(self))
+        return index
+
     def _fresh(self, whole: Map, floor: int) -> "MapIndex":
         index = copy(self)
         index._begin(whole, floor)
@@ -143,6 +148,10 @@ class MapIndex:
         old, index, map_ = self.map, copy(self), floor_view(whole, self.floor)
         index.whole, index.map, index.base, index.stack = whole, map_, base_of(whole, self.floor), stack
         index.diagonal, index.tables = diagonal, tables
+        same_ground = old.terrain is map_.terrain and old.walls is map_.walls and old.fog is map_.fog
+        same_rules = old.options is map_.options and diagonal == self.diagonal and tables is self.tables
+        if same_ground and same_rules and stack is self.stack:
+            return index
         stairs = self.steps.stairs if stack is self.stack else index._stairs()
         new_walls = []
         if old.walls is not map_.walls:

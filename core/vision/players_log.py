@@ -3,7 +3,7 @@
 The party's dice are shown. Of anyone else's roll only the total is, and of damage only what was applied.
 """
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
 
@@ -60,12 +60,13 @@ def named_in(message: Message) -> set[str]:
     return {str(value["id"]) for value in _values(message.args) if "id" in value}
 
 
-def _values(value: Any) -> Iterator[Mapping[str, Any]]:
-    if isinstance(value, Mapping):
-        yield value
-        value = list(value.values())
-    for each in value if isinstance(value, list) else ():
-        yield from _values(each)
+def _values(value: Any) -> list[Mapping[str, Any]]:
+    """Returns every mapping in a value, however deep, each before those that it holds."""
+    if isinstance(value, str | int):
+        return []
+    if isinstance(value, list):
+        return [found for each in value for found in _values(each)]
+    return [value, *_values(list(value.values()))] if isinstance(value, Mapping) else []
 
 
 class PublicRolls:
@@ -118,7 +119,7 @@ def _as_roll(entry: LogEntry, tokens: Mapping[str, Token]) -> LogEntry | None:
     """Returns a line as a public roll, or None. Details other than dice would betray defences, and go."""
     message, total = entry.message, entry.total
     details = [each for each in entry.details if each.audience == "all"]
-    quotes_another_line = any("code" in value for value in list(_values(message.args))[1:])
+    quotes_another_line = any("code" in value for value in _values(message.args)[1:])
     if message.audience == "gm" or quotes_another_line:
         return None
     if message.code in _FREE:

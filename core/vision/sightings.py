@@ -12,7 +12,7 @@ from masume.core.model.floors import all_floors, with_ground
 from masume.core.model.map import Map
 from masume.core.model.message import LogEntry, Message
 from masume.core.model.step_result import StepResult, Walk
-from masume.core.model.tokens import LastSeen, Token
+from masume.core.model.tokens import LastSeen, Token, is_mounted
 from masume.core.rules.loading import rules_of
 from masume.core.rules.referee import Referee
 from masume.core.rules.secret_conditions import names_secret_condition
@@ -111,7 +111,7 @@ def _moments_on_the_way(step: StepResult) -> Iterator[Map]:
 def _moments_of(walk: Walk) -> Iterator[Map]:
     map_, path = walk.map, walk.path
     walker = map_.tokens[walk.token_id]
-    movers = [walker, *(rider for rider in matching(map_.tokens, _is_mounted) if rider.mount == walker.id)]
+    movers = [walker, *(rider for rider in matching(map_.tokens, is_mounted) if rider.mount == walker.id)]
     if not any(token.side == "party" for token in movers):
         return
     stride = max(_STRIDE, len(path) // _MOST_LOOKS + 1)
@@ -192,10 +192,6 @@ def _with_sightings(before: Vision, map_: Map, shown: frozenset[str], on_board: 
     if on_board and (numbered := matching(map_.tokens, _is_numbered_but_unmet)):
         map_ = map_.put(*(replace(token, met=True) for token in numbered))
     return map_
-
-
-def _is_mounted(token: Token) -> bool:
-    return token.mount is not None
 
 
 def _has_last_seen(token: Token) -> bool:

@@ -5,8 +5,8 @@ import unicodedata
 from collections.abc import Callable, Sequence
 from functools import partial
 
-from PySide6.QtCore import QEvent, Qt
-from PySide6.QtGui import QKeyEvent
+from PySide6.QtCore import QEvent, QObject, Qt
+from PySide6.QtGui import QFocusEvent, QKeyEvent
 from PySide6.QtWidgets import QApplication, QBoxLayout, QLineEdit, QPushButton, QWidget
 
 from masume.core.errors import Refusal
@@ -58,14 +58,22 @@ def typed_roll(text: str) -> RollAnswer:
 class _NumberField(QLineEdit):
     """A card hands this field the keyboard unasked, so while it is empty a letter is still a shortcut."""
 
-    def event(self, event: QEvent) -> bool:
-        if event.type() == QEvent.Type.ShortcutOverride and isinstance(event, QKeyEvent) and not self.text():
-            letter = event.text().lower()
-            # One Backspace too many must not remove the selected token.
-            erases = event.key() in (Qt.Key.Key_Backspace, Qt.Key.Key_Delete)
-            if not (erases or letter == "d" or letter.isdigit()):
-                return False
-        return super().event(event)
+    def focusInEvent(self, event: QFocusEvent) -> None:
+        """Only the field with the keyboard reads its events in Python, since a card may have dozens."""
+        self.installEventFilter(self)
+        super().focusInEvent(event)
+
+    def focusOutEvent(self, event: QFocusEvent) -> None:
+        self.removeEventFilter(self)
+        super().focusOutEvent(event)
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if not isinstance(event, QKeyEvent) or event.type() != QEvent.Type.ShortcutOverride or self.text():
+            return False
+        letter = event.text().lower()
+        # One Backspace too many must not remove the selected token.
+        erases = event.key() in (Qt.Key.Key_Backspace, Qt.Key.Key_Delete)
+        return not (erases or letter == "d" or letter.isdigit())
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         """Esc drops what was typed, which would otherwise pass for the roll's figure."""

@@ -1,6 +1,7 @@
 """The card of an area's question: what the area does, and how each caught creature's save went."""
 
 from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from dataclasses import replace
 from functools import partial
 from typing import Any
@@ -86,29 +87,36 @@ class CaughtRows(QWidget):
         if map_.questions.get(question.id) == question and all(
             c.token in map_.tokens for c in question.targets
         ):
-            self._fill(len(self._rows), len(self._rows) + _AT_A_TIME)
+            with _laid_out_once(self):
+                self._fill(len(self._rows), len(self._rows) + _AT_A_TIME)
 
     def _fill(self, start: int, end: int) -> None:
         question = self._question
-        # Each widget that comes into sight would have the whole card laid out again.
-        layouts = [layout for widget in _and_parents(self) if (layout := widget.layout())]
+        for index, target in enumerate(question.targets[start:end], start):
+            if index == len(self._rows):
+                self._rows.append(_Row(self._controller, question, target.token))
+                self._column.insertLayout(index, self._rows[index].layout)
+            self._rows[index].follow(question, target, self._covers.get(target.token, "none"))
+        if to_come := len(question.targets) - len(self._rows):
+            self._more.start()
+        self._room.changeSize(0, to_come * _ROW_HEIGHT, vData=QSizePolicy.Policy.Fixed)
+        self._column.invalidate()
+
+
+@contextmanager
+def _laid_out_once(widget: QWidget) -> Iterator[None]:
+    """Shows the children that a block adds. Each would otherwise have the whole card laid out again."""
+    layouts = [layout for each in _and_parents(widget) if (layout := each.layout())]
+    for layout in layouts:
+        layout.setEnabled(False)
+    try:
+        yield
+        if widget.isVisible():
+            show_new_children(widget)
+    finally:
         for layout in layouts:
-            layout.setEnabled(False)
-        try:
-            for index, target in enumerate(question.targets[start:end], start):
-                if index == len(self._rows):
-                    self._rows.append(_Row(self._controller, question, target.token))
-                    self._column.insertLayout(index, self._rows[index].layout)
-                self._rows[index].follow(question, target, self._covers.get(target.token, "none"))
-            if to_come := len(question.targets) - len(self._rows):
-                self._more.start()
-            self._room.changeSize(0, to_come * _ROW_HEIGHT, vData=QSizePolicy.Policy.Fixed)
-            if self.isVisible():
-                show_new_children(self)
-        finally:
-            for layout in layouts:
-                layout.setEnabled(True)
-                layout.invalidate()
+            layout.setEnabled(True)
+            layout.invalidate()
 
 
 def _and_parents(widget: QWidget | None) -> Iterator[QWidget]:
@@ -240,13 +248,14 @@ class AreaCard(QWidget):
     def follow(self, question: AreaQuestion) -> None:
         """Shows the question as it now is."""
         self._question = question
-        self._show_fields(question)
-        self._show_buttons(question)
-        if not (self._rows and self._rows.fits(question)):
-            clear(self._lowest)
-            self._rows = CaughtRows(self._controller, question)
-            self._lowest.addWidget(self._rows)
-        self._rows.follow(question)
+        with _laid_out_once(self):
+            self._show_fields(question)
+            self._show_buttons(question)
+            if not (self._rows and self._rows.fits(question)):
+                clear(self._lowest)
+                self._rows = CaughtRows(self._controller, question)
+                self._lowest.addWidget(self._rows)
+            self._rows.follow(question)
 
     def _show_fields(self, question: AreaQuestion) -> None:
         rules, first = self._controller.rules, question.damage[0] if question.damage else Damage()

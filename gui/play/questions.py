@@ -157,7 +157,7 @@ class Questions(Card):
         """Returns what a question's card shows, led by what makes it the same question."""
         map_ = self._controller.map
         tokens = [map_.tokens[token_id] for token_id in tokens_named(question)]
-        if not isinstance(question, CheckQuestion):
+        if not isinstance(question, CheckQuestion | AreaQuestion):
             tokens = [replace(token, spent=Spent()) for token in tokens]
         referee = self._controller.referee
         choices = [option.label for option in options_in(referee, ForQuestion(question))]

@@ -56,18 +56,20 @@ def token_sprite(face: Face, pixels: int, badge: int = 0, cache: TokenSpriteCach
     """Draws a token `pixels` wide, with badges as near to `badge` pixels wide as they can be."""
     cache = cache or TokenSpriteCache()
     side = math.ceil(pixels * max(_SPRITE, (88 + _badge_radius(badge, pixels) * 1.35) / 100))
-    image = cache.get(_unmarked, face._replace(mark="", badges=()), pixels, side, cache=cache).copy()
+    unmarked = face._replace(mark="", badges=(), health=None if face.health is None else 1)
+    image = cache.get(_unmarked, unmarked, pixels, side, cache=cache).copy()
     with QPainter(image) as painter, _scaled(painter, QPointF(side / 2, side / 2), pixels):
+        _paint_health(painter, face)
         _paint_marks(painter, face.mark, face.badges, _badge_radius(badge, pixels))
     return image
 
 
 def _unmarked(face: Face, pixels: int, side: int, cache: TokenSpriteCache) -> QImage:
-    """Draws a token without its number and its badges, which the unhurt members of a horde share."""
+    """Draws a token without its health, its number and its badges, so that a horde shares the picture."""
     ring_only = Face(face.side, "", "", facing=face.facing, dead=face.dead)
     image = cache.get(_ring, ring_only, pixels, side).copy()
     with QPainter(image) as painter, _scaled(painter, QPointF(side / 2, side / 2), pixels):
-        _paint_within_ring(painter, face, cache)
+        _paint_middle(painter, face, cache)
     return image
 
 
@@ -84,7 +86,8 @@ def paint_outlines(painter: QPainter, face: Face, centre: QPointF, pixels: float
     """Paints a token as shapes rather than as pixels, for an SVG."""
     with _scaled(painter, centre, pixels):
         _paint_ring(painter, face)
-        _paint_within_ring(painter, face, TokenSpriteCache())
+        _paint_health(painter, face)
+        _paint_middle(painter, face, TokenSpriteCache())
         _paint_marks(painter, face.mark, face.badges, _badge_radius(badge, pixels))
 
 
@@ -134,11 +137,10 @@ def _paint_ring(painter: QPainter, face: Face) -> None:
     painter.fillPath(_disc(83), marks.DARK)
 
 
-def _paint_within_ring(painter: QPainter, face: Face, cache: TokenSpriteCache) -> None:
+def _paint_health(painter: QPainter, face: Face) -> None:
     if face.health is not None:
         painter.setPen(marks.pen(health_colour(face.health), 9))
         painter.drawArc(QRectF(-74, -74, 148, 148), 90 * 16, round(-360 * 16 * face.health))
-    _paint_middle(painter, face, cache)
 
 
 def _paint_marks(painter: QPainter, mark: str, badges: tuple[str, ...], badge_radius: float) -> None:

@@ -1,6 +1,6 @@
 """This module holds the notation's grammar, and plain words for text that does not fit it."""
 
-from functools import cache, lru_cache
+from functools import cache
 from itertools import accumulate
 from typing import TYPE_CHECKING
 
@@ -72,12 +72,6 @@ def _parser() -> "Lark":
     return Lark(_GRAMMAR, parser="lalr", maybe_placeholders=True)
 
 
-@lru_cache(maxsize=64)
-def _tree_of(command: str) -> "ParseTree":
-    """Keeps the latest trees, which nothing changes, since a crowd makes the same roll many times."""
-    return _parser().parse(command)
-
-
 def parse(line: DiceLine) -> "ParseTree":
     from lark import UnexpectedInput, UnexpectedToken
 
@@ -86,7 +80,7 @@ def parse(line: DiceLine) -> "ParseTree":
         message = _("“{roll}” has brackets more than {limit} deep.")
         raise Refusal(message.format(roll=roll, limit=MAX_NESTING), "bad-dice")
     try:
-        return _tree_of(line.command)
+        return _parser().parse(line.command)
     except UnexpectedInput as error:
         if isinstance(error, UnexpectedToken) and error.token.type == "$END":
             message = _("“{roll}” ends too soon: a number or a closing bracket is missing.")

@@ -1,14 +1,25 @@
 """This module rolls a line of dice notation."""
 
 from dataclasses import replace
+from functools import lru_cache
 
 from masume.core.errors import Refusal
+from masume.core.rules.dice.commands import DiceCommand
 from masume.core.rules.dice.limits import bounded
-from masume.core.rules.dice.line import split_line
+from masume.core.rules.dice.line import DiceLine, split_line
 from masume.core.rules.dice.reading import GREAT, read_command
 from masume.core.rules.dice.result import Dialect, DiceResult
 from masume.core.rules.dice.sources import Dice
 from masume.core.rules.dice.terms import Tray
+
+
+@lru_cache(maxsize=64)
+def _read(
+    text: str, dialect: Dialect, double_dice: bool, constant: bool, great: tuple[int, int]
+) -> tuple[DiceLine, DiceCommand]:
+    """Keeps the latest readings, since a crowd makes the same roll many times."""
+    line = split_line(text)
+    return line, read_command(line, dialect, double_dice=double_dice, constant=constant, great=great)
 
 
 def roll(
@@ -27,8 +38,7 @@ def roll(
     `constant` also takes a sum without dice, such as "7".
     `great` holds the map's bounds for Kijin's great success and great failure.
     """
-    line = split_line(text)
-    command = read_command(line, dialect, double_dice=double_dice, constant=constant, great=great)
+    line, command = _read(text, dialect, double_dice, constant, great)
 
     def once() -> DiceResult:
         tray = Tray(dice, sort=dialect == "arianrhod")
