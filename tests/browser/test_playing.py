@@ -83,8 +83,9 @@ def test_a_move_waits_for_the_gms_approval_and_a_refusal_is_shown(phone, table, 
     assert play["a"].at == (3, 3)
 
 
-def test_a_door_beside_the_character_is_worked_by_its_button_or_by_a_tap(phone, play):
+def test_a_door_beside_the_character_is_worked_by_its_button_or_by_a_tap(serve, device, play):
     play.put(wall("door", (3, 3), (3, 4), kind="door"))
+    phone = device(serve(play.game)).join("Hana", "a")
     phone.press("Open the door")
     expect(phone.button("Shut the door")).to_be_visible()
     assert play.map.walls["door"].open
