@@ -424,7 +424,7 @@ class Chunks:
         """
         wanted = {slot: self._wanted(slot, slot.scene) for slot in slots if slot.scene}
         drawn = [slot for slot, chunk in wanted.items() if not chunk.changed.empty]
-        longest = max(2 * chunk_side(level), _GROUP_PIXELS // level, min(16, 2 * _GROUP_PIXELS // level))
+        longest = max(2 * chunk_side(level), _GROUP_PIXELS // level, min(20, 2 * _GROUP_PIXELS // level))
         groups = [
             (whole, [drawn[index] for index in indexes])
             for whole, indexes in grouped([wanted[slot].changed for slot in drawn], longest)

@@ -27,7 +27,7 @@ _ON_ONE_MAP = {
 }
 _CORE = {**placement.ROWS, "floors": floors.on_floors}
 _EDITED, _OPENED = "forest-1000", "dungeon-1000"
-ROWS = ("edits", *_CORE, *_EVERYWHERE, *_ON_ONE_MAP, "inn", "phones", "picture", "campaign", "start")
+ROWS = ("edits", *_CORE, *_EVERYWHERE, *_ON_ONE_MAP, "again", "inn", "phones", "picture", "campaign", "start")
 
 
 def _core(row, names, samples):
@@ -39,12 +39,13 @@ def _core(row, names, samples):
                 samples[name][figure] += [clock.timed(work) for _number in range(3)]
 
 
-def _window(rows, name):
+def _window(rows, name, runs=1):
+    """The figures of the last of some runs, which share one user's folder."""
     with tempfile.TemporaryDirectory() as home:
         save_map(maps.built(name), path := Path(home, f"{name}.masume"))
         command = [sys.executable, "-m", f"{__package__}.window", str(path), *rows]
         environment = os.environ | {"MASUME_HOME": home}
-        return json.loads(subprocess.check_output(command, env=environment))
+        return [json.loads(subprocess.check_output(command, env=environment)) for _run in range(runs)][-1]
 
 
 def _in_turns(rows, name, rounds, baseline):
@@ -118,6 +119,9 @@ def _run(asked, baseline):
                 samples[name] = _in_turns(rows, name, asked.rounds, baseline) | samples[name]
             except subprocess.CalledProcessError:
                 failed.append(name)
+    for name in names if "again" in asked.rows else ():
+        print(f"{time.monotonic() - began:.0f} s: {name} again", file=sys.stderr)
+        samples[name]["screenful again"] = _window([], name, runs=2)["screenful"]
     if "inn" in asked.rows:
         print(f"{time.monotonic() - began:.0f} s: inn", file=sys.stderr)
         try:

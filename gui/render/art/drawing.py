@@ -104,10 +104,11 @@ class Drawing:
 
     @cached_property
     def _bounds(self) -> QRectF:
-        bounds, widest = QRectF(), 0.0
+        bounds, widest, last = QRectF(), 0.0, None
         with self._lock:
             for path, paint, clips in self._marks:
-                bounds |= (clips[0] if clips else path).controlPointRect()
+                if (outer := clips[0] if clips else path) is not last:
+                    bounds, last = bounds.united(outer.controlPointRect()), outer
                 if type(paint) is QPen:
                     widest = max(widest, paint.widthF() * 0.75)
         return bounds.adjusted(-widest, -widest, widest, widest)

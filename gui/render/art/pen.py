@@ -144,7 +144,8 @@ class Pen:
             self._clips = before
 
     def _placed(self, path: QPainterPath) -> QPainterPath:
-        return self._frame.map(path) if self._frame else QPainterPath(path)
+        """Returns a path in the drawing's own frame. It may be the same path, which must not change again."""
+        return path if self._frame is None else self._frame.map(path)
 
     def _add(self, path: QPainterPath, paint: QColor | QBrush | QPen) -> None:
         if self._frame and isinstance(paint, QBrush):
@@ -158,8 +159,10 @@ class Pen:
         return _colour(inked) if inked else None
 
     def fill(self, outline: AnyOutline, colour: str, alpha: float = 1) -> None:
-        if (paint := self._paint(colour, alpha, stroke=False)) is not None:
-            self._add(path_of(outline), paint)
+        # Most marks are fills, so this takes the shortest way.
+        paint = self._paint(colour, alpha, stroke=False) if self.ink else _colour(colour, alpha)
+        if paint is not None:
+            self.drawing.colours.append(PenMark(self._placed(path_of(outline)), paint, self._clips))
 
     def fade(
         self,

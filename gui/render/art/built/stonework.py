@@ -12,6 +12,7 @@ from masume.gui.render.art.pen import Pen
 from masume.gui.render.art.shapes import anywhere, between, shard
 
 MORTAR = "#271f1a"
+_Box = tuple[float, float, float, float]
 
 
 def rounded(corners: Sequence[Spot], radius: float) -> QPainterPath:
@@ -44,10 +45,10 @@ def rectangle(left: float, top: float, right: float, bottom: float) -> list[Spot
     return [(left, top), (right, top), (right, bottom), (left, bottom)]
 
 
-def _shrunk(path: QPainterPath, by: float, shift: Spot = (0, 0)) -> QPainterPath:
-    box = path.boundingRect()
-    across, down = (max(0.1, 1 - 2 * by / (side or 1)) for side in (box.width(), box.height()))
-    x, y = box.center().x(), box.center().y()
+def _shrunk(path: QPainterPath, box: _Box, by: float, shift: Spot) -> QPainterPath:
+    left, top, width, height = box
+    across, down = max(0.1, 1 - 2 * by / (width or 1)), max(0.1, 1 - 2 * by / (height or 1))
+    x, y = left + width / 2, top + height / 2
     return QTransform(across, 0, 0, down, x * (1 - across) + shift[0], y * (1 - down) + shift[1]).map(path)
 
 
@@ -61,15 +62,16 @@ def dressed_stone(
     joint: str = OUTLINE,
 ) -> None:
     """Draws a stone that is bevelled, mottled, pitted and sometimes cracked."""
-    box = outline.boundingRect()
-    large = box.width() * box.height() > 0.085
+    bounds = outline.boundingRect()
+    left, top, width, height = box = bounds.left(), bounds.top(), bounds.width(), bounds.height()
+    large = width * height > 0.085
     if pen.fine and not pen.ink:
         # Three fills make a bevel for a third of what clipping costs.
         pen.fill(outline, tone(colour, -0.3))
         towards_light = (-pen.sun[0] * bevel * 0.75, -pen.sun[1] * bevel * 0.75)
-        pen.fill(_shrunk(outline, bevel / 2, towards_light), tone(colour, 0.35))
-        face = _shrunk(outline, bevel * 0.95, (towards_light[0] / 5, towards_light[1] / 5))
-        ends = (box.left(), box.top()), (box.right(), box.bottom())
+        pen.fill(_shrunk(outline, box, bevel / 2, towards_light), tone(colour, 0.35))
+        face = _shrunk(outline, box, bevel * 0.95, (towards_light[0] / 5, towards_light[1] / 5))
+        ends = (left, top), (left + width, top + height)
         if large:
             pen.fade(face, *ends, vary(colour, rng, 0.05), vary(colour, rng, 0.05))
         else:
