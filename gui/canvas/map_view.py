@@ -1,6 +1,5 @@
 """This module has the widget that shows a map, and pans and zooms."""
 
-from collections.abc import Iterator
 from contextlib import nullcontext
 from dataclasses import replace
 
@@ -55,6 +54,7 @@ class MapView(QWidget):
         self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
         self.grabGesture(Qt.GestureType.PinchGesture)
         render_queues.finished.connect(self._art_arrived)
+        render_queues.idle.finished.connect(self._sharpen_if_ready)
         render_queues.art.served.connect(self._show_art)
 
     def _art_arrived(self) -> None:
@@ -101,11 +101,12 @@ class MapView(QWidget):
         self.aim(self.camera.zoomed(factor, about or QPointF(self.width() / 2, self.height() / 2)))
 
     def _get_ready_to_sharpen(self) -> None:
-        def steps() -> Iterator[None]:
-            yield from self.renderer.draw_sprites(self.camera)
-            self._sharpen()
+        self._render_queues.idle.request(self, self.renderer.draw_sprites(self.camera))
 
-        self._render_queues.idle.request(self, steps())
+    def _sharpen_if_ready(self) -> None:
+        is_waiting = self._zoom_rest.isActive() or self._render_queues.idle.works_for(self)
+        if self._stretch_limit.isActive() and not is_waiting:
+            self._sharpen()
 
     def _sharpen(self) -> None:
         self._render_queues.idle.cancel(self)

@@ -33,6 +33,7 @@ def stretch_from(painter: QPainter, scale: float, camera: Camera) -> Camera:
     )
     painter.translate(camera.point((0, 0)) - other.point((0, 0)) * growth)
     painter.scale(growth, growth)
+    painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
     return other
 
 

@@ -1,4 +1,4 @@
-"""Draws a map: live into a view, or finished into a picture. Both take the same steps in the same order."""
+"""Draws a map: live into a view, or finished into a picture. Both paint the same parts in the same order."""
 
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
@@ -105,6 +105,9 @@ class GroundOverlay(Protocol):
 
     def paint(self, painter: QPainter, camera: Camera) -> None:
         """Paints all or a part of that view."""
+
+    def paint_roughly(self, painter: QPainter, camera: Camera) -> None:
+        """Paints quickly, and square by square, a view that it was not prepared for."""
 
 
 class Renderer:
@@ -319,6 +322,9 @@ class Renderer:
             painter.drawImage(
                 camera.pixel_rect(area), art.draw_plain(self.map.terrain.window(area), self.look)
             )
+        if self._overlay:
+            painter.scale(camera.density, camera.density)
+            self._overlay.paint_roughly(painter, camera)
 
     def paint_tokens(self, painter: QPainter, camera: Camera, without: Collection[str] = ()) -> None:
         if "tokens" in self.look.hidden:

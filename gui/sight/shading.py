@@ -32,6 +32,7 @@ class Shading:
         self._workspace, self._shade = workspace, KeptShade(_gms_pixels)
         self._map: Map | None = None
         """This is the floor that is shaded, if it needs any shade."""
+        self._fog: Fog | None = None
         self._daylight: Daylight = "bright"
         self._prepared_for: tuple[Map, Map, tuple[int, ShadeArea]] | None = None
         self._camera: Camera | None = None
@@ -62,9 +63,9 @@ class Shading:
             self._map = None
             self._shade.clear()
             return [camera.visible] if old else []
-        fog = None if map_.options.fog == "off" else self._players_fog()
+        self._fog = None if map_.options.fog == "off" else self._players_fog()
         pools = [] if daylight == "bright" else self._pools(shade_area)
-        changed = self._shade.update(ShadeSource(fog, daylight, pools), shade_area)
+        changed = self._shade.update(ShadeSource(self._fog, daylight, pools), shade_area)
         self._map = map_
         if old is None or was_light != (daylight == "bright"):
             return [camera.visible]
@@ -88,6 +89,13 @@ class Shading:
             paint_labels(painter, self._map, self._workspace.look, camera)
             if self._daylight != "bright" and camera.scale >= _SMALLEST_SCALE:
                 paint_lamps(painter, camera, self._map.lights.values(), small=True)
+
+    def paint_roughly(self, painter: QPainter, camera: Camera) -> None:
+        if self._map and not (area := camera.visible.clip(self._map.bounds)).empty:
+            shade_area = ShadeArea(area, 1)
+            paint_shade(
+                painter, veil_pixels(gms_shade(self._fog, self._daylight, (), shade_area)), shade_area, camera
+            )
 
     def _players_fog(self) -> Fog | None:
         """Returns the fog of the floor that is shown. A floor that the players lack is all unknown."""
