@@ -79,7 +79,8 @@ class TableHost(QObject):
 
     @property
     def invitation(self) -> Invitation | None:
-        return self._server and Invitation(self._server.host, self._server.port, self.seats.secret)
+        server = self._server
+        return Invitation(server.host, server.port, self.seats.secret) if server else None
 
     def open(self, host: str, port: int | None = None) -> Invitation:
         """Starts to listen on one address with a new secret, or raises a `Refusal` and changes nothing."""
@@ -206,7 +207,7 @@ class TableHost(QObject):
             earlier.own_dice = frozenset()
         if game := self._mode.game:
             game.document.settled_listeners.append(self._stepped)
-        self.seats.follow(game and game.document)
+        self.seats.follow(game.document if game else None)
         for device in self._devices:
             device.feed.forget_map()
             device.queue.decide_move(False)
@@ -214,7 +215,7 @@ class TableHost(QObject):
 
     def _stepped(self, _patch: Patch) -> None:
         before = [seat.token_ids for seat in self.seats]
-        self.seats.follow(self._mode.game and self._mode.game.document)
+        self.seats.follow(self._mode.game.document if self._mode.game else None)
         for device in self._devices:
             self._devices.outdate(device)
         self.played.emit()
