@@ -6,6 +6,7 @@ import copy
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 from functools import reduce
+from itertools import compress
 from typing import NamedTuple, Protocol
 
 import numpy as np
@@ -296,7 +297,7 @@ def _obstacle(shape: Shape) -> Obstacle | None:
 def _levels(shape: Shape, level: int, area: Rect, where: Mask) -> int | Grid:
     if shape.end_level is None or shape.end_level == level or shape.closed or not shape.line.length:
         return level
-    places = shapely.points(*(values[where] for values in _centres(area)))
+    places = shapely.points(*(values[where] for values in np.broadcast_arrays(*_centres(area))))
     along = shapely.line_locate_point(shape.line, places, normalized=True)
     levels = np.zeros(where.shape, np.int16)
     levels[where] = np.floor(level + along * (shape.end_level - level) + 0.5)
@@ -320,15 +321,15 @@ def _prop_squares(prop: Feature, area: Rect, share: float) -> Mask:
     x, y = square_at(prop.pose.centre)
     if area == (x, y, 1, 1):
         return np.ones((1, 1), bool)
-    xs, ys = np.arange(area.x, area.right), np.arange(area.y, area.bottom)[:, None]
-    covered = prop.pose.covers(xs + _OFF_CENTRE[0], ys + _OFF_CENTRE[1], share)
+    covered = prop.pose.covers(*_centres(area), share)
     if area.holds((x, y)):
         covered[y - area.y, x - area.x] = True
     return covered
 
 
 def _centres(area: Rect) -> tuple[Grid, Grid]:
-    xs, ys = np.meshgrid(np.arange(area.x, area.right), np.arange(area.y, area.bottom))
+    """Returns a row of x and a column of y."""
+    xs, ys = np.arange(area.x, area.right), np.arange(area.y, area.bottom)[:, None]
     return xs + _OFF_CENTRE[0], ys + _OFF_CENTRE[1]
 
 
@@ -354,11 +355,17 @@ def _centres_in(outline: BaseGeometry, area: Rect) -> Mask:
     outline = copy.copy(outline)
     shapely.prepare(outline)
     inside = np.zeros((area.height, area.width), bool)
-    for column, row in area.tiles(_TILE):
-        tile = Rect(column * _TILE, row * _TILE, _TILE, _TILE).clip(area)
-        box, index = _box(tile), tile.moved(-area.x, -area.y).slices
-        if outline.intersects(box):
-            inside[index] = outline.contains(box) or shapely.contains_xy(outline, *_centres(tile))
+    if outline.is_empty:
+        return inside
+    reach = Rect.over(outline.bounds).clip(area)
+    tiles = [Rect(x * _TILE, y * _TILE, _TILE, _TILE).clip(reach) for x, y in reach.tiles(_TILE)]
+    sides = np.array([(tile.x, tile.y, tile.right, tile.bottom) for tile in tiles]).reshape(-1, 4)
+    boxes = shapely.box(*sides.T)
+    met, within = shapely.intersects(outline, boxes), shapely.contains(outline, boxes)
+    for tile, is_whole in compress(zip(tiles, within, strict=True), met):
+        inside[tile.moved(-area.x, -area.y).slices] = is_whole or shapely.contains_xy(
+            outline, *_centres(tile)
+        )
     return inside
 
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from PySide6.QtCore import QObject, Qt, Signal
+from PySide6.QtCore import QCoreApplication, QEvent, QObject, Qt, Signal
 
 
 class DeferredCall(QObject):
@@ -24,3 +24,5 @@ class DeferredCall(QObject):
         if self._is_due:
             self._is_due = False
             self._call()
+            # A layout that is asked for now would otherwise come after the paint.
+            QCoreApplication.sendPostedEvents(None, QEvent.Type.LayoutRequest)
