@@ -9,10 +9,11 @@ from itertools import product
 from math import inf
 from pathlib import Path
 from typing import Any
-from weakref import WeakKeyDictionary
+from weakref import WeakKeyDictionary, WeakValueDictionary
 
 from cachetools import LRUCache
 from PySide6.QtCore import QObject, Qt, QTimer, Signal
+from PySide6.QtGui import QImage
 
 from masume.core.progress import Cancelled, Progress, watching
 from masume.gui.jobs import start_job
@@ -23,11 +24,11 @@ from masume.gui.render.worker_pause import WorkerPause
 
 RenderJob = Callable[[], Any]
 """A job returns an object with a `sizeInBytes` method, or else `SeveralResults`."""
-_VIEWS_KEPT = 2.1
-"""There is room for this many times the art in view: an edit or a zoom needs the old and the new."""
-_PARTS_BYTES, _PARTS_A_VIEW = 32 * MIB, 1.75
+_VIEWS_KEPT = 1.4
+"""There is room for this many times the art in view, for undo and for panning back."""
+_PARTS_BYTES, _PARTS_A_VIEW = 30 * MIB, 1.75
 """The art's parts may take so much, and so many times the art in view besides."""
-_DRAWINGS_BYTES = 20 * MIB
+_DRAWINGS_BYTES = 14 * MIB
 _SPARE_BYTES = 10 * MIB
 """This is for thumbnails and the like."""
 _STORE_AFTER_MS = 2000
@@ -53,6 +54,8 @@ class RenderQueue(QObject):
         self._results: LRUCache[Hashable, Any] = LRUCache(
             inf, lambda result: min(result.sizeInBytes(), most_bytes // 2)
         )
+        self._in_use: WeakValueDictionary[Hashable, QImage] = WeakValueDictionary()
+        """An image is still found for as long as a view holds it, so that one view cannot blank another."""
         self._requests: dict[object, dict[Hashable, RenderJob]] = {}
         """A job stays here until it has ended."""
         self._running: tuple[Hashable, RenderJob, Progress] | None = None
@@ -65,7 +68,8 @@ class RenderQueue(QObject):
 
     def get(self, key: Hashable) -> Any:
         """Returns the result of the job with this key, or None if there is none yet."""
-        return self._results.get(key)
+        result = self._results.get(key)
+        return self._in_use.get(key) if result is None else result
 
     def request(self, client: object, jobs: dict[Hashable, RenderJob]) -> None:
         """Replaces what a client is waiting for. Its jobs are done in order, and clients take turns.
@@ -143,6 +147,8 @@ class RenderQueue(QObject):
                 sys.excepthook(type(result), result, result.__traceback__)
                 return
             self._results[key] = result
+            if isinstance(result, QImage):
+                self._in_use[key] = result
             with self._lock:
                 self._ended.discard(key)
         while self._results.currsize > self.most_bytes:

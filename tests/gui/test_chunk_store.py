@@ -142,6 +142,20 @@ def test_a_running_job_is_dropped_once_none_of_its_results_is_wanted(qtbot, stil
     assert "".join(key for key in "ab" if queue.get(key)) == kept
 
 
+def test_art_that_one_view_shows_outlasts_any_amount_of_art_for_another(qtbot):
+    queue = RenderQueue(2 * noise().sizeInBytes(), WorkerPause())
+
+    def make(keys):
+        queue.request(None, dict.fromkeys(keys, noise))
+        qtbot.waitUntil(lambda: not queue.busy)
+
+    make("ab")
+    shown = queue.get("a")
+    make("cde")
+    assert queue.get("a") is shown is not None
+    assert queue.get("b") is None
+
+
 def test_neighbours_are_drawn_together_in_even_parts_and_distant_chunks_apart():
     areas = [Rect(x, y, 4, 4) for y in range(0, 16, 4) for x in range(0, 24, 4)] + [Rect(90, 0, 4, 4)]
     groups = grouped(areas, 16)
