@@ -44,7 +44,7 @@ from masume.gui.render.scene import (
     cut_unlit_scene,
 )
 from masume.gui.render.scene_changes import reach_of_changes
-from masume.gui.render.stand_ins import FloorVersion, PlainEdits, edited_squares, paint_without_art
+from masume.gui.render.stand_ins import FloorVersion, PlainEdits, paint_without_art
 
 LEVELS = (1, 2, 4, 8, 16, 24, 32, 48, 64, 96, 128, 192, 256)
 """Chunks are drawn with a square at one of these sizes, in pixels."""
@@ -464,7 +464,7 @@ class Chunks:
     @staticmethod
     def _urgency(slot: _Slot, camera: Camera) -> float:
         """Ranks a slot: those whose own squares were edited come first, then from the middle outward."""
-        if slot.shown and slot.scene and edited_squares(slot.shown[0], slot.scene).any():
+        if slot.shown_floor and slot.edited:
             return -1
         x, y, width, height = slot.group or slot.area
         return abs(x + width / 2 - camera.centre[0]) + abs(y + height / 2 - camera.centre[1])

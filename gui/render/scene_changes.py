@@ -4,19 +4,18 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from functools import reduce
+from operator import is_
 from typing import TypeVar
-
-import numpy as np
 
 from masume.core.model.features import Feature
 from masume.core.model.grid import Rect, square_at
-from masume.core.model.layers import GroundMaterial, Obstacle, Surface
+from masume.core.model.layers import GroundMaterial, Layer, Obstacle, Surface
 from masume.core.model.shapes import Shape
 from masume.gui.render.scene import MARGIN, TerrainScene
 
 _NEAR = 3
 """Ordinary ground and cover change the art, with its shadows, no further than this many squares."""
-_FAR_REACHING = (GroundMaterial.SNOW, GroundMaterial.ICE, GroundMaterial.SEA, GroundMaterial.LAVA)
+_FAR_REACHING = {GroundMaterial.SNOW, GroundMaterial.ICE, GroundMaterial.SEA, GroundMaterial.LAVA}
 """These shine, or change the look of whole props and cliffs that stand on them."""
 _FLAT_KINDS = ("room", "patch", "road")
 _Item = TypeVar("_Item", Feature, Shape)
@@ -33,7 +32,7 @@ def reach_of(change: Rect, margin: int = MARGIN) -> Rect:
 
 def reach_of_changes(old: TerrainScene, new: TerrainScene) -> Rect:
     """Returns the squares that may look different in two scenes of one area and look, if any."""
-    changed = [fire.area.grown(1) for fire in {*old.fires} ^ {*new.fires}]
+    changed = [] if old.fires == new.fires else [fire.area.grown(1) for fire in {*old.fires} ^ {*new.fires}]
     changed += _reaches(old.surround or old, new.surround or new)
     changed = [area.clip(old.area) for area in changed if area.overlaps(old.area)]
     return reduce(Rect.union, changed or [Rect(0, 0, 0, 0)])
@@ -45,7 +44,7 @@ def _reaches(old: TerrainScene, new: TerrainScene) -> Iterator[Rect]:
         return
     if ground := old.terrain.changed_area(new.terrain):
         yield _reach_of_paint(old, new, ground.moved(old.area.x - MARGIN, old.area.y - MARGIN))
-    for stroke in () if old.strokes is new.strokes else {*old.strokes} ^ {*new.strokes}:
+    for stroke in () if old.strokes == new.strokes else {*old.strokes} ^ {*new.strokes}:
         yield reach_of(Rect.around(map(square_at, (stroke.a, stroke.b))))
     yield from (reach_of(prop.area) for prop in _changed_or_reordered(old.props, new.props))
     for versions in _by_id(_changed_or_reordered(old.shapes, new.shapes)):
@@ -64,21 +63,24 @@ def _reach_of_paint(old: TerrainScene, new: TerrainScene, painted: Rect) -> Rect
     """Returns how far paint on some squares shows, which is less far than usual for most of it."""
     if not (known := old.area.grown(MARGIN)).encloses(painted):
         return reach_of(painted)
-    before, after = (scene.terrain.window(painted.moved(-known.x, -known.y)) for scene in (old, new))
-    if before.changed_area(after, ("height", "ceiling")) or any(
-        (terrain.surface == Surface.VOID).any()
-        or (terrain.obstacle > Obstacle.FULL_HARD).any()
-        or np.isin(terrain.material, _FAR_REACHING).any()
-        for terrain in (before, after)
+    squares = painted.moved(-known.x, -known.y).slices
+    if any(
+        (old.terrain[layer][squares] != new.terrain[layer][squares]).any() for layer in ("height", "ceiling")
     ):
         return reach_of(painted)
+
+    def values(layer: Layer) -> set[int]:
+        return {value for scene in (old, new) for value in scene.terrain[layer][squares].ravel().tolist()}
+
+    obstacles, materials = values("obstacle"), values("material")
+    if Surface.VOID in values("surface") or max(obstacles) > Obstacle.FULL_HARD or materials & _FAR_REACHING:
+        return reach_of(painted)
     # Four squares of full soft cover become one great tree, whose shadow is longer.
-    wooded = any((terrain.obstacle == Obstacle.FULL_SOFT).any() for terrain in (before, after))
-    return reach_of(painted, _NEAR) if wooded else painted.grown(_NEAR)
+    return reach_of(painted, _NEAR) if Obstacle.FULL_SOFT in obstacles else painted.grown(_NEAR)
 
 
 def _changed_or_reordered(old: tuple[_Item, ...], new: tuple[_Item, ...]) -> list[_Item]:
-    if old is new:
+    if len(old) == len(new) and all(map(is_, old, new)):
         return []
     before, after = ({item.id: item for item in items} for items in (old, new))
     same = {key for key, item in before.items() if item is after.get(key) or item == after.get(key)}
