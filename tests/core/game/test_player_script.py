@@ -77,7 +77,8 @@ def transcript(table, secret):
     told.append(shot := player.do("use", token="a", ability="Lash", targets=["c"]))
     assert blast["ok"] and shot["ok"] != table["c"].hidden
     told += [player.do("answer", question=each["id"], total=30) for each in shot.get("questions", ())]
-    if secret is not secrets.numbers_of_a_visible_effect:  # Its bearer has to roll the save that ends it.
+    # A bearer has to roll the save that ends an effect, and the turn of one that has died never comes.
+    if secret not in (secrets.numbers_of_a_visible_effect, secrets.fate_of_one_that_was_met):
         told += [player.do("end-turn"), player.do("end-turn"), player.ask("questions")]
     return [json.dumps(each) for each in told]
 
