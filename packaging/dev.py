@@ -25,7 +25,7 @@ ENVIRONMENT = ROOT / ".venv"
 SCRIPTS = ENVIRONMENT / ("Scripts" if os.name == "nt" else "bin")
 PYTHON = SCRIPTS / ("python.exe" if os.name == "nt" else "python")
 CONSTRAINTS = ROOT / "packaging" / "constraints.txt"
-PACKAGES = ("core", "gui", "assets", "maps")
+PACKAGES = ("core", "gui", "assets", "maps", "docs")
 
 # What Qt's wheels load from the system, and the Debian or Ubuntu package of each.
 LIBRARIES = {

@@ -93,7 +93,7 @@ def main() -> None:
     subprocess.run(["wineserver", "--kill"], env=environment(), check=True)
     subprocess.run(["wineserver", "--wait"], env=environment(), check=True)
 
-    beside_the_program = Path(shutil.copy(map_file, installed / "docs"))
+    beside_the_program = Path(shutil.copy(map_file, installed / "licences"))
     own_files = [map_file, beside_the_program, *(each for each in settings.rglob("*") if each.is_file())]
     before = [each.read_bytes() for each in own_files]
     _output(setup, "/S")

@@ -144,5 +144,7 @@ def test_every_requirement_is_pinned_by_name_and_version_alone():
 
 def test_every_kind_of_asset_goes_into_the_wheel():
     patterns = ["*.py", "*.pyc", "*.po", "*.pot", ".*", *PROJECT["tool"]["setuptools"]["package-data"]["*"]]
-    held = [path for folder in ("assets", "maps") for path in (ROOT / folder).rglob("*") if path.is_file()]
+    held = [
+        path for folder in ("assets", "maps", "docs") for path in (ROOT / folder).rglob("*") if path.is_file()
+    ]
     assert not [path for path in held if not any(fnmatch(path.name, pattern) for pattern in patterns)]

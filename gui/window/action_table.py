@@ -6,7 +6,7 @@ from functools import partial
 from importlib import metadata
 from typing import Any
 
-from PySide6.QtWidgets import QApplication, QMessageBox
+from PySide6.QtWidgets import QApplication, QMessageBox, QWidget
 
 from masume.core.i18n import LANGUAGES, _, pgettext
 from masume.core.model.map import SETTINGS, STYLES
@@ -238,6 +238,15 @@ def map_actions(workspace: Workspace) -> Iterator[MenuAction]:
     )
     yield from (art("style", style) for style in STYLES)
     yield from (art("setting", setting) for setting in SETTINGS)
+
+
+def guide_action(window: QWidget) -> MenuAction:
+    def run() -> None:
+        from masume.gui.window.guide import show_guide
+
+        show_guide(window)
+
+    return MenuAction("guide", "help", _("Guide"), run, icon="mdi6.book-open-outline", needs_map=False)
 
 
 def about_action(workspace: Workspace) -> MenuAction:

@@ -20,7 +20,7 @@ ROOT = HERE.parent.parent
 WORK = ROOT / "build" / "desktop"
 DIST = ROOT / "dist"
 FOLDER = DIST / "Masume"
-PACKAGES = ("core", "gui", "assets", "maps")
+PACKAGES = ("core", "gui", "assets", "maps", "docs")
 VERSION = metadata.version("masume")
 ICON_SIDE = 1024
 
@@ -55,7 +55,6 @@ def freeze() -> None:
 def add_papers(folder: Path) -> None:
     for name in ("LICENSE", "NOTICE.md"):
         shutil.copy(ROOT / name, folder)
-    shutil.copytree(ROOT / "docs", folder / "docs", dirs_exist_ok=True)
     write_licences(folder / "licences", WORK / "binaries.txt")
 
 

@@ -1,0 +1,1 @@
+"""This package holds the manual, which Help shows in the window."""
