@@ -42,9 +42,17 @@ class Glide:
 
 
 def glides_between(
-    referee: Referee, before: Map, after: Map, planned: Focus, jumped: Collection[str] = ()
+    referee: Referee,
+    before: Map,
+    after: Map,
+    planned: Focus,
+    jumped: Collection[str] = (),
+    shown: Route | None = None,
 ) -> dict[str, Glide]:
-    """Returns each moved token's glide. One that comes into view, or by no known way, simply appears."""
+    """Returns each moved token's glide. One that comes into view, or by no known way, simply appears.
+
+    `shown` is the planned route as the board has painted it, which is taken if it leads all the way.
+    """
     moved = {
         token_id: (old, token)
         for token_id, token in after.tokens.items()
@@ -59,15 +67,16 @@ def glides_between(
     for token_id, (old, token) in moved.items():
         if token_id in carried or math.dist(old.at, token.at) > _FURTHEST:
             continue
-        # The others that moved stand in nobody's way. The move may have shown the ground that it crossed.
-        ground = referee.at(after.with_items([old], (new for _old, new in moved.values())))
         goal = position_of(token)
         as_planned = planned.token == token_id and positions_along(planned.waypoints, old.floor)[-1:] == [
             goal
         ]
-        route = plan_route(
-            ground, old, planned.waypoints if as_planned else (goal,), drops=as_planned and planned.drops
-        )
+        route = shown if as_planned else None
+        if route is None or route.stop:
+            # The others that moved stand in nobody's way. The move may have shown the ground that it crossed.
+            ground = referee.at(after.with_items([old], (new for _old, new in moved.values())))
+            waypoints = planned.waypoints if as_planned else (goal,)
+            route = plan_route(ground, old, waypoints, drops=as_planned and planned.drops)
         path = _last_stretch(route)
         if not route.stop and len(path) > 1 and route.end == goal and _witnessed(before, after, token, path):
             glides[token_id] = Glide(path, token.at)

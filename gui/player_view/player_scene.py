@@ -15,6 +15,7 @@ from masume.core.model.floors import floor_numbers, floor_view
 from masume.core.model.grid import Spot
 from masume.core.model.map import Map
 from masume.core.model.tokens import Token
+from masume.core.placement.movement import Route
 from masume.core.placement.positions import positions_along
 from masume.core.play.preview import Focus, TacticalPreview
 from masume.core.rules.referee import Referee
@@ -76,7 +77,9 @@ class PlayerScene(QObject):
         self.renderer, self._referee = Renderer(self._render_queues, copy, for_players=True), Referee(copy)
         self.tactical_preview, self.pings, self.preset = TacticalPreview(), Pings(), preset
         self.glides: dict[str, Glide] = {}
-        self._focus = self._planned = Focus()
+        self._focus = self._planned = self._shown_focus = Focus()
+        self._shown_route: Route | None = None
+        """This route was last painted on this map, for `_shown_focus`."""
         self._followed: str | None = None
         self._still = QImage()
         self.rolls.begin(copy)
@@ -100,8 +103,9 @@ class PlayerScene(QObject):
             for token_id, glide in self.glides.items()
             if token_id in copy.tokens and copy.tokens[token_id].at == glide.end
         }
-        self.glides = unfinished | glides_between(self._referee, self.map, copy, self._planned, jumped)
-        self._planned = Focus()
+        shown = self._shown_route if self._shown_focus == self._planned else None
+        self.glides = unfinished | glides_between(self._referee, self.map, copy, self._planned, jumped, shown)
+        self._planned, self._shown_route = Focus(), None
         self.rolls.follow(copy)
         self._show(copy)
         self._animate()
@@ -310,6 +314,7 @@ class PlayerScene(QObject):
         if area := tactical_preview.focus.area:
             paint_aim(painter, camera, tactical_preview.referee.map_index.on(self.floor), area)
         overlays.paint_route(painter, camera, tactical_preview, self.floor)
+        self._shown_focus, self._shown_route = tactical_preview.focus, tactical_preview.route
         overlays.paint_sight(painter, camera, tactical_preview, self.floor, captioned=True)
         if self._options.order:
             captions.paint_order(painter, copy, self.metrics, self.letter)

@@ -126,7 +126,7 @@ class Renderer:
         self._chunks = Chunks(render_queues, self.map, self.look, for_players)
         self._beneath: tuple[OpeningLayer, Renderer] | None = None
         self._roofs: tuple[RoofLayer, Renderer] | None = None
-        self._rules, self._fog = KeptRules(self.map, self.look), PlayersFog()
+        self._rules, self._fog = KeptRules(render_queues.idle, self.map, self.look), PlayersFog()
         self._overlay: GroundOverlay | None = None
         self._pyramid: ImagePyramid | None = None
         self._token_painter = TokenPainter()
@@ -256,7 +256,7 @@ class Renderer:
         for layer in self._layers:
             in_layer = layer._prepare(camera)
             changed += [map_.bounds] if in_layer is None else in_layer
-        self._has_all_art = self._chunks.complete and all(layer.complete for layer in self._layers)
+        self._has_all_art = all(part.complete for part in (self._chunks, self._rules, *self._layers))
         self._has_all_art &= bool(self._pyramid or not background)
         self._prepared_map, self._all_changed, self._hides_outdated_art = map_, False, False
         return None if all_changed else changed

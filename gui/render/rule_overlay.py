@@ -29,7 +29,8 @@ from masume.gui.render.art.pen import record
 from masume.gui.render.art.rule_marks import MARKED_SURFACES, obstacle_mark, paint_level, surface_mark
 from masume.gui.render.caches import cached_image
 from masume.gui.render.camera import Camera
-from masume.gui.render.map_changes import changed_areas
+from masume.gui.render.idle_work import IdleWork
+from masume.gui.render.map_changes import changed_areas, withdrawn_areas
 from masume.gui.render.scene import Look
 
 SMALLEST_MARKED = 10
@@ -45,6 +46,8 @@ _SELF_EVIDENT = ("ramp", "hull", "deck", "pier", "bridge")
 _STEP = QColor("#7a4a20")
 
 
+_Place = tuple[int, int]
+"""A place is a block's column and row."""
 _Number = tuple[Square, int]
 """A number is a square, and the height that is written on it."""
 
@@ -52,28 +55,53 @@ _Number = tuple[Square, int]
 class KeptRules:
     """Paints the rules of a live view. It keeps the numbers of each block, and tells where they change."""
 
-    def __init__(self, map_: Map, look: Look) -> None:
-        self._map, self._look = map_, look
-        self._blocks: dict[tuple[int, int], list[_Number]] = {}
+    def __init__(self, idle: IdleWork, map_: Map, look: Look) -> None:
+        self._idle, self._map, self._look = idle, map_, look
+        self._blocks: dict[_Place, list[_Number]] = {}
+        self._unplaced: set[_Place] = set()
+        """The numbers of these blocks are true, but newly explored ground has none yet."""
         self._numbers: set[_Number] = set()
+        self.complete = True
 
     def prepare(self, map_: Map, look: Look, camera: Camera) -> list[Rect]:
         """Turns to a map and a view, and returns the squares whose marks or numbers have changed."""
-        old, earlier_numbers = self._map, self._numbers
-        edited = [map_.bounds]
-        if look == self._look and old.bounds == map_.bounds and bool(old.fog) == bool(map_.fog):
-            edited = _edited_areas(old, map_, look)
-        for place in [place for place in self._blocks if any(map(_block(place).grown(1).overlaps, edited))]:
-            del self._blocks[place]
-        self._map, self._look = map_, look
+        edited, earlier_numbers = self._show(map_, look), self._numbers
         area = camera.visible.grown(1).clip(map_.bounds)
         self._blocks = {
-            place: self._blocks[place] if place in self._blocks else [*numbers_in(map_, _block(place), look)]
+            place: self._blocks[place] if place in self._blocks else self._numbers_of(place)
             for place in (area.tiles(_BLOCK) if camera.scale >= SMALLEST_MARKED else ())
         }
+        self._unplaced &= self._blocks.keys()
+        self.complete = not self._unplaced
+        if self._unplaced:
+            self._idle.request(self, self._place_numbers())
         self._numbers = {number for numbers in self._blocks.values() for number in numbers}
         changed = [Rect(*square, 1, 1) for square, _level in earlier_numbers ^ self._numbers]
         return [each.grown(1) for each in (changed + edited if look.marks else changed)]
+
+    def _show(self, map_: Map, look: Look) -> list[Rect]:
+        """Drops the numbers that an edit has outdated, and returns where it was."""
+        old, edited, is_explored = self._map, [map_.bounds], False
+        if look == self._look and old.bounds == map_.bounds and bool(old.fog) == bool(map_.fog):
+            edited, is_explored = _edited_areas(old, map_, look), _is_explored_further(old, map_)
+        self._map, self._look = map_, look
+        for place in [place for place in self._blocks if any(map(_block(place).grown(1).overlaps, edited))]:
+            numbers = self._blocks.pop(place)
+            self._unplaced.discard(place)
+            if is_explored:
+                heights = map_.terrain.height
+                self._blocks[place] = [((x, y), level) for (x, y), level in numbers if heights[y, x] == level]
+                self._unplaced.add(place)
+        return edited
+
+    def _numbers_of(self, place: _Place) -> list[_Number]:
+        return [*numbers_in(self._map, _block(place), self._look)]
+
+    def _place_numbers(self) -> Iterator[None]:
+        while self._unplaced:
+            place = self._unplaced.pop()
+            self._blocks[place] = self._numbers_of(place)
+            yield
 
     def paint(self, painter: QPainter, camera: Camera) -> None:
         paint_rules(painter, self._map, self._look, camera, sorted(self._numbers))
@@ -85,7 +113,13 @@ def _edited_areas(old: Map, new: Map, look: Look) -> list[Rect]:
     return [*changed_areas(old, new, look), *filter(None, [old.terrain.changed_area(new.terrain)])]
 
 
-def _block(place: tuple[int, int]) -> Rect:
+def _is_explored_further(old: Map, new: Map) -> bool:
+    if not (old.fog and new.fog) or old.fog.known is new.fog.known:
+        return False
+    return bool((new.fog.known > old.fog.known).any()) and not withdrawn_areas(old, new)
+
+
+def _block(place: _Place) -> Rect:
     return Rect(place[0] * _BLOCK, place[1] * _BLOCK, _BLOCK, _BLOCK)
 
 

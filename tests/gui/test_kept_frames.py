@@ -30,7 +30,7 @@ from masume.gui.settings import Settings
 from masume.gui.sight import shading
 from masume.gui.sight.shading import Shading
 from masume.gui.workspace import Tab, Workspace
-from support.secrets import TORCH, World
+from support.secrets import SECRETS, SETTINGS, TORCH, UNSEEN_FLOORS, World, pair, unexplored_picture
 from support.sketch import wall
 from support.storeys import house, with_gallery
 from support.table import foe, hero
@@ -53,6 +53,9 @@ def _with_options(map_, **options):
 def _halls(light="dark", fog="sight"):
     """Returns two halls with a door between them, wider than a view."""
     map_ = _with_options(Map.blank(40, 24), light=light, fog=fog, style="ink")
+    height = map_.painted.height.copy()
+    height[10:13, 22:25] = 1
+    map_ = map_.with_layer("height", height)
     return map_.put(
         wall("w1", (20, 0), (20, 11)),
         wall("door", (20, 11), (20, 12), kind="door"),
@@ -214,9 +217,9 @@ def test_a_pan_and_a_dab_paint_only_their_own_pixels_and_cut_no_scene(workspace,
     assert painted == [(3 * 16) ** 2]
 
 
-def _board(workspace, qtbot, copy):
+def _board(workspace, qtbot, copy, centre=(20, 12)):
     scene = PlayerScene(workspace.render_queues, BoardOptions(), workspace)
-    scene.begin(copy, CameraPreset("free", (20, 12), 14))
+    scene.begin(copy, CameraPreset("free", centre, 14))
     scene.fit_to(ScreenMetrics(380, 260), BoardOptions())
     scene.still()
     qtbot.waitUntil(lambda: bool(scene.still()) and scene.renderer.complete)
@@ -269,6 +272,29 @@ def test_no_frame_of_the_board_holds_what_the_gm_has_just_hidden(workspace, qtbo
             films[-1].append(scene.still().copy())
             qtbot.waitUntil(lambda: not workspace.render_queues.busy)
     assert films[0] == films[1]
+
+
+@pytest.mark.parametrize(("number", "secret"), list(enumerate([*SECRETS, *UNSEEN_FLOORS])))
+def test_no_frame_of_a_glide_or_of_unfinished_art_holds_a_secret(
+    workspace, qtbot, monkeypatch, number, secret
+):
+    # On a drawn map this secret is all the unseen ground, some of which the step would rightly show.
+    settings = [each for each in SETTINGS if secret is not unexplored_picture or "picture" in each]
+    tables, films = pair(secret, settings[number % len(settings)], number), []
+    scenes = [_board(workspace, qtbot, table.document.players_map, (6, 4)) for table in tables]
+    monkeypatch.setattr(workspace.render_queues.art, "request", lambda *_: None)
+    for table, scene in zip(tables, scenes, strict=True):
+        table.edit(lambda map_: map_.put(replace(map_.tokens["a"], at=(4, 1))))
+        scene.follow(table.document.players_map)
+        films.append([])
+        for across in (14, 14, 9, 20):
+            scene.frame(CameraPreset("free", (6, 4), across))
+            films[-1].append(frame := scene.still().copy())
+            with QPainter(frame) as painter:
+                scene.paint_moving(painter)
+            scene.advance(0.1)
+    assert films[0] == films[1]
+    assert films[0][0] != films[0][2]
 
 
 def test_a_zoom_stretches_the_last_frame_until_the_wheel_rests_or_the_map_changes(gm):

@@ -35,6 +35,7 @@ SWEEPS = (
     "test_every_token_of_a_sample_can_be_played_from_a_seat",
     "test_faces_and_first_options_close_every_question_and_no_id_comes_back",
     "test_how_ground_runs_on_in_the_fog_changes_no_byte",
+    "test_no_frame_of_a_glide_or_of_unfinished_art_holds_a_secret",
     "test_no_frame_of_the_board_holds_what_the_gm_has_just_hidden",
     "test_no_label_of_these_dialogs_is_clipped",
     "test_no_scaling_smears_the_picture_out_from_behind_a_wall",
