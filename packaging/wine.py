@@ -38,6 +38,7 @@ _WITHOUT_UI_SETTINGS = (
 SYSTEM_TESTS = (
     "tests/core/formats/test_files.py",
     *(f"tests/gui/test_{name}.py" for name in ("cli", "saving", "recovery", "faults", "kills", "settings")),
+    "tests/gui/test_room_for_text.py",
 )
 
 
@@ -155,7 +156,7 @@ def main(arguments: list[str]) -> int:
             return python("packaging/desktop/build.py") or subprocess.call(
                 [sys.executable, ROOT / "packaging" / "try_installer.py"]
             )
-        return python("-m", "pytest", "-m", "not sweep", *(arguments or SYSTEM_TESTS))
+        return python("-m", "pytest", *(arguments or SYSTEM_TESTS))
 
 
 if __name__ == "__main__":

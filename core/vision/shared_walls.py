@@ -39,8 +39,8 @@ def with_faces_seen(
     normals = along[:, ::-1] * (1, -1) / np.hypot(*along.T)[:, None]
     index, faced = shapely.STRtree(shapely.points(middles)), list(pieces)
     for lower, upper in reversed(pairs):
-        on_edges = (index.query(room.line, "dwithin", _ON_EDGE) for room in (lower, upper))
-        for number in np.intersect1d(*on_edges).tolist():
+        on_lower, on_upper = (index.query(room.line, "dwithin", _ON_EDGE) for room in (lower, upper))
+        for number in np.intersect1d(on_lower, on_upper).tolist():
             beside = middles[number] + normals[number] * _ASIDE[:, None]
             within = beside[shapely.contains_xy(upper.outline, *beside.T)]
             if faced[number].material == upper.wall and not any(_holds(explored, *spot) for spot in within):
