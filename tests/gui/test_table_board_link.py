@@ -1,11 +1,15 @@
 """The phones follow the real window's board."""
 
+import contextlib
+import socket
+
 import pytest
 
 from masume.core.game.journeys import send_tokens
 from masume.core.game.script import answer_line
 from masume.core.model.grid import Rect
 from masume.gui.player_view.point_tool import ping
+from masume.gui.table import server
 from masume.gui.table.board_link import BoardLink
 from masume.gui.table.host import TableHost
 from support.phones import LOOPBACK, ROOMY, ServedTable
@@ -78,3 +82,18 @@ def test_a_map_that_the_gm_only_looks_at_is_private_and_a_character_follows_a_jo
     gm.workspace.close(second)
     table.settle()
     assert hana.state["status"]["mode"] == "dark"
+
+
+def test_quitting_with_phones_attached_says_goodbye_and_frees_the_port(gm, monkeypatch):
+    monkeypatch.setattr(server, "USUAL_PORTS", (0,))
+    gm.workspace.settings.invite_address = LOOPBACK
+    gm.open(scene(fighter("Aria", 1, 1)))
+    gm.workspace.document.mark_saved()
+    gm.window.phones.invite()
+    with contextlib.closing(ServedTable(gm.window.phones.hosting.host)) as table:
+        hana, board = table.join("Hana", ["Aria"]), table.join_board()
+        hana.send({"type": "look", "at": [0, 0], "width": 16, "height": 10})
+        assert gm.window.close()
+        table.wait_until(lambda: hana.ended and board.ended)
+        assert hana.closed_with == board.closed_with == "ended"
+        socket.create_server((LOOPBACK, table.port)).close()
