@@ -11,7 +11,7 @@ from masume.gui.player_view.framing import FRAME_METRICS as FRAME_METRICS
 from masume.gui.player_view.invitation_slide import paint_invitation
 from masume.gui.player_view.player_scene import PlayerScene
 from masume.gui.table.picture_store import PictureStore, ServedPicture
-from masume.gui.table.token_pictures import Box
+from masume.gui.table.token_pictures import PictureBox
 
 _GATHER_MS = 60
 """Changes are gathered for this long, so that a drag does not draw a frame for each pixel."""
@@ -22,7 +22,7 @@ class Frame(NamedTuple):
     """A frame names a picture of the whole board."""
 
     picture: str
-    rect: Box | None
+    rect: PictureBox | None
     """The picture covers these squares, unless it shows something other than the map."""
     floor: int
 

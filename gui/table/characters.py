@@ -21,7 +21,7 @@ from masume.gui.widgets import literal
 _ICON_PIXELS = 64
 
 
-class Characters:
+class GivableCharacters:
     """This class says which tokens a player can be given, and gives them."""
 
     def __init__(self, host: TableHost, board: BoardController) -> None:

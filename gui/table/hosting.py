@@ -14,7 +14,7 @@ from masume.gui.render import marks
 from masume.gui.render.camera import Camera
 from masume.gui.table import addresses, request_card
 from masume.gui.table.board_link import BoardLink
-from masume.gui.table.characters import Characters
+from masume.gui.table.characters import GivableCharacters
 from masume.gui.table.host import TableHost
 from masume.gui.table.invite_dialog import InviteDialog
 from masume.gui.table.request_card import RequestCard
@@ -52,7 +52,7 @@ class Hosting(QObject):
         if board.placer.players_display:
             self._open_board()
         BoardLink(host, board)
-        self.characters = Characters(host, board)
+        self.characters = GivableCharacters(host, board)
         self._rows = SeatRows(host, self.characters, workspace.notify)
         self.card = RequestCard(board.canvas)
         self.dialog = InviteDialog(board.gms_window, host, self._rows, stop)

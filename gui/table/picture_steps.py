@@ -25,11 +25,11 @@ TILE = 8
 """A tile is this many squares wide."""
 _FLOORS_KEPT = 8
 
-TilePlace = tuple[int, int]
+SeatTilePlace = tuple[int, int]
 """A tile's place is its column and its row."""
 
 
-class SeatShade(NamedTuple):
+class ShadePictures(NamedTuple):
     """A shade names the picture that multiplies the ground, and the one that greys it."""
 
     rect: Rect
@@ -50,16 +50,16 @@ class PictureRequest(NamedTuple):
 class ShadeStep(NamedTuple):
     """This step gives a seat its shade."""
 
-    shade: SeatShade | None
+    shade: ShadePictures | None
     held: tuple[ServedPicture | None, ...]
-    grounds: frozenset[TilePlace]
+    grounds: frozenset[SeatTilePlace]
     """Only these tiles may keep their old ground, which would show unshaded anywhere else."""
 
 
 class TileStep(NamedTuple):
     """This step gives a seat one tile, or takes it away if it has no picture."""
 
-    place: TilePlace
+    place: SeatTilePlace
     ground: ServedPicture | None
     over: ServedPicture | None
     explored: bytes
@@ -69,7 +69,7 @@ class TileStep(NamedTuple):
 PictureStep = ShadeStep | TileStep
 
 
-def tile_area(place: TilePlace) -> Rect:
+def tile_area(place: SeatTilePlace) -> Rect:
     return Rect(place[0] * TILE, place[1] * TILE, TILE, TILE)
 
 
@@ -81,7 +81,7 @@ class PictureDrawing:
         self._floors: list[FloorTiles] = []
         self._finished: LRUCache[Hashable, ServedPicture | None] = LRUCache(48 * MIB, served_bytes)
 
-    def steps(self, request: PictureRequest, held: Mapping[TilePlace, TileStep]) -> Iterator[PictureStep]:
+    def steps(self, request: PictureRequest, held: Mapping[SeatTilePlace, TileStep]) -> Iterator[PictureStep]:
         """Yields the steps for a seat that now shows the `held` tiles."""
         tiles, area = self._floor_tiles(request.copy, request.floor), request.area
         middle = (area.x + area.right) / 2 / TILE - 0.5, (area.y + area.bottom) / 2 / TILE - 0.5
@@ -106,7 +106,9 @@ class PictureDrawing:
             self._floors = [tiles, *self._floors[: _FLOORS_KEPT - 1]]
         return tiles
 
-    def _shade(self, request: PictureRequest, tiles: FloorTiles, grounds: frozenset[TilePlace]) -> ShadeStep:
+    def _shade(
+        self, request: PictureRequest, tiles: FloorTiles, grounds: frozenset[SeatTilePlace]
+    ) -> ShadeStep:
         if not grounds:
             return ShadeStep(None, (), frozenset())
         shade_area = ShadeArea(
@@ -120,7 +122,7 @@ class PictureDrawing:
         # A slow phone may fetch a shade that the next move has already replaced.
         self._finished.update({each.name: each for each in (light, grey) if each})
         return ShadeStep(
-            SeatShade(shade_area.area, light.name, grey.name if grey else None), (light, grey), grounds
+            ShadePictures(shade_area.area, light.name, grey.name if grey else None), (light, grey), grounds
         )
 
     def _ground(self, tiles: FloorTiles, area: Rect, pixels: int) -> ServedPicture | None:

@@ -21,9 +21,9 @@ from masume.gui.table.picture_steps import (
     PictureDrawing,
     PictureRequest,
     PictureStep,
-    SeatShade,
+    SeatTilePlace,
+    ShadePictures,
     ShadeStep,
-    TilePlace,
     TileStep,
     tile_area,
 )
@@ -56,8 +56,8 @@ class Tile(NamedTuple):
 class SeatPictures(NamedTuple):
     """These are the pictures of the map that one seat is to show."""
 
-    tiles: Mapping[TilePlace, Tile] = {}
-    shade: SeatShade | None = None
+    tiles: Mapping[SeatTilePlace, Tile] = {}
+    shade: ShadePictures | None = None
 
 
 @dataclass
@@ -67,7 +67,7 @@ class _SeatState:
     scene: Hashable
     request: PictureRequest
     shade: ShadeStep = field(default_factory=lambda: ShadeStep(None, (), frozenset()))
-    tiles: dict[TilePlace, TileStep] = field(default_factory=dict)
+    tiles: dict[SeatTilePlace, TileStep] = field(default_factory=dict)
 
 
 class TablePictures(QObject):

@@ -16,7 +16,7 @@ from masume.core.i18n import _
 from masume.core.spelling import shortened
 from masume.core.table.seats import Seat
 from masume.gui import theme
-from masume.gui.table.characters import Characters, has_name_of
+from masume.gui.table.characters import GivableCharacters, has_name_of
 from masume.gui.table.host import TableHost
 from masume.gui.widgets import (
     ElidedLabel,
@@ -79,7 +79,7 @@ def _seat_name(seat: Seat) -> str:
 class SeatRows:
     """This class gives the rows for the table as it now is."""
 
-    def __init__(self, host: TableHost, characters: Characters, notify: Callable[[str], None]) -> None:
+    def __init__(self, host: TableHost, characters: GivableCharacters, notify: Callable[[str], None]) -> None:
         self._host, self._characters, self._notify = host, characters, notify
 
     def knocks(self, width: int) -> Rows:

@@ -16,7 +16,7 @@ from masume.gui.render.sprites import Face, TokenSpriteCache, token_sprite
 from masume.gui.render.tokens import face_of, opacity_of
 from masume.gui.table.picture_store import PictureStore, ServedPicture
 
-Box = tuple[float, float, float, float]
+PictureBox = tuple[float, float, float, float]
 """A box is a left, a top, a width and a height, in squares."""
 
 _PIXELS, _LARGE_PIXELS = 96, 160
@@ -29,8 +29,8 @@ class TokenPicture(NamedTuple):
     """This says which picture shows a token, and where."""
 
     picture: str
-    rect: Box
-    disc: Box
+    rect: PictureBox
+    disc: PictureBox
     """This is the box of the token's ring, within `rect`."""
 
 
@@ -87,5 +87,5 @@ def _public_face(copy: Map, token: Token, plain: bool = False) -> Face:
     return face_of(copy, token, plain)._replace(name=token.name or "?")
 
 
-def _box(box: QRectF) -> Box:
+def _box(box: QRectF) -> PictureBox:
     return round(box.x(), 3), round(box.y(), 3), round(box.width(), 3), round(box.height(), 3)
