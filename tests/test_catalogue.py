@@ -111,7 +111,7 @@ def test_all_that_a_rule_set_shows_is_extracted(name, catalogue, monkeypatch):
 def test_terms_that_are_typed_differ_in_japanese(monkeypatch):
     """An immunity is read back from its name, so poison and poisoned cannot share one."""
     compiled = gettext.GNUTranslations(BytesIO((ROOT / messages.MO).read_bytes()))
-    monkeypatch.setattr(i18n, "_catalogue", compiled)
+    monkeypatch.setattr(i18n, "_catalogue", lambda _code: compiled)
     for rules in map(loading.load_ruleset, ruleset.RULESETS):
         names = Counter(map(rules.term, {*rules.damage_types, *rules.conditions}))
         assert [name for name, count in names.items() if count > 1] == []
