@@ -25,6 +25,7 @@ from masume.gui.play.cards import Card
 from masume.gui.play.stat_list import StatList
 from support.clipping import clipped
 from support.driver import CTRL, LEFT, NONE, RIGHT, SHIFT, mid
+from support.repertoire import DRAWING, EVERYTHING, INTENTS, Repertoire
 
 KEYS = ["Esc", "Return", "Left", "Up", "PgDown", "PgUp", "Space", "Ctrl+Z", "Ctrl+Y"]
 TEXTS = [
@@ -67,11 +68,17 @@ OFTEN = {
 class Monkey:
     """A monkey takes random steps in one tab, and notes each text that it finds clipped."""
 
-    def __init__(self, gm, chance):
+    def __init__(self, gm, chance, wanted=()):
+        """The monkey spends most of its steps on the `wanted` part of the repertoire, until that is done."""
         self.gm, self.chance, self.tab = gm, chance, gm.workspace.tab
         self.done, self.clipped = Counter(), set()
+        self.repertoire, self._wanted = Repertoire(gm, chance), set(wanted)
         self._unblock = QTimer(interval=20)
         self._unblock.timeout.connect(self._decline)
+
+    @property
+    def left_out(self):
+        return self._wanted - set(self.repertoire.done)
 
     def run(self, steps):
         self._unblock.start()
@@ -104,6 +111,11 @@ class Monkey:
             self.change_floor: 3 if self.gm.map.floors else 0.2,
             self.drag_between_floors: 3 if self.gm.map.floors else 0,
             self.change_mode: 0.3 if mode == "play" else 1,
+            self.submit: 5 if mode == "play" else 0,
+            self.play_from_a_seat: 4 if mode == "play" else 0.5,
+            self.do_anything: 2 if mode == "play" else 0,
+            self.draw_anything: 0 if mode == "play" else 6,
+            self.catch_up: 150 if self.left_out else 0,
         }
         act = self.chance.choices(list(weights), list(weights.values()))[0]
         act()
@@ -270,7 +282,7 @@ class Monkey:
                 cell = view.visualRect(index)
                 at = cell.topLeft() + QPoint(self.chance.randrange(cell.width()), 12)
                 QTest.mouseClick(view.viewport(), LEFT, pos=at)
-                if self.chance.random() < 0.8:
+                if self.gm.map.tokens and self.chance.random() < 0.8:
                     self.gm.click(mid(*self.chance.choice(in_order(self.gm.map.tokens)).at))
 
     def change_floor(self):
@@ -286,6 +298,21 @@ class Monkey:
         self.gm.hover(end)
         self.gm.keys(self.chance.choice(["PgUp", "PgDown"]))
         self.gm.release(end, self.chance.choice([NONE, NONE, CTRL, SHIFT]))
+
+    def submit(self):
+        self.repertoire.play()
+
+    def play_from_a_seat(self):
+        self.repertoire.do(self.chance.choice(list(INTENTS)))
+
+    def do_anything(self):
+        self.repertoire.one_of(EVERYTHING)
+
+    def draw_anything(self):
+        self.repertoire.do(self.chance.choice(DRAWING))
+
+    def catch_up(self):
+        self.repertoire.one_of(self.left_out)
 
     def change_mode(self):
         self.gm.window.commands["draw" if self.gm.window.mode.name == "play" else "play"].trigger()

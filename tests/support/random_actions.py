@@ -55,7 +55,7 @@ from masume.core.rules.loading import load_ruleset
 from support import abilities as examples
 from support.pictures import picture
 from support.sketch import sketch, wall
-from support.table import BOW, SWORD, creature, foe, hero, middle_of
+from support.table import BOW, SWORD, Table, creature, foe, hero, middle_of
 
 ROWS = "......88 ..S...88 ....v... .~...... ........"
 _ONGOING = (Damage("1d4", "fire"), Damage("5", "poison"))
@@ -117,6 +117,17 @@ def with_floors(map_):
     return replace(map_, floors=floors).put(*upstairs)
 
 
+def small_fight(rules, rng):
+    """Returns a small map with floors, on which every type of action that the rule set has can be played."""
+    items = starting_items(load_ruleset(rules), rng)
+    return with_floors(Table(*items, rows=ROWS, rules=rules, fog="sight", style="symbols").map)
+
+
+def is_small(map_):
+    """Says whether a map is about the size of `ROWS`, which the generators' squares and frames fit."""
+    return map_.width < 10
+
+
 class NothingToPickError(Exception):
     """The map has nothing that an action of this type could be about."""
 
@@ -132,6 +143,8 @@ class Picker:
         )
         self.id, self.other_id = self.token.id, self.other.id
         self.square = (rng.randrange(7), rng.randrange(4))
+        if not is_small(self.map):
+            self.square = (self.token.at[0] + self.square[0] - 3, self.token.at[1] + self.square[1] - 2)
         self.floor = rng.choice(floor_numbers(self.map)) if self.map.floors else 0
         self.ground = floor_view(self.map, self.floor)
 
