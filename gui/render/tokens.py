@@ -118,13 +118,14 @@ def _laid_out(map_: Map, ordered: list[Token]) -> TokenPlaces:
     tokens = [token for token in ordered if token.id not in inside]
     sharing: dict[tuple[object, ...], list[str]] = {}
     riding = {token.id: mount for token in tokens if (mount := _mount_of(map_, token))}
+    footprints = {token.id: token.footprint for token in tokens}
     for token in (token for token in tokens if token.id not in riding):
-        sharing.setdefault(token.footprint, []).append(token.id)
+        sharing.setdefault(footprints[token.id], []).append(token.id)
     places: TokenPlaces = []
     for token in tokens:
-        box, mates = QRectF(*token.footprint), sharing.get(token.footprint, [])
-        side = token.span - 0.12 - {"tiny": 0.34, "small": 0.1}.get(token.size, 0)
-        centre = box.center()
+        x, y, span, _span = footprint = footprints[token.id]
+        mates, centre = sharing.get(footprint, []), QPointF(x + span / 2, y + span / 2)
+        side = span - 0.12 - {"tiny": 0.34, "small": 0.1}.get(token.size, 0)
         if mount := riding.get(token.id):
             centre = (centre * 2 + QRectF(*mount.footprint).center() * 3) / 5
             if mount.span <= token.span:  # As when it squeezes: some of it must still show.
