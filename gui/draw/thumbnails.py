@@ -17,12 +17,13 @@ from masume.core.model.layers import GroundMaterial
 from masume.core.model.map import Map
 from masume.core.rules.referee import Referee
 from masume.gui.render.art import draw_scene, draw_swatch
-from masume.gui.render.caches import ArtCache
+from masume.gui.render.caches import MIB, ArtCache
 from masume.gui.render.render_queue import RenderJob
 from masume.gui.render.scene import Look, cut_scene
 from masume.gui.workspace import Workspace
 
 _MOST_WANTED = 64
+_PARTS_BYTES, _DRAWINGS_BYTES = 4 * MIB, 2 * MIB
 _BACKDROP = QColor("#7C8270")
 _PROP_MARGIN = 1.2
 """A prop's picture is this many times as wide as the prop, for its outline and whatever juts out."""
@@ -45,6 +46,9 @@ class Thumbnails(QObject):
         super().__init__(workspace)
         self._workspace, self._queue = workspace, workspace.render_queues.art
         self._wanted: dict[Hashable, RenderJob] = {}
+        self._cache = ArtCache(workspace.render_queues.pause)
+        """A page of thumbnails would push the map's own parts out of the views' cache."""
+        self._cache.limit(_PARTS_BYTES, _DRAWINGS_BYTES)
         self._look = Look()
         self._follow_look()
         self._queue.finished.connect(self._collect)
@@ -56,8 +60,7 @@ class Thumbnails(QObject):
         key = thumbnail, self._look, pixels
         image: QImage | None = self._queue.get(key)
         if image is None and key not in self._wanted:
-            cache = self._workspace.render_queues.art_cache
-            self._wanted[key] = partial(thumbnail.draw, thumbnail.subject, self._look, pixels, cache)
+            self._wanted[key] = partial(thumbnail.draw, thumbnail.subject, self._look, pixels, self._cache)
             self._wanted = dict(list(self._wanted.items())[-_MOST_WANTED:])
             self._request()
         return image

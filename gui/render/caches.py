@@ -86,6 +86,9 @@ class ArtCache:
         self.extents = ResultCache(16384)
         self.edge_points = ResultCache(8192)
 
+    def limit(self, parts_bytes: int, drawings_bytes: int) -> None:
+        self.parts.capacity, self.drawings.capacity = parts_bytes, drawings_bytes
+
 
 def cached_image(make: Callable[..., QImage], *arguments: object) -> QImage:
     """Returns `make(*arguments)` through Qt's `QPixmapCache`, keyed by the `repr` of the arguments.

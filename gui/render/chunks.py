@@ -54,8 +54,8 @@ FIRST_ART_LEVEL = 16
 _MOST_SLOTS_OUT_OF_VIEW = 600
 _MOST_CUT = 5000
 """With more walls and props than this, the worker finds the walls of a distant view, and not the window."""
-_GROUP_PIXELS = 768
-"""Chunks are drawn together up to this many pixels across, or twice as many where squares are large."""
+_GROUP_PIXELS, _NEAR_GROUP_PIXELS = 768, 1280
+"""Chunks are drawn together up to so many pixels across: the second, where squares are large."""
 _FOG_RIM = 2
 """The fog's soft edge shows less than so many squares of unknown ground."""
 _MOST_AREAS = 16
@@ -424,7 +424,7 @@ class Chunks:
         """
         wanted = {slot: self._wanted(slot, slot.scene) for slot in slots if slot.scene}
         drawn = [slot for slot, chunk in wanted.items() if not chunk.changed.empty]
-        longest = max(2 * chunk_side(level), _GROUP_PIXELS // level, min(20, 2 * _GROUP_PIXELS // level))
+        longest = max(2 * chunk_side(level), _GROUP_PIXELS // level, min(20, _NEAR_GROUP_PIXELS // level))
         groups = [
             (whole, [drawn[index] for index in indexes])
             for whole, indexes in grouped([wanted[slot].changed for slot in drawn], longest)

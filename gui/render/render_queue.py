@@ -28,7 +28,7 @@ _VIEWS_KEPT = 1.4
 """There is room for this many times the art in view, for undo and for panning back."""
 _PARTS_BYTES, _PARTS_A_VIEW = 30 * MIB, 1.75
 """The art's parts may take so much, and so many times the art in view besides."""
-_DRAWINGS_BYTES = 14 * MIB
+_DRAWINGS_BYTES = 12 * MIB
 _SPARE_BYTES = 10 * MIB
 """This is for thumbnails and the like."""
 _STORE_AFTER_MS = 2000
@@ -176,7 +176,6 @@ class RenderQueues(QObject):
         self.idle.finished.connect(self.finished)
         self.art.finished.connect(self.finished)
         self.pictures.finished.connect(self.finished)
-        self.art_cache.drawings.capacity = _DRAWINGS_BYTES
         self._view_bytes: WeakKeyDictionary[object, int] = WeakKeyDictionary()
         self.fit_to_view(self, 0)
         self.chunk_store = ChunkStore(chunk_folder) if chunk_folder else None
@@ -190,7 +189,7 @@ class RenderQueues(QObject):
         self._view_bytes[view] = art_bytes
         shown = sum(self._view_bytes.values())
         self.art.most_bytes = _SPARE_BYTES + round(_VIEWS_KEPT * shown)
-        self.art_cache.parts.capacity = _PARTS_BYTES + round(_PARTS_A_VIEW * shown)
+        self.art_cache.limit(_PARTS_BYTES + round(_PARTS_A_VIEW * shown), _DRAWINGS_BYTES)
 
     def _store_chunks(self) -> None:
         if self.chunk_store:

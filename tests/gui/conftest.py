@@ -26,6 +26,7 @@ def shared_art_cache():
     parts = vars(ArtCache())
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(ArtCache, "__init__", lambda cache, pause=None: vars(cache).update(parts))
+        patch.setattr(ArtCache, "limit", lambda cache, *sizes: None)
         yield
 
 

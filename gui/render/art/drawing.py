@@ -17,6 +17,7 @@ FORMAT = QImage.Format.Format_ARGB32_Premultiplied
 _INTERSECT, _REPLACE = Qt.ClipOperation.IntersectClip, Qt.ClipOperation.ReplaceClip
 _SMOOTH = QPainter.RenderHint.Antialiasing | QPainter.RenderHint.SmoothPixmapTransform
 _MARK_BYTES, _ELEMENT_BYTES = 800, 32
+_SOLID_COLOURS = [0xFF000000 | step << 16 for step in range(256)]
 HEIGHT_STEPS = 60
 """An image of heights counts this many steps to a square, so nothing stands much higher than four."""
 
@@ -146,12 +147,22 @@ class Drawing:
         _colours, solids, hanging = self._near(frame, piece)
         with self._lock:
             image = _image_of(frame, piece, solids, hanging)
-        if image is not None:
-            heights = bytes_of(image)
-            if taller != 1:
-                np.minimum(np.arange(256) * taller + 0.5, 255).astype(np.uint8).take(heights, out=heights)
-            heights[..., 3] = 255
-        return image
+        if image is None:
+            return None
+        heights = bytes_of(image)
+        if taller != 1:
+            np.minimum(np.arange(256) * taller + 0.5, 255).astype(np.uint8).take(heights, out=heights)
+        heights[..., 3] = 255
+        return image if heights[..., 0].any() or heights[..., 1].any() else _solids_only(heights)
+
+
+def _solids_only(heights: Grid) -> QImage:
+    """Returns heights in which nothing glows or hangs, as an image that takes a quarter of the room."""
+    rows, columns = heights.shape[:2]
+    solids = np.ascontiguousarray(heights[..., 2])
+    image = QImage(solids.data, columns, rows, columns, QImage.Format.Format_Indexed8).copy()
+    image.setColorTable(_SOLID_COLOURS[: int(solids.max()) + 1])
+    return image
 
 
 def _box_of(mark: PenMark) -> tuple[float, float, float, float]:

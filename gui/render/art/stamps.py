@@ -10,7 +10,7 @@ from PySide6.QtGui import QImage, QPainter, QTransform
 
 from masume.core.model.grid import Rect, Spot
 from masume.gui.render.art.colours import Palette
-from masume.gui.render.art.drawing import Drawing, Glimmer, blank_image, bytes_of
+from masume.gui.render.art.drawing import FORMAT, Drawing, Glimmer, blank_image, bytes_of
 from masume.gui.render.art.pen import PenFunction, record
 from masume.gui.render.caches import ArtCache
 
@@ -61,7 +61,7 @@ def _heights(placing: Placing, piece: Rect, cache: ArtCache) -> QImage | None:
 
 def silhouette(heights: QImage) -> QImage:
     """Returns a faint dark copy of what has a height, to stand for its shadow over a picture."""
-    shade = blank_image(heights.width(), heights.height())
+    shade, heights = blank_image(heights.width(), heights.height()), heights.convertToFormat(FORMAT)
     bytes_of(shade)[..., 3] = np.minimum(bytes_of(heights)[..., 2], 12) * 3
     return shade
 
