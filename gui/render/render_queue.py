@@ -24,9 +24,9 @@ from masume.gui.render.worker_pause import WorkerPause
 
 RenderJob = Callable[[], Any]
 """A job returns an object with a `sizeInBytes` method, or else `SeveralResults`."""
-_VIEWS_KEPT = 1.4
+_VIEWS_KEPT = 1.1
 """There is room for this many times the art in view, for undo and for panning back."""
-_PARTS_BYTES, _PARTS_A_VIEW = 30 * MIB, 1.75
+_PARTS_BYTES, _PARTS_A_VIEW = 40 * MIB, 1.0
 """The art's parts may take so much, and so many times the art in view besides."""
 _DRAWINGS_BYTES = 12 * MIB
 _SPARE_BYTES = 10 * MIB
