@@ -129,6 +129,8 @@ class Feature:
     """The GM's own picture, for a prop that is not from the catalogue."""
     text_size: float = 0
     """The height of its letters in squares, or 0 for the usual."""
+    furnished: bool = False
+    """Furnish placed it and the GM has not changed it since, so furnishing again may replace it."""
     extra: Mapping[str, Any] = field(default_factory=dict, hash=False)
 
     def __post_init__(self) -> None:

@@ -354,7 +354,7 @@ class MainWindow(QMainWindow):
         settings.geometry = bytes(self.saveGeometry().toBase64().data()).decode()
         settings.layout = bytes(self.saveState().toBase64().data()).decode()
         self.workspace.save_settings()
-        self.notes.recorder.finish()
+        self.notes.recorder.write()
         self.startup.end()
         self.files.finish()
         self.phones.stop()

@@ -212,6 +212,7 @@ def test_a_night_runs_across_maps_and_past_midnight_and_keeps_its_secrets(
     gm, folder, clock, monkeypatch, tmp_path
 ):
     open_map(gm, folder)
+    board(gm)
     hurt(gm, "Aria", 3)
     hurt(gm, "Lurker", 4)
     gm.workspace.submit(RollDice(dice="S1d20", faces=(17,)))
@@ -240,6 +241,7 @@ def test_a_map_that_the_board_is_not_on_stays_out_of_the_players_version(gm, fol
 
 def test_undone_lines_go_and_the_gms_own_words_stay(gm, folder, clock):
     open_map(gm, folder)
+    board(gm)
     write_note(folder / "log/2030-05-04.md", "# Earlier\n- Aria takes damage\n")
     hurt(gm, "Aria", 3)
     first = logs(gm, folder)
@@ -258,19 +260,31 @@ def test_undone_lines_go_and_the_gms_own_words_stay(gm, folder, clock):
     assert logs(gm, folder) == ["# Earlier\n- Aria takes damage\nShe swore revenge.\n", "# 2030-05-04\n"]
 
 
-@pytest.mark.parametrize("on_board", [False, True])
-@pytest.mark.parametrize("ending", ["reset", "close"])
-def test_a_trial_that_is_thrown_away_leaves_the_players_version(gm, folder, clock, ending, on_board):
+@pytest.mark.parametrize("blacked_out", [False, True], ids=["no board", "blacked out"])
+def test_a_trial_that_no_player_was_shown_never_enters_the_players_version(gm, folder, clock, blacked_out):
     open_map(gm, folder)
-    if on_board:
+    if blacked_out:
         board(gm)
+        gm.window.board.black_out(True)
+    hurt(gm, "Aria", 3)
+    gm.window.commands["save"].trigger()
+    board(gm)
+    gm.window.board.black_out(False)
+    hurt(gm, "Aria", 2)
+    assert [len(rows(each)) for each in logs(gm, folder)] == [2, 1]
+
+
+@pytest.mark.parametrize("ending", ["reset", "close"])
+def test_what_the_players_watched_stays_when_the_map_is_reset_or_not_saved(gm, folder, clock, ending):
+    open_map(gm, folder)
+    board(gm)
     hurt(gm, "Aria", 3)
     before = logs(gm, folder)
     if ending == "reset":
         gm.workspace.submit(ResetForPlay())
     else:
         gm.workspace.close(gm.workspace.tab)
-    assert ["Aria" in each for each in logs(gm, folder)] == [True, on_board]
+    assert logs(gm, folder) == before and "Aria" in before[1]
     if ending == "reset":
         gm.workspace.submit(Undo())
         assert logs(gm, folder) == before

@@ -5,7 +5,6 @@ from dataclasses import dataclass, field
 from datetime import date, datetime, timedelta
 from difflib import SequenceMatcher
 from pathlib import Path
-from typing import Literal
 
 from masume.core.campaign.notes.files import read_note, write_note
 from masume.core.campaign.notes.markup import as_markdown
@@ -20,23 +19,18 @@ GM_LOGS, PLAYERS_LOGS = "log", "log/players"
 _DAY_TURNS = timedelta(hours=6)
 """A night lasts until this hour of the next morning."""
 
-Onlookers = Literal["board", "party", "nobody"]
-"""A map is on the board, or is played with the party and no board, or else is the GM's alone."""
-
 
 @dataclass(eq=False)
 class _Line:
     entry: LogEntry
-    onlookers: Onlookers
+    watched: bool
+    """This says that the players were shown the map. Any other line may have been only a trial of it."""
     for_gm: str = ""
     for_players: str = ""
     undone: bool = False
-    discarded: bool = False
-    """This says that the map's log was cleared of it, or that the map was closed without saving it."""
 
     def text(self, players: bool) -> str:
-        """A line that was discarded, and never on the board, may have been only a trial of the map."""
-        if self.undone or (players and self.discarded and self.onlookers != "board"):
+        if self.undone:
             return ""
         return self.for_players if players else self.for_gm
 
@@ -111,11 +105,11 @@ class FollowedLog:
 
     def __init__(self, document: Document) -> None:
         self._document = document
-        self._log = self._saved_log = document.settled.log
+        self._log = document.settled.log
         self._lines: dict[str, _Line] = {}
         self._gone: dict[str, list[_Line]] = {}
 
-    def follow(self, nights: GameNights | None, title: str, onlookers: Onlookers, now: datetime) -> None:
+    def follow(self, nights: GameNights | None, title: str, watched: bool, now: datetime) -> None:
         """Takes in the latest step. `title` is the Markdown by which the GM's log names the map."""
         document = self._document
         before, self._log = self._log, document.settled.log
@@ -124,7 +118,7 @@ class FollowedLog:
         cleared = not self._log and document.retraced != "undo" and not (step and step.merge)
         for key in changed:
             if key not in self._log and (line := self._lines.pop(key, None)):
-                line.undone, line.discarded = not cleared, cleared
+                line.undone = not cleared
                 self._gone.setdefault(key, []).append(line)
         for entry in in_order({key: self._log[key] for key in changed if key in self._log}):
             if line := self._lines.get(entry.id):
@@ -132,7 +126,7 @@ class FollowedLog:
             elif document.retraced:
                 self._bring_back(entry)
             elif nights and entry.id not in before:
-                line = self._lines[entry.id] = _Line(entry, onlookers)
+                line = self._lines[entry.id] = _Line(entry, watched)
                 self._word(line, entry)
                 nights.add(self, line, title, now)
 
@@ -140,23 +134,13 @@ class FollowedLog:
         gone = self._gone.get(entry.id, [])
         if line := next((line for line in reversed(gone) if line.entry == entry), None):
             gone.remove(line)
-            line.undone = line.discarded = False
+            line.undone = False
             self._lines[entry.id] = line
 
     def _word(self, line: _Line, entry: LogEntry) -> None:
         map_, line.entry, line.for_players = self._document.settled, entry, ""
         line.for_gm = as_markdown(Narrator(map_).recount(entry))
-        if line.onlookers != "nobody":
+        if line.watched:
             copy = self._document.players_map
             if told := for_players(entry, map_, copy.tokens):
                 line.for_players = as_markdown(Narrator(copy).recount(told))
-
-    def note_saving(self) -> None:
-        if not self._document.unsaved:
-            self._saved_log = self._document.settled.log
-
-    def close(self) -> None:
-        """Marks the lines that the map is closed without."""
-        self.note_saving()
-        for key, line in self._lines.items():
-            line.discarded = key not in self._saved_log or self._saved_log[key].message != line.entry.message

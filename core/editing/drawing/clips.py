@@ -272,7 +272,8 @@ def _features_with_free_ids(clip: Map, map_: Map) -> Iterator[Feature]:
             return replace(link, arrival=ids[link.arrival])
         return link if destination(map_, link) else None
 
-    return (replace(feature, id=ids[key]) for key, feature in relinked(clip, change).features.items())
+    features = relinked(clip, change).features
+    return (replace(feature, id=ids[key], furnished=False) for key, feature in features.items())
 
 
 def _free_ids(prefix: str, own: Mapping[str, Item], taken: Mapping[str, Item]) -> dict[str, str]:

@@ -99,11 +99,11 @@ def feature_at(map_: Map, square: Square, kinds: Collection[FeatureKind]) -> Fea
 def place(map_: Map, feature: Feature) -> Map:
     """Adds a feature that has no id, or replaces the one that has its id, and keeps it on the map.
 
-    A label, a title or a note with no text is removed.
+    A label, a title or a note with no text is removed. A piece of furniture becomes the GM's own.
     """
     if feature.kind in ("label", "note", "title") and not feature.text.strip():
         return map_.with_items(remove=[feature])
-    area = kept_within(feature.footprint, map_.bounds)
+    area, feature = kept_within(feature.footprint, map_.bounds), replace(feature, furnished=False)
     feature_id = feature.id
     if not feature_id:
         feature_id = lasting_id() if feature.kind == "arrival" else next(fresh_ids("f", map_.features))

@@ -14,9 +14,6 @@ from masume.core.model.features import Feature
 from masume.core.model.grid import Spot
 from masume.core.model.map import Map, fresh_ids
 
-_ID_PREFIX = "furniture"
-"""The ids of what Furnish places begin with this, so that furnishing again replaces only that."""
-
 
 def room_to_furnish(map_: Map, spot: Spot, kind: str) -> RoomPlan | None:
     """Returns the room round the spot or, for a kind that needs no walls, the open ground there."""
@@ -24,7 +21,7 @@ def room_to_furnish(map_: Map, spot: Spot, kind: str) -> RoomPlan | None:
 
 
 def furnish(map_: Map, spot: Spot, kind: str, seed: int) -> Map:
-    """Furnishes the room round the spot, in place of any earlier furnishing. The GM's own props stay."""
+    """Furnishes the room round the spot afresh. What the GM has placed or changed there stays."""
     room = room_to_furnish(map_, spot, kind)
     if room is None:
         raise Refusal(_("There is no room here. Click inside walls."), "no-room")
@@ -51,10 +48,10 @@ def _with_groups(map_: Map, room: RoomPlan, groups: Iterable[FurnitureGroup], ra
     layout = FurnitureLayout(map_, room, random)
     for group in groups:
         layout.add(group)
-    ids = fresh_ids(_ID_PREFIX, map_.features)
-    return map_.put(*(replace(prop, id=next(ids)) for prop in layout.props))
+    ids = fresh_ids("furniture", map_.features)
+    return map_.put(*(replace(prop, id=next(ids), furnished=True) for prop in layout.props))
 
 
 def _is_furniture(feature: Feature) -> bool:
     """A piece that the GM has made secret or linked is the GM's own from then on."""
-    return feature.id.startswith(_ID_PREFIX) and not (feature.secret or feature.link)
+    return feature.furnished and not (feature.secret or feature.link)

@@ -102,6 +102,7 @@ class FeaturePart(Part):
     text_size: Annotated[float, Field(ge=0, le=MAX_PROP_SIDE), Numeric] = Field(
         default=0, description="The height of its letters in squares; 0 is the usual."
     )
+    furnished: bool = Field(default=False, description="Furnishing its room again may replace it.")
 
     @model_validator(mode="after")
     def _has_one_place(self) -> Self:

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from PySide6.QtCore import QObject, QTimer
 
-from masume.core.campaign.notes.game_nights import FollowedLog, GameNights, Onlookers
+from masume.core.campaign.notes.game_nights import FollowedLog, GameNights
 from masume.core.campaign.notes.markup import as_markdown, link_markdown
 from masume.core.editing.patch import Patch
 from masume.core.errors import Refusal
@@ -32,7 +32,6 @@ class NightRecorder(QObject):
         self._timer.timeout.connect(self.write)
         notebook.workspace.added.connect(self._begin)
         notebook.workspace.closed.connect(self._end)
-        notebook.workspace.saved.connect(self._note_saving)
 
     def _begin(self, tab: Tab) -> None:
         self._logs[tab] = FollowedLog(tab.document)
@@ -48,31 +47,16 @@ class NightRecorder(QObject):
             nights = self._nights.setdefault(campaign.folder, GameNights(campaign.folder))
         if file:
             title = link_markdown(tab.title, f"../{file}")
-        self._logs[tab].follow(nights, title, self._onlookers(tab), datetime.now())
+        self._logs[tab].follow(nights, title, self._is_watched(tab), datetime.now())
         if nights and not self._timer.isActive():
             self._timer.start(_WRITE_MS)
 
-    def _onlookers(self, tab: Tab) -> Onlookers:
+    def _is_watched(self, tab: Tab) -> bool:
         board = self._board
-        if board.is_open:
-            return "board" if board.tab is tab and board.withheld is not tab else "nobody"
-        return (
-            "party"
-            if any(each.side == "party" for each in tab.document.settled.tokens.values())
-            else "nobody"
-        )
-
-    def _note_saving(self) -> None:
-        for log in self._logs.values():
-            log.note_saving()
+        return board.is_open and board.tab is tab and board.withheld is not tab and not board.scene.blackout
 
     def _end(self, tab: Tab) -> None:
-        self._logs.pop(tab).close()
-        self.write()
-
-    def finish(self) -> None:
-        for log in self._logs.values():
-            log.close()
+        del self._logs[tab]
         self.write()
 
     def write(self) -> None:

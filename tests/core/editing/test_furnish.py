@@ -6,10 +6,14 @@ import pytest
 import shapely
 
 from masume.core.editing.check import check, without_doors
+from masume.core.editing.drawing.clips import paste
+from masume.core.editing.drawing.features import place, posed
+from masume.core.editing.drawing.selection import lift
 from masume.core.editing.furnish import ROOM_KINDS, furnish
 from masume.core.editing.furnish.layout import ground_under
 from masume.core.editing.furnish.room_plan import room_at
 from masume.core.errors import Refusal
+from masume.core.formats.native.masume_file import dumps, loads
 from masume.core.model.features import Feature
 from masume.core.model.grid import to_point
 from masume.core.model.layers import Obstacle, Surface
@@ -91,6 +95,32 @@ def test_another_seed_replaces_the_arrangement_and_keeps_what_the_gm_placed():
     } - {own.pose, secret.pose}
     assert furnish(HALL.put(own), (7, 6), "store", 1) == first
     assert not any(body.intersects(ground_under(own)) for body in standing(first.with_items(remove=[own])))
+
+
+def moved_in_a_selection(map_, prop):
+    lifted = lift(map_, prop.footprint, ["features"])
+    return paste(
+        lifted.under, lifted.clip, (prop.at[0], prop.at[1] + (1 if prop.at[1] < 5 else -1)), ["features"]
+    )
+
+
+@pytest.mark.parametrize(
+    "change",
+    [
+        lambda map_, prop: place(map_, posed(prop, centre=(7, 4))),
+        lambda map_, prop: place(map_, posed(prop, angle=prop.pose.angle + 15)),
+        lambda map_, prop: place(map_, replace(prop, variant=prop.variant + 1)),
+        lambda map_, prop: place(map_, replace(posed(prop, centre=(7, 4)), id="")),
+        moved_in_a_selection,
+    ],
+    ids=["moved", "turned", "varied", "copied", "moved in a selection"],
+)
+def test_furniture_that_the_gm_has_changed_stays_and_the_rest_is_replaced_even_after_saving(change):
+    first = furnish(HALL, (7, 6), "store", 1)
+    changed = change(first, next(iter(first.features.values())))
+    own = [prop for prop in changed.features.values() if prop != first.features.get(prop.id)]
+    second = furnish(loads(dumps(changed)).map, (3, 3), "bedroom", 2)
+    assert own and [prop for prop in changed.features.values() if prop in second.features.values()] == own
 
 
 def test_nothing_is_put_in_water_or_on_a_token():
