@@ -319,8 +319,8 @@ def _prop_rules(prop: Feature, area: Rect, beneath: Mapping[Layer, Grid]) -> Ite
 
 def _prop_squares(prop: Feature, area: Rect, share: float) -> Mask:
     x, y = square_at(prop.pose.centre)
-    if area == (x, y, 1, 1):
-        return np.ones((1, 1), bool)
+    if area == (x, y, 1, 1) or (share >= 1 and not prop.free and prop.footprint.encloses(area)):
+        return np.ones((area.height, area.width), bool)
     covered = prop.pose.covers(*_centres(area), share)
     if area.holds((x, y)):
         covered[y - area.y, x - area.x] = True

@@ -53,6 +53,7 @@ class GeometryCaches:
 
     def __init__(self) -> None:
         self.sights = AnswerCache(_MOST_SIGHTS)
+        self.lines = AnswerCache(_MOST_SIGHTS)
         self.lights = AnswerCache(_MOST_LIGHTS)
         self.areas = AnswerCache(_MOST_AREAS)
         self.crossings = AnswerCache(_MOST_MOVERS)

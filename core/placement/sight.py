@@ -1,7 +1,8 @@
 """This module decides sight and cover between two creatures, by geometry alone."""
 
-from collections.abc import Container, Mapping
+from collections.abc import Container, Hashable, Mapping
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import NamedTuple
 
 from masume.core.model.grid import Square
@@ -79,6 +80,30 @@ def sight(
     prone: Container[str] = (),
 ) -> Sight:
     """Returns the sight of a target. From the sky there is no lesser cover. `prone` holds token ids."""
+    work_out = partial(_sight, map_index, viewer, target, attack, prone)
+    if viewer.mount or target.mount:
+        return work_out()
+    # One attack asks about the same line several times: to explain it, to roll it, and to show its card.
+    key = attack, _stance(viewer, prone), _stance(target, prone)
+    return map_index.whole_caches.lines.get(key, work_out)
+
+
+def _stance(token: Token, prone: Container[str]) -> Hashable:
+    """Returns all that a line of sight depends on, of a token that is not mounted."""
+    return (
+        token.floor,
+        token.footprint,
+        token.size,
+        token.elevation,
+        token.beneath,
+        token.mode,
+        token.id in prone,
+    )
+
+
+def _sight(
+    map_index: MapIndex, viewer: Token, target: Token, attack: AttackKind, prone: Container[str]
+) -> Sight:
     eye = eye_of(map_index, viewer.footprint, viewer, viewer.id in prone)
     away = apart(body_of(map_index, viewer, prone), body_of(map_index, target, prone), map_index.diagonal)
     if across := line_between(map_index, viewer, target, prone):
