@@ -256,7 +256,8 @@ class Renderer:
         for layer in self._layers:
             in_layer = layer._prepare(camera)
             changed += [map_.bounds] if in_layer is None else in_layer
-        self._has_all_art = all(part.complete for part in (self._chunks, self._rules, *self._layers))
+        self._has_all_art = self._chunks.complete and self._rules.complete
+        self._has_all_art &= all(layer.complete for layer in self._layers)
         self._has_all_art &= bool(self._pyramid or not background)
         self._prepared_map, self._all_changed, self._hides_outdated_art = map_, False, False
         return None if all_changed else changed

@@ -84,7 +84,8 @@ class Rig(Driver):
             QApplication.processEvents()
 
     def time(self, figure, work, *views):
-        """Times some work until its result is on the screen. Each of `views` must have painted.
+        """Times some work until its result is on the screen. Each of `views` must have painted,
+        and so must the board if its scene has changed.
 
         The time runs to the end of the last paint of either window, panels included. Where the canvas is
         among the views, the figure with “ gm” after its name runs to the end of the canvas's first.
@@ -96,6 +97,7 @@ class Rig(Driver):
         self.shown()
         self._stalled(clock.now() - start)
         self.until(lambda: all(len(self.paints[view].ends) > before[view] for view in views))
+        self.until(lambda: not (self.window.board.window and self.window.board.scene._stale))
         end = max(end, *(paints.window_end for paints in self.paints.values()))
         self.figures[figure].append((end - start) * 1000)
         if self.canvas in views:
