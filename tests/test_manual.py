@@ -7,10 +7,12 @@ from pathlib import Path
 import pytest
 
 ROOT = Path(__file__).resolve().parent.parent
-PAGES = [ROOT / "README.md", ROOT / "NOTICE.md", *sorted((ROOT / "docs").glob("*.md"))]
-MENUS = "File|Edit|View|Map|Tools|Fight|Players|Help"
+REFERENCE = sorted((ROOT / "docs").glob("*.md"))
+GUIDES = {"en": sorted((ROOT / "docs/guide").glob("*.md")), "ja": sorted((ROOT / "docs/ja").glob("*.md"))}
+PAGES = [*sorted(ROOT.glob("*.md")), *REFERENCE, *GUIDES["en"], *GUIDES["ja"]]
+MENUS = "File|Edit|View|Map|Tools|Fight|Players|Campaign|Help"
 
-each_page = pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+each_page = pytest.mark.parametrize("page", PAGES, ids=lambda page: page.relative_to(ROOT).as_posix())
 
 
 def prose(page):
@@ -41,8 +43,14 @@ def test_every_link_leads_somewhere(page):
 
 
 def test_the_readme_lists_every_page_and_every_picture_is_shown():
-    assert set(PAGES[1:]) <= {path for path, _anchor in links(PAGES[0])}
-    assert set((ROOT / "docs").iterdir()) <= {path for page in PAGES for path, _anchor in links(page)}
+    assert set(REFERENCE) <= {path for path, _anchor in links(ROOT / "README.md")}
+    held = {path for path in (ROOT / "docs").rglob("*.*") if path.suffix not in (".py", ".pyc")}
+    assert held - {path for page in PAGES for path, _anchor in links(page)} == set()
+
+
+def test_the_guide_stays_short_and_has_the_same_chapters_in_each_language():
+    assert sum(len(page.read_text("utf-8").split()) for page in GUIDES["en"]) <= 10_000
+    assert [page.name for page in GUIDES["en"]] == [page.name for page in GUIDES["ja"]]
 
 
 @each_page
@@ -53,8 +61,9 @@ def test_every_path_that_is_named_exists(page):
     assert [name for name in named if "NAME" not in name and not (ROOT / name).exists()] == []
 
 
-@each_page
+@pytest.mark.parametrize("page", [ROOT / "README.md", *REFERENCE], ids=lambda page: page.name)
 def test_every_menu_entry_that_is_named_exists(page, labels):
+    """The guide's entries are looked up in the real menus, by tests/gui/test_guide.py."""
     text = " ".join(prose(page).replace("*", "").split())
     named = re.findall(rf"\b(?:{MENUS}) > (?=(.{{1,50}}))", text)
     assert [rest for rest in named if not any(rest.startswith(label) for label in labels)] == []
