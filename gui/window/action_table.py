@@ -2,11 +2,11 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import replace
-from functools import partial
+from functools import cache, partial
 from importlib import metadata
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-from PySide6.QtWidgets import QApplication, QMessageBox, QWidget
+from PySide6.QtWidgets import QApplication, QMessageBox
 
 from masume.core.i18n import LANGUAGES, _, pgettext
 from masume.core.model.map import SETTINGS, STYLES
@@ -26,6 +26,9 @@ from masume.gui.window.map_dialogs import LegendWindow, MapSettingsDialog, NewMa
 from masume.gui.window.open_save import MapFiles
 from masume.gui.window.undo import undo_or_redo
 from masume.gui.workspace import Workspace
+
+if TYPE_CHECKING:
+    from masume.gui.window.guide import GuideWindow
 
 SRD_NOTICE = (
     'This work includes material taken from the System Reference Document 5.1 ("SRD 5.1") by Wizards of the '
@@ -240,11 +243,18 @@ def map_actions(workspace: Workspace) -> Iterator[MenuAction]:
     yield from (art("setting", setting) for setting in SETTINGS)
 
 
-def guide_action(window: QWidget) -> MenuAction:
-    def run() -> None:
-        from masume.gui.window.guide import show_guide
+def guide_action(workspace: Workspace) -> MenuAction:
+    @cache
+    def guide() -> "GuideWindow":
+        """The window is kept, so that it comes back at the page where it was left."""
+        from masume.gui.window.guide import GuideWindow
 
-        show_guide(window)
+        window = GuideWindow(workspace.dialog_parent)
+        workspace.viewing_changed.connect(window.view.refresh)
+        return window
+
+    def run() -> None:
+        guide().bring_to_front()
 
     return MenuAction("guide", "help", _("Guide"), run, icon="mdi6.book-open-outline", needs_map=False)
 

@@ -19,7 +19,7 @@ from masume.gui.widgets import column, configured, icon_button, row
 _FOLDERS = {"en": "guide", "ja": "ja"}
 _MARKDOWN = MarkdownIt("commonmark", {"html": False}).enable("table")
 _SIZE = QSize(1040, 820)
-_CONTENTS_WIDTH, _TALLEST_PICTURE, _PAGE_MARGIN = 240, 560, 20
+_CONTENTS_WIDTH, _TALLEST_PICTURE, _PAGE_MARGIN = 270, 560, 20
 _PLACE = Qt.ItemDataRole.UserRole
 _READING_STYLE = """
     p, li { line-height: 130%; } li { margin-bottom: 4px; } p.picture { line-height: 100%; }
@@ -124,16 +124,26 @@ class ManualView(QTextBrowser):
         super().resizeEvent(event)
         # The scroll bar's coming and going is too small a change to fit the pictures again.
         if self._page.pictures and abs(event.size().width() - event.oldSize().width()) > _PAGE_MARGIN:
-            scrolled = self.verticalScrollBar().value()
-            self._lay_out()
-            self.verticalScrollBar().setValue(scrolled)
+            self.refresh()
+
+    def refresh(self) -> None:
+        """Lays the page out for the present width and theme, and keeps the reader's place."""
+        scrolled = self.verticalScrollBar().value()
+        self._lay_out()
+        self.verticalScrollBar().setValue(scrolled)
 
 
 class GuideWindow(QDialog):
-    """The window has the contents on its left and a page on its right. It never blocks the map."""
+    """The window has the contents on its left and a page on its right.
 
-    def __init__(self, parent: QWidget) -> None:
-        super().__init__(parent)
+    It has no parent, so that the map can come in front of it while the GM follows its steps.
+    """
+
+    def __init__(self, gms_window: QWidget) -> None:
+        super().__init__(None, Qt.WindowType.Window)
+        self.setAttribute(Qt.WidgetAttribute.WA_QuitOnClose, False)
+        self.setScreen(gms_window.screen())
+        gms_window.destroyed.connect(self.deleteLater)
         self.setWindowTitle(_("Guide"))
         first_page = guide_contents()
         self.view = ManualView(first_page)
@@ -141,11 +151,14 @@ class GuideWindow(QDialog):
             QTreeWidget(), headerHidden=True, rootIsDecorated=False, accessibleName=_("Contents")
         )
         self.contents.setFixedWidth(_CONTENTS_WIDTH)
+        self.contents.ensurePolished()
         chapters = [first_page.with_name(link) for link in read_page(first_page).links]
         self._chapters = {path: self._list_chapter(path) for path in (first_page, *chapters)}
         self.back = icon_button("mdi6.arrow-left", _("Back"), self.view.go_back)
         QShortcut(QKeySequence(QKeySequence.StandardKey.Back), self).activated.connect(self.view.go_back)
-        self.setLayout(row(column(row(self.back, None), self.contents), self.view, margin=10, spacing=10))
+        side = column(row(self.back, None), self.contents)
+        self.setLayout(layout := row(side, self.view, margin=10, spacing=10))
+        layout.setStretch(1, 1)
         self.resize(_SIZE.boundedTo(self.screen().availableSize() - QSize(40, 70)))
         self.contents.itemClicked.connect(self._turn_to_entry)
         self.contents.itemActivated.connect(self._turn_to_entry)
@@ -175,10 +188,8 @@ class GuideWindow(QDialog):
                 self.contents.setCurrentItem(chapter)
         self.back.setEnabled(bool(self.view.history))
 
-
-def show_guide(parent: QWidget) -> None:
-    """Brings the guide to the front, at the page where it was left."""
-    window = parent.findChild(GuideWindow) or GuideWindow(parent)
-    window.show()
-    window.raise_()
-    window.activateWindow()
+    def bring_to_front(self) -> None:
+        self.setWindowState(self.windowState() & ~Qt.WindowState.WindowMinimized)
+        self.show()
+        self.raise_()
+        self.activateWindow()

@@ -38,7 +38,8 @@ def menu_paths(actions):
 def open_guide(gm):
     gm.window.commands["guide"].trigger()
     QApplication.processEvents()
-    return gm.window.findChild(GuideWindow)
+    (guide,) = (each for each in QApplication.topLevelWidgets() if isinstance(each, GuideWindow))
+    return guide
 
 
 def click_entry(guide, entry):
@@ -80,7 +81,7 @@ def test_every_bold_word_is_a_label_and_every_menu_path_and_key_is_real(gm, lang
 @each_language
 def test_help_shows_every_chapter_with_its_pictures(gm, language):
     guide = open_guide(gm)
-    assert guide.isVisible() and not guide.isModal()
+    assert guide.isVisible() and not guide.isModal() and guide.view.width() > 2 * guide.contents.width() - 100
     assert guide.view.toPlainText().startswith({"en": "The Masume guide", "ja": "Masume ガイド"}[language])
     shown = set()
     for index in range(guide.contents.topLevelItemCount()):
