@@ -58,6 +58,8 @@ class Canvas(MapView):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace.render_queues, workspace.map, theme.colour("surround"))
         self._workspace = workspace
+        self._aimed_tab = workspace.tab
+        """The camera is this tab's. A switch of tabs can resize the canvas before it has been told."""
         self.tool = Tool(workspace)
         self.underlay: Callable[[QPainter, Camera], None] | None = None
         self.overlay: Callable[[QPainter, Camera], None] | None = None
@@ -104,7 +106,8 @@ class Canvas(MapView):
     def _switch(self) -> None:
         self._show()
         self.renderer.hide_outdated_art()
-        self.aim(self._workspace.tab.camera)
+        self._aimed_tab = self._workspace.tab
+        self.aim(self._aimed_tab.camera)
         self.use(self.tool)
 
     def _change_floor(self) -> None:
@@ -113,7 +116,7 @@ class Canvas(MapView):
         self._point(QApplication.keyboardModifiers())
 
     def _keep_camera(self) -> None:
-        self._workspace.tab.camera = self._camera
+        self._aimed_tab.camera = self._camera
 
     def _go_to(self, area: Rect) -> None:
         camera = self.camera

@@ -4,13 +4,14 @@ import shutil
 from pathlib import Path
 
 VERSION_1 = Path(__file__).parent.parent / "frozen" / "version-1"
+VERSION_2 = VERSION_1.with_name("version-2")
 EVERY_FIELD = VERSION_1 / "maps" / "every-field.masume"
 
 
-def unpack(folder):
+def unpack(version, folder):
     """Copies the maps and the user's folder, `home`, and points the paths that they store at the copy."""
-    shutil.copytree(VERSION_1, folder, dirs_exist_ok=True)
-    for path in (folder / "home").rglob("*.json"):
+    shutil.copytree(version, folder, dirs_exist_ok=True)
+    for path in [*folder.glob("home/**/*.json"), *folder.glob("home/recovery/*.checkpoint")]:
         path.write_bytes(path.read_bytes().replace(b"FOLDER", folder.as_posix().encode()))
     return folder
 
