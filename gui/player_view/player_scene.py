@@ -309,7 +309,8 @@ class PlayerScene(QObject):
         for token, disc in self.renderer.places:
             if token.miniature and token.id not in self.glides:
                 _paint_base(painter, token, on_screen(disc, camera))
-        self.renderer.paint_tokens(painter, camera, without=undrawn)
+        # The end of a glide paints everything again.
+        self.renderer.paint_tokens(painter, camera, without=undrawn, in_haste=bool(self.glides))
         self.renderer.paint_ink(painter, camera)
         if area := tactical_preview.focus.area:
             paint_aim(painter, camera, tactical_preview.referee.map_index.on(self.floor), area)

@@ -129,7 +129,7 @@ class Renderer:
         self._rules, self._fog = KeptRules(render_queues.idle, self.map, self.look), PlayersFog()
         self._overlay: GroundOverlay | None = None
         self._pyramid: ImagePyramid | None = None
-        self._token_painter = TokenPainter()
+        self._token_painter, self._sprite_scale = TokenPainter(), 0.0
         self.places = token_places(self.map)
         """These are all the tokens that are drawn, with those of other floors last."""
         self._others: TokenPlaces = []
@@ -327,13 +327,21 @@ class Renderer:
             painter.scale(camera.density, camera.density)
             self._overlay.paint_roughly(painter, camera)
 
-    def paint_tokens(self, painter: QPainter, camera: Camera, without: Collection[str] = ()) -> None:
+    def paint_tokens(
+        self, painter: QPainter, camera: Camera, without: Collection[str] = (), in_haste: bool = False
+    ) -> None:
+        """Paints the tokens. `in_haste`, and over stretched ground, it stretches the last zoom's sprites."""
         if "tokens" in self.look.hidden:
             return
         painter.save()
-        sharp = self._ground.camera if self._is_stretched else None
-        # Over stretched ground the tokens are stretched too, since new sprites take long to draw.
-        own_camera = stretch_from(painter, sharp.scale, camera) if sharp else camera
+        is_near = 1 / _MOST_STRETCH <= self._sprite_scale / camera.scale <= _MOST_STRETCH
+        if not (is_near and (in_haste or self._is_stretched)):
+            self._sprite_scale = camera.scale
+        own_camera = (
+            camera
+            if self._sprite_scale == camera.scale
+            else stretch_from(painter, self._sprite_scale, camera)
+        )
         self._token_painter.paint(painter, self.map, self.places, own_camera, without)
         painter.restore()
         others = [place for place in self._others if place[0].id not in without]
