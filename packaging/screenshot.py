@@ -165,6 +165,7 @@ def home(window: MainWindow) -> None:
     window.campaigns.show_home()
     window.campaigns.refresh()
     QApplication.processEvents()
+    assert window.home_page.home
     grid, art = window.home_page.home.content.grid, window.workspace.render_queues.art
     window.resize(1280, 480)
     keep(window, lambda: all(art.get(tile.job) for tile in grid.tiles.rows), "home")

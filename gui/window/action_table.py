@@ -6,7 +6,7 @@ from functools import cache, partial
 from importlib import metadata
 from typing import TYPE_CHECKING, Any
 
-from PySide6.QtWidgets import QApplication, QMessageBox
+from PySide6.QtWidgets import QApplication, QMessageBox, QWidget
 
 from masume.core.i18n import LANGUAGES, _, pgettext
 from masume.core.model.map import SETTINGS, STYLES
@@ -243,13 +243,13 @@ def map_actions(workspace: Workspace) -> Iterator[MenuAction]:
     yield from (art("setting", setting) for setting in SETTINGS)
 
 
-def guide_action(workspace: Workspace) -> MenuAction:
+def guide_action(workspace: Workspace, gms_window: QWidget) -> MenuAction:
     @cache
     def guide() -> "GuideWindow":
         """The window is kept, so that it comes back at the page where it was left."""
         from masume.gui.window.guide import GuideWindow
 
-        window = GuideWindow(workspace.dialog_parent)
+        window = GuideWindow(gms_window)
         workspace.viewing_changed.connect(window.view.refresh)
         return window
 

@@ -27,7 +27,7 @@ _READING_STYLE = """
 """
 
 
-class Heading(NamedTuple):
+class ManualHeading(NamedTuple):
     """A heading has its words, and the anchor by which links name it."""
 
     text: str
@@ -38,7 +38,7 @@ class ManualPage(NamedTuple):
     """This is one Markdown file of the manual, ready to show."""
 
     html: str
-    headings: list[Heading]
+    headings: list[ManualHeading]
     links: list[str]
     pictures: list[str]
 
@@ -60,7 +60,7 @@ def read_page(path: Path) -> ManualPage:
             opening.attrSet("class", "picture")
         if opening.type == "heading_open":
             text = "".join(part.content for part in parts)
-            headings.append(Heading(text, re.sub(r"[^\w -]", "", text.lower()).replace(" ", "-")))
+            headings.append(ManualHeading(text, re.sub(r"[^\w -]", "", text.lower()).replace(" ", "-")))
             opening.attrSet("id", headings[-1].anchor)
     return ManualPage(_MARKDOWN.renderer.render(tokens, _MARKDOWN.options, {}), headings, links, pictures)
 

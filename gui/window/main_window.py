@@ -187,7 +187,7 @@ class MainWindow(QMainWindow):
                 worded = partial(self._tool_label, tool) if tool.needs_floors else None
                 yield replace(action, mode=mode.name, worded=worded)
             yield from mode.actions
-        yield action_table.guide_action(workspace)
+        yield action_table.guide_action(workspace, self)
         yield MenuAction(
             "commands",
             "help",
