@@ -24,13 +24,11 @@ from masume.gui.render.worker_pause import WorkerPause
 
 RenderJob = Callable[[], Any]
 """A job returns an object with a `sizeInBytes` method, or else `SeveralResults`."""
-_VIEWS_KEPT = 1.1
-"""There is room for this many times the art in view, for undo and for panning back."""
-_PARTS_BYTES, _PARTS_A_VIEW = 40 * MIB, 1.0
-"""The art's parts may take so much, and so many times the art in view besides."""
+_PARTS_BYTES = 50 * MIB
+"""The art's parts may take so much, and as much again as the art in view."""
 _DRAWINGS_BYTES = 12 * MIB
-_SPARE_BYTES = 10 * MIB
-"""This is for thumbnails and the like."""
+_SPARE_BYTES = 8 * MIB
+"""Besides the art in view, there is this much room for thumbnails, undo and panning back."""
 _STORE_AFTER_MS = 2000
 """Chunks go to the disk once no art has come for this long, so a brush stroke writes only its result."""
 
@@ -188,8 +186,8 @@ class RenderQueues(QObject):
         """Sizes the caches for all the views that are alive, of which this one shows so much art."""
         self._view_bytes[view] = art_bytes
         shown = sum(self._view_bytes.values())
-        self.art.most_bytes = _SPARE_BYTES + round(_VIEWS_KEPT * shown)
-        self.art_cache.limit(_PARTS_BYTES + round(_PARTS_A_VIEW * shown), _DRAWINGS_BYTES)
+        self.art.most_bytes = _SPARE_BYTES + shown
+        self.art_cache.limit(_PARTS_BYTES + shown, _DRAWINGS_BYTES)
 
     def _store_chunks(self) -> None:
         if self.chunk_store:
