@@ -110,7 +110,9 @@ def test_a_kill_loses_at_most_five_seconds(tmp_path, survived, first, count):
         in_saves += [each["event"] for each in events if "sav" in each["event"]][-1:] == ["saving"]
     left_out = [name for name in EVERYTHING if not survived[name]]
     print(f"{count} kills, {in_saves} in a save, {len(known)} states, at most {max(losses):.2f} s lost")
-    print(f"So far {survived.total()} things done, and {len(left_out)} of {len(EVERYTHING)} kinds left out")
+    print(
+        f"{survived.total()} things done so far, and {len(left_out)} kinds left out, such as {left_out[:5]}"
+    )
     assert len(known) > 3 and max(losses) <= BOUND_S
     if first + count == KILLS >= FULL_RUN:
         assert left_out == []

@@ -59,7 +59,7 @@ def test_everything_is_done_in_small_fights(gm, language):
         monkey.run(min(STEPS, STEPS_IN_A_FIGHT))
         check_and_undo(gm, monkey, start)
         left_out = monkey.left_out
-        print(f"After fight {number}, {len(left_out)} of {len(EVERYTHING)} kinds are left out")
+        print(f"After fight {number}, {len(left_out)} kinds are left out, such as {sorted(left_out)[:5]}")
         if number >= len(RULESETS) and not left_out:
             break
     assert left_out == set() if is_full else len(left_out) < len(EVERYTHING) - 10
