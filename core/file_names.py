@@ -1,7 +1,5 @@
 """This module turns the name of a map or a rule set into the name of a file."""
 
-from pathvalidate import sanitize_filename
-
 from masume.core.i18n import _
 
 _MOST_BYTES = 200
@@ -10,6 +8,8 @@ _MOST_BYTES = 200
 
 def file_name(name: str, suffix: str) -> str:
     """The result ends in `suffix`, and Windows, macOS and Linux all accept it."""
+    from pathvalidate import sanitize_filename  # The window starts without it.
+
     printable = "".join(each if each.isprintable() else " " for each in name)
     # A name that begins with a dot is hidden on macOS and Linux.
     stem = sanitize_filename(printable, " ", platform="universal", max_len=_MOST_BYTES, fs_encoding="utf-8")

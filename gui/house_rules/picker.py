@@ -11,7 +11,6 @@ from masume.core.game.map_actions import check_options
 from masume.core.i18n import _
 from masume.core.model.map import DIAGONALS, Map, Options
 from masume.core.model.names import name_of
-from masume.core.rules.house.reader import name_for
 from masume.core.rules.loading import load_ruleset, rules_of
 from masume.core.rules.rule_presets import PRESET_OPTIONS, RULE_PRESETS, RulePreset, has_presets, preset_of
 from masume.core.rules.ruleset import RULESETS, RuleSet
@@ -62,6 +61,8 @@ class RulesPicker(QObject):
         for name in RULESETS:
             self._offer(name, "")
         kept, self._refusals = kept_in(rules_folder())
+        from masume.core.rules.house.reader import name_for  # The window starts without tomlkit.
+
         for path, text in kept.items():
             self._offer(name_for(text), text, path.name)
         self.pick(map_.rules, map_.house_rules)

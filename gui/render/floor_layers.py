@@ -25,7 +25,6 @@ from masume.core.model.shapes import Shape, stacked
 from masume.core.model.walls import Wall
 from masume.core.vision.seen_roofs import is_overhead, roofs_over
 from masume.gui.render import marks
-from masume.gui.render.art.built.wall_materials import WALL_LOOKS
 from masume.gui.render.art.pen import SUN, path_of
 from masume.gui.render.camera import Camera
 from masume.gui.render.fog import paint_shade, shade_area_for, veil_pixels
@@ -199,6 +198,8 @@ def _lays_ground(shape: Shape) -> bool:
 
 def half_width(wall: Wall) -> float:
     """Returns how far to each side of its line a wall is drawn, in squares."""
+    from masume.gui.render.art.built.wall_materials import WALL_LOOKS  # The window starts without the art.
+
     return WALL_LOOKS[wall.material or ("fence" if wall.kind == "low" else "stone")].half
 
 

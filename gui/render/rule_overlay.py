@@ -24,7 +24,6 @@ from masume.core.placement.spatial_index import features_reaching, shapes_in
 from masume.gui.render import marks
 from masume.gui.render.art.colours import palette_of
 from masume.gui.render.art.drawing import Drawing, blank_image
-from masume.gui.render.art.land.relief import face_width
 from masume.gui.render.art.pen import record
 from masume.gui.render.art.rule_marks import MARKED_SURFACES, obstacle_mark, paint_level, surface_mark
 from masume.gui.render.caches import cached_image
@@ -250,6 +249,8 @@ def height_numbers(map_: Map, block: Rect, every: bool = False) -> list[tuple[Sq
     taken = obstacle != 0
     for shape in shapes_in(map_.shapes, area):
         if shape.wall or shape.kind in ("road", "bridge", "plateau"):
+            from masume.gui.render.art.land.relief import face_width  # The window starts without the art.
+
             # A plateau's cliff is drawn over the lower squares beside it.
             drop = np.clip((shape.level or 0) - levels, 0, None) * (shape.kind == "plateau")
             reach = np.where(drop, face_width(drop) + 1, 0 if shape.kind == "plateau" else 0.9)
