@@ -212,12 +212,12 @@ def main(arguments: list[str]) -> int:
     command, *rest = arguments
     install_system_packages(command)
     install_environment(with_tools=command != "run")
-    # Python may have been told to keep no bytecode, and would then compile every module at every start.
-    call(PYTHON, "-m", "compileall", "-qq", ROOT / "core", ROOT / "gui")
     if command == "run":
         return call(SCRIPTS / "masume", *rest)
     os.chdir(ROOT)
     if command in TEST_TIERS:
+        # Python may have been told to keep no bytecode, and each process of the tests would then compile all.
+        call(PYTHON, "-m", "compileall", "-qq", "core", "gui")
         return call(PYTHON, "-m", "pytest", *IN_PARALLEL, "-m", TEST_TIERS[command], *rest)
     if command == "test-windows":
         return call(PYTHON, "packaging/wine.py", *rest)

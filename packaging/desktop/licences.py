@@ -33,13 +33,11 @@ The icon fonts are Material Design Icons (Pictogrammers, Apache License 2.0) and
 def distributions() -> list[metadata.Distribution]:
     """What Masume needs to run, and what that needs; and PyInstaller, whose loader starts it."""
     found = {"masume": metadata.distribution("masume")}
-    waiting, extras = [found["masume"]], {"masume": {""}}
+    waiting = [found["masume"]]
     for distribution in waiting:
         for needed in map(Requirement, distribution.requires or ()):
-            marker = needed.marker
-            if not marker or any(marker.evaluate({"extra": extra}) for extra in extras[distribution.name]):
+            if not needed.marker or needed.marker.evaluate({"extra": ""}):
                 each = metadata.distribution(needed.name)
-                extras.setdefault(each.name, {"", *needed.extras})
                 if found.setdefault(each.name, each) is each:
                     waiting.append(each)
     return sorted(waiting[1:], key=lambda each: each.name.lower())

@@ -16,7 +16,9 @@ found = Analysis(
     [str(Path(SPECPATH, "launch.py"))],
     pathex=[str(source)],
     # Commands and rule engines (masume.core.engines) are imported by name, so every module is listed.
-    hiddenimports=[".".join(f.with_suffix("").parts).removesuffix(".__init__") for f in files if f.suffix == ".py"],
+    hiddenimports=[".".join(f.with_suffix("").parts).removesuffix(".__init__") for f in files if f.suffix == ".py"]
+    # pyvips looks for its library by this name, and that for cffi's.
+    + ["_libvips", "_cffi_backend"],
     datas=[
         *((str(source / file), str(file.parent)) for file in files if file.suffix != ".py"),
         *copy_metadata("masume"),
