@@ -55,7 +55,7 @@ def paint_ruts(canvas: SceneCanvas, layout: GroundLayout, ground: NaturalGround)
             )
         aside = washes.enlarged(middle - _gauge(road) + (survey.cloud(1.2, 15, 2) - 0.5) * 0.11)
         aside += washes.repeated(tones.fray) * 0.03
-        deep = washes.enlarged((0.62 + 0.38 * smoothstep(0.3, 0.6, survey.cloud(1.1, 16, 2))) * whole)
+        deep = washes.enlarged((0.45 + 0.55 * smoothstep(0.3, 0.6, survey.cloud(1.1, 16, 2))) * whole)
         # A rut has a flat bed and steep sides, and is narrower where it is shallow.
         groove = smoothstep(0.028, -0.028, np.abs(aside) - deep * 0.085) * deep
         lit = washes.samples.hillshade(groove * -0.05)

@@ -117,7 +117,7 @@ def candle(pen: Pen, rng: PropChance, situation: PropSituation = USUAL) -> None:
     pen.solid(disc(0, 0, 0.07), BRASS, 0.03, 1.1, 0.015)
     wick(pen, rng, 0.08, situation.lit)
     if situation.lit:
-        pen.light(0, 0, 1.8, 0.95, "#ffb45a", 0.55)
+        pen.light(0, 0, 1.8, 0.62, "#ffac62", 0.55)
 
 
 def lantern(pen: Pen, rng: PropChance, situation: PropSituation) -> None:
