@@ -21,15 +21,23 @@ import { COLOURS } from "./painter.js";
  * @property {string[]} [threats] tokens that a move provokes.
  */
 
+/** @typedef {Map<string, { rect: Box, seen: string }>} SeenTiles the squares on which a frame shows ground. */
+
 const UNEXPLORED = "#08090c";
+/** A creature whose ground has yet to come stands on this colour, which fades out over so many squares. */
+const PLAIN_GROUND = "#5f5d50";
+const PLAIN_GROUND_REACH = 1;
 const AREA_COLOURS = { effect: COLOURS.danger, zone: "#b79cf0", engagement: COLOURS.white };
 
-/** @param {Painter} painter @param {SeatState} state @param {PictureSlots} pictures */
-export function paintGround(painter, state, pictures) {
-  const tiles = state.all("tile").map(({ ground, over, rect }) => ({
-    ground: ground ? pictures.latest(`ground ${rect}`, ground, rect) : null,
-    over: over ? pictures.latest(`over ${rect}`, over, rect) : null,
-  }));
+/**
+ * @param {Painter} painter
+ * @param {SeatState} state
+ * @param {PictureSlots} pictures
+ * @param {SeenTiles} earlier what the last frame returned.
+ * @returns {SeenTiles}
+ */
+export function paintGround(painter, state, pictures, earlier) {
+  const tiles = state.all("tile").map((tile) => tilePictures(tile, pictures));
   const shade = state.get("shade");
   const light = shade ? pictures.latest("shade", shade.picture, shade.rect) : null;
   const grey = shade && shade.grey ? pictures.latest("grey", shade.grey, shade.rect) : null;
@@ -42,11 +50,50 @@ export function paintGround(painter, state, pictures) {
     painter.context.clip();
   }
   for (const tile of tiles) painter.picture(tile.ground);
+  for (const tile of tiles) painter.picture(tile.draft);
   painter.picture(grey, "saturation");
   painter.picture(light, "multiply");
   painter.context.restore();
   painter.flood(UNEXPLORED, "lighten");
+
+  /** @type {SeenTiles} */
+  const seenTiles = new Map();
+  for (const { rect, seen, isLoading } of tiles) {
+    const shown = isLoading || pictures.isLoading("shade") ? earlier.get(`${rect}`) : { rect, seen };
+    if (shown) seenTiles.set(`${rect}`, shown);
+  }
+  for (const { disc } of state.sprites) {
+    if (![...seenTiles.values()].some((tile) => showsGroundUnder(tile, disc))) {
+      painter.glow(centreOf(disc), disc[2] / 2 + PLAIN_GROUND_REACH, PLAIN_GROUND);
+    }
+  }
   for (const tile of tiles) painter.picture(tile.over);
+  return seenTiles;
+}
+
+/** @param {import("./protocol.js").SeatTile} tile @param {PictureSlots} pictures */
+function tilePictures({ ground, draft, over, rect, seen }, pictures) {
+  const [groundKey, draftKey] = [`ground ${rect}`, `draft ${rect}`];
+  const groundPicture = ground ? pictures.latest(groundKey, ground, rect) : null;
+  // A draft stays until the ground that replaces it has loaded.
+  const lastDraft = pictures.isLoading(groundKey) ? pictures.kept(draftKey) : null;
+  return {
+    rect,
+    seen,
+    ground: groundPicture,
+    draft: draft ? pictures.latest(draftKey, draft, rect) : lastDraft,
+    over: over ? pictures.latest(`over ${rect}`, over, rect) : null,
+    isLoading: pictures.isLoading(groundKey) || (!!draft && pictures.isLoading(draftKey)),
+  };
+}
+
+/** @param {{ rect: Box, seen: string }} tile @param {Box} disc */
+function showsGroundUnder({ rect: [left, top, across, down], seen }, [x, y, width, height]) {
+  for (let row = Math.max(0, Math.floor(y - top)); row < Math.min(down, y + height - top); row++) {
+    const [first, end] = [Math.max(0, Math.floor(x - left)), Math.min(across, Math.ceil(x + width - left))];
+    if (first < end && seen.slice(row * across + first, row * across + end).includes("1")) return true;
+  }
+  return false;
 }
 
 /** @param {SeatState} state */

@@ -37,6 +37,8 @@ export class MapView {
     this.marks = {};
     /** @type {Map<string, { from: Point, to: Point, since: number }>} */
     this.glides = new Map();
+    /** @type {import("./map_painting.js").SeenTiles} */
+    this.seenTiles = new Map();
     this.frameRequest = 0;
     this.lookTimer = 0;
     this.lastLook = "";
@@ -138,7 +140,7 @@ export class MapView {
     this.frameRequest = 0;
     const { camera, marks, pictures, state } = this;
     const painter = new Painter(this.canvas, [camera.left, camera.top], camera.scale);
-    paintGround(painter, state, pictures);
+    this.seenTiles = paintGround(painter, state, pictures, this.seenTiles);
     paintUnderTokens(painter, state, marks);
     for (const sprite of state.sprites) {
       const [lagX, lagY] = this.lag(sprite, now);

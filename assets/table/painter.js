@@ -128,6 +128,23 @@ export class Painter {
     this.stroke(colour, width);
   }
 
+  /**
+   * Lightens a disc to a colour, which fades out toward its rim.
+   * @param {Point} centre @param {number} radius in squares. @param {string} colour
+   */
+  glow(centre, radius, colour) {
+    const { context } = this;
+    const [x, y] = this.toPixel(centre);
+    const pixels = radius * this.squarePixels;
+    const fading = context.createRadialGradient(x, y, pixels * 0.6, x, y, pixels);
+    fading.addColorStop(0, colour);
+    fading.addColorStop(1, "#000000");
+    context.globalCompositeOperation = "lighten";
+    context.fillStyle = fading;
+    context.fillRect(x - pixels, y - pixels, 2 * pixels, 2 * pixels);
+    context.globalCompositeOperation = "source-over";
+  }
+
   /** @param {Point} centre @param {string} text @param {string} colour */
   badge(centre, text, colour) {
     const { context } = this;

@@ -37,6 +37,19 @@ export class PictureSlots {
     return slot.shown;
   }
 
+  /** @param {string} key @returns {PlacedPicture | null} what a slot last showed, if it is still there. */
+  kept(key) {
+    this.used.add(key);
+    const slot = this.slots.get(key);
+    return slot ? slot.shown : null;
+  }
+
+  /** @param {string} key @returns {boolean} whether a slot has yet to show the picture that was asked for. */
+  isLoading(key) {
+    const slot = this.slots.get(key);
+    return !!slot && (!slot.shown || slot.shown.image !== slot.wanted);
+  }
+
   /** Forgets each slot that was not asked for since the last call. */
   dropUnused() {
     for (const key of this.slots.keys()) if (!this.used.has(key)) this.slots.delete(key);

@@ -424,8 +424,12 @@ export interface SeatStatus {
 export interface SeatTile {
   kind: "tile";
   ground: string | null;
+  /** This is a coarse picture of newly seen ground, which lies over `ground` until that is drawn afresh. */
+  draft: string | null;
   /** This is drawn over the shade. */
   over: string | null;
+  /** Row by row, this has a 1 for each square on which the pictures show ground, and a 0 for any other. */
+  seen: string;
   rect: [number, number, number, number];
 }
 

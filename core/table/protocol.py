@@ -457,8 +457,12 @@ class SeatTile(ProtocolModel):
 
     kind: Literal["tile"] = "tile"
     ground: str | None
+    draft: str | None
+    """This is a coarse picture of newly seen ground, which lies over `ground` until that is drawn afresh."""
     over: str | None
     """This is drawn over the shade."""
+    seen: str
+    """Row by row, this has a 1 for each square on which the pictures show ground, and a 0 for any other."""
     rect: SeatRect
 
 

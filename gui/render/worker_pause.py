@@ -19,6 +19,8 @@ class WorkerPause:
     def __init__(self) -> None:
         self._ended = threading.Event()
         self._deadline: float | None = None
+        self._first: tuple[threading.Thread, threading.Event, float] | None = None
+        """This worker goes first, until the event or the deadline."""
 
     @contextmanager
     def held(self) -> Iterator[None]:
@@ -34,8 +36,22 @@ class WorkerPause:
             self._deadline = None
             self._ended.set()
 
+    @contextmanager
+    def going_first(self) -> Iterator[None]:
+        """Pauses the other workers during a block of one worker's urgent work."""
+        ended = threading.Event()
+        self._first = threading.current_thread(), ended, time.monotonic() + _LONGEST_S
+        try:
+            yield
+        finally:
+            self._first = None
+            ended.set()
+
     def wait(self) -> None:
         """Blocks a worker until the pause, if there is one, is over. Workers call it between short steps."""
+        first = self._first
+        if first and threading.current_thread() not in (first[0], threading.main_thread()):
+            first[1].wait(max(0, first[2] - time.monotonic()))
         deadline = self._deadline
         if deadline is not None and threading.current_thread() is not threading.main_thread():
             self._ended.wait(max(0, deadline - time.monotonic()))

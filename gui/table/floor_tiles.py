@@ -13,7 +13,7 @@ from PySide6.QtGui import QImage, QPainter
 from masume.core.model.floors import floor_below, floor_view
 from masume.core.model.grid import Rect
 from masume.core.model.ink import InkStroke
-from masume.core.model.layers import Grid, extent
+from masume.core.model.layers import Grid, Mask, extent
 from masume.core.model.map import Map, in_order
 from masume.core.model.shapes import Shape
 from masume.core.placement.wall_index import WallIndex
@@ -60,7 +60,7 @@ class FloorTiles:
         look = look or look_of(self.view, rules_overlay=False)
         self._look = replace(look, open_below=self._below is not None)
         self._walls = WallIndex(self.view.walls)
-        self._grounds = ResultCache(_TILES_KEPT)
+        self._levels, self._grounds, self._keys = (ResultCache(_TILES_KEPT) for _cache in range(3))
 
     def serves(self, whole: Map, floor: int) -> bool:
         """Says whether another copy has the same tiles, as it does after most moves and for each seat."""
@@ -101,10 +101,15 @@ class FloorTiles:
         """Says quickly whether an area may have ground to send."""
         return area.overlaps(self.view.bounds) and bool(explored_near(self.view, area.grown(1)).cells.any())
 
+    def levels(self, area: Rect) -> Grid:
+        """Returns how much of each pixel of an area may be sent, at `SIDE` pixels a square."""
+        return self._levels.get(_sendable_levels, area, view=self.view, walls=self._walls)
+
     def _ground(self, area: Rect) -> _Ground | None:
-        if not self.has_ground(area):
-            return None
-        return self._grounds.get(_cut_ground, area, view=self.view, walls=self._walls, look=self._look)
+        levels = self.levels(area)
+        return self._grounds.get(
+            _cut_ground, area, levels=levels, view=self.view, walls=self._walls, look=self._look
+        )
 
     def _opening_key(self, area: Rect) -> bytes | None:
         opening, near = self.opening_in(area), area.grown(2)
@@ -114,6 +119,9 @@ class FloorTiles:
 
     def ground_key(self, area: Rect) -> Hashable:
         """Returns the key of a tile's ground, or None if it has none. No browser may learn a key."""
+        return self._keys.get(_ground_key, area, tiles=self)
+
+    def work_out_ground_key(self, area: Rect) -> Hashable:
         if not (ground := self._ground(area)):
             return None
         levels, scene = ground
@@ -149,6 +157,17 @@ class FloorTiles:
                 opening.paint(painter, self.beneath.ground_image(area, pixels), camera, self._look)
             if not (levels == 255).all():
                 _black_out(painter, levels, image.rect())
+        return image
+
+    def draft_image(self, area: Rect, drawn: Rect, wanted: Mask) -> QImage:
+        """Draws the `wanted` pixels of an area's mask, which all lie in `drawn`. The rest is transparent."""
+        image = QImage(area.width * SIDE, area.height * SIDE, QImage.Format.Format_ARGB32_Premultiplied)
+        image.fill(Qt.GlobalColor.transparent)
+        with QPainter(image) as painter:
+            painter.drawImage(
+                QPoint(drawn.x - area.x, drawn.y - area.y) * SIDE, self.ground_image(drawn, SIDE)
+            )
+        np.frombuffer(image.bits(), np.uint32).reshape(wanted.shape)[~wanted] = 0
         return image
 
     def _ink_in(self, area: Rect) -> list[InkStroke]:
@@ -198,10 +217,23 @@ class FloorTiles:
         return PictureRenderer(self.roofs.map, look, art_cache=self._caches.art).draw(area, pixels)
 
 
-def _cut_ground(area: Rect, view: Map, walls: WallIndex, look: Look) -> _Ground | None:
-    levels = sendable(view, walls, area)
-    used = extent(np.asarray(levels.reshape(area.height, SIDE, area.width, SIDE).any(axis=(1, 3))))
-    return (levels, cut_scene(view, walls, used.moved(area.x, area.y), look)) if used else None
+def squares_holding(pixels: Grid, area: Rect) -> Rect | None:
+    """Returns the squares of an area that hold the pixels of its mask which are not zero, if any are."""
+    used = extent(np.asarray(pixels.reshape(area.height, SIDE, area.width, SIDE).any(axis=(1, 3))))
+    return used and used.moved(area.x, area.y)
+
+
+def _sendable_levels(area: Rect, view: Map, walls: WallIndex) -> Grid:
+    return sendable(view, walls, area)
+
+
+def _ground_key(area: Rect, tiles: FloorTiles) -> Hashable:
+    return tiles.work_out_ground_key(area)
+
+
+def _cut_ground(area: Rect, levels: Grid, view: Map, walls: WallIndex, look: Look) -> _Ground | None:
+    used = squares_holding(levels, area)
+    return (levels, cut_scene(view, walls, used, look)) if used else None
 
 
 def _ground_art(_key: bytes, pixels: int, scene: TerrainScene, cache: ArtCache) -> QImage:

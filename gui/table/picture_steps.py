@@ -1,4 +1,4 @@
-"""Draws a seat's pictures in fixed steps: its shade, its newly seen tiles, and then the other tiles.
+"""Draws a seat's pictures in fixed steps: its shade, drafts of newly seen ground, and then its tiles.
 
 What is cached changes only how soon a step ends, so the names and their order betray nothing.
 """
@@ -13,17 +13,22 @@ from cachetools import LRUCache
 
 from masume.core.model.cells import FINE
 from masume.core.model.grid import Rect
+from masume.core.model.layers import Grid
 from masume.core.model.map import Map
 from masume.gui.render.caches import MIB
 from masume.gui.render.shade import LightCache, ShadeArea
-from masume.gui.table.floor_tiles import FloorTiles, TileCaches
+from masume.gui.table.floor_tiles import FloorTiles, TileCaches, squares_holding
 from masume.gui.table.picture_store import PictureStore, ServedPicture, served_bytes
 from masume.gui.table.seat_shade import draw_shade
-from masume.gui.table.sendable_ground import explored_near
+from masume.gui.table.sendable_ground import SIDE
 
 TILE = 8
 """A tile is this many squares wide."""
 _FLOORS_KEPT = 8
+_MOST_DRAFTS = 16
+"""Only so many tiles, the nearest to the middle, are drafted."""
+_LEAST_SEEN = 255 / 4
+"""A square shows ground if the mean of its mask is this or more."""
 
 SeatTilePlace = tuple[int, int]
 """A tile's place is its column and its row."""
@@ -62,15 +67,38 @@ class TileStep(NamedTuple):
     place: SeatTilePlace
     ground: ServedPicture | None
     over: ServedPicture | None
-    explored: bytes
-    """These are the tile's cells that had been seen when it was drawn."""
+    levels: Grid
+    """This is the mask with which `ground` was drawn."""
+    seen: str
+    """See `SeatTile`."""
+    draft: ServedPicture | None = None
 
 
-PictureStep = ShadeStep | TileStep
+class DraftStep(NamedTuple):
+    """This step lays coarse pictures of newly seen ground over the tiles that a seat has."""
+
+    tiles: tuple[TileStep, ...]
+
+
+PictureStep = ShadeStep | DraftStep | TileStep
+PictureStage = Iterator[PictureStep | None]
+"""A stage yields None where it has no step yet, but other work may take a turn."""
+_HeldTiles = Mapping[SeatTilePlace, TileStep]
 
 
 def tile_area(place: SeatTilePlace) -> Rect:
     return Rect(place[0] * TILE, place[1] * TILE, TILE, TILE)
+
+
+def _places(area: Rect) -> list[SeatTilePlace]:
+    """Returns the tiles of an area from the middle outward."""
+    middle = (area.x + area.right) / 2 / TILE - 0.5, (area.y + area.bottom) / 2 / TILE - 0.5
+    return sorted(area.tiles(TILE), key=lambda place: math.dist(place, middle))
+
+
+def _seen_squares(levels: Grid) -> str:
+    means = levels.reshape(TILE, SIDE, TILE, SIDE).mean(axis=(1, 3))
+    return "".join(np.where(means >= _LEAST_SEEN, "1", "0").ravel())
 
 
 class PictureDrawing:
@@ -81,23 +109,38 @@ class PictureDrawing:
         self._floors: list[FloorTiles] = []
         self._finished: LRUCache[Hashable, ServedPicture | None] = LRUCache(48 * MIB, served_bytes)
 
-    def steps(self, request: PictureRequest, held: Mapping[SeatTilePlace, TileStep]) -> Iterator[PictureStep]:
-        """Yields the steps for a seat that now shows the `held` tiles."""
-        tiles, area = self._floor_tiles(request.copy, request.floor), request.area
-        middle = (area.x + area.right) / 2 / TILE - 0.5, (area.y + area.bottom) / 2 / TILE - 0.5
-        explored = {
-            place: explored_near(tiles.view, tile_area(place)).cells.tobytes() for place in area.tiles(TILE)
-        }
-        unchanged = {place for place in held if held[place].explored == explored.get(place)}
-        places = sorted(explored, key=lambda place: (place in unchanged, math.dist(place, middle)))
-        yield self._shade(
-            request, tiles, frozenset(place for place in places if tiles.has_ground(tile_area(place)))
-        )
-        for place in places:
-            ground = self._ground(tiles, tile_area(place), request.pixels)
-            yield TileStep(
-                place, ground, self._over(tiles, tile_area(place), request.pixels), explored[place]
-            )
+    def stages(self, request: PictureRequest, held: _HeldTiles) -> list[PictureStage]:
+        """Returns the work, the most urgent first, for a seat that now shows the `held` tiles."""
+        return [self._shade_stage(request), self._draft_stage(request, held), self._tile_stage(request, held)]
+
+    def _shade_stage(self, request: PictureRequest) -> PictureStage:
+        tiles = self._floor_tiles(request.copy, request.floor)
+        grounds = (place for place in request.area.tiles(TILE) if tiles.has_ground(tile_area(place)))
+        yield self._shade(request, tiles, frozenset(grounds))
+
+    def _draft_stage(self, request: PictureRequest, held: _HeldTiles) -> PictureStage:
+        if request.pixels <= SIDE:
+            return
+        tiles, drafted = self._floor_tiles(request.copy, request.floor), list[TileStep]()
+        for place in _places(request.area):
+            levels = tiles.levels(tile_area(place))
+            old = held.get(place) or TileStep(place, None, None, np.zeros_like(levels), "")
+            if len(drafted) < _MOST_DRAFTS and (draft := self._draft(tiles, old)):
+                drafted.append(old._replace(draft=draft, seen=_seen_squares(levels)))
+                yield None
+        if drafted:
+            yield DraftStep(tuple(drafted))
+
+    def _tile_stage(self, request: PictureRequest, held: _HeldTiles) -> PictureStage:
+        tiles = self._floor_tiles(request.copy, request.floor)
+
+        def is_no_more_explored(place: SeatTilePlace) -> bool:
+            return place in held and np.array_equal(held[place].levels, tiles.levels(tile_area(place)))
+
+        for place in sorted(_places(request.area), key=is_no_more_explored):
+            area, pixels = tile_area(place), request.pixels
+            ground, over = self._ground(tiles, area, pixels), self._over(tiles, area, pixels)
+            yield TileStep(place, ground, over, tiles.levels(area), _seen_squares(tiles.levels(area)))
 
     def _floor_tiles(self, copy: Map, floor: int) -> FloorTiles:
         tiles = next((each for each in self._floors if each.serves(copy, floor)), None)
@@ -124,6 +167,17 @@ class PictureDrawing:
         return ShadeStep(
             ShadePictures(shade_area.area, light.name, grey.name if grey else None), (light, grey), grounds
         )
+
+    def _draft(self, tiles: FloorTiles, old: TileStep) -> ServedPicture | None:
+        """Returns a coarse picture of the ground that an old tile lacks, if it lacks any."""
+        area = tile_area(old.place)
+        gained = tiles.levels(area) > old.levels
+        if not (drawn := squares_holding(gained, area)):
+            return None
+        key = "draft", tiles.ground_key(drawn), np.packbits(gained).tobytes()
+        if key not in self._finished:
+            self._finished[key] = self._store.encode(tiles.draft_image(area, drawn, gained), "translucent")
+        return self._finished[key]
 
     def _ground(self, tiles: FloorTiles, area: Rect, pixels: int) -> ServedPicture | None:
         if (content := tiles.ground_key(area)) is None:

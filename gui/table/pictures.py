@@ -2,8 +2,9 @@
 
 import sys
 import threading
-from collections.abc import Callable, Collection, Hashable, Iterator, Mapping
+from collections.abc import Callable, Collection, Hashable, Mapping
 from concurrent.futures import Future
+from contextlib import nullcontext
 from dataclasses import dataclass, field
 from functools import partial
 from typing import NamedTuple
@@ -18,8 +19,10 @@ from masume.gui.render.render_queue import RenderQueues
 from masume.gui.table.floor_tiles import TileCaches
 from masume.gui.table.picture_steps import (
     TILE,
+    DraftStep,
     PictureDrawing,
     PictureRequest,
+    PictureStage,
     PictureStep,
     SeatTilePlace,
     ShadePictures,
@@ -27,7 +30,7 @@ from masume.gui.table.picture_steps import (
     TileStep,
     tile_area,
 )
-from masume.gui.table.picture_store import PictureStore
+from masume.gui.table.picture_store import PictureStore, ServedPicture
 from masume.gui.table.token_pictures import TokenPicture, TokenPictures
 
 LARGEST_VIEW = 64
@@ -51,6 +54,8 @@ class Tile(NamedTuple):
     rect: Rect
     ground: str | None
     over: str | None
+    draft: str | None
+    seen: str
 
 
 class SeatPictures(NamedTuple):
@@ -70,6 +75,15 @@ class _SeatState:
     tiles: dict[SeatTilePlace, TileStep] = field(default_factory=dict)
 
 
+class _SeatWork(NamedTuple):
+    """This is what is left to draw for one seat."""
+
+    request: PictureRequest
+    stages: list[PictureStage]
+    follows_step: bool
+    """The game has changed, rather than the seat's viewport."""
+
+
 class TablePictures(QObject):
     """This object gives each seat the names of its pictures. It is handed only players' copies."""
 
@@ -84,7 +98,7 @@ class TablePictures(QObject):
         self._drawing = PictureDrawing(self.store, TileCaches(render_queues.art_cache))
         self._pause = render_queues.pause
         self._seats: dict[str, _SeatState] = {}
-        self._work_left: dict[str, tuple[PictureRequest, Iterator[PictureStep]]] = {}
+        self._work_left: dict[str, _SeatWork] = {}
         self._undelivered = 0
         self._lock = threading.Lock()
         self._worker: Future[None] | None = None
@@ -102,6 +116,7 @@ class TablePictures(QObject):
         Its old tiles stay until new ones replace them, unless the floor or the `scene` is another.
         """
         request, state = _request(copy, floor, viewport), self._seats.get(seat)
+        follows_step = state is not None and state.request.copy is not copy
         if state is None or state.scene != (scene, floor):
             state = self._seats[seat] = _SeatState((scene, floor), request)
         elif state.request.copy is copy and state.request[1:] == request[1:]:
@@ -109,12 +124,8 @@ class TablePictures(QObject):
         else:
             state.request = request
         with self._lock:
-            self._work_left.pop(seat, None)
-            # It goes first, so that every seat has its shade before any waits for ground.
-            self._work_left = {
-                seat: (request, self._drawing.steps(request, dict(state.tiles))),
-                **self._work_left,
-            }
+            stages = self._drawing.stages(request, dict(state.tiles))
+            self._work_left[seat] = _SeatWork(request, stages, follows_step)
             if self._worker is None:
                 self._worker = start_job(self._work)
 
@@ -140,30 +151,36 @@ class TablePictures(QObject):
         if worker:
             worker.result()
 
-    def _next(self) -> tuple[str, PictureRequest, Iterator[PictureStep]] | None:
+    def _next(self) -> tuple[str, _SeatWork] | None:
         with self._lock:
             if not self._work_left:
                 self._worker = None
                 return None
-            seat = next(iter(self._work_left))
+            # Every seat has its shade before any waits for drafts, and its drafts before any waits for tiles.
+            seat = max(self._work_left, key=lambda each: len(self._work_left[each].stages))
             # The seat goes to the back of the line.
             self._work_left[seat] = self._work_left.pop(seat)
-            return seat, *self._work_left[seat]
+            return seat, self._work_left[seat]
 
     def _work(self) -> None:
         while task := self._next():
-            seat, request, steps = task
+            seat, work = task
             self._pause.wait()
-            step: PictureStep | Exception | None
+            step: PictureStep | Exception | None = None
+            is_urgent = work.follows_step and len(work.stages) > 1
             try:
-                step = next(steps, None)
+                with self._pause.going_first() if is_urgent else nullcontext():
+                    step = next(work.stages[0])
+            except StopIteration:
+                del work.stages[0]
             except Exception as error:
                 step = error
+                work.stages.clear()
             with self._lock:
                 if step is not None:
                     self._undelivered += 1
-                    self._stepped.emit(partial(self._take_step, seat, request, step))
-                elif seat in self._work_left and self._work_left[seat][1] is steps:
+                    self._stepped.emit(partial(self._take_step, seat, work.request, step))
+                if not work.stages and self._work_left.get(seat) is work:
                     del self._work_left[seat]
 
     def _deliver(self, take_step: Callable[[], None]) -> None:
@@ -181,10 +198,14 @@ class TablePictures(QObject):
 
 def _shown(state: _SeatState) -> SeatPictures:
     tiles = {
-        place: Tile(tile_area(place), ground.name if ground else None, over.name if over else None)
-        for place, ground, over, _explored in sorted(state.tiles.values(), key=lambda step: step.place)
+        place: Tile(tile_area(place), _name(tile.ground), _name(tile.over), _name(tile.draft), tile.seen)
+        for place, tile in sorted(state.tiles.items())
     }
     return SeatPictures(tiles, state.shade.shade)
+
+
+def _name(picture: ServedPicture | None) -> str | None:
+    return picture.name if picture else None
 
 
 def _take(state: _SeatState, step: PictureStep) -> bool:
@@ -195,8 +216,10 @@ def _take(state: _SeatState, step: PictureStep) -> bool:
         state.tiles = {
             place: tile
             for place, tile in state.tiles.items()
-            if place in step.grounds or (not tile.ground and area.encloses(tile_area(place)))
+            if place in step.grounds or (not (tile.ground or tile.draft) and area.encloses(tile_area(place)))
         }
+    elif isinstance(step, DraftStep):
+        state.tiles.update({tile.place: tile for tile in step.tiles})
     elif step.ground or step.over:
         state.tiles[step.place] = step
     else:

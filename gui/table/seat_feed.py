@@ -136,7 +136,9 @@ class SeatFeed:
     def _ground(self) -> dict[str, StateValue]:
         tiles, shade = self._pictures.of(self.seat.id)
         values: dict[str, StateValue] = {
-            f"tile/{column},{row}": SeatTile(ground=tile.ground, over=tile.over, rect=_floats(tile.rect))
+            f"tile/{column},{row}": SeatTile(
+                ground=tile.ground, draft=tile.draft, over=tile.over, seen=tile.seen, rect=_floats(tile.rect)
+            )
             for (column, row), tile in tiles.items()
         }
         if shade:

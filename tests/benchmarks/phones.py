@@ -4,6 +4,7 @@ import math
 import time
 from functools import partial
 from importlib import import_module
+from itertools import pairwise
 
 import numpy as np
 
@@ -73,8 +74,9 @@ def _look_about(gm, phones):
 
 
 def _pictures(phone):
-    keys = ("picture", "ground", "over", "grey")
-    return {value[key] for value in phone.state.values() for key in keys if value.get(key)}
+    keys = ("picture", "ground", "draft", "over", "grey")
+    sent = (message.get("state") or message.get("put") or {} for message in phone.messages)
+    return {value[key] for values in sent for value in values.values() for key in keys if value.get(key)}
 
 
 def _first_view_bytes(phone):
@@ -89,8 +91,22 @@ def _of_kinds(states, kinds):
     return [{key: value for key, value in state.items() if value["kind"] in kinds} for state in states]
 
 
+def _ground_arrival(moments):
+    """Returns when the last draft had come, and every phone knew of all the squares that show ground."""
+
+    def seen(states):
+        return [{key: tile["seen"] for key, tile in each.items()} for each in _of_kinds(states, ("tile",))]
+
+    def drafts(states):
+        return {(index, value.get("draft")) for index, state in enumerate(states) for value in state.values()}
+
+    drafted = [when for (_then, old), (when, new) in pairwise(moments) if drafts(new) - drafts(old)]
+    whole = next(when for when, states in moments if seen(states) == seen(moments[-1][1]))
+    return max(whole, *drafted) if drafted else moments[-1][0]
+
+
 def _move(gm, table, goal):
-    """Times one phone's move until all six hold the final tokens, and then the final ground's names."""
+    """Times one phone's move until all six hold the final tokens, the new ground's names, and the last."""
     phone, moments = table.phones[0], []
     token, move_id = _own_token(phone), f"move{len(phone.messages)}"
 
@@ -103,13 +119,15 @@ def _move(gm, table, goal):
     phone.send({"type": "move", "id": move_id, "token": token["id"], "start": token["at"], "to": list(goal)})
     gm.until(lambda: phone.reply_to(move_id) and not table.host.busy)
     table.settle()
-    assert phone.reply_to(move_id)["type"] == "done"
+    assert phone.reply_to(move_id)["type"] == "done", phone.reply_to(move_id)
     (began, first), (_ended, last) = moments[0], moments[-1]
     explored = _of_kinds(first, ("tile",)) != _of_kinds(last, ("tile",))
     for figure, kinds in (
         ("phone move", _CREATURES),
-        ("phone ground" if explored else "phone shade", _GROUND),
+        ("phone ground sharp" if explored else "phone shade", _GROUND),
     ):
         final = _of_kinds(last, kinds)
         arrived = next(when for when, states in moments if _of_kinds(states, kinds) == final)
         gm.figures[figure].append((arrived - began) * 1000)
+    if explored:
+        gm.figures["phone ground"].append((_ground_arrival(moments) - began) * 1000)

@@ -176,7 +176,7 @@ def test_the_steps_are_the_same_whatever_is_cached_and_the_shade_comes_first(pic
     pictures.changed.connect(lambda seat: steps.append(pictures.of(seat)))
     shown(pictures, copy)
     shown(pictures, copy)
-    assert [len(step.tiles) for step in steps] == [0, 1, 2] * 2 and steps[:3] == steps[3:]
+    assert [len(step.tiles) for step in steps] == [0, 2, 2, 2] * 2 and steps[:4] == steps[4:]
     assert steps[0].shade
 
 
@@ -192,7 +192,25 @@ def test_newly_seen_ground_is_sent_before_tiles_that_it_only_touches_up(pictures
     pictures.show("seat", second, 0, Viewport(map_.bounds, 32))
     settle(pictures)
     changed = [[place for place in tiles if tiles[place] != before[place]] for tiles in steps]
-    assert changed[:3] == [[], [(2, 0)], [(1, 0), (2, 0)]]
+    assert changed[:4] == [[], [(2, 0)], [(2, 0)], [(1, 0), (2, 0)]]
+
+
+def test_a_draft_shows_just_the_newly_seen_ground_until_the_sharp_tile_comes(pictures):
+    map_ = Map.blank(8, 8)
+    first, second = (
+        copy_of(with_revealed(map_, Rect(0, 0, known, 8), True), fog="manual") for known in (3, 6)
+    )
+    old, steps = shown(pictures, first).tiles[0, 0], []
+    pictures.changed.connect(lambda seat: steps.append(pictures.of(seat).tiles[0, 0]))
+    pictures.show("seat", second, 0, Viewport(FIRST_TILE, 32))
+    settle(pictures)
+    shaded, drafted, sharp = steps
+    assert shaded == old and (old.seen, drafted.seen) == ("11100000" * 8, "11111100" * 8)
+    assert drafted.ground == old.ground and sharp.ground != old.ground and sharp.draft is None
+    draft = np.asarray(to_pillow(decoded(pictures, drafted.draft), "RGBA"))
+    assert (draft[:, 3 * 16 : 6 * 16 - 2, 3] == 255).all() and draft[:, 4 * 16, 1].mean() > 80
+    assert not draft[:, : 2 * 16, 3].any() and not draft[:, 6 * 16 :, 3].any()
+    assert draft[:, 6 * 16 + 8 :].max() <= 3
 
 
 def test_old_tiles_stay_through_a_step_but_not_into_another_scene(pictures):

@@ -48,7 +48,7 @@ UNDER_OTHER_FOG = [
 FELT_IN_PLAY = [notes_and_secret_things, numbers_of_a_visible_effect, fate_of_one_that_was_met]
 """Playing on finds these out: a zone slows the walker, a hex asks for a save, and the dead take no turn."""
 BLAST = ability("Blast", target={"shape": "sphere", "size": 15, "range": 60}, do=[{"damage": "1d4"}])
-_PICTURE_KEYS = ("picture", "ground", "over", "grey")
+_PICTURE_KEYS = ("picture", "ground", "draft", "over", "grey")
 
 
 class Recording:
