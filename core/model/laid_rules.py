@@ -2,11 +2,9 @@
 
 from __future__ import annotations
 
-import copy
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 from functools import reduce
-from itertools import compress
 from typing import NamedTuple, Protocol
 
 import numpy as np
@@ -350,23 +348,22 @@ def _centres_in_outline(shape: Shape, area: Rect) -> Mask:
 
 
 def _centres_in(outline: BaseGeometry, area: Rect) -> Mask:
-    """Tests square by square only in the tiles that the outline's edge crosses."""
-    # Preparing builds an index inside the geometry, which two threads must not share.
-    outline = copy.copy(outline)
-    shapely.prepare(outline)
-    inside = np.zeros((area.height, area.width), bool)
-    if outline.is_empty:
-        return inside
-    reach = Rect.over(outline.bounds).clip(area)
-    tiles = [Rect(x * _TILE, y * _TILE, _TILE, _TILE).clip(reach) for x, y in reach.tiles(_TILE)]
-    sides = np.array([(tile.x, tile.y, tile.right, tile.bottom) for tile in tiles]).reshape(-1, 4)
-    boxes = shapely.box(*sides.T)
-    met, within = shapely.intersects(outline, boxes), shapely.contains(outline, boxes)
-    for tile, is_whole in compress(zip(tiles, within, strict=True), met):
-        inside[tile.moved(-area.x, -area.y).slices] = is_whole or shapely.contains_xy(
-            outline, *_centres(tile)
-        )
-    return inside
+    """Counts, along each row of centres, the edges that lie to the left. An odd count is inside."""
+    spots, rings = shapely.get_coordinates(shapely.get_rings(shapely.get_parts(outline)), return_index=True)
+    spots -= _OFF_CENTRE
+    rows_above = np.ceil(spots[:, 1]).clip(area.y, area.bottom).astype(np.intp)
+    edges = np.flatnonzero((rings[:-1] == rings[1:]) & (rows_above[:-1] != rows_above[1:]))
+    # Each edge is taken from its top, so that two shapes which share one agree about it.
+    falls = rows_above[edges] < rows_above[edges + 1]
+    tops, bottoms = edges + ~falls, edges + falls
+    counts = rows_above[bottoms] - rows_above[tops]
+    rows = np.arange(counts.sum()) + np.repeat(rows_above[tops] - (counts.cumsum() - counts), counts)
+    (top_x, top_y), (bottom_x, bottom_y) = (spots[ends].repeat(counts, axis=0).T for ends in (tops, bottoms))
+    xs = top_x + (rows - top_y) * (bottom_x - top_x) / (bottom_y - top_y)
+    crossings = np.zeros((area.height, area.width + 1), bool)
+    columns = np.ceil(xs).clip(area.x, area.right).astype(np.intp) - area.x
+    np.logical_xor.at(crossings, (rows - area.y, columns), True)
+    return np.logical_xor.accumulate(crossings[:, :-1], axis=1)
 
 
 def _box(area: Rect) -> shapely.Polygon:

@@ -22,7 +22,14 @@ from masume.core.placement.spatial_index import features_in, shapes_in
 from masume.core.rules.referee import Referee
 from masume.core.vision.party_vision import PartyVision
 from masume.core.vision.seen_roofs import with_roofs_seen
-from masume.core.vision.seen_shapes import SHAPE_REACH, remembered, sees_feature, source_id, squares_showing
+from masume.core.vision.seen_shapes import (
+    SHAPE_REACH,
+    features_seen,
+    remembered,
+    sees_feature,
+    source_id,
+    squares_showing,
+)
 from masume.core.vision.seen_walls import WallPieces, beside, renamed, walls_seen
 from masume.core.vision.shared_walls import with_faces_seen
 
@@ -223,8 +230,7 @@ def _features_refreshed(
         each for key, each in features_in(held, mask.area).items() if not _same(public.get(key), each)
     ]
     unknown = [each for key, each in public.items() if not _same(held.get(key), each)]
-    seen, gone = ([each for each in some if sees_feature(mask, each)] for some in (unknown, outdated))
-    return _changed(held, seen, gone)
+    return _changed(held, features_seen(mask, unknown), features_seen(mask, outdated))
 
 
 def _same(one: Feature | None, other: Feature) -> bool:

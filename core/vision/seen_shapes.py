@@ -1,9 +1,9 @@
 """This module finds the shapes and props that the party sees, and cuts ground down to what is explored."""
 
-from collections.abc import Hashable, Iterable, Iterator, Mapping
+from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import partial
-from itertools import takewhile
+from itertools import compress, takewhile
 
 import numpy as np
 import shapely
@@ -69,6 +69,20 @@ def sees_feature(mask: VisibilityMask, feature: Feature) -> bool:
     # Its rim may be drawn over a wall, but a small one still takes up a cell.
     width, depth = (max(side - 4 / FINE, 1.5 / FINE) for side in feature.free.size)
     return bool(feature.free._replace(size=(width, depth)).covers(xs, ys).any())
+
+
+def features_seen(mask: VisibilityMask, features: Sequence[Feature]) -> list[Feature]:
+    """Returns the features that are in view. Most lie wholly outside it, and are ruled out all at once."""
+    if not features:
+        return []
+    area = mask.area
+    sums = np.zeros((area.height + 1, area.width + 1), np.intp)
+    sums[1:, 1:] = (mask.squares | (mask.cells != 0)).cumsum(axis=0).cumsum(axis=1)
+    boxes = np.array([(*each.at, *each.size) for each in features])
+    corners = boxes[:, :2] - area[:2]
+    (left, top), (right, bottom) = (each.clip(0, area[2:]).T for each in (corners, corners + boxes[:, 2:]))
+    touched = sums[bottom, right] - sums[top, right] - sums[bottom, left] + sums[top, left]
+    return [each for each in compress(features, touched.tolist()) if sees_feature(mask, each)]
 
 
 def squares_showing(shape: Shape, among: Mapping[str, Shape], mask: VisibilityMask) -> Mask:

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QImage, QPaintEngine, QPainter
 
+from masume.core.model.edited import matching
 from masume.core.model.grid import Spot, square_at
 from masume.core.model.map import Map, changed_ids, in_order
 from masume.core.model.tokens import SIZES, Token
@@ -152,9 +153,22 @@ def token_places_after(places: TokenPlaces, old: Map, new: Map) -> TokenPlaces:
     same_rules = old.rules == new.rules and old.house_rules is new.house_rules
     if not same_rules or any(_stacking(old, key) != _stacking(new, key) for key in keys):
         return token_places(new)
-    if any(old.tokens[key].footprint != new.tokens[key].footprint for key in keys):
-        return _laid_out(new, [new.tokens[token.id] for token, _disc in places])
-    return [(new.tokens[token.id], disc) for token, disc in places]
+    places = [(new.tokens[token.id], disc) for token, disc in places]
+    moved = [key for key in keys if old.tokens[key].footprint != new.tokens[key].footprint]
+    if not moved:
+        return places
+    if any(carrier_of(new, token) for token in matching(new.tokens, _may_be_carried)):
+        return _laid_out(new, [token for token, _disc in places])
+    # Only those that share a mover's squares make room for it.
+    corners = {map_.tokens[key].at for map_ in (old, new) for key in moved}
+    again = {
+        place[0].id: place for place in _laid_out(new, [each for each, _disc in places if each.at in corners])
+    }
+    return [again.get(place[0].id, place) for place in places]
+
+
+def _may_be_carried(token: Token) -> bool:
+    return bool(token.mount or token.conditions)
 
 
 def _stacking(map_: Map, token_id: str) -> object:

@@ -1,5 +1,6 @@
 import json
 from dataclasses import replace
+from random import Random
 
 import pytest
 from PySide6.QtCore import Qt
@@ -16,7 +17,7 @@ from masume.core.rules.ruleset import RULESETS
 from masume.core.rules.srd.monsters import all_monsters
 from masume.gui.player_view.captions import turns_of
 from masume.gui.render.glyphs import glyph
-from masume.gui.render.tokens import face_of, token_places
+from masume.gui.render.tokens import face_of, token_places, token_places_after
 from masume.gui.settings import user_folder
 from masume.gui.tokens.appearance import ICONS
 from masume.gui.tokens.edit_token import edit_token
@@ -349,3 +350,16 @@ def test_a_typed_name_finds_its_monster_and_only_enter_takes_it(gm, tool):
     QTest.keyClick(panel.name, Qt.Key.Key_Backspace)
     QTest.keyClick(panel.name, Qt.Key.Key_Return)
     assert (panel.template()[0].name, panel.template()[0].health.hp) == ("Wyvern", 110)
+
+
+@pytest.mark.parametrize("mount", [None, "t1"])
+def test_tokens_make_room_for_a_mover_as_they_would_if_laid_out_afresh(mount):
+    random = Random(3)
+    map_ = Map.blank(4, 4).put(*(Token(f"t{n}", (n % 2, 0), f"Orc {n}") for n in range(5)))
+    map_ = map_.put(Token("rider", (1, 0), "Rider", mount=mount), Token("ogre", (0, 0), "Ogre", "large"))
+    places = token_places(map_)
+    for _move in range(40):
+        mover = map_.tokens[random.choice(sorted(map_.tokens))]
+        old, map_ = map_, map_.put(replace(mover, at=(random.randrange(3), random.randrange(2))))
+        places = token_places_after(places, old, map_)
+        assert places == token_places(map_)
