@@ -9,9 +9,12 @@ import { _ } from "./words.js";
 
 const MOST_NAME_LENGTH = 40;
 
+/** Every cover shows this one element, since the picture cannot be fetched again once the table is gone. */
+const logo = withAttributes(element("img", "logo"), { src: "/icon.svg", alt: "" });
+
 /** @param {"still" | "waiting"} motion @param {string} title @param {string} advice @param {...Child} more */
 function notice(motion, title, advice, ...more) {
-  const logo = withAttributes(element("img", `logo ${motion}`), { src: "/icon.svg", alt: "" });
+  logo.className = `logo ${motion}`;
   return box(
     "cover-middle",
     logo,

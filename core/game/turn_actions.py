@@ -79,7 +79,7 @@ class StartFight(Action):
 class PrepareFight(Action):
     """Gathers the fighters and rolls their initiative. `end-turn` then begins the first round.
 
-    Several selected tokens fight alone. Otherwise the party does, with the enemies that are seen or near.
+    A selection of two sides fights alone. Otherwise the party does, with the enemies that are seen or near.
     """
 
     do: Literal["prepare-fight"] = "prepare-fight"
@@ -88,9 +88,13 @@ class PrepareFight(Action):
     def label(self, map_: Map) -> str:
         return _("Start fight")
 
+    def _chooses_the_fighters(self, map_: Map) -> bool:
+        """One side alone is selected because it has just been placed or moved, and has nobody to fight."""
+        return len({token.side for token in find_tokens(map_, self.selected)}) > 1
+
     def run(self, context: ActionContext) -> None:
         _check_no_fight(context.map)
-        if len(self.selected) > 1:
+        if self._chooses_the_fighters(context.map):
             joining.join(context, self.selected)
             return
         likely = order.likely_fighters(context.map)
@@ -100,7 +104,7 @@ class PrepareFight(Action):
 
     def left_out(self, map_: Map) -> list[str]:
         """Returns the enemies that were too far off to join, given the map after this action."""
-        if len(self.selected) > 1 or map_.fight is None:
+        if self._chooses_the_fighters(map_) or map_.fight is None:
             return []
         return [token_id for token_id in order.likely_fighters(map_) if not map_.fight.slot_of(token_id)]
 

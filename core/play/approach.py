@@ -14,8 +14,8 @@ from masume.core.placement.positions import (
 from masume.core.play.abilities import attack_of, is_at_will
 from masume.core.play.attack_ruling import reach_ft
 from masume.core.play.budget import budget
-from masume.core.play.targeting import used_abilities
-from masume.core.play.use_rulings import abilities_against
+from masume.core.play.targeting import is_sequence, used_abilities
+from masume.core.play.use_rulings import abilities_against, price_warnings
 from masume.core.rules.action_economy import is_active
 from masume.core.rules.referee import Referee
 
@@ -38,8 +38,32 @@ def leading_attack(referee: Referee, user: Token, ability: Ability, target: Toke
 
 
 def likeliest_first(referee: Referee, user: Token, target: Token) -> list[Ability]:
-    """Returns the attacks to offer against a foe. One who can walk up to it is unlikely to throw a weapon."""
-    offered = abilities_against(referee, user, target)
+    """Returns the attacks to offer against a foe.
+
+    A monster leads with its Multiattack where it can. A hero does not, as players call out single rolls.
+    """
+    offered = _melee_before_throws(referee, user, target, abilities_against(referee, user, target))
+    for ability in filter(is_sequence, offered) if user.side != "party" else ():
+        if is_at_will(ability) and not price_warnings(referee, user, ability):
+            leading = leading_attack(referee, user, ability, target)
+            if leading.name == offered[0].name or _can_strike(referee, user, leading, target):
+                return [ability, *(each for each in offered if each is not ability)]
+    return offered
+
+
+def _can_strike(referee: Referee, user: Token, ability: Ability, target: Token) -> bool:
+    """Returns whether it is a melee attack that reaches the target, at once or after a move."""
+    attack = attack_of(referee, user, ability, target)
+    if ability.attack_step is None or attack.kind != "melee":
+        return False
+    reaches = referee.in_reach(user, target, reach_ft(user, attack))
+    return reaches or approach(referee, user, ability, target) is not None
+
+
+def _melee_before_throws(
+    referee: Referee, user: Token, target: Token, offered: list[Ability]
+) -> list[Ability]:
+    """One who can walk up to a foe is unlikely to throw a weapon."""
     aim = offered[0].target
     if aim and aim.reach and aim.range and not referee.in_reach(user, target):
         for ability in offered:

@@ -18,6 +18,11 @@ from masume.core.rules.referee import Referee
 TURN = Phrase("fight.turn", "{who:token} starts a turn")
 
 
+def group_name(tokens: Iterable[Token]) -> str:
+    """Returns the name of those that share a turn: each kind of creature once, with no numbers."""
+    return _(", ").join(dict.fromkeys(token.as_new().label for token in tokens))
+
+
 def members(map_: Map, slot: InitiativeSlot) -> list[Token]:
     """Returns a slot's living tokens. The slot of the dead is kept for whatever ends on their turn."""
     return [

@@ -44,6 +44,12 @@ def unable(referee: Referee, token: Token) -> list[Message]:
     return reasons
 
 
+def has_yet_to_act(referee: Referee, token: Token) -> bool:
+    """Returns whether it can act, and has neither moved nor taken any action but a reaction."""
+    taken = set(token.spent.actions) - set(referee.rules.reactions)
+    return not (taken or token.spent.movement or unable(referee, token))
+
+
 def barred(referee: Referee, token: Token, *names: str) -> Message | None:
     """Returns what a condition says against these kinds of action, manoeuvres or tags."""
     status = referee.status(token)

@@ -6,7 +6,7 @@ from masume.core.i18n import _
 from masume.core.model.fight import Fight, InitiativeSlot
 from masume.core.model.tokens import Token
 from masume.core.play.conditions import describe
-from masume.core.play.initiative_slots import members
+from masume.core.play.initiative_slots import group_name, members
 from masume.core.play.wording import condition_name, death_saves, health_text, round_title
 from masume.core.rules.ability_text import describe_effects
 from masume.core.rules.action_economy import is_active
@@ -82,7 +82,7 @@ def _order_row(viewpoint: Viewpoint, slot: InitiativeSlot, is_current: bool) -> 
         return None
     first, tokens = standing[0], viewpoint.aliases_of(token.id for token in standing)
     return SeatOrderRow(
-        name=first.label if len(standing) == 1 else f"{first.as_new().label} ×{len(standing)}",
+        name=first.label if len(standing) == 1 else f"{group_name(standing)} ×{len(standing)}",
         side=first.side,
         tokens=tokens,
         active=is_current,

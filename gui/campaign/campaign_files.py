@@ -58,7 +58,7 @@ class NewCampaignDialog(Dialog):
         self._parent_folder = _usual_parent(self._store)
         self.name = configured(QLineEdit(_("My campaign")), accessibleName=_("Name"))
         self.folder = configured(QLineEdit(), accessibleName=_("Folder"))
-        text = _("A campaign is an ordinary folder, which you can move, sync or keep in git.")
+        text = _("A campaign is an ordinary folder, which you can copy, move or sync.")
         place = row(self.folder, button(_("Choose…"), self._choose))
         self.lay_out(form((_("Name"), self.name), (_("Folder"), place)), label(text, "secondary", wrap=True))
         self.setMinimumWidth(520)

@@ -17,7 +17,7 @@ from masume.gui.campaign.character_list import CharacterList
 from masume.gui.campaign.hit_list import CampaignSearchField, face_of_character
 from masume.gui.campaign.map_grid import MapGrid, MapTile
 from masume.gui.campaign.store import CampaignStore
-from masume.gui.campaign.thumbnails import ThumbnailJob
+from masume.gui.campaign.thumbnails import ThumbnailJob, UnsavedThumbnailJob
 from masume.gui.lazy_widget import LazyWidget
 from masume.gui.menu_actions import MenuActions
 from masume.gui.render.sprites import Face
@@ -141,11 +141,14 @@ class CampaignHome(QFrame):
     def _show_maps(self, maps: dict[str, MapSummary], party_map: str | None) -> None:
         campaign, tabs, tiles = self._campaign, self._store.open_tabs(), []
         for file in sorted(maps, key=lambda file: (file != party_map, _in_reading_order(maps[file].name))):
-            known, job = campaign.index.files.get(file), None
-            if known and known.stamp and not known.problem:
+            known = campaign.index.files.get(file)
+            unsaved = file in tabs and tabs[file].document.unsaved
+            job: ThumbnailJob | UnsavedThumbnailJob | None = None
+            if unsaved:
+                job = UnsavedThumbnailJob(id(tabs[file].document.map), tabs[file].document.map)
+            elif known and known.stamp and not known.problem:
                 job = ThumbnailJob(file, known.stamp, campaign.folder, campaign.cache_folder)
             party = self._faces(maps[file]) if file == party_map else None
-            unsaved = file in tabs and tabs[file].document.unsaved
             tiles.append(MapTile(file, maps[file], job, party, bool(known and known.problem), unsaved))
         self.grid.tiles.set_rows(tiles)
 

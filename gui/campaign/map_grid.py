@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QListView, QStyle, QStyledItemDelegate, QStyleOpti
 from masume.core.campaign.index import MapSummary
 from masume.core.i18n import _, ngettext
 from masume.gui import theme
-from masume.gui.campaign.thumbnails import THUMBNAIL, ThumbnailJob
+from masume.gui.campaign.thumbnails import THUMBNAIL, ThumbnailJob, UnsavedThumbnailJob
 from masume.gui.lists import ListIndex, RowModel
 from masume.gui.render.glyphs import paint_glyph
 from masume.gui.render.render_queue import RenderJob, RenderQueues
@@ -28,7 +28,7 @@ class MapTile(NamedTuple):
 
     file: str
     summary: MapSummary
-    job: ThumbnailJob | None
+    job: ThumbnailJob | UnsavedThumbnailJob | None
     """A map that is damaged or yet to be read has no picture."""
     party: tuple[Face, ...] | None = None
     """Only the map on which the party is has this."""
@@ -58,7 +58,7 @@ class MapGrid(QListView):
         super().__init__()
         self.queues, self.tiles = queues, _TileModel(self)
         self.tile_size = QSize(_NARROWEST, _NARROWEST)
-        self._last_shown: dict[str, ThumbnailJob] = {}
+        self._last_shown: dict[str, ThumbnailJob | UnsavedThumbnailJob] = {}
         self.setModel(self.tiles)
         self.setItemDelegate(_TileDelegate(self))
         self.setAccessibleName(_("Maps"))

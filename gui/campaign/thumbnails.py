@@ -4,7 +4,7 @@ import contextlib
 import hashlib
 import math
 import os
-from dataclasses import replace
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import NamedTuple
 
@@ -62,3 +62,15 @@ class ThumbnailJob(NamedTuple):
                 older.unlink()
             image.save(str(kept))
         return image
+
+
+@dataclass(frozen=True)
+class UnsavedThumbnailJob:
+    """This is the work of drawing an open map that differs from its file. Nothing is kept on the disk."""
+
+    identity: int
+    """This is the map's `id`, by which jobs are told apart."""
+    map: Map = field(compare=False)
+
+    def run(self, cache: ArtCache) -> QImage:
+        return draw_thumbnail(self.map, cache)

@@ -26,7 +26,7 @@ from masume.core.model.names import name_of
 from masume.core.play.switching import switch_rules
 from masume.gui.edit_dialog import EditDialog
 from masume.gui.house_rules.picker import RulesPicker
-from masume.gui.house_rules.preset_question import remember_preset
+from masume.gui.house_rules.preset_question import offered_preset, remember_preset
 from masume.gui.render.caches import ArtCache
 from masume.gui.render.renderer import draw_picture
 from masume.gui.render.scene import Look
@@ -95,7 +95,7 @@ class GenerateDialog(EditDialog):
         form.addRow(_("Storeys"), self.storeys)
         self.seed.setAccessibleName(_("Seed"))
         form.addRow(_("Seed"), row(self.seed, button(_("Another"), self._roll)))
-        self.picker = RulesPicker(self, workspace.map, workspace.settings.rule_preset or "placement")
+        self.picker = RulesPicker(self, workspace.map, offered_preset(workspace))
         form.addRow(_("Rule set"), self.picker.box)
         self.picker.add_options_to(form, form.rowCount(), with_difference=False)
         self.lay_out(

@@ -83,7 +83,9 @@ class DifficultyView(QWidget):
     def _follow_party(self) -> None:
         if not self.isVisible():
             return
-        party = [(hero.label, hero.stats.get("level")) for hero in self._heroes()]
+        # Each map lists the same heroes in its own order, and that must not wipe out typed levels.
+        heroes = sorted(self._heroes(), key=lambda hero: hero.label)
+        party = [(hero.label, hero.stats.get("level")) for hero in heroes]
         if party and party != self._party:
             self._party = party
             self.levels.setText(", ".join(str(level) for _name, level in party if level))

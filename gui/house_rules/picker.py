@@ -140,7 +140,9 @@ class RulesPicker(QObject):
         shown = {field: name in rules.options for name, (_text, field) in self._options.items()}
         shown |= {self.preset: has_presets(rules), self.problems: bool(lines)}
         self.difference.setVisible(has_presets(rules))
-        if not self._new_preset:
+        if self._new_preset:
+            shown[self.diagonal] = self.chosen_preset is None
+        else:
             shown[self.hard_cover_damage] = bool(rules.tables.hard_cover_damage)
         if self._form:
             for field, visible in shown.items():

@@ -15,9 +15,14 @@ from masume.gui.workspace import Tab, Workspace
 
 def preset_difference() -> str:
     return _(
-        "By the book counts a diagonal as one square, lets hostiles block the way, "
-        "and drops hard cover's −3 to damage."
+        "By the book is D&D as printed. Under Placement rules you can push past enemies, "
+        "hard cover takes 3 off damage, and 5e's diagonals cost more."
     )
+
+
+def offered_preset(workspace: Workspace) -> RulePreset:
+    """Returns the preset at which a new map starts: the GM's own, or else the one that most tables expect."""
+    return workspace.settings.rule_preset or "by-the-book"
 
 
 def remember_preset(workspace: Workspace, preset: RulePreset | None) -> None:

@@ -19,6 +19,7 @@ from masume.core.play.abilities import abilities_of, common_abilities, named, us
 from masume.core.play.approach import approach
 from masume.core.play.initiative_slots import members
 from masume.core.play.preview import Focus, TacticalPreview
+from masume.core.rules.action_economy import has_yet_to_act
 from masume.core.rules.referee import Referee
 from masume.core.rules.ruleset import RuleSet
 from masume.gui.canvas.canvas import Canvas
@@ -52,6 +53,8 @@ class PlayController(QObject):
         self._approach: tuple[Map, Focus, Position] | None = None
         """On this map and with this focus, the attack that is being weighed needs a move to this place."""
         self._turn: tuple[int, str | None] | None = None
+        self._passed: set[str] = set()
+        """The GM has ended these tokens' part of the turn under way."""
         workspace.changed.connect(self._follow_turn)
         workspace.switched.connect(self._resume)
 
@@ -162,7 +165,7 @@ class PlayController(QObject):
         return (fight.round, fight.active) if fight else None
 
     def _resume(self) -> None:
-        self._turn = self._whose_turn()
+        self._turn, self._passed = self._whose_turn(), set()
         if not self.workspace.tab.selection:
             self.workspace.select(token.id for token in self.acting[:1])
 
@@ -170,10 +173,22 @@ class PlayController(QObject):
         """Selects the token of each new turn, and brings it into view."""
         turn = self._whose_turn()
         if patch.touches("fight") and turn != self._turn:
-            self._turn = turn
+            self._turn, self._passed = turn, set()
             for token in self.acting[:1]:
                 self.workspace.select([token.id])
                 self.bring_into_view(token)
+
+    def pass_within_group(self) -> bool:
+        """Selects the next token that shares the turn and has yet to act. Returns whether there is one."""
+        if len(self.acting) < 2:
+            return False
+        self._passed.update(self.workspace.tab.selection)
+        for token in self.acting:
+            if token.id not in self._passed and has_yet_to_act(self.referee, token):
+                self.workspace.select([token.id])
+                self.bring_into_view(token)
+                return True
+        return False
 
     def bring_into_view(self, token: Token) -> None:
         self.workspace.show_floor(token.floor)

@@ -51,7 +51,8 @@ def next_label(controller: PlayController) -> str:
 def next_step(controller: PlayController) -> None:
     controller.canvas.setFocus()
     if controller.map.fight:
-        controller.submit(EndTurn())
+        if not controller.pass_within_group():
+            controller.submit(EndTurn())
         return
     prepare = PrepareFight(selected=controller.workspace.tab.selection)
     if not controller.submit(prepare):

@@ -10,7 +10,7 @@ from masume.core.i18n import _
 from masume.core.model.map import Map, in_order
 from masume.core.model.message import LogEntry
 from masume.core.model.tokens import LastSeen, Token
-from masume.core.play.initiative_slots import members
+from masume.core.play.initiative_slots import group_name, members
 from masume.core.play.log_folding import upward
 from masume.core.play.wording import death_saves, health_text, round_title
 from masume.core.rules.loading import rules_of
@@ -68,8 +68,8 @@ def turns_of(copy: Map) -> list[TurnEntry]:
         token, active = standing[0], bool(copy.fight and slot.id == copy.fight.active)
         waiting = ("mdi6.timer-sand",) if slot.delayed else ()
         if len(standing) > 1:
-            token = token.as_new()
-            turns.append(TurnEntry(token, token.label, f"×{len(standing)}", None, active, waiting))
+            name, count = group_name(standing), f"×{len(standing)}"
+            turns.append(TurnEntry(token.as_new(), name, count, None, active, waiting))
             continue
         health, badges = token.health, (*waiting, *face_of(copy, token).badges)[:_MOST_BADGES]
         exact = health.hp is not None and (token.side == "party" or copy.options.enemy_hp == "exact")

@@ -17,7 +17,7 @@ from masume.core.play.switching import forecast, switch_rules
 from masume.gui.edit_dialog import EditDialog, submit_or_refuse
 from masume.gui.house_rules.kept_rules import keep_house_rules
 from masume.gui.house_rules.picker import RulesPicker
-from masume.gui.house_rules.preset_question import remember_preset
+from masume.gui.house_rules.preset_question import offered_preset, remember_preset
 from masume.gui.render.legend import draw_legend
 from masume.gui.rule_text import house_changes
 from masume.gui.widgets import Dialog, button, column, form, label, named_choice, row
@@ -44,7 +44,7 @@ class NewMapDialog(EditDialog):
         self.solid = QCheckBox(_("Start as solid rock, to carve rooms from"))
         self.setting.currentIndexChanged.connect(lambda index: self.solid.setChecked(index > 0))
         # The next map is most likely for the same game as the one in front.
-        self.picker = RulesPicker(self, workspace.map, workspace.settings.rule_preset or "placement")
+        self.picker = RulesPicker(self, workspace.map, offered_preset(workspace))
         rows = form(
             (_("Name"), self.name),
             (_("Rule set"), self.picker.box),

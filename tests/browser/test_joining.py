@@ -149,3 +149,11 @@ def test_a_board_shows_its_code_then_the_map_and_pings_and_goes_black_in_a_black
     board.wait_until(lambda: player.send(ping) or board.page.evaluate(GOLD_PIXELS) > before + 100)
     table.board.black_out(True)
     board.wait_until(lambda: board.colour_at((600, 200)) == (0, 0, 0))
+
+
+def test_the_farewell_keeps_its_logo_though_nothing_more_can_be_fetched(table, device):
+    phone = device(table).join("Hana", "a")
+    phone.page.route("**/icon.svg", lambda route: route.abort())
+    table.host.remove(phone.seat.id)
+    phone.says("The GM has removed this device.")
+    assert phone.cover.locator("img").evaluate("logo => logo.complete && logo.naturalWidth > 0")

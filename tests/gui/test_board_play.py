@@ -252,3 +252,11 @@ def test_the_log_is_exported_and_copied_as_the_players_unless_the_gm_asks(gm, mo
     view.contextMenuEvent(QContextMenuEvent(QContextMenuEvent.Reason.Mouse, at, at))
     gm.choose("Copy")
     assert QApplication.clipboard().text() == "a takes damage [3]"
+
+
+def test_a_mixed_group_is_named_for_each_kind_in_it():
+    kinds = {"b": "Skeleton", "c": "Skeleton", "d": "Ghoul"}
+    foes = (token(key, 3, y, "enemy") | {"name": name} for y, (key, name) in enumerate(kinds.items()))
+    fight = under_way("b")
+    fight["order"][0]["tokens"] = list(kinds)
+    assert [turn[1:3] for turn in turns_of(copy_of(scene(*foes, fight=fight)))] == [("Skeleton, Ghoul", "×3")]

@@ -163,3 +163,16 @@ def test_a_moved_campaign_is_whole_and_holds_no_path_of_this_machine(gm, folder,
         ("Aria", "20/20", "Inn"),
         ("Bram", "20/20", "Inn"),
     ]
+
+
+def test_home_pictures_an_open_map_as_it_is_and_not_as_it_was_saved(gm, folder):
+    def picture():
+        tile = next(each for each in home(gm).grid.tiles.rows if each.summary.name == "Road")
+        return tile.job.run(gm.workspace.render_queues.art_cache)
+
+    gm.window.files.open(map_path(folder, "Road"))
+    saved = picture()
+    gm.window.files.open(map_path(folder, "Road"))
+    gm.keys("Ctrl+1", "M")
+    gm.drag((1, 1), (5, 5))
+    assert gm.workspace.document.unsaved and picture() != saved

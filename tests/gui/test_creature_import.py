@@ -105,3 +105,13 @@ def test_anything_else_on_the_clipboard_is_refused_with_its_cause(gm, text, prob
     QGuiApplication.clipboard().setText(json.dumps(ccfolia()))
     gm.push("Paste", dialog)
     assert dialog.problem.isHidden() and "アル" in dialog.reading.toPlainText()
+
+
+@pytest.mark.parametrize(("side", "icon"), [("party", ""), ("enemy", "mdi6.account")])
+def test_a_pasted_hero_wears_initials_instead_of_the_icon_of_every_humanoid(gm, side, icon):
+    text = "Mira\nMedium humanoid (elf), neutral\nArmor Class 12\nHit Points 17 (3d6 + 3)\nSpeed 30 ft."
+    dialog = paste(gm.open(Map.blank(9, 9)), text)
+    widgets.choose(dialog.side, side)
+    dialog.side.activated.emit(0)
+    gm.accept()
+    assert [each.icon for each in gm.map.tokens.values()] == [icon]

@@ -155,3 +155,11 @@ def test_a_map_of_a_campaign_is_weighed_against_the_party_on_a_closed_map(gm, tm
     gm.push("Play")
     gm.push("Encounter")
     assert gm.window.canvas.tool.panel.content.difficulty.levels.text() == "1, 2"
+
+
+def test_typed_levels_last_on_a_map_that_lists_the_same_party_in_another_order(gm):
+    levels = builder(gm).difficulty.levels
+    QTest.keyClicks(levels, ", 3")
+    ann, bo = PARTY
+    builder(gm, Map.blank(6, 6).put(replace(bo, id="a"), replace(ann, id="b")))
+    assert levels.text() == "1, 2, 3"

@@ -123,3 +123,12 @@ def test_no_label_of_these_dialogs_is_clipped(gm, rules):
         gm.keys(keys)
         assert gm.dialog().height() < 700 and not clipped()
         gm.dialog().reject()
+
+
+@pytest.mark.parametrize("keys", ["Ctrl+N", "Ctrl+G"])
+def test_a_first_dnd_map_is_played_by_the_book(gm, keys):
+    gm.open(FIELD).workspace.settings.rule_preset = None
+    gm.keys(keys)
+    assert not gm.dialog().picker.diagonal.isVisible()
+    gm.accept()
+    assert rulings(gm.map) == BY_THE_BOOK

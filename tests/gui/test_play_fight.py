@@ -15,6 +15,7 @@ from masume.core.model.map import in_order
 from masume.core.model.questions import DamageQuestion, SaveQuestion
 from masume.core.model.sheet import Damage
 from masume.core.rules.narrator import Narrator
+from masume.core.rules.srd.monsters import find_monster
 from masume.gui.play.area_card import AreaCard
 from masume.gui.play.attack_card import AttackCard
 from masume.gui.play.condition_dialog import ConditionDialog
@@ -764,3 +765,42 @@ def test_a_second_total_is_a_second_attack_and_escape_drops_what_was_typed(gm):
     gm.type("4")
     gm.keys("Return")
     assert (gm.map.tokens["b"].health.wounds, gm.map.questions) == (13, {})
+
+
+@pytest.mark.parametrize(
+    ("selected", "fighters"), [("ab", "abcd"), ("cd", "abcd"), ("ac", "ac")], ids=["party", "foes", "both"]
+)
+def test_only_a_selection_of_both_sides_chooses_who_fights(gm, selected, fighters):
+    foes = fighter("c", 5, 1, "enemy"), fighter("d", 5, 2, "enemy")
+    gm.open(scene(fighter("a", 1, 1), fighter("b", 1, 2), *foes)).workspace.select(selected)
+    gm.push("Start fight", panel(gm))
+    assert sorted(order(gm)) == list(fighters)
+
+
+def test_ending_a_turn_goes_through_those_of_a_group_who_have_yet_to_act(gm):
+    fight = under_way("b", "a")
+    fight["order"][0]["tokens"] = ["b", "c", "d"]
+    foes = (fighter(name, 5, y, "enemy", group="pack") for y, name in enumerate("bcd"))
+    gm.open(scene(fighter("a", 1, 8), *foes, fight=fight))
+    gm.drag(mid(5, 1), mid(7, 1))
+    turns = []
+    for _each in range(3):
+        gm.keys("N")
+        turns.append((gm.map.fight.active, *gm.workspace.tab.selection))
+    assert turns == [("b", "b"), ("b", "d"), ("a", "a")]
+
+
+@pytest.mark.parametrize(
+    ("monster", "x", "first"),
+    [
+        ("Bandit Captain", 2, "Multiattack"),
+        ("Bandit Captain", 5, "Multiattack"),
+        ("Owlbear", 2, "Multiattack"),
+        ("Knight", 14, "Heavy Crossbow"),
+    ],
+)
+def test_a_monster_leads_with_its_multiattack_where_that_can_reach(gm, monster, x, first):
+    attacker = replace(find_monster(monster), id="b", at=(x, 4), side="enemy")
+    map_ = scene(fighter("a", 1, 4), fighter("b", x, 4, "enemy"), fight=under_way("b", "a"))
+    gm.open(map_.put(attacker)).hover(mid(1, 4))
+    assert card(gm).explained.name == first

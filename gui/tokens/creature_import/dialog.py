@@ -20,6 +20,7 @@ from masume.core.editing.updated_sheet import as_imported, same_character, with_
 from masume.core.errors import Refusal
 from masume.core.formats.creatures.imported import ImportedCreature, ImportedCreatures
 from masume.core.formats.creatures.reading import open_creatures, read_creatures
+from masume.core.formats.creatures.stat_block_token import TYPE_ICONS
 from masume.core.formats.native.library import Library
 from masume.core.game.game import Refused
 from masume.core.game.token_actions import ImportCharacters
@@ -63,6 +64,9 @@ class _Arrival:
         token = replace(
             creature.token, side=self.side, picture=creature.portrait.id if creature.portrait else None
         )
+        if token.side == "party" and token.icon == TYPE_ICONS["humanoid"]:
+            # Heroes are told apart by their initials, where this icon would make them all alike.
+            token = replace(token, icon="")
         return as_imported(token, creature.source_id)
 
 
