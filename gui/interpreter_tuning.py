@@ -7,6 +7,12 @@ from importlib import import_module
 
 from PySide6.QtCore import QTimer
 
+from masume.core.game.area_actions import ApplyArea, DescribeArea, PlaceArea, RollArea
+from masume.core.game.door_actions import SwingDoor
+from masume.core.game.health_actions import ChangeHitPoints
+from masume.core.game.move_actions import Move
+from masume.core.game.turn_actions import EndTurn
+from masume.core.game.use_actions import AnswerUse, ApplyUse, UseAbility
 from masume.core.rules.dice import is_roll
 from masume.gui.jobs import start_job
 from masume.gui.workspace import Workspace
@@ -18,6 +24,10 @@ _M_ARENA_MAX = -8
 _LOOK_MS = 200
 _COLLECTIONS = 700, 10, 100
 """Python's own thresholds, but for that of a full collection, which is the one that can be felt."""
+_USUAL_ACTIONS = (
+    *(Move, SwingDoor, UseAbility, AnswerUse, ApplyUse, ChangeHitPoints, EndTurn),
+    *(PlaceArea, DescribeArea, RollArea, ApplyArea),
+)
 
 
 def tune_interpreter(workspace: Workspace) -> None:
@@ -31,11 +41,18 @@ def tune_interpreter(workspace: Workspace) -> None:
     gc.set_threshold(*_COLLECTIONS)
     timer = QTimer(workspace, interval=_LOOK_MS)
 
+    unbuilt = list(_USUAL_ACTIONS)
+
     def warm_up_when_idle() -> None:
-        if not workspace.render_queues.busy:
-            timer.stop()
+        if workspace.render_queues.busy:
+            return
+        if len(unbuilt) == len(_USUAL_ACTIONS):
             # The interpreter must not be torn down in the middle of an import.
             start_job(warm_up, finish_before_exit=True)
+        # pydantic cannot build a model on one thread while another uses it, so these go here, one at a time.
+        unbuilt.pop(0).model_rebuild()
+        if not unbuilt:
+            timer.stop()
 
     timer.timeout.connect(warm_up_when_idle)
     # The wait begins once the window is up, so that nothing is loaded beside its first paint.

@@ -126,6 +126,8 @@ class MenuActions:
     def __init__(self, window: QWidget, table: Sequence[MenuAction], after: Callable[[], None]) -> None:
         self.table = table
         self._after = after
+        self.running = False
+        """An action is being run, so `after` is about to be called."""
         self._made: dict[str, QAction] = {}
         self._states: dict[str, tuple[str, bool, bool]] = {}
         """Each action was last given this text, visibility and availability."""
@@ -151,9 +153,11 @@ class MenuActions:
         return self._made[name]
 
     def _run(self, action: MenuAction) -> None:
+        self.running = True
         try:
             action.run()
         finally:
+            self.running = False
             self._after()
 
     def refresh(self, has_map: bool, mode: str) -> None:

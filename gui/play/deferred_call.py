@@ -20,9 +20,13 @@ class DeferredCall(QObject):
             self._is_due = True
             self._asked.emit()
 
+    def cancel(self) -> None:
+        self._is_due = False
+
     def run_if_due(self) -> None:
         if self._is_due:
             self._is_due = False
             self._call()
-            # A layout that is asked for now would otherwise come after the paint.
+            # A layout that is asked for now, or a newly shown widget, would otherwise have a second paint.
             QCoreApplication.sendPostedEvents(None, QEvent.Type.LayoutRequest)
+            QCoreApplication.sendPostedEvents(None, QEvent.Type.UpdateLater)

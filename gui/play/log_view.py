@@ -2,6 +2,7 @@
 
 import html
 from collections.abc import Iterator, Mapping
+from math import ceil
 from typing import NamedTuple
 
 from cachetools import LRUCache
@@ -12,6 +13,7 @@ from PySide6.QtGui import (
     QMouseEvent,
     QPainter,
     QPaintEvent,
+    QPixmap,
     QResizeEvent,
     QTextDocument,
 )
@@ -35,7 +37,7 @@ from masume.gui.widgets import popup_menu
 _MARGIN, _GAP, _TOTAL_WIDTH = 9, 4, 28
 _LEAST_HEIGHT_WITH_TOTAL = 24
 _FADE_HEIGHT = 16
-_MOST_DOCUMENTS = 200
+_MOST_DOCUMENTS, _MOST_PICTURES = 200, 120
 
 
 class _LogRow(NamedTuple):
@@ -110,6 +112,19 @@ class _LogDelegate(QStyledItemDelegate):
     def __init__(self, model: _LogModel, view: "LogView") -> None:
         super().__init__(view)
         self._model, self._view = model, view
+        self._pictures: LRUCache[tuple[QTextDocument, float], QPixmap] = LRUCache(_MOST_PICTURES)
+
+    def _picture(self, document: QTextDocument) -> QPixmap:
+        """Returns a line's text as a picture, since each new line moves all the others up."""
+        density = self._view.devicePixelRatioF()
+        if (picture := self._pictures.get((document, density))) is None:
+            size = document.size() * density
+            picture = self._pictures[document, density] = QPixmap(ceil(size.width()), ceil(size.height()))
+            picture.setDevicePixelRatio(density)
+            picture.fill(theme.colour("panel"))
+            with QPainter(picture) as painter:
+                document.drawContents(painter)
+        return picture
 
     def sizeHint(self, option: QStyleOptionViewItem, index: ListIndex) -> QSize:
         return QSize(0, self._model.rows[index.row()].height)
@@ -121,9 +136,7 @@ class _LogDelegate(QStyledItemDelegate):
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         painter.setOpacity(0.5 if entry.reversed else 1)
         start = QPoint(_MARGIN, round(box.center().y() - document.size().height() / 2))
-        painter.translate(start)
-        document.drawContents(painter)
-        painter.translate(-start)
+        painter.drawPixmap(start, self._picture(document))
         corner, offers_reversal = _total_box(box), self._view.offers_reversal(entry)
         if offers_reversal or entry.total is not None:
             painter.setPen(Qt.PenStyle.NoPen)
@@ -174,6 +187,8 @@ class LogView(PlainListView):
 
     def _fill(self) -> None:
         self._model.show_up_to(self.verticalScrollBar().value(), self.viewport().size())
+        # The view would otherwise wait for a timer, and be painted a second time.
+        self.executeDelayedItemsLayout()
 
     def scrollContentsBy(self, dx: int, dy: int) -> None:
         self._fill()

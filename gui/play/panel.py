@@ -125,7 +125,7 @@ class PlayPanel(QWidget):
             workspace.viewing_changed,
         ):
             signal.connect(self._refresh_soon)
-        controller.canvas.tool_changed.connect(self._refresh)
+        controller.canvas.tool_changed.connect(self._follow_tool)
         controller.initiative_wanted.connect(self._ask_initiative)
 
     def _fight_column(self) -> QWidget:
@@ -178,11 +178,19 @@ class PlayPanel(QWidget):
         if submit_typed(self._controller, _typed_dice, typed):
             self.dice.selectAll()
 
+    def _follow_tool(self) -> None:
+        self._turn_page()
+        self._refresh_soon()
+
+    def _turn_page(self) -> None:
+        controller = self._controller
+        usual = self._token_card if controller.workspace.selected else self._hint
+        self._pages.setCurrentWidget(self._tool_pages.get(getattr(controller.canvas.tool, "name", ""), usual))
+
     def _refresh(self) -> None:
-        controller, tool = self._controller, getattr(self._controller.canvas.tool, "name", "")
-        page = self._tool_pages.get(tool, self._token_card if controller.workspace.selected else self._hint)
-        self._pages.setCurrentWidget(page)
-        if page is self._token_card:
+        controller = self._controller
+        self._turn_page()
+        if self._pages.currentWidget() is self._token_card:
             self.token.refresh()
         self._hint.setText(self._what_next())
         self.round.setText(self._round_text())

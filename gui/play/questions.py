@@ -5,7 +5,7 @@ from dataclasses import replace
 from itertools import islice
 from typing import NamedTuple
 
-from PySide6.QtCore import QRect, Qt
+from PySide6.QtCore import QRect, QRectF, Qt
 from PySide6.QtWidgets import QApplication, QFrame, QLineEdit, QScrollArea, QWidget
 
 from masume.core.game.question_actions import Dismiss
@@ -164,12 +164,14 @@ class Questions(Card):
         area = _area_of(map_, question)
         # A use's card follows whatever may bear on it, and itself finds which of its lines have changed.
         whole = (map_.tokens, map_.questions, map_.areas) if isinstance(question, UseQuestion) else None
+        # An area's card shows each creature's cover, which a door or a brush may change.
+        ground = referee.map_index.whole_caches if isinstance(question, AreaQuestion) else None
         same = (
             id(self._controller.workspace.tab),
             type(question),
             area and (area.shape, area.size, area.name),
         )
-        return same, question, tokens, map_.options, area, choices, map_.features, whole
+        return same, question, tokens, map_.options, area, choices, map_.features, whole, ground
 
     def _refresh(self) -> None:
         controller = self._controller
@@ -222,6 +224,7 @@ class Questions(Card):
             canvas.setFocus()
         if area_card and isinstance(question, AreaQuestion):
             area_card.follow(question)
+            card.updateGeometry()
             if canvas.hasFocus() and (save := area_card.next_save()):
                 save.setFocus()
             return
@@ -291,19 +294,18 @@ class Questions(Card):
         map_, camera = self._controller.map, self._controller.canvas.camera
         own = {token_id for question in questions for token_id in tokens_named(question)}
         areas = [area for question in questions if (area := _area_of(map_, question))]
-        shown = [
-            (camera.rect(t.footprint), 10.0 if t.id in own else 1.0) for t in self._controller.tokens_in_view
-        ]
+        shown = [(t.footprint, 10.0 if t.id in own else 1.0) for t in self._controller.tokens_in_view]
         for area in areas:
             squares = covered(self._controller.referee.map_index, area, self._controller.floor).squares()
-            shown += [(camera.rect(Rect(*square, 1, 1)), 2.0) for square in squares]
+            shown += [(Rect(*square, 1, 1), 2.0) for square in squares]
 
         # A use that still waits for a roll will gain lines for its damage and its reactions.
         growth = 140 if any(view.card.waiting for view in self.findChildren(UseView)) else 40
 
         def hidden(corner: _Corner) -> float:
-            room = self._room(corner).adjusted(-20, 0, 20, growth)
-            return sum(weight for rect, weight in shown if rect.intersects(room))
+            room = QRectF(self._room(corner).adjusted(-20, 0, 20, growth))
+            under = Rect.over((*camera.spot(room.topLeft()), *camera.spot(room.bottomRight())))
+            return sum(weight for rect, weight in shown if rect.overlaps(under))
 
         return min((corner for corner in _CORNERS if areas or not corner.low), key=hidden)
 

@@ -12,6 +12,7 @@ from PySide6.QtWidgets import QDockWidget, QMainWindow, QMenu, QStackedWidget, Q
 from masume.core.campaign.folder import campaign_folder_of
 from masume.core.formats.opening import PICTURE_SUFFIXES
 from masume.core.i18n import _
+from masume.core.model.map import Map
 from masume.gui.campaign.campaign_files import CampaignFiles
 from masume.gui.campaign.differing_strip import DifferingStrip
 from masume.gui.campaign.extension import campaign_extension
@@ -30,6 +31,7 @@ from masume.gui.journeys import journeys_extension
 from masume.gui.lazy_widget import LazyWidget
 from masume.gui.menu_actions import MenuAction, MenuActions, WindowExtension, WindowMode
 from masume.gui.play import play_mode
+from masume.gui.play.deferred_call import DeferredCall
 from masume.gui.player_view.controller import BoardController
 from masume.gui.player_view.controls import BoardControls
 from masume.gui.safety.alerts import Alerts
@@ -92,6 +94,8 @@ class MainWindow(QMainWindow):
         }
         self.mode = self.modes["play"]
         self._last_tool = {name: mode.tools[0] for name, mode in self.modes.items()}
+        self._soon = DeferredCall(self, self._refresh)
+        self._map_shown: Map | None = None
         self.commands = MenuActions(self, list(self._all_actions()), self._refresh)
         self._add_recent_menu(build_menus(self.menuBar(), self.commands)["file"])
         self.toolbar = Toolbar(self.commands, list(self.modes.values()))
@@ -111,10 +115,10 @@ class MainWindow(QMainWindow):
         self.board.changed.connect(self._uncover_board_question)
         self.autosave.troubled.connect(self._show_autosave_trouble)
         workspace.changed.connect(self._follow_history)
+        workspace.selection_changed.connect(self._follow_selection)
         for signal in (
             workspace.switched,
             workspace.saved,
-            workspace.selection_changed,
             workspace.floor_changed,
             self.campaigns.switched,
         ):
@@ -274,6 +278,20 @@ class MainWindow(QMainWindow):
     def _follow_history(self) -> None:
         """Refreshes the window after a change, but not inside a drag, where the menus cannot change."""
         if not self.workspace.document.dragging:
+            self._refresh_once()
+
+    def _follow_selection(self) -> None:
+        """Refreshes the window, unless the selection came with a change that it is about to hear of."""
+        if self.workspace.map is self._map_shown:
+            self._refresh_once()
+        else:
+            self._soon.ask()
+
+    def _refresh_once(self) -> None:
+        """Leaves the refresh until the running menu action has ended, or has opened a dialog."""
+        if self.commands.running:
+            self._soon.ask()
+        else:
             self._refresh()
 
     def _uncover_board_question(self) -> None:
@@ -283,6 +301,8 @@ class MainWindow(QMainWindow):
 
     def _refresh(self) -> None:
         workspace, document = self.workspace, self.workspace.document
+        self._soon.cancel()
+        self._map_shown = workspace.map
         self.commands.refresh(workspace.has_map, self.mode.name)
         undo, redo = document.undo_label, document.redo_label
         self.commands["undo"].setText(literal(_("Undo: {step}").format(step=undo)) if undo else _("Undo"))

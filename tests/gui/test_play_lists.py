@@ -51,3 +51,13 @@ def test_a_click_on_a_lines_total_reverses_it(gm):
     assert gm.map.tokens["a"].health.hp == 13
     QTest.mouseClick(view.viewport(), LEFT, pos=box.topRight().toPoint() + QPoint(-10, 10))
     assert gm.map.tokens["a"].health.hp == 20 and gm.map.log[entry.id].reversed
+
+
+def test_ending_a_turn_refreshes_the_menus_once(gm, monkeypatch):
+    gm.open(scene(fighter("a", 1, 1), fighter("b", 5, 5, "enemy"), fight=under_way("a", "b")))
+    commands, calls = gm.window.commands, []
+    refresh = commands.refresh
+    monkeypatch.setattr(commands, "refresh", lambda *state: calls.append(refresh(*state)))
+    gm.keys("N")
+    assert gm.workspace.tab.selection == ("b",) and commands["undo"].isEnabled()
+    assert len(calls) == 1
