@@ -23,6 +23,7 @@ from masume.core.formats.recovery import recorder
 from masume.core.game.sheet_actions import SetPortrait
 from masume.core.model.map import Map
 from masume.gui import app
+from masume.gui.safety.recovery_dialogs import RecoveryDialog
 from masume.gui.window.main_window import MainWindow
 from support.driver import Driver, mid
 from support.pictures import picture
@@ -92,7 +93,7 @@ def act(gm, chance, repertoire, wanted):
 
 def work(window, chance, wanted):
     while not window.startup.done:
-        if offer := QApplication.activeModalWidget():
+        if isinstance(offer := QApplication.activeModalWidget(), RecoveryDialog):
             offer.accept()
         yield
     workspace = window.workspace
