@@ -2,7 +2,7 @@
 
 from collections import Counter
 
-from PySide6.QtCore import QPoint, QThread, QTimer
+from PySide6.QtCore import QEvent, QPoint, QThread, QTimer
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import (
     QAbstractButton,
@@ -132,6 +132,8 @@ class Monkey:
             self.gm.workspace.switch_to(self.tab)
         window.activateWindow()
         QApplication.processEvents()
+        # The program's own event loop would do this, and `processEvents` does not.
+        QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
 
     def _dialogs(self):
         return [each for each in self.gm.window.findChildren(QDialog) if isValid(each) and each.isVisible()]
