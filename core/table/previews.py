@@ -17,8 +17,8 @@ from masume.core.model.grid import Square
 from masume.core.model.tokens import Token
 from masume.core.placement.areas import covered
 from masume.core.placement.positions import token_at
-from masume.core.play.abilities import is_attack
-from masume.core.play.targeting import aim_of, area_at, is_on_side, resolve_targets
+from masume.core.play.abilities import common_abilities, is_attack
+from masume.core.play.targeting import aim_of, area_at, is_fit_target, is_on_side, resolve_targets
 from masume.core.play.use_rulings import abilities_against, first_ruling
 from masume.core.table.aliases import Aliases, SeatAliases
 from masume.core.table.protocol import PlannedReply, SeatOption, TargetedReply
@@ -65,6 +65,9 @@ def _objection(known: KnownMap, token_id: str, action: Action) -> str:
 
 def _suits(known: KnownMap, user: Token, ability: Ability, target: Token) -> bool:
     """Returns whether an ability is meant for such a creature. No attack is offered against an ally."""
+    if ability in common_abilities(known.referee) and not is_fit_target(known.referee, user, ability, target):
+        # Anybody may escape a grapple, but only from the one who holds them.
+        return False
     if is_attack(ability):
         return target.side != user.side
     return is_on_side(user, target, aim_of(known.referee, user, ability).side)
@@ -107,7 +110,9 @@ def choices_reply(
         for deed in deeds_toward(known, user.id, target.id)
     )
     nothing = (
-        "" if reaching or options else why_not_act(known, user.id) or _("Nothing of yours reaches it now.")
+        ""
+        if reaching or options
+        else why_not_act(known, user.id) or _("Nothing of yours reaches it from where you stand.")
     )
     return TargetedReply(
         id=intent_id,

@@ -75,7 +75,9 @@ def stat_items(referee: Referee, token: Token, block: StatBlock) -> list[StatIte
     ]
     placed = {item.counter.key for item in listed if item.counter}
     saves = rules.abilities if rules.areas == "save" else ()
-    items = [
+    # Untitled, saving throws would be taken for the ability modifiers that a printed stat block has here.
+    items = [StatItem("heading", rules.word(rules.sheet.abilities_title))] if saves and block.scores else []
+    items += [
         StatItem("score", score.label, score.value, save=score.key if score.key in saves else "")
         for score in block.scores
     ]

@@ -75,6 +75,8 @@ def _paragraphs(referee: Referee, token: Token, not_understood: Sequence[str]) -
     name = _span(token.name, style="font-size:large;font-weight:600")
     yield _paragraph(f"{name}&nbsp; {_span(block.subtitle, 'secondary')}", 0)
     for lines in (block.figures, block.scores):
+        if lines and lines is block.scores:
+            yield _paragraph(_span(rules.word(rules.sheet.abilities_title), "secondary"), 0)
         yield _figures((line.label, _with_dice(token, rules, line.key, line.value)) for line in lines)
     yield _figures(
         (each.label, str(each.left) if each.most is None else f"{each.left}/{each.most}")

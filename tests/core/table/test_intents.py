@@ -412,3 +412,15 @@ def test_phones_play_two_rounds_of_a_sample(name, request):
         replies += answer_everything(game, phones, rng)
     assert len(replies) > 10 and [each for each in replies if each.type != "done"] == []
     assert not unworded(game.document.map)
+
+
+def test_an_escape_is_offered_only_against_whoever_holds_the_hero():
+    table, phone = duel()
+
+    def offered():
+        names = {each.id: each.name for each in phone.values("ability")}
+        return [names[each] for each in phone.send("target", targets=(phone.alias("b"),)).abilities]
+
+    assert "Grapple" in offered() and "Escape a grapple" not in offered()
+    table.give("a", "grappled", "b")
+    assert "Escape a grapple" in offered()

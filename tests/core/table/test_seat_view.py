@@ -14,6 +14,7 @@ from masume.core.game.game import Game
 from masume.core.game.player.questions import PlayerQuestions
 from masume.core.game.script import answer_line
 from masume.core.game.token_actions import Hide
+from masume.core.game.turn_actions import PrepareFight
 from masume.core.i18n import language
 from masume.core.model.fight import Area
 from masume.core.model.grid import to_point
@@ -296,3 +297,10 @@ def test_every_token_of_a_sample_can_be_played_from_a_seat(path):
     seat = Watcher(game, *token_ids, language="ja")
     assert len(seat.all("sheet")) == len(token_ids)
     assert StateStream().message_for(seat.view.state).model_dump_json()
+
+
+def test_a_line_does_not_repeat_its_total_as_its_working():
+    table = Table(hero(), foe(stats={"initiative": 2}))
+    table.submit(PrepareFight())
+    (line,) = (line for line in Watcher(table.game, "a").all("log") if line.total is not None)
+    assert line.text == "Initiative: b"
