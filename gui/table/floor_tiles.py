@@ -136,7 +136,7 @@ class FloorTiles:
         numbers = tuple(numbers_in(self.view, area.grown(1), self._look))
         return area, scene.key, seen.digest(), picture, numbers, beneath
 
-    def ground_image(self, area: Rect, pixels: int) -> QImage:
+    def ground_image(self, area: Rect, pixels: int, is_draft: bool = False) -> QImage:
         image = QImage(area.width * pixels, area.height * pixels, QImage.Format.Format_RGB32)
         image.fill(Qt.GlobalColor.black)
         if not (ground := self._ground(area)):
@@ -148,13 +148,13 @@ class FloorTiles:
         with QPainter(image) as painter:
             paint_paper(painter, view, self._look, camera, pyramid)
             corner = QPoint(scene.area.x - area.x, scene.area.y - area.y) * pixels
+            draw = _draft_art if is_draft else _ground_art
             painter.drawImage(
-                corner,
-                self._caches.images.get(_ground_art, scene.key, pixels, scene=scene, cache=self._caches.art),
+                corner, self._caches.images.get(draw, scene.key, pixels, scene=scene, cache=self._caches.art)
             )
             paint_rules(painter, view, self._look, camera)
             if opening := self.opening_in(area):
-                opening.paint(painter, self.beneath.ground_image(area, pixels), camera, self._look)
+                opening.paint(painter, self.beneath.ground_image(area, pixels, is_draft), camera, self._look)
             if not (levels == 255).all():
                 _black_out(painter, levels, image.rect())
         return image
@@ -165,7 +165,8 @@ class FloorTiles:
         image.fill(Qt.GlobalColor.transparent)
         with QPainter(image) as painter:
             painter.drawImage(
-                QPoint(drawn.x - area.x, drawn.y - area.y) * SIDE, self.ground_image(drawn, SIDE)
+                QPoint(drawn.x - area.x, drawn.y - area.y) * SIDE,
+                self.ground_image(drawn, SIDE, is_draft=True),
             )
         np.frombuffer(image.bits(), np.uint32).reshape(wanted.shape)[~wanted] = 0
         return image
@@ -238,6 +239,18 @@ def _cut_ground(area: Rect, levels: Grid, view: Map, walls: WallIndex, look: Loo
 
 def _ground_art(_key: bytes, pixels: int, scene: TerrainScene, cache: ArtCache) -> QImage:
     return art.draw_scene(scene, pixels, cache)
+
+
+def _draft_art(_key: bytes, pixels: int, scene: TerrainScene, cache: ArtCache) -> QImage:
+    """Draws art with plain walls and no firelight, since those are slow to draw and show little so small."""
+    if not scene.surround:
+        return art.draw_scene(scene, pixels, cache)
+    bare = replace(scene, strokes=(), fires=(), surround=replace(scene.surround, strokes=()))
+    image = art.draw_scene(bare, pixels, cache)
+    with QPainter(image) as painter:
+        painter.translate(-scene.area.x * pixels, -scene.area.y * pixels)
+        art.paint_plain_walls(painter, scene.strokes, scene.look, pixels)
+    return image
 
 
 def _roof_art(_shapes: tuple[Shape, ...], area: Rect, pixels: int, look: Look, tiles: FloorTiles) -> QImage:
