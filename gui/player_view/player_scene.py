@@ -117,7 +117,8 @@ class PlayerScene(QObject):
         if self._floor_to_show(self.map) != self.floor:
             self._show(self.map)
         elif self._public_focus != before:
-            self._redraw()
+            self._stale = True
+            self.changed.emit()
 
     @property
     def _public_focus(self) -> Focus:
@@ -135,8 +136,8 @@ class PlayerScene(QObject):
         return focus if focus.target in tokens else replace(focus, target=None)
 
     def frame(self, preset: CameraPreset) -> None:
-        self.preset = preset
-        if self._aimed() != self.camera:
+        earlier, self.preset = self.preset, preset
+        if preset != earlier and self._aimed() != self.camera:
             self._redraw()
 
     def fit_to(self, metrics: ScreenMetrics, options: BoardOptions) -> None:

@@ -6,16 +6,18 @@ from dataclasses import dataclass, replace
 import numpy as np
 from PySide6.QtGui import QImage, QPainter
 
+from masume.core.model.edited import changed_ids
+from masume.core.model.features import Feature
 from masume.core.model.grid import Rect
 from masume.core.model.layers import LAYERS, Mask
-from masume.core.model.map import Map
+from masume.core.model.map import Map, in_order
 from masume.core.model.shapes import stacked
 from masume.core.placement.wall_index import WallIndex
 from masume.gui.render import art
 from masume.gui.render.art.plain import paint_plain_prop, paint_plain_shape, paint_plain_things
 from masume.gui.render.camera import Camera
 from masume.gui.render.chunk_jobs import plain_colours
-from masume.gui.render.scene import MARGIN, Look, TerrainScene, WallStroke, cut_unlit_scene
+from masume.gui.render.scene import MARGIN, Look, TerrainScene, WallStroke, cut_unlit_scene, strokes_of
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,23 +37,21 @@ class PlainEdits:
     """Shows in plain colours how an area has been edited, over its old art, until the new art is ready."""
 
     def __init__(self, earlier: FloorVersion, now: FloorVersion, area: Rect, look: Look) -> None:
-        alike = {
-            name for name in ("walls", "features") if getattr(earlier.map, name) is getattr(now.map, name)
-        }
-        look = replace(look, hidden=look.hidden | alike) if earlier.map.shapes is now.map.shapes else look
-        old, new = (cut_unlit_scene(each.map, each.walls, area, look) for each in (earlier, now))
+        bare = replace(look, hidden=look.hidden | {"walls", "features"})
+        old, new = (cut_unlit_scene(each.map, each.walls, area, bare) for each in (earlier, now))
         self._area, self._look, self._squares = area, look, QImage()
         if (edited := edited_squares(old, new)).any():
             self._squares = plain_colours(new)
             np.frombuffer(self._squares.bits(), np.uint32).reshape(edited.shape)[~edited] = 0
-        shapes, poses = {shape.id: shape for shape in old.shapes}, {prop.id: prop.pose for prop in old.props}
+        shapes = {shape.id: shape for shape in old.shapes}
         self._gained_ground = [
             (shape, shape.outline - was.outline if was else shape.outline)
             for shape in (new.shapes if look.pictured else ())
             if (was := shapes.get(shape.id)) is None or (was.outline is not shape.outline and was != shape)
         ]
-        self._props = [prop for prop in new.props if poses.get(prop.id) != prop.pose]
-        self._strokes = set(new.strokes) - set(old.strokes)
+        near = area.grown(MARGIN)
+        self._props = [] if "features" in look.hidden else _placed_props(earlier.map, now.map, near)
+        self._strokes = set() if "walls" in look.hidden else _gained_strokes(earlier.map, now.map, near)
 
     def paint(self, painter: QPainter, camera: Camera) -> None:
         if not self._squares.isNull():
@@ -65,6 +65,27 @@ class PlainEdits:
             paint_plain_prop(painter, prop, self._look)
         painter.restore()
         _paint_walls(painter, self._strokes, self._look, camera)
+
+
+def _placed_props(old: Map, new: Map, area: Rect) -> list[Feature]:
+    """Returns the props of an area that are new, or that lie differently."""
+    changed = (new.features[key] for key in changed_ids(old.features, new.features) if key in new.features)
+    near = {each.id: each for each in changed if each.kind == "prop" and each.area.overlaps(area)}
+    return [
+        prop
+        for prop in in_order(near)
+        if prop.id not in old.features or old.features[prop.id].pose != prop.pose
+    ]
+
+
+def _gained_strokes(old: Map, new: Map, area: Rect) -> set[WallStroke]:
+    keys = changed_ids(old.walls, new.walls)
+
+    def strokes(map_: Map) -> set[WallStroke]:
+        walls = (map_.walls[key] for key in keys if key in map_.walls)
+        return set(strokes_of(part for wall in walls if wall.area.overlaps(area) for part in wall.segments()))
+
+    return strokes(new) - strokes(old)
 
 
 def _paint_walls(painter: QPainter, strokes: Collection[WallStroke], look: Look, camera: Camera) -> None:
