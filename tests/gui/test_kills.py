@@ -12,7 +12,6 @@ import sys
 import threading
 import time
 from collections import Counter
-from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -21,11 +20,11 @@ from PIL import Image
 
 from masume.core.formats.native.saving import save_map
 from masume.core.formats.opening import open_map
-from masume.core.model.features import Background, Picture
+from masume.core.model.features import Picture
 from masume.core.rules.ruleset import RULESETS
 from masume.gui.safety.log import log_path
 from support.pictures import encoded
-from support.random_actions import small_fight
+from support.random_actions import small_fight, with_background
 from support.repertoire import EVERYTHING
 from support.victim import digest
 
@@ -37,8 +36,7 @@ BOUND_S = 5
 def fight(run):
     noise = np.random.default_rng(0).integers(0, 256, (400, 640, 3), np.uint8)
     ground = Picture.of(encoded(Image.fromarray(noise)), (640, 400))
-    map_ = small_fight(RULESETS[run % len(RULESETS)], random.Random(run))
-    return replace(map_, background=Background(ground.id, (0, 0), (map_.width, map_.height))).put(ground)
+    return with_background(small_fight(RULESETS[run % len(RULESETS)], random.Random(run)), ground)
 
 
 def live_and_die(path, seed, life_s, in_a_save, wanted):
@@ -51,8 +49,9 @@ def live_and_die(path, seed, life_s, in_a_save, wanted):
             victim.kill()
             killed.append(time.time())
 
-        (timer := threading.Timer(120, kill)).start()
-        due, steps_first = None, random.Random(seed).randrange(8) if life_s else 0
+        (timer := threading.Timer(240, kill)).start()
+        most_steps = 30 if wanted and KILLS >= FULL_RUN else 6
+        due, steps_first = None, random.Random(seed).randrange(most_steps) if life_s else 0
         for line in (line for line in victim.stdout if line.endswith(b"\n")):
             events.append(event := json.loads(line))
             steps_first -= event["event"] == "did"

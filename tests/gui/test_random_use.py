@@ -18,7 +18,7 @@ from masume.core.i18n import LANGUAGES
 from masume.core.rules.ruleset import RULESETS
 from masume.gui.file_dialogs import sample_paths
 from support.monkey import Monkey
-from support.random_actions import small_fight
+from support.random_actions import small_fight, with_background
 from support.repertoire import EVERYTHING
 
 STEPS, SEED = int(os.environ.get("MASUME_STEPS", "54")), os.environ.get("MASUME_SEED", "")
@@ -54,7 +54,8 @@ def test_everything_is_done_in_small_fights(gm, language):
     """Some actions need one rule set, or a rare moment that no sample would reach."""
     chance, left_out, is_full = random.Random(language + SEED), set(EVERYTHING), STEPS >= FULL_RUN
     for number, rules in enumerate(islice(cycle(RULESETS), MOST_FIGHTS if is_full else 1), 1):
-        start = gm.open(small_fight(rules, chance)).map
+        fight = small_fight(rules, chance)
+        start = gm.open(fight if number % 3 else with_background(fight)).map
         monkey = Monkey(gm, chance, left_out)
         monkey.run(min(STEPS, STEPS_IN_A_FIGHT))
         check_and_undo(gm, monkey, start)

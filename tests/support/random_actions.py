@@ -26,7 +26,7 @@ from masume.core.game import (
     use_actions,
 )
 from masume.core.game.action import Redo, ReopenUse, Undo
-from masume.core.model.features import Feature, Light, Link
+from masume.core.model.features import Background, Feature, Light, Link
 from masume.core.model.fight import AUTOMATIONS, SHAPES, Area
 from masume.core.model.floors import as_floor, floor_alone, floor_numbers, floor_view
 from masume.core.model.grid import Rect, to_point
@@ -121,6 +121,11 @@ def small_fight(rules, rng):
     """Returns a small map with floors, on which every type of action that the rule set has can be played."""
     items = starting_items(load_ruleset(rules), rng)
     return with_floors(Table(*items, rows=ROWS, rules=rules, fog="sight", style="symbols").map)
+
+
+def with_background(map_, ground=None):
+    ground = ground or picture("green", (160, 100))
+    return replace(map_.put(ground), background=Background(ground.id, (0, 0), (map_.width, map_.height)))
 
 
 def is_small(map_):

@@ -26,8 +26,16 @@ from masume.core.model.shapes import SHAPE_KINDS
 from masume.core.table.protocol import ChangingIntent
 from masume.gui.draw.path_kinds import PATH_KINDS
 from masume.gui.map_edits import edit_whole_map
-from support.random_actions import LEAD_UPS, NothingToPickError, action_of_type, is_small, random_action
+from support.random_actions import (
+    LEAD_UPS,
+    NothingToPickError,
+    Picker,
+    action_of_type,
+    is_small,
+    random_action,
+)
 from support.random_seat import RandomSeat
+from support.rare_moments import STAGINGS
 
 ACTIONS = {f"action:{action_name(each)}": each for each in ACTION_TYPES}
 INTENTS = {f"seat:{each.model_fields['type'].default}": each for each in get_args(ChangingIntent)}
@@ -60,7 +68,12 @@ class Repertoire:
         if any(self.do(name) for name in names if name in ACTIONS):
             return
         wanted = ACTIONS.get(names[0]) if names else None
-        if wanted in LEAD_UPS and self.chance.random() < 0.5:
+        if wanted in STAGINGS and self.chance.random() < 0.7:
+            with contextlib.suppress(NothingToPickError):
+                for action in STAGINGS[wanted](lambda: Picker(self.workspace.referee, self.chance)):
+                    self._submit(action)
+            any(self._submit_type(wanted) for _attempt in range(8))
+        elif wanted in LEAD_UPS and self.chance.random() < 0.7:
             for action_type in [*LEAD_UPS[wanted], wanted]:
                 self._submit_type(action_type)
         else:

@@ -66,7 +66,7 @@ def act(gm, chance, repertoire, wanted):
         workspace.switch_to(tab)
     spots = [mid(chance.randrange(gm.map.width), chance.randrange(gm.map.height)) for _each in range(4)]
     tokens = sorted(gm.map.tokens)
-    match chance.randrange(20 if tab is on_file else 2):
+    match chance.randrange((32 if wanted else 16) if tab is on_file else 2):
         case 0:
             yield from stroke(gm, chance, spots)
         case 1:
@@ -79,13 +79,13 @@ def act(gm, chance, repertoire, wanted):
         case 4 if tokens:
             portrait = picture((chance.randrange(256), 0, 0))
             workspace.submit(SetPortrait(token=chance.choice(tokens), portrait=portrait))
-        case 5 | 6:
+        case 5 | 6 | 11:
             say("saving")
             commands["save"].trigger()
             say("saved")
         case 7 | 8:
             repertoire.do(chance.choice(list(INTENTS)))
-        case 9 | 10 | 11:
+        case 9 | 10:
             repertoire.play()
         case _:
             repertoire.one_of(set(wanted) - set(repertoire.done) or EVERYTHING)

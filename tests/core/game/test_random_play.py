@@ -5,7 +5,6 @@
 
 import os
 import random
-from dataclasses import replace
 from itertools import cycle, islice
 
 import pytest
@@ -17,7 +16,6 @@ from masume.core.game.action_types import ACTION_TYPES
 from masume.core.game.game import Game, Refused
 from masume.core.game.open_questions import open_questions
 from masume.core.game.turn_actions import EndTurn, JoinFight
-from masume.core.model.features import Background
 from masume.core.model.fight import AUTOMATIONS
 from masume.core.model.floors import floor_numbers
 from masume.core.model.map import DIAGONALS, FOG_MODES
@@ -37,7 +35,6 @@ from masume.core.play.questions import is_open
 from masume.core.play.use_card import use_card
 from masume.core.rules.loading import load_ruleset
 from masume.core.rules.ruleset import RULESETS
-from support.pictures import picture
 from support.random_actions import (
     GENERATORS,
     LEAD_UPS,
@@ -45,6 +42,7 @@ from support.random_actions import (
     action_of_type,
     random_action,
     starting_items,
+    with_background,
     with_floors,
 )
 from support.table import Table, through_json, unworded
@@ -69,11 +67,6 @@ def random_table(rules, rng, floors):
         table.document = Document(with_floors(table.map))
         table.game = Game(table.document)
     return table
-
-
-def with_background(map_):
-    ground = picture("green", (160, 100))
-    return replace(map_.put(ground), background=Background(ground.id, (0, 0), (map_.width, map_.height)))
 
 
 def messages_of(question):
