@@ -7,6 +7,7 @@ from importlib import import_module
 
 from PySide6.QtCore import QTimer
 
+from masume.core.game.action import Action
 from masume.core.game.area_actions import ApplyArea, DescribeArea, PlaceArea, RollArea
 from masume.core.game.door_actions import SwingDoor
 from masume.core.game.health_actions import ChangeHitPoints
@@ -24,7 +25,7 @@ _M_ARENA_MAX = -8
 _LOOK_MS = 200
 _COLLECTIONS = 700, 10, 100
 """Python's own thresholds, but for that of a full collection, which is the one that can be felt."""
-_USUAL_ACTIONS = (
+_USUAL_ACTIONS: tuple[type[Action], ...] = (
     *(Move, SwingDoor, UseAbility, AnswerUse, ApplyUse, ChangeHitPoints, EndTurn),
     *(PlaceArea, DescribeArea, RollArea, ApplyArea),
 )

@@ -126,11 +126,17 @@ def column(*children: Child, margin: int = 0, spacing: int = 6) -> QBoxLayout:
     return _filled(QVBoxLayout(), children, margin, spacing)
 
 
+def discard(widget: QWidget) -> None:
+    """Hides a child, and deletes it later. It is moved away, or its place would then be painted again."""
+    widget.hide()
+    widget.move(-widget.width(), 0)
+    widget.deleteLater()
+
+
 def clear(layout: QLayout) -> None:
     while item := layout.takeAt(0):
         if widget := item.widget():
-            widget.hide()
-            widget.deleteLater()
+            discard(widget)
         elif inner := item.layout():
             clear(inner)
 
@@ -248,6 +254,21 @@ def popup_menu(parent: QWidget) -> QMenu:
 def mark_wrong(field: QWidget, wrong: bool) -> None:
     field.setProperty("wrong", wrong)
     field.style().polish(field)
+
+
+def restyle(widget: QWidget, name: str, value: object) -> None:
+    """Sets a property by which the style sheet chooses a widget's look."""
+    if widget.property(name) != value:
+        widget.setProperty(name, value)
+        if widget.testAttribute(Qt.WidgetAttribute.WA_WState_Polished):
+            widget.style().unpolish(widget)
+            widget.style().polish(widget)
+
+
+def lay_out_now(widget: QWidget) -> None:
+    """Has a widget whose children have changed measured again at once. Qt would do so only later."""
+    if layout := widget.layout():
+        layout.activate()
 
 
 def show_new_children(parent: QWidget) -> None:

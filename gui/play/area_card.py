@@ -43,6 +43,7 @@ from masume.gui.widgets import (
     label,
     literal,
     mark_wrong,
+    restyle,
     row,
     separator,
     show_new_children,
@@ -157,10 +158,7 @@ class AreaCard(QWidget):
         can_roll_saves = bool(areas.rollable(controller.referee, question))
         self._roll.setEnabled(unrolled or can_roll_saves)
         for step, is_likely in ((self._roll, unrolled), (self._apply, is_ready)):
-            if step.property("role") != (role := "primary" if is_likely else ""):
-                step.setProperty("role", role)
-                step.style().unpolish(step)
-                step.style().polish(step)
+            restyle(step, "role", "primary" if is_likely else "")
         clear(self._choices)
         self._choices.addLayout(choice_buttons(controller, question, primary=False))
         self._hint.setText(self._what_is_missing(can_roll_saves))

@@ -7,7 +7,7 @@ from PySide6.QtCore import QSize, Qt
 from PySide6.QtWidgets import QLayout, QMenu, QPushButton, QWidget
 
 from masume.gui import theme
-from masume.gui.widgets import column, configured, flow, literal, open_beneath, tip
+from masume.gui.widgets import column, configured, discard, flow, literal, open_beneath, tip
 
 
 class ChipLook(NamedTuple):
@@ -95,8 +95,7 @@ class ChipRows(QWidget):
             return
         self._groups = buttons
         for made in spare:
-            made.hide()
-            made.deleteLater()
+            discard(made)
         _empty(self._column)
         for group in buttons:
             self._column.addLayout(flow(group, self._width, spacing=3))

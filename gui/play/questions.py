@@ -6,7 +6,7 @@ from itertools import islice
 from typing import NamedTuple
 
 from PySide6.QtCore import QRect, QRectF, Qt
-from PySide6.QtWidgets import QApplication, QFrame, QLineEdit, QScrollArea, QWidget
+from PySide6.QtWidgets import QApplication, QFrame, QLabel, QLineEdit, QScrollArea, QWidget
 
 from masume.core.game.question_actions import Dismiss
 from masume.core.i18n import _
@@ -39,7 +39,17 @@ from masume.gui.play.cards import Card, press_likely_button
 from masume.gui.play.controller import PlayController
 from masume.gui.play.deferred_call import DeferredCall
 from masume.gui.play.use_view import UseView, use_content
-from masume.gui.widgets import column, configured, icon_button, label, row, separator, show_new_children
+from masume.gui.widgets import (
+    column,
+    configured,
+    discard,
+    icon_button,
+    label,
+    lay_out_now,
+    row,
+    separator,
+    show_new_children,
+)
 
 _WIDTH, _MARGIN = 304, 8
 _SCROLL_BAR = 16
@@ -106,6 +116,8 @@ class Questions(Card):
         self._controller = controller
         self.cards: dict[str, QWidget] = {}
         self._states: dict[str, tuple[object, ...]] = {}
+        self._spare: QWidget | None = None
+        """The card of the last use that was closed is hidden, and shows the next."""
         self._stack, self._page = column(spacing=0), QWidget()
         self._page.setLayout(self._stack)
         self._scroll = scroll = QScrollArea(widgetResizable=True)
@@ -218,6 +230,7 @@ class Questions(Card):
             if focused and card.isAncestorOf(focused):
                 canvas.setFocus()
             use.follow(question)
+            lay_out_now(card)
             return
         area_card = card.findChild(AreaCard) if question else None
         if focused and card.isAncestorOf(focused) and not (area_card and area_card.keeps(focused)):
@@ -231,13 +244,17 @@ class Questions(Card):
         del self.cards[question_id]
         self._stack.removeWidget(card)
         card.hide()
-        card.deleteLater()
+        if self._spare is None and card.findChild(UseView):
+            self._spare = card
+        else:
+            discard(card)
 
     def _add_missing_cards(self, questions: list[Question]) -> None:
         for index, question in enumerate(questions):
             if question.id not in self.cards:
-                self.cards[question.id] = self._card(question)
-                self._stack.insertWidget(index, self.cards[question.id])
+                card = self.cards[question.id] = self._spare_card(question) or self._card(question)
+                self._stack.insertWidget(index, card)
+                card.show()
             self.cards[question.id].findChildren(QFrame, "rule")[0].setVisible(index > 0)
             show_new_children(self.cards[question.id])
 
@@ -256,17 +273,29 @@ class Questions(Card):
                 if entry.isVisible():
                     entry.setFocus()
 
+    def _spare_card(self, question: Question) -> QWidget | None:
+        card = self._spare
+        if not (card and isinstance(question, UseQuestion) and (use := card.findChild(UseView))):
+            return None
+        self._spare = None
+        use.follow(question, is_same_use=False)
+        card.findChildren(QLabel, "title")[0].setText(self._controller.workspace.say(use.card.title))
+        lay_out_now(card)
+        return card
+
+    def _dismiss(self, card: QWidget) -> None:
+        for question_id in [key for key, each in self.cards.items() if each is card]:
+            self._controller.submit(Dismiss(question=question_id))
+
     def _card(self, question: Question) -> QWidget:
+        card = configured(QWidget(), objectName="question")
         title, content = _content(self._controller, question)
-        heading = configured(label(title, wrap=True), styleSheet="font-weight: 600")
-        dismiss = icon_button(
-            "mdi6.close", _("Dismiss"), self._controller.submitter(Dismiss(question=question.id))
-        )
+        heading = configured(label(title, wrap=True), objectName="title", styleSheet="font-weight: 600")
+        dismiss = icon_button("mdi6.close", _("Dismiss"), lambda: self._dismiss(card))
         top = row(heading, dismiss)
         top.setStretch(0, 1)
         inner = column(top, content, spacing=3)
         inner.setContentsMargins(10, 5, 8, 10)
-        card = configured(QWidget(), objectName="question")
         card.setLayout(column(configured(separator(), objectName="rule"), inner, spacing=0))
         return card
 
@@ -300,7 +329,8 @@ class Questions(Card):
             shown += [(Rect(*square, 1, 1), 2.0) for square in squares]
 
         # A use that still waits for a roll will gain lines for its damage and its reactions.
-        growth = 140 if any(view.card.waiting for view in self.findChildren(UseView)) else 40
+        uses = (use for card in self.cards.values() for use in card.findChildren(UseView))
+        growth = 140 if any(use.card.waiting for use in uses) else 40
 
         def hidden(corner: _Corner) -> float:
             room = QRectF(self._room(corner).adjusted(-20, 0, 20, growth))

@@ -2,10 +2,22 @@
 
 import re
 import unicodedata
+from collections.abc import Callable
 from functools import partial
+from typing import NamedTuple
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QBoxLayout, QCheckBox, QLineEdit, QMenu, QPushButton, QWidget
+from PySide6.QtGui import QFontMetrics
+from PySide6.QtWidgets import (
+    QApplication,
+    QBoxLayout,
+    QCheckBox,
+    QLabel,
+    QLineEdit,
+    QMenu,
+    QPushButton,
+    QWidget,
+)
 
 from masume.core.game.action import answer_fields
 from masume.core.game.use_actions import (
@@ -17,6 +29,7 @@ from masume.core.game.use_actions import (
     Retarget,
 )
 from masume.core.i18n import _
+from masume.core.model.message import Message
 from masume.core.model.questions import UseQuestion
 from masume.core.play.rolls import RollAnswer
 from masume.core.play.use_card import TAKES, CardAmount, CardPart, CardRoll, CardTarget, UseCard, use_card
@@ -28,11 +41,13 @@ from masume.gui.play.controller import PlayController
 from masume.gui.widgets import (
     ElidedLabel,
     button,
+    choose,
     column,
     configured,
     label,
     literal,
     open_beneath,
+    restyle,
     row,
     tip,
 )
@@ -70,54 +85,85 @@ def _is_plain(card: UseCard) -> bool:
     return is_single and not (part.choices or part.reminders)
 
 
-def _small(text: str, role: str = "secondary") -> QWidget:
-    return configured(label(text, role, wrap=True), styleSheet="font-size: 11px")
+def _small() -> QLabel:
+    return configured(label(role="secondary", wrap=True), styleSheet="font-size: 11px")
 
 
-def _number_field(field: QLineEdit, shown: int | None, name: str) -> QLineEdit:
-    """Makes a field show its present figure, which whatever is typed replaces."""
-    field.setPlaceholderText("" if shown is None else str(shown))
-    field.setAccessibleName(name)
+def _number_field(controller: PlayController, take: Callable[[str], object]) -> QLineEdit:
+    field = configured(entry(controller, "", "", "", take), role="figure")
     field.setAlignment(Qt.AlignmentFlag.AlignCenter)
-    field.setProperty("role", "figure")
-    field.setFixedWidth(
-        max(_FIELD_WIDTH, field.fontMetrics().horizontalAdvance(field.placeholderText()) + 16)
-    )
     return field
 
 
-def amount_line(controller: PlayController, question_id: str, amount: CardAmount) -> QBoxLayout:
-    """Returns the line of one damage or healing roll."""
-    say = controller.workspace.say
-
-    def take(text: str) -> None:
-        text = unicodedata.normalize("NFKC", text).strip().replace("−", "-")
-        if amount.purpose == "damage" and re.match(r"[+-]", text):
-            controller.submit(AdjustDamage(question=question_id, text=text))
-        else:
-            give_amount(controller, question_id, amount.key, typed_roll(text))
-
-    tooltip = _(
-        "Type the total, or the dice that were thrown, as 3 5. +2d6 adds to damage and -3 takes from it."
+def _show_figure(field: QLineEdit, key: str, shown: int | None, name: str, tooltip: str) -> None:
+    """Makes a field show its present figure, which whatever is typed replaces."""
+    figure = "" if shown is None else str(shown)
+    field.clear()
+    configured(
+        field, objectName=field_name(key), placeholderText=figure, accessibleName=name, toolTip=tip(tooltip)
     )
-    field = entry(controller, field_name(amount.key), "", tooltip, take)
-    dice = damage_text([part for part in amount.damage if part.dice], controller.rules)
-    working = " · ".join(say(each).strip() for each in amount.working) or dice
-    words = column(label(say(amount.label), wrap=True), spacing=0)
-    if working and working != str(amount.total):
-        words.addWidget(_small(working))
-    line = row(words, _number_field(field, amount.total, say(amount.label)), spacing=4)
-    line.setStretch(0, 1)
-    is_unknown = amount.purpose == "damage" and not any(part.dice for part in amount.damage)
-    if is_unknown and amount.waiting and controller.rules.damage_types:
-        types = damage_type_choice(controller.rules, amount.damage[0].type if amount.damage else "")
-        types.activated.connect(
-            lambda: controller.submit(
-                AnswerUse(question=question_id, roll=amount.key, type=types.currentData())
-            )
+    field.setFixedWidth(max(_FIELD_WIDTH, field.fontMetrics().horizontalAdvance(figure) + 16))
+
+
+class AmountShape(NamedTuple):
+    """Amounts of one shape have the same widgets, so one line can show any of them."""
+
+    has_working: bool
+    asks_for_type: bool
+
+    @staticmethod
+    def of(controller: PlayController, amount: CardAmount) -> "AmountShape":
+        is_unknown = amount.purpose == "damage" and not any(part.dice for part in amount.damage)
+        asks_for_type = is_unknown and amount.waiting and bool(controller.rules.damage_types)
+        return AmountShape(bool(_working_of(controller, amount)), asks_for_type)
+
+
+def _working_of(controller: PlayController, amount: CardAmount) -> str:
+    working = " · ".join(controller.workspace.say(each).strip() for each in amount.working)
+    working = working or damage_text([part for part in amount.damage if part.dice], controller.rules)
+    return "" if working == str(amount.total) else working
+
+
+class AmountLine(QWidget):
+    """This is the line of one damage or healing roll."""
+
+    def __init__(self, controller: PlayController, shape: AmountShape) -> None:
+        super().__init__()
+        self._controller = controller
+        self._name, self._field = label(wrap=True), _number_field(controller, self._take)
+        self._working = _small() if shape.has_working else None
+        self._types = damage_type_choice(controller.rules, "") if shape.asks_for_type else None
+        words = column(self._name, *filter(None, [self._working]), spacing=0)
+        line = row(words, *filter(None, [self._types]), self._field, spacing=4)
+        line.setStretch(0, 1)
+        self.setLayout(line)
+        if types := self._types:
+            types.activated.connect(lambda: self._take_type(types.currentData()))
+
+    def follow(self, question_id: str, amount: CardAmount) -> None:
+        self._question_id, self._amount = question_id, amount
+        name = self._controller.workspace.say(amount.label)
+        self._name.setText(name)
+        tooltip = _(
+            "Type the total, or the dice that were thrown, as 3 5. +2d6 adds to damage and -3 takes from it."
         )
-        line.insertWidget(1, types)
-    return line
+        _show_figure(self._field, amount.key, amount.total, name, tooltip)
+        if self._working:
+            self._working.setText(_working_of(self._controller, amount))
+        if self._types:
+            choose(self._types, amount.damage[0].type if amount.damage else "")
+
+    def _take(self, text: str) -> None:
+        text = unicodedata.normalize("NFKC", text).strip().replace("−", "-")
+        if self._amount.purpose == "damage" and re.match(r"[+-]", text):
+            self._controller.submit(AdjustDamage(question=self._question_id, text=text))
+        else:
+            give_amount(self._controller, self._question_id, self._amount.key, typed_roll(text))
+
+    def _take_type(self, damage_type: str) -> None:
+        self._controller.submit(
+            AnswerUse(question=self._question_id, roll=self._amount.key, type=damage_type)
+        )
 
 
 def needs_verdict(roll: CardRoll) -> bool:
@@ -125,115 +171,170 @@ def needs_verdict(roll: CardRoll) -> bool:
     return roll.waiting and (roll.working is not None or roll.total is not None)
 
 
-class TargetLine:
-    """This builds the line of one target. In a crowd it is one row, and the working is in its tooltip."""
+class RollShape(NamedTuple):
+    """Rolls of one shape have the same widgets."""
+
+    is_decided: bool
+    is_waiting: bool
+    has_working: bool
+
+
+class TargetShape(NamedTuple):
+    """Targets of one shape have the same widgets, so one line can show any of them."""
+
+    brief: bool
+    rolls: tuple[RollShape, ...] = ()
+    has_damage: bool = False
+    """A brief line ends in the damage that its target takes."""
+    has_outcomes: bool = False
+    has_details: bool = False
+
+    @staticmethod
+    def of(part: CardPart, target: CardTarget, brief: bool) -> "TargetShape":
+        if target.dropped:
+            return TargetShape(brief)
+        rolls = tuple(
+            RollShape(roll.verdict is not None, roll.waiting, not brief and bool(_reasons(roll)))
+            for roll in target.rolls
+        )
+        has_damage = brief and (bool(part.amounts) or target.damage is not None)
+        has_details = len(target.details) > 1 and not brief
+        return TargetShape(brief, rolls, has_damage, bool(_outcomes(target, has_damage)), has_details)
+
+
+def _reasons(roll: CardRoll) -> list[Message]:
+    reasons = [modifier.reason for modifier in roll.modifiers if not modifier.ignored]
+    return [each for each in (roll.working, *reasons) if each]
+
+
+def _outcomes(target: CardTarget, shows_damage: bool) -> list[Message]:
+    """Damage that somebody else takes in the target's place keeps its words."""
+    return [each for each in target.outcomes if not (shows_damage and each.code == TAKES.code)]
+
+
+class _RollControls:
+    """These are a roll's field, and its verdict, which a click flips, or else both verdicts."""
 
     def __init__(
-        self, controller: PlayController, question_id: str, part: CardPart, target: CardTarget
+        self,
+        controller: PlayController,
+        shape: RollShape,
+        answer: Callable[[CardRoll, RollAnswer], None],
+        named: bool,
     ) -> None:
-        self._controller, self._question_id = controller, question_id
-        self._part, self._target = part, target
+        self._controller = controller
+        self._field = _number_field(controller, lambda text: answer(self._roll, typed_roll(text)))
+        self._name, self._working = ElidedLabel() if named else None, _small() if shape.has_working else None
+        self._flip, self._verdicts = None, {}
+        if shape.is_decided:
+            flip = button(
+                "", lambda: answer(self._roll, RollAnswer(verdict=not self._roll.verdict)), "verdict"
+            )
+            self._flip = configured(flip, toolTip=tip(_("Click to overrule it.")))
+        elif shape.is_waiting:
 
-    def layout(self, brief: bool) -> QBoxLayout:
-        say, target = self._controller.workspace.say, self._target
-        top = row(self._tick(), self._name(brief), None, spacing=3)
-        below = column(spacing=2)
-        below.setContentsMargins(_INDENT, 0, 0, 0)
-        if target.dropped:
-            return top
-        rolls, outcomes = list(target.rolls), [say(each) for each in target.outcomes]
-        if brief and rolls:
-            self._add_controls(top, rolls.pop(0))
-        if brief and (self._part.amounts or target.damage is not None):
-            top.addWidget(self._damage())
-            # Damage that somebody else takes in its place keeps its words.
-            outcomes = [say(each) for each in target.outcomes if each.code != TAKES.code]
-        for roll in rolls:
-            below.addLayout(self._roll_line(roll, brief))
-        if outcomes:
-            below.addWidget(configured(label(" · ".join(outcomes), wrap=True), styleSheet="font-weight: 600"))
-        if len(target.details) > 1 and not brief:
-            below.addWidget(_small(" · ".join(say(each).strip() for each in target.details)))
-        return column(top, below, spacing=1)
+            def decide(verdict: bool) -> None:
+                answer(self._roll, RollAnswer(verdict=verdict))
 
-    def _tick(self) -> QCheckBox:
-        controller, target = self._controller, self._target
-        tick = configured(QCheckBox(), toolTip=tip(_("Untick to spare it.")))
-        tick.setAccessibleName(controller.map.tokens[target.token].label)
-        tick.setChecked(not target.dropped)
-        tick.setFocusPolicy(Qt.FocusPolicy.TabFocus)
-        drop = DropTarget(
-            question=self._question_id, token=target.token, dropped=not target.dropped, part=self._part.key
-        )
-        tick.clicked.connect(lambda: controller.submit(drop))
-        return tick
+            self._verdicts = {each: button("", partial(decide, each), "verdict") for each in (True, False)}
 
-    def _name(self, brief: bool) -> QPushButton:
-        token = self._controller.map.tokens[self._target.token]
-        made: QPushButton = button("", lambda: open_beneath(made, self._fill_menu), "link")
-        room = 92 if any(roll.waiting for roll in self._target.rolls) else 108
-        shown = made.fontMetrics().elidedText(
-            token.label, Qt.TextElideMode.ElideMiddle, room if brief else _WIDEST_NAME
-        )
-        made.setText(literal(f"{shown} ▾"))
-        made.setToolTip(tip(token.label))
-        made.setStyleSheet(
-            f"color: {theme.colour('disabled' if self._target.dropped else token.side).name()}"
-        )
-        return made
+    def add_to(self, line: QBoxLayout) -> None:
+        for widget in filter(None, (self._name, self._field, self._flip, *self._verdicts.values())):
+            line.addWidget(widget, int(widget is self._name))
 
-    def _damage(self) -> QWidget:
-        say, target = self._controller.workspace.say, self._target
-        shown = configured(
-            label("" if target.damage is None else str(target.damage)),
-            styleSheet="font-weight: 600",
-            minimumWidth=24,
-        )
-        shown.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
-        shown.setToolTip(tip("\n".join(map(say, (*target.outcomes[:1], *target.details)))))
-        return shown
+    def own_line(self) -> QBoxLayout:
+        self.add_to(line := row(spacing=3))
+        return column(line, self._working, spacing=0) if self._working else line
 
-    def _roll_line(self, roll: CardRoll, brief: bool) -> QBoxLayout:
-        say = self._controller.workspace.say
-        name = ElidedLabel()
-        name.setText(say(roll.label))
-        line = row(name, spacing=3)
-        line.setStretch(0, 1)
-        self._add_controls(line, roll)
-        working = " · ".join(self._working(roll))
-        return column(line, _small(working), spacing=0) if working and not brief else line
-
-    def _working(self, roll: CardRoll) -> list[str]:
-        reasons = [modifier.reason for modifier in roll.modifiers if not modifier.ignored]
-        return [self._controller.workspace.say(each) for each in (roll.working, *reasons) if each]
-
-    def _answer(self, roll: CardRoll, answer: RollAnswer) -> None:
-        self._controller.submit(AnswerUse(question=self._question_id, roll=roll.key, **answer_fields(answer)))
-
-    def _add_controls(self, line: QBoxLayout, roll: CardRoll) -> None:
-        """Adds the roll's field, and its verdict, which a click flips, or else both verdicts."""
-        name = self._controller.workspace.say(roll.label)
+    def follow(self, roll: CardRoll) -> None:
+        self._roll, say = roll, self._controller.workspace.say
+        name, working = say(roll.label), [say(each) for each in _reasons(roll)]
         how = _("Type the total, or d14 for a die that was thrown.")
-        field = entry(
-            self._controller,
-            field_name(roll.key),
-            "",
-            "\n".join([name, *self._working(roll), how]),
-            lambda text: self._answer(roll, typed_roll(text)),
-        )
-        line.addWidget(_number_field(field, roll.total, name))
+        _show_figure(self._field, roll.key, roll.total, name, "\n".join([name, *working, how]))
+        if self._name:
+            self._name.setText(name)
+        if self._working:
+            self._working.setText(" · ".join(working))
         words = {True: _("Success"), False: _("Failure")}
         if roll.purpose == "attack":
             words = {True: _("Critical") if roll.critical else _("Hit"), False: _("Miss")}
-        if roll.verdict is not None:
-            flip = partial(self._answer, roll, RollAnswer(verdict=not roll.verdict))
-            chip = configured(button(words[roll.verdict], flip, "verdict"), passed=roll.verdict)
-            line.addWidget(configured(chip, toolTip=tip(_("Click to overrule it."))))
-        elif roll.waiting:
-            for verdict, text in words.items():
-                line.addWidget(
-                    button(text, partial(self._answer, roll, RollAnswer(verdict=verdict)), "verdict")
-                )
+        for verdict, made in self._verdicts.items():
+            made.setText(literal(words[verdict]))
+        if self._flip:
+            self._flip.setText(literal(words[bool(roll.verdict)]))
+            restyle(self._flip, "passed", roll.verdict)
+
+
+class TargetLine(QWidget):
+    """This is the line of one target. In a crowd it is one row, and the working is in its tooltip."""
+
+    def __init__(self, controller: PlayController, shape: TargetShape) -> None:
+        super().__init__()
+        self._controller, self._shape = controller, shape
+        self._tick = configured(QCheckBox(), toolTip=tip(_("Untick to spare it.")))
+        self._tick.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self._tick.clicked.connect(lambda: controller.submit(self._drop()))
+        self._name: QPushButton = button("", lambda: open_beneath(self._name, self._fill_menu), "link")
+        top, below = row(self._tick, self._name, None, spacing=3), column(spacing=2)
+        below.setContentsMargins(_INDENT, 0, 0, 0)
+        self._rolls = []
+        for number, roll in enumerate(shape.rolls):
+            is_beneath = bool(number) or not shape.brief
+            self._rolls.append(controls := _RollControls(controller, roll, self._answer, is_beneath))
+            if is_beneath:
+                below.addLayout(controls.own_line())
+            else:
+                controls.add_to(top)
+        self._damage, self._outcomes, self._details = None, None, None
+        if shape.has_damage:
+            self._damage = configured(label(), styleSheet="font-weight: 600", minimumWidth=24)
+            self._damage.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
+            top.addWidget(self._damage)
+        if shape.has_outcomes:
+            self._outcomes = configured(label(wrap=True), styleSheet="font-weight: 600")
+            below.addWidget(self._outcomes)
+        if shape.has_details:
+            self._details = _small()
+            below.addWidget(self._details)
+        self.setLayout(column(top, below, spacing=1))
+
+    def follow(self, question_id: str, part: CardPart, target: CardTarget) -> None:
+        self._question_id, self._part, self._target = question_id, part, target
+        say = self._controller.workspace.say
+        self._show_name()
+        for controls, roll in zip(self._rolls, target.rolls, strict=False):
+            controls.follow(roll)
+        if self._damage:
+            self._damage.setText("" if target.damage is None else str(target.damage))
+            self._damage.setToolTip(tip("\n".join(map(say, (*target.outcomes[:1], *target.details)))))
+        if self._outcomes:
+            self._outcomes.setText(" · ".join(map(say, _outcomes(target, self._shape.has_damage))))
+        if self._details:
+            self._details.setText(" · ".join(say(each).strip() for each in target.details))
+
+    def _show_name(self) -> None:
+        target = self._target
+        token = self._controller.map.tokens[target.token]
+        self._tick.setAccessibleName(token.label)
+        self._tick.setChecked(not target.dropped)
+        room = 92 if any(roll.waiting for roll in target.rolls) else 108
+        shown = QFontMetrics(QApplication.font()).elidedText(
+            token.label, Qt.TextElideMode.ElideMiddle, room if self._shape.brief else _WIDEST_NAME
+        )
+        self._name.setText(literal(f"{shown} ▾"))
+        self._name.setToolTip(tip(token.label))
+        style = f"color: {theme.colour('disabled' if target.dropped else token.side).name()}"
+        if style != self._name.styleSheet():
+            self._name.setStyleSheet(style)
+
+    def _drop(self) -> DropTarget:
+        target = self._target
+        return DropTarget(
+            question=self._question_id, token=target.token, dropped=not target.dropped, part=self._part.key
+        )
+
+    def _answer(self, roll: CardRoll, answer: RollAnswer) -> None:
+        self._controller.submit(AnswerUse(question=self._question_id, roll=roll.key, **answer_fields(answer)))
 
     def _fill_menu(self, menu: QMenu) -> None:
         controller, question_id, target = self._controller, self._question_id, self._target
@@ -255,9 +356,7 @@ class TargetLine:
                 )
                 item.setCheckable(True)
                 item.setChecked(not modifier.ignored)
-        drop = DropTarget(
-            question=question_id, token=target.token, dropped=not target.dropped, part=self._part.key
-        )
+        drop = self._drop()
         menu.addAction(_("Take it in again") if target.dropped else _("Spare it"), controller.submitter(drop))
         if self._part.can_retarget and (card := current_card(controller, question_id)):
             menu.addSeparator()

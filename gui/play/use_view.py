@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 from functools import partial
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from PySide6.QtCore import QSize
 from PySide6.QtWidgets import QBoxLayout, QLineEdit, QPushButton, QWidget
@@ -14,7 +14,15 @@ from masume.core.model.questions import UseQuestion
 from masume.core.play.action_option import ForQuestion
 from masume.core.play.options import options_in
 from masume.core.play.upcasting import gains_from_a_higher_slot
-from masume.core.play.use_card import CardChoice, CardPart, CardRoll, CardTarget, UseCard, use_card
+from masume.core.play.use_card import (
+    CardAmount,
+    CardChoice,
+    CardPart,
+    CardRoll,
+    CardTarget,
+    UseCard,
+    use_card,
+)
 from masume.core.play.use_offers import Offer
 from masume.core.play.uses import reactions_to
 from masume.core.play.wording import choice_name
@@ -25,14 +33,28 @@ from masume.gui.play.controller import PlayController
 from masume.gui.play.question_cards import CONTENT_WIDTH, CardContent, check_content, choice_buttons
 from masume.gui.play.stat_delegate import REMINDER_ICON
 from masume.gui.play.use_lines import (
+    AmountLine,
+    AmountShape,
     TargetLine,
-    amount_line,
+    TargetShape,
     current_card,
     field_name,
     give_amount,
     needs_verdict,
 )
-from masume.gui.widgets import button, column, configured, flow, label, row, separator, show_new_children, tip
+from masume.gui.widgets import (
+    button,
+    column,
+    configured,
+    discard,
+    flow,
+    label,
+    lay_out_now,
+    row,
+    separator,
+    show_new_children,
+    tip,
+)
 
 _DAMAGE_OF_A_HIT = "damage of a hit"
 
@@ -40,8 +62,12 @@ _DAMAGE_OF_A_HIT = "damage of a hit"
 class _Line(NamedTuple):
     key: str
     shows: object
-    """The line is built again only when this changes."""
-    build: Callable[[], QBoxLayout]
+    """The line is left alone while this stays the same."""
+    build: Callable[[], QBoxLayout | QWidget]
+    shape: object = None
+    """If it has a shape, its widget is kept for as long as that stays the same, from one use to the next."""
+    fill: Callable[[Any], None] | None = None
+    """This gives such a widget what it is to show."""
 
 
 def _rolls(card: UseCard) -> list[CardRoll]:
@@ -51,40 +77,64 @@ def _rolls(card: UseCard) -> list[CardRoll]:
     return [roll for target in targets for roll in target.rolls]
 
 
+def _has_one_die(card: UseCard) -> bool:
+    return any(roll.waiting and len(roll.dice) == 1 for roll in _rolls(card))
+
+
+def _holding(layout: QBoxLayout) -> QWidget:
+    widget = QWidget()
+    widget.setLayout(layout)
+    return widget
+
+
 def _without_waiting_rolls(target: CardTarget) -> CardTarget:
     return replace(target, rolls=tuple(roll for roll in target.rolls if not roll.waiting))
 
 
 class UseView(QWidget):
-    """The card outlives changes to its use, and builds again only the lines that have changed."""
+    """The card outlives changes to its use, and the use itself, since its widgets are slow to make."""
 
     def __init__(self, controller: PlayController, question: UseQuestion) -> None:
         super().__init__()
         self._controller, self._id = controller, question.id
-        self._lines: dict[str, tuple[object, QWidget]] = {}
+        self._lines: dict[str, tuple[_Line, QWidget]] = {}
         self._column = column(spacing=4)
         self.setLayout(self._column)
         self.follow(question)
 
-    def follow(self, question: UseQuestion) -> None:
+    def _widget_for(
+        self, line: _Line, old: _Line | None, widget: QWidget | None, is_same_use: bool
+    ) -> QWidget:
+        if widget and old and is_same_use and (old.shows, old.shape) == (line.shows, line.shape):
+            return widget
+        is_kept = bool(old and line.shape is not None and old.shape == line.shape)
+        if not (widget and is_kept):
+            built = line.build()
+            widget = built if isinstance(built, QWidget) else _holding(built)
+        if line.fill:
+            line.fill(widget)
+        if is_kept:
+            lay_out_now(widget)
+        return widget
+
+    def follow(self, question: UseQuestion, is_same_use: bool = True) -> None:
         """Shows the use as it now is."""
-        self.card = use_card(self._controller.referee, question)
+        self._id, self.card = question.id, use_card(self._controller.referee, question)
         before, self._lines = self._lines, {}
         for number, line in enumerate(self._wanted_lines()):
-            if line.key in before and before[line.key][0] == line.shows:
-                widget = before.pop(line.key)[1]
-            else:
-                widget = QWidget()
-                widget.setLayout(line.build())
-            self._lines[line.key] = line.shows, widget
+            old, old_widget = before.get(line.key, (None, None))
+            widget = self._widget_for(line, old, old_widget, is_same_use)
+            if widget is old_widget:
+                del before[line.key]
+            self._lines[line.key] = line, widget
             if self._column.indexOf(widget) != number:
                 self._column.insertWidget(number, widget)
-        for _shows, widget in before.values():
+        for _line, widget in before.values():
             self._column.removeWidget(widget)
-            widget.hide()
-            widget.deleteLater()
-        if self.isVisible():
+            discard(widget)
+        if self.parentWidget():
             show_new_children(self)
+            lay_out_now(self)
         self._mark_next_field()
 
     def _wanted_lines(self) -> Iterator[_Line]:
@@ -96,14 +146,13 @@ class UseView(QWidget):
         else:
             undecided = self._undecided_attack()
             is_held = bool(reactions_to(controller.referee, card.question))
-            yield _Line(
-                "step", (card.waiting, card.can_roll, card.is_empty, undecided, is_held), self._step_line
-            )
+            step = card.waiting, card.can_roll, card.is_empty, _has_one_die(card), undecided, is_held
+            yield _Line("step", step, self._step_line, None if undecided else step)
         if card.offers:
             yield _Line("offers", card.offers, self._offer_buttons)
         if card.warnings:
             text = "\n".join(map(controller.workspace.say, card.warnings))
-            yield _Line("warnings", text, lambda: row(label(text, "warning", wrap=True)))
+            yield _Line("warnings", text, lambda: row(label(text, "warning", wrap=True)), text)
         for part in card.parts:
             yield from self._part_lines(part)
         if options := options_in(controller.referee, ForQuestion(card.question)):
@@ -132,22 +181,34 @@ class UseView(QWidget):
             return
         for choice in part.choices:
             yield _Line(f"{part.key} choice {choice.key}", choice, partial(self._choice_chips, choice))
-        amounts = [
-            _Line(f"{part.key} amount {each.key}", each, partial(amount_line, controller, self._id, each))
-            for each in part.amounts
-        ]
-        targets = [
-            _Line(
-                f"{part.key} target {number}",
-                (target, brief, bool(part.amounts), controller.map.tokens[target.token].label),
-                partial(TargetLine(controller, self._id, part, target).layout, brief),
-            )
-            for number, target in enumerate(part.targets)
-        ]
+        amounts = [self._amount_line(part, amount) for amount in part.amounts]
+        targets = [self._target_line(part, number, brief) for number in range(len(part.targets))]
         # A crowd's one damage roll comes first, where it cannot be scrolled out of sight.
         yield from amounts + targets if len(targets) > 1 else targets + amounts
         for number, reminder in enumerate(map(say, part.reminders)):
             yield _Line(f"{part.key} reminder {number}", reminder, partial(_reminder_line, reminder))
+
+    def _amount_line(self, part: CardPart, amount: CardAmount) -> _Line:
+        shape = AmountShape.of(self._controller, amount)
+        return _Line(
+            f"{part.key} amount {amount.key}",
+            amount,
+            partial(AmountLine, self._controller, shape),
+            # The list of damage types is the rule set's.
+            (shape, self._controller.rules),
+            lambda line: line.follow(self._id, amount),
+        )
+
+    def _target_line(self, part: CardPart, number: int, brief: bool) -> _Line:
+        target = part.targets[number]
+        shape = TargetShape.of(part, target, brief)
+        return _Line(
+            f"{part.key} target {number}",
+            (target, self._controller.map.tokens[target.token].label),
+            partial(TargetLine, self._controller, shape),
+            shape,
+            lambda line: line.follow(self._id, part, target),
+        )
 
     def _undecided_attack(self) -> CardRoll | None:
         """Returns the attack roll that is in, if it is the first that waits and its defence is not known."""
@@ -165,18 +226,19 @@ class UseView(QWidget):
             )
             return row(step_button(_("It hits"), hit), damage, spacing=4)
         if not card.waiting:
-            apply = controller.submitter(ApplyUse(question=self._id))
-            return row(step_button(_("Done") if card.is_empty else _("Apply"), apply))
+            text = _("Done") if card.is_empty else _("Apply")
+            return row(step_button(text, lambda: controller.submit(ApplyUse(question=self._id))))
         if reactions_to(controller.referee, card.question):
             return row(label(_("Settle the reaction first."), "secondary", wrap=True))
         if not card.can_roll:
             return row(
                 label(_("Type the figure that is called out, and press Enter."), "secondary", wrap=True)
             )
-        is_one_die = any(roll.waiting and len(roll.dice) == 1 for roll in _rolls(card))
-        text = _("Or type a total, or dice as {example}.").format(example="d14" if is_one_die else "3 5")
+        text = _("Or type a total, or dice as {example}.").format(
+            example="d14" if _has_one_die(card) else "3 5"
+        )
         hint = label(text, "secondary", wrap=True)
-        line = row(step_button(_("Roll"), controller.submitter(RollUse(question=self._id))), hint)
+        line = row(step_button(_("Roll"), lambda: controller.submit(RollUse(question=self._id))), hint)
         line.setStretch(1, 1)
         return line
 
@@ -257,7 +319,7 @@ class UseView(QWidget):
         return field_name(keys[0]) if keys else None
 
     def _fields(self) -> list[QLineEdit]:
-        return [field for _shows, widget in self._lines.values() for field in widget.findChildren(QLineEdit)]
+        return [field for _line, widget in self._lines.values() for field in widget.findChildren(QLineEdit)]
 
     def next_field(self) -> QLineEdit | None:
         name = self._next_field_name()

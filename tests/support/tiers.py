@@ -61,6 +61,7 @@ SWEEPS = (
 """The parametrised tests that take long. The first case of each stays in the first tier."""
 
 LONG_TESTS = (
+    "test_a_kept_card_looks_like_a_new_one_from_its_first_frame",
     "test_phones_play_two_rounds_of_a_sample",
     "test_a_board_that_follows_edits_answers_as_a_fresh_one",
     "test_a_damaged_creature_is_refused_or_can_be_kept",
