@@ -105,6 +105,8 @@ class Workspace(QObject):
     viewing_changed = Signal()
     selection_changed = Signal()
     focus_changed = Signal()
+    foreseen = Signal(object)
+    """This would be the players' copy after the step that the GM seems about to take."""
     saved = Signal()
     noticed = Signal(str)
     hinted = Signal(str)

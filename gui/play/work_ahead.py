@@ -53,6 +53,9 @@ class WorkAhead(QObject):
         # `yield from` would close the pieces when this is dropped, and a click may still want to finish them.
         for _piece in foreseen.pieces:
             yield
+        if foreseen.players_map:
+            workspace.foreseen.emit(foreseen.players_map)
+            yield
         if vision := foreseen.vision:
             # The referee keeps the lights that it traces and the steps that it prices.
             if vision.map.options.light != "bright":

@@ -91,6 +91,7 @@ class BoardController(QObject):
         workspace.closed.connect(lambda tab: self._guards.pop(tab))
         workspace.switched.connect(self._switched)
         workspace.focus_changed.connect(self._follow)
+        workspace.foreseen.connect(self._foresee)
         workspace.floor_changed.connect(self._gm_moved)
         canvas.camera_changed.connect(self._gm_moved)
         for part in (self.preferences, self.placer):
@@ -297,6 +298,10 @@ class BoardController(QObject):
                 metrics = ScreenMetrics(width, height, density, self.preferences.square_pixels(display))
                 self.scene.fit_to(metrics, self.preferences.options)
         self._follow()
+
+    def _foresee(self, copy: Map) -> None:
+        if self.shown_tab is self.workspace.tab and not (self.frozen or self.shown_dark):
+            self.scene.foresee(copy)
 
     def _stepped(self, _patch: Patch) -> None:
         self._follow()

@@ -110,6 +110,11 @@ class PlayerScene(QObject):
         self._show(copy)
         self._animate()
 
+    def foresee(self, copy: Map) -> None:
+        """Gets ready for a copy that may follow. Nothing of it is shown unless that very copy does."""
+        if len(copy.floors) == len(self.map.floors):
+            self.renderer.foresee(copy, camera_of(self.preset, self.metrics, copy, self._top))
+
     def set_focus(self, focus: Focus) -> None:
         """Takes the GM's focus. The range, route and sight line are found afresh on the players' copy."""
         before, self._focus = self._public_focus, focus

@@ -131,6 +131,7 @@ class Chunks:
         self._covered: list[_Piece] = []
         self._art: dict[_Piece, QImage] = {}
         self._edits: dict[_Piece, PlainEdits] = {}
+        self._foreseen_edits: PlainEdits | None = None
         self._plain: dict[_Piece, TerrainScene] = {}
         self._scaled: dict[_Piece, QImage] = {}
         self._on_show: set[_Slot] = set()
@@ -174,6 +175,17 @@ class Chunks:
             self._note_edit(area.grown(max(1, carry)))
         for area in withdrawn_areas(old, map_) if self._for_players else ():
             self.hide_outdated_art(area.grown(carry + MARGIN + FIRE_REACH))
+
+    def foresee(self, map_: Map) -> None:
+        """Works out the edits that would lie over the present art if a map were shown next."""
+        self._foreseen_edits = None
+        if not self._on_show or map_.bounds != self._map.bounds:
+            return
+        if touched := self._walls.changed_areas(map_.walls) + changed_areas(self._map, map_, self._look):
+            on_show = reduce(Rect.union, (slot.area for slot in self._on_show))
+            if not (area := reduce(Rect.union, touched).grown(FOG_CARRY).clip(on_show)).empty:
+                earlier, now = (FloorVersion(each, self._walls.at(each.walls)) for each in (self._map, map_))
+                self._foreseen_edits = PlainEdits(earlier, now, area, self._look_at(self._level))
 
     def _outdate(self, areas: set[Rect], earlier: FloorVersion) -> None:
         whole = reduce(Rect.union, areas)
@@ -294,8 +306,13 @@ class Chunks:
         for earlier, parts in areas.items():
             if only := tuple(area for area in parts if not area.empty):
                 piece = _Piece(reduce(Rect.union, only), (earlier, self._revision), only)
-                edits[piece] = self._edits.get(piece) or PlainEdits(earlier, now, piece.area, look)
+                edits[piece] = self._edits.get(piece) or self._plain_edits(earlier, now, piece.area, look)
         return edits
+
+    def _plain_edits(self, earlier: FloorVersion, now: FloorVersion, area: Rect, look: Look) -> PlainEdits:
+        if self._foreseen_edits and self._foreseen_edits.serves(earlier, now, area, look):
+            return self._foreseen_edits
+        return PlainEdits(earlier, now, area, look)
 
     def _ask_for_art(self, slots: list[_Slot], camera: Camera) -> None:
         if all(slot.scene and slot.job and slot.job[0] == slot.key for slot in slots):

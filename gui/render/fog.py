@@ -55,6 +55,11 @@ class PlayersFog:
             return [map_.bounds] if earlier else []
         return self._shade.update(ShadeSource(fog, fog.daylight, fog.pools), shade_area)
 
+    def foresee(self, map_: Map, camera: Camera) -> None:
+        shade_area = shade_area_for(map_, camera)
+        if (fog := map_.fog) and not shade_area.area.empty:
+            self._shade.foresee(ShadeSource(fog, fog.daylight, fog.pools), shade_area)
+
     def paint(self, painter: QPainter, camera: Camera) -> None:
         if self._fog:
             _paint_fog(painter, self._shade.pixels, self._shade.shade_area, camera)

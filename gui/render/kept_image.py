@@ -14,6 +14,8 @@ from masume.gui.render.regions import rects_outside
 
 _FORMAT, _PIXEL_BYTES = QImage.Format.Format_RGB32, 4
 _LEADS_IN_A_VIEW = 8
+_LEAST_KEPT = 0.3
+"""If no more than this share of the image could stay, painting it all is quicker than patching it."""
 PaintPart = Callable[[QPainter, Camera], None]
 """This paints, in device pixels, all that a camera sees. Its result must not depend on the view's size."""
 
@@ -35,6 +37,10 @@ def stretch_from(painter: QPainter, scale: float, camera: Camera) -> Camera:
     painter.scale(growth, growth)
     painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
     return other
+
+
+def _pixel_count(rect: QRect) -> int:
+    return rect.width() * rect.height()
 
 
 def _same_zoom(one: Camera, other: Camera) -> bool:
@@ -89,7 +95,7 @@ class KeptImage:
         place = self.place_for(camera) if self.camera and _same_zoom(self.camera, camera) else QRect()
         self.camera, kept = None, place & whole
         stale = reduce(QRect.united, (camera.pixel_rect(area) & kept for area in changed), QRect())
-        if stale == kept:
+        if _pixel_count(kept) - _pixel_count(stale) <= _pixel_count(whole) * _LEAST_KEPT:
             if self.image.rect() != whole:
                 self.image = QImage(whole.size(), _FORMAT)
             with QPainter(self.image) as painter:

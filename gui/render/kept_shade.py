@@ -1,7 +1,9 @@
 """Keeps the small picture of a view's fog and light, and works it out again only where they change."""
 
 from collections.abc import Callable, Iterator, Sequence
+from copy import copy
 from functools import reduce
+from operator import is_
 from typing import NamedTuple
 
 import numpy as np
@@ -28,6 +30,16 @@ class ShadeSource(NamedTuple):
     pools: Sequence[Pool]
 
 
+class _ForeseenShade(NamedTuple):
+    """Holds the result of an update that may come."""
+
+    sources: tuple[object, ...]
+    """These are the parts of the source before it, and of that after it."""
+    shade_areas: tuple[ShadeArea, ShadeArea]
+    pixels: Grid
+    changed: list[Rect]
+
+
 class KeptShade:
     """Holds the pixels of a shade, whose last two axes are its rows and its columns."""
 
@@ -36,13 +48,40 @@ class KeptShade:
         self._source: ShadeSource | None = None
         self.shade_area = ShadeArea(Rect(0, 0, 0, 0), 1)
         self.pixels: Grid = np.zeros((0, 0), np.uint32)
+        self._foreseen: _ForeseenShade | None = None
 
     def clear(self) -> None:
         """Makes the next update count everything as changed."""
         self._source = None
 
+    def foresee(self, source: ShadeSource, shade_area: ShadeArea) -> None:
+        """Works out an update that may come, on a copy."""
+        if self._source:
+            ahead = copy(self)
+            ahead.pixels = self.pixels.copy()
+            changed = ahead._patch_for(source, shade_area)
+            areas = self.shade_area, shade_area
+            self._foreseen = _ForeseenShade((*self._source, *source), areas, ahead.pixels, changed)
+
     def update(self, source: ShadeSource, shade_area: ShadeArea) -> list[Rect]:
         """Turns to a source and an area, and returns the squares on which the source looks different."""
+        foreseen = self._foreseen
+        if (
+            foreseen
+            and self._source
+            and foreseen.shade_areas == (self.shade_area, shade_area)
+            and all(map(is_, foreseen.sources, (*self._source, *source)))
+        ):
+            self._source, self.shade_area, self.pixels, self._foreseen = (
+                source,
+                shade_area,
+                foreseen.pixels,
+                None,
+            )
+            return foreseen.changed
+        return self._patch_for(source, shade_area)
+
+    def _patch_for(self, source: ShadeSource, shade_area: ShadeArea) -> list[Rect]:
         (area, side), (kept_area, kept_side) = shade_area, self.shade_area
         earlier, self._source = self._source, None
         if earlier is None or side != kept_side or not _are_comparable(earlier, source):

@@ -157,6 +157,12 @@ class Renderer:
         elif old.tokens is not self.map.tokens:
             self.places = token_places_after(self.places, old, self.map)
 
+    def foresee(self, whole: Map, camera: Camera) -> None:
+        """Works out the fog and the edits of a map that may be shown next, and changes no frame."""
+        map_ = floor_view(whole, self.floor)
+        self._fog.foresee(map_, camera)
+        self._chunks.foresee(map_)
+
     def _show_ground(
         self, whole: Map, look: Look, floor: int, roofs: Sequence[ShownRoof], needed: Mask | None = None
     ) -> None:

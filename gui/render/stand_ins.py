@@ -39,6 +39,7 @@ class PlainEdits:
     def __init__(self, earlier: FloorVersion, now: FloorVersion, area: Rect, look: Look) -> None:
         bare = replace(look, hidden=look.hidden | {"walls", "features"})
         old, new = (cut_unlit_scene(each.map, each.walls, area, bare) for each in (earlier, now))
+        self._maps = earlier.map, now.map
         self._area, self._look, self._squares = area, look, QImage()
         if (edited := edited_squares(old, new)).any():
             self._squares = plain_colours(new)
@@ -52,6 +53,11 @@ class PlainEdits:
         near = area.grown(MARGIN)
         self._props = [] if "features" in look.hidden else _placed_props(earlier.map, now.map, near)
         self._strokes = set() if "walls" in look.hidden else _gained_strokes(earlier.map, now.map, near)
+
+    def serves(self, earlier: FloorVersion, now: FloorVersion, area: Rect, look: Look) -> bool:
+        """Says whether it shows, within an area, what would be made of these arguments."""
+        same_maps = self._maps[0] is earlier.map and self._maps[1] is now.map
+        return same_maps and look == self._look and self._area.encloses(area)
 
     def paint(self, painter: QPainter, camera: Camera) -> None:
         if not self._squares.isNull():

@@ -24,6 +24,7 @@ from masume.gui.render import chunks
 from masume.gui.render.art.drawing import bytes_of
 from masume.gui.render.camera import Camera
 from masume.gui.render.fog import NIGHT
+from masume.gui.render.kept_shade import KeptShade
 from masume.gui.render.renderer import Renderer, look_of
 from masume.gui.render.tokens import token_places, token_places_after
 from masume.gui.settings import Settings
@@ -365,3 +366,32 @@ def test_a_distant_view_gains_its_lamps_a_few_at_a_time(workspace, qtbot, monkey
     last = view.finished(camera, qtbot)
     assert first[210, 333].sum() < last[210, 333].sum()
     assert (last == View(workspace, False, False).finished(camera, qtbot)).all()
+
+
+@pytest.mark.parametrize("place", ["dark", "picture"])
+def test_a_foreseen_copy_shows_only_once_it_follows_and_then_as_any_would(
+    workspace, place, qtbot, monkeypatch
+):
+    document, queues = Document(PLACES[place]()), workspace.render_queues
+    scenes = [PlayerScene(queues, BoardOptions()) for _scene in range(2)]
+    for scene in scenes:
+        scene.begin(document.players_map, CameraPreset())
+        qtbot.waitUntil(
+            lambda scene=scene: not scene.still().isNull() and scene.renderer.complete, timeout=30_000
+        )
+    monkeypatch.setattr(queues.art, "request", lambda *_: None)
+    doors = [replace(each, open=True) for each in document.map.walls.values() if each.kind == "door"]
+    document.do("Open", lambda map_: map_.put(*doors))
+    (ready, unready), before = scenes, scenes[0].still().copy()
+
+    ready.foresee(document.players_map)
+    ready.renderer.show(ready.map, ready.renderer.look)
+    ready.show_card(None)
+    assert ready.still() == before
+
+    unready.follow(document.players_map)
+    expected = unready.still()
+    monkeypatch.setattr(chunks, "PlainEdits", None)
+    monkeypatch.setattr(KeptShade, "_patch_for", None)
+    ready.follow(document.players_map)
+    assert ready.still() == expected != before
