@@ -15,8 +15,8 @@ from masume.gui.workspace import Tab, Workspace
 
 def preset_difference() -> str:
     return _(
-        "By the book is D&D as printed. Under Placement rules you can push past enemies, "
-        "hard cover takes 3 off damage, and 5e's diagonals cost more."
+        "Under Placement rules you can push past enemies, hard cover takes 3 off damage, "
+        "and 5e's diagonals cost more."
     )
 
 
