@@ -105,17 +105,17 @@ def _show_figure(field: QLineEdit, key: str, shown: int | None, name: str, toolt
     field.setFixedWidth(max(_FIELD_WIDTH, field.fontMetrics().horizontalAdvance(figure) + 16))
 
 
-class AmountShape(NamedTuple):
+class AmountLineShape(NamedTuple):
     """Amounts of one shape have the same widgets, so one line can show any of them."""
 
     has_working: bool
     asks_for_type: bool
 
     @staticmethod
-    def of(controller: PlayController, amount: CardAmount) -> "AmountShape":
+    def of(controller: PlayController, amount: CardAmount) -> "AmountLineShape":
         is_unknown = amount.purpose == "damage" and not any(part.dice for part in amount.damage)
         asks_for_type = is_unknown and amount.waiting and bool(controller.rules.damage_types)
-        return AmountShape(bool(_working_of(controller, amount)), asks_for_type)
+        return AmountLineShape(bool(_working_of(controller, amount)), asks_for_type)
 
 
 def _working_of(controller: PlayController, amount: CardAmount) -> str:
@@ -127,7 +127,7 @@ def _working_of(controller: PlayController, amount: CardAmount) -> str:
 class AmountLine(QWidget):
     """This is the line of one damage or healing roll."""
 
-    def __init__(self, controller: PlayController, shape: AmountShape) -> None:
+    def __init__(self, controller: PlayController, shape: AmountLineShape) -> None:
         super().__init__()
         self._controller = controller
         self._name, self._field = label(wrap=True), _number_field(controller, self._take)
@@ -179,7 +179,7 @@ class RollShape(NamedTuple):
     has_working: bool
 
 
-class TargetShape(NamedTuple):
+class TargetLineShape(NamedTuple):
     """Targets of one shape have the same widgets, so one line can show any of them."""
 
     brief: bool
@@ -190,16 +190,16 @@ class TargetShape(NamedTuple):
     has_details: bool = False
 
     @staticmethod
-    def of(part: CardPart, target: CardTarget, brief: bool) -> "TargetShape":
+    def of(part: CardPart, target: CardTarget, brief: bool) -> "TargetLineShape":
         if target.dropped:
-            return TargetShape(brief)
+            return TargetLineShape(brief)
         rolls = tuple(
             RollShape(roll.verdict is not None, roll.waiting, not brief and bool(_reasons(roll)))
             for roll in target.rolls
         )
         has_damage = brief and (bool(part.amounts) or target.damage is not None)
         has_details = len(target.details) > 1 and not brief
-        return TargetShape(brief, rolls, has_damage, bool(_outcomes(target, has_damage)), has_details)
+        return TargetLineShape(brief, rolls, has_damage, bool(_outcomes(target, has_damage)), has_details)
 
 
 def _reasons(roll: CardRoll) -> list[Message]:
@@ -268,7 +268,7 @@ class _RollControls:
 class TargetLine(QWidget):
     """This is the line of one target. In a crowd it is one row, and the working is in its tooltip."""
 
-    def __init__(self, controller: PlayController, shape: TargetShape) -> None:
+    def __init__(self, controller: PlayController, shape: TargetLineShape) -> None:
         super().__init__()
         self._controller, self._shape = controller, shape
         self._tick = configured(QCheckBox(), toolTip=tip(_("Untick to spare it.")))

@@ -34,9 +34,9 @@ from masume.gui.play.question_cards import CONTENT_WIDTH, CardContent, check_con
 from masume.gui.play.stat_delegate import REMINDER_ICON
 from masume.gui.play.use_lines import (
     AmountLine,
-    AmountShape,
+    AmountLineShape,
     TargetLine,
-    TargetShape,
+    TargetLineShape,
     current_card,
     field_name,
     give_amount,
@@ -189,7 +189,7 @@ class UseView(QWidget):
             yield _Line(f"{part.key} reminder {number}", reminder, partial(_reminder_line, reminder))
 
     def _amount_line(self, part: CardPart, amount: CardAmount) -> _Line:
-        shape = AmountShape.of(self._controller, amount)
+        shape = AmountLineShape.of(self._controller, amount)
         return _Line(
             f"{part.key} amount {amount.key}",
             amount,
@@ -201,7 +201,7 @@ class UseView(QWidget):
 
     def _target_line(self, part: CardPart, number: int, brief: bool) -> _Line:
         target = part.targets[number]
-        shape = TargetShape.of(part, target, brief)
+        shape = TargetLineShape.of(part, target, brief)
         return _Line(
             f"{part.key} target {number}",
             (target, self._controller.map.tokens[target.token].label),
