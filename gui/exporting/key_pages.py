@@ -16,6 +16,7 @@ from masume.core.progress import report
 from masume.gui.exporting import page_text
 from masume.gui.render.caches import ArtCache
 from masume.gui.render.legend import Legend, paper_font
+from masume.gui.render.painter_state import state_restored
 from masume.gui.render.scene import Look
 
 PagePainter = Callable[[QPainter], None]
@@ -93,10 +94,9 @@ def key_pages(
 
 def _paint_page(blocks: list[tuple[QPointF, PagePainter]], painter: QPainter) -> None:
     for corner, paint in blocks:
-        painter.save()
-        painter.translate(corner)
-        paint(painter)
-        painter.restore()
+        with state_restored(painter):
+            painter.translate(corner)
+            paint(painter)
 
 
 def _blocks(legend: Legend | None, notes: list[KeyedNote], room: QRectF, cache: ArtCache) -> Iterator[_Block]:

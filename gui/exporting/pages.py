@@ -31,6 +31,7 @@ from masume.gui.render.caches import ArtCache
 from masume.gui.render.export import ExportRenderer
 from masume.gui.render.fog import NIGHT, paint_players_fog
 from masume.gui.render.legend import paper_font
+from masume.gui.render.painter_state import state_restored
 from masume.gui.render.pyramid import ImagePyramid
 
 _NIGHT_TO_WHITE = QColor(255 - NIGHT.red(), 255 - NIGHT.green(), 255 - NIGHT.blue())
@@ -59,10 +60,9 @@ class PaperRenderer(ExportRenderer):
             paint_players_fog(tinting, self.map, self.map.fog, self.camera(area, pixels))
             tinting.setCompositionMode(QPainter.CompositionMode.CompositionMode_SourceIn)
             tinting.fillRect(veil.rect(), _NIGHT_TO_WHITE)
-        painter.save()
-        painter.setCompositionMode(QPainter.CompositionMode.CompositionMode_Plus)
-        painter.drawImage(0, 0, veil)
-        painter.restore()
+        with state_restored(painter):
+            painter.setCompositionMode(QPainter.CompositionMode.CompositionMode_Plus)
+            painter.drawImage(0, 0, veil)
 
 
 class PrintPage(NamedTuple):
@@ -122,17 +122,19 @@ class PrintPages:
 
     def paint(self, painter: QPainter, page: PrintPage, picture: QImage | None, dpi: float) -> None:
         """Paints a page from the corner of the paper, on a device of `dpi`."""
-        painter.save()
-        painter.scale(dpi / MM_AN_INCH / DOTS, dpi / MM_AN_INCH / DOTS)
-        painter.setRenderHints(QPainter.RenderHint.Antialiasing | QPainter.RenderHint.SmoothPixmapTransform)
-        if picture and page.area:
-            whole = QRectF(page.place.x(), page.place.y(), *(side * page.square for side in page.area[2:]))
-            painter.save()
-            painter.setClipRect(page.place)
-            painter.drawImage(whole, picture)
-            painter.restore()
-        page.paint(painter)
-        painter.restore()
+        with state_restored(painter):
+            painter.scale(dpi / MM_AN_INCH / DOTS, dpi / MM_AN_INCH / DOTS)
+            painter.setRenderHints(
+                QPainter.RenderHint.Antialiasing | QPainter.RenderHint.SmoothPixmapTransform
+            )
+            if picture and page.area:
+                whole = QRectF(
+                    page.place.x(), page.place.y(), *(side * page.square for side in page.area[2:])
+                )
+                with state_restored(painter):
+                    painter.setClipRect(page.place)
+                    painter.drawImage(whole, picture)
+            page.paint(painter)
 
     def _whole(
         self, room: QRectF, square: float, paint: Callable[[QRectF, float, QPainter], None]

@@ -9,6 +9,7 @@ from masume.core.model.features import Feature, Pose
 from masume.core.rules.ruleset import RuleSet
 from masume.gui.render import marks
 from masume.gui.render.camera import Camera
+from masume.gui.render.painter_state import state_restored
 
 _UNIT = 100
 """A marking is drawn at this many units to a square and then scaled, so it is the same at every zoom."""
@@ -38,21 +39,20 @@ def extent_of(feature: Feature) -> Pose:
 def paint_marking(painter: QPainter, marking: Feature, camera: Camera, rules: RuleSet, plain: bool) -> None:
     """Paints a title, a compass or a scale bar. `plain` makes it black on white, for paper."""
     pose, paper = marking.pose, marks.WHITE if plain else _PARCHMENT
-    painter.save()
-    painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-    painter.setOpacity(0.6 if marking.secret else 1)
-    painter.translate(camera.point(pose.centre))
-    painter.rotate(pose.angle)
-    painter.scale(camera.scale / _UNIT, camera.scale / _UNIT)
-    if marking.kind == "title":
-        painter.scale(*[letter_height(marking)] * 2)
-        _paint_title(painter, marking.text, paper, marks.WHITE if plain else _FOLD)
-    elif marking.kind == "compass":
-        painter.scale(*[min(pose.size) / 2] * 2)
-        _paint_compass(painter, paper, _INK if plain else _RED)
-    else:
-        _paint_scale_bar(painter, max(1, round(pose.size[0])), rules, paper)
-    painter.restore()
+    with state_restored(painter):
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        painter.setOpacity(0.6 if marking.secret else 1)
+        painter.translate(camera.point(pose.centre))
+        painter.rotate(pose.angle)
+        painter.scale(camera.scale / _UNIT, camera.scale / _UNIT)
+        if marking.kind == "title":
+            painter.scale(*[letter_height(marking)] * 2)
+            _paint_title(painter, marking.text, paper, marks.WHITE if plain else _FOLD)
+        elif marking.kind == "compass":
+            painter.scale(*[min(pose.size) / 2] * 2)
+            _paint_compass(painter, paper, _INK if plain else _RED)
+        else:
+            _paint_scale_bar(painter, max(1, round(pose.size[0])), rules, paper)
 
 
 def _letters(text: str, height: float, centre: QPointF, serif: bool = False) -> QPainterPath:

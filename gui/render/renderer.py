@@ -32,6 +32,7 @@ from masume.gui.render.ink import paint_ink
 from masume.gui.render.kept_image import KeptImage, painted_image, stretch_from
 from masume.gui.render.labels import markings_differ, paint_map_labels
 from masume.gui.render.other_floors import other_places, paint_way_marks
+from masume.gui.render.painter_state import state_restored
 from masume.gui.render.pyramid import ImagePyramid
 from masume.gui.render.regions import rects_outside
 from masume.gui.render.render_queue import RenderQueues
@@ -66,12 +67,11 @@ def paint_paper(
     painter.fillRect(paper, QColor("#202226") if _shows_picture(look) else art.paper_colour(look))
     if pyramid and (where := map_.background):
         target = QRectF(x + where.at[0] * pixels, y + where.at[1] * pixels, *(n * pixels for n in where.size))
-        painter.save()
-        painter.setClipRect(paper)
-        pyramid.paint(painter, target, painter.viewport())
-        if map_.fog:
-            veil_picture(painter, map_, map_.fog, camera)
-        painter.restore()
+        with state_restored(painter):
+            painter.setClipRect(paper)
+            pyramid.paint(painter, target, painter.viewport())
+            if map_.fog:
+                veil_picture(painter, map_, map_.fog, camera)
 
 
 def paint_labels(painter: QPainter, map_: Map, look: Look, camera: Camera) -> None:
@@ -313,12 +313,13 @@ class Renderer:
     def paint_stretched_ground(self, painter: QPainter, camera: Camera) -> None:
         """Paints the last ground stretched to another zoom, and plain colours where that does not reach."""
         self._is_stretched = True
-        painter.save()
-        painter.scale(1 / camera.density, 1 / camera.density)
-        place = self._ground.place_for(camera)
-        for margin in rects_outside(camera.device_rect, place):
-            painter.drawImage(margin.topLeft(), painted_image(camera.part(margin), self._paint_plain_part))
-        painter.restore()
+        with state_restored(painter):
+            painter.scale(1 / camera.density, 1 / camera.density)
+            place = self._ground.place_for(camera)
+            for margin in rects_outside(camera.device_rect, place):
+                painter.drawImage(
+                    margin.topLeft(), painted_image(camera.part(margin), self._paint_plain_part)
+                )
         self._ground.paint(painter, camera)
 
     def _paint_plain_part(self, painter: QPainter, camera: Camera) -> None:
@@ -339,17 +340,16 @@ class Renderer:
         """Paints the tokens. `in_haste`, and over stretched ground, it stretches the last zoom's sprites."""
         if "tokens" in self.look.hidden:
             return
-        painter.save()
-        is_near = 1 / _MOST_STRETCH <= self._sprite_scale / camera.scale <= _MOST_STRETCH
-        if not (is_near and (in_haste or self._is_stretched)):
-            self._sprite_scale = camera.scale
-        own_camera = (
-            camera
-            if self._sprite_scale == camera.scale
-            else stretch_from(painter, self._sprite_scale, camera)
-        )
-        self._token_painter.paint(painter, self.map, self.places, own_camera, without)
-        painter.restore()
+        with state_restored(painter):
+            is_near = 1 / _MOST_STRETCH <= self._sprite_scale / camera.scale <= _MOST_STRETCH
+            if not (is_near and (in_haste or self._is_stretched)):
+                self._sprite_scale = camera.scale
+            own_camera = (
+                camera
+                if self._sprite_scale == camera.scale
+                else stretch_from(painter, self._sprite_scale, camera)
+            )
+            self._token_painter.paint(painter, self.map, self.places, own_camera, without)
         others = [place for place in self._others if place[0].id not in without]
         paint_way_marks(painter, self.whole, self.floor, others, camera)
 

@@ -30,6 +30,7 @@ from masume.gui.render.caches import cached_image
 from masume.gui.render.camera import Camera
 from masume.gui.render.idle_work import IdleWork
 from masume.gui.render.map_changes import changed_areas, withdrawn_areas
+from masume.gui.render.painter_state import state_restored
 from masume.gui.render.scene import Look
 
 SMALLEST_MARKED = 10
@@ -129,17 +130,18 @@ def paint_rules(
     area = camera.visible.grown(1).clip(map_.bounds)
     if not look.pictured or camera.scale < SMALLEST_MARKED or area.empty:
         return
-    painter.save()
-    painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-    if look.marks:
-        _paint_square_marks(painter, map_, look, camera, area, np.ones((area.height, area.width), bool))
-    if look.marks and "height" not in look.hidden:
-        _paint_steps(painter, map_, camera, area, look.style == "ink")
-    size = max(camera.scale * 0.3, min(11 * camera.emphasis, camera.scale * 0.7))
-    for square, level in numbers_in(map_, area, look) if numbers is None else numbers:
-        if area.holds(square):
-            paint_level(painter, camera.rect(Rect(*square, 1, 1)).center(), size, level, look.style == "ink")
-    painter.restore()
+    with state_restored(painter):
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        if look.marks:
+            _paint_square_marks(painter, map_, look, camera, area, np.ones((area.height, area.width), bool))
+        if look.marks and "height" not in look.hidden:
+            _paint_steps(painter, map_, camera, area, look.style == "ink")
+        size = max(camera.scale * 0.3, min(11 * camera.emphasis, camera.scale * 0.7))
+        for square, level in numbers_in(map_, area, look) if numbers is None else numbers:
+            if area.holds(square):
+                paint_level(
+                    painter, camera.rect(Rect(*square, 1, 1)).center(), size, level, look.style == "ink"
+                )
 
 
 def numbers_in(map_: Map, area: Rect, look: Look) -> Iterator[tuple[Square, int]]:
@@ -202,11 +204,10 @@ def _stamp_at(
 ) -> None:
     if painter.paintEngine().type() == QPaintEngine.Type.SVG:
         for corner in corners:
-            painter.save()
-            painter.translate(corner)
-            painter.scale(camera.scale, camera.scale)
-            _mark(layer, value, ink).paint(painter)
-            painter.restore()
+            with state_restored(painter):
+                painter.translate(corner)
+                painter.scale(camera.scale, camera.scale)
+                _mark(layer, value, ink).paint(painter)
         return
     image = cached_image(_mark_image, layer, value, ink, round(camera.scale * camera.density, 1))
     image.setDevicePixelRatio(camera.density)

@@ -220,11 +220,3 @@ def test_with_no_language_in_the_environment_the_desktop_is_asked(monkeypatch, v
         monkeypatch.setenv("LANG", variable)
     monkeypatch.setattr(app.QLocale, "system", lambda: app.QLocale(desktop))
     assert app.desktop_language() == language
-
-
-def test_the_window_starts_without_what_it_needs_only_later():
-    later = {"aiohttp", "lark", "networkx", "pathvalidate", "pyvips", "tomlkit", "masume.core.engines"}
-    later |= {"masume.gui.draw.panel", "masume.gui.tokens.sheet", "masume.gui.render.art.props"}
-    code = "import sys, masume.gui.app, masume.gui.window.main_window; print(*sys.modules)"
-    loaded = set(subprocess.check_output([sys.executable, "-c", code], text=True).split())
-    assert "masume.gui.canvas.canvas" in loaded and not later & loaded

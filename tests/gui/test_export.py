@@ -178,8 +178,10 @@ def test_cancelling_at_any_moment_leaves_the_old_file_and_no_other(target, tmp_p
                 return self.looks == self.patience
             return super().__getattribute__(name)
 
-    with watching(whole := Impatient()):
-        exported(vault(), tmp_path / "whole", target)
+    # The first export of a process also draws what later ones find ready.
+    for _export in range(2):
+        with watching(whole := Impatient()):
+            exported(vault(), tmp_path / "whole", target)
     (folder := tmp_path / "cut").mkdir()
     (folder / "out").write_bytes(b"old")
     for patience in (1, whole.looks // 2, whole.looks - 1, whole.looks):

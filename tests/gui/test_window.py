@@ -234,8 +234,11 @@ def test_theme_scale_and_layout_are_remembered(gm, monkeypatch):
 
 
 def test_the_window_starts_without_the_libraries_that_are_slow_to_load():
-    code = "import sys, masume.gui.window.main_window; print(*{'networkx', 'lark', 'PIL'} & {*sys.modules})"
-    assert subprocess.run([sys.executable, "-c", code], capture_output=True, check=True).stdout.split() == []
+    later = {"PIL", "aiohttp", "lark", "networkx", "pathvalidate", "pyvips", "tomlkit", "masume.core.engines"}
+    later |= {"masume.gui.draw.panel", "masume.gui.tokens.sheet", "masume.gui.render.art.props"}
+    code = "import sys, masume.gui.app, masume.gui.window.main_window; print(*sys.modules)"
+    loaded = set(subprocess.check_output([sys.executable, "-c", code], text=True).split())
+    assert "masume.gui.canvas.canvas" in loaded and not later & loaded
 
 
 def test_a_file_that_is_double_clicked_on_macos_opens(tmp_path):

@@ -37,6 +37,7 @@ from masume.gui.render.art.sprite_pen import ArtSprite, DrawFunction, render_spr
 from masume.gui.render.art.stamps import FINE, Placing, StampSet, repeating_tile, silhouette
 from masume.gui.render.art.textures import texture_block
 from masume.gui.render.caches import ArtCache
+from masume.gui.render.painter_state import state_restored
 from masume.gui.render.scene import LIGHT_REACH, MARGIN, TerrainScene, WallStroke
 
 _PIECE = 512
@@ -290,14 +291,15 @@ class SceneCanvas:
         """Fills an outline, or everything, with an image that repeats from the world's origin."""
         brush = QBrush(tile)
         brush.setTransform(QTransform().translate(-self.left, -self.top).rotate(angle).scale(scale, scale))
-        self.painter.save()
-        self.painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-        self.painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform, bool(angle % 90) or scale != 1)
-        if outline is None:
-            self.painter.fillRect(0, 0, self.width, self.height, brush)
-        else:
-            self.painter.fillPath(self.frame.map(path_of(outline)), brush)
-        self.painter.restore()
+        with state_restored(self.painter):
+            self.painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            self.painter.setRenderHint(
+                QPainter.RenderHint.SmoothPixmapTransform, bool(angle % 90) or scale != 1
+            )
+            if outline is None:
+                self.painter.fillRect(0, 0, self.width, self.height, brush)
+            else:
+                self.painter.fillPath(self.frame.map(path_of(outline)), brush)
 
     def suspend(self, outline: AnyOutline, height: float) -> None:
         """Adds a deck with air beneath it, such as a bridge. Its height is counted from level 0."""

@@ -29,6 +29,7 @@ from masume.gui.render.art.own_pictures import lay_own_ground
 from masume.gui.render.art.pen import Pen, PenFunction, path_of
 from masume.gui.render.art.scene_canvas import SceneCanvas
 from masume.gui.render.art.shapes import oval, polar, turned
+from masume.gui.render.painter_state import state_restored
 
 _Stain = tuple[str, float, float]
 """A stain is given by its colour, its strength and the size of its blotches."""
@@ -200,11 +201,10 @@ def _stain(canvas: SceneCanvas, paths: list[QPainterPath], stains: tuple[_Stain,
     frame = canvas.frame
     brush.setTransform(QTransform(1 / _STAIN_SAMPLES, 0, 0, 1 / _STAIN_SAMPLES, corner.x, corner.y) * frame)
     painter = canvas.painter
-    painter.save()
-    painter.setRenderHints(QPainter.RenderHint.Antialiasing | QPainter.RenderHint.SmoothPixmapTransform)
-    for path in paths:
-        painter.fillPath(frame.map(path), brush)
-    painter.restore()
+    with state_restored(painter):
+        painter.setRenderHints(QPainter.RenderHint.Antialiasing | QPainter.RenderHint.SmoothPixmapTransform)
+        for path in paths:
+            painter.fillPath(frame.map(path), brush)
 
 
 def paint_painted_floors(canvas: SceneCanvas) -> None:

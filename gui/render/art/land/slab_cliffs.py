@@ -23,6 +23,7 @@ from masume.gui.render.art.noise import Chance
 from masume.gui.render.art.pen import Pen, path_of
 from masume.gui.render.art.scene_canvas import SceneCanvas
 from masume.gui.render.art.shapes import anywhere, between, cloud, polar, spokes, turned
+from masume.gui.render.painter_state import state_restored
 
 _ROW = 0.55
 """A cliff has a row of slabs for each so many squares of its width."""
@@ -349,11 +350,10 @@ def _cut_lip(canvas: SceneCanvas, uppermost: list[_PlacedSlab]) -> None:
             rims.addPath(frame.map(ledge))
         tops.addPath(frame.translate(-0.045 * slab.snowy, 0).map(ledge))
     painter = canvas.painter
-    painter.save()
-    painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-    for path, colour in ((outlines, _LIP_INK), (rims, _SNOW_RIM), (tops, BLACK)):
-        if path is tops:
-            painter.setCompositionMode(QPainter.CompositionMode.CompositionMode_DestinationOut)
-        path.setFillRule(Qt.FillRule.WindingFill)
-        painter.fillPath(path, QColor(colour))
-    painter.restore()
+    with state_restored(painter):
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        for path, colour in ((outlines, _LIP_INK), (rims, _SNOW_RIM), (tops, BLACK)):
+            if path is tops:
+                painter.setCompositionMode(QPainter.CompositionMode.CompositionMode_DestinationOut)
+            path.setFillRule(Qt.FillRule.WindingFill)
+            painter.fillPath(path, QColor(colour))

@@ -18,6 +18,7 @@ from masume.gui.render.art.drawing import FORMAT, blank_image
 from masume.gui.render.art.fields import FloatField, Samples, as_bytes, wrapped
 from masume.gui.render.art.land.survey import Survey
 from masume.gui.render.art.scene_canvas import SceneCanvas
+from masume.gui.render.painter_state import state_restored
 
 _RIM = 2
 """So many points lie beyond each side, for slopes and for smooth enlarging."""
@@ -151,14 +152,13 @@ class Washes:
 
     def _draw(self, image: QImage, mode: QPainter.CompositionMode) -> None:
         painter, scale = self.canvas.painter, self.canvas.pixels / self.samples.per_square
-        painter.save()
-        painter.setCompositionMode(mode)
-        painter.setClipRect(self._pixels, Qt.ClipOperation.IntersectClip)
-        painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform, scale != 1)
-        painter.translate(self._pixels.topLeft())
-        painter.scale(scale, scale)
-        painter.drawImage(-_RIM, -_RIM, image)
-        painter.restore()
+        with state_restored(painter):
+            painter.setCompositionMode(mode)
+            painter.setClipRect(self._pixels, Qt.ClipOperation.IntersectClip)
+            painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform, scale != 1)
+            painter.translate(self._pixels.topLeft())
+            painter.scale(scale, scale)
+            painter.drawImage(-_RIM, -_RIM, image)
 
     def lay(self) -> None:
         """Lays the washes so far on the canvas, and starts afresh."""
