@@ -1,11 +1,14 @@
 """The files that released versions wrote. Never edit or regenerate them: people have such files."""
 
+import os
 import shutil
+from datetime import UTC, datetime
 from pathlib import Path
 
 VERSION_1 = Path(__file__).parent.parent / "frozen" / "version-1"
 VERSION_2 = VERSION_1.with_name("version-2")
 EVERY_FIELD = VERSION_1 / "maps" / "every-field.masume"
+_BEFORE_VERSION_2 = datetime(2026, 12, 31, tzinfo=UTC).timestamp()
 
 
 def unpack(version, folder):
@@ -13,6 +16,9 @@ def unpack(version, folder):
     shutil.copytree(version, folder, dirs_exist_ok=True)
     for path in [*folder.glob("home/**/*.json"), *folder.glob("home/recovery/*.checkpoint")]:
         path.write_bytes(path.read_bytes().replace(b"FOLDER", folder.as_posix().encode()))
+    # Git keeps no times, and a character's file must be older than the unsaved work that followed it.
+    for path in folder.glob("campaign/characters/*.json"):
+        os.utime(path, (_BEFORE_VERSION_2, _BEFORE_VERSION_2))
     return folder
 
 

@@ -3,6 +3,7 @@
 from masume.core.game import area_actions, move_actions, question_actions, use_actions
 from masume.core.game.condition_actions import AddCondition
 from masume.core.game.health_actions import ChangeHitPoints, Stabilise
+from masume.core.game.ink_actions import DrawInk, EraseInk
 from masume.core.game.sheet_actions import PlaceToken
 from masume.core.game.turn_actions import (
     DelayTurn,
@@ -89,7 +90,23 @@ def _area_to_save_against(pick):
     yield area_actions.DescribeArea(question=question, ability=ability, dc=12, damage=(Damage("2d6"),))
 
 
+def _ink(pick):
+    yield DrawInk(spots=(pick().square, (0.5, 1.25)))
+
+
+def _fallen(pick):
+    user, _target = yield from _pair(pick)
+    yield move_actions.SetElevation(token=user, elevation=6)
+    yield move_actions.Fall(token=user)
+
+
 STAGINGS = {
+    EraseInk: _ink,
+    area_actions.ApplyArea: _area_to_save_against,
+    area_actions.SpareFromArea: _area_to_save_against,
+    question_actions.ApplyDamage: _fallen,
+    question_actions.ChangeDamage: _fallen,
+    question_actions.SetDamageType: _fallen,
     Stabilise: _dying,
     StepIn: _delayed,
     SurpriseSide: _before_the_first_round,
