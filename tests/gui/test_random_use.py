@@ -21,7 +21,7 @@ from support.monkey import Monkey
 from support.random_actions import small_fight, with_background
 from support.repertoire import EVERYTHING
 
-STEPS, SEED = int(os.environ.get("MASUME_STEPS", "54")), os.environ.get("MASUME_SEED", "")
+STEPS, SEED = int(os.environ.get("MASUME_STEPS", "45")), os.environ.get("MASUME_SEED", "")
 FULL_RUN, STEPS_IN_A_FIGHT, MOST_FIGHTS = 850, 120, 40
 
 

@@ -14,8 +14,10 @@ from masume.core.game.turn_actions import (
     StepIn,
     SurpriseSide,
 )
+from masume.core.model.fight import Area
 from masume.core.model.questions import AreaQuestion
 from masume.core.model.sheet import Condition, Damage
+from masume.core.model.tokens import Speeds
 from support.abilities import HEAVE
 from support.table import SWORD, foe, hero
 
@@ -82,7 +84,8 @@ def _provoked(pick):
 
 
 def _area_to_save_against(pick):
-    yield area_actions.PlaceArea(area=pick().area())
+    caught = pick().token
+    yield area_actions.PlaceArea(area=Area("", "sphere", caught.footprint.centre, 2, floor=caught.floor))
     question, ability = (
         pick().question(AreaQuestion),
         pick().one_of(area_actions.area_abilities(pick().rules)),
@@ -95,13 +98,16 @@ def _ink(pick):
 
 
 def _fallen(pick):
-    user, _target = yield from _pair(pick)
-    yield move_actions.SetElevation(token=user, elevation=6)
-    yield move_actions.Fall(token=user)
+    before = set(pick().map.tokens)
+    yield PlaceToken(sheet=foe("", pick().square, hp=30, mode="fly", speed_ft=Speeds(fly=30)))
+    flier = pick().token_where(lambda token: token.id not in before)
+    yield move_actions.SetElevation(token=flier, elevation=6)
+    yield move_actions.Fall(token=flier)
 
 
 STAGINGS = {
     EraseInk: _ink,
+    area_actions.AnswerArea: _area_to_save_against,
     area_actions.ApplyArea: _area_to_save_against,
     area_actions.SpareFromArea: _area_to_save_against,
     question_actions.ApplyDamage: _fallen,
