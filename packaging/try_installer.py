@@ -26,7 +26,7 @@ _FIGHT = (
 
 def _start(*command: object) -> subprocess.Popen[bytes]:
     """Starts a Windows program with no Python on its path."""
-    pipes = subprocess.PIPE, subprocess.PIPE
+    pipes = subprocess.PIPE, subprocess.PIPE, subprocess.PIPE
     return subprocess.Popen(
         ["wine", *map(str, command)], -1, None, *pipes, env=environment() | {"WINEPATH": ""}
     )
