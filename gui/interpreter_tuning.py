@@ -40,7 +40,7 @@ def tune_interpreter(workspace: Workspace) -> None:
     workspace.added.connect(lambda _tab: gc.freeze())
     workspace.closed.connect(lambda _tab: gc.unfreeze())
     gc.set_threshold(*_COLLECTIONS)
-    timer = QTimer(workspace, interval=_LOOK_MS)
+    timer = QTimer(workspace, interval=_LOOK_MS, objectName="warm-up")
 
     unbuilt = list(_USUAL_ACTIONS)
 

@@ -85,6 +85,9 @@ def main() -> None:
     _check("It draws a map, and prints a picture", picture.with_suffix(".pdf").exists)
     _serve_phones(commands, map_file)
 
+    # Windows merges a user's file types into those of the machine, and Wine does not.
+    for key in (".masume", "Masume.Map"):
+        _output("reg", "copy", rf"HKCU\Software\Classes\{key}", rf"HKCR\{key}", "/s", "/f")
     _start("start", windows_path(map_file))
     _check("A map opens by its file type", lambda: _has_window("酒場.*Masume"))
     _check("The session is recorded", (settings / "session.json").exists)

@@ -72,6 +72,7 @@ class Rig(Driver):
         self.paints[self.board] = Paints(self.board)
         self.rest()
         self.wait(300)
+        self.until(lambda: not self.workspace.findChild(QTimer, "warm-up").isActive())
         warm_up()
 
     def look_at(self, name):
