@@ -51,6 +51,7 @@ def environment() -> dict[str, str]:
         # Wine drops the variables that begin with QT_, and renames these to that.
         "WINEQT_QPA_FONTDIR": windows_path(Path("/usr/share/fonts/opentype/noto")),
         "PYTHONPATH": "",
+        "MASUME_HOME": "",
         "LC_ALL": "C.UTF-8",
     }
 

@@ -292,6 +292,12 @@ class PlayerScene(QObject):
                 self._paint_still(painter)
         return self._still
 
+    def still_afresh(self) -> QImage:
+        """Returns that image painted whole. A patched one differs faintly with the order that art came in."""
+        self.renderer.forget_ground()
+        self._stale = True
+        return self.still()
+
     def _paint_still(self, painter: QPainter) -> None:
         camera, copy, tactical_preview = self.camera, self.map, self.tactical_preview
         if self.covered:

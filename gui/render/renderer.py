@@ -232,6 +232,10 @@ class Renderer:
         for layer in self._layers:
             layer.hide_outdated_art()
 
+    def forget_ground(self) -> None:
+        """Makes the next frame paint all of the ground, and patch none."""
+        self._ground.clear()
+
     def paint_ground(self, painter: QPainter, camera: Camera, surround: QColor) -> None:
         if surround != self._surround:
             self._surround, self._prepared_for, self._all_changed = surround, None, True

@@ -72,13 +72,13 @@ class BoardFrames(QObject):
         scene = self._scene
         if not self._stale or self._encoding or scene.glides:
             return
-        image = scene.still()
+        scene.still()
         if not (scene.covered or scene.renderer.complete):
             return
         corner, camera = scene.camera.spot(QPointF(0, 0)), scene.camera
         across, down = camera.width / camera.scale, camera.height / camera.scale
         rect = round(corner[0], 3), round(corner[1], 3), round(across, 3), round(down, 3)
-        still, covered = image.copy(), scene.covered or scene.invitation is not None
+        still, covered = scene.still_afresh().copy(), scene.covered or scene.invitation is not None
         if scene.invitation:
             with QPainter(still) as painter:
                 paint_invitation(painter, scene.invitation, scene.metrics)
