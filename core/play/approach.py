@@ -17,6 +17,7 @@ from masume.core.play.budget import budget
 from masume.core.play.targeting import is_sequence, used_abilities
 from masume.core.play.use_rulings import abilities_against, price_warnings
 from masume.core.rules.action_economy import is_active
+from masume.core.rules.engagements import hinderers
 from masume.core.rules.referee import Referee
 
 _MOST_POINTS = 40
@@ -75,16 +76,19 @@ def _melee_before_throws(
 def approach(referee: Referee, user: Token, ability: Ability, target: Token) -> Position | None:
     """Returns the cheapest place from which a melee attack reaches, within the move that is left.
 
-    There is none if the attack reaches already, or if it is not the user's turn.
+    There is none if the attack reaches already, if it is not the user's turn, if an engagement holds the
+    user, or if the move would take the action that the attack needs.
     """
     ability = leading_attack(referee, user, ability, target)
-    if ability.attack_step is None or not is_active(referee.map, user) or referee.rules.engagements:
+    if ability.attack_step is None or not is_active(referee.map, user) or hinderers(referee, user):
         return None
     attack = attack_of(referee, user, ability, target)
     reach = reach_ft(user, attack)
     if attack.kind != "melee" or referee.in_reach(user, target, reach):
         return None
     left = budget(referee, user)
+    if left.first_is_usual and left.further[0][1] == ability.action:
+        return None
     costs = reachable_positions(referee.travel(user, spent=left.spent), min(left.left, _MOST_POINTS))
     for at in sorted(costs, key=lambda at: (costs[at], math.dist(at.at, user.at), at)):
         moved = token_at(user, at)

@@ -150,7 +150,10 @@ class RuleSet(RuleData):
     """This is the DC of every save, in a set whose saves have no ability."""
     rests: dict[Literal["short", "long"], str] = Field(default_factory=dict)
     speed_from: str | None = None
-    """This names the stat that a token's move comes from: that many metres, and five."""
+    """This names the stat that a token's move comes from: that many metres, and five.
+
+    A sheet that has a `movement` moves that many metres instead.
+    """
     moves_take_actions: bool = False
     """This tells whether a move costs an action. If not, each turn brings one move of its own."""
     engagements: bool = False

@@ -295,7 +295,9 @@ class Status:
     def _own_squares(self) -> float:
         """Returns its speed in squares, in the mode that it is using."""
         if self.rules.speed_from:
-            metres = (self.stat(self.rules.speed_from) or 0) + _METRES_BESIDE
+            metres = self.stat("movement")
+            if metres is None:
+                metres = (self.stat(self.rules.speed_from) or 0) + _METRES_BESIDE
             return max(0.0, metres / METRES_PER_SQUARE + self.changed("speed", 0) / FEET_PER_SQUARE)
         mover = (self.having("rides") and self.setting.mount) or self.token
         speed_ft: float = getattr(mover.speed_ft, mover.mode)

@@ -45,11 +45,11 @@ class AbilityWording:
 
 
 def _summary(referee: Referee, ability: Ability, words: AbilityText) -> str:
-    """Returns the main figures and any range, without a closing condition that is named as the ability is."""
+    """Returns the cost, main figures and range, less a closing condition that is named as the ability is."""
     figures, aim = words.summary.removesuffix(_(", ") + words.name), ability.target
     is_ranged = aim is not None and (aim.range or 0) > referee.rules.per_square
     distance = range_text(aim, Terms(referee.rules)) if aim and is_ranged else ""
-    return " · ".join(part for part in (figures, distance) if part and part != words.name)
+    return " · ".join(part for part in (words.cost, figures, distance) if part and part != words.name)
 
 
 def _worded(referee: Referee, token: Token, abilities: dict[str, Ability]) -> Iterator[WordedAbility]:

@@ -14,7 +14,7 @@ from masume.core.model.tokens import Token
 from masume.core.rules.ability_text import ability_name
 from masume.core.rules.ability_text.terms import in_language
 from masume.core.rules.loading import rules_of
-from masume.core.rules.ruleset import RuleSet
+from masume.core.rules.ruleset import RuleSet, dice_key
 
 CELLS_A_SQUARE = 2
 """CCFOLIA's cells are 24 pixels wide, which is too small for a piece."""
@@ -84,6 +84,9 @@ def _own_words(ability: Ability) -> str:
 
 
 def _label(rules: RuleSet, key: str) -> str:
+    for check in rules.check_dice:
+        if key == dice_key(check):
+            return _("{check} dice").format(check=_label(rules, check))
     term = one_line(rules.term(key))
     return (
         _("{ability} save").format(ability=term) if key in rules.abilities and rules.areas == "save" else term

@@ -8,10 +8,13 @@ from PIL import Image
 from masume.core.editing.pictures import opened
 from masume.core.errors import Refusal
 from masume.core.formats.creatures.reading import open_creatures, read_creatures
+from masume.core.formats.exporters.characters import for_ccfolia
 from masume.core.formats.importers.sheets.figures import SheetFigures, dice_sum
 from masume.core.formats.loaded import ImportChoices
 from masume.core.formats.opening import open_map
+from masume.core.i18n import in_language
 from masume.core.rules.loading import load_ruleset
+from masume.core.rules.referee import Referee
 from support.imports import INPUTS, ccfolia, encoded, imported, told, zipped
 from support.sheets import SKILLS, ytsheet
 
@@ -55,7 +58,7 @@ def test_a_check_has_its_bonus_apart_from_its_ability():
     (found,) = open_creatures(INPUTS / "ytsheet-a.json").creatures
     assert [found.token.stats[key] for key in ABILITIES] == [5, 4, 3, 2, 3, 3, 2]
     (bonus,) = data(found.token, "Bonuses to checks")["effects"]
-    assert (bonus["when"], bonus["plus"], found.not_understood) == (["dexterity"], 1, ("移動力: 10",))
+    assert (bonus["when"], bonus["plus"], found.not_understood) == (["dexterity"], 1, ())
 
 
 def test_the_udonarium_form_works_out_its_formulas_and_knows_its_sheet():
@@ -266,3 +269,24 @@ def test_a_ccfolia_room_has_its_picture_its_panels_its_scenes_and_its_characters
     assert [(note.at, note.text) for note in map_.features.values()] == [((0, 0), "罠")]
     assert told(loaded, "乙: x must be a number") and told(loaded, "face down were left out: 2")
     assert imported(tmp_path, content, part=2).map.width == 10
+
+
+@pytest.mark.parametrize(("movement", "metres"), [(10, 10), (None, 11)])
+def test_a_sheets_movement_comes_before_its_action_value(movement, metres):
+    map_ = open_map(INPUTS / "ytsheet-a.json").map
+    token = map_.tokens["t1"]
+    assert token.stats["movement"] == 10
+    referee = Referee(map_)
+    points = referee.status(token.with_stats({"movement": movement})).points
+    assert referee.rules.whole_move(points) * referee.rules.per_square == pytest.approx(metres)
+
+
+def test_dice_and_movement_go_to_ccfolia_by_name_and_come_back():
+    map_ = open_map(INPUTS / "ytsheet-a.json").map
+    with in_language("ja"):
+        text = for_ccfolia(map_, map_.tokens["t1"], for_players=False)
+    params = {each["label"]: each["value"] for each in json.loads(text)["data"]["params"]}
+    assert (params["命中ダイス"], params["移動力"]) == ("3", "10")
+    assert not [label for label in params if label.isascii()]
+    found = creature(text, "arianrhod")
+    assert (found.token.stats["accuracy-dice"], found.token.stats["movement"]) == (3, 10)

@@ -179,10 +179,10 @@ def test_the_sheet_follows_spent_slots_and_changed_figures():
     assert sorted(listed) == sorted(each.id for each in spells.values())
 
 
-def test_a_summary_gives_the_range_and_does_not_repeat_the_name():
+def test_a_summary_gives_the_cost_and_range_and_does_not_repeat_the_name():
     seat = Watcher(SrdTable("Ray of Frost", "Mage Armor", "Shortbow").game, "a")
     summaries = [seat.named("ability")[name].summary for name in ("Ray of Frost", "Mage Armor", "Shortbow")]
-    assert summaries == ["+7, 2d8 cold · 60 ft", "", "+5, 1d6+2 piercing · 80/320 ft"]
+    assert summaries == ["Cantrip · +7, 2d8 cold · 60 ft", "Level 1", "+5, 1d6+2 piercing · 80/320 ft"]
     assert seat["sheet/t1"].scores_title == "Saving throws"
 
 

@@ -36,6 +36,7 @@ _COMBAT = {
     "物理防御力": "physical-defence",
     "魔法防御力": "magical-defence",
     "行動値": "action-value",
+    "移動力": "movement",
 }
 _MOST_DICE = 99
 

@@ -3,8 +3,11 @@
 import pytest
 
 from masume.core.game.attack_actions import OverruleCover
+from masume.core.game.turn_actions import ToggleSpent
+from masume.core.model.abilities import Ability
 from masume.core.model.sheet import Attack
 from masume.core.play import moves
+from masume.core.play.approach import approach
 from support.table import creature, foe, hero
 
 
@@ -78,3 +81,15 @@ def test_a_flyer_well_overhead_is_not_in_the_engagement(table):
 def test_a_rider_is_engaged_with_whoever_stands_by_its_mount(table):
     game = table(hero(mount="m"), creature("m", (1, 1), size="large"), foe(at=(3, 2)))
     assert game.engine.reaches(game.referee, game["a"], game["b"])
+
+
+def test_a_move_up_to_a_foe_is_offered_only_while_it_leaves_the_major_action(table):
+    strike = Ability.model_validate({"name": "Strike", "action": "major", "do": [{"attack": ""}]})
+
+    def offered(game):
+        return approach(game.referee, game["a"], strike, game["c"])
+
+    free = table(hero(action_value=9), foe("c", (5, 1))).begin()
+    assert offered(free).at == (4, 1)
+    assert offered(free.submit(ToggleSpent(token="a", action="minor"))) is None
+    assert offered(table(hero(action_value=9), foe(), foe("c", (5, 1))).begin()) is None
