@@ -133,7 +133,7 @@ def _figures(referee: Referee, token: Token) -> Iterator[StatLine]:
     if token.health.hp is not None:
         points = str(token.health.hp) if status.max_hp is None else f"{token.health.hp}/{status.max_hp}"
         yield StatLine("hp", rules.word(rules.sheet.hp) or _("HP"), points)
-    yield StatLine("speed", _("Speed"), rules.length(rules.whole_move(status.points)))
+    yield StatLine("speed", rules.shared(N_("Speed")), rules.length(rules.whole_move(status.points)))
 
 
 def _scores(referee: Referee, token: Token) -> Iterator[StatLine]:
