@@ -96,7 +96,7 @@ export class TotalPad {
     const typed = (isNegative ? "−" : "") + digits;
     return box(
       "stack",
-      box("typed", typed || box("quiet", _("The total, with every bonus added"))),
+      box("typed", typed || box("quiet", _("The total of the roll above"))),
       box(
         "keys across-6",
         ...[..."12345"].map((digit) => key(digit, digits + digit, isNegative)),
