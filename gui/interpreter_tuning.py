@@ -40,7 +40,8 @@ def tune_interpreter(workspace: Workspace) -> None:
     workspace.added.connect(lambda _tab: gc.freeze())
     workspace.closed.connect(lambda _tab: gc.unfreeze())
     gc.set_threshold(*_COLLECTIONS)
-    timer = QTimer(workspace, interval=_LOOK_MS, objectName="warm-up")
+    timer = QTimer(workspace, interval=_LOOK_MS)
+    timer.setObjectName("warm-up")
 
     unbuilt = list(_USUAL_ACTIONS)
 
