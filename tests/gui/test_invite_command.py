@@ -48,7 +48,10 @@ class RunningScript:
 
 @contextlib.contextmanager
 def running(*arguments):
-    command = [sys.executable, "-c", "from masume.gui.cli import main; main()", "play", *arguments]
+    # Tests that run in the background have Ctrl+C ignored, and would pass that on.
+    as_in_a_terminal = "import signal; signal.signal(signal.SIGINT, signal.SIG_DFL)"
+    code = f"{as_in_a_terminal}; from masume.gui.cli import main; main()"
+    command = [sys.executable, "-c", code, "play", *arguments]
     displays = ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM")
     environment = {name: value for name, value in os.environ.items() if name not in displays}
     pipes = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
