@@ -224,6 +224,7 @@ def _board(workspace, qtbot, copy, centre=(20, 12)):
     scene.fit_to(ScreenMetrics(380, 260), BoardOptions())
     scene.still()
     qtbot.waitUntil(lambda: bool(scene.still()) and scene.renderer.complete)
+    scene.still_afresh()
     return scene
 
 
@@ -379,6 +380,7 @@ def test_a_foreseen_copy_shows_only_once_it_follows_and_then_as_any_would(
         qtbot.waitUntil(
             lambda scene=scene: not scene.still().isNull() and scene.renderer.complete, timeout=30_000
         )
+        scene.still_afresh()
     monkeypatch.setattr(queues.art, "request", lambda *_: None)
     doors = [replace(each, open=True) for each in document.map.walls.values() if each.kind == "door"]
     document.do("Open", lambda map_: map_.put(*doors))

@@ -43,6 +43,7 @@ def show(render_queues, qtbot):
             if not render_queues.busy and player_scene.renderer.art_arrived():
                 player_scene.hand_out(None)
                 player_scene.still()
+        player_scene.still_afresh()
         found = []
         for focus in focuses:
             player_scene.set_focus(focus)

@@ -17,6 +17,7 @@ from PySide6.QtWidgets import (
 from masume.core.editing.document import Document
 from masume.gui.play.stat_delegate import counter_box
 from masume.gui.play.stat_list import StatList
+from masume.gui.player_view.player_window import PlayerSceneView
 from masume.gui.workspace import Tab
 
 NONE, SHIFT = Qt.KeyboardModifier.NoModifier, Qt.KeyboardModifier.ShiftModifier
@@ -232,4 +233,9 @@ class Driver:
             return view.settled
 
         self.qtbot.waitUntil(complete, timeout=60_000)
+        # A patched frame differs faintly with the order in which the art came.
+        if isinstance(view, PlayerSceneView):
+            view.scene.still_afresh()
+        else:
+            view.renderer.forget_ground()
         return view.grab().toImage()
