@@ -3,7 +3,7 @@
 A script needs to know only these two kinds. Each answer stands for the action that the window's card submits.
 """
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any, Literal, Self
 
@@ -97,16 +97,29 @@ class OpenQuestion:
 
     def to_json(self) -> dict[str, Any]:
         """Returns the question as `masume play` lists it."""
-        data: dict[str, Any] = {"id": self.id, "token": self.token, "kind": "choice"}
-        if self.purpose:
-            data |= {"kind": "roll", "purpose": self.purpose, "dice": list(self.dice)}
-        if self.options:
-            data["options"] = list(self.options)
-        if self.target:
-            data["target"] = self.target
+        data = question_json(self.id, self.token, self.purpose, self.dice, self.options, self.target)
         if self.text:
             data["text"] = self.text
         return data
+
+
+def question_json(
+    question_id: str,
+    token: str | None,
+    purpose: str | None,
+    dice: Iterable[int],
+    options: Collection[str],
+    target: str | None,
+) -> dict[str, Any]:
+    """Returns the keys that `masume play` lists for a question, both to the GM and to a player."""
+    data: dict[str, Any] = {"id": question_id, "token": token, "kind": "choice"}
+    if purpose:
+        data |= {"kind": "roll", "purpose": purpose, "dice": list(dice)}
+    if options:
+        data["options"] = list(options)
+    if target:
+        data["target"] = target
+    return data
 
 
 def open_questions(referee: Referee) -> list[OpenQuestion]:

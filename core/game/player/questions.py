@@ -6,7 +6,7 @@ from typing import Any
 
 from masume.core.errors import Refusal
 from masume.core.game.action import Action, ActionWithRoll, Player, answer_fields
-from masume.core.game.open_questions import OpenQuestion
+from masume.core.game.open_questions import OpenQuestion, question_json
 from masume.core.game.player.known_map import KnownMap
 from masume.core.game.player.question_wording import (
     QuestionWording,
@@ -75,13 +75,7 @@ class PlayerQuestion:
 
     def to_json(self) -> dict[str, Any]:
         """Returns the question as `masume play --as` lists it."""
-        data: dict[str, Any] = {"id": self.id, "token": self.token, "kind": "choice"}
-        if self.purpose:
-            data |= {"kind": "roll", "purpose": self.purpose, "dice": list(self.dice)}
-        if self.options:
-            data["options"] = list(self.options)
-        if self.target:
-            data["target"] = self.target
+        data = question_json(self.id, self.token, self.purpose, self.dice, self.options, self.target)
         return {**data, "text": "\n".join(filter(None, [self.title, self.detail, self.formula]))}
 
 

@@ -403,12 +403,9 @@ class SceneCanvas:
     @contextmanager
     def within(self, outline: AnyOutline) -> Iterator[None]:
         """Keeps only the colours that a block draws inside an outline. The cut is rough."""
-        self.painter.save()
-        self.painter.setClipPath(self.frame.map(path_of(outline)), Qt.ClipOperation.IntersectClip)
-        try:
+        with state_restored(self.painter):
+            self.painter.setClipPath(self.frame.map(path_of(outline)), Qt.ClipOperation.IntersectClip)
             yield
-        finally:
-            self.painter.restore()
 
     @contextmanager
     def clipped_to(self, region: EdgedRegion, grown: float = 0.0) -> Iterator[None]:
