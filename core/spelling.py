@@ -4,6 +4,11 @@ import unicodedata
 from typing import Any
 
 
+def folded(text: str) -> str:
+    """Returns a text without its differences of case and of width."""
+    return unicodedata.normalize("NFKC", text).casefold()
+
+
 def slug(value: Any) -> Any:
     """Returns a word's standard spelling: `Water 2`, `WATER_2` and `ｗａｔｅｒ－２` all give `water-2`."""
     if not isinstance(value, str):

@@ -10,6 +10,7 @@ import shutil
 import subprocess
 import sys
 import tempfile
+import tomllib
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -102,7 +103,8 @@ def _create_prefix() -> None:
 
 def set_up() -> None:
     """Makes the Windows system if the requirements have changed, and installs this checkout in it."""
-    wanted = (ROOT / "pyproject.toml").read_bytes() + CONSTRAINTS.read_bytes()
+    project = tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))["project"]
+    wanted = repr(project).encode() + CONSTRAINTS.read_bytes()
     stamp, digest = WORK / "installed", hashlib.sha256(wanted).hexdigest()
     if not (stamp.exists() and stamp.read_text() == digest):
         shutil.rmtree(WORK, ignore_errors=True)

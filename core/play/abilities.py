@@ -1,6 +1,5 @@
 """This module finds the abilities that a token has, and reads what kind of thing each is."""
 
-import unicodedata
 from collections.abc import Iterable
 from typing import Any
 
@@ -23,7 +22,7 @@ from masume.core.model.tokens import Token
 from masume.core.model.weapons import weapon
 from masume.core.rules.figures import filled, whole_number
 from masume.core.rules.referee import Referee
-from masume.core.spelling import slug
+from masume.core.spelling import folded, slug
 
 
 def abilities_of(referee: Referee, token: Token) -> list[Ability]:
@@ -61,15 +60,15 @@ def in_both_languages(key: str, english: str, japanese: str) -> dict[str, Any]:
     return {key: english, **({f"{key}_ja": japanese} if japanese else {})}
 
 
-def _folded(name: str) -> str:
-    return " ".join(unicodedata.normalize("NFKC", name).casefold().replace("’", "'").split())
+def _name_key(name: str) -> str:
+    return " ".join(folded(name).replace("’", "'").split())
 
 
 def named(abilities: Iterable[Ability], name: str) -> list[Ability]:
     """Returns those of the abilities that have this name, in English or in Japanese."""
     # Older files name a built-in creature's attacks in the language in which it was placed.
-    names = {_folded(name), _folded(_(name))} - {""}
-    return [each for each in abilities if names & {_folded(use_name(each)), _folded(each.name_ja)}]
+    names = {_name_key(name), _name_key(_(name))} - {""}
+    return [each for each in abilities if names & {_name_key(use_name(each)), _name_key(each.name_ja)}]
 
 
 def find_ability(referee: Referee, token: Token, name: str, copy: int = 0) -> Ability | None:

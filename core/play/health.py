@@ -1,7 +1,6 @@
 """This module hurts, heals, kills and revives."""
 
 import re
-import unicodedata
 from collections.abc import Collection, Sequence
 from dataclasses import replace
 
@@ -22,6 +21,7 @@ from masume.core.play.rolls import roll_dice, working
 from masume.core.rules.factors import cause_of
 from masume.core.rules.ruleset import RuleSet
 from masume.core.rules.typed_damage import read_damage
+from masume.core.spelling import folded
 
 SET = Phrase("health.set", "{who:token} has {hp} HP")
 SET_NAMED = Phrase("health.set-named", "{who:token} has {hp} {name:word}")
@@ -176,13 +176,9 @@ def stabilise(context: ActionContext, token_id: str) -> None:
     context.record(replace(token, health=health), STABLE(who=token))
 
 
-def _plain(text: str) -> str:
-    return unicodedata.normalize("NFKC", text).casefold()
-
-
 def sign_of(text: str) -> str:
     """A Japanese input method gives "ー" for the minus key. Further on it is a vowel, as in サンダー."""
-    return _plain(text.strip()[:1]).replace("−", "-").replace("ー", "-")
+    return folded(text.strip()[:1]).replace("−", "-").replace("ー", "-")
 
 
 def adjust(

@@ -1,7 +1,6 @@
 """This module lists the ready-made abilities that a GM can give to a token, and searches lists by name."""
 
 import re
-import unicodedata
 from collections.abc import Callable, Iterable, Sequence
 from typing import NamedTuple, TypeVar
 
@@ -13,6 +12,7 @@ from masume.core.rules.built_in_creatures import SRD_RULES
 from masume.core.rules.likenesses import likenesses
 from masume.core.rules.ruleset import RuleSet
 from masume.core.rules.srd.spells import ShippedAbility, class_features, spells, weapons
+from masume.core.spelling import folded
 
 FoundT = TypeVar("FoundT")
 
@@ -63,8 +63,7 @@ def creature_abilities(creatures: Iterable[Token]) -> list[CatalogueEntry]:
 
 def search_key(text: str) -> str:
     """Returns text without the differences that a search ignores: case, width, punctuation and kana."""
-    folded = unicodedata.normalize("NFKC", text).casefold().translate(_HIRAGANA_AS_KATAKANA)
-    return _PUNCTUATION.sub("", folded)
+    return _PUNCTUATION.sub("", folded(text).translate(_HIRAGANA_AS_KATAKANA))
 
 
 class Searchable(NamedTuple):

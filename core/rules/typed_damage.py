@@ -11,6 +11,7 @@ from masume.core.rules.dice import is_roll
 from masume.core.rules.dice.limits import excerpt
 from masume.core.rules.dice.line import DiceLine, split_line
 from masume.core.rules.ruleset import RuleSet
+from masume.core.spelling import folded
 
 _SEPARATOR = re.compile(r"[,、;]\s*(?:plus\s|and\s)?", re.IGNORECASE)
 _WORD_DAMAGE = re.compile(r"\s*(?:\bdamage|ダメージ)?[.。]?$", re.IGNORECASE)
@@ -28,17 +29,13 @@ def read_damage(rules: RuleSet, text: str, any_type: bool = False) -> tuple[Dama
 
 def damage_type(rules: RuleSet, word: str, any_type: bool = False) -> str:
     """Gives the key of a type that was typed in English or in the user's language."""
-    typed = _plain(_WORD_DAMAGE.sub("", word))
+    typed = folded(_WORD_DAMAGE.sub("", word))
     for kind in rules.damage_types:
-        if typed in (kind, _plain(rules.term(kind)).strip("[]")):
+        if typed in (kind, folded(rules.term(kind)).strip("[]")):
             return kind
     if typed and rules.damage_types and not any_type:
         raise Refusal(_("“{name}” is not a type of damage.").format(name=word), "bad-dice")
     return typed
-
-
-def _plain(text: str) -> str:
-    return unicodedata.normalize("NFKC", text).casefold()
 
 
 def _typed_parts(rules: RuleSet, text: str) -> list[tuple[str, str]]:

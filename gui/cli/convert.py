@@ -1,6 +1,5 @@
 """This module is `masume convert`."""
 
-import unicodedata
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
@@ -16,6 +15,7 @@ from masume.core.formats.native.saving import save_map
 from masume.core.i18n import N_, _
 from masume.core.model.floors import floor_numbers, floor_title
 from masume.core.model.map import STYLES, Map
+from masume.core.spelling import folded
 from masume.gui.cli.common import FILE, check_replaceable, import_options, open_with_warnings
 from masume.gui.cli.output import printable, warn
 
@@ -146,17 +146,17 @@ def _with_floor(map_: Map, export: Export, given: str | None) -> Export:
     """Returns the export of the floor that `--floor` names: all, a number, or else a name."""
     from masume.core.formats.exporters.views import usual_floor
 
-    def folded(name: str) -> str:
-        return " ".join(unicodedata.normalize("NFKC", name).casefold().split())
+    def name_key(name: str) -> str:
+        return " ".join(folded(name).split())
 
     if given is None:
         is_whole = export.holds_all_floors or not map_.floors
         return export if is_whole else export.model_copy(update={"floor": usual_floor(map_, export)})
-    if folded(given) == "all":
+    if name_key(given) == "all":
         return export
     titles = {number: floor_title(map_, number) for number in floor_numbers(map_)}
-    found = [number for number in titles if str(number) == folded(given)]
-    found = found or [number for number, title in titles.items() if folded(title) == folded(given)]
+    found = [number for number in titles if str(number) == name_key(given)]
+    found = found or [number for number, title in titles.items() if name_key(title) == name_key(given)]
     if len(found) != 1:
         floors = _(", ").join(f"{number} {title}" for number, title in titles.items())
         text = _("“{given}” does not name one floor of this map. Give all, or one of: {floors}.")

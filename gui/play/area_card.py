@@ -19,7 +19,7 @@ from masume.core.play import areas
 from masume.core.play.damage import can_roll
 from masume.core.play.rolls import RollAnswer
 from masume.core.play.wording import damage_text
-from masume.core.rules.ability_text.terms import in_language
+from masume.core.rules.ability_text.terms import english_or_japanese
 from masume.core.rules.typed_damage import read_damage
 from masume.gui.play.answers import faces_entry, total_entry, typed_in
 from masume.gui.play.cards import press_likely_button
@@ -251,6 +251,6 @@ class AreaCard(QWidget):
 def area_content(controller: PlayController, question: AreaQuestion) -> CardContent:
     area = controller.map.areas[question.area]
     size = controller.rules.length(area.size)
-    return in_language(area.name, area.name_ja) or f"{name_of('shape', area.shape)} {size}", column(
+    return english_or_japanese(area.name, area.name_ja) or f"{name_of('shape', area.shape)} {size}", column(
         AreaCard(controller, question)
     )

@@ -22,7 +22,7 @@ from masume.core.model.grid import Rect, Spot, Square
 from masume.core.model.map import in_order
 from masume.core.model.names import name_of
 from masume.core.model.walls import Wall
-from masume.core.rules.ability_text.terms import in_language
+from masume.core.rules.ability_text.terms import english_or_japanese
 from masume.gui.edit_dialog import EditDialog
 from masume.gui.play.condition_dialog import EndFields
 from masume.gui.play.controller import PlayController
@@ -110,7 +110,7 @@ def fill_area_menu(controller: PlayController, menu: QMenu, square: Square) -> N
         if area.stays and square in squares:
             menu.addSeparator()
             choices = menu.addMenu(
-                literal(in_language(area.name, area.name_ja) or name_of("shape", area.shape))
+                literal(english_or_japanese(area.name, area.name_ja) or name_of("shape", area.shape))
             )
             choices.addAction(_("Affect those in it"), controller.submitter(AffectArea(area=area.id)))
             choices.addAction(_("Change…"), partial(edit_area, controller, area, None))

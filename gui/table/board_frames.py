@@ -7,7 +7,6 @@ from PySide6.QtCore import QObject, QPointF, Qt, QTimer, Signal
 from PySide6.QtGui import QImage, QPainter
 
 from masume.gui.jobs import start_job
-from masume.gui.player_view.framing import FRAME_METRICS as FRAME_METRICS
 from masume.gui.player_view.invitation_slide import paint_invitation
 from masume.gui.player_view.player_scene import PlayerScene
 from masume.gui.table.picture_store import PictureStore, ServedPicture

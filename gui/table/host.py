@@ -134,8 +134,6 @@ class TableHost(QObject):
             device.queue.decide_move(False)
         self._seats_changed()
 
-    give = admit
-
     def remove(self, seat_id: str) -> None:
         """Turns a device away, or takes its seat from it."""
         self._devices.remove(self._devices.find(seat_id), "removed")

@@ -5,11 +5,10 @@ from PySide6.QtCore import QObject, Signal
 from masume.core.editing.patch import Patch
 from masume.core.editing.undo_guard import UndoGuard
 from masume.core.game.game import Game
-from masume.gui.player_view.framing import CameraPreset
+from masume.gui.player_view.framing import FRAME_METRICS, CameraPreset
 from masume.gui.player_view.player_scene import PlayerScene
 from masume.gui.player_view.preferences import BoardOptions
 from masume.gui.render.render_queue import RenderQueues
-from masume.gui.table.board_frames import FRAME_METRICS
 from masume.gui.table.host import TableHost
 
 

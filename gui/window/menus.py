@@ -1,7 +1,6 @@
 """Builds the menu bar and the searchable command palette from the table of menu actions."""
 
 import re
-import unicodedata
 from dataclasses import replace
 
 from PySide6.QtCore import Qt
@@ -19,6 +18,7 @@ from PySide6.QtWidgets import (
 )
 
 from masume.core.i18n import N_, _
+from masume.core.spelling import folded
 from masume.gui import theme
 from masume.gui.menu_actions import MenuAction, MenuActions, shortcut_text
 from masume.gui.widgets import column, configured
@@ -77,10 +77,6 @@ _NAME = Qt.ItemDataRole.UserRole
 _ACCESS_KEY = re.compile(r"\(&.\)|&")
 
 
-def _folded(text: str) -> str:
-    return unicodedata.normalize("NFKC", text).casefold()
-
-
 class CommandPalette(QDialog):
     """This dialog finds any command by name. Choosing one of the other mode switches to that mode first."""
 
@@ -117,15 +113,15 @@ class CommandPalette(QDialog):
         return self._actions[action.mode].text() if action.mode else _ACCESS_KEY.sub("", menu_title(action))
 
     def _fill(self, text: str) -> None:
-        words = _folded(text).split()
+        words = folded(text).split()
         matching = [
             action
             for action in self._offered
-            if all(word in _folded(f"{action.label} {self._place(action)} {action.name}") for word in words)
+            if all(word in folded(f"{action.label} {self._place(action)} {action.name}") for word in words)
         ]
         self.found.clear()
         for action in sorted(
-            matching, key=lambda action: not _folded(action.label).startswith(" ".join(words))
+            matching, key=lambda action: not folded(action.label).startswith(" ".join(words))
         ):
             made = self._actions[action.name]
             item = QTreeWidgetItem(self.found, [action.label, self._place(action), shortcut_text(made)])

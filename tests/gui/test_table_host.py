@@ -116,7 +116,7 @@ def test_a_removed_device_loses_its_seat_its_pass_and_what_it_had_sent(table):
 
 def test_another_character_replaces_the_first(table):
     hana = table.join("Hana", ["Aria"])
-    table.host.give(hana.seat.id, ["Bram"])
+    table.host.admit(hana.seat.id, ["Bram"])
     table.settle()
     assert [sheet["name"] for sheet in hana.values("sheet")] == ["Bram"]
     assert move(hana, "Aria", [2, 2])["code"] == "not-permitted"
@@ -241,7 +241,7 @@ def test_a_move_waits_for_approval(table):
         assert hana.reply_to(pending["id"])["type"] == outcome and place_of(table, "Aria") == place
         assert not hana.state["status"]["pending"]
     move(hana, "Aria", [3, 3])
-    table.host.give(hana.seat.id, ["Bram"])
+    table.host.admit(hana.seat.id, ["Bram"])
     assert not table.host.move_requests
 
 

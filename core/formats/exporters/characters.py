@@ -12,7 +12,7 @@ from masume.core.model.map import Map
 from masume.core.model.names import name_of
 from masume.core.model.tokens import Token
 from masume.core.rules.ability_text import ability_name
-from masume.core.rules.ability_text.terms import in_language
+from masume.core.rules.ability_text.terms import english_or_japanese
 from masume.core.rules.loading import rules_of
 from masume.core.rules.ruleset import RuleSet, dice_key
 
@@ -78,7 +78,9 @@ def character_of(map_: Map, token: Token, for_players: bool) -> ExportedCharacte
 
 def _own_words(ability: Ability) -> str:
     """Returns an ability's text and its reminders, which are what no roll of the palette can say."""
-    steps = (in_language(step.remind, step.ja) for step in ability.steps if isinstance(step, RemindStep))
+    steps = (
+        english_or_japanese(step.remind, step.ja) for step in ability.steps if isinstance(step, RemindStep)
+    )
     effects = (effect.text for effect in ability.effects if isinstance(effect, ReminderEffect))
     return " ".join(filter(None, dict.fromkeys([ability.text, *steps, *effects])))
 

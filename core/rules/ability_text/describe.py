@@ -43,7 +43,7 @@ from masume.core.rules.ability_text.steps import (
 from masume.core.rules.ability_text.summary import summary_text
 from masume.core.rules.ability_text.tags import only_when, roll_tag_name
 from masume.core.rules.ability_text.targets import is_one_creature, range_text, target_text
-from masume.core.rules.ability_text.terms import Terms, ability_name, capitalised, in_language, listed
+from masume.core.rules.ability_text.terms import Terms, ability_name, capitalised, english_or_japanese, listed
 from masume.core.rules.ruleset import RuleSet
 
 _SENTENCE_ENDS = (".", "!", "?", "。", "！", "？")
@@ -112,7 +112,7 @@ def describe_effects(effects: Sequence[LastingEffect], rules: RuleSet, owner: To
 def describe_step(step: AbilityStep, rules: RuleSet, owner: Token | None = None) -> str:
     """Words one step, whose distances are in the rule set's unit, as a clause."""
     if isinstance(step, RemindStep):
-        return in_language(step.remind, step.ja)
+        return english_or_japanese(step.remind, step.ja)
     return capitalised(steps_text([step], Terms(rules, owner)))
 
 
@@ -185,7 +185,7 @@ def _step_reminders(steps: Iterable[AbilityStep], terms: Terms, template: str) -
     """Yields each reminder among the steps, led by the outcome of the nearest roll that it hangs on."""
     for step in steps:
         if isinstance(step, RemindStep):
-            text = in_language(step.remind, step.ja)
+            text = english_or_japanese(step.remind, step.ja)
             if step.when or step.unless:
                 text = only_when(text.rstrip(".。"), step.when, step.unless, terms)
             yield template.format(clause=text)

@@ -49,7 +49,7 @@ from masume.core.rules.ability_text.terms import (
     all_of,
     any_of,
     counter_name,
-    in_language,
+    english_or_japanese,
     in_turn,
     listed,
     uncapitalised,
@@ -415,7 +415,7 @@ def _short_choice(step: ChooseStep, terms: Terms) -> str:
             options.append(all_of(used_text(each, terms) for each in choice.do if isinstance(each, UseStep)))
         else:
             name, clause = (
-                uncapitalised(in_language(choice.name, choice.name_ja)),
+                uncapitalised(english_or_japanese(choice.name, choice.name_ja)),
                 steps_text(choice.do, terms),
             )
             options.append(clause if name.casefold() in clause.casefold() else with_details(clause, [name]))
@@ -457,7 +457,7 @@ def _with_damage_type(part: Any, damage_type: str) -> Any:
 
 
 def choice_text(choice: Choice, terms: Terms, target: Targeting | None = None) -> str:
-    name, clause = in_language(choice.name, choice.name_ja), steps_text(choice.do, terms, target)
+    name, clause = english_or_japanese(choice.name, choice.name_ja), steps_text(choice.do, terms, target)
     if name and clause:
         return _("{when}: {clause}").format(when=name, clause=clause)
     return name or clause or _("see the reminder")

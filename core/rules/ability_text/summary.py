@@ -28,7 +28,7 @@ from masume.core.rules.ability_text.steps import (
     used_text,
 )
 from masume.core.rules.ability_text.targets import shape_text
-from masume.core.rules.ability_text.terms import Terms, capitalised, in_language, listed
+from masume.core.rules.ability_text.terms import Terms, capitalised, english_or_japanese, listed
 
 _MOST_PARTS = 4
 
@@ -70,7 +70,7 @@ def _parts(steps: Sequence[AbilityStep], terms: Terms) -> Iterator[str]:
             case UseStep():
                 yield used_text(step, terms)
             case ChooseStep():
-                names = [in_language(choice.name, choice.name_ja) for choice in step.choose]
+                names = [english_or_japanese(choice.name, choice.name_ja) for choice in step.choose]
                 yield from (
                     [" / ".join(names)]
                     if all(names) and not is_short_choice(step)

@@ -99,14 +99,14 @@ _SUBTYPES = {
 _TYPE_WORD = re.compile("|".join(rf"\b{word}\b" for word in (*CREATURE_TYPES, *_SUBTYPES)))
 
 
-def in_language(english: str, japanese: str) -> str:
+def english_or_japanese(english: str, japanese: str) -> str:
     """Returns the one of two texts that is in the user's language, or the only one that is given."""
     return (japanese or english) if language() == "ja" else (english or japanese)
 
 
 def ability_name(ability: Ability, rules: RuleSet) -> str:
     """Returns the ability's name in the user's language. A nameless attack is called after its kind."""
-    if name := in_language(ability.name, ability.name_ja):
+    if name := english_or_japanese(ability.name, ability.name_ja):
         return name
     if attack := ability.attack_step:
         return name_of("attack", attack.kind or "melee")
@@ -252,12 +252,16 @@ class Terms:
             term = self.word(name)
             return f"{term}状態" if term.endswith(("た", "ない")) else term
         if slug(name) in _COMMON_CONDITIONS:
-            return in_language(slug(name), name_ja or _(_COMMON_CONDITIONS[slug(name)]))
+            return english_or_japanese(slug(name), name_ja or _(_COMMON_CONDITIONS[slug(name)]))
         if name_ja:
-            return in_language(self.word(name), name_ja)
+            return english_or_japanese(self.word(name), name_ja)
         steps = (step for ability in self._abilities for step in _conditions_put_on(ability))
         named = next((step for step in steps if step.name_ja and slug(step.apply) == slug(name)), None)
-        return in_language(named.apply, named.name_ja) if named else self.ability(name) or self.word(name)
+        return (
+            english_or_japanese(named.apply, named.name_ja)
+            if named
+            else self.ability(name) or self.word(name)
+        )
 
     def ability(self, name: str) -> str:
         """Returns the name of the ability that another one refers to, or an empty text if there is none."""
@@ -268,7 +272,7 @@ class Terms:
             found = next((each for each in features if slug(each.name) == slug(name)), None)
         if found is None and self.rules.more_stats:
             found = find_spell(name.replace("-", " "))
-        return in_language(found.name or name, found.name_ja) if found else ""
+        return english_or_japanese(found.name or name, found.name_ja) if found else ""
 
     def length(self, distance: float) -> str:
         """Words a distance that is in the rule set's unit."""
