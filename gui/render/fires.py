@@ -62,7 +62,7 @@ def _cheeks(prop: Feature) -> tuple[tuple[Spot, Spot], ...]:
     """Returns the back and the sides of a fireplace, which shines only out of its front."""
     if prop.prop not in _FIREPLACES:
         return ()
-    return tuple(pairwise(_on_map(prop, [(-0.9, 0.3), (-0.9, -0.9), (0.9, -0.9), (0.9, 0.3)])))
+    return tuple(pairwise(_on_map(prop, [(-0.88, 0.3), (-0.88, -1.05), (0.88, -1.05), (0.88, 0.3)])))
 
 
 def _fires_near(map_: Map, near: Rect, props: bool) -> Iterator[Fire]:
@@ -72,7 +72,7 @@ def _fires_near(map_: Map, near: Rect, props: bool) -> Iterator[Fire]:
         if left < x < right and top < y < bottom and (light := prop.light):
             # A lantern lights as far as a hearth by the rules, but should not look as if it did.
             radius = min(max(light.bright, light.dim), 1.5 + 2.6 * max(size), FIRE_REACH)
-            yield Fire((x, y), radius, min(1.2, 0.5 + 0.35 * max(size)), light.colour, _cheeks(prop))
+            yield Fire((x, y), radius, min(1.1, 0.5 + 0.025 * max(size) ** 4), light.colour, _cheeks(prop))
     for lamp in map_.lights.values():
         if not lamp.owner and left < lamp.at[0] < right and top < lamp.at[1] < bottom:
             shines = lamp.on and not (lamp.only_in_dark and map_.options.light == "bright")

@@ -52,7 +52,7 @@ def _tint(colour: str) -> FloatField:
     """Returns a colour's blue, green and red. A pale light is made dimmer, or it would bleach the art."""
     tint = np.array(channels(colour)[2::-1], np.float32)[:, None, None] / 255
     # It is deepened, since pale things take less of its strongest part.
-    tint += 0.22 * (tint - tint.max())
+    tint += 0.12 * (tint - tint.max())
     return np.asarray(tint / max(1.0, float(tint.sum()) / 1.7) ** 2, np.float32)
 
 

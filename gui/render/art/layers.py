@@ -1,9 +1,10 @@
 """Paints the layers of a scene, in order."""
 
+import numpy as np
 from PySide6.QtGui import QImage
 
 from masume.core.model.laid_rules import squares_of
-from masume.core.model.layers import Surface
+from masume.core.model.layers import GroundMaterial, Surface
 from masume.gui.render.art.built.painted_bridges import paint_crossings
 from masume.gui.render.art.built.structures import (
     paint_gangplanks,
@@ -20,12 +21,16 @@ from masume.gui.render.art.land.kerbs import paint_kerbs
 from masume.gui.render.art.land.painting import paint_land, shape_land
 from masume.gui.render.art.lighting import light_scene
 from masume.gui.render.art.own_pictures import paint_own_props
+from masume.gui.render.art.props.footing import FROZEN
 from masume.gui.render.art.props.painting import paint_props
 from masume.gui.render.art.rock import paint_rock
 from masume.gui.render.art.rule_marks import grid_lines
 from masume.gui.render.art.scene_canvas import SceneCanvas
 from masume.gui.render.art.symbols import paint_symbols, paint_symbols_on_props
 from masume.gui.render.scene import LIGHT_REACH, MARGIN
+
+_TINTED_GRIDS = ((FROZEN, "#34466c", 1.05), ((GroundMaterial.SEA,), "#8cd0d8", 0.36))
+"""On these materials the grid has a colour and a strength of its own."""
 
 
 def paint_lit(image: QImage, canvas: SceneCanvas) -> None:
@@ -68,8 +73,13 @@ def _paint_grid(canvas: SceneCanvas) -> None:
     for shape in canvas.scene.shapes if canvas.scene.look.grid else ():
         if shape.kind in ("room", "quay", "hull"):
             lined |= squares_of(shape, area)
-    grid_lines(canvas, ~lined, canvas.palette.line, 1.5 if canvas.ink else 1.0)
-    grid_lines(canvas, lined, canvas.palette.line, 1.7 if canvas.ink else 2.1)
+    plain = ~lined
+    for materials, colour, strength in () if canvas.ink else _TINTED_GRIDS:
+        tinted = plain & np.isin(terrain.material, materials)
+        grid_lines(canvas, tinted, colour, strength)
+        plain &= ~tinted
+    grid_lines(canvas, plain, canvas.palette.line, 1.5 if canvas.ink else 1.0)
+    grid_lines(canvas, lined, canvas.palette.line, 1.7 if canvas.ink else 2.2)
 
 
 def _paint_raised(canvas: SceneCanvas) -> None:

@@ -35,8 +35,8 @@ _CARRIED = 1.0
 """What hangs higher than this is on a mast or a crane, and does not dip where it juts over the sea."""
 
 # Each of these gives blue, green and red.
-_IN_SHADOW = (0.28, 0.4, 0.46)
-_IN_SHADOW_ON_SNOW = (0.2, 0.37, 0.45)
+_IN_SHADOW = (0.25, 0.36, 0.4)
+_IN_SHADOW_ON_SNOW = (0.19, 0.34, 0.4)
 _IN_NOOKS = (0.86, 0.98, 1.0)
 _INDOORS = (0.12, 0.11, 0.08)
 _DAYLIGHT: dict[Setting, float] = {"wilderness": 1.04, "dungeon": 0.96, "cave": 0.98}
@@ -60,7 +60,7 @@ def light_scene(image: QImage, scene: TerrainScene, sheet: HeightSheet, art_cach
     if (snowy := _snow(scene.surroundings(), sheet.samples)) is not None:
         # A winter sun is low, and snow throws its light back into every nook.
         shadow += (_shade(sheet, solid, hanging, rim - 1, _WINTER_SHADOW_LENGTH)[0] - shadow) * snowy[wider]
-        nook *= 1 - 0.42 * snowy[wider]
+        nook *= 1 - 0.44 * snowy[wider]
         snow = snowy[shown]
     shadow, nook = _softened(shadow), nook[1:-1, 1:-1]
     glow = _softened((glowing[wider] > np.maximum(solid[wider] - 0.5, 0.04)).astype(np.float32))
@@ -69,7 +69,9 @@ def light_scene(image: QImage, scene: TerrainScene, sheet: HeightSheet, art_cach
     if fires is not None:
         around = slice(per_square - 1, 1 - per_square)
         fires = fires[:, around, around] * smoothstep(FIRE_HEIGHT + 0.4, FIRE_HEIGHT + 0.1, solid[shown])
-    paper = (1 + mottling_over(scene.area, per_square, art_cache) * (1 - 0.5 * snow)) * _WHITE
+        fires *= 1 - 0.75 * snow
+    # Snow is so pale that full daylight, or a fire, would leave nothing of its drifts.
+    paper = (1 - 0.035 * snow + mottling_over(scene.area, per_square, art_cache) * (1 - 0.5 * snow)) * _WHITE
     light = np.empty((*shadow.shape, 4), np.uint8)
     light[..., 3] = 255
     for channel in range(3):
@@ -190,8 +192,8 @@ def _lit_values() -> NDArray[np.uint8]:
     """
     light, value = np.arange(256)[:, None] / _WHITE, np.arange(256) / 255
     lit = value * (light + np.maximum(1 - light, 0) * 0.1 * smoothstep(0.68, 0.92, value))
-    lit -= value * np.maximum(light - 1.1, 0) * 0.62 * smoothstep(0.4, 0.85, value)
-    eased = np.where(lit > 0.93, 0.93 + 0.07 * np.tanh((lit - 0.93) / 0.07), lit)
+    lit -= value * np.maximum(light - 1.1, 0) * 0.4 * smoothstep(0.4, 0.85, value)
+    eased = np.where(lit > 0.9, 0.9 + 0.1 * np.tanh((lit - 0.9) / 0.1), lit)
     return np.asarray(eased * 255 + 0.5, np.uint8).ravel()
 
 

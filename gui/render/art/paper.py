@@ -13,11 +13,11 @@ _PAPER_PERIOD = 12
 _TREMOR_PERIOD = 3
 _SMALLEST_TREMBLING = 68
 """With fewer pixels a square the tremor would not show."""
-_TREMOR = 0.03
-_MOST_TREMOR = 0.62
+_TREMOR = 0.042
+_MOST_TREMOR = 1
 """No colour is moved further than this many pixels."""
-_SHIFT = 6
-"""A tremor is a whole number, in which a pixel counts half of two to this power."""
+_SHIFT = 5
+"""A tremor is a whole number, in which a pixel counts two to this power."""
 _ROWS = 16
 
 
@@ -43,14 +43,28 @@ def _tremor(pixels: int) -> NDArray[np.int8]:
     samples = Samples(Rect(0, 0, _TREMOR_PERIOD, _TREMOR_PERIOD), pixels)
     pushes = []
     for seed, places in enumerate((samples.ys, samples.xs)):
-        push = (samples.cloud(0.4, seed + 1, 3, period=_TREMOR_PERIOD) - 0.5) * _TREMOR * pixels
-        free = smoothstep(1 / pixels, 0.1, 0.5 - np.abs(places % 1 - 0.5))
-        pushes.append(np.rint(push.clip(-_MOST_TREMOR, _MOST_TREMOR) * free * 2 ** (_SHIFT - 1)))
+        push = (samples.cloud(0.36, seed + 1, 2, period=_TREMOR_PERIOD) - 0.5) * _TREMOR * pixels
+        free = smoothstep(1 / pixels, 0.07, 0.5 - np.abs(places % 1 - 0.5))
+        pushes.append(np.rint(push.clip(-_MOST_TREMOR, _MOST_TREMOR) * free * 2**_SHIFT))
     return np.array(pushes, np.int8).repeat(4, axis=2)
 
 
+def _pushed(
+    before: NDArray[np.int16], here: NDArray[np.int16], after: NDArray[np.int16], push: NDArray[np.int8]
+) -> NDArray[np.int16]:
+    """Returns the values that lie `push` further along the parabola through three neighbours."""
+    moved = (before + after - here - here) * push
+    moved >>= _SHIFT
+    moved += after - before
+    moved *= push
+    moved += 1 << _SHIFT
+    moved >>= _SHIFT + 1
+    moved += here
+    return moved.clip(0, 255, out=moved)
+
+
 def tremble(image: QImage, area: Rect, cache: ArtCache) -> None:
-    """Bends the lines of an area's image by under a pixel, by following the slope of its colours."""
+    """Bends the lines of an area's image by up to a pixel."""
     pixels = image.width() // area.width
     if pixels < _SMALLEST_TREMBLING:
         return
@@ -61,9 +75,5 @@ def tremble(image: QImage, area: Rect, cache: ArtCache) -> None:
     for top in range(0, len(colours), _ROWS):
         band = before[top : top + _ROWS + 2].astype(np.int16)
         down, across = pushes.take(np.arange(len(band) - 2) + top + area.y * pixels, 1, mode="wrap")
-        moved = (band[2:, 4:-4] - band[:-2, 4:-4]) * down
-        moved += (band[1:-1, 8:] - band[1:-1, :-8]) * across
-        moved += 1 << _SHIFT - 1
-        moved >>= _SHIFT
-        moved += band[1:-1, 4:-4]
-        colours[top : top + _ROWS] = moved.clip(0, 255, out=moved)
+        band[1:-1, 4:-4] = _pushed(band[:-2, 4:-4], band[1:-1, 4:-4], band[2:, 4:-4], down)
+        colours[top : top + _ROWS] = _pushed(band[1:-1, :-8], band[1:-1, 4:-4], band[1:-1, 8:], across)

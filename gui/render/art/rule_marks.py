@@ -7,6 +7,7 @@ from masume.core.model.grid import Spot
 from masume.core.model.layers import Mask, Obstacle, Surface
 from masume.core.model.names import signed
 from masume.gui.render.art.colours import BLACK, CREAM, INK, OUTLINE, WARM, WHITE, faded
+from masume.gui.render.art.noise import Chance
 from masume.gui.render.art.numerals import numerals
 from masume.gui.render.art.pen import Pen
 from masume.gui.render.art.scene_canvas import SceneCanvas
@@ -14,12 +15,24 @@ from masume.gui.render.art.shapes import box, centred_box, lettering, oval, wave
 from masume.gui.render.art.sprite_pen import WEIGHT, SpritePen, sprite
 
 MARKED_SURFACES = (Surface.UNEVEN, Surface.ROUGH, Surface.WATER_1, Surface.WATER_2, Surface.WATER_3)
+_WAVER = 0.017
+"""A grid line in the illustrated style strays this far."""
+_SMALLEST_WAVERING = 68
+"""With fewer pixels a square a wavering line would only look blurred."""
 
 
 def grid_lines(canvas: SceneCanvas, mask: Mask, colour: str, strength: float = 1.0) -> None:
     """Rules the mask's squares, if the look has a grid. Block lines are heavier."""
     if canvas.scene.look.grid:
         canvas.stamp_blocks(_ruled, mask, colour, strength)
+
+
+def hand_ruled(width: float, variant: int, wavering: bool = True) -> list[Spot]:
+    """Returns the outline of a grid line just inside the left side of the square from (0, 0) to (1, 1)."""
+    rng = Chance(variant, 5)
+    inset = [0.5, *(rng.uniform(0, 1) ** 1.3 * 1.15 for _ in range(3)), 0.5]
+    side = [(part * _WAVER * wavering, step / 4) for step, part in enumerate(inset)]
+    return [*side, *((x + width, y) for x, y in reversed(side))]
 
 
 @sprite(0.5)
@@ -32,8 +45,10 @@ def _ruled(pen: SpritePen, column: int, row: int, colour: str, strength: float) 
         with pen.frame(swap=swap):
             if painted:
                 # A pale twin keeps the line in sight on a dark floor.
-                pen.fill(box(width - 0.5, -0.5, width, 1), faded(WARM, min(strength, 1) * 0.09))
-                pen.fill(box(-0.5, -0.5, width, 1), faded(colour, strength * (0.19 if odd else 0.23)))
+                line = hand_ruled(width, column + 2 * row + 4 * swap, pen.pixels >= _SMALLEST_WAVERING)
+                pen.fill([(x + width - 0.5, y - 0.5) for x, y in line], faded(WARM, min(strength, 1) * 0.09))
+                alpha = strength * (0.21 if odd else 0.24)
+                pen.fill([(x - 0.5, y - 0.5) for x, y in line], faded(colour, alpha))
                 continue
             pen.fill(box(-0.5, -0.5, width, 1), faded(colour, strength * (0.28 if odd else 0.42)))
             if odd:

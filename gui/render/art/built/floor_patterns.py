@@ -72,7 +72,7 @@ def tiles(pen: Pen) -> None:
         for column in range(row % 2, 16, 2):
             rng = Chance(column, row, 5)
             corners = [polar(turn * tau / 4, 0.238, (column / 4, row / 4)) for turn in range(4)]
-            colour = vary(("#b47c5c", "#d2bc98")[row % 2], rng, 0.09)
+            colour = vary(("#b0785a", "#c8b494")[row % 2], rng, 0.07)
             dressed_stone(pen, rng, chipped(rng, corners, 0.005, 0.025), colour, 0.012, 0)
 
 
@@ -116,13 +116,13 @@ def cobble_corners() -> list[StoneCorners]:
 
 
 def cobbles(pen: Pen) -> None:
-    cells = shapely.buffer([shapely.Polygon(cell) for cell in cobble_corners()], -0.011).tolist()
+    cells = shapely.buffer([shapely.Polygon(cell) for cell in cobble_corners()], -0.008).tolist()
     for index, cell in enumerate(cells):
         rng, corners = Chance(index, 6), shapely.get_coordinates(cell)[:-1].tolist()
         x, y = (part * tau / COBBLE_PERIOD for part in corners[0])
         drift = 0.3 + 0.15 * sin(2 * x + sin(y)) + 0.15 * sin(y * 2 + 2 * sin(x))
-        colour = vary(ramp_colour(_COBBLE_COLOURS, drift + rng.random() * 0.4), rng, 0.1)
-        dressed_stone(pen, rng, rounded(corners, 0.07), colour, 0.028, 0.6, tone(colour, -0.58))
+        colour = vary(ramp_colour(_COBBLE_COLOURS, drift + rng.random() * 0.4), rng, 0.07)
+        dressed_stone(pen, rng, rounded(corners, 0.065), colour, 0.021, 0.6, tone(colour, -0.52))
 
 
 def frosted_stones(pen: Pen, stones: Callable[[], list[StoneCorners]]) -> None:

@@ -19,7 +19,7 @@ from masume.core.model.shapes import Shape
 from masume.gui.render.art.built import floor_patterns as patterns
 from masume.gui.render.art.built.floor_outlines import painted_outlines
 from masume.gui.render.art.built.floor_patterns import COBBLE_PERIOD, PERIOD, PLANK_PERIOD, StoneCorners
-from masume.gui.render.art.built.stonework import rectangle, rounded
+from masume.gui.render.art.built.stonework import rounded
 from masume.gui.render.art.built.surroundings import is_snowy
 from masume.gui.render.art.colours import OUTLINE, WARM, channels
 from masume.gui.render.art.drawing import FORMAT
@@ -27,6 +27,7 @@ from masume.gui.render.art.fields import Samples, point_noise, smoothstep, squar
 from masume.gui.render.art.noise import Chance, place_hashes
 from masume.gui.render.art.own_pictures import lay_own_ground
 from masume.gui.render.art.pen import Pen, PenFunction, path_of
+from masume.gui.render.art.rule_marks import hand_ruled
 from masume.gui.render.art.scene_canvas import SceneCanvas
 from masume.gui.render.art.shapes import oval, polar, turned
 from masume.gui.render.painter_state import state_restored
@@ -260,8 +261,9 @@ def paint_any_floor(
 
 def _grid_square(pen: Pen) -> None:
     for offset, colour, alpha in ((0.0125, WARM, 0.16), (0, OUTLINE, 0.4)):
-        for line in ((offset, 0, offset + 0.014, 1), (0, offset, 1, offset + 0.014)):
-            pen.fill(rectangle(*line), colour, 1 if pen.ink and not offset else alpha)
+        line = [(x + offset, y) for x, y in hand_ruled(0.014, 0, not pen.ink)]
+        for outline in (line, [(y, x) for x, y in line]):
+            pen.fill(outline, colour, 1 if pen.ink and not offset else alpha)
 
 
 def paint_grid_over(canvas: SceneCanvas, outline: BaseGeometry) -> None:

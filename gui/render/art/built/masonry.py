@@ -18,7 +18,7 @@ from masume.gui.render.art.pen import Pen
 from masume.gui.render.art.shapes import cloud, polar
 
 _STONE: Ramp = ("#94949a", "#a39d92", "#ada290", "#b4a48a")
-_RUIN_STONE = "#968a7a"
+_RUIN_STONE = "#9c9286"
 
 
 class Masonry(NamedTuple):
@@ -129,7 +129,7 @@ def ruin(pen: Pen, rng: Chance, section: WallSection) -> None:
             with pen.at(*line.at(along, side), rng.off(90)):
                 _fallen_stone(pen, rng, (0.18 * size, 0.12 * size), vary(_RUIN_STONE, rng, 0.14), 0.18 * size)
     for layer in range(3):
-        half, colour = 0.29 - layer * 0.03, tone(_RUIN_STONE, layer * 0.17 - 0.22)
+        half, colour = 0.29 - layer * 0.012, tone(_RUIN_STONE, layer * 0.17 - 0.22)
         short = [
             layer * rng.uniform(0.2, 0.38) if end else -0.2 * (kind == "corner")
             for end, kind in zip(broken, section.ends, strict=True)

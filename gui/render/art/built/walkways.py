@@ -102,9 +102,13 @@ def _paint_planked(canvas: SceneCanvas, shape: Shape, colour: str) -> None:
 
 
 def _pile(pen: Pen, variant: int) -> None:
-    pen.line(oval((0, 0), 0.19), OUTLINE, 5.5)
-    pen.line(oval((0, 0), 0.19), HEMP, 2.6)
-    round_post(pen, Chance(variant, 27), 0.16, "#9a8262", 0.5)
+    rng = Chance(variant, 27)
+    radius = rng.uniform(0.145, 0.175)
+    with pen.at(rng.off(0.025), rng.off(0.025)):
+        pen.line(oval((0, 0), radius + 0.028), OUTLINE, 4.4)
+        pen.line(oval((0, 0), radius + 0.028), tone(HEMP, -0.12), 2.3)
+        with pen.at(rng.off(0.018), rng.off(0.018), rng.off(180)):
+            round_post(pen, rng, radius, "#9a8262", 0.5)
 
 
 def _pile_places(shape: Shape) -> list[Spot]:
@@ -138,7 +142,7 @@ def paint_pier(canvas: SceneCanvas, shape: Shape) -> None:
     # Its piles stand so close that its shadow is a solid's.
     raise_to(canvas, shape.outline | shapely.MultiPoint([*piles]).buffer(0.21), _deck_height(shape))
     for at, index in piles.items():
-        canvas.place(_pile, at, index % 5)
+        canvas.place(_pile, at, index % 9)
 
 
 def _sides(shape: Shape, inset: float) -> BaseGeometry:

@@ -297,8 +297,8 @@ WALL_LOOKS: dict[WallMaterial | Edging, WallLook] = {
     "hedge": WallLook(
         _hedge, _hedge_post, 0.27, 1.25, ("corner",), height=0.85, threshold=False, in_pieces=True
     ),
-    "planks": WallLook(_boards, _frame_post, 0.13, 2, _EVERY_END, height=0.85),
-    "timber": WallLook(_timber_frame, _frame_post, 0.15, 2, _EVERY_END),
+    "planks": WallLook(_boards, _frame_post, 0.13, 1.5, _EVERY_END, height=0.85),
+    "timber": WallLook(_timber_frame, _frame_post, 0.15, 1.5, _EVERY_END),
     "palisade": WallLook(
         _palisade, _stake, 0.15, 1.25, ("corner", "loose"), height=1.15, threshold=False, in_pieces=True
     ),

@@ -113,7 +113,7 @@ def round_post(pen: Pen, rng: Chance, radius: float, colour: str, height: float)
     """Draws the top of a log, with its rings and a split."""
 
     def ring(size: float) -> QPainterPath:
-        return rounded([polar(step * tau / 9, size * (1.05 + rng.off(0.06))) for step in range(9)], size)
+        return rounded([polar(step * tau / 9, size * (1.05 + rng.off(0.1))) for step in range(9)], size)
 
     pen.solid(ring(radius), vary(colour, rng), height, 1.6, radius * 0.2)
     if pen.fine:
@@ -147,8 +147,8 @@ def snow_cap(pen: Pen, rng: Chance, centres: Sequence[Spot], radius: float) -> N
 def cross_plank(pen: Pen, length: float, width: float, colour: str, variant: int, snowy: bool) -> None:
     """Draws one plank of a walkway that runs along x. A few are newer, and paler, than the rest."""
     rng = Chance(variant, 31)
-    colour = vary(colour if variant % 8 else mix(colour, PINE, 0.55), rng, 0.19)
-    ends = [(rng.off(0.008), side * length / 2 + rng.off(0.11)) for side in (-1, 1)]
+    colour = vary(colour if variant % 8 else mix(colour, PINE, 0.55), rng, 0.13)
+    ends = [(rng.off(0.016), side * length / 2 + rng.off(0.08)) for side in (-1, 1)]
     beam(pen, rng, (ends[0], ends[1]), width, colour, None, 1.2)
     reach = max(length / 2 - 0.2, length / 4)
     nails(pen, [(shift, side * reach + shift) for side in (-1, 1) for shift in (-0.03, 0.03)])

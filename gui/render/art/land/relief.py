@@ -134,7 +134,7 @@ class Relief:
         near = np.abs(edge) < _SURVEYED - 0.01
         if edge.min() > _SURVEYED - 0.01:
             return
-        edge += (survey.cloud(1.3, 28, 2) - 0.5) * 0.75
+        edge += (survey.cloud(1.3, 28, 2) - 0.5) * 0.7 + (survey.cloud(0.5, 30, 1) - 0.5) * 0.3
         inside = smoothstep(0.4, -0.6, edge)
         self.sloping *= 1 - inside
         if ramp and shape.end_level is not None:
@@ -144,7 +144,7 @@ class Relief:
             own[near] += along * (shape.end_level - level)
             self.sloping[near] += inside[near] * smoothstep(0.5, 0.38, np.abs(along - 0.5))
             self.bowed[near] = shapely.distance(shape.line, points) ** 2 * 0.65 / max(shape.width, 2)
-        drop, swell = own - self.levels, (0.85 + 0.3 * survey.cloud(0.9, 42, 1)) * near
+        drop, swell = own - self.levels, (0.74 + 0.5 * survey.cloud(0.9, 42, 1)) * near
         outward = face_width(drop, LEAST_DROP, swell)
         # A ramp that starts a little way back from a lip needs no cutting.
         inward = np.minimum(face_width(-drop, 0.9 if ramp else LEAST_DROP, swell), 0.5 if ramp else 1.5)

@@ -49,18 +49,18 @@ def paint_ruts(canvas: SceneCanvas, layout: GroundLayout, ground: NaturalGround)
             and not layout.snowy.all()
             and canvas.palette.setting == "wilderness"
         ):
-            crown = washes.enlarged(smoothstep(0.3, 0, middle) * whole * (1 - layout.snowy) * 0.8)
+            crown = washes.enlarged(smoothstep(0.27, 0, middle) * whole * (1 - layout.snowy) * 0.8)
             washes.add(
-                ramp_colour(GRASS.colours, 0.52), crown * smoothstep(-0.08, 0.01, washes.repeated(_patchy))
+                ramp_colour(GRASS.colours, 0.47), crown * smoothstep(-0.03, 0.02, washes.repeated(_patchy))
             )
-        aside = washes.enlarged(middle - _gauge(road) + (survey.cloud(1.2, 15, 2) - 0.5) * 0.11)
-        aside += washes.repeated(tones.fray) * 0.03
-        deep = washes.enlarged((0.45 + 0.55 * smoothstep(0.3, 0.6, survey.cloud(1.1, 16, 2))) * whole)
+        aside = washes.enlarged(middle - _gauge(road) + (survey.cloud(1.2, 15, 3) - 0.5) * 0.24)
+        aside += washes.repeated(tones.waver) * 0.07
+        deep = washes.enlarged((0.3 + 0.7 * smoothstep(0.28, 0.58, survey.cloud(1.3, 16, 3))) * whole)
         # A rut has a flat bed and steep sides, and is narrower where it is shallow.
-        groove = smoothstep(0.028, -0.028, np.abs(aside) - deep * 0.085) * deep
-        lit = washes.samples.hillshade(groove * -0.05)
-        washes.add(tone(colour, -0.6), groove * 0.42 - np.minimum(lit, 0) * 0.7)
-        washes.add(tone(colour, 0.58), lit * 1.0)
+        groove = smoothstep(0.045, -0.045, np.abs(aside) - deep * 0.09) * deep
+        lit = washes.samples.hillshade(groove * -0.07)
+        washes.add(tone(colour, -0.52), groove * 0.55 - np.minimum(lit, 0) * 0.55)
+        washes.add(tone(colour, 0.58), lit * 0.9)
         washes.lay()
     for road in roads if canvas.fine else ():
         place_along(canvas, wheel_marks if road.look == "ruts" else footprints, road, 1, colour)
@@ -108,7 +108,7 @@ def paint_snow_trails(canvas: SceneCanvas, layout: GroundLayout) -> None:
     if not (washes := Washes.over(canvas, survey, (layout.trodden < 0.3) & (layout.snowy > 0))):
         return
     edge = washes.enlarged(layout.trodden + 0.08) + washes.repeated(tones.waver) * 0.33
-    trough, mud = smoothstep(0.04, -0.04, edge), washes.repeated(_patchy) * 0.7 + 0.17 - edge.clip(-0.3)
+    trough, mud = smoothstep(0.04, -0.04, edge), washes.repeated(_patchy) * 0.95 + 0.15 - edge.clip(-0.3)
     lit = washes.samples.hillshade(trough * -0.05)
     with washes.layer():
         washes.add("#a4aec4", trough * 0.45)

@@ -25,12 +25,12 @@ from masume.gui.render.art.scene_canvas import SceneCanvas
 from masume.gui.render.art.shapes import anywhere, between, cloud, polar, spokes, turned
 from masume.gui.render.painter_state import state_restored
 
-_ROW = 0.55
+_ROW = 0.62
 """A cliff has a row of slabs for each so many squares of its width."""
 _NARROW = 0.7
 _SLAB_REACH = 1.6
 _LIP = -0.09
-_SNOW_RIM = "#b8c8e0"
+_SNOW_RIM = "#b4c6e0"
 _LIP_INK = "#26222e"
 
 
@@ -58,8 +58,8 @@ class _PlacedSlab(NamedTuple):
 @cache
 def _ledge(size: float, variant: int) -> list[Spot]:
     rng = Chance(size, variant)
-    points = [polar(angle, size * rng.uniform(0.82, 1.18)) for angle in spokes(6 + variant % 2, rng, 0.3)]
-    return turned([(x * 0.56, y * 1.14) for x, y in points], rng.off(0.24))
+    points = [polar(angle, size * rng.uniform(0.82, 1.18)) for angle in spokes(6 + variant % 3, rng, 0.3)]
+    return turned([(x * 0.62, y * 1.1) for x, y in points], rng.off(0.22))
 
 
 @cache
@@ -80,14 +80,14 @@ def _draw_slab(pen: Pen, slab: Slab) -> None:
     span, own = 0.55 if slab.tall else 0.7, rng.off(0.09)
 
     def rock(light: float, down: float) -> str:
-        lit = light - down * 0.38 + pen.facing(0) * 0.04 - (0 if slab.snowy else 0.06) + own
-        shaded = min(1, down) * (0.42 if slab.tall else 0.26) + 0.05 - pen.facing(0) * 0.05
+        lit = light - down * 0.33 + pen.facing(0) * 0.04 - (0 if slab.snowy else 0.06) + own
+        shaded = min(1, down) * (0.4 if slab.tall else 0.26) + 0.03 - pen.facing(0) * 0.05
         colour = mix(mix(ramp_colour(ramp, lit), tint, 0.16), shade, shaded)
         return mix(colour, pen.palette.void, min(1, 0.36 + down * 0.5)) if slab.sunken else colour
 
     # A slab darkens those that it overhangs, in nooks too small for the height sheet.
-    for shift in (0.2, 0.11, 0.05) if slab.tall else (0.07, 0.03):
-        pen.fill(body.translated(shift * (0.7 + pen.sun[0] * 0.4), shift * pen.sun[1] * 0.5), "#141c48", 0.21)
+    for shift in (0.12, 0.08, 0.04) if slab.tall else (0.05, 0.025):
+        pen.fill(body.translated(shift * (0.7 + pen.sun[0] * 0.4), shift * pen.sun[1] * 0.5), "#141c48", 0.16)
     pen.fill(body, rock(0.5, slab.down + 0.3))
     strokes = Strokes()
     for index, (end, end_foot) in enumerate(zip(ledge, feet, strict=True)):
@@ -103,7 +103,10 @@ def _draw_slab(pen: Pen, slab: Slab) -> None:
             rock(light, slab.down),
             rock(light - 0.12, slab.down + span),
         )
-        strokes.flick(between(start, start_foot, -0.1), start_foot, OUTLINE, 1.6, 0.65, rng.off(0.06))
+        crack = [
+            anywhere(rng, hang * 0.04, between(start, start_foot, part)) for part in (-0.1, 0.2, 0.45, 0.7, 1)
+        ]
+        pen.taper(crack, OUTLINE, 1.7, 0.7)
         for _streak in range(int(dist(start, end) * 14) if pen.fine else 0):
             x, y = between(start, end, rng.random())
             top = x + hang * rng.uniform(0, 0.5), y
@@ -125,13 +128,13 @@ def _draw_slab(pen: Pen, slab: Slab) -> None:
                 rng.off(0.15),
             )
     strokes.draw(pen)
-    pen.outline(body, 1.6, "#1c1820", 0.92)
+    pen.outline(body, 1.45, "#221e26", 0.88)
     if slab.down:
         pen.solid(ledge, rock(0.95, slab.down), None, 0.8, 0)
         pen.slope(body, (0, 0), (hang + slab.size * 0.6, 0), 0.1, 0.3)
         if slab.sunken:
             return
-        if slab.snowy and slab.variant % 6:
+        if slab.snowy and slab.variant % 4:
             _snow_cap(pen, rng, [(x * 0.8 + slab.size * 0.2, y) for x, y in ledge], slab.down)
         elif not slab.snowy and slab.variant % 2:
             pen.fill(cloud((slab.size * 0.3, rng.off(0.1)), slab.size * 0.35, 7, rng), pen.palette.moss, 0.7)
@@ -184,7 +187,7 @@ class RowPoints(NamedTuple):
 
 def row_points(survey: Survey, face: CliffFace, area: Rect, gap: float, reach: float) -> RowPoints:
     """Finds where a cliff's rows cross a lattice of the world, so that nothing far away matters."""
-    down, across = map(np.asarray, np.gradient(blurred(face.lip, 2), 1 / survey.per_square))
+    down, across = map(np.asarray, np.gradient(blurred(face.lip, 3), 1 / survey.per_square))
     xs, ys, numbers = scattered(area, gap, 43, reach, 0)
     near = survey.at(face.width, xs, ys) > 0.15
     xs, ys, numbers = xs[near], ys[near], numbers[near]
@@ -201,7 +204,7 @@ def _find_slabs(
     canvas: SceneCanvas, survey: Survey, face: CliffFace, covered: FloatField, snowy: FloatField
 ) -> list[_PlacedSlab]:
     slabs = []
-    for gap, narrow in ((0.27, True), (0.36, False)):
+    for gap, narrow in ((0.24, True), (0.38, False)):
         if not narrow and face.width.max() < _NARROW:
             continue
         points = row_points(survey, face, canvas.shown, gap, _SLAB_REACH)
@@ -210,12 +213,11 @@ def _find_slabs(
         variants = numbers % (5 if narrow else 7)
         large, low, long = ((variants * stride % 7 + 0.5) / 7 for stride in (3, 2, 5))
         width = np.maximum(np.round(width * 5), 1) / 5 if narrow else np.round(width * 3.3) / 3.3
-        size = (0.23 + 0.24 * large) * np.minimum(1, 0.35 + width * 0.75)
+        size = (0.2 + 0.3 * large) * np.minimum(1, 0.28 + width * 0.75)
         size = np.minimum(size, np.round(survey.at(covered, points.xs, points.ys) * 3.5) / 5 + 0.14)
-        part = (row + (low * 0.5 - 0.15) * (row > 0)) / rows
-        hang = width * ((row + 1) / rows - part + 0.08) * (0.72 + 0.5 * long) + 0.08 * narrow
-        hang += 0.16 * long * ((row == 0) & (rows > 1))
-        onward = np.where(row, size * 0.12, _LIP + size * (luck_of(numbers, 1) * 0.45 - 0.2))
+        part = (row + (low * 0.6 - 0.25) * (row > 0)) / rows
+        hang = width * ((row + 1) / rows - part + 0.08) * (0.6 + 0.6 * long) + 0.06 * narrow
+        onward = np.where(row, size * 0.12, _LIP + size * (luck_of(numbers, 1) * 0.6 - 0.27))
         xs, ys = points.moved(part * width - lip + onward)
         chosen = ((points.width < _NARROW) == narrow) & (survey.at(covered, xs, ys) > 0.2)
         measures = (*np.round([part, size, hang], 2), variants, width > 1, survey.at(snowy, xs, ys) > 0.5)

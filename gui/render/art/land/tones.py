@@ -29,7 +29,7 @@ def waver(samples: WashSamples) -> FloatField:
 
 @pattern(16)
 def meadow(samples: WashSamples) -> FloatField:
-    return banded(samples.noise(3.2, 10, 6) * 1.1 + 0.54, 7, 0.45)
+    return banded(samples.noise(3.2, 10, 6) * 1.25 + 0.56, 7, 0.45)
 
 
 @pattern(10)

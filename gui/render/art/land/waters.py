@@ -176,7 +176,7 @@ def _paint_sea(washes: Washes, layout: GroundLayout, near: FloatField) -> None:
             quay = np.minimum(quay, layout.survey.distance_to(shape.outline, DEEPEST))
     shallows = smoothstep(1.05, 0.2, layout.depth) * 0.3 + smoothstep(1.2, 0, -layout.bank) * 0.25
     quays = smoothstep(DEEPEST, 0, quay) * 0.24
-    values = washes.enlarged(0.31 + np.maximum(shallows, quays) + smoothstep(1.2, 0, near) * 0.13)
+    values = washes.enlarged(0.29 + np.maximum(shallows, quays) + smoothstep(1.2, 0, near) * 0.13)
     values = banded(values + washes.repeated(_swell), 11, 0.6)
     washes.add(ramp_pixels(values, SEA_COLOURS), washes.enlarged(layout.salt))
 
@@ -191,7 +191,7 @@ def _paint_still_surface(washes: Washes, layout: GroundLayout) -> None:
     moving = smoothstep(0.08, 0.25, steep) * (1 - layout.salt) * (canvas.palette.setting != "dungeon")
     washes.add(
         "#9cd4d0",
-        washes.repeated(_glints) * washes.enlarged(still * (1 - moving) * (0.3 - 0.14 * layout.salt)),
+        washes.repeated(_glints) * washes.enlarged(still * (1 - moving) * (0.3 - 0.11 * layout.salt)),
     )
     if moving.any():
         lane = washes.enlarged(lanes * 13 + survey.cloud(0.7, 68, 2) * 0.9)
@@ -210,7 +210,7 @@ def _paint_still_surface(washes: Washes, layout: GroundLayout) -> None:
     washes.lay()
     xs, ys, numbers = scattered(canvas.shown, 0.5, 64, 0.7)
     open_water = survey.at(still * (0.07 * layout.depth + 0.72 * layout.salt) * (layout.bank < -0.7), xs, ys)
-    chosen = luck_of(numbers) < (0.2 + 0.6 * point_noise(xs, ys, 1.8, 64) ** 2) * open_water
+    chosen = luck_of(numbers) < (0.08 + 1.1 * point_noise(xs, ys, 2.2, 64) ** 2) * open_water
     for x, y, number in chosen_places(chosen, xs, ys, numbers):
         canvas.place(_crest, (x, y), number % 24)
 
@@ -241,10 +241,10 @@ def _paint_foam(
     strength *= smoothstep(-0.14, 0, away)
     shaken = washes.enlarged(away) + waver * 0.32
     foam = np.maximum(
-        smoothstep(0.08, 0.04, shaken) * 0.35, washes.repeated(_lace) * smoothstep(0.36, 0.05, shaken) * 0.6
+        smoothstep(0.08, 0.04, shaken) * 0.5, washes.repeated(_lace) * smoothstep(0.36, 0.05, shaken) * 0.68
     )
-    for seed, (distance, alpha) in enumerate(((0.26, 0.5), (0.5, 0.3), (0.85, 0.16))):
+    for seed, (distance, alpha) in enumerate(((0.26, 0.62), (0.5, 0.38), (0.85, 0.17))):
         broken = smoothstep(0.4, 0.55, survey.cloud(0.7, seed, 2)) * alpha
-        np.maximum(foam, washes.samples.ridge(shaken - distance, 0.015) * washes.enlarged(broken), out=foam)
-    washes.add("#d2eae4", foam * washes.enlarged(strength))
+        np.maximum(foam, washes.samples.ridge(shaken - distance, 0.019) * washes.enlarged(broken), out=foam)
+    washes.add("#c8e8e2", foam * washes.enlarged(strength))
     washes.lay()

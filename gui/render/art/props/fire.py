@@ -1,7 +1,11 @@
 """Draws flames, and the hearths, fires and lamps that hold them."""
 
+from itertools import pairwise
 from math import degrees, tau
 
+import shapely
+
+from masume.gui.render.art.built.stonework import MORTAR, rounded
 from masume.gui.render.art.built.woodwork import PINE, WALNUT
 from masume.gui.render.art.colours import OUTLINE, WHITE, ramp_colour, vary
 from masume.gui.render.art.pen import Pen
@@ -26,8 +30,8 @@ from masume.gui.render.art.props.outlines import (
     StrokeBatch,
     chipped,
     disc,
+    evenly,
     lump,
-    merged,
     rect,
     regular,
     ring,
@@ -40,8 +44,9 @@ from masume.gui.render.art.shapes import polar, spokes
 
 _TONGUES = ((1, "#e2481a"), (0.8, "#fb8c24"), (0.56, "#ffce4e"), (0.3, "#fff6cc"))
 _EMBERS = ("#2a1c1a", "#7e2414", "#f0501a", "#ffc850")
-_SOOTY_ROCK = ("#1c1c26", "#34343e", "#54525a", "#76747a", "#9c9a98")
+_SOOTY_ROCK = ("#2a2630", "#4a4248", "#6e6462", "#948882", "#b8aca0")
 _HEARTHSTONE = "#8a7e6e"
+_JOINTS = (0.1, 0.19, 0.28, 0.37, 0.46, 0.55, 0.63, 0.72, 0.81, 0.9)
 
 
 def flames(pen: Pen, rng: PropChance, radius: float, height: float = 0.05) -> None:
@@ -117,7 +122,7 @@ def candle(pen: Pen, rng: PropChance, situation: PropSituation = USUAL) -> None:
     pen.solid(disc(0, 0, 0.07), BRASS, 0.03, 1.1, 0.015)
     wick(pen, rng, 0.08, situation.lit)
     if situation.lit:
-        pen.light(0, 0, 1.8, 0.62, "#ffac62", 0.55)
+        pen.light(0, 0, 1.8, 0.52, "#ffac62", 0.55)
 
 
 def lantern(pen: Pen, rng: PropChance, situation: PropSituation) -> None:
@@ -184,24 +189,43 @@ def cauldron(pen: Pen, rng: PropChance) -> None:
     pole(pen, [(0.08, 0.04), (0.3, -0.3)], 0.035, PINE)
 
 
+def _chimney_breast(pen: Pen, rng: PropChance, half: float, lit: bool) -> None:
+    """Draws the arch of stones round a fire. They are thin at the back, where they bond into the wall."""
+    inner, outer = (
+        shapely.LineString(spline([*side, (0, back), *((-x, y) for x, y in reversed(side))]))
+        for side, back in (
+            ([(0.38 - half, 0.02), (0.41 - half, -0.38), (0.68 - half, -0.57)], -0.61),
+            ([(-half, 0.02), (0.03 - half, -0.55), (0.3 - half, -0.9)], -0.92),
+        )
+    )
+    whole = shapely.Polygon([*outer.coords, *inner.coords[::-1]]) & shapely.box(-half - 1, -0.74, half + 1, 1)
+    pen.solid(whole, MORTAR, 0.76, 3.4, 0)
+    joints = [0, *(part + rng.off(0.01) for part in _JOINTS), 1]
+    for start, end in pairwise(joints):
+        parts = evenly(start + 0.003, end - 0.003, 3)
+        near, far = (
+            shapely.get_coordinates(shapely.line_interpolate_point(edge, parts, normalized=True)).tolist()
+            for edge in (inner, outer)
+        )
+        far = [(x, max(y, -0.735)) for x, y in far]
+        stone = rounded(rng.shaken([*far, *near[::-1]], 0.008), 0.035)
+        dressed_stone(pen, rng, stone, vary("#90887e", rng, 0.12), 0.8)
+    with pen.clip(whole):
+        pen.stain(0, -0.2, half * 0.98, "#ffb868" if lit else SOOT, 0.42)
+
+
 def _fireplace(pen: Pen, rng: PropChance, width: float, pot: bool, lit: bool) -> None:
     for x in spaced(width, width / 5):
-        for y in (-0.25, 0.15, 0.55) if abs(x) < width / 3 else (0.15, 0.55):
-            pen.solid(chipped(rng, width / 5, 0.4, x, y), vary("#6e6862", rng, 0.14), 0.07, 1.5, 0.022)
+        for y in (-0.48, -0.08, 0.32) if abs(x) < width / 3 else (-0.08, 0.32):
+            pen.solid(chipped(rng, width / 5, 0.4, x, y), vary("#847a6e", rng, 0.12), 0.04, 1.2, 0.022)
     half = width / 2 - 0.2
-    pen.fade(rect(2 * half, 0.85, 0, 0.03), (0, -0.15), (0, 0.45), SOOT, SOOT, 0.85, 0)
-    pen.stain(0, 0.1, 0.75, SOOT, 0.5)
-    # The breast is bonded into the wall behind it, and is as high as the wall is.
-    masonry(pen, rng, [(-half - 0.14, -0.5), (half + 0.14, -0.5)], 0.26, "#968e86", 1.05, 0.42)
-    for side in SIDES:
-        cheek = spline([(side * (half - 0.2), -0.37), (side * (half - 0.04), -0.1), (side * half, 0.3)])
-        masonry(pen, rng, cheek, 0.38, "#90867c", 1.1, 0.27)
-    with pen.clip(rect(width, 0.95, 0, -0.16)):
-        pen.stain(0, -0.25, half * 1.1, SOOT, 0.7)
-    put(pen, rng, log_fire, -0.1 * pot, 0.05, radius=0.3 if pot else 0.38, lit=lit)
+    with pen.clip(rect(width - 0.2, 1.2, 0, -0.1)):
+        pen.stain(0, -0.35, 0.95, SOOT, 0.85)
+    _chimney_breast(pen, rng, width / 2, lit)
+    put(pen, rng, log_fire, -0.1 * pot, -0.2, radius=0.3 if pot else 0.38, lit=lit)
     if pot:
-        put(pen, rng, stewpot, 0.13, 0.1)
-        pen.line([(0.15 - half, 0.1), (half - 0.15, 0.1)], OUTLINE, 2.4)
+        put(pen, rng, stewpot, 0.13, -0.17)
+        pen.line([(0.1 - half, -0.17), (half - 0.1, -0.17)], OUTLINE, 2.4)
 
 
 def hearth(pen: Pen, rng: PropChance, situation: PropSituation) -> None:
@@ -228,32 +252,25 @@ def oven(pen: Pen, rng: PropChance) -> None:
 
 def _thaw(pen: Pen, rng: PropChance) -> None:
     """Draws trodden snow, and the bare earth where a fire has melted it."""
-    for radius, colour, alpha in ((1.25, "#8494b8", 0.26), (0.85, "#7c7c88", 0.3), (0.66, "#4a4648", 0.36)):
-        melted = [polar(angle, radius * rng.uniform(0.72, 1)) for angle in spokes(int(radius * 34), rng)]
-        blots = (lump(rng, *spot, rng.uniform(0.07, 0.2), 0.4) for spot in melted)
-        pen.fill(merged([lump(rng, 0, 0, radius * 0.92, 0.12, 12), *blots]), colour, alpha)
-    for angle in spokes(14, rng):
-        pen.stain(*polar(angle, rng.uniform(0.42, 0.68)), rng.uniform(0.2, 0.36), "#3a3634", 0.6)
-    for _ in range(26):
-        pen.stain(*rng.within(0.62), rng.uniform(0.06, 0.15), rng.choice(("#241e1c", "#8c8478")), 0.6)
-    for _ in range(16):
-        pen.fill(
-            lump(rng, *polar(rng.angle(), rng.uniform(0.62, 0.9)), rng.uniform(0.015, 0.04), 0.4),
-            "#a4acc4",
-            0.35,
-        )
-    for _ in range(44):
+    pen.stain(0, 0, 1.45, "#8494b8", 0.42)
+    reaches = [(angle, 0.74 + rng.off(0.16)) for angle in spokes(13, rng)]
+    edge = spline([polar(angle, reach) for angle, reach in reaches], True)
+    for grown, alpha in ((1.14, 0.1), (1.04, 0.3), (1, 0.5), (0.95, 0.6)):
+        pen.fill(rng.shaken([(x * grown, y * grown) for x, y in edge], 0.03), "#74665a", alpha)
+    for _ in range(60):
+        pen.stain(*rng.within(0.62), rng.uniform(0.05, 0.14), rng.choice(("#3e342e", "#94846e")), 0.5)
+    for _ in range(34):
         angle = rng.angle()
-        with pen.at(*polar(angle, rng.uniform(0.8, 1.3)), degrees(angle) + 90 + rng.off(30)):
+        with pen.at(*polar(angle, rng.uniform(0.88, 1.2)), degrees(angle) + 90 + rng.off(30)):
             pen.fill(disc(0.012, 0.012, 0.06, 0.028), WHITE, 0.5)
-            pen.fill(disc(0, 0, 0.06, 0.028), "#4e5470", rng.uniform(0.15, 0.38))
+            pen.fill(disc(0, 0, 0.06, 0.028), "#4e5470", rng.uniform(0.25, 0.5))
 
 
 def campfire(pen: Pen, rng: PropChance, situation: PropSituation) -> None:
     if situation.snowy:
         _thaw(pen, rng)
-        pen.stain(0, 0, 1.45, "#ffb040", 0.1 * situation.lit)
-    log_fire(pen, rng, 0.26, situation.lit)
+        pen.stain(0, 0, 1.45, "#ffb040", 0.2 * situation.lit)
+    log_fire(pen, rng, 0.29, situation.lit)
     for angle in spokes(11, rng, 0.1):
         put(
             pen, rng, faceted_stone, *polar(angle, 0.41), radius=rng.uniform(0.095, 0.13), colours=_SOOTY_ROCK

@@ -73,18 +73,13 @@ def _yard(pen: Pen, rng: PropChance, span: float, height: float) -> None:
             [(0.2, start), (neck, start), (0.3 + fat, middle), (neck, end), (0.2, end), (0.14, middle)], True
         )
         pen.dome(bunch, _SAIL)
+        pen.hang([(x + 0.05 * (x > 0.25), y) for x, y in bunch], height)
         for part in (0.35, 0.6):
             x = 0.3 + fat * part * 0.4
             pen.flick((x, start + 0.03), (x, end - 0.03), "#584a38", 1.3, 0.55, -fat * part * 1.3)
     spar = [(0.22, -span), (0.17, 0), (0.22, span), (0.29, span), (0.33, 0), (0.29, -span)]
     pen.solid(spar, _SPAR, None, 1.5)
-    # One smooth outline casts the shadow, which the ties would break into blots.
-    pen.hang(
-        spline(
-            [(0.25, -span), (0.46, -span * 0.8), (0.58, 0), (0.46, span * 0.8), (0.25, span), (0.15, 0)], True
-        ),
-        height,
-    )
+    pen.hang(spar, height)
     for y in ties:
         rope(pen, [(0.15, y), (0.46, y)], 1.6)
 
