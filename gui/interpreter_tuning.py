@@ -6,6 +6,7 @@ import sys
 from importlib import import_module
 
 from PySide6.QtCore import QTimer
+from PySide6.QtWidgets import QApplication
 
 from masume.core.game.action import Action
 from masume.core.game.area_actions import ApplyArea, DescribeArea, PlaceArea, RollArea
@@ -46,7 +47,8 @@ def tune_interpreter(workspace: Workspace) -> None:
     unbuilt = list(_USUAL_ACTIONS)
 
     def warm_up_when_idle() -> None:
-        if workspace.render_queues.busy:
+        # A file may be being read on a thread, behind its dialog.
+        if workspace.render_queues.busy or QApplication.activeModalWidget():
             return
         if len(unbuilt) == len(_USUAL_ACTIONS):
             # The interpreter must not be torn down in the middle of an import.

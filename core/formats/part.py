@@ -11,9 +11,11 @@ from masume.core.model.layers import MAX_LEVEL
 from masume.core.progress import report
 from masume.core.spelling import slug
 
+MAX_INTEGER = 1_000_000
+MAX_ANGLE = 3600
 Slug = BeforeValidator(slug)
 Numeric = BeforeValidator(number)
-Integer = Annotated[int, Field(ge=-1_000_000, le=1_000_000), Numeric]
+Integer = Annotated[int, Field(ge=-MAX_INTEGER, le=MAX_INTEGER), Numeric]
 # Wide enough for sums of anything that the dice can give, so that whatever was saved opens again.
 LargeInteger = Annotated[int, Field(ge=-(10**18), le=10**18), Numeric]
 NonNegativeInteger = Annotated[int, Field(ge=0, le=10**18), Numeric]
@@ -23,7 +25,7 @@ Level = Annotated[int, Field(ge=-MAX_LEVEL, le=MAX_LEVEL), Numeric]
 Distance = Annotated[float, Field(ge=0, le=100_000), Numeric]
 Extent = Annotated[float, Field(gt=0, le=2 * MAX_SIDE), Numeric]
 Coordinate = Annotated[float, Field(ge=-MAX_SIDE, le=2 * MAX_SIDE), Numeric]
-Angle = Annotated[float, Field(ge=-3600, le=3600), Numeric]
+Angle = Annotated[float, Field(ge=-MAX_ANGLE, le=MAX_ANGLE), Numeric]
 Id = Annotated[str, Field(min_length=1), BeforeValidator(without_point)]
 HexColour = Annotated[str, Field(pattern="^#[0-9a-fA-F]{6}$")]
 Word = Annotated[str, Slug]

@@ -70,6 +70,8 @@ def changed_ids(before: Mapping[str, T], after: Mapping[str, T]) -> list[str]:
     if base is other_base:
         keys = {**touched, **also_touched}
         return [key for key in keys if (old := before.get(key)) is not (new := after.get(key)) and old != new]
+    if not (before and after):
+        return [*before, *after]
     changed = [key for key, item in after.items() if (old := before.get(key)) is not item and old != item]
     return changed + [key for key in before if key not in after]
 

@@ -79,9 +79,15 @@ class Pose(NamedTuple):
     """Whether its left and right change places, before it is turned."""
 
     @property
+    def direction(self) -> tuple[float, float]:
+        """Returns the cosine and the sine of its angle."""
+        radians = math.radians(self.angle)
+        return math.cos(radians), math.sin(radians)
+
+    @property
     def corners(self) -> list[Spot]:
         (x, y), (width, depth) = self.centre, self.size
-        cos, sin = math.cos(math.radians(self.angle)), math.sin(math.radians(self.angle))
+        cos, sin = self.direction
         offsets = [
             (across * width / 2, down * depth / 2) for across, down in ((-1, -1), (1, -1), (1, 1), (-1, 1))
         ]
@@ -89,15 +95,22 @@ class Pose(NamedTuple):
 
     @property
     def bounds(self) -> tuple[float, float, float, float]:
-        xs, ys = zip(*self.corners, strict=True)
-        return min(xs), min(ys), max(xs), max(ys)
+        (x, y), (width, depth) = self.centre, self.size
+        cos, sin = map(abs, self.direction)
+        dx, dy = width / 2, depth / 2
+        return (
+            x - dx * cos - dy * sin,
+            y - dx * sin - dy * cos,
+            x + dx * cos + dy * sin,
+            y + dx * sin + dy * cos,
+        )
 
-    def covers(self, xs: Grid, ys: Grid, share: float = 1) -> Mask:
-        """Says which of these places lie on it, or on that share of its width and depth."""
-        cos, sin = math.cos(math.radians(self.angle)), math.sin(math.radians(self.angle))
+    def covers(self, xs: Grid, ys: Grid) -> Mask:
+        """Says which of these places lie on it."""
+        cos, sin = self.direction
         dx, dy = xs - self.centre[0], ys - self.centre[1]
         across, down = abs(dx * cos + dy * sin), abs(dy * cos - dx * sin)
-        covered: Mask = (across <= self.size[0] * share / 2) & (down <= self.size[1] * share / 2)
+        covered: Mask = (across <= self.size[0] / 2) & (down <= self.size[1] / 2)
         return covered
 
 
@@ -138,11 +151,10 @@ class Feature:
             left, top, right, bottom = self.free.bounds
             x, y = square_at(self.free.centre)
             # These are the squares whose centres it can cover, and that of its own centre.
-            first = min(x, math.ceil(left - 0.501)), min(y, math.ceil(top - 0.501))
-            last = max(x, math.floor(right - 0.5001)), max(y, math.floor(bottom - 0.5001))
-            area = Rect.around([first, last])
-            object.__setattr__(self, "at", area[:2])
-            object.__setattr__(self, "size", area[2:])
+            first_x, first_y = min(x, math.ceil(left - 0.501)), min(y, math.ceil(top - 0.501))
+            last_x, last_y = max(x, math.floor(right - 0.5001)), max(y, math.floor(bottom - 0.5001))
+            object.__setattr__(self, "at", (first_x, first_y))
+            object.__setattr__(self, "size", (last_x - first_x + 1, last_y - first_y + 1))
             object.__setattr__(self, "turn", round(self.free.angle / 90) % 4)
 
     @cached_property

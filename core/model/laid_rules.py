@@ -13,7 +13,7 @@ from shapely.geometry.base import BaseGeometry
 
 from masume.core.model.edited import changed_ids, matching
 from masume.core.model.features import Feature
-from masume.core.model.grid import Rect, Square, square_at
+from masume.core.model.grid import Rect, Square
 from masume.core.model.item_index import features_in, shapes_in
 from masume.core.model.layers import (
     LAYERS,
@@ -28,6 +28,7 @@ from masume.core.model.layers import (
     Terrain,
 )
 from masume.core.model.materials import OwnGround, usual_surface
+from masume.core.model.prop_squares import OFF_CENTRE, lay_props, prop_squares
 from masume.core.model.shapes import Shape, ShapeKind
 
 _MOST_AREAS = 16
@@ -40,8 +41,6 @@ _DEEPER_FROM = (0.75, 1.75)
 """Water is a step deeper from each of these many squares off its bank."""
 _EDGE_REACH = 3
 """A bank or a cliff makes no difference this many squares away."""
-_OFF_CENTRE = (0.5003, 0.5002)
-"""This lies just beside a square's centre, so that a square which an edge halves belongs to one side."""
 _UNBROKEN: tuple[ShapeKind, ...] = ("bridge", "pier", "ramp", "counter")
 """However narrow and slanted one of these is, its squares join side to side."""
 _CLEARING: tuple[ShapeKind, ...] = (
@@ -103,7 +102,7 @@ def laid_rules(drawing: DrawnMap, earlier: LaidRules | None) -> LaidRules:
         areas = [area for area in changed if not area.empty]
     grids = {layer: earlier.terrain[layer] for layer in LAYERS}
     for area in [reduce(Rect.union, areas)] if len(areas) > _MOST_AREAS else dict.fromkeys(areas):
-        for layer, values in _lay(drawing, area)[0].items():
+        for layer, values in _lay(drawing, area).items():
             if not np.array_equal(grids[layer][area.slices], values):
                 if grids[layer] is earlier.terrain[layer]:
                     grids[layer] = grids[layer].copy()
@@ -116,7 +115,13 @@ def rule_source(drawing: DrawnMap, square: Square, layer: Layer) -> Shape | Feat
     """Returns the shape or the prop that gave a square its value on a layer, or None if it was painted."""
     if not drawing.painted.bounds.holds(square):
         return None
-    return _lay(drawing, Rect(*square, 1, 1))[1].get(layer)
+    area = Rect(*square, 1, 1)
+    grids, shapes = _lay_shapes(drawing, area)
+    source: Shape | Feature | None = shapes.get(layer)
+    for prop in sorted(_ruling_props(drawing, area), key=lambda prop: prop.id):
+        if layer in lay_props([prop], area, grids):
+            source = prop
+    return source
 
 
 def squares_ruled(shape: Shape, drawing: DrawnMap, area: Rect, layer: Layer) -> Mask:
@@ -139,7 +144,7 @@ def cleared_by(shape: Shape, area: Rect) -> Mask:
 def squares_of(item: Shape | Feature, area: Rect) -> Mask:
     """Returns the squares of the area on which a shape's or a prop's rules hold."""
     if isinstance(item, Feature):
-        return _prop_squares(item, area, item.rule.share)
+        return prop_squares(item, area)
     covered = _centres_under(item, area)
     if not item.closed and item.kind in _UNBROKEN and item.width < 1.5:
         covered |= _crossed_by(item.line, area)
@@ -180,26 +185,30 @@ class _Rule(NamedTuple):
     values: int | Grid
 
 
-def _lay(drawing: DrawnMap, area: Rect) -> tuple[dict[Layer, Grid], dict[Layer, Shape | Feature]]:
-    """Returns each layer over the area, and the last shape or prop that wrote to it."""
+def _lay(drawing: DrawnMap, area: Rect) -> dict[Layer, Grid]:
+    """Returns each layer over the area."""
+    grids, _sources = _lay_shapes(drawing, area)
+    lay_props(_ruling_props(drawing, area), area, grids)
+    return grids
+
+
+def _ruling_props(drawing: DrawnMap, area: Rect) -> list[Feature]:
+    return list(filter(_changes_squares, features_in(drawing.features, area).values()))
+
+
+def _lay_shapes(drawing: DrawnMap, area: Rect) -> tuple[dict[Layer, Grid], dict[Layer, Shape]]:
+    """Returns each layer over the area without the props, and the last shape that wrote to it."""
     grids = {layer: drawing.painted[layer][area.slices].copy() for layer in LAYERS}
-    sources: dict[Layer, Shape | Feature] = {}
-    props = [
-        prop for _id, prop in sorted(features_in(drawing.features, area).items()) if _changes_squares(prop)
-    ]
-    items: list[Shape | Feature] = [*shapes_in(drawing.shapes, area), *props]
-    for item in items:
-        part = (item.area if isinstance(item, Shape) else item.footprint).clip(area)
+    sources: dict[Layer, Shape] = {}
+    for shape in shapes_in(drawing.shapes, area):
+        part = shape.area.clip(area)
         place = part.moved(-area.x, -area.y).slices
         here = {layer: grid[place] for layer, grid in grids.items()}
-        if isinstance(item, Shape):
-            rules = [_unpainted(item, rule, part) for rule in _shape_rules(item, part, here, drawing)]
-        else:
-            rules = list(_prop_rules(item, part, here))
+        rules = [_unpainted(shape, rule, part) for rule in _shape_rules(shape, part, here, drawing)]
         for layer, where, values in rules:
             if np.count_nonzero(where):
                 np.copyto(here[layer], values, "unsafe", where)
-                sources[layer] = item
+                sources[layer] = shape
     return grids, sources
 
 
@@ -302,33 +311,10 @@ def _levels(shape: Shape, level: int, area: Rect, where: Mask) -> int | Grid:
     return levels
 
 
-def _prop_rules(prop: Feature, area: Rect, beneath: Mapping[Layer, Grid]) -> Iterator[_Rule]:
-    """Yields a prop's rules where they are the stronger. None makes a hole in a bridge or dries up water."""
-    rule, where = prop.rule, squares_of(prop, area)
-    if rule.obstacle:
-        yield _Rule("obstacle", where & (beneath["obstacle"] <= rule.obstacle), rule.obstacle)
-    if rule.difficult:
-        yield _Rule("surface", where & (beneath["surface"] <= Surface.ROUGH), Surface.ROUGH)
-    if rule.ceiling:
-        yield _Rule(
-            "ceiling", _prop_squares(prop, area, 1) & (beneath["ceiling"] <= rule.ceiling), rule.ceiling
-        )
-
-
-def _prop_squares(prop: Feature, area: Rect, share: float) -> Mask:
-    x, y = square_at(prop.pose.centre)
-    if area == (x, y, 1, 1) or (share >= 1 and not prop.free and prop.footprint.encloses(area)):
-        return np.ones((area.height, area.width), bool)
-    covered = prop.pose.covers(*_centres(area), share)
-    if area.holds((x, y)):
-        covered[y - area.y, x - area.x] = True
-    return covered
-
-
 def _centres(area: Rect) -> tuple[Grid, Grid]:
     """Returns a row of x and a column of y."""
     xs, ys = np.arange(area.x, area.right), np.arange(area.y, area.bottom)[:, None]
-    return xs + _OFF_CENTRE[0], ys + _OFF_CENTRE[1]
+    return xs + OFF_CENTRE[0], ys + OFF_CENTRE[1]
 
 
 def _centres_under(shape: Shape, area: Rect) -> Mask:
@@ -350,7 +336,7 @@ def _centres_in_outline(shape: Shape, area: Rect) -> Mask:
 def _centres_in(outline: BaseGeometry, area: Rect) -> Mask:
     """Counts, along each row of centres, the edges that lie to the left. An odd count is inside."""
     spots, rings = shapely.get_coordinates(shapely.get_rings(shapely.get_parts(outline)), return_index=True)
-    spots -= _OFF_CENTRE
+    spots -= OFF_CENTRE
     rows_above = np.ceil(spots[:, 1]).clip(area.y, area.bottom).astype(np.intp)
     edges = np.flatnonzero((rings[:-1] == rings[1:]) & (rows_above[:-1] != rows_above[1:]))
     # Each edge is taken from its top, so that two shapes which share one agree about it.
@@ -375,7 +361,7 @@ def _crossed_by(line: shapely.LineString, area: Rect) -> Mask:
     spots = shapely.get_coordinates(line.segmentize(0.25))
     # An end that lies on a grid line does not reach into the square beyond it.
     spots[[0, -1]] += (spots[[1, -2]] - spots[[0, -1]]) * 0.01
-    xs, ys = np.floor(spots - np.subtract(_OFF_CENTRE, 0.5)).astype(int).T
+    xs, ys = np.floor(spots - np.subtract(OFF_CENTRE, 0.5)).astype(int).T
     xs, ys = np.concatenate([xs, xs[1:]]) - area.x, np.concatenate([ys, ys[:-1]]) - area.y
     within = (xs >= 0) & (xs < area.width) & (ys >= 0) & (ys < area.height)
     crossed = np.zeros((area.height, area.width), bool)

@@ -112,7 +112,12 @@ class MapFiles:
         if already := self._tab_of(path):
             workspace.switch_to(already)
             return True
-        changed_at = _changed_at(path)
+        # The collector would go through all of a large map before `added` has it put aside.
+        with files.uncollected():
+            return self._read_into_tab(path, at)
+
+    def _read_into_tab(self, path: Path, at: Square | None) -> bool:
+        workspace, changed_at = self._workspace, _changed_at(path)
         if (loaded := read_map(workspace, path)) is None:
             return False
         if not isinstance(loaded, LoadedMap):

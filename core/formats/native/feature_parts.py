@@ -1,5 +1,6 @@
 """This module models the parts of the file that hold a prop, a label or another feature."""
 
+from functools import lru_cache
 from typing import Annotated, Any, Self
 
 from pydantic import ConfigDict, Field, model_validator
@@ -27,6 +28,7 @@ from masume.core.model.features import (
     FeatureKind,
     Link,
     Pose,
+    Prop,
     rule_on_squares,
     usual_extent,
 )
@@ -118,7 +120,9 @@ def read_rule(part: PropRulePart) -> PropRule:
     )
 
 
+@lru_cache(maxsize=1024)
 def write_rule(rule: PropRule) -> dict[str, Any]:
+    """Returns a rule as the file holds it. The result is shared, so it must not be changed."""
     part = PropRulePart(
         obstacle=rule.obstacle.slug,
         difficult=rule.difficult,
@@ -135,13 +139,18 @@ def _usual_rule(part: FeaturePart) -> PropRule:
     return CATALOGUE[part.prop].rule if part.centre else rule_on_squares(part.prop)
 
 
+def usual_size(kind: FeatureKind, prop: Prop | None, turn: int) -> tuple[int, int]:
+    """Returns the squares that a feature covers if the file gives it no size."""
+    if prop in FIRST_PROPS:
+        return 1, 1
+    across, down = (max(1, round(side)) for side in usual_extent(kind, prop))
+    return (down, across) if turn % 2 else (across, down)
+
+
 def read_feature(part: FeaturePart) -> dict[str, Any]:
     """Returns those fields of a feature that the file holds in another form."""
     given, natural = part.model_fields_set, usual_extent(part.kind, part.prop)
-    size = part.size
-    if "size" not in given and part.prop not in FIRST_PROPS:
-        across, down = (max(1, round(side)) for side in natural)
-        size = (down, across) if part.turn % 2 else (across, down)
+    size = part.size if "size" in given else usual_size(part.kind, part.prop, part.turn)
     free = None
     if part.centre or part.extent or part.angle or part.mirrored:
         x, y = part.at or (0, 0)

@@ -1,7 +1,7 @@
 """Turns the file's parts into the model's items, and back. Fields match by name."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import MISSING, fields, replace
+from dataclasses import MISSING, fields
 from functools import cache, lru_cache
 from typing import Any
 
@@ -25,7 +25,6 @@ from masume.core.model.grid import UNIT, to_point
 from masume.core.model.layers import Surface, Value
 from masume.core.model.map import fresh_ids, in_order
 from masume.core.model.materials import OwnGround
-from masume.core.model.prop_rules import NO_RULE
 from masume.core.model.questions import (
     AreaQuestion,
     CheckQuestion,
@@ -135,24 +134,28 @@ def _layout(kind: type) -> list[tuple[str, str, Any]]:
     return [
         (name, part.alias or name, defaults[name])
         for name, part in stored
-        if (kind is not Feature or name in defaults) and (kind is not Token or name not in _ONLY_READ)
+        if kind is not Feature or (name in defaults and name != "rule")
+        if kind is not Token or name not in _ONLY_READ
     ]
 
 
 def to_json(value: Any) -> Any:
     """Returns an item as the file holds it, without the fields that have their default."""
     kind: type = type(value)
+    if kind is str or kind is int or kind is bool:
+        return value
     if PARTS.get(kind) is question_parts.QuestionPart:
         return _write_question(value)
     if kind is Shape:
         return to_json(shape_parts.write_shape(value)) | dict(value.extra)
     if kind is Feature:
-        plain = _item_to_json(replace(value, rule=NO_RULE, extra={}), kind)
-        return to_json(feature_parts.write_feature(value, plain)) | dict(value.extra)
+        return to_json(feature_parts.write_feature(value, _fields_to_json(value, kind))) | dict(value.extra)
     if isinstance(value, Value):
         return value.slug
     if kind in PARTS:
-        return _item_to_json(value, kind)
+        data = _fields_to_json(value, kind)
+        data.update(getattr(value, "extra", {}))
+        return data
     if isinstance(value, RuleData):
         return to_json(value.model_dump(mode="json", by_alias=True, exclude_defaults=True))
     if isinstance(value, tuple | list):
@@ -164,7 +167,7 @@ def to_json(value: Any) -> Any:
     return value
 
 
-def _item_to_json(item: Any, kind: type) -> dict[str, Any]:
+def _fields_to_json(item: Any, kind: type) -> dict[str, Any]:
     data: dict[str, Any] = {}
     for name, key, default in _layout(kind):
         held = getattr(item, name)
@@ -178,7 +181,6 @@ def _item_to_json(item: Any, kind: type) -> dict[str, Any]:
             data[key] = [_in_squares(units) for units in held]
         else:
             data[key] = to_json(dict(sorted(held.items())) if isinstance(held, dict) else held)
-    data.update(getattr(item, "extra", {}))
     return data
 
 

@@ -13,6 +13,7 @@ from masume.core.formats.loaded import ImportReport, LoadedMap
 from masume.core.formats.native import items, rows
 from masume.core.formats.native.file_model import VERSION, FloorPart, MapFile, MemoryPart
 from masume.core.formats.native.migration import migrated, upgraded
+from masume.core.formats.native.saved_features import features_as_saved
 from masume.core.formats.native.saved_walls import walls_as_saved
 from masume.core.formats.parsing import parse_json, place_name, validate
 from masume.core.formats.part import Part
@@ -73,11 +74,11 @@ def read_as_stored(data: Any, apart: Mapping[str, Picture] | None = None) -> Loa
     walls = [wall for floor in (data, *floors) for wall in _listed_in(floor, "walls")]
     check_segments([wall.get("points") for wall in walls if isinstance(wall, dict)])
     check_token_count(len(_listed_in(data, "tokens")))
-    saved_walls = walls_as_saved(_listed_in(data, "walls"))
-    file = validate(MapFile, {**data, "walls": []} if saved_walls else data)
+    as_saved = _read_as_saved(data)
+    file = validate(MapFile, {**data, **{name: [] for name in as_saved}} if as_saved else data)
     check_floor_count(len(floors) + 1, file.width, file.height)
     collections = {name: items.collection(name, getattr(file, name), p) for name, p in _ID_PREFIXES.items()}
-    collections["walls"] = saved_walls or collections["walls"]
+    collections |= as_saved
     house_rules = "\n".join(file.house_rules)
     map_ = Map(
         painted=rows.read_layers(file.layers, file.width, file.height),
@@ -104,6 +105,15 @@ def read_as_stored(data: Any, apart: Mapping[str, Picture] | None = None) -> Loa
     for warning in warnings:
         report.add(warning)
     return LoadedMap(map_, report.lines(), native=True)
+
+
+def _read_as_saved(data: Any) -> dict[str, dict[str, Any]]:
+    """Returns those of the longest collections that are exactly as Masume saves them."""
+    found: dict[str, dict[str, Any]] = {}
+    for name, read_quickly in (("walls", walls_as_saved), ("features", features_as_saved)):
+        if (listed := _listed_in(data, name)) and (collection := read_quickly(listed)):
+            found[name] = collection
+    return found
 
 
 def _listed_in(data: Any, key: str) -> list[Any]:
@@ -348,7 +358,7 @@ def lay_out(data: dict[str, Any]) -> str:
     return _lay_out(data, "") + "\n"
 
 
-_encode = json.JSONEncoder(ensure_ascii=False).encode
+_encode = json.JSONEncoder(ensure_ascii=False, check_circular=False).encode
 _ONE_A_LINE = {
     "",
     "house_rules",

@@ -41,8 +41,12 @@ def test_it_reads_every_field_as_the_general_reader_does():
         {"points": [[0, 0], ["２", 1]]},
         {"points": [[0, 0], [float("nan"), 1]]},
         {"points": [[0, 0], [4001, 1]]},
+        {"points": [[0, 0], [10**400, 1]]},
+        {"points": [[0, 0], [1, 1, 1]]},
+        {"points": [[0, 0], "11"]},
+        {"material": "cheese"},
     ],
-    ids=str,
+    ids=lambda change: str(change)[:50],
 )
 def test_it_leaves_walls_in_any_other_form_to_the_general_reader(change):
     assert walls_as_saved([PLAIN | {"id": "w0"}, PLAIN | change]) == {}
