@@ -51,7 +51,8 @@ RollModifier = Literal["advantage", "disadvantage", "failure", "critical", "pena
 Affected = Literal["any", "ally", "enemy"]
 """An aura or a zone acts on those who are this to its owner."""
 
-Tags = Annotated[frozenset[str], PlainSerializer(sorted, when_used="json")]
+# pydantic would parse the signature of `sorted` itself for every field, which slows the start.
+Tags = Annotated[frozenset[str], PlainSerializer(lambda tags: sorted(tags), when_used="json")]
 """`core/rules/tags.py` says which tags there are."""
 Figure = Annotated[int, Field(ge=-999, le=999)] | Annotated[str, Field(min_length=1, max_length=100)]
 """This is a number, or text that may hold dice and stats in braces, such as `1d4` or `{cha-mod}`."""

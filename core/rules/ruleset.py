@@ -336,4 +336,6 @@ def standard_data(name: str) -> dict[str, Any]:
 @cache
 def standard_ruleset(name: str) -> RuleSet:
     """Returns one of Masume's own rule sets, and refuses any other name."""
+    # Once an ability's long schema is built, every model that holds abilities uses that one.
+    Ability.model_rebuild()
     return RuleSet.model_validate({"name": name, "based_on": name, **standard_data(name)})
