@@ -74,7 +74,7 @@ _INSTRUCTIONS = {
     ),
     "foundry": N_(
         "In Foundry, create a scene, right-click it, and choose Import Data. Then upload the picture as "
-        "the scene's background."
+        "the scene's background. It needs version 12 or later."
     ),
     "udonarium": N_("Drop the zip on Udonarium. It adds a table; characters land at the pointer."),
     "udonarium-room": N_("Drop the zip on Udonarium. It replaces every table and piece in the room."),
@@ -186,7 +186,11 @@ def _uvtt(map_: Map, export: Export) -> Iterator[_Counted]:
     yield N_("Low walls, which stop nothing there: {count}."), _walls_of_kind(map_, "low")
     yield N_("Locks: {count}."), sum(wall.locked for wall in walls)
     opened = sum(wall.open for wall in walls if wall.kind in ("door", "secret-door"))
-    yield N_("Open doors are written as windows are, and may arrive as windows: {count}."), opened
+    text = N_(
+        "Open doors become windows, which nobody can pass, in Foundry, Roll20 and MapTool: {count}. "
+        "Shut them before you export."
+    )
+    yield text, opened
     yield N_("Full cover is outlined like a pillar, so nobody sees into it or out of it."), bool(full.any())
     yield N_("Lights that are off: {count}."), len(map_.lights) - len(lights)
     yield (

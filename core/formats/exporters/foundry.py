@@ -29,6 +29,10 @@ _LOW_WALL_SQUARES = 0.6
 _UNITS = {"feet": "ft", "metres": "m", "squares": "sq"}
 _ON_HOVER = 30
 _SENSES_IN_THE_DARK = ("darkvision", "blindsight", "truesight")
+_OLDEST_VERSION = "12.325"
+"""Foundry refuses a file of a newer version than its own. Version 12's scenes last changed in this one."""
+_AUTHOR = "MasumeExport0000"
+"""A drawing must have the id of a user, who need not exist in the world."""
 
 
 def write(map_: Map, outlines: Outlines, name: str, picture: str, pixels: int, tokens: bool) -> bytes:
@@ -52,7 +56,7 @@ def write(map_: Map, outlines: Outlines, name: str, picture: str, pixels: int, t
     return json_bytes(
         {
             "flags": {"masume": {"software": SOFTWARE}},
-            "name": one_line(name),
+            "name": one_line(name) or SOFTWARE,
             "width": map_.width * size,
             "height": map_.height * size,
             "padding": 0,
@@ -60,7 +64,10 @@ def write(map_: Map, outlines: Outlines, name: str, picture: str, pixels: int, t
             "grid": {"type": 1, "size": size, "distance": per_square, "units": _UNITS[rules.unit]},
             "tokenVision": True,
             "fog": {"exploration": True},
-            "environment": {"darknessLevel": _DARKNESS[light], "globalLight": {"enabled": light != "dark"}},
+            "environment": {
+                "darknessLevel": _DARKNESS[light],
+                "globalLight": {"enabled": light != "dark", "bright": light == "bright"},
+            },
             "walls": list(_walls(outlines, size, per_square)),
             "lights": lights,
             "tokens": [_token(token, size, per_square) for token in in_order(map_.tokens) if tokens],
@@ -68,7 +75,9 @@ def write(map_: Map, outlines: Outlines, name: str, picture: str, pixels: int, t
             "notes": [],
             "tiles": [],
             "sounds": [],
-            "_stats": {"coreVersion": "12.331"},
+            "regions": [],
+            "templates": [],
+            "_stats": {"coreVersion": _OLDEST_VERSION},
         }
     )
 
@@ -134,6 +143,8 @@ def _sight(token: Token, per_foot: float) -> dict[str, Any]:
         "enabled": token.side == "party",
         "range": brief(round(feet * per_foot, 3)),
         "visionMode": "darkvision" if feet else "basic",
+        # A vision mode's own colouring is copied in only when it is picked in Foundry's dialog.
+        "saturation": -1 if feet else 0,
     }
 
 
@@ -143,11 +154,12 @@ def _drawing(feature: Feature, size: int) -> dict[str, Any]:
     named = name_of("prop", feature.prop) if feature.prop else name_of("feature", feature.kind)
     width, height = (3, 1) if feature.kind == "note" else feature.size
     return {
+        "author": _AUTHOR,
         "x": round((feature.at[0] + (feature.size[0] - width) / 2) * size),
         "y": feature.at[1] * size,
         "shape": {"type": "r", "width": width * size, "height": height * size},
         "text": text or named,
-        "fontSize": max(8, size // 5),
+        "fontSize": size // 5,
         "strokeWidth": 2 if feature.prop else 0,
         "hidden": True,
     }

@@ -3,6 +3,7 @@ import hashlib
 import io
 import json
 import random
+import re
 import zipfile
 from dataclasses import replace
 from itertools import permutations
@@ -359,11 +360,35 @@ def test_a_maps_own_file_is_known_under_another_name(tmp_path):
 def test_a_foundry_token_keeps_its_darkvision(tmp_path):
     dwarf, human = Token("a", (0, 0), side="party", senses_ft={"darkvision": 60}), Token("b", (1, 0))
     scene = as_foundry(Map.blank(3, 3).put(dwarf, human))
-    sights = [(each["sight"]["range"], each["sight"]["visionMode"]) for each in json.loads(scene)["tokens"]]
-    assert sights == [(60, "darkvision"), (0, "basic")]
+    sights = [each["sight"] for each in json.loads(scene)["tokens"]]
+    assert [(each["range"], each["visionMode"], each["saturation"]) for each in sights] == [
+        (60, "darkvision", -1),
+        (0, "basic", 0),
+    ]
     (tmp_path / "scene.json").write_bytes(scene)
     tokens = open_map(tmp_path / "scene.json").map.tokens.values()
     assert [dict(token.senses_ft) for token in tokens] == [{"darkvision": 60}, {}]
+
+
+@pytest.mark.parametrize(
+    ("light", "enabled", "bright"), [("bright", True, True), ("dim", True, False), ("dark", False, False)]
+)
+def test_foundrys_global_light_is_as_bright_as_the_map(light, enabled, bright):
+    map_ = Map.blank(3, 3)
+    scene = json.loads(as_foundry(replace(map_, options=replace(map_.options, light=light))))
+    assert scene["environment"]["globalLight"] == {"enabled": enabled, "bright": bright}
+
+
+def test_a_foundry_scene_has_what_a_strict_import_into_version_12_requires():
+    scene = json.loads(foundry.write(vault(), outlines_of(vault()), " ", "a.png", 100, tokens=True))
+    assert scene["name"].strip() and float(scene["_stats"]["coreVersion"]) <= 12.325
+    assert {bool(re.fullmatch("[A-Za-z0-9]{16}", each["author"])) for each in scene["drawings"]} == {True}
+
+
+def test_the_gm_is_told_to_shut_open_doors_for_universal_vtt():
+    map_ = Map.blank(3, 3).put(wall("door", (1, 1), (1, 2), kind="door", open=True))
+    losses = report_on(Views(map_, map_), Export.to("uvtt", for_players=False), 100).losses
+    assert any(loss.endswith(": 1. Shut them before you export.") for loss in losses)
 
 
 def test_every_picture_that_udonariums_terrain_names_is_in_the_zip():
