@@ -52,7 +52,7 @@ class PlayerScript:
             return found
         token = queried_token(known.referee, data)
         if ask == "move":
-            return _unless_unexplored(known, found, queried_floor(known.referee, data))
+            return _unless_unexplored(known, found, queried_floor(known.referee, data), token.span)
         knows_speed = token.id in known.token_ids or shows_moves(token)
         if ask == "status":
             knows_hp = (
@@ -104,9 +104,9 @@ class PlayerScript:
         return action
 
 
-def _unless_unexplored(known: KnownMap, found: QueryAnswer, floor: int) -> QueryAnswer:
+def _unless_unexplored(known: KnownMap, found: QueryAnswer, floor: int, span: int) -> QueryAnswer:
     """Gives no cause for a route that ends at ground which nobody has seen."""
-    if not found.get("barred") or known.is_explored(tuple(found["barred"]), floor):
+    if not found.get("barred") or known.is_explored(tuple(found["barred"]), floor, span):
         return found
     return {**found, "reason": known.say(NO_KNOWN_WAY()), "code": NO_KNOWN_WAY.code, "barred": None}
 

@@ -5,14 +5,14 @@ the tiles that it touches, so neither depends on the size of the map.
 """
 
 from enum import IntFlag
-from functools import reduce
+from functools import cached_property, reduce
 from typing import NamedTuple
 
 import numpy as np
 from cachetools import LRUCache
 
 from masume.core.model.grid import Rect
-from masume.core.model.layers import Grid, Mask, Obstacle, window
+from masume.core.model.layers import LAYERS, Grid, Mask, Obstacle, Terrain, window
 from masume.core.model.map import Diagonal, Map
 from masume.core.placement.ground import EAST_WEST, IS_BRIDGE, NORTH_SOUTH, Ground, Mover, survey
 from masume.core.placement.links import LINK_DIRECTIONS, LINKS_SIDE, links_touched
@@ -109,10 +109,18 @@ class StepCosts:
     ) -> None:
         self.stairs = stairs
         """Stairs to another floor lie on these squares."""
-        self._terrain, self._walls, self._tables, self._diagonal = map_.terrain, walls, tables, diagonal
+        self._drawn, self._walls, self._tables, self._diagonal = map_.terrain, walls, tables, diagonal
+        self._has_fog = map_.fog is not None
         self._known = map_.fog.known if map_.fog else np.broadcast_to(True, map_.terrain.surface.shape)
         self._tiles: LRUCache[Mover, dict[_TileKey, StepTile]] = LRUCache(_MOST_MOVERS)
         self._links: dict[_TileKey, Mask] = {}
+
+    @cached_property
+    def _terrain(self) -> Terrain:
+        """The players' copy holds shapes that run on into the fog, where they must bear on no step."""
+        if not self._has_fog:
+            return self._drawn
+        return Terrain(*(self._drawn[layer] * self._known for layer in LAYERS))
 
     def at(
         self,

@@ -46,6 +46,9 @@ WAITS = Phrase("fight.waits", "{who:token} waits until the others have acted")
 SUSPENDED = Phrase("fight.suspended", "The turn of {who:token} is suspended until time moves again")
 HAS_WAITED = Phrase("fight.has-waited", "{who:token} takes the turn that it waited for")
 STEPS_IN = Phrase("fight.steps-in", "{who:token} steps in")
+ONLY_SEEMS_TO_ACT = Phrase(
+    "fight.only-seems-to-act", "{who:token} cannot act, but the players do not know that. End the turn"
+)
 
 
 def end_turn(context: ActionContext) -> None:
@@ -144,16 +147,29 @@ def _take_turn(context: ActionContext, slot: InitiativeSlot) -> bool:
     caught_out = fight_of(context).ambush and all(
         is_surprised(context, t) for t in members(context.map, slot)
     )
-    if _is_stopped(context, slot) or caught_out:
-        return False
+    if _is_stopped(context, slot):
+        return _stops_for_show(context, slot)
+    if caught_out:
+        return not slot.surprised and _stops_for_show(context, slot)
     if slot.delayed:
         _finish(context, slot)
     if slot.delayed or not slot.begun:
         _begin(context, slot_named(context, slot.id))
     if any(not context.referee.status(token).down for token in members(context.map, slot)):
         return True
+    if _stops_for_show(context, slot):
+        return True
     _finish(context, slot)
     return False
+
+
+def _stops_for_show(context: ActionContext, slot: InitiativeSlot) -> bool:
+    """Stops for a turn that nobody can take, and says so, if skipping it would tell of an unseen fate."""
+    tokens = context.map.tokens
+    expected = [tokens[key] for key in slot.tokens if key in tokens and tokens[key].last_seen]
+    for token in expected[:1]:
+        context.log(ONLY_SEEMS_TO_ACT(who=token, secret=True))
+    return bool(expected)
 
 
 def _call_a_waiter(context: ActionContext) -> bool:
@@ -167,6 +183,8 @@ def _call_a_waiter(context: ActionContext) -> bool:
         if able := [t for t in members(context.map, slot) if not context.referee.status(t).down]:
             for token in able:
                 context.log(HAS_WAITED(who=token))
+            return True
+        if _stops_for_show(context, slot):
             return True
         _finish(context, slot)
     return False

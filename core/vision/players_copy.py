@@ -216,7 +216,7 @@ def _public_roofs(vision: Vision, number: int, copy: Map) -> tuple[ShownRoof, ..
     else:
         in_view = [explored(fog.known, fog.edges, map_.bounds)] if fog.views is None else fog.views
     party = [map_.tokens[key] for key in vision.shown if map_.tokens[key].side == "party"]
-    return shown_roofs(roofs, party, in_view)
+    return shown_roofs(roofs, party, in_view, None if map_.options.fog == "off" else memory)
 
 
 def _public_lights(map_: Map, copy: Map) -> dict[str, Light]:

@@ -3,28 +3,34 @@
 A roof is remembered on the floor from which it was seen, and says nothing of the floor that it lies on.
 """
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
-from functools import reduce
+from functools import partial, reduce
 from hashlib import blake2b
 
 import numpy as np
 import shapely
 
 from masume.core.model.cells import FINE, VisibilityMask, packed
-from masume.core.model.edited import edited, matching
+from masume.core.model.edited import derived, edited, matching
 from masume.core.model.floors import base_of, bottom_up, floor_view
 from masume.core.model.fog import ShownRoof
 from masume.core.model.grid import Rect, to_spot
 from masume.core.model.laid_rules import squares_of
-from masume.core.model.layers import Ceiling, Mask, Surface, dilated
+from masume.core.model.layers import Ceiling, Mask, Surface, dilated, extent
 from masume.core.model.map import Map, Memory
 from masume.core.model.shapes import Shape, stacked
 from masume.core.model.tokens import Token
+from masume.core.vision.seen_shapes import cut_down
 
 _EAVES = 0.45
 """A square whose centre is no further than this under a roof counts as outside, so the eaves never lift."""
 _WALL = 0.1
+_SHOWN = 8
+"""A roof shows for this many squares round the explored ground beside it, and fades into the fog there."""
+_BLOCK = 4
+"""That reach is rounded out to blocks of this many squares, so that most steps change no roof. The roof is
+cut off one block further on, where the fog hides its false end."""
 
 
 def is_overhead(shape: Shape) -> bool:
@@ -49,8 +55,7 @@ def public_roofs(roofs: Sequence[Shape]) -> list[Shape]:
             overhead=True,
             order=max((each.order + 1 for each in lower), default=0),
         )
-        place = np.array(roof.points, float).tobytes()
-        found.append(replace(looks, id=f"roof-{blake2b(place, digest_size=6).hexdigest()}/0"))
+        found.append(replace(looks, id=_roof_id(roof)))
     return found
 
 
@@ -74,15 +79,77 @@ def with_roofs_seen(map_: Map, number: int, memory: Memory, masks: Sequence[Visi
 
 
 def shown_roofs(
-    roofs: Iterable[Shape], party: Sequence[Token], in_view: Sequence[VisibilityMask]
+    roofs: Iterable[Shape], party: Sequence[Token], in_view: Sequence[VisibilityMask], memory: Memory | None
 ) -> tuple[ShownRoof, ...]:
-    """Leaves out each roof that one of the party is under, and lifts the others over what is in view."""
+    """Leaves out each roof that one of the party is under, and lifts the others over what is in view.
+
+    Roofs that come from a `memory` are cut down to the parts near its explored ground.
+    """
     heroes = shapely.MultiPoint([to_spot(token.footprint.centre) for token in party])
-    return tuple(
-        ShownRoof(roof, _lifted(roof, in_view))
-        for roof in stacked(roofs)
-        if not roof.outline.intersects(heroes)
+    roofs = stacked(roofs)
+    outside = {roof.id for roof in roofs if not roof.outline.intersects(heroes)}
+    if memory is None:
+        parts = [ShownRoof(roof) for roof in roofs if roof.id in outside]
+    else:
+        parts = [
+            part
+            for roof, reach in _reaches(roofs, memory.known)
+            if roof.id in outside
+            for part in derived(memory.shapes, ("roof", roof.id, reach), partial(_parts_within, roof, reach))
+        ]
+    return tuple(_with_view_lifted(part, in_view) for part in parts)
+
+
+def _reaches(roofs: Sequence[Shape], known: Mask) -> Iterator[tuple[Shape, Rect]]:
+    """Yields each roof with the rectangle in which it shows. A tower has that of the roof round it."""
+    own = {roof.id: _reach(roof, known) for roof in roofs}
+    for roof in roofs:
+        if reach := own[roof.id]:
+            yield roof, reach
+        elif others := [
+            reach
+            for each in roofs
+            if (reach := own[each.id]) and each.area.overlaps(roof.area) and _overlap(each, roof)
+        ]:
+            yield roof, reduce(Rect.union, others)
+
+
+def _reach(roof: Shape, known: Mask) -> Rect | None:
+    area = roof.area.grown(1).clip(Rect(0, 0, known.shape[1], known.shape[0]))
+    beside = None if area.empty else extent(known[area.slices] & dilated(squares_of(roof, area)))
+    if beside is None:
+        return None
+    near = beside.moved(area.x, area.y).grown(_SHOWN)
+    left, top = near.x - near.x % _BLOCK, near.y - near.y % _BLOCK
+    return Rect(
+        left, top, near.right + -near.right % _BLOCK - left, near.bottom + -near.bottom % _BLOCK - top
     )
+
+
+def _parts_within(roof: Shape, reach: Rect) -> list[ShownRoof]:
+    """Returns the parts of a roof near a rectangle, each lifted outside it."""
+    if reach.encloses(roof.footprint):
+        return [ShownRoof(roof)]
+    kept, parts = reach.grown(_BLOCK), [roof]
+    if not kept.encloses(roof.footprint):
+        left = shapely.normalize(roof.outline & shapely.box(kept.x, kept.y, kept.right, kept.bottom))
+        parts = [replace(part, id=_roof_id(part)) for part in cut_down(replace(roof, closed=True), left)]
+    return [
+        ShownRoof(part, VisibilityMask.of(part.area, ~VisibilityMask.of(reach).over(part.area).squares))
+        for part in parts
+        if part.footprint.overlaps(reach)
+    ]
+
+
+def _with_view_lifted(roof: ShownRoof, in_view: Sequence[VisibilityMask]) -> ShownRoof:
+    if (seen := _lifted(roof.shape, in_view)) is None:
+        return roof
+    return ShownRoof(roof.shape, seen | roof.lifted if roof.lifted else seen)
+
+
+def _roof_id(roof: Shape) -> str:
+    place = np.array(roof.points, float).tobytes()
+    return f"roof-{blake2b(place, digest_size=6).hexdigest()}/0"
 
 
 def _from_here_up(map_: Map, number: int) -> list[int]:

@@ -202,10 +202,11 @@ def _pieces_on(shape: Shape, ground: BaseGeometry, bounds: Rect) -> list[Shape]:
     uncut = shape.outline if shape.closed else shape.line
     if ground.covers(uncut & shapely.box(0, 0, bounds.width, bounds.height)):
         return [shape]
-    return list(_cut_down(shape, uncut & ground))
+    return list(cut_down(shape, uncut & ground))
 
 
-def _cut_down(shape: Shape, left: BaseGeometry) -> Iterator[Shape]:
+def cut_down(shape: Shape, left: BaseGeometry) -> Iterator[Shape]:
+    """Yields a shape of straight sides for each part of what is `left` of one."""
     parts = shapely.get_parts(shapely.get_parts(left))
     if shape.closed:
         lines = [part.exterior for part in parts if part.area > _SLIVER]

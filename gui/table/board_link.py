@@ -21,6 +21,12 @@ class BoardLink(QObject):
         board.scene.changed.connect(self._follow)
         self._follow()
 
+    def stop(self) -> None:
+        """Lets go of the board and of its game, which both outlive the host."""
+        self._board.changed.disconnect(self._follow)
+        self._board.scene.changed.disconnect(self._follow)
+        self._host.present(None)
+
     def _follow(self) -> None:
         board, host = self._board, self._host
         # While the board is frozen, `shown_tab` is still the map that the players were last shown.

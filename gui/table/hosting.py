@@ -51,7 +51,7 @@ class Hosting(QObject):
         board.set_remote(True)
         if board.placer.players_display:
             self._open_board()
-        BoardLink(host, board)
+        self._link = BoardLink(host, board)
         self.characters = GivableCharacters(host, board)
         self._rows = SeatRows(host, self.characters, workspace.notify)
         self.card = RequestCard(board.canvas)
@@ -88,6 +88,7 @@ class Hosting(QObject):
 
     def stop(self) -> None:
         self.host.close()
+        self._link.stop()
         self.dialog.removeEventFilter(self)
         self.dialog.hide()
         self.card.hide()

@@ -37,6 +37,8 @@ class IntentQueue:
         """`notify` is given what only the GM may read."""
         self._feed, self._mode, self._notify = feed, mode, notify
         self._queued: list[_QueuedIntent] = []
+        self._warned_of: tuple[int, str | None] | None = None
+        """The GM has been told that this turn, of this round, is in the player's way."""
 
     def __bool__(self) -> bool:
         return bool(self._queued)
@@ -47,6 +49,7 @@ class IntentQueue:
                 isinstance(intent, LATEST_ONLY) and earlier.type == intent.type
             )
 
+        self._warn_of_unseen_turn()
         self._queued = [each for each in self._queued if not is_replaced(each.intent)]
         if len(self._queued) < MAX_HELD:
             self._queued.append(_QueuedIntent(intent))
@@ -78,6 +81,15 @@ class IntentQueue:
                 reply = feed.intents.decide(request.game, allow)
             if reply:
                 self._finish(reply)
+
+    def _warn_of_unseen_turn(self) -> None:
+        """Tells the GM at the player's first tap, so that the turn can be ended before any wait is felt."""
+        game, feed = self._mode.live_game, self._feed
+        fight = game.document.settled.fight if game else None
+        turn = (fight.round, fight.active) if fight else None
+        if game and turn != self._warned_of and (warning := feed.intents.holder(game, feed.seat)):
+            self._warned_of = turn
+            self._notify(warning)
 
     def _must_wait(self, game: Game, intent: GameIntent) -> bool:
         # An open dialog may be about to act on the map as it was when the dialog opened.

@@ -12,7 +12,9 @@ from PySide6.QtCore import QEvent, QPointF, Qt
 from PySide6.QtGui import QMouseEvent
 from PySide6.QtNetwork import QNetworkInterface
 from PySide6.QtWidgets import QApplication, QLabel, QPushButton, QToolButton
+from shiboken6 import isValid
 
+from masume.core.game.script import answer_line
 from masume.core.model.map import Map
 from masume.gui.play.order_list import OrderList
 from masume.gui.render.export import to_pillow
@@ -283,6 +285,16 @@ def test_disconnecting_everyone_closes_the_port_and_leaves_the_window_as_it_was(
     assert not (gm.window.board.is_open or gm.window.board.tab or gm.workspace.tab.game.own_dice)
     with socket.socket() as probe:
         assert probe.connect_ex((LOOPBACK.ip, table.port))
+
+
+def test_play_goes_on_after_disconnecting_everyone_while_the_board_stays_open(gm, any_port):
+    gm.open(room()).window.board.toggle()
+    gm.keys("F9")
+    game, host = gm.workspace.tab.game, gm.window.phones.hosting.host
+    gm.push("Disconnect everyone", dialog_of(gm))
+    QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+    assert gm.window.board.is_open and not isValid(host)
+    assert answer_line(game, {"do": "hide", "token": "a"})["ok"]
 
 
 def test_if_nobody_arrives_the_gm_is_told_what_to_check(gm, any_port, monkeypatch):

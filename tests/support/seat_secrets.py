@@ -1,20 +1,23 @@
 """Pairs of tables that differ in what no board would draw, but a careless message could carry."""
 
 from dataclasses import replace
+from functools import partial
 
 from PIL import Image, PngImagePlugin
 
 from masume.core.editing.drawing.resize import resized
+from masume.core.editing.drawing.shape_edits import add_shape, new_shape
 from masume.core.game.map_actions import SwitchRules
 from masume.core.game.question_actions import Dismiss
-from masume.core.game.turn_actions import JoinFight, RollInitiative
+from masume.core.game.turn_actions import JoinFight, LeaveFight, RollInitiative
 from masume.core.model.features import Picture
 from masume.core.model.grid import Rect
 from masume.core.model.sheet import Belonging, Condition, Health
+from masume.core.vision.explored import with_revealed
 from support.house import HOUSE
 from support.lasting import ability
 from support.pictures import encoded
-from support.secrets import HEIGHT, WIDTH
+from support.secrets import HEIGHT, WIDTH, numbers_of_a_visible_effect
 from support.table import SWORD, die_shows, foe, hero
 
 
@@ -128,7 +131,39 @@ def bonus_behind_an_enemys_total(world, _dice):
     return tables
 
 
+def hex_whose_save_never_comes(world, dice):
+    """Lays the hex on a hero who has a phone, but no turn at whose end to roll against it."""
+    return [
+        table.submit(LeaveFight(tokens=("b",))) for table in numbers_of_a_visible_effect(world, dice, "b")
+    ]
+
+
+def _revealed(table, area):
+    """Has the party know only this area, which the GM has revealed by hand."""
+
+    def change(map_):
+        bare = replace(map_, memory=None, walls={}, options=replace(map_.options, fog="manual"))
+        return with_revealed(bare, area, True)
+
+    return table.edit(change)
+
+
+def far_end_of_a_long_roof(world, _dice):
+    """Roofs a hall that runs far into the fog, where it ends, or else goes on and has a wing."""
+    ends = [(30, 0), (30, 3)], [(38, 0), (38, 8), (34, 8), (34, 3)]
+
+    def built(map_, end):
+        roof = new_shape("roof", [(6, 0), *end, (6, 3)], form="straight", overhead=True)
+        return add_shape(resized(map_, Rect(0, 0, 40, HEIGHT)), roof)
+
+    tables = [_revealed(world.table(), Rect(0, 0, 6, HEIGHT)).edit(partial(built, end=end)) for end in ends]
+    assert tables[0].document.players_map.roofs
+    return tables
+
+
 SEAT_SECRETS = [
+    hex_whose_save_never_comes,
+    far_end_of_a_long_roof,
     counted_ids,
     enemy_initiative,
     unseen_turn_later_in_the_round,

@@ -37,6 +37,8 @@ SETTINGS = [
     for walls in ("square", "slanted")
 ]
 TORCH = Glow(10, 25, "#ffc178")
+SECRET_MIRE = Area("a1", "sphere", to_point((2.5, 3.5)), 1.5, stays=True, secret=True, difficult=True)
+"""This difficult ground begins one square to the left of the first hero."""
 _INITIATIVE = {"x": 19, "a": 15, "c": 11, "b": 4}
 _FLOORS = (Surface.FLAT, Surface.PAVED, Surface.ROUGH, Surface.WATER_1)
 
@@ -44,8 +46,8 @@ _FLOORS = (Surface.FLAT, Surface.PAVED, Surface.ROUGH, Surface.WATER_1)
 class World:
     """The party is left of a wall from top to bottom, whose middle piece is a door, and `behind` is right."""
 
-    def __init__(self, seed, light, ground, walls, fog="sight"):
-        self.fog = fog
+    def __init__(self, seed, light, ground, walls, fog="sight", rules="dnd5e"):
+        self.fog, self.rules = fog, rules
         self.seed, self.light, self.pictured = seed, light, ground == "picture"
         dice, self.slanted = Random(seed), walls == "slanted"
         sway = 1 if self.slanted else 0
@@ -68,6 +70,7 @@ class World:
             Feature("stairs", "prop", (2, 4), prop="stairs-down"),
             *items,
             rows=" ".join(["." * WIDTH] * HEIGHT),
+            rules=self.rules,
             light=self.light,
             style=dice.choice(["illustrated", "ink"]),
             enemy_hp="rough",
@@ -157,9 +160,12 @@ def stat_block_and_counters(world, dice):
     return world.table().next(3), table.next(3)
 
 
-def numbers_of_a_visible_effect(world, dice):
-    """The players see the same condition and the same zone, with and without all that is in them."""
-    plain, table, bearer = world.table(), world.table(), dice.choice("abc")
+def numbers_of_a_visible_effect(world, dice, bearer=None):
+    """The players see the same condition and the same zone, with and without all that is in them.
+
+    Its bearer rolls a save at the end of its turn, and whoever enters the zone is hurt.
+    """
+    plain, table, bearer = world.table(), world.table(), bearer or dice.choice("abc")
     hexed = Condition("Hexed", "c", shown=True)
     zone = Area("a1", "sphere", to_point((4, 4)), 2, stays=True)
     effects = trait("Hex", type="roll", on=["save"], plus="-1d4").effects
@@ -194,7 +200,7 @@ def notes_and_secret_things(world, dice):
         Feature("f3", "prop", near(), prop=dice.choice(PROPS), secret=True),
         Feature("f4", "arrival", near(), "From above"),
         Feature("stairs", "prop", (2, 4), prop="stairs-down", link=Link("crypt.masume", "f1")),
-        Area("a1", "sphere", to_point((4, 4)), 2, stays=True, secret=True, difficult=True),
+        SECRET_MIRE,
         Area("a2", "sphere", to_point((9.5, 4.5)), 1, stays=True, secret=world.fog == "off"),
     )
     locked = replace(table.map.walls["door"], locked=True)

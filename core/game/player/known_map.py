@@ -8,7 +8,7 @@ from masume.core.editing.document import Document
 from masume.core.game.open_questions import OpenQuestion, open_questions
 from masume.core.i18n import language
 from masume.core.model.floors import floor_view
-from masume.core.model.grid import Square
+from masume.core.model.grid import Rect, Square
 from masume.core.model.map import Map
 from masume.core.model.message import Message
 from masume.core.model.sheet import Condition, Spent
@@ -66,9 +66,10 @@ class KnownMap:
             return self.true_referee.map.tokens[token_id].floor
         return self.true_floors[floor]
 
-    def is_explored(self, square: Square, floor: int) -> bool:
-        fog = floor_view(self.map, floor).fog
-        return self.map.bounds.holds(square) and (fog is None or bool(fog.known[square[::-1]]))
+    def is_explored(self, square: Square, floor: int, span: int = 1) -> bool:
+        """Says whether the party knows all the squares of a creature of this span that stands on one."""
+        fog, area = floor_view(self.map, floor).fog, Rect(*square, span, span)
+        return self.map.bounds.encloses(area) and (fog is None or bool(fog.known[area.slices].all()))
 
     def say(self, message: Message) -> str:
         """Words a message that is meant for the player. A creature that they cannot see goes unnamed."""

@@ -63,7 +63,7 @@ def why_stopped(known: KnownMap, route: Route) -> str:
     """Returns why there is no route, or an empty string. Nothing is said of ground that nobody has seen."""
     if route.stop is None:
         return ""
-    is_unexplored = route.barred is not None and not known.is_explored(route.barred, route.barred_floor)
+    is_unexplored = route.barred and not known.is_explored(route.barred, route.barred_floor, route.span)
     is_door = route.stop.code == WALL.code and route.stop.args["kind"] in OPENING_KINDS
     return known.say(NO_KNOWN_WAY() if is_unexplored and not is_door else route.stop)
 

@@ -71,14 +71,12 @@ def transcript(table, secret):
     told += [player.do("initiative", slot=f"p{number}") for number in range(1, 5)]
     if not table["c"].hidden:
         told.append(player.do("move", token="a", to=table["c"].at))
-    if secret is not secrets.notes_and_secret_things:  # Whoever walks on its difficult ground feels that.
-        told.append(player.do("move", token="a", to=[4, 4]))
+    told.append(player.do("move", token="a", to=[4, 4]))
     told.append(blast := player.do("use", token="a", ability="Blast", at=[3, 0.5]))
     told.append(shot := player.do("use", token="a", ability="Lash", targets=["c"]))
     assert blast["ok"] and shot["ok"] != table["c"].hidden
     told += [player.do("answer", question=each["id"], total=30) for each in shot.get("questions", ())]
-    # A bearer has to roll the save that ends an effect, and the turn of one that has died never comes.
-    if secret not in (secrets.numbers_of_a_visible_effect, secrets.fate_of_one_that_was_met):
+    if secret is not secrets.numbers_of_a_visible_effect:  # Its bearer would have to roll a save.
         told += [player.do("end-turn"), player.do("end-turn"), player.ask("questions")]
     return [json.dumps(each) for each in told]
 

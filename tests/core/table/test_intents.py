@@ -7,15 +7,19 @@ from random import Random
 import pytest
 
 from masume.core.editing.document import Document
+from masume.core.editing.drawing.shape_edits import add_shape, new_shape
 from masume.core.formats.opening import open_map
 from masume.core.game.action import GM
 from masume.core.game.game import Game
 from masume.core.game.open_questions import AnswerQuestion, open_questions
 from masume.core.game.turn_actions import EndTurn, JoinFight, PrepareFight
 from masume.core.i18n import in_language, language
+from masume.core.model.grid import Rect
+from masume.core.model.layers import Obstacle
 from masume.core.table.intents import SeatIntents
 from masume.core.table.protocol import BROWSER_MESSAGES
 from masume.core.table.seat_view import SeatViewer
+from masume.core.vision.explored import with_revealed
 from support.game import SIXES_STATS
 from support.lasting import ability
 from support.sketch import wall
@@ -424,3 +428,37 @@ def test_an_escape_is_offered_only_against_whoever_holds_the_hero():
     assert "Grapple" in offered() and "Escape a grapple" not in offered()
     table.give("a", "grappled", "b")
     assert "Escape a grapple" in offered()
+
+
+def _plans_beside_the_fog(shape, **fields):
+    """Returns the plan for every square of a map whose first four columns are known."""
+    table = Table(hero(at=(0, 1), **fields), rows=" ".join(["." * 8] * 6), fog="manual")
+    table.edit(lambda map_: with_revealed(add_shape(map_, shape), Rect(0, 0, 4, 6), True))
+    phone = Phone(table.game)
+    assert table.document.players_map.shapes
+    return [phone.send("plan", to=square) for square in Rect(0, 0, 6, 6).squares()]
+
+
+@pytest.mark.parametrize("size", ["medium", "large"])
+def test_how_a_building_runs_on_in_the_fog_changes_no_plan(size):
+    plain, winged = (
+        _plans_beside_the_fog(new_shape("roof", points, form="straight"), size=size)
+        for points in ([(2, 4), (7, 4), (7, 6), (2, 6)], [(2, 4), (4, 4), (4, 0), (7, 0), (7, 6), (2, 6)])
+    )
+    assert plain == winged and {bool(each.objection) for each in plain} == {True, False}
+
+
+def test_the_height_of_a_bank_in_the_fog_changes_no_cost_on_a_bridge():
+    def plans(points):
+        table = Table(hero(at=(0, 0)), rows=" ".join(["." * 8] * 6), fog="manual")
+        obstacle = table.map.painted.obstacle.copy()
+        obstacle[0, 2:4] = Obstacle.BRIDGE_FLAT_NS.along("ew")
+        hill = new_shape("plateau", points, form="straight", level=1)
+        table.edit(lambda map_: add_shape(map_.with_layer("obstacle", obstacle), hill))
+        table.edit(lambda map_: with_revealed(map_, Rect(0, 0, 4, 6), True))
+        return table.document.players_map.terrain.height[0, 4], Phone(table.game).send("plan", to=(3, 0))
+
+    low, high = map(
+        plans, ([(0, 3), (8, 3), (8, 6), (0, 6)], [(0, 3), (4, 3), (4, 0), (8, 0), (8, 6), (0, 6)])
+    )
+    assert (low[0], high[0]) == (0, 1) and low[1] == high[1] and low[1].label == "Move 15 ft"

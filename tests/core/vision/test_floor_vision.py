@@ -6,7 +6,7 @@ import pytest
 
 from masume.core.editing.document import Document, on_floor
 from masume.core.editing.drawing.region import Region
-from masume.core.editing.drawing.shape_edits import remove_shape
+from masume.core.editing.drawing.shape_edits import add_shape, new_shape, rectangle, remove_shape
 from masume.core.editing.floors.openings import make_opening
 from masume.core.editing.floors.roofs import roof_over
 from masume.core.editing.floors.stair_ends import edit_floor
@@ -19,9 +19,10 @@ from masume.core.game.table_actions import KeepSecret
 from masume.core.model.features import Feature
 from masume.core.model.floors import floor_numbers, floor_view
 from masume.core.model.grid import Rect
-from masume.core.model.map import in_order
+from masume.core.model.map import Map, in_order
 from masume.core.rules.referee import Referee
 from masume.core.vision import players_copy
+from masume.core.vision.explored import with_revealed
 from masume.core.vision.players_log import for_players
 from support.secrets import SETTINGS, UNSEEN_FLOORS, pair
 from support.sketch import wall
@@ -129,6 +130,21 @@ def test_a_roof_is_seen_from_outside_and_lifts_where_the_party_sees_in(fog):
 def test_from_indoors_a_roof_does_not_tell_how_large_the_house_is():
     document = Document(roofed(house(2, "sight")).put(hero("a", (5, 5))))
     assert not any(shape.overhead for shape in document.map.memory.shapes.values())
+
+
+def test_a_long_roof_fades_into_the_fog_and_is_cut_off_there():
+    def roofs(length, explored):
+        roof = new_shape("roof", rectangle((4, 2), (length, 6)), overhead=True)
+        map_ = with_revealed(add_shape(Map.blank(50, 8), roof), explored, True)
+        return Document(replace(map_, options=replace(map_.options, fog="manual"))).players_map.roofs
+
+    front, side = Rect(0, 0, 4, 8), Rect(0, 0, 50, 2)
+    (roof,) = roofs(30, front)
+    assert roofs(45, front) == (roof,) and roof.shape.footprint == Rect(4, 2, 12, 4)
+    assert [roof.lifted.touches(Rect(x, 3, 1, 1)) for x in (11, 12, 15)] == [False, True, True]
+    for length, explored in ((12, front), (45, side)):
+        (whole,) = roofs(length, explored)
+        assert whole.shape.footprint.right == length and whole.lifted is None
 
 
 def test_a_roof_is_remembered_as_it_was_last_seen():

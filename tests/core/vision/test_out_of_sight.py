@@ -9,6 +9,7 @@ from masume.core.formats.native.masume_file import dumps, loads
 from masume.core.game.sight_actions import ChangeFog
 from masume.core.game.turn_actions import EndFight
 from masume.core.model.layers import Surface
+from masume.core.model.map import in_order
 from masume.core.model.sheet import Condition, Health
 from masume.core.model.tokens import LastSeen
 from support.sketch import wall
@@ -51,6 +52,16 @@ def test_nothing_that_befalls_it_unseen_reaches_the_players(fate):
     before = dumps(table.document.players_map), fight(table)
     table.put(replace(table["b"], **fate))
     assert (dumps(table.document.players_map), fight(table)) == before
+
+
+def test_its_turn_still_comes_after_it_has_fallen_unseen_and_only_the_gm_is_told_why():
+    plain, table = (skirmish().place("b", BEHIND) for _each in range(2))
+    table.edit_sheet("b", health=Health(0, 9, dead=True))
+    assert fight(table.next()) == fight(plain.next()) and fight(table).active == "p:b"
+    assert table.lines[-1] == "Orc cannot act, but the players do not know that. End the turn"
+    assert in_order(table.map.log)[-1].message.audience == "gm"
+    assert fight(table.next()) == fight(plain.next())
+    assert table.place("b", (2, 1)).next(2).turn == (2, "c"), "Once it has been found, it is skipped."
 
 
 def test_its_row_stays_masked():

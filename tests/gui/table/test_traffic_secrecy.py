@@ -7,18 +7,21 @@ import os
 from dataclasses import replace
 from itertools import zip_longest
 
+import numpy as np
 import pytest
 
 from masume.core.game.action import GM
 from masume.core.game.dice_actions import RollDice
 from masume.core.game.use_actions import ApplyUse
 from masume.core.model.features import Feature
-from masume.core.model.sheet import Belonging
+from masume.core.model.grid import to_point
+from masume.core.model.sheet import Belonging, End
+from masume.gui.table import intent_queue
 from support.lasting import ability
 from support.phones import serving
 from support.seat_secrets import SEAT_SECRETS, size_of_the_map, with_a_save_asked, with_portraits
 from support.secrets import (
-    NEVER_DRAWN,
+    SECRET_MIRE,
     SECRETS,
     SETTINGS,
     UNSEEN_FLOORS,
@@ -29,6 +32,7 @@ from support.secrets import (
     numbers_of_a_visible_effect,
     pair,
     secret_door,
+    stat_block_and_counters,
     unexplored_ground,
     unexplored_picture,
 )
@@ -37,7 +41,7 @@ from support.table import SWORD, as_ability, foe
 pytestmark = pytest.mark.usefixtures("themed")
 
 SEEDS = range(int(os.environ.get("MASUME_SEEDS", "1")))
-ALL_SECRETS = [*SECRETS, *NEVER_DRAWN, *UNSEEN_FLOORS, *SEAT_SECRETS]
+ALL_SECRETS = [*SECRETS, stat_block_and_counters, *UNSEEN_FLOORS, *SEAT_SECRETS]
 UNDER_OTHER_FOG = [
     (secret_door, "off"),
     (hidden_token, "off"),
@@ -45,8 +49,7 @@ UNDER_OTHER_FOG = [
     (unexplored_ground, "manual"),
     (unexplored_picture, "manual"),
 ]
-FELT_IN_PLAY = [notes_and_secret_things, numbers_of_a_visible_effect, fate_of_one_that_was_met]
-"""Playing on finds these out: a zone slows the walker, a hex asks for a save, and the dead take no turn."""
+UNDER_OTHER_RULES = [hidden_token, fate_of_one_that_was_met, notes_and_secret_things]
 BLAST = ability("Blast", target={"shape": "sphere", "size": 15, "range": 60}, do=[{"damage": "1d4"}])
 _PICTURE_KEYS = ("picture", "ground", "draft", "over", "grey")
 
@@ -59,7 +62,7 @@ class Recording:
         self.phone, self.friend = served.join("Hana", ["a"]), served.join("Ren", ["b"], language="ja")
         self.browsers = [self.phone, self.friend]
         for phone in self.browsers:
-            phone.look(width=24, height=16, pixels=32)
+            phone.look(width=40, height=16, pixels=32)
 
     def ask(self, intent_type, **fields):
         reply = self.phone.ask(intent_type, **fields)
@@ -134,7 +137,7 @@ def finish_the_turn(recording, table, me):
         recording.fetch_pictures()
 
 
-def recorded(table, whole_turn=True):
+def recorded(table):
     """Plays a hero's turn from a phone, and then lets a board join."""
     table.put(replace(table["a"], abilities=(as_ability(SWORD), BLAST)))
     with serving(table.game) as served:
@@ -146,11 +149,16 @@ def recorded(table, whole_turn=True):
         try_everything(recording, me, abilities)
         recording.ask("act", token=me, start=[4, 3], ability=abilities["Blast"], at=[4, 2])
         answer_with_ones(recording, table)
-        if whole_turn:
-            finish_the_turn(recording, table, me)
+        finish_the_turn(recording, table, me)
         recording.browsers.append(served.join_board())
         recording.fetch_pictures()
         return recording
+
+
+def assert_same(expected, sent):
+    for one_browser in zip(expected, sent, strict=True):
+        for usual_message, message in zip_longest(*one_browser):
+            assert message == usual_message
 
 
 @pytest.fixture(scope="module")
@@ -158,10 +166,10 @@ def traffic_of(themed):
     """Gives all that a table sends. Most pairs begin with the same plain table, which is played only once."""
     played = []
 
-    def traffic(table, whole_turn=True):
-        start = table.map, table.game.own_dice, whole_turn
+    def traffic(table):
+        start = table.map, table.game.own_dice
         if not (same := [sent for earlier, sent in played if earlier == start]):
-            same.append(recorded(table, whole_turn).everything)
+            same.append(recorded(table).everything)
             played.append((start, same[0]))
         return same[0]
 
@@ -175,15 +183,99 @@ def test_a_secret_changes_no_byte_that_is_sent(traffic_of, secret, fog, seed):
     number = seed + (secret in (unexplored_picture, size_of_the_map))
     plain, changed = pair(secret, (*SETTINGS[(5 + 5 * number) % len(SETTINGS)], fog), number)
     assert plain.map != changed.map
-    whole_turn = secret not in FELT_IN_PLAY
-    expected, sent = traffic_of(plain, whole_turn), recorded(changed, whole_turn).everything
-    for one_browser in zip(expected, sent, strict=True):
-        for usual_message, message in zip_longest(*one_browser):
-            assert message == usual_message
+    assert_same(traffic_of(plain), recorded(changed).everything)
+
+
+@pytest.mark.parametrize("secret", UNDER_OTHER_RULES)
+@pytest.mark.parametrize("rules", ["dnd4e-house", "arianrhod", "kijin"])
+def test_a_secret_changes_no_byte_under_the_other_rule_sets(traffic_of, rules, secret):
+    plain, changed = pair(secret, (*SETTINGS[5], "sight", rules), 0)
+    assert_same(traffic_of(plain), recorded(changed).everything)
+    assert (changed["a"].at, changed.map.rules, changed.turn) == ((4, 4), rules, (2, "a"))
 
 
 def _world():
     return World(0, "dark", "drawn", "square")
+
+
+def played(table, play):
+    """Returns the recording of a short play, which is given that and the table."""
+    with serving(table.game) as served:
+        play(recording := Recording(served), table)
+        recording.fetch_pictures()
+        return recording
+
+
+def differences(one, other):
+    """Returns the keys of the values in which two phones' states differ."""
+    return {key for key in one.state | other.state if one.state.get(key) != other.state.get(key)}
+
+
+def test_walking_on_secret_difficult_ground_tells_only_what_the_step_cost():
+    def wade(recording, _table):
+        assert recording.ask("move", token="t1", start=[4, 3], to=[3, 3])["type"] == "done"
+
+    web = replace(SECRET_MIRE, id="a7", name="Web", owner="c", origin=to_point((3.5, 4.5)), size=1)
+    plain, mired, webbed = (
+        played(_world().table(*zones).edit(levelled), wade) for zones in ([], [SECRET_MIRE], [web])
+    )
+    assert_same(mired.everything, webbed.everything)
+    assert differences(plain.phone, mired.phone) == {"turn/t1", "reach"}
+    assert [each.phone.state["turn/t1"]["movement"] for each in (plain, mired)] == [
+        "25 ft left",
+        "20 ft left",
+    ]
+    assert (plain.friend.traffic, plain.pictures) == (mired.friend.traffic, mired.pictures)
+
+
+def levelled(map_):
+    return map_.with_layer("surface", np.zeros_like(map_.painted.surface))
+
+
+def test_a_hex_that_asks_for_its_save_tells_only_what_to_roll():
+    def end_turn(recording, _table):
+        recording.ask("end-turn", token="t1", round=1)
+
+    def fail_the_save(recording, table):
+        end_turn(recording, table)
+        answer_with_ones(recording, table)
+
+    def hexed(**figures):
+        table = numbers_of_a_visible_effect(_world(), None, "a")[1]
+        (curse,) = table["a"].conditions
+        return table.put(replace(table["a"], conditions=(replace(curse, **{"then": None, **figures}),)))
+
+    plain, asked = (played(table, end_turn) for table in (hexed(end=End()), hexed()))
+    assert differences(plain.phone, asked.phone) == {"question/q1"}
+    assert plain.friend.traffic == asked.friend.traffic
+    mild, dire = (
+        played(table, fail_the_save)
+        for table in (hexed(), hexed(ability="Doom", escape=25, end=End("save", dc=23)))
+    )
+    assert_same(mild.everything, dire.everything)
+    assert mild.phone.of_type("done")[1:] and not mild.phone.values("question")
+
+
+def test_waiting_for_an_unseen_turn_looks_like_waiting_for_the_gms_drag(monkeypatch):
+    monkeypatch.setattr(intent_queue, "_SILENT_S", 0)
+
+    def move_while_the_gm_is_busy(recording, table):
+        recording.served.host.noticed.connect(notices.append)
+        drag = None if "x" in table.map.tokens else table.document.begin("Drag")
+        recording.ask("plan", token="t1", to=[4, 4])
+        told_before_the_move.append(notices.copy())
+        assert recording.ask("move", token="t1", start=[4, 3], to=[4, 4])["type"] == "pending"
+        drag.cancel() if drag else table.next()
+        recording.served.wait_until(lambda: recording.phone.of_type("done"))
+        notices.clear()
+
+    notices, told_before_the_move = [], []
+    tables = _world().table(), _world().table(foe("x", (10, 4)), first=["x"])
+    assert_same(*(played(table, move_while_the_gm_is_busy).everything for table in tables))
+    assert told_before_the_move == [
+        [],
+        ["Hana is waiting for you to end a turn that the players do not know of."],
+    ]
 
 
 @pytest.fixture(scope="module")
