@@ -49,8 +49,8 @@ def environment() -> dict[str, str]:
         "WINEDEBUG": "-all",
         "WINEPATH": windows_path(PYTHON_FOLDER / "Library" / "bin"),
         "WINEDLLOVERRIDES": "mscoree,mshtml,winedbg.exe,winemenubuilder.exe=;ucrtbase=n,b",
-        # Wine drops the variables that begin with QT_, and renames these to that.
-        "WINEQT_QPA_FONTDIR": windows_path(Path("/usr/share/fonts/opentype/noto")),
+        # Wine drops the variables that begin with QT_, and renames this to that.
+        "WINEQT_QPA_PLATFORM": "windows",
         "PYTHONPATH": "",
         "MASUME_HOME": "",
         "LC_ALL": "C.UTF-8",
