@@ -4,6 +4,7 @@ The defaults leave each ruling to the GM.
 """
 
 from collections.abc import Iterable, Sequence
+from functools import cache
 from importlib import import_module
 from typing import NamedTuple
 
@@ -159,7 +160,12 @@ class Engine:
 
 
 def engine_of(rules: RuleSet) -> Engine:
-    engine: Engine = import_module(f"masume.core.engines.{rules.engine}").ENGINE
+    return _engine_named(rules.engine)
+
+
+@cache
+def _engine_named(name: str) -> Engine:
+    engine: Engine = import_module(f"masume.core.engines.{name}").ENGINE
     return engine
 
 

@@ -140,8 +140,9 @@ class TacticalPreview:
             floors = reachable_by_floor(travel, min(left.with_dash, _MOST_POINTS))
 
             def within(costs: dict[Square, float], points: float) -> frozenset[Square]:
-                places = (travel.footprint(at) for at, cost in costs.items() if cost <= points)
-                return frozenset(square for place in places for square in place.squares())
+                corners = [at for at, cost in costs.items() if cost <= points]
+                offsets = travel.footprint((0, 0)).squares()
+                return frozenset((x + dx, y + dy) for dx, dy in offsets for x, y in corners)
 
             return {
                 number: Bands(within(costs, left.left), within(costs, left.with_dash))

@@ -6,9 +6,9 @@ Whatever is shown to players is drawn from it, and their routes are found on it.
 import math
 from collections import Counter
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
-from dataclasses import replace
+from dataclasses import fields, replace
 from operator import is_
-from typing import Generic, TypeVar
+from typing import Any, Generic, TypeVar
 
 import numpy as np
 
@@ -46,6 +46,9 @@ from masume.core.vision.seen_walls import public_walls
 from masume.core.vision.sightings import Vision, vision_of
 
 _Item = TypeVar("_Item", Wall, Feature, Shape)
+_PARTS = tuple(each.name for each in fields(Map) if each.compare)
+_LARGE_PARTS = ("painted", "walls", "features", "shapes")
+"""These stay the same objects for as long as they do not change, and would be slow to compare."""
 
 
 class _PublicItems(Generic[_Item]):
@@ -78,6 +81,7 @@ class PlayersCopy:
     def __init__(self) -> None:
         self._floors: dict[str, _PublicFloor] = {}
         self._rolls, self._tokens = PublicRolls(), _PublicTokens()
+        self._last: Map | None = None
 
     def of(self, referee: Referee) -> Map:
         """Returns the players' copy of a map that is not in a document."""
@@ -101,7 +105,9 @@ class PlayersCopy:
         copy = copy.put(
             *(map_.pictures[key] for key in sorted(pictures_in_use(copy)) if key in map_.pictures)
         )
-        return copy.put(*_public_areas(vision, seen), *_public_ink(map_, seen))
+        copy = copy.put(*_public_areas(vision, seen), *_public_ink(map_, seen))
+        self._last = _sharing_parts(self._last, copy) if self._last else copy
+        return self._last
 
     def _seen_floors(self, vision: Vision, seen: tuple[int, ...]) -> Map:
         """Returns the ground of these floors. They have no names, and count from the first of them."""
@@ -118,6 +124,16 @@ class PlayersCopy:
         )
         grounds = {key: ground for view in views for key, ground in view.grounds.items()}
         return replace(views[0], floors=tuple(floors), grounds=grounds)
+
+
+def _sharing_parts(earlier: Map, copy: Map) -> Map:
+    """Returns a copy with the very parts of an earlier one that are equal, or that one if all are."""
+    shared: dict[str, Any] = {}
+    for name in _PARTS:
+        old, new = getattr(earlier, name), getattr(copy, name)
+        if old is new or (name not in _LARGE_PARTS and old == new):
+            shared[name] = old
+    return earlier if len(shared) == len(_PARTS) else replace(copy, **shared)
 
 
 class _PublicFloor:

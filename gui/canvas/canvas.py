@@ -6,7 +6,7 @@ from typing import Protocol
 
 from PySide6.QtCore import QEvent, QPointF, Qt, Signal
 from PySide6.QtGui import QEnterEvent, QFocusEvent, QKeyEvent, QMouseEvent, QPainter, QWheelEvent
-from PySide6.QtWidgets import QApplication
+from PySide6.QtWidgets import QApplication, QWidget
 
 from masume.core.model.grid import Rect, Spot
 from masume.gui import theme
@@ -89,6 +89,9 @@ class Canvas(MapView):
         self._focused = workspace.focus.token
         roofs = workspace.viewing.roofs or self.tool.shows_roofs
         self.renderer.show(workspace.map, workspace.look, workspace.floor, roofs, self._seen_elsewhere())
+        # Qt paints the cards with the map, and once more if one of them asks for a paint after the map has.
+        for card in self.findChildren(QWidget, options=Qt.FindChildOption.FindDirectChildrenOnly):
+            card.update()
         self.update()
 
     def _seen_elsewhere(self) -> set[str]:

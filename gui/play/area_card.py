@@ -8,7 +8,7 @@ from PySide6.QtCore import QSignalBlocker
 from PySide6.QtWidgets import QCheckBox, QLineEdit, QWidget
 
 from masume.core.errors import Refusal
-from masume.core.game.action import Action, answer_fields
+from masume.core.game.action import answer_fields
 from masume.core.game.area_actions import ApplyArea, DescribeArea, RollArea
 from masume.core.game.question_actions import RollDamage
 from masume.core.i18n import _
@@ -54,15 +54,16 @@ from masume.gui.widgets import (
 class AreaCard(QWidget):
     """This card outlives changes to its question, so that nothing is pulled from under the GM's typing."""
 
-    def __init__(self, controller: PlayController, question: AreaQuestion) -> None:
+    _question: AreaQuestion
+
+    def __init__(self, controller: PlayController) -> None:
+        """Makes the controls for the map's rule set. They are filled once it `follow`s a question."""
         super().__init__()
-        self._controller, self._question = controller, question
-        rules = controller.rules
+        self._controller = controller
+        self.rules = rules = controller.rules
         self.ability = ability_choice(rules, "", _("No save") if rules.areas == "save" else _("No roll"))
         self.dc = dc_box(None)
-        if question.attack:
-            self._reword_dc(_("To hit +"), _("The attack bonus."))
-        elif rules.areas != "save":
+        if rules.areas != "save":
             self._reword_dc(_("Result "), _("The attacker's result, which each reaction must reach."))
         example = "2D6+5" if rules.checks else "8d6"
         self.dice = QLineEdit(placeholderText=_("Damage, such as {dice}").format(dice=example))
@@ -77,7 +78,7 @@ class AreaCard(QWidget):
             faces_entry(controller, self._give_amount),
         )
         self._roll, self._apply = (
-            button(text, partial(self._submit_after_typed, action(question=question.id)), small=True)
+            button(text, partial(self._submit_after_typed, action), small=True)
             for text, action in ((_("Roll"), RollArea), (_("Apply to all"), ApplyArea))
         )
         stay = button(_("Stays…"), self._edit_area, small=True)
@@ -111,7 +112,6 @@ class AreaCard(QWidget):
                 spacing=4,
             )
         )
-        self.follow(question)
 
     def _reword_dc(self, prefix: str, tooltip: str) -> None:
         self.dc.setPrefix(prefix)
@@ -121,6 +121,8 @@ class AreaCard(QWidget):
     def follow(self, question: AreaQuestion) -> None:
         """Shows the question as it now is."""
         self._question = question
+        if question.attack and self._rows is None:
+            self._reword_dc(_("To hit +"), _("The attack bonus."))
         self._show_fields(question)
         self._show_buttons(question)
         if not (self._rows and self._rows.fits(question)):
@@ -195,7 +197,7 @@ class AreaCard(QWidget):
         """Returns whether a control is one that `follow` leaves in place."""
         return widget in (self.ability, self.dc, self.dice, self.kind, self.half, self.total, self.faces)
 
-    def _submit_after_typed(self, action: Action) -> None:
+    def _submit_after_typed(self, action: type[RollArea | ApplyArea]) -> None:
         """Takes the numbers that were typed without Enter first. If one is refused, nothing is rolled."""
         for field in typed_in(self):
             before = self._controller.map
@@ -207,7 +209,7 @@ class AreaCard(QWidget):
         except Refusal as refusal:
             self._controller.workspace.notify(str(refusal))
             return
-        self._controller.submit(action)
+        self._controller.submit(action(question=self._question.id))
 
     def _change(self, **fields: Any) -> None:
         # A field can still report a change as its card goes.
@@ -248,9 +250,13 @@ class AreaCard(QWidget):
         dialog.show()
 
 
-def area_content(controller: PlayController, question: AreaQuestion) -> CardContent:
+def area_title(controller: PlayController, question: AreaQuestion) -> str:
     area = controller.map.areas[question.area]
     size = controller.rules.length(area.size)
-    return english_or_japanese(area.name, area.name_ja) or f"{name_of('shape', area.shape)} {size}", column(
-        AreaCard(controller, question)
-    )
+    return english_or_japanese(area.name, area.name_ja) or f"{name_of('shape', area.shape)} {size}"
+
+
+def area_content(controller: PlayController, question: AreaQuestion) -> CardContent:
+    card = AreaCard(controller)
+    card.follow(question)
+    return area_title(controller, question), column(card)

@@ -216,10 +216,21 @@ class CaughtRows(QWidget):
 
     def paintEvent(self, event: QPaintEvent) -> None:
         top, bottom = event.rect().top(), event.rect().bottom()
+        rows = [
+            (number, shown)
+            for number, shown in enumerate(self.rows)
+            if shown.top <= bottom and shown.top + shown.height > top
+        ]
+        # Each change of font or pen is slow, so the words go in one pass for each.
         with QPainter(self) as painter:
-            for number, shown in enumerate(self.rows):
-                if shown.top <= bottom and shown.top + shown.height > top:
-                    self._paint_words(painter, shown, self._paint_controls(painter, shown, number))
+            painter.setPen(theme.colour("secondary"))
+            rooms = [(shown, self._paint_controls(painter, shown, number)) for number, shown in rows]
+            painter.setFont(self._small_font())
+            rooms = [(shown, self._paint_notes(painter, shown, room)) for shown, room in rooms]
+            painter.setFont(self.font())
+            painter.setPen(theme.colour("text"))
+            for shown, room in rooms:
+                _write(painter, room, shown.name)
 
     def _paint_controls(self, painter: QPainter, shown: _Row, number: int) -> QRect:
         """Paints the controls that the row has not been given yet, and returns the room between them."""
@@ -238,25 +249,19 @@ class CaughtRows(QWidget):
             if is_pictured:
                 painter.drawPixmap(box.topLeft(), picture)
             if is_pictured and target.total is not None:
-                painter.setFont(self.font())
-                painter.setPen(theme.colour("secondary"))
                 field = QRect(box.left(), box.top(), _FIELD_WIDTH, box.height())
                 _write(painter, field.adjusted(_FIELD_PADDING, 0, -_FIELD_PADDING, 0), str(target.total))
         return room
 
-    def _paint_words(self, painter: QPainter, shown: _Row, room: QRect) -> None:
-        if shown.cover or shown.due:
-            painter.setFont(self._small_font())
-            painter.setPen(theme.colour("secondary"))
+    def _paint_notes(self, painter: QPainter, shown: _Row, room: QRect) -> QRect:
+        """Paints a row's cover and its damage, and returns the room that is left for its name."""
         if shown.cover:
             beneath = room.adjusted(0, self.fontMetrics().height(), 0, 0)
             _write(painter, beneath, shown.cover)
             room.setBottom(beneath.top() - 1)
         if shown.due:
             room.setRight(painter.drawText(room, _RIGHT, shown.due).left() - _GAP - 1)
-        painter.setFont(self.font())
-        painter.setPen(theme.colour("text"))
-        _write(painter, room, shown.name)
+        return room
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._show_controls()

@@ -50,6 +50,8 @@ class PlayController(QObject):
         self.token_menu_fillers = token_menu_fillers
         self.overlay: Overlay = "none"
         self._preview = TacticalPreview()
+        self.foreseen_preview: TacticalPreview | None = None
+        """This has answers for a map that may come next. It takes over only if that very map does."""
         self._approach: tuple[Map, Focus, Position] | None = None
         """On this map and with this focus, the attack that is being weighed needs a move to this place."""
         self._turn: tuple[int, str | None] | None = None
@@ -83,6 +85,8 @@ class PlayController(QObject):
     def preview(self) -> TacticalPreview:
         """Returns the range, the route and the sight line of the token in focus."""
         focus = self.workspace.focus
+        if self.foreseen_preview and self.foreseen_preview.referee.whole is self.map:
+            self._preview, self.foreseen_preview = self.foreseen_preview, None
         if self._approach and self._approach[0] is self.map and self._approach[1] == _pair_of(focus):
             focus = replace(focus, waypoints=(self._approach[2],))
         return self._preview.consider(self.workspace.referee, focus)

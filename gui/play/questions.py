@@ -1,12 +1,12 @@
 """The open questions, stacked in a corner of the map. None of them blocks anything."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 from itertools import islice
 from typing import NamedTuple
 
 from PySide6.QtCore import QRect, QRectF, Qt
-from PySide6.QtWidgets import QApplication, QFrame, QLabel, QLineEdit, QScrollArea, QWidget
+from PySide6.QtWidgets import QApplication, QFrame, QLabel, QLayout, QLineEdit, QScrollArea, QWidget
 
 from masume.core.game.question_actions import Dismiss
 from masume.core.i18n import _
@@ -34,7 +34,8 @@ from masume.core.play.rolls import read_roll
 from masume.core.rules.referee import Referee
 from masume.gui.canvas import rulers
 from masume.gui.play import question_cards as cards
-from masume.gui.play.area_card import AreaCard, area_content
+from masume.gui.play.area_card import AreaCard, area_content, area_title
+from masume.gui.play.area_tool import AreaTool
 from masume.gui.play.cards import Card, press_likely_button
 from masume.gui.play.controller import PlayController
 from masume.gui.play.deferred_call import DeferredCall
@@ -118,6 +119,8 @@ class Questions(Card):
         self._states: dict[str, tuple[object, ...]] = {}
         self._spare: QWidget | None = None
         """The card of the last use that was closed is hidden, and shows the next."""
+        self._blank_area_card: QWidget | None = None
+        """This is made while an area is being aimed, and stays hidden until one is placed."""
         self._stack, self._page = column(spacing=0), QWidget()
         self._page.setLayout(self._stack)
         self._scroll = scroll = QScrollArea(widgetResizable=True)
@@ -135,10 +138,24 @@ class Questions(Card):
         controller.workspace.changed.connect(self.refresh_soon)
         controller.workspace.switched.connect(self.refresh_soon)
         controller.canvas.tool_changed.connect(self.refresh_soon)
+        controller.canvas.tool_changed.connect(self._expect_area)
         controller.canvas.camera_changed.connect(self._place)
 
     def refresh_soon(self) -> None:
         self._soon.ask()
+
+    def _expect_area(self) -> None:
+        if isinstance(self._controller.canvas.tool, AreaTool):
+            self._controller.workspace.render_queues.idle.request(self, self._make_blank_area_card())
+
+    def _make_blank_area_card(self) -> Iterator[None]:
+        if self._blank_area_card is None:
+            card = self._blank_area_card = self._card("", column(AreaCard(self._controller)))
+            card.setParent(self._page)
+            card.hide()
+            yield
+            card.ensurePolished()
+            lay_out_now(card)
 
     def _newest_first(self) -> list[QWidget]:
         """Returns the cards, after bringing them up to date: a key can come before they have followed."""
@@ -252,7 +269,7 @@ class Questions(Card):
     def _add_missing_cards(self, questions: list[Question]) -> None:
         for index, question in enumerate(questions):
             if question.id not in self.cards:
-                card = self.cards[question.id] = self._spare_card(question) or self._card(question)
+                card = self.cards[question.id] = self._card_for(question)
                 self._stack.insertWidget(index, card)
                 card.show()
             self.cards[question.id].findChildren(QFrame, "rule")[0].setVisible(index > 0)
@@ -273,6 +290,25 @@ class Questions(Card):
                 if entry.isVisible():
                     entry.setFocus()
 
+    def _card_for(self, question: Question) -> QWidget:
+        ready = self._spare_card(question) or self._filled_area_card(question)
+        return ready or self._card(*_content(self._controller, question))
+
+    def _filled_area_card(self, question: Question) -> QWidget | None:
+        card = self._blank_area_card
+        if not (card and isinstance(question, AreaQuestion) and (area := card.findChild(AreaCard))):
+            return None
+        self._controller.workspace.render_queues.idle.cancel(self)
+        self._blank_area_card = None
+        if area.rules is not self._controller.rules:
+            discard(card)
+            return None
+        area.follow(question)
+        card.findChildren(QLabel, "title")[0].setText(area_title(self._controller, question))
+        lay_out_now(area)
+        lay_out_now(card)
+        return card
+
     def _spare_card(self, question: Question) -> QWidget | None:
         card = self._spare
         if not (card and isinstance(question, UseQuestion) and (use := card.findChild(UseView))):
@@ -287,9 +323,8 @@ class Questions(Card):
         for question_id in [key for key, each in self.cards.items() if each is card]:
             self._controller.submit(Dismiss(question=question_id))
 
-    def _card(self, question: Question) -> QWidget:
+    def _card(self, title: str, content: QLayout) -> QWidget:
         card = configured(QWidget(), objectName="question")
-        title, content = _content(self._controller, question)
         heading = configured(label(title, wrap=True), objectName="title", styleSheet="font-weight: 600")
         dismiss = icon_button("mdi6.close", _("Dismiss"), lambda: self._dismiss(card))
         top = row(heading, dismiss)
@@ -308,12 +343,12 @@ class Questions(Card):
         least = sum(card.heightForWidth(_WIDTH - _SCROLL_BAR) for card in newest) + 40
         return min(self._full_height(), max(self._controller.canvas.height() // 2, least))
 
-    def _room(self, corner: _Corner) -> QRect:
+    def _room(self, corner: _Corner, wanted_height: int) -> QRect:
         canvas = self._controller.canvas
         foot = canvas.height() - _MARGIN
         top = max(rulers.TOP + _MARGIN, foot - self._rise if corner.low else 0)
         x = rulers.LEFT + _MARGIN if corner.left else canvas.width() - _WIDTH - _MARGIN
-        return QRect(x, top, _WIDTH, min(self._wanted_height(), foot - top))
+        return QRect(x, top, _WIDTH, min(wanted_height, foot - top))
 
     def _best_corner(self, questions: list[Question]) -> _Corner:
         """Returns the corner that hides least: of the questions' tokens, then their areas, then others.
@@ -331,9 +366,10 @@ class Questions(Card):
         # A use that still waits for a roll will gain lines for its damage and its reactions.
         uses = (use for card in self.cards.values() for use in card.findChildren(UseView))
         growth = 140 if any(use.card.waiting for use in uses) else 40
+        wanted_height = self._wanted_height()
 
         def hidden(corner: _Corner) -> float:
-            room = QRectF(self._room(corner).adjusted(-20, 0, 20, growth))
+            room = QRectF(self._room(corner, wanted_height).adjusted(-20, 0, 20, growth))
             under = Rect.over((*camera.spot(room.topLeft()), *camera.spot(room.bottomRight())))
             return sum(weight for rect, weight in shown if rect.overlaps(under))
 
@@ -341,7 +377,7 @@ class Questions(Card):
 
     def _place(self) -> None:
         if self.cards:
-            room, policy = self._room(self._corner), Qt.ScrollBarPolicy
+            room, policy = self._room(self._corner, self._wanted_height()), Qt.ScrollBarPolicy
             # Left to itself, a bar narrows the cards until their text wraps and they need it.
             fits = room.height() >= self._full_height()
             self._scroll.setVerticalScrollBarPolicy(

@@ -7,6 +7,7 @@ from PySide6.QtCore import QObject, QTimer
 from masume.core.game.action import Action
 from masume.core.play.preview import Focus, TacticalPreview
 from masume.gui.play.controller import PlayController
+from masume.gui.render.overlays import range_borders
 
 _REST_MS = 60
 _MOST_LAMPS = 20
@@ -62,4 +63,6 @@ class WorkAhead(QObject):
                 vision.referee.on(workspace.floor).drawn_pools_so_far(
                     self._controller.canvas.camera.visible, _MOST_LAMPS
                 )
-            TacticalPreview().consider(vision.referee, Focus(workspace.focus.token)).bands_on(workspace.floor)
+            preview = TacticalPreview().consider(vision.referee, Focus(workspace.focus.token))
+            range_borders(preview, workspace.floor)
+            self._controller.foreseen_preview = preview

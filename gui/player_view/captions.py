@@ -20,7 +20,8 @@ from masume.gui.player_view.framing import ScreenMetrics, active_tokens
 from masume.gui.render import marks
 from masume.gui.render.camera import Camera
 from masume.gui.render.glyphs import paint_glyph
-from masume.gui.render.sprites import health_colour
+from masume.gui.render.kept_pictures import KeptPictures
+from masume.gui.render.sprites import Face, health_colour
 from masume.gui.render.tokens import condition_icon, face_of, paint_face
 
 ORDER_HEIGHT = 2.9
@@ -35,7 +36,7 @@ _CENTRE = Qt.AlignmentFlag.AlignCenter
 class TurnEntry(NamedTuple):
     """This is one entry of the turn order, as the players read it."""
 
-    token: Token
+    face: Face
     name: str
     hp: str
     health: float | None
@@ -69,12 +70,15 @@ def turns_of(copy: Map) -> list[TurnEntry]:
         waiting = ("mdi6.timer-sand",) if slot.delayed else ()
         if len(standing) > 1:
             name, count = group_name(standing), f"×{len(standing)}"
-            turns.append(TurnEntry(token.as_new(), name, count, None, active, waiting))
+            turns.append(
+                TurnEntry(face_of(copy, token.as_new(), plain=True), name, count, None, active, waiting)
+            )
             continue
         health, badges = token.health, (*waiting, *face_of(copy, token).badges)[:_MOST_BADGES]
         exact = health.hp is not None and (token.side == "party" or copy.options.enemy_hp == "exact")
         hp = f"{health_text(health)} {death_saves(health)}".strip()
-        turns.append(TurnEntry(token, token.label, hp if exact else "", health.fraction, active, badges))
+        face = face_of(copy, token, plain=True)
+        turns.append(TurnEntry(face, token.label, hp if exact else "", health.fraction, active, badges))
     return turns
 
 
@@ -122,8 +126,15 @@ def _plate(painter: QPainter, box: QRectF, radius: float, fill: QColor) -> None:
     painter.drawRoundedRect(box, radius, radius)
 
 
-def paint_order(painter: QPainter, copy: Map, metrics: ScreenMetrics, em: float) -> None:
-    if not copy.fight or not (turns := turns_of(copy)):
+def paint_order(
+    painter: QPainter,
+    copy: Map,
+    turns: Sequence[TurnEntry],
+    metrics: ScreenMetrics,
+    em: float,
+    pictures: KeptPictures,
+) -> None:
+    if not (copy.fight and turns):
         return
     height, gap = em * ORDER_HEIGHT, em * 0.25
     painter.fillRect(QRectF(0, 0, metrics.width, height), marks.faded(_PANEL, 0.94))
@@ -139,21 +150,18 @@ def paint_order(painter: QPainter, copy: Map, metrics: ScreenMetrics, em: float)
     shown = fitting([width + gap for width in widths], active, metrics.width - left, em * 2.4)
     for index in shown:
         box = QRectF(left, gap * 0.8, widths[index], height - gap * 1.6)
-        _paint_turn(painter, copy, turns[index], box, em, metrics.density)
+        pictures.paint(painter, box, _paint_turn, turns[index], em, metrics.density)
         left += widths[index] + gap
     if len(shown) < len(turns):
         _write(painter, QRectF(left, 0, em * 2.4, height), f"+{len(turns) - len(shown)}", em, _QUIET, _CENTRE)
     _paint_conditions(painter, copy, metrics, em)
 
 
-def _paint_turn(
-    painter: QPainter, copy: Map, turn: TurnEntry, box: QRectF, em: float, density: float
-) -> None:
+def _paint_turn(painter: QPainter, box: QRectF, turn: TurnEntry, em: float, density: float) -> None:
     _plate(painter, box, em * 0.4, marks.AMBER if turn.active else _CHIP)
-    face = face_of(copy, turn.token, plain=True)
     paint_face(
         painter,
-        face,
+        turn.face,
         QRectF(box.left() + em * 0.35, box.center().y() - em * 0.85, em * 1.7, em * 1.7),
         density,
     )
@@ -194,7 +202,9 @@ def _paint_conditions(painter: QPainter, copy: Map, metrics: ScreenMetrics, em: 
         left = box.right() + em * 0.25
 
 
-def paint_rolls(painter: QPainter, copy: Map, rolls: Sequence[LogEntry], camera: Camera, em: float) -> None:
+def paint_rolls(
+    painter: QPainter, copy: Map, rolls: Sequence[LogEntry], camera: Camera, em: float, pictures: KeptPictures
+) -> None:
     """Paints the rolls with the latest lowest, in whichever bottom corner has fewer tokens."""
     if not rolls:
         return
@@ -202,20 +212,25 @@ def paint_rolls(painter: QPainter, copy: Map, rolls: Sequence[LogEntry], camera:
     cards = [_card(narrator, roll, em) for roll in reversed(rolls)]
     width = min(max(card.width for card in cards), camera.width - 2 * gap, em * 36)
     stack = len(cards) * (height + gap)
+    footprints = [camera.rect(token.footprint) for token in copy.tokens.values()]
     corner = min(
         (QRectF(left, camera.height - stack, width, stack) for left in (gap, camera.width - gap - width)),
-        key=lambda box: sum(box.intersects(camera.rect(token.footprint)) for token in copy.tokens.values()),
+        key=lambda box: sum(map(box.intersects, footprints)),
     )
     for age, card in enumerate(cards):
         box = QRectF(corner.left(), corner.bottom() - (age + 1) * (height + gap), width, height)
-        _plate(painter, box, em * 0.4, marks.faded(_PANEL, 0.92))
-        if card.total:
-            tile = QRectF(box.left(), box.top(), card.lead, height)
-            _plate(painter, tile, em * 0.4, _CHIP if age else marks.AMBER)
-            _write(painter, tile, card.total, em * 1.7, marks.WHITE if age else marks.DARK, _CENTRE)
-        text = box.adjusted(card.lead + em * 0.6, em * 0.15, -em * 0.6, -em * 0.15)
-        _write(painter, text.adjusted(0, 0, 0, -em * 1.1) if card.dice else text, card.line, em, marks.WHITE)
-        _write(painter, text.adjusted(0, em * 1.3, 0, 0), card.dice, em * 0.85, _QUIET, bold=False)
+        pictures.paint(painter, box, _paint_roll, card, not age, em)
+
+
+def _paint_roll(painter: QPainter, box: QRectF, card: _Card, is_latest: bool, em: float) -> None:
+    _plate(painter, box, em * 0.4, marks.faded(_PANEL, 0.92))
+    if card.total:
+        tile = QRectF(box.left(), box.top(), card.lead, box.height())
+        _plate(painter, tile, em * 0.4, marks.AMBER if is_latest else _CHIP)
+        _write(painter, tile, card.total, em * 1.7, marks.DARK if is_latest else marks.WHITE, _CENTRE)
+    text = box.adjusted(card.lead + em * 0.6, em * 0.15, -em * 0.6, -em * 0.15)
+    _write(painter, text.adjusted(0, 0, 0, -em * 1.1) if card.dice else text, card.line, em, marks.WHITE)
+    _write(painter, text.adjusted(0, em * 1.3, 0, 0), card.dice, em * 0.85, _QUIET, bold=False)
 
 
 def _card(narrator: Narrator, roll: LogEntry, em: float) -> _Card:

@@ -5,14 +5,14 @@ as one image, and a frame of a glide or a ping touches only the few pixels that 
 """
 
 import time
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from dataclasses import replace
 
 from PySide6.QtCore import QObject, QPointF, QRectF, Qt, QTimer, Signal
 from PySide6.QtGui import QImage, QPainter, QPainterPath
 
 from masume.core.model.floors import floor_numbers, floor_view
-from masume.core.model.grid import Spot
+from masume.core.model.grid import Rect, Spot
 from masume.core.model.map import Map
 from masume.core.model.tokens import Token
 from masume.core.placement.movement import Route
@@ -31,6 +31,7 @@ from masume.gui.player_view.preferences import BoardOptions
 from masume.gui.render import marks, overlays
 from masume.gui.render.camera import Camera
 from masume.gui.render.fog import NIGHT
+from masume.gui.render.kept_pictures import KeptPictures
 from masume.gui.render.other_floors import seen_from
 from masume.gui.render.render_queue import RenderQueues
 from masume.gui.render.renderer import Renderer, look_of
@@ -62,12 +63,14 @@ class PlayerScene(QObject):
         """The pixels of a millimetre, while the card for calibrating is shown."""
         self.invitation: InvitationSlide | None = None
         self.blackout = False
+        self.camera = Camera()
+        self._turns: list[captions.TurnEntry] = []
         self._frames = QTimer(self, interval=_FRAME_MS, timerType=Qt.TimerType.PreciseTimer)
         self._frames.timeout.connect(self._next_frame)
         self._last_frame = 0.0
         self._art = QTimer(self, singleShot=True)
         self._art.timeout.connect(self._show_art)
-        self.rolls = RecentRolls(self)
+        self.rolls, self._pictures = RecentRolls(self), KeptPictures()
         self.rolls.faded.connect(self._redraw)
         render_queues.finished.connect(self._art_arrived)
         self.begin(Map.blank(1, 1), CameraPreset())
@@ -107,13 +110,26 @@ class PlayerScene(QObject):
         self.glides = unfinished | glides_between(self._referee, self.map, copy, self._planned, jumped, shown)
         self._planned, self._shown_route = Focus(), None
         self.rolls.follow(copy)
-        self._show(copy)
+        ways = [
+            Rect(*at, copy.tokens[token_id].span, copy.tokens[token_id].span)
+            for token_id, glide in self.glides.items()
+            for at in (*glide.path, glide.end)
+        ]
+        self._show(copy, keeps_camera=self._shows_all(ways))
         self._animate()
+
+    def _shows_all(self, ways: Sequence[Rect]) -> bool:
+        """Says whether tokens glide within the view. It is then fitted anew only once they have arrived."""
+        clear = QRectF(0, self._top, self.camera.width, self.camera.height - self._top)
+        return bool(ways) and all(clear.contains(self.camera.rect(way)) for way in ways)
 
     def foresee(self, copy: Map) -> None:
         """Gets ready for a copy that may follow. Nothing of it is shown unless that very copy does."""
         if len(copy.floors) == len(self.map.floors):
-            self.renderer.foresee(copy, camera_of(self.preset, self.metrics, copy, self._top))
+            now = self.map.tokens
+            goals = [t.footprint for t in copy.tokens.values() if t.id in now and now[t.id].at != t.at]
+            fitted = camera_of(self.preset, self.metrics, copy, self._top)
+            self.renderer.foresee(copy, self.camera if self._shows_all(goals) else fitted)
 
     def set_focus(self, focus: Focus) -> None:
         """Takes the GM's focus. The range, route and sight line are found afresh on the players' copy."""
@@ -189,14 +205,13 @@ class PlayerScene(QObject):
     @property
     def _top(self) -> float:
         """Returns the pixels that the turn order takes."""
-        ordered = self._options.order and captions.turns_of(self.map)
-        return self.letter * captions.ORDER_HEIGHT if ordered else 0
+        return self.letter * captions.ORDER_HEIGHT if self._turns else 0
 
     def _aimed(self) -> Camera:
         camera = camera_of(self.preset, self.metrics, self.map, self._top)
         return replace(camera, emphasis=max(1, self.letter / _USUAL_LETTER))
 
-    def _show(self, copy: Map) -> None:
+    def _show(self, copy: Map, keeps_camera: bool = False) -> None:
         floor = self._floor_to_show(copy)
         look = look_of(floor_view(copy, floor), rules_overlay=False)
         look = replace(look, grid=self._options.grid, marks=self._options.marks)
@@ -204,7 +219,8 @@ class PlayerScene(QObject):
         in_sight = seen_from(self._referee, floors.party_of(copy), floor) if copy.floors else set()
         self._elsewhere = floors.seen_elsewhere(self._referee, floor) if copy.floors else []
         self.renderer.show(copy, look, floor, also=in_sight)
-        self._redraw()
+        self._turns = captions.turns_of(copy) if self._options.order else []
+        self._redraw(keeps_camera)
 
     def _floor_to_show(self, copy: Map) -> int:
         """Returns the floor of the token to follow, or that on which its planned route would end."""
@@ -215,8 +231,10 @@ class PlayerScene(QObject):
         planned = positions_along(self._focus.waypoints if self._focus.token == token.id else (), token.floor)
         return planned[-1].floor if planned and planned[-1].floor in floor_numbers(copy) else token.floor
 
-    def _redraw(self) -> None:
-        self.camera, self._stale = self._aimed(), True
+    def _redraw(self, keeps_camera: bool = False) -> None:
+        if not keeps_camera:
+            self.camera = self._aimed()
+        self._stale = True
         self.changed.emit()
 
     def _art_arrived(self) -> None:
@@ -329,13 +347,12 @@ class PlayerScene(QObject):
         overlays.paint_route(painter, camera, tactical_preview, self.floor)
         self._shown_focus, self._shown_route = tactical_preview.focus, tactical_preview.route
         overlays.paint_sight(painter, camera, tactical_preview, self.floor, captioned=True)
-        if self._options.order:
-            captions.paint_order(painter, copy, self.metrics, self.letter)
+        captions.paint_order(painter, copy, self._turns, self.metrics, self.letter, self._pictures)
         floors.paint_other_floors(
             painter, copy, self.floor, self._elsewhere, self.metrics, self._top, self.letter
         )
         if self._options.rolls:
-            captions.paint_rolls(painter, copy, self.rolls.shown, camera, self.letter)
+            captions.paint_rolls(painter, copy, self.rolls.shown, camera, self.letter, self._pictures)
 
     def paint_moving(self, painter: QPainter) -> None:
         """Paints the gliding tokens and the pings over `still`."""

@@ -70,6 +70,8 @@ class KeptImage:
     def camera_for(self, view: Camera) -> Camera:
         """Returns what to keep for a view. During a pan that reaches ahead, so most frames paint nothing."""
         kept, last, self._view = self.camera, self._view, view
+        if kept and last is view:
+            return kept
         if (
             kept is None
             or last is None

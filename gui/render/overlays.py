@@ -19,6 +19,7 @@ from masume.core.placement.areas import covered
 from masume.core.placement.map_index import MapIndex
 from masume.core.placement.movement import Route
 from masume.core.placement.positions import positions_along, token_at
+from masume.core.placement.spatial_index import tokens_in
 from masume.core.play.preview import TacticalPreview
 from masume.core.rules.engagements import engagements
 from masume.core.rules.referee import Referee
@@ -142,16 +143,16 @@ def _is_hostile(referee: Referee, members: tuple[Token, ...]) -> bool:
     return {"party", "enemy"} <= {t.side for t in members if not referee.status(t).down}
 
 
-def paint_range(painter: QPainter, camera: Camera, preview: TacticalPreview, floor: int) -> None:
-    """Paints the move as a solid line and the dash as a broken one. A creature in it makes no hole."""
+def range_borders(preview: TacticalPreview, floor: int) -> tuple[Border, Border] | None:
+    """Returns the squares of the move and those of the dash. A creature among them makes no hole."""
     token, bands = preview.token, preview.bands_on(floor)
     if not token or not bands:
-        return
+        return None
 
     def shapes() -> tuple[Border, Border]:
         near = Rect.around(bands.dash | bands.move | {token.at}).grown(2)
-        others = (other.footprint for other in floor_view(preview.referee.map, floor).tokens.values())
-        taken = {square for footprint in others if footprint.overlaps(near) for square in footprint.squares()}
+        others = tokens_in(floor_view(preview.referee.map, floor).tokens, near).values()
+        taken = {square for other in others for square in other.footprint.squares()}
 
         def filled(band: frozenset[Square]) -> Border:
             around = ((1, 0), (-1, 0), (0, 1), (0, -1))
@@ -164,7 +165,15 @@ def paint_range(painter: QPainter, camera: Camera, preview: TacticalPreview, flo
 
         return filled(bands.move), filled(bands.dash)
 
-    move, dash = preview.kept(("range shapes", token.id, floor), shapes)
+    return preview.kept(("range shapes", token.id, floor), shapes)
+
+
+def paint_range(painter: QPainter, camera: Camera, preview: TacticalPreview, floor: int) -> None:
+    """Paints the move as a solid line and the dash as a broken one."""
+    token, bands, borders = preview.token, preview.bands_on(floor), range_borders(preview, floor)
+    if not (token and bands and borders):
+        return
+    move, dash = borders
     if bands.dash != bands.move:
         dash.stroke(painter, camera, marks.RANGE, _weight(camera) * 0.7, dashed=True)
     if len(bands.move) > token.span**2:

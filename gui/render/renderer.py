@@ -31,6 +31,7 @@ from masume.gui.render.fog import PlayersFog, paint_players_fog, veil_changes, v
 from masume.gui.render.ink import paint_ink
 from masume.gui.render.kept_image import KeptImage, painted_image, stretch_from
 from masume.gui.render.labels import markings_differ, paint_map_labels
+from masume.gui.render.map_changes import has_same_ground
 from masume.gui.render.other_floors import other_places, paint_way_marks
 from masume.gui.render.painter_state import state_restored
 from masume.gui.render.pyramid import ImagePyramid
@@ -176,10 +177,13 @@ class Renderer:
             map_.bounds,
             map_.background,
         )
+        is_same = floor == self.floor and has_same_ground(self.whole, whole)
         self.whole, self.floor, self.map, self.look = whole, floor, map_, look
         self._all_changed |= self._show_beneath(below, needed)
         self._all_changed |= self._show_roofs(roofs)
-        self._prepared_for, self._is_edited = None, True
+        self._is_edited = True
+        if self._all_changed or not is_same:
+            self._prepared_for = None
 
     def _show_beneath(self, below: int | None, needed: Mask | None) -> bool:
         """Turns the layer of the floor beneath to the map, and returns whether it changed."""

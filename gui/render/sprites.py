@@ -39,6 +39,19 @@ class Face(NamedTuple):
     """This is the copy's number or letter."""
 
 
+class _Monogram(NamedTuple):
+    """Holds all that a sprite shows of a name."""
+
+    hue: int
+    letters: str
+
+    @staticmethod
+    def of(face: Face) -> "_Monogram":
+        hues, first = _HUES[face.side], face.name[:1]
+        hue = hues[zlib.crc32(face.name.encode("utf-8", "replace")) % len(hues)]
+        return _Monogram(hue, face.name[:2].strip() if first.isascii() else first)
+
+
 def health_colour(fraction: float) -> QColor:
     if fraction > 0.5:
         return QColor("#CFE9B8")
@@ -56,20 +69,29 @@ def token_sprite(face: Face, pixels: int, badge: int = 0, cache: TokenSpriteCach
     """Draws a token `pixels` wide, with badges as near to `badge` pixels wide as they can be."""
     cache = cache or TokenSpriteCache()
     side = math.ceil(pixels * max(_SPRITE, (88 + _badge_radius(badge, pixels) * 1.35) / 100))
-    unmarked = face._replace(mark="", badges=(), health=None if face.health is None else 1)
-    image = cache.get(_unmarked, unmarked, pixels, side, cache=cache).copy()
-    with QPainter(image) as painter, _scaled(painter, QPointF(side / 2, side / 2), pixels):
-        _paint_health(painter, face)
-        _paint_marks(painter, face.mark, face.badges, _badge_radius(badge, pixels))
+    unmarked = face._replace(name="", mark="", badges=())
+    image = cache.get(_unmarked, unmarked, _Monogram.of(face), pixels, side, cache=cache).copy()
+    if face.mark or face.badges:
+        with QPainter(image) as painter, _scaled(painter, QPointF(side / 2, side / 2), pixels):
+            _paint_marks(painter, face.mark, face.badges, _badge_radius(badge, pixels))
     return image
 
 
-def _unmarked(face: Face, pixels: int, side: int, cache: TokenSpriteCache) -> QImage:
-    """Draws a token without its health, its number and its badges, so that a horde shares the picture."""
+def _unmarked(face: Face, monogram: _Monogram, pixels: int, side: int, cache: TokenSpriteCache) -> QImage:
+    """Draws a token without its number and its badges, so that those of a horde with one wound share it."""
+    unhurt = face._replace(health=None if face.health is None else 1)
+    image = cache.get(_bare, unhurt, monogram, pixels, side, cache=cache).copy()
+    with QPainter(image) as painter, _scaled(painter, QPointF(side / 2, side / 2), pixels):
+        _paint_health(painter, face)
+    return image
+
+
+def _bare(face: Face, monogram: _Monogram, pixels: int, side: int, cache: TokenSpriteCache) -> QImage:
+    """Draws a token without its health either, so that a whole horde shares the picture."""
     ring_only = Face(face.side, "", "", facing=face.facing, dead=face.dead)
     image = cache.get(_ring, ring_only, pixels, side).copy()
     with QPainter(image) as painter, _scaled(painter, QPointF(side / 2, side / 2), pixels):
-        _paint_middle(painter, face, cache)
+        _paint_middle(painter, face, monogram, cache)
     return image
 
 
@@ -87,7 +109,7 @@ def paint_outlines(painter: QPainter, face: Face, centre: QPointF, pixels: float
     with _scaled(painter, centre, pixels):
         _paint_ring(painter, face)
         _paint_health(painter, face)
-        _paint_middle(painter, face, TokenSpriteCache())
+        _paint_middle(painter, face, _Monogram.of(face), TokenSpriteCache())
         _paint_marks(painter, face.mark, face.badges, _badge_radius(badge, pixels))
 
 
@@ -149,10 +171,8 @@ def _paint_marks(painter: QPainter, mark: str, badges: tuple[str, ...], badge_ra
     _paint_badges(painter, badges, badge_radius)
 
 
-def _paint_middle(painter: QPainter, face: Face, cache: TokenSpriteCache) -> None:
-    radius = 78 if face.health is None else 65
-    hues = _HUES[face.side]
-    hue = hues[zlib.crc32(face.name.encode("utf-8", "replace")) % len(hues)]
+def _paint_middle(painter: QPainter, face: Face, monogram: _Monogram, cache: TokenSpriteCache) -> None:
+    radius, hue = 78 if face.health is None else 65, monogram.hue
     backdrop = QRadialGradient(QPointF(-25, -30), 120)
     backdrop.setColorAt(0, QColor.fromHsv(hue, 0 if face.dead else 150, 165))
     backdrop.setColorAt(1, QColor.fromHsv(hue, 0 if face.dead else 185, 78))
@@ -167,10 +187,7 @@ def _paint_middle(painter: QPainter, face: Face, cache: TokenSpriteCache) -> Non
     elif not paint_glyph(painter, "mdi6.skull" if face.dead else face.icon, inner, marks.CREAM):
         painter.setPen(marks.CREAM)
         painter.setFont(marks.font(radius * 0.95))
-        first = face.name[:1]
-        painter.drawText(
-            middle, Qt.AlignmentFlag.AlignCenter, face.name[:2].strip() if first.isascii() else first
-        )
+        painter.drawText(middle, Qt.AlignmentFlag.AlignCenter, monogram.letters)
 
 
 def _paint_badges(painter: QPainter, badges: tuple[str, ...], radius: float) -> None:
