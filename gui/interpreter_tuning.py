@@ -3,7 +3,6 @@
 import ctypes
 import gc
 import sys
-from importlib import import_module
 
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QApplication
@@ -64,6 +63,5 @@ def tune_interpreter(workspace: Workspace) -> None:
 
 
 def warm_up() -> None:
-    """Loads what start-up leaves out, before the first route and the first roll need it."""
-    import_module("masume.core.placement.graph")
+    """Loads what start-up leaves out, before the first roll needs it."""
     is_roll("1d6")

@@ -4,9 +4,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable
 from functools import cache, lru_cache
 from heapq import heappop, heappush
-from typing import Any
-
-import networkx as nx
+from itertools import count
 
 from masume.core.model.grid import Square
 from masume.core.placement.crossings import Crossings
@@ -71,9 +69,6 @@ class _Edges(dict[int, dict[int, int]]):
             raise TooFar
         edges = self[node] = self._read(node)
         return edges
-
-    def __contains__(self, node: object) -> bool:
-        return True
 
 
 class _Steps(_Edges):
@@ -157,8 +152,27 @@ def _starts(travel: Travel) -> list[int]:
     return [_node(Position(*at, travel.floor)) for at in travel.starts]
 
 
-def _weight(_start: int, _end: int, edge: Any) -> int:
-    return edge  # type: ignore[no-any-return]
+def _lightest_path(edges: _Edges, goal: int, estimate: Callable[[int], int]) -> list[int] | None:
+    """Returns the nodes after the start on the lightest path to the goal, by A*, or None if there is none.
+
+    networkx has this search, but loading it takes 23 MB, which a fight would need for nothing else.
+    """
+    weights, order = {_START: 0}, count()
+    before: dict[int, int] = {}
+    waiting = [(0, next(order), _START, 0)]
+    while waiting:
+        _at_least, _order, node, weight = heappop(waiting)
+        if node == goal:
+            path = [goal]
+            while (node := before[node]) != _START:
+                path.append(node)
+            return path[::-1]
+        if weight == weights[node]:
+            for to, step in edges[node].items():
+                if to not in weights or weight + step < weights[to]:
+                    weights[to], before[to] = weight + step, node
+                    heappush(waiting, (weight + step + estimate(to), next(order), to, weight + step))
+    return None
 
 
 def _spread(
@@ -166,7 +180,7 @@ def _spread(
 ) -> dict[int, int]:
     """Returns the least price of each node that has one of at most `most`.
 
-    Prices are small whole numbers, so a list for each is the queue. That takes a third of networkx's time.
+    Prices are small whole numbers, so a list for each is the queue.
     """
     prices, too_dear = dict.fromkeys(starts, 0), most + 1
     waiting = defaultdict(list, {0: starts})
@@ -219,7 +233,6 @@ class Search:
             if crossings
             else _Steps(travel, _route_ways, limit)
         )
-        self._graph = _lazy_graph(self._edges)
         times = 1 + [travel.mover.crawling, travel.mover.squeezing].count(True)
         self._straight = 2 * times * _HALF_POINT + 1
         self._diagonal_extra = _DIAGONAL + (0 if travel.map_index.diagonal == "1" else times * _HALF_POINT)
@@ -234,20 +247,20 @@ class Search:
         return [_place(node) for node in self._edges if node != _START]
 
     def path_to(self, goal: Position) -> list[Position] | None:
-        return self._path(self._graph, goal)
+        return self._path(self._edges, goal)
 
     def known_path_to(self, goal: Position) -> list[Position] | None:
         """Returns the cheapest way to a visited square. It looks at no new one."""
-        return self._path(_lazy_graph(_Edges(lambda node: self._edges.get(node, {}), None)), goal)
+        return self._path(_Edges(lambda node: self._edges.get(node, {}), None), goal)
 
-    def _path(self, graph: "nx.DiGraph[int]", goal: Position) -> list[Position] | None:
+    def _path(self, edges: _Edges, goal: Position) -> list[Position] | None:
         straight, diagonal_extra = self._straight, self._diagonal_extra
         row, column = divmod(_node(goal) % _FLOOR, _ROW)
         exits, goal_floor = self._exits(goal), goal.floor
         if exits and self._travel.floor not in exits:
             return None
 
-        def estimate(node: int, _goal: int) -> int:
+        def estimate(node: int) -> int:
             if exits and node // _FLOOR != goal_floor:
                 return self._least_weight(exits.get(node // _FLOOR, []), node)
             across, down = abs(node % _ROW - column), abs(node % _FLOOR // _ROW - row)
@@ -255,10 +268,8 @@ class Search:
                 return straight * down + diagonal_extra * across
             return straight * across + diagonal_extra * down
 
-        try:
-            return [_place(node) for node in nx.astar_path(graph, _START, _node(goal), estimate, _weight)[1:]]
-        except nx.NetworkXNoPath:
-            return None
+        path = _lightest_path(edges, _node(goal), estimate)
+        return None if path is None else [_place(node) for node in path]
 
     def _least_weight(self, exits: list[tuple[int, int, int]], node: int) -> int:
         x, y, least = node % _ROW, node % _FLOOR // _ROW, _NO_WAY
@@ -311,21 +322,14 @@ def is_sealed(travel: Travel, crossings: Crossings | None, goal: Position, limit
         may_be_there = bounds.holds(at) and (travel.fits(at) or here.overlaps(travel.footprint(at)))
         return travel.prices_from(at) if may_be_there else (0,) * len(DIRECTIONS)
 
-    def leading_to(node: int) -> dict[int, int]:
-        return {node - offset: 1 for way, offset in enumerate(_OFFSETS) if prices(node - offset)[way]}
-
-    try:
-        graph = _lazy_graph(_Edges(leading_to, limit))
-        reached = nx.single_source_dijkstra_path_length(graph, _node(goal), None, _weight)
-    except TooFar:
-        return False
+    reached, waiting = {_node(goal)}, [_node(goal)]
+    for node in waiting:
+        for way, offset in enumerate(_OFFSETS):
+            if node - offset not in reached and prices(node - offset)[way]:
+                reached.add(node - offset)
+                waiting.append(node - offset)
+        if len(reached) > limit:
+            return False
     if crossings and any(crossings.may_arrive(_place(node)) for node in reached):
         return False
     return not any(start in reached for start in starts)
-
-
-def _lazy_graph(edges: _Edges) -> "nx.DiGraph[int]":
-    # networkx's searches read these two mappings and nothing else. A test holds them to a real graph.
-    graph: Any = nx.DiGraph()
-    graph._node = graph._adj = edges
-    return graph  # type: ignore[no-any-return]

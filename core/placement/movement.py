@@ -1,4 +1,4 @@
-"""This module finds routes and range. networkx is imported by the first search, since it is slow to load."""
+"""This module finds routes and range."""
 
 from collections.abc import Sequence
 from contextlib import suppress
@@ -10,6 +10,7 @@ from masume.core.model.grid import Square
 from masume.core.model.message import Message, Phrase
 from masume.core.model.tokens import Mode, Token
 from masume.core.placement.crossings import Crossing, Crossings
+from masume.core.placement.graph import Search, TooFar, is_sealed, within
 from masume.core.placement.openings import floor_beneath
 from masume.core.placement.positions import Position, Waypoint, position_of, positions_along
 from masume.core.placement.step_reasons import (
@@ -103,8 +104,6 @@ def reachable(travel: Travel, points: float) -> dict[Square, float]:
 
 def reachable_by_floor(travel: Travel, points: float) -> dict[int, dict[Square, float]]:
     """Returns the same for its own floor and each other that it gets to."""
-    from masume.core.placement.graph import within
-
     alternating = travel.map_index.diagonal == "alternating"
     half_points = int(points) * 2 + 1 - travel.carried if alternating else int(points * 2)
     floors = within(travel, _crossings_of(travel), max(0, half_points))
@@ -228,8 +227,6 @@ def _leg(travel: Travel, crossings: Crossings | None, goal: Position, limit: int
 def _searched(
     travel: Travel, crossings: Crossings | None, here: Position, goal: Position, limit: int | None
 ) -> _Leg:
-    from masume.core.placement.graph import Search, TooFar, is_sealed
-
     def at_most(squares: int) -> int:
         return squares if limit is None else min(squares, limit)
 

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
 
-from masume.core.i18n import pgettext
+from masume.core.i18n import language, pgettext
 from masume.core.model.abilities import Ability
 from masume.core.model.floors import all_floors, on_every_floor, with_all_floors
 from masume.core.model.map import Map, in_order
@@ -55,4 +55,4 @@ def reworded(map_: Map, reword: Callable[[str], str]) -> Map:
 
 
 def translated(sample: Map) -> Map:
-    return reworded(sample, lambda text: pgettext(CONTEXT, text))
+    return sample if language() == "en" else reworded(sample, lambda text: pgettext(CONTEXT, text))
