@@ -7,7 +7,7 @@ import { around, centreOf } from "./camera.js";
 import { Card } from "./card.js";
 import { box, element, withAttributes } from "./dom.js";
 import { icon } from "./icons.js";
-import { face, hint, toggle, warning } from "./parts.js";
+import { face, hint, planNotes, toggle, warning } from "./parts.js";
 import { _ } from "./words.js";
 
 /** This card aims an ability, shows what it would do, and uses it. */
@@ -60,13 +60,16 @@ export class AimCard extends Card {
       "aria-label": _("Rules text"),
     });
     const objection = this.isAimed() ? this.refusal || (preview ? preview.objection : "") : ability.objection;
-    const use = () => this.phone.commit({ type: "act", start: this.user.at, ...this.aim() });
+    const approach = preview && preview.approach;
+    const goal = approach && approach.path[approach.path.length - 1];
+    const use = () => this.phone.commit({ type: "act", start: this.user.at, walk_to: goal, ...this.aim() });
     const label = this.isAimed() ? (preview && preview.label) || ability.name : this.instruction();
     return {
       body: [
         box("row", box("grow", element("h2", "", ability.name), hint(ability.summary)), ability.text && info),
         warning(objection),
         this.caughtChips(),
+        ...(approach ? planNotes(approach) : []),
         ...(preview ? preview.notes.map((note) => box("", note)) : []),
         this.showsText && ability.text && element("p", "prose quiet", ability.text),
       ],
@@ -83,8 +86,18 @@ export class AimCard extends Card {
   marks() {
     const { at, preview, targets } = this;
     if (!preview) return { targets };
-    const { squares, candidates } = preview;
+    const { squares, candidates, approach } = preview;
+    const { span } = this.user;
+    if (this.ability.aim === "square") {
+      const isAllowed = this.isStale || !(this.refusal || preview.objection);
+      return at ? { goal: { box: [Math.floor(at[0]), Math.floor(at[1]), span, span], isAllowed } } : {};
+    }
     return {
+      goal: approach
+        ? { box: [...approach.path[approach.path.length - 1], span, span], isAllowed: true }
+        : undefined,
+      route: approach ? { squares: approach.path, withinReach: approach.within_reach, span } : undefined,
+      threats: approach ? approach.provokes : [],
       area: squares,
       candidates,
       targets: targets.length ? targets : preview.targets,
@@ -111,6 +124,7 @@ export class AimCard extends Card {
 
   /** @private */
   instruction() {
+    if (this.ability.aim === "square") return _("Tap where to go");
     return this.takesSpot ? _("Tap the map to aim") : _("Tap a target");
   }
 

@@ -21,6 +21,11 @@ export class Card {
     this.state = phone.state;
   }
 
+  /** It is true of a card on which one tap spends something, or gives up the chance to. */
+  get offersChoice() {
+    return false;
+  }
+
   /** @returns {CardContent} */
   content() {
     return { body: [], buttons: [] };

@@ -88,11 +88,7 @@ export function closedCover(code, again) {
     case "removed":
       return offer(_("You are not at the table"), _("The GM has removed this device."), _("Ask again"));
     case "replaced":
-      return offer(
-        _("Open in another tab"),
-        _("Your seat can be in only one tab at a time."),
-        _("Play here"),
-      );
+      return offer(_("Your seat is in another tab"), _("Only one tab can play at a time."), _("Play here"));
     case "full":
       return offer(_("The table is full"), _("Ask the GM to remove a device."), _("Try again"));
     case "ended":

@@ -72,13 +72,18 @@ export class CreatureCard extends Card {
     const abilities = offers.abilities.map((alias) => {
       const ability = this.state.get("ability", alias);
       return (
-        ability && abilityEntry(ability, () => phone.open(new AimCard(phone, character, ability, creature)))
+        ability &&
+        abilityEntry(
+          ability,
+          () => phone.open(new AimCard(phone, character, ability, creature)),
+          offers.after_moving.includes(alias),
+        )
       );
     });
     const options = offers.options.map((option) =>
       optionEntry(option, () => phone.open(optionCard(phone, character, option, [creature.id]))),
     );
-    if (abilities.length || options.length) return box("stack offers", ...abilities, ...options);
-    return hint(offers.objection || _("Nothing that you have can be used on it from here."));
+    const entries = [...abilities, ...options];
+    return box("stack", hint(offers.objection), entries.length > 0 && box("stack offers", ...entries));
   }
 }

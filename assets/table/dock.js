@@ -4,6 +4,8 @@ import { box, fill, withAttributes } from "./dom.js";
 
 /** New buttons ignore taps for this long, so that the second half of a double tap cannot end a turn. */
 const HOLD_OFF_MS = 350;
+/** A choice comes unasked, and its answer cannot be taken back, so it waits for longer. */
+const CHOICE_HOLD_OFF_MS = 700;
 const NOTICE_MS = 6000;
 
 /** The dock lies under the thumb. It shows one card, and for a moment what Masume has replied. */
@@ -23,10 +25,10 @@ export class Dock {
   show(card) {
     const { body, buttons, isWanted = false } = card.content();
     if (card !== this.card) {
+      this.card = card;
       fill(this.place);
       this.holdOff();
     }
-    this.card = card;
     this.place.classList.toggle("wanted", isWanted);
     const notice = withAttributes(box("notice", this.notice), { role: "alert" });
     fill(this.place, notice, box("card-body", ...body), box("card-buttons", ...buttons));
@@ -46,6 +48,7 @@ export class Dock {
   holdOff() {
     this.place.classList.add("holding-off");
     clearTimeout(this.holdOffTimer);
-    this.holdOffTimer = setTimeout(() => this.place.classList.remove("holding-off"), HOLD_OFF_MS);
+    const wait = this.card && this.card.offersChoice ? CHOICE_HOLD_OFF_MS : HOLD_OFF_MS;
+    this.holdOffTimer = setTimeout(() => this.place.classList.remove("holding-off"), wait);
   }
 }

@@ -1,11 +1,11 @@
 /** @import { Box, Point } from "./camera.js" */
 /** @import { Phone } from "./phone.js" */
-/** @import { PlannedReply, SeatStairs, SeatToken } from "./protocol.js" */
+/** @import { PlannedReply, SeatOption, SeatStairs, SeatToken } from "./protocol.js" */
 
 import { centreOf, contains } from "./camera.js";
 import { Card } from "./card.js";
 import { box, button } from "./dom.js";
-import { toggle, warning } from "./parts.js";
+import { planNotes, toggle, warning } from "./parts.js";
 import { _ } from "./words.js";
 
 const MOST_WAYPOINTS = 32;
@@ -23,6 +23,10 @@ export class MoveCard extends Card {
     this.via = [];
     /** @type {PlannedReply | null} */
     this.plan = null;
+    /** @type {SeatOption | undefined} This is taken first, so that the move provokes nobody. */
+    this.precaution = undefined;
+    /** The move is made as soon as it is planned, unless it provokes anybody or takes a dash. */
+    this.goesAtOnce = false;
     this.refusal = "";
     /** The plan is for an earlier tap, and stays only so that the screen does not flicker. */
     this.isStale = true;
@@ -41,19 +45,24 @@ export class MoveCard extends Card {
       this.plan = reply.type === "planned" ? reply : null;
       this.refusal = reply.type === "refused" ? reply.reason : "";
       this.isStale = false;
-      this.phone.render();
+      const { plan, precaution, goesAtOnce } = this;
+      this.precaution = plan && precaution ? plan.safer.find(({ id }) => id === precaution.id) : undefined;
+      this.goesAtOnce = false;
+      const isPlain = plan && plan.is_paid_for && !plan.objection && !plan.provokes.length;
+      if (goesAtOnce && isPlain && this.phone.canCommit) this.move();
+      else this.phone.render();
     });
   }
 
   content() {
-    const { plan } = this;
-    const move = () => this.phone.commit({ type: "move", start: this.mover.at, ...this.route() });
-    const notes = plan ? plan.notes.map((note) => box(plan.provokes.length ? "warning" : "", note)) : [];
+    const { plan, precaution } = this;
+    const notes = plan ? planNotes(plan) : [];
     return {
-      body: [warning(this.objection()), ...notes],
+      body: [warning(this.objection()), ...(precaution ? [box("prose", precaution.text)] : notes)],
       buttons: [
+        this.precautionChoices(),
         this.floorChoices() || this.waypointRow(),
-        ...this.cancelOr((plan && plan.label) || _("Move"), this.isStale || this.objection() ? null : move),
+        ...this.cancelOr(this.label(), this.isStale || this.objection() ? null : () => this.move()),
       ],
     };
   }
@@ -66,13 +75,57 @@ export class MoveCard extends Card {
       route: plan ? { squares: plan.path, withinReach: plan.within_reach, span } : undefined,
       waypoints: this.via.map(([x, y]) => centreOf([x, y, span, span])),
       goal: { box: this.subject(), isAllowed: this.isStale || !this.objection() },
-      threats: plan ? plan.provokes : [],
+      threats: plan && !this.precaution ? plan.provokes : [],
     };
   }
 
   /** @returns {Box} */
   subject() {
     return [this.goal[0], this.goal[1], this.mover.span, this.mover.span];
+  }
+
+  /** @private */
+  label() {
+    const { plan, precaution, stairs } = this;
+    const onward = stairs && stairs.floor === null && stairs.label;
+    return [precaution && precaution.label, plan ? plan.label : _("Move"), onward]
+      .filter(Boolean)
+      .join(" → ");
+  }
+
+  /** @private */
+  move() {
+    const { phone, precaution, stairs } = this;
+    const { id: token, at: start } = this.mover;
+    const goOn = stairs && stairs.floor === null ? () => this.takeStairs() : undefined;
+    const move = () => phone.commit({ type: "move", start, ...this.route() }, goOn);
+    if (precaution) phone.commit({ type: "act", token, start, option: precaution.id }, move);
+    else move();
+  }
+
+  /** Goes on by the stairs, now that the character stands on them and sees where they lead. @private */
+  takeStairs() {
+    const { phone, goal } = this;
+    const mover = this.state.get("token", this.mover.id);
+    if (!mover || String(mover.at) !== String(goal) || phone.questionCard) return;
+    const ways = this.state.all("stairs").filter(({ rect, floor }) => floor !== null && contains(rect, goal));
+    if (!ways.length) return phone.dock.tell(_("Ask the GM where this leads."));
+    const onward = new MoveCard(phone, mover, goal, ways[0]);
+    onward.goesAtOnce = ways.length === 1;
+    phone.open(onward);
+  }
+
+  /** @private */
+  precautionChoices() {
+    const choices = (this.plan ? this.plan.safer : []).map((option) => {
+      const isPicked = this.precaution !== undefined && this.precaution.id === option.id;
+      const pick = () => {
+        this.precaution = isPicked ? undefined : option;
+        this.phone.render();
+      };
+      return toggle(isPicked, pick, _("Avoid it: {option}", { option: option.label }));
+    });
+    return choices.length > 0 && box("choices", ...choices);
   }
 
   /** @private */
@@ -103,7 +156,7 @@ export class MoveCard extends Card {
         this.change(() => {
           this.stairs = stairs;
         });
-      const isPicked = (stairs && stairs.floor) === (this.stairs && this.stairs.floor);
+      const isPicked = stairs && this.stairs ? stairs.floor === this.stairs.floor : stairs === this.stairs;
       return toggle(isPicked, pick, stairs ? stairs.label : _("Stay on this floor"));
     };
     return ways.length > 0 && box("choices", ...[null, ...ways].map(choice));
@@ -112,7 +165,7 @@ export class MoveCard extends Card {
   /** @private */
   waypointRow() {
     const isKept = String(this.via[this.via.length - 1]) === String(this.goal);
-    const canKeep = this.plan && !isKept && this.via.length < MOST_WAYPOINTS;
+    const canKeep = this.plan && !this.objection() && !isKept && this.via.length < MOST_WAYPOINTS;
     const keep = () => this.change(() => this.via.push(this.goal));
     return box(
       "row",

@@ -1,11 +1,12 @@
 /** This module builds the small pieces that several screens share. */
 
 /** @import { Child } from "./dom.js" */
-/** @import { SeatAbility, SeatOption, SeatToken } from "./protocol.js" */
+/** @import { PlannedReply, SeatAbility, SeatOption, SeatToken } from "./protocol.js" */
 /** @import { SeatState } from "./state.js" */
 
 import { box, button, element, withAttributes } from "./dom.js";
 import { pictureAddress } from "./pictures.js";
+import { _ } from "./words.js";
 
 const LOW_HEALTH = 0.34;
 
@@ -43,10 +44,17 @@ function entry(name, detail, isReady, press) {
   return button(isReady ? "entry" : "entry unready", press, words);
 }
 
-/** @param {SeatAbility} ability @param {() => void} press */
-export function abilityEntry(ability, press) {
+/** @param {SeatAbility} ability @param {() => void} press @param {boolean} [takesMove] */
+export function abilityEntry(ability, press, takesMove) {
   const summary = ability.summary === ability.name ? "" : ability.summary;
-  return entry(ability.name, summary, ability.ready && !ability.objection, press);
+  const made = entry(ability.name, summary, ability.ready && !ability.objection, press);
+  if (takesMove) made.append(box("chip move-first", _("Move first")));
+  return made;
+}
+
+/** The first notes of a plan name whom it provokes. @param {PlannedReply} plan */
+export function planNotes(plan) {
+  return plan.notes.map((note, index) => box(index < plan.provokes.length ? "warning" : "", note));
 }
 
 /** @param {SeatOption} option @param {(() => void) | null} press */

@@ -19,7 +19,7 @@ import { panelBody } from "./panels.js";
 import { toggle } from "./parts.js";
 import { PingCard } from "./ping_card.js";
 import { QuestionCard } from "./question_card.js";
-import { characterBar, orderBar } from "./top_bar.js";
+import { characterBar, orderBar, poolsBar } from "./top_bar.js";
 import { TurnCard } from "./turn_card.js";
 import { _ } from "./words.js";
 
@@ -58,6 +58,8 @@ export class Phone {
     /** These are as the last change of the state left them, so that the next can tell what is new. */
     this.last = { scene: -1, character: "", place: "", active: "", subject: "" };
     this.refreshTimer = 0;
+    /** @type {{ id: string | null, run: () => void } | null} This follows once the change of that id is done. */
+    this.sequel = null;
     byId("phone").hidden = false;
   }
 
@@ -95,11 +97,16 @@ export class Phone {
     this.open(new CreatureCard(this, token));
   }
 
-  /** Asks for a change. The card closes unless it is refused. @param {WithoutId<ChangingIntent>} intent */
-  commit(intent) {
+  /**
+   * Asks for a change. The card closes unless it is refused.
+   * @param {WithoutId<ChangingIntent>} intent
+   * @param {() => void} [sequel] runs once the change is done, which may be after the GM has approved it.
+   */
+  commit(intent, sequel) {
     const { opened } = this;
     this.connection.commit(intent, (reply) => {
       if (reply.type !== "refused" && this.opened === opened) this.opened = null;
+      if (sequel) this.sequel = { id: reply.id, run: sequel };
       this.dock.holdOff();
       this.receive(reply);
       this.render();
@@ -129,7 +136,14 @@ export class Phone {
   /** @param {Announcement | Reply} message */
   receive(message) {
     if (message.type === "ping") this.view.ping(message);
-    if (message.type === "done" || message.type === "pending") this.dock.tell(message.text);
+    const status = this.state.get("status");
+    if (message.type === "done") this.dock.tell(message.text);
+    if (message.type === "pending") this.dock.tell(status && status.pending ? "" : message.text);
+    if (message.type === "done" && this.sequel && this.sequel.id === message.id) {
+      const { run } = this.sequel;
+      this.sequel = null;
+      run();
+    }
     if (message.type === "refused") this.dock.tell(message.reason);
     if (message.type === "snapshot") {
       this.follow(true);
@@ -143,7 +157,8 @@ export class Phone {
 
   render() {
     const { card, panel } = this;
-    fill(byId("header"), ...characterBar(this), this.languageButton());
+    byId("phone").classList.toggle("entering-roll", card instanceof QuestionCard && card.pad !== null);
+    fill(byId("header"), ...characterBar(this), this.languageButton(), poolsBar(this.state));
     fill(byId("order"), ...orderBar(this));
     fill(byId("map-buttons"), ...this.mapButtons());
     this.dock.show(card);

@@ -16,6 +16,8 @@ export interface ActIntent {
   at?: [number, number] | null;
   type: "act";
   option?: string | null;
+  /** The token first moves to this square, where the `approach` of a `targeted` reply ends. */
+  walk_to?: [number, number] | null;
   /** The premise is that the token still stands here. */
   start: [number, number];
 }
@@ -172,10 +174,15 @@ export interface PlannedReply {
   path: Array<[number, number]>;
   /** This many of them can be reached with the movement that is left. */
   within_reach: number;
+  /** The movement that is left pays for all of it, on every floor. */
+  is_paid_for: boolean;
   /** This is for the button, as in “Move 20 ft”. */
   label: string;
   notes: Array<string>;
+  /** The first of the notes name these tokens, one each. */
   provokes: Array<string>;
+  /** After one of these options, such as Disengage, the move would provoke nobody. Its text then stands in place of the notes. */
+  safer: Array<SeatOption>;
   /** The move would be refused, for this reason. */
   objection: string;
 }
@@ -305,7 +312,7 @@ export interface SeatOption {
   id: string;
   label: string;
   text: string;
-  /** It is listed under this title. */
+  /** It is listed under this title. In a question, the title is picked first. */
   group: string;
   /** It cannot be taken now, for this reason. */
   objection: string;
@@ -318,6 +325,10 @@ export interface SeatOrder {
   kind: "order";
   round: number;
   title: string;
+  /** This says whose turn it is. */
+  turn_title: string;
+  /** This is said in its place to a player whose character may act. */
+  own_turn_title: string;
   rows: Array<SeatOrderRow>;
 }
 
@@ -346,6 +357,7 @@ export interface SeatQuestion {
   dice: Array<number>;
   /** Masume can roll it for the player. */
   can_roll: boolean;
+  /** Where it asks for no roll, the first of these does nothing. */
   options: Array<SeatOption>;
 }
 
@@ -378,6 +390,8 @@ export interface SeatSheet {
   subtitle: string;
   /** These are the headline: defences, hit points and speed. */
   figures: Array<SeatFigure>;
+  /** These are the rule set's main counters, such as MP, which stay in view. */
+  pools: Array<SeatFigure>;
   /** This says what the scores are, as in “Saving throws”. */
   scores_title: string;
   scores: Array<SeatFigure>;
@@ -399,11 +413,12 @@ export interface SeatSprite {
   layer: number;
 }
 
-/** `stairs/X,Y,FLOOR` is a known way off the shown floor. A `plan` to it with its `floor` takes it. */
+/** `stairs/X,Y,FLOOR` is a way off the shown floor. A `plan` to it with its `floor` takes it. */
 export interface SeatStairs {
   kind: "stairs";
   rect: [number, number, number, number];
-  floor: number;
+  /** This is null until the party has seen where the stairs lead, as it does by standing on them. */
+  floor: number | null;
   label: string;
 }
 
@@ -459,6 +474,8 @@ export interface SeatTurn {
   may_end_turn: boolean;
   /** This says how far it can still move. */
   movement: string;
+  /** This is the rule set's word for ending a turn. */
+  end_label: string;
   /** These are its action, bonus action, reaction and the like. */
   actions: Array<SeatCounter>;
   options: Array<SeatOption>;
@@ -503,6 +520,10 @@ export interface TargetedReply {
   notes: Array<string>;
   /** Where only a target was named, these abilities can reach it. */
   abilities: Array<string>;
+  /** Of those abilities, these take a move first. */
+  after_moving: Array<string>;
+  /** This move brings the target within reach, and is made first. */
+  approach: PlannedReply | null;
   options: Array<SeatOption>;
   /** The use would be refused, for this reason. */
   objection: string;

@@ -1,5 +1,5 @@
 /** @import { Phone } from "./phone.js" */
-/** @import { AnswerIntent, SeatQuestion } from "./protocol.js" */
+/** @import { AnswerIntent, SeatOption, SeatQuestion } from "./protocol.js" */
 
 import { Card } from "./card.js";
 import { box, button, element } from "./dom.js";
@@ -16,8 +16,10 @@ export class QuestionCard extends Card {
     super(phone);
     this.question = question;
     const render = () => phone.render();
-    this.facesPad = FacesPad.takes(question.dice) ? new FacesPad(question.dice, render) : null;
+    this.facesPad = question.dice.length ? new FacesPad(question.dice, render) : null;
     this.totalPad = new TotalPad(render);
+    /** The player has picked this group of options, and is to pick one of them. */
+    this.group = "";
     const usual = recall("roll-entry") || (question.can_roll ? "" : "faces");
     /** @type {FacesPad | TotalPad | null} */
     this.pad = usual && question.is_roll ? (usual === "faces" && this.facesPad) || this.totalPad : null;
@@ -28,6 +30,10 @@ export class QuestionCard extends Card {
     return id === this.question.id && String(dice) === String(this.question.dice);
   }
 
+  get offersChoice() {
+    return this.question.options.length > 0;
+  }
+
   tap() {
     return true;
   }
@@ -35,12 +41,8 @@ export class QuestionCard extends Card {
   content() {
     const { question, pad } = this;
     const waiting = this.state.questions.length;
-    const options = question.options.map((option) =>
-      optionEntry(
-        option,
-        this.phone.canCommit && !option.objection ? () => this.answer({ option: option.id }) : null,
-      ),
-    );
+    // Nothing that costs anything lies at the foot, where the thumb has just been.
+    const options = this.entries(question.is_roll ? question.options : question.options.slice(1));
     const words = box(
       "grow",
       element("h2", "", question.title),
@@ -50,10 +52,10 @@ export class QuestionCard extends Card {
       isWanted: true,
       body: [
         box("row", face(this.state, question.token), words, waiting > 1 && box("chip", `+${waiting - 1}`)),
-        options.length > 0 && box("stack", ...options),
+        options.length > 0 && box("stack options", ...options),
         pad && pad.content(),
       ],
-      buttons: question.is_roll ? [this.padChoices(), this.rollButtons()] : [],
+      buttons: question.is_roll ? [this.padChoices(), this.rollButtons()] : [this.passButton()],
     };
   }
 
@@ -66,6 +68,42 @@ export class QuestionCard extends Card {
   answer(given) {
     if (!given.option) remember("roll-entry", given.faces ? "faces" : "total" in given ? "total" : "");
     this.phone.commit({ type: "answer", question: this.question.id, ...given });
+  }
+
+  /** @private @param {SeatOption} option */
+  taking(option) {
+    return this.phone.canCommit && !option.objection ? () => this.answer({ option: option.id }) : null;
+  }
+
+  /** @private @param {string} group */
+  openGroup(group) {
+    this.group = group;
+    this.phone.dock.holdOff();
+    this.phone.render();
+  }
+
+  /** A group is one entry until it is picked. @private @param {readonly SeatOption[]} options */
+  entries(options) {
+    if (this.group) {
+      const members = options.filter(({ group }) => group === this.group);
+      return members.map((option) => optionEntry({ ...option, text: "" }, this.taking(option)));
+    }
+    return options
+      .filter((option) => !option.group || option === options.find(({ group }) => group === option.group))
+      .map((option) =>
+        option.group
+          ? optionEntry({ ...option, label: `${option.group}…` }, () => this.openGroup(option.group))
+          : optionEntry(option, this.taking(option)),
+      );
+  }
+
+  /** @private */
+  passButton() {
+    const [pass] = this.question.options;
+    const made = this.group
+      ? button("grow pass", () => this.openGroup(""), _("Cancel"))
+      : button("grow pass", this.taking(pass), pass.label);
+    return box("row", made);
   }
 
   /** @private */

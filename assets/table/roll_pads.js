@@ -4,17 +4,12 @@ import { box, button, withAttributes } from "./dom.js";
 import { icon } from "./icons.js";
 import { _ } from "./words.js";
 
-/** A larger die would need more keys than fit, so its roll is entered as a total. */
+/** A larger die would need more keys than fit, so its face is typed in digits. */
 const MOST_SIDES = 20;
 const MOST_DIGITS = 3;
 
 /** This pad has a key for each face, and takes the dice one after another. */
 export class FacesPad {
-  /** @param {number[]} dice */
-  static takes(dice) {
-    return dice.length > 0 && dice.every((sides) => sides <= MOST_SIDES);
-  }
-
   /** @param {number[]} dice @param {() => void} changed */
   constructor(dice, changed) {
     this.dice = dice;
@@ -22,6 +17,8 @@ export class FacesPad {
     /** A die that has not been entered has 0. */
     this.faces = dice.map(() => 0);
     this.current = 0;
+    /** These have been typed for the current die, if it is a large one. */
+    this.digits = "";
   }
 
   answer() {
@@ -35,19 +32,49 @@ export class FacesPad {
 
   content() {
     const sides = this.dice[this.current];
+    if (sides > MOST_SIDES) return box("stack", this.slots(), this.digitKeys(sides));
     const keys = Array.from({ length: sides }, (_unused, index) => {
       const key = button("", () => this.enter(index + 1), String(index + 1));
       return withAttributes(key, { "aria-pressed": this.faces[this.current] === index + 1 });
     });
     const across = [5, 6, 4].find((count) => sides % count === 0) || 5;
-    return box("stack", this.dice.length > 1 && this.slots(), box(`keys across-${across}`, ...keys));
+    return box("stack", this.dice.length > 1 && this.slots(), box(`keys faces across-${across}`, ...keys));
   }
 
   /** @private @param {number} face */
   enter(face) {
+    this.digits = "";
     this.faces[this.current] = face;
     if (this.faces.includes(0)) this.current = this.faces.indexOf(0);
     this.changed();
+  }
+
+  /** A face is complete once no further digit would fit. All noughts are the highest, as on a d100. @private @param {number} sides */
+  digitKeys(sides) {
+    /** @param {string} digits */
+    const type = (digits) => {
+      const face = Number(digits);
+      if (digits.length > 1 && digits === String(sides).slice(1) && !face) return this.enter(sides);
+      if (face > sides) return;
+      if (face && (face * 10 > sides || digits[0] === "0")) return this.enter(face);
+      this.digits = digits;
+      this.faces[this.current] = face;
+      this.changed();
+    };
+    /** @param {string} digit */
+    const key = (digit) => button("", () => type(this.digits + digit), digit);
+    const face = this.faces[this.current];
+    const next = face && this.faces.includes(0) ? () => this.enter(face) : null;
+    return box(
+      "keys across-6",
+      ...[..."12345"].map(key),
+      withAttributes(
+        button("", () => type(""), icon("erase")),
+        { "aria-label": _("Erase") },
+      ),
+      ...[..."67890"].map(key),
+      this.dice.length > 1 && withAttributes(button("", next, "→"), { "aria-label": _("Next die") }),
+    );
   }
 
   /** @private */
@@ -55,6 +82,7 @@ export class FacesPad {
     const slots = this.faces.map((face, index) => {
       const pick = () => {
         this.current = index;
+        this.digits = "";
         this.changed();
       };
       const slot = button(face ? "die" : "die empty", pick, face ? String(face) : `d${this.dice[index]}`);

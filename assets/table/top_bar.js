@@ -2,6 +2,7 @@
 
 /** @import { Phone } from "./phone.js" */
 /** @import { SeatOrderRow } from "./protocol.js" */
+/** @import { SeatState } from "./state.js" */
 
 import { box, button, element, withAttributes } from "./dom.js";
 import { face, identity } from "./parts.js";
@@ -25,6 +26,15 @@ export function characterBar(phone) {
       return withAttributes(takeUp, { "aria-label": _("Play {name}", { name }) });
     }),
   ];
+}
+
+/** Shows what the character in hand has left to spend, such as MP. @param {SeatState} state */
+export function poolsBar(state) {
+  const sheet = state.character && state.get("sheet", state.character.id);
+  const pools = (sheet ? sheet.pools : []).map(({ label, value }) =>
+    box("", label, " ", element("b", "", value)),
+  );
+  return pools.length > 0 && box("pools", ...pools);
 }
 
 /** Shows each turn as a face. A tap on one finds that creature. @param {Phone} phone */

@@ -46,7 +46,7 @@ export class TurnCard extends Card {
           tool("", "sheet", _("Sheet"), () => phone.openPanel("sheet")),
           log,
           tool(isFree ? "primary" : "", "abilities", _("Actions"), () => phone.openPanel("actions")),
-          turn.may_end_turn && tool("", "endTurn", _("End turn"), phone.canCommit ? endTurn : null),
+          turn.may_end_turn && tool("", "endTurn", turn.end_label, phone.canCommit ? endTurn : null),
         ),
       ],
     };
@@ -73,11 +73,10 @@ export class TurnCard extends Card {
     if (status && status.pending) return lines(status.pending, "");
     const howTo = _("Tap a square to move, or a creature to act.");
     if (!order) return [hint(howTo)];
-    if (turn.may_act) return lines(_("Your turn"), howTo);
+    if (turn.may_act) return lines(order.own_turn_title, howTo);
     const index = order.rows.findIndex((row) => row.active);
-    if (index < 0) return lines(order.title, "");
-    const isNext = order.rows[(index + 1) % order.rows.length].own;
-    return lines(_("{name}’s turn", { name: order.rows[index].name }), isNext ? _("You are next.") : "");
+    const isNext = index >= 0 && order.rows[(index + 1) % order.rows.length].own;
+    return lines(order.turn_title, isNext ? _("You are next.") : "");
   }
 
   /** @private @param {SeatTurn} turn */
@@ -92,7 +91,9 @@ export class TurnCard extends Card {
   shortcuts(character) {
     const { phone } = this;
     const doors = this.state.all("door");
-    const underfoot = this.state.all("stairs").filter((stairs) => contains(stairs.rect, character.at));
+    const underfoot = this.state
+      .all("stairs")
+      .filter((stairs) => stairs.floor !== null && contains(stairs.rect, character.at));
     return [
       ...doors.map((door) => {
         const work = () => phone.commit(doorIntent(character, door));

@@ -22,6 +22,8 @@ MAX_PROP_SIDE = 100
 FIRST_WAYS: tuple[Prop, ...] = ("stairs-up", "stairs-down", "ladder", "trapdoor")
 WAYS: tuple[Prop, ...] = (*FIRST_WAYS, "spiral-stair")
 """The props that can be linked to another place."""
+GOING_DOWN: tuple[Prop, ...] = ("stairs-down", "trapdoor")
+EITHER_WAY: tuple[Prop, ...] = ("ladder", "spiral-stair")
 SECRET_PROPS: tuple[Prop, ...] = ("trap", "trapdoor")
 """The props that start secret, whether they are drawn, generated or imported."""
 FIRST_PROPS: tuple[Prop, ...] = (

@@ -115,7 +115,11 @@ def _run_or_offer(context: ActionContext, happening: Happening, found: Triggered
         advance_uses(context)
     elif not (context.referee.rules.phases and happening.at in PHASE_MOMENTS.values()):
         phrase = MAY_USE_ON if other and other.id != token.id else MAY_USE
-        title = phrase(who=token, other=other, **named(ability), damage=happening.damage, secret=True)
+        by, to = (context.map.tokens.get(each or "") for each in (happening.by, happening.to))
+        dealt = {"by": by, "to": to} if happening.damage else {}
+        title = phrase(
+            who=token, other=other, **named(ability), damage=happening.damage, **dealt, secret=True
+        )
         context.remind(
             PromptQuestion(cause=OFFERED, token=token.id, other=other_id, title=title, subject=ability.name)
         )

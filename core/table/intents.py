@@ -22,6 +22,7 @@ from masume.core.game.use_actions import UseAbility
 from masume.core.i18n import _
 from masume.core.model.map import Map
 from masume.core.model.message import Message, Phrase
+from masume.core.model.questions import CheckQuestion
 from masume.core.model.tokens import Token
 from masume.core.placement.movement import Route
 from masume.core.placement.positions import as_told
@@ -54,6 +55,7 @@ WANTS_TO_MOVE = Phrase(
 )
 WANTS_TO_GO = Phrase("seat.wants-to-go", "{who:token} wants to move {cost:distance}, to {to:square}")
 LETS_IT_GO = Phrase("seat.lets-it-go", "{who:token} lets it go by")
+KEEPS_THE_ROLL = Phrase("seat.keeps-the-roll", "{who:token} keeps the roll")
 TRIES_LOCKED_DOOR = Phrase("seat.tries-locked-door", "{who:token} tries a door, and finds it locked")
 STALE = "stale"
 """An intent whose premise no longer holds is refused with this code."""
@@ -77,7 +79,7 @@ class MoveRequest:
     id: str
     intent_id: str
     player: Player
-    move: Move
+    move: Move | UseAbility
     route: Route
     """The player planned this. Its floors are the true ones, for the GM's map."""
     premise: object
@@ -219,16 +221,18 @@ class SeatIntents:
             choice = None if intent.option is None else _option_code(aliases, intent.option)
             answer = self.questions.answer(question, RollAnswer(intent.faces or (), intent.total), choice)
             if choice == PASS:
-                self._tell_the_gm(game, LETS_IT_GO, question.token)
+                is_check = isinstance(game.document.settled.questions.get(question.true_id), CheckQuestion)
+                self._tell_the_gm(game, KEEPS_THE_ROLL if is_check else LETS_IT_GO, question.token)
             if answer is None:
                 return DoneReply(id=intent.id)
             return self._submit(game, Player(question.token, seat.name), answer, intent.id)
         token = _own_token(known, aliases, intent.token)
         player, action = Player(token.id, seat.name), self._action(known, aliases, token, intent)
-        if approving and isinstance(action, Move):
+        moves = isinstance(action, Move) or (isinstance(action, UseAbility) and bool(action.via))
+        if approving and moves and isinstance(action, Move | UseAbility):
             return self._ask_the_gm(game, known, player, action, intent.id)
         reply = self._submit(game, player, action, intent.id)
-        if isinstance(action, Move | EndTurn):
+        if moves or isinstance(action, EndTurn):
             self._withdraw_request()
         return reply
 
@@ -246,7 +250,8 @@ class SeatIntents:
             case MoveIntent():
                 return _move(token, intent)
             case ActIntent(ability=str(alias)):
-                return _aimed(known, aliases, token, _ability(known, aliases, token, alias), intent)
+                use = _aimed(known, aliases, token, _ability(known, aliases, token, alias), intent)
+                return use.model_copy(update={"via": (intent.walk_to,)}) if intent.walk_to else use
             case ActIntent():
                 return self._option(known, aliases, token, intent).action
             case DoorIntent():
@@ -265,11 +270,13 @@ class SeatIntents:
         return _deed(deeds_of(known, token.id), aliases.options.find(intent.option or ""))
 
     def _ask_the_gm(
-        self, game: Game, known: KnownMap, player: Player, move: Move, intent_id: str
+        self, game: Game, known: KnownMap, player: Player, move: Move | UseAbility, intent_id: str
     ) -> PendingReply:
         permitted(known, player, move)
         token, rules = known.map.tokens[player.token_id], known.referee.rules
-        route = true_route(known, token.id, move.route(known.referee, token))
+        planned = move.route(known.referee, token)
+        assert planned is not None
+        route = true_route(known, token.id, planned)
         summary = (WANTS_TO_GO if player.name == token.label else WANTS_TO_MOVE)(
             player=player.name,
             who=token,

@@ -1,14 +1,15 @@
 """This module answers `plan` and `target`, which change nothing, from what the player knows."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 
 from masume.core.errors import Refusal
 from masume.core.game.action import Action, Player
 from masume.core.game.move_actions import Move
 from masume.core.game.player.deeds import Deed, deeds_of, deeds_toward
 from masume.core.game.player.known_map import KnownMap
-from masume.core.game.player.moves import plan_move, why_not_act
+from masume.core.game.player.moves import MovePlan, plan_move, why_not_act
 from masume.core.game.player.rights import permitted
+from masume.core.game.turn_actions import ToggleSpent
 from masume.core.game.use_actions import UseAbility
 from masume.core.i18n import _
 from masume.core.model.abilities import Ability, AttackStep, DamageStep, SaveStep
@@ -18,8 +19,14 @@ from masume.core.model.tokens import Token
 from masume.core.placement.areas import covered
 from masume.core.placement.positions import token_at
 from masume.core.play.abilities import common_abilities, is_attack
+from masume.core.play.approach import approach, likeliest_first
+from masume.core.play.budget import TAKES, budget
+from masume.core.play.context import ActionContext
+from masume.core.play.moves import arrived
+from masume.core.play.opportunity import provoked
 from masume.core.play.targeting import aim_of, area_at, is_fit_target, is_on_side, resolve_targets
-from masume.core.play.use_rulings import abilities_against, first_ruling
+from masume.core.play.use_rulings import first_ruling
+from masume.core.rules.engagements import hinderers
 from masume.core.table.aliases import Aliases, SeatAliases
 from masume.core.table.protocol import PlannedReply, SeatOption, TargetedReply
 
@@ -37,16 +44,55 @@ def planned_reply(known: KnownMap, aliases: SeatAliases, intent_id: str, move: M
     label = (
         _("Move {distance}") if not rise else _("Go up: {distance}") if rise > 0 else _("Go down: {distance}")
     )
+    distance = rules.length(rules.whole_move(sum(step.cost for step in route.steps)))
     shown = [(count, place.at) for count, place in enumerate(route.positions) if place.floor == token.floor]
     return PlannedReply(
         id=intent_id,
         path=tuple(at for _count, at in shown),
         within_reach=sum(count <= plan.steps_paid for count, _at in shown),
-        label=label.format(distance=rules.length(rules.whole_move(sum(step.cost for step in route.steps)))),
+        is_paid_for=plan.steps_paid == len(route.steps),
+        label=_("Move") if route.stop or not route.steps else label.format(distance=distance),
         notes=tuple(filter(None, notes)),
         provokes=tuple(aliases.tokens.alias(foe.id) for foe in foes),
+        safer=tuple(_safer_options(known, aliases, token, plan)) if foes and not plan.objection else (),
         objection=plan.objection or ("" if route.steps else _("You are already there.")),
     )
+
+
+def _safer_options(
+    known: KnownMap, aliases: SeatAliases, token: Token, plan: MovePlan
+) -> Iterator[SeatOption]:
+    """Yields each manoeuvre after which the route is paid for, and provokes nobody."""
+    manoeuvres, route, cost = known.referee.rules.manoeuvres, plan.route, plan.route.cost or 0
+    notes = [known.say(note) for note in plan.notes if note.code != TAKES.code]
+    for deed in deeds_of(known, token.id):
+        if isinstance(deed.action, ToggleSpent) and manoeuvres[deed.action.action].safe and not deed.why_not:
+            after = ActionContext(known.referee, known.map)
+            deed.action.run(after)
+            referee, mover = after.referee, after.token(token.id)
+            if cost <= budget(referee, mover, route).left and not provoked(
+                referee, mover, route.positions, cost
+            ):
+                yield SeatOption(
+                    id=aliases.options.alias(deed.key),
+                    label=deed.label,
+                    text="\n".join(filter(None, [deed.text, *notes])),
+                )
+
+
+def _allowed_use(known: KnownMap, use: UseAbility, *target_ids: str) -> UseAbility | None:
+    """Returns the use on these targets, after a move up to them if it takes one, or None if it is barred."""
+    use = use.model_copy(update={"targets": target_ids})
+    if not _objection(known, use.token, use):
+        return use
+    if len({*target_ids}) != 1:
+        return None
+    referee, user, target = known.referee, known.map.tokens[use.token], known.map.tokens[target_ids[0]]
+    place = approach(referee, user, use.used_ability(referee), target)
+    if place is None or place.floor != user.floor:
+        return None
+    use = use.model_copy(update={"via": (place.at,)})
+    return None if _objection(known, user.id, use) else use
 
 
 def _in_sight(known: KnownMap, aliases: SeatAliases, token_ids: Iterable[str]) -> list[Token]:
@@ -83,22 +129,27 @@ def choices_reply(
     known: KnownMap, aliases: SeatAliases, toward: Aliases[str], intent_id: str, user: Token, target: Token
 ) -> TargetedReply:
     """Returns what a token can do to one creature, the likeliest first. `toward` names the options."""
-    attacks = [each.name for each in abilities_against(known.referee, user, target)]
+    attacks = [each.name for each in likeliest_first(known.referee, user, target)]
 
     def rank(deed: Deed) -> tuple[bool, int]:
         ability = deed.ability or Ability()
         place = attacks.index(ability.name) if ability.name in attacks else len(attacks)
         return _is_unlikely(user, ability, target), place
 
-    reaching = [
-        deed
+    uses = [
+        (deed, use)
         for deed in deeds_of(known, user.id)
         if deed.ability
         and deed.aim == "creatures"
         and not deed.why_not
         and _suits(known, user, deed.ability, target)
-        and not _objection(known, user.id, deed.action.model_copy(update={"targets": (target.id,)}))
+        and isinstance(deed.action, UseAbility)
+        and (use := _allowed_use(known, deed.action, target.id))
     ]
+    reaching = {
+        aliases.abilities.alias((user.id, deed.key)): use
+        for deed, use in sorted(uses, key=lambda pair: rank(pair[0]))
+    }
     options = tuple(
         SeatOption(
             id=toward.alias(deed.key),
@@ -109,27 +160,39 @@ def choices_reply(
         )
         for deed in deeds_toward(known, user.id, target.id)
     )
-    nothing = (
-        ""
-        if reaching or options
-        else why_not_act(known, user.id) or _("Nothing of yours reaches it from where you stand.")
-    )
+    is_wanting = not reaching and (not options or target.side != user.side)
     return TargetedReply(
         id=intent_id,
         label=target.label,
         targets=(aliases.tokens.alias(target.id),),
-        abilities=tuple(aliases.abilities.alias((user.id, deed.key)) for deed in sorted(reaching, key=rank)),
+        abilities=tuple(reaching),
+        after_moving=tuple(alias for alias, use in reaching.items() if use.via),
         options=options,
-        objection=nothing,
+        objection=_why_nothing_reaches(known, user) if is_wanting else "",
     )
+
+
+def _why_nothing_reaches(known: KnownMap, user: Token) -> str:
+    if reason := why_not_act(known, user.id):
+        return reason
+    if hinderers(known.referee, user):
+        return _("Nothing of yours reaches it, and an engagement holds you.")
+    return _("Nothing of yours reaches it from where you stand.")
 
 
 def targeted_reply(
     known: KnownMap, aliases: SeatAliases, intent_id: str, deed: Deed, use: UseAbility
 ) -> TargetedReply:
     """Returns whom a use would reach as it is aimed so far, and whom else it could be aimed at."""
-    referee, user = known.referee, known.map.tokens[use.token]
-    ability, objection = _for_any_creature(use.used_ability(referee)), _objection(known, user.id, use)
+    referee, user, move = known.referee, known.map.tokens[use.token], None
+    allowed = _allowed_use(known, use, *use.targets)
+    if allowed and (route := allowed.route(referee, user)):
+        move = planned_reply(known, aliases, intent_id, Move(token=user.id, to=route.end.at))
+        user = arrived(referee, user, route)
+    ability, objection = (
+        _for_any_creature(use.used_ability(referee)),
+        "" if allowed else _objection(known, user.id, use),
+    )
     aim = aim_of(referee, user, ability, use.level)
     area = use.area(referee, user) or area_at(referee, user, ability, None, use.level)
     picked = [known.map.tokens[token_id] for token_id in use.targets]
@@ -150,14 +213,17 @@ def targeted_reply(
         for token in (_in_sight(known, aliases, known.map.tokens) if deed.aim == "creatures" else ())
         if _suits(known, user, ability, token)
         and not token.health.dead
-        and not _objection(known, user.id, use.model_copy(update={"targets": (token.id,)}))
+        and (possible := _allowed_use(known, use, token.id))
+        and (not possible.via or token.side == "enemy" or token in picked)
     ]
-    candidates.sort(key=lambda token: (_is_unlikely(user, ability, token), referee.apart(user, token)))
+    standing = known.map.tokens[user.id]
+    candidates.sort(key=lambda token: (_is_unlikely(user, ability, token), referee.apart(standing, token)))
     if deed.aim == "creatures" and not (candidates or picked or deed.why_not):
         objection = _("Nobody is within its reach.")
     return TargetedReply(
         id=intent_id,
-        label=deed.label,
+        label=f"{move.label} → {deed.label}" if move else deed.label,
+        approach=move,
         squares=tuple(at for at in squares if known.is_explored(at, user.floor)),
         targets=tuple(aliases.tokens.alias(token.id) for token in targets),
         candidates=tuple(aliases.tokens.alias(token.id) for token in candidates),

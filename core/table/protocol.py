@@ -155,6 +155,8 @@ class ActIntent(AimedIntent):
 
     type: Literal["act"] = "act"
     option: Alias | None = None
+    walk_to: SeatSquare | None = None
+    """The token first moves to this square, where the `approach` of a `targeted` reply ends."""
     start: SeatSquare
     """The premise is that the token still stands here."""
 
@@ -239,7 +241,7 @@ class SeatOption(ProtocolModel):
     label: str
     text: str = ""
     group: str = ""
-    """It is listed under this title."""
+    """It is listed under this title. In a question, the title is picked first."""
     objection: str = ""
     """It cannot be taken now, for this reason."""
     ticked: bool | None = None
@@ -329,6 +331,10 @@ class SeatOrder(ProtocolModel):
     kind: Literal["order"] = "order"
     round: int
     title: str
+    turn_title: str
+    """This says whose turn it is."""
+    own_turn_title: str
+    """This is said in its place to a player whose character may act."""
     rows: tuple[SeatOrderRow, ...]
 
 
@@ -341,6 +347,8 @@ class SeatSheet(ProtocolModel):
     subtitle: str
     figures: tuple[SeatFigure, ...]
     """These are the headline: defences, hit points and speed."""
+    pools: tuple[SeatFigure, ...]
+    """These are the rule set's main counters, such as MP, which stay in view."""
     scores_title: str
     """This says what the scores are, as in “Saving throws”."""
     scores: tuple[SeatFigure, ...]
@@ -384,6 +392,8 @@ class SeatTurn(ProtocolModel):
     may_end_turn: bool
     movement: str
     """This says how far it can still move."""
+    end_label: str
+    """This is the rule set's word for ending a turn."""
     actions: tuple[SeatCounter, ...]
     """These are its action, bonus action, reaction and the like."""
     options: tuple[SeatOption, ...]
@@ -400,11 +410,12 @@ class SeatDoor(ProtocolModel):
 
 
 class SeatStairs(ProtocolModel):
-    """`stairs/X,Y,FLOOR` is a known way off the shown floor. A `plan` to it with its `floor` takes it."""
+    """`stairs/X,Y,FLOOR` is a way off the shown floor. A `plan` to it with its `floor` takes it."""
 
     kind: Literal["stairs"] = "stairs"
     rect: SeatRect
-    floor: int
+    floor: int | None
+    """This is null until the party has seen where the stairs lead, as it does by standing on them."""
     label: str
 
 
@@ -441,6 +452,7 @@ class SeatQuestion(ProtocolModel):
     can_roll: bool = False
     """Masume can roll it for the player."""
     options: tuple[SeatOption, ...] = ()
+    """Where it asks for no roll, the first of these does nothing."""
 
 
 class SeatLogLine(ProtocolModel):
@@ -568,10 +580,18 @@ class PlannedReply(ProtocolModel):
     """These are the route's squares on the shown floor, from where the token stands."""
     within_reach: int
     """This many of them can be reached with the movement that is left."""
+    is_paid_for: bool
+    """The movement that is left pays for all of it, on every floor."""
     label: str
     """This is for the button, as in “Move 20 ft”."""
     notes: tuple[str, ...] = ()
     provokes: tuple[str, ...] = ()
+    """The first of the notes name these tokens, one each."""
+    safer: tuple[SeatOption, ...] = ()
+    """After one of these options, such as Disengage, the move would provoke nobody.
+
+    Its text then stands in place of the notes.
+    """
     objection: str = ""
     """The move would be refused, for this reason."""
 
@@ -594,6 +614,10 @@ class TargetedReply(ProtocolModel):
     notes: tuple[str, ...] = ()
     abilities: tuple[str, ...] = ()
     """Where only a target was named, these abilities can reach it."""
+    after_moving: tuple[str, ...] = ()
+    """Of those abilities, these take a move first."""
+    approach: PlannedReply | None = None
+    """This move brings the target within reach, and is made first."""
     options: tuple[SeatOption, ...] = ()
     objection: str = ""
     """The use would be refused, for this reason."""

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from masume.core.i18n import _
+from masume.core.i18n import N_, _
 from masume.core.model.fight import Fight, InitiativeSlot
 from masume.core.model.tokens import Token
 from masume.core.play.conditions import describe
@@ -65,9 +65,15 @@ def _explanation(referee: Referee, token: Token, name: str) -> Iterator[str]:
 
 
 def seat_order(viewpoint: Viewpoint, fight: Fight) -> SeatOrder:
-    rows = (_order_row(viewpoint, slot, slot.id == fight.active) for slot in fight.order)
+    rules = viewpoint.referee.rules
+    rows = tuple(filter(None, (_order_row(viewpoint, slot, slot.id == fight.active) for slot in fight.order)))
+    title, active = round_title(fight, rules), next((row for row in rows if row.active), None)
     return SeatOrder(
-        round=fight.round, title=round_title(fight, viewpoint.referee.rules), rows=tuple(filter(None, rows))
+        round=fight.round,
+        title=title,
+        turn_title=rules.shared(N_("{name}’s turn")).format(name=active.name) if active else title,
+        own_turn_title=rules.shared(N_("Your turn")),
+        rows=rows,
     )
 
 

@@ -6,6 +6,8 @@ The ground itself, its walls and its light travel only as pictures.
 from collections.abc import Iterator
 
 from masume.core.i18n import _
+from masume.core.model.edited import matching
+from masume.core.model.features import EITHER_WAY, GOING_DOWN, WAYS, Feature
 from masume.core.model.floors import base_of, floor_view
 from masume.core.model.grid import Rect, Spot, to_spot
 from masume.core.model.layers import extent
@@ -39,7 +41,7 @@ def _centre(viewpoint: Viewpoint, bounds: Rect) -> Spot:
 
 
 def seat_stairs(viewpoint: Viewpoint) -> Iterator[SeatStairs]:
-    """Yields the stairs of which the party knows both ends."""
+    """Yields the stairs of which the party knows both ends, and then any others that it has seen whole."""
     copy, floor = viewpoint.copy, viewpoint.floor
     for way in stairways(copy):
         if floor in (way.floor, way.other_floor):
@@ -47,6 +49,21 @@ def seat_stairs(viewpoint: Viewpoint) -> Iterator[SeatStairs]:
             place = way.prop.footprint.clip(copy.bounds)
             label = _("Go up") if base_of(copy, other) > base_of(copy, floor) else _("Go down")
             yield SeatStairs(rect=place[:], floor=other, label=label)
+    view = floor_view(copy, floor)
+    if view.fog is None:
+        return
+    # These are judged by their looks alone, since whether they lead anywhere is a secret.
+    for prop in sorted(matching(view.features, _looks_like_stairs), key=lambda each: each.footprint):
+        place = prop.footprint.clip(copy.bounds)
+        if view.fog.known[place.slices].all():
+            usual = _("Go down") if prop.prop in GOING_DOWN else _("Go up")
+            yield SeatStairs(
+                rect=place[:], floor=None, label=_("Climb it") if prop.prop in EITHER_WAY else usual
+            )
+
+
+def _looks_like_stairs(feature: Feature) -> bool:
+    return feature.prop in WAYS and feature.link is None
 
 
 def seat_areas(viewpoint: Viewpoint) -> list[SeatArea]:

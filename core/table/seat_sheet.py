@@ -6,14 +6,15 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from masume.core.engines.two_d6.items import UNAPPRAISED
 from masume.core.game.player.deeds import Deed, deeds_of
 from masume.core.game.player.moves import reach, why_not_act, why_not_move
-from masume.core.i18n import _
+from masume.core.i18n import N_, _
 from masume.core.model.sheet import Belonging
 from masume.core.model.tokens import Token
 from masume.core.play.budget import budget
-from masume.core.play.stat_block import StatLine, stat_block
+from masume.core.play.stat_block import CounterLine, StatLine, stat_block
 from masume.core.play.use_rulings import is_ready
 from masume.core.rules.action_economy import is_active, is_fighting, lacks, shown_action_kinds
 from masume.core.rules.referee import Referee
+from masume.core.rules.ruleset import RuleSet
 from masume.core.table.ability_wording import AbilityWording, WordedAbility
 from masume.core.table.protocol import (
     SeatAbility,
@@ -61,6 +62,7 @@ def _sheet(viewpoint: Viewpoint, token: Token, sections: Mapping[str, Sequence[s
         name=block.name,
         subtitle=block.subtitle,
         figures=_figures(block.figures),
+        pools=tuple(_pools(rules, block.counters)),
         scores_title=rules.word(rules.sheet.abilities_title),
         scores=_figures(block.scores),
         details=_figures(block.details),
@@ -72,6 +74,15 @@ def _sheet(viewpoint: Viewpoint, token: Token, sections: Mapping[str, Sequence[s
         items=tuple(map(_item, token.items)),
         sections=tuple(SeatSection(title=title, abilities=tuple(ids)) for title, ids in sections.items()),
     )
+
+
+def _pools(rules: RuleSet, counters: Sequence[CounterLine]) -> Iterator[SeatFigure]:
+    """Yields the rule set's own counters, and then all the spell slots as one figure, the lowest first."""
+    held = [each for each in counters if each.most != 0]
+    for each in (each for each in held if each.key in rules.counters):
+        yield SeatFigure(label=each.label, value=f"{each.left}/{each.most}" if each.most else str(each.left))
+    if slots := sorted(each for each in held if each.key.startswith("slot-")):
+        yield SeatFigure(label=_("Spell slots"), value=" · ".join(str(each.left) for each in slots))
 
 
 def _figures(lines: Iterable[StatLine]) -> tuple[SeatFigure, ...]:
@@ -115,6 +126,7 @@ def _turn(viewpoint: Viewpoint, token: Token, deeds: Sequence[Deed]) -> SeatTurn
         may_act=not why_not_act(viewpoint.known, token.id),
         may_end_turn=any(deed.kind == "end-turn" for deed in deeds),
         movement=movement,
+        end_label=rules.shared(N_("End turn")),
         actions=tuple(_actions_left(referee, token)),
         options=tuple(
             SeatOption(

@@ -113,7 +113,12 @@ class SeatViewer:
             dice=question.dice,
             can_roll=question.can_roll,
             options=tuple(
-                SeatOption(id=aliases.options.alias(code), label=label)
+                SeatOption(
+                    id=aliases.options.alias(code),
+                    label=label,
+                    text=question.option_details.get(code, ""),
+                    group=question.option_groups.get(code, ""),
+                )
                 for code, label in question.options.items()
             ),
         )

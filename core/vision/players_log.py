@@ -9,7 +9,7 @@ from typing import Any
 
 from masume.core.i18n import _
 from masume.core.model.map import Map, changed_ids
-from masume.core.model.message import LogEntry, Message
+from masume.core.model.message import LogEntry, Message, Phrase
 from masume.core.model.message_squares import line_with_squares
 from masume.core.model.tokens import Token, is_counted_id
 from masume.core.rules.secret_conditions import names_secret_condition
@@ -52,7 +52,7 @@ _EVENTS = (
     "reward.item",
 )
 """The lines, other than rolls, that the players' log holds. A new kind of line starts as a secret."""
-_WITHHELD = "?"
+_WITHOUT_TOTAL = Phrase("check.without-total", "{name:term}")
 
 
 def named_in(message: Message) -> set[str]:
@@ -147,10 +147,10 @@ def _is_of_the_party(named: Any, tokens: Mapping[str, Token]) -> bool:
 
 
 def _is_critical_or_fumble(dice: Mapping[str, Any]) -> bool:
-    """Returns whether a roll, or the first of two opposed rolls, is a critical or a fumble."""
+    """Returns whether a stranger's roll, or the first of two opposed ones, is a critical or a fumble."""
     if dice["code"] == _VERSUS and isinstance(acting := dice["args"].get("roll"), Mapping):
         return _is_critical_or_fumble(acting)
-    return dice["code"] in _CRITICAL_OR_FUMBLE
+    return dice["code"] == _WITHOUT_TOTAL.code
 
 
 def _dice_in(value: Any, ours: bool) -> list[dict[str, Any]]:
@@ -166,7 +166,7 @@ def _dice_in(value: Any, ours: bool) -> list[dict[str, Any]]:
     if code in _DICE:
         return [{"code": code, "args": args}]
     if code in _CRITICAL_OR_FUMBLE and not ours:
-        return [{"code": code, "args": {**args, "roll": {"code": _TOTAL, "args": {"total": _WITHHELD}}}}]
+        return [{"code": _WITHOUT_TOTAL.code, "args": {"name": args.get("name")}}]
     # The line does not say whose the `other` roll is. If it is the party's, it has a line of its own.
     inner = {
         key: _dice_in(each, ours and key != "other")

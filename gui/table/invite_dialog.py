@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from PySide6.QtCore import QRectF, Qt, Signal
+from PySide6.QtCore import QRectF, Qt, QTimer, Signal
 from PySide6.QtGui import QGuiApplication, QPainter, QPaintEvent
 from PySide6.QtWidgets import QCheckBox, QDialog, QScrollArea, QWidget
 
@@ -15,6 +15,7 @@ from masume.gui.widgets import button, choice, choose, column, configured, label
 
 _CODE_SIDE, _LIST_WIDTH, _LIST_HEIGHT = 287, 400, 330
 _SCROLL_BAR = 10
+_COPIED_MS = 2000
 
 
 class QrCodeView(QWidget):
@@ -85,6 +86,7 @@ class InviteDialog(QDialog):
         done.setToolTip(tip(_("The code is put away, and the phones play on.")))
         foot = row(stop_button, None, done)
         self.setLayout(column(row(left, right, spacing=18), self.board_address, foot, margin=16, spacing=10))
+        done.setDefault(True)
         done.setFocus()
 
     def offer_addresses(self, offered: list[LocalAddress]) -> None:
@@ -99,7 +101,6 @@ class InviteDialog(QDialog):
         if modules != self.code.modules:
             self.code.modules = modules
             self.code.update()
-            self._copy.setText(_("Copy the link"))
         choose(self.address, ip)
         if host.invitation:
             text = _("To make a TV or a tablet the board, type {address} in its browser.")
@@ -126,6 +127,7 @@ class InviteDialog(QDialog):
         if invitation := self._host.invitation:
             QGuiApplication.clipboard().setText(invitation.url)
             self._copy.setText(_("Copied"))
+            QTimer.singleShot(_COPIED_MS, self, lambda: self._copy.setText(_("Copy the link")))
 
 
 def _first_steps() -> str:

@@ -6,7 +6,7 @@ from functools import partial
 from typing import cast
 
 from PySide6.QtCore import QEvent, QObject, QSize, Qt
-from PySide6.QtWidgets import QAbstractButton, QFrame, QLabel, QPushButton, QWidget
+from PySide6.QtWidgets import QAbstractButton, QFrame, QLabel, QMenu, QPushButton, QWidget
 
 from masume.core.errors import Refusal
 from masume.core.game.action import GM, AnyAction
@@ -131,9 +131,13 @@ class SeatRows:
             choices = [button(_("It shows {code}").format(code=seat.code), admit, "primary")]
         else:
             choices = []
-            for token in self._characters.free_for(seat)[:_MOST_OFFERED]:
-                role = "primary" if has_name_of(token, seat) else ""
+            free, party = self._characters.free_for(seat), self._characters.party
+            # A taken character keeps its place, so that the others do not move under the pointer.
+            in_place = sorted(party, key=lambda token: not has_name_of(token, seat))
+            for token in in_place if free and len(party) <= _MOST_OFFERED else free[:_MOST_OFFERED]:
+                role = "primary" if has_name_of(token, seat) and token in free else ""
                 choice = button(shortened(token.label, _LONGEST_NAME), partial(admit, [token.id]), role, True)
+                choice.setEnabled(token in free)
                 choices.append(configured(choice, icon=self._characters.icon(token), iconSize=_FACE))
             text = _("{name} asks to join. Admit as:") if choices else _("{name} asks to join.")
             text = text.format(name=seat.name)
@@ -181,9 +185,18 @@ class SeatRows:
         mark.setPixmap(picture.pixmap(QSize(18, 18), mark.devicePixelRatioF()))
         name = ElidedLabel("" if seat.connected else "secondary")
         name.setText(_seat_name(seat))
-        text = _("Remove {name} from the table").format(name=seat.name)
-        remove = icon_button("mdi6.close", text, partial(self._remove, seat))
-        line = row(mark, name, *([self._character_button(seat)] if seat.role == "player" else []), remove)
+
+        def offer_removal(menu: QMenu) -> None:
+            text = _("Remove {name} from the table").format(name=seat.name)
+            menu.addAction(literal(text), partial(self._remove, seat))
+
+        # A removed player has to ask again, so that takes a second click.
+        more = icon_button(
+            "mdi6.dots-vertical",
+            _("More about {name}").format(name=seat.name),
+            lambda: open_beneath(more, offer_removal),
+        )
+        line = row(mark, name, *([self._character_button(seat)] if seat.role == "player" else []), more)
         line.setStretch(1, 1)
         made = QWidget()
         made.setLayout(line)

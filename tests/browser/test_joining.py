@@ -102,9 +102,9 @@ def test_a_second_tab_takes_the_seat_and_the_first_can_take_it_back(table, devic
     phone = device(table).join("Hana", "a")
     other = phone.context.new_page()
     other.goto(table.url)
-    phone.says("Open in another tab")
+    phone.says("Your seat is in another tab")
     phone.press("Play here")
-    expect(other.locator("#cover")).to_contain_text("Open in another tab")
+    expect(other.locator("#cover")).to_contain_text("Your seat is in another tab")
     expect(phone.cover).to_be_hidden()
 
 

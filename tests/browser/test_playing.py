@@ -3,9 +3,14 @@
 import pytest
 from playwright.sync_api import expect
 
+from masume.core.editing.document import Document
 from masume.core.game.action_types import read_action
+from masume.core.game.game import Game
+from support.game import SIXES_STATS
+from support.lasting import ability
 from support.sketch import wall
 from support.srd_table import CASTER, shipped
+from support.storeys import house
 from support.table import SWORD, Table, foe, hero
 
 SPELLS = ("Burning Hands", "Magic Missile", "Shield")
@@ -117,6 +122,73 @@ def test_an_attack_takes_a_real_die_and_then_a_total(phone, play):
     expect(phone.page.locator("#news .total").last).to_have_text("10")
 
 
+def test_a_foe_out_of_reach_is_walked_up_to(phone, play):
+    phone.tap_square((6, 5))
+    phone.press("Move first")
+    phone.press("ft → Sword")
+    phone.says("Sword on Wolf")
+    assert play["a"].at == (5, 4)
+
+
+def test_a_move_can_begin_with_the_manoeuvre_that_makes_it_safe(phone, play):
+    phone.tap_square((1, 3))
+    phone.press("Avoid it: Disengage", "Disengage → Move 10 ft")
+    phone.wait_until(lambda: play["a"].at == (1, 3))
+    assert not play.map.questions
+
+
+def test_stairs_to_an_unseen_floor_take_one_move(serve, device):
+    game = Game(Document(house(fog="sight").put(hero(at=(8, 3)))))
+    phone = device(serve(game)).join("Hana", "a")
+    phone.tap_square((10, 3))
+    phone.press("Go up", "→ Go up")
+    phone.wait_until(lambda: game.document.map.tokens["a"].floor == 1)
+
+
+def test_a_slow_double_tap_on_roll_spends_no_fate(serve, device):
+    own = hero(hp=20, attacks=[SWORD], stats={**SIXES_STATS, "fate": 3, "luck": 3})
+    play = Table(own, foe(hp=20, stats=SIXES_STATS), rules="arianrhod", style="symbols")
+    phone = device(serve(play.game)).join("Hana", "a")
+    expect(phone.page.locator("#header")).to_contain_text("Fate 3")
+    play.use("a", "Sword", "b")
+    roll = phone.button("Roll for me").bounding_box()
+    phone.press("Roll for me")
+    again = phone.button("Roll again").bounding_box()
+    assert again["y"] + again["height"] < roll["y"]
+    phone.press("Roll again")
+    expect(phone.page.locator("#header")).to_contain_text("Fate 2")
+
+
+def test_a_skill_of_the_set_up_is_picked_before_its_target(serve, device):
+    haste = ability("Haste", trigger={"at": "round-start"}, target={"range": 20}, do=[{"heal": "3"}])
+    play = Table(hero(abilities=[haste]), hero("c", (3, 1), name="Borin", hp=9), foe(), rules="arianrhod")
+    phone = device(serve(play.game)).join("Hana", "a")
+    play.submit(read_action({"do": "start", "order": ["a", "c", "b"]}))
+    expect(phone.dock.locator(".entry")).to_have_count(1)
+    phone.press("Haste…", "Haste on Borin")
+    phone.wait_until(lambda: play.map.fight.acted_between)
+
+
+def test_large_dice_are_typed_in_digits(phone, play):
+    play.edit_sheet("a", abilities=[ability("Surge", target={"range": 60}, do=[{"damage": "4d100"}])])
+    play.use("a", "Surge", "b")
+    phone.press("Enter my dice")
+    keys = phone.dock.locator(".keys")
+    for key in ["4", "2", "7", "Next die", "0", "0", "0", "5"]:
+        keys.get_by_role("button", name=key).tap()
+    expect(phone.dock.locator(".die")).to_have_text(["42", "7", "100", "5"])
+    phone.press("Send")
+    phone.wait_until(lambda: play.card.amounts[0].total == 154)
+
+
+def test_the_round_stays_in_view_in_a_long_order(phone, play):
+    many = [foe(f"m{number}", (number, 7)) for number in range(12)]
+    play.put(*many).submit(read_action({"do": "end-fight"})).fight("a", *(each.id for each in many)).next(12)
+    phone.says("m11’s turn")
+    assert phone.page.locator("#order").evaluate("order => order.scrollLeft") > 0
+    assert phone.page.locator(".round-number").bounding_box()["x"] == 0
+
+
 def test_darts_are_shared_among_targets_at_a_higher_level(phone, play):
     phone.press("Actions", "Magic Missile")
     phone.dock.locator(".choices").first.get_by_role("button").nth(1).tap()
@@ -168,4 +240,6 @@ def test_every_screen_fits_a_thumb_and_the_screen(table, device, play, language,
     for step in steps:
         step.tap()
         assert phone.awkward_parts() == []
+        for keys in phone.dock.locator(".keys").all():
+            expect(keys).to_be_in_viewport(ratio=1)
     expect(phone.dock.locator(".typed")).to_be_visible()

@@ -132,7 +132,9 @@ def test_one_click_admits_a_phone_as_a_character(gm, table):
     assert phone.seat.token_ids == ("a", "b")
     phone.close()
     assert "(away)" in texts(dialog) and "0/1" in toolbar_texts(gm)
-    gm.push("Remove", dialog)
+    gm.push("More about", dialog)
+    assert table.host.seats.admitted
+    gm.choose("Remove")
     assert not table.host.seats.admitted
 
 

@@ -87,7 +87,7 @@ def test_four_phones_and_the_window_play_three_rounds(gm, phones):
     wren.press("End turn")
     pip.says("Your turn")
     pip.tap_square((10, 3))
-    pip.press("Move", "Go up", "Go up:")
+    pip.press("Go up", "→ Go up")
     until(lambda: gm.map.tokens["p"].floor == 1)
     end_turns(pip, tor)
     gm_does(do="use", token="o", ability="Sword", targets=["w"], by_hand=True)

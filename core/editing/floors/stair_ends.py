@@ -7,15 +7,12 @@ from masume.core.editing.drawing.links import other_end
 from masume.core.errors import Refusal
 from masume.core.i18n import _
 from masume.core.model.edited import changed_ids
-from masume.core.model.features import Feature, Link, Prop
+from masume.core.model.features import EITHER_WAY, GOING_DOWN, Feature, Link
 from masume.core.model.floors import base_of, floor_above, floor_below, floor_numbers, floor_view, with_floor
 from masume.core.model.item_index import features_in
 from masume.core.model.layers import Obstacle, Surface
 from masume.core.model.map import Map, fresh_ids
 from masume.core.model.stairs import other_end_of
-
-_GOING_DOWN: tuple[Prop, ...] = ("stairs-down", "trapdoor")
-_EITHER_WAY: tuple[Prop, ...] = ("ladder", "spiral-stair")
 
 
 def edit_floor(map_: Map, number: int, edit: Callable[[Map], Map]) -> Map:
@@ -64,7 +61,7 @@ def usual_destination(map_: Map, number: int, prop: Feature) -> int | None:
 
 def _next_floors(map_: Map, number: int, prop: Feature) -> list[int]:
     up, down = floor_above(map_, number), floor_below(map_, number)
-    choices = [down] if prop.prop in _GOING_DOWN else [up, down] if prop.prop in _EITHER_WAY else [up]
+    choices = [down] if prop.prop in GOING_DOWN else [up, down] if prop.prop in EITHER_WAY else [up]
     return [there for there in choices if there is not None]
 
 

@@ -50,6 +50,7 @@ from masume.core.play.use_rulings import abilities_against, price_warnings
 from masume.core.rules.ability_text import ability_name, describe_ability
 from masume.core.rules.action_economy import is_active, unable
 from masume.core.rules.narrator import height_text
+from masume.core.rules.ruleset import Manoeuvre, RuleSet
 
 END_TURN = "end-turn"
 _DOOR_LABELS = {
@@ -172,9 +173,21 @@ def _manoeuvres(known: KnownMap, token: Token) -> Iterator[Deed]:
                 key=f"spend:{name}",
                 label=rules.term(name),
                 action=ToggleSpent(token=token.id, action=name),
+                text=_manoeuvre_text(rules, manoeuvre),
                 why_not=_("It has been taken.") if taken else against,
                 ticked=True if taken else None,
             )
+
+
+def _manoeuvre_text(rules: RuleSet, manoeuvre: Manoeuvre) -> str:
+    """Returns what a manoeuvre costs, and what it is good for."""
+    condition = rules.conditions.get(manoeuvre.condition or "")
+    parts = [
+        rules.term(manoeuvre.spends[0]) if manoeuvre.spends else "",
+        _("Moving provokes no attack") if manoeuvre.safe else "",
+        rules.word(condition.text) if condition and condition.text else "",
+    ]
+    return " · ".join(filter(None, parts))
 
 
 def _rule_set_options(known: KnownMap, scope: OptionScope, token: Token) -> Iterator[Deed]:

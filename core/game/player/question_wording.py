@@ -6,6 +6,7 @@ from masume.core.game.action import Action, ActionWithRoll
 from masume.core.game.attack_actions import TakeOption
 from masume.core.game.open_questions import OpenQuestion
 from masume.core.game.player.known_map import KnownMap
+from masume.core.game.player.reaction_wording import area_lines, prompt_line, roll_line, use_lines
 from masume.core.game.question_actions import AnswerCheck, BuyDie, KeepDie, RollAgain, TakeOpportunity
 from masume.core.game.use_actions import AnswerUse, PickChoice, React
 from masume.core.i18n import _, pgettext
@@ -28,6 +29,7 @@ from masume.core.play.opportunity import opportunity_weapons
 from masume.core.play.prompts import OFFERED
 from masume.core.play.recharge import RECHARGE
 from masume.core.play.rolls import prepare_roll, read_roll
+from masume.core.play.stat_block import ability_entry
 from masume.core.play.use_card import ATTACK, CHECK, SAVE, use_card
 from masume.core.play.use_rolls import full_spec, stat_rolled
 from masume.core.play.use_steps import plan_use
@@ -67,9 +69,10 @@ def question_wording(
         case PromptQuestion():
             is_theirs = stored.title.audience == "all" or stored.cause in (OFFERED, RECHARGE)
             title = known.say(stored.title) if is_theirs else ""
+            detail = prompt_line(known, stored) if stored.cause == OFFERED else ""
             formula = stored.number or ""
             return QuestionWording(
-                title or _titled(known, token_id, QuestionWording(_("Roll"))).title, "", formula
+                title or _titled(known, token_id, QuestionWording(_("Roll"))).title, detail, formula
             )
         case OpportunityQuestion():
             wording = QuestionWording(_("Opportunity attack"), _against(other))
@@ -85,15 +88,24 @@ def question_wording(
             spec = areas.area_spec(known.true_referee, stored, caught)
             title = known.say(ATTACK() if stored.attack else SAVE(stat=stored.ability))
             wording = _of_roll(known, title, _against(other), spec, shown.dice)
+        case AreaQuestion() if not roll:
+            wording = _of_reaction(known, *(list(area_lines(known, stored)) or [_against(other)]))
         case AreaQuestion() | DamageQuestion():
             formula = _amount_formula(known, stored.damage, False) if roll else ""
-            wording = QuestionWording(_("Damage roll") if roll else _("Reaction"), _against(other), formula)
+            wording = _of_reaction(known, _against(other))
+            wording = wording._replace(title=_("Damage roll"), formula=formula) if roll else wording
     return _titled(known, token_id, wording)
 
 
 def _titled(known: KnownMap, token_id: str, wording: QuestionWording) -> QuestionWording:
     name = known.map.tokens[token_id].label
     return wording._replace(title=_("{name}: {what}").format(name=name, what=wording.title))
+
+
+def _of_reaction(known: KnownMap, *lines: str) -> QuestionWording:
+    """In a game of six-sided dice, a reaction is the roll that opposes another."""
+    title = _("Act on this?") if known.referee.rules.checks else _("Reaction")
+    return QuestionWording(title, "\n".join(filter(None, lines)))
 
 
 def _against(other: str) -> str:
@@ -160,18 +172,8 @@ def _of_use(
             stat = "" if wanted.attack else stat_rolled(plan, wanted)
             label = ATTACK() if wanted.attack else (SAVE if wanted.purpose == "save" else CHECK)(stat=stat)
             return _of_roll(known, known.say(label), detail, full_spec(plan, wanted), shown.dice)
-    details = [_use_detail(known, token_id, use, use.ability, other)]
-    for made in use_card(referee, use).rolls:
-        if made.purpose == "attack" and made.target == token_id and made.verdict is not None:
-            details.append(_attack_result(made.verdict, None if made.critical else made.total))
-    return QuestionWording(_("Reaction"), "\n".join(filter(None, details)))
-
-
-def _attack_result(hits: bool, total: int | None) -> str:
-    """The total of a critical hit would tell the attacker's bonus."""
-    if not hits:
-        return _("The attack misses.")
-    return _("The attack hits.") if total is None else _("The attack hits, with {total}.").format(total=total)
+    ability = _use_detail(known, token_id, use, use.ability, "")
+    return _of_reaction(known, ability, *use_lines(known, token_id, use))
 
 
 def _use_detail(known: KnownMap, token_id: str, use: UseQuestion, ability: Ability, other: str) -> str:
@@ -192,13 +194,17 @@ def _of_check(
     own = next((each for each in check.rolls if each.token == token_id), None)
     own = check.rolls[answer.roll] if isinstance(answer, AnswerCheck) else own
     if own is None:
-        return QuestionWording(_("Reaction"), _against(other))
+        return _of_reaction(known, _against(other))
+    # The totals of an attack are said aloud, and a player spends points to beat them.
+    made = (each for each in check.rolls if check.attack and each.made and each.token in known.map.tokens)
+    opposed = [each for each in made if each is not own and check.rolls[0] in (own, each)]
+    against = "\n".join(roll_line(known, each) for each in opposed) or _against(other)
     title = known.say(CHECK(stat=own.ability)) if own.ability else _("Roll")
     if answer:
         formula = _roll_formula(own.dice + own.bought, engine_of(referee.rules).die_sides, own)
-        return QuestionWording(title, _against(other), formula, own.bonus is not None)
+        return QuestionWording(title, against, formula, own.bonus is not None)
     result = known.say(checks.in_words(read_roll(referee, own))) if own.made else ""
-    return QuestionWording(title, "\n".join(filter(None, [_against(other), result])))
+    return QuestionWording(title, "\n".join(filter(None, [against, result])))
 
 
 def _save_title(known: KnownMap, save: SaveQuestion) -> str:
@@ -216,6 +222,32 @@ def _to_end(known: KnownMap, save: SaveQuestion) -> str:
     if save.condition is None or is_secret(save.condition, rules):
         return ""
     return _("End: {condition}").format(condition=condition_name(save.condition, rules))
+
+
+def pass_label(stored: Question, token_id: str) -> str:
+    """Returns the words on the button that does nothing."""
+    has_rolled = isinstance(stored, CheckQuestion) and any(each.token == token_id for each in stored.rolls)
+    return _("Keep this roll") if has_rolled else _("Let it go by")
+
+
+def option_detail(known: KnownMap, token_id: str, stored: Question, action: Action) -> str:
+    """Returns the cost and the main figures of the ability that an option uses, if it uses one."""
+    referee = known.true_referee
+    match action, stored:
+        case TakeOpportunity(), OpportunityQuestion():
+            weapon = opportunity_weapons(referee, referee.map.tokens[stored.attacker])[action.weapon]
+            return ability_entry(known.referee, known.map.tokens[token_id], weapon).text.summary
+        case React(), UseQuestion():
+            return ability_detail(known, token_id, action.offered(referee).ability)
+    return ""
+
+
+def ability_detail(known: KnownMap, token_id: str, ability: Ability) -> str:
+    """Returns the cost and the main figures of an ability, or all its text if it has no such figures."""
+    words = ability_entry(known.referee, known.map.tokens[token_id], ability).text
+    if words.summary in ("", words.name):
+        return words.text
+    return " · ".join(filter(None, [words.cost, words.summary]))
 
 
 def option_label(known: KnownMap, stored: Question, action: Action) -> str:

@@ -10,8 +10,11 @@ from masume.core.game.open_questions import OpenQuestion, question_json
 from masume.core.game.player.known_map import KnownMap
 from masume.core.game.player.question_wording import (
     QuestionWording,
+    ability_detail,
     initiative_wording,
+    option_detail,
     option_label,
+    pass_label,
     question_wording,
 )
 from masume.core.game.player.rights import not_permitted
@@ -68,6 +71,10 @@ class PlayerQuestion:
     """The board knows enough to roll for the player."""
     options: Mapping[str, str] = field(default_factory=dict)
     """These are the labels of the options, by their codes."""
+    option_details: Mapping[str, str] = field(default_factory=dict)
+    """These say what the options cost and do, by the same codes."""
+    option_groups: Mapping[str, str] = field(default_factory=dict)
+    """Options that differ only in their target have one title here."""
     true_id: str = ""
     """This is the id of the stored question, which is not for the player's eyes."""
     true_roll: ActionWithRoll | None = None
@@ -153,18 +160,22 @@ def _phase_offers(known: KnownMap) -> Iterator[tuple[Hashable, PlayerQuestion]]:
         return
     for offer in (each for each in offers(known.referee) if each.token.id in known.token_ids):
         uses = [each for ability in offer.abilities for each in _aimed_uses(known, offer.token, ability)]
+        details = {use_name(each): ability_detail(known, offer.token.id, each) for each in offer.abilities}
+        names = {use_name(each): ability_name(each, known.referee.rules) for each in offer.abilities}
         phase = known.referee.rules.term(fight.phase)
         question = PlayerQuestion(
             token=offer.token.id,
             title=_("{name}: {what}").format(name=offer.token.label, what=phase),
             options={PASS: _("Let it go by"), **{code: label for code, label, _use in uses}},
+            option_details={code: details[use.ability] for code, _label, use in uses},
+            option_groups={code: names[use.ability] for code, _label, use in uses if use.targets},
             true_options={code: use for code, _label, use in uses},
         )
         if uses:
             yield (fight.round, fight.phase, offer.token.id), question
 
 
-def _aimed_uses(known: KnownMap, user: Token, ability: Ability) -> Iterator[tuple[str, str, Action]]:
+def _aimed_uses(known: KnownMap, user: Token, ability: Ability) -> Iterator[tuple[str, str, UseAbility]]:
     """Returns the code, the label and the action of each use of an ability on one creature, or on none."""
     referee, name = known.referee, use_name(ability)
     aim, label = aim_of(referee, user, ability), ability_name(ability, referee.rules)
@@ -224,11 +235,21 @@ def _stored_questions(known: KnownMap) -> Iterator[tuple[Hashable, PlayerQuestio
             wording = question_wording(known, player.token_id, stored, shown, roll, target)
             labels = {code: option_label(known, stored, action) for code, action in options.items()}
             if not roll:
-                labels = {PASS: _("Let it go by"), **labels}
+                labels = {PASS: pass_label(stored, player.token_id), **labels}
+            details = {
+                code: option_detail(known, player.token_id, stored, each) for code, each in options.items()
+            }
             question = _worded(player.token_id, wording, shown.purpose, shown.dice, roll)
             yield (
                 key,
-                replace(question, target=target, options=labels, true_id=stored.id, true_options=options),
+                replace(
+                    question,
+                    target=target,
+                    options=labels,
+                    option_details=details,
+                    true_id=stored.id,
+                    true_options=options,
+                ),
             )
 
 

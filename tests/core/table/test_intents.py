@@ -10,6 +10,7 @@ from masume.core.editing.document import Document
 from masume.core.editing.drawing.shape_edits import add_shape, new_shape
 from masume.core.formats.opening import open_map
 from masume.core.game.action import GM
+from masume.core.game.action_types import read_action
 from masume.core.game.game import Game
 from masume.core.game.open_questions import AnswerQuestion, open_questions
 from masume.core.game.turn_actions import EndTurn, JoinFight, PrepareFight
@@ -23,8 +24,9 @@ from masume.core.vision.explored import with_revealed
 from support.game import SIXES_STATS
 from support.lasting import ability
 from support.sketch import wall
-from support.storeys import house
-from support.table import BOW, SWORD, Table, die_shows, foe, hero, unworded
+from support.storeys import house, with_prop
+from support.table import BOW, SWORD, YES, Table, die_shows, foe, hero, total_of, unworded
+from support.two_d6_table import TwoD6Table
 
 SHIELD = ability("Shield", action="reaction", trigger={"at": "hit", "to": "self"}, do=[{"alter": "fail"}])
 BURST = ability(
@@ -198,11 +200,80 @@ def test_stairs_lead_to_a_floor_that_is_seen_from_them():
 
 
 def test_tapping_a_creature_lists_what_reaches_it():
-    _table, phone = duel(foe("far", (6, 1)))
+    _table, phone = duel(foe("far", (9, 1)))
     names = {each.id: each.name for each in phone.values("ability")}
     near, far = (phone.send("target", targets=(phone.alias(each),)).abilities for each in ("b", "far"))
     assert [names[each] for each in near[:2]] == ["Sword", "Bow"] and [names[each] for each in far] == ["Bow"]
     assert phone.send("target", ability=phone.ability("Sword")).candidates == (phone.alias("b"),)
+
+
+def test_a_foe_out_of_reach_is_walked_up_to_and_attacked_in_one_step():
+    table, phone = duel(foe("far", (1, 5)))
+    aim = {"ability": phone.ability("Sword"), "targets": (phone.alias("far"),)}
+    offered = phone.send("target", targets=aim["targets"])
+    assert aim["ability"] in offered.after_moving and phone.ability("Bow") not in offered.after_moving
+    preview = phone.send("target", **aim)
+    assert (preview.label, preview.objection) == ("Move 15 ft → Sword", "")
+    assert preview.approach.provokes == (phone.alias("b"),)
+    assert phone.send("act", **aim).type == "refused"
+    assert phone.send("act", **aim, walk_to=preview.approach.path[-1]).type == "done"
+    assert table["a"].at == (1, 4) and table.uses[0].targets == ("far",)
+    table.document.undo()
+    assert table["a"].at == (1, 1) and not table.uses
+
+
+def test_a_walk_up_to_a_foe_waits_for_the_gms_approval_as_any_move_does():
+    table, phone = duel(foe("far", (1, 5)))
+    phone.approving = True
+    aim = {"ability": phone.ability("Sword"), "targets": (phone.alias("far"),)}
+    assert phone.send("act", **aim, walk_to=(1, 4)).type == "pending" and table["a"].at == (1, 1)
+    assert phone.intents.decide(table.game, True).type == "done"
+    assert table["a"].at == (1, 4) and table.uses
+
+
+def test_an_engaged_hero_is_told_why_no_attack_is_offered():
+    own = hero(attacks=[SWORD], stats=SIXES_STATS)
+    table = Table(own, foe(stats=SIXES_STATS), foe("far", (1, 5)), rules="arianrhod")
+    phone = Phone(table.submit(read_action({"do": "start", "order": ["a", "b"]})).game)
+    assert "an engagement holds you" in phone.send("target", targets=(phone.alias("far"),)).objection
+
+
+@pytest.mark.parametrize(
+    ("rules", "goal", "safer"),
+    [
+        ("dnd5e", (1, 5), ["Disengage"]),
+        ("dnd5e", (9, 5), []),
+        ("dnd4e-house", (0, 1), ["Shift"]),
+        ("dnd4e-house", (1, 4), []),
+    ],
+)
+def test_a_move_that_provokes_offers_only_a_manoeuvre_that_would_cover_it(rules, goal, safer):
+    phone = Phone(Table(hero(), foe(attacks=[SWORD]), rules=rules).fight("a", "b").game)
+    plan = phone.send("plan", to=goal)
+    assert plan.provokes and [each.label for each in plan.safer] == safer
+
+
+def test_stairs_that_were_seen_look_the_same_whether_or_not_they_lead_anywhere():
+    alone = with_prop(house(storeys=1, fog="sight"), 0, "stairs-up", (10, 3))
+    linked, loose = (
+        Phone(Game(Document(each.put(hero(at=(8, 3)))))).values("stairs")
+        for each in (house(fog="sight"), alone)
+    )
+    assert linked == loose and [(each.floor, each.label) for each in linked] == [(None, "Go up")]
+    assert not Phone(Game(Document(house(fog="sight").put(hero(at=(1, 1)))))).values("stairs")
+
+
+@pytest.mark.parametrize(
+    ("rules", "stats", "pools"),
+    [
+        ("arianrhod", {"mp": 7, "max-mp": 22, "fate": 5}, [("MP", "7/22"), ("Fate", "5")]),
+        ("dnd5e", {"max-slot-1": 4, "slot-1": 1, "max-slot-2": 3}, [("Spell slots", "1 · 3")]),
+        ("dnd5e", {}, []),
+    ],
+)
+def test_the_main_pools_are_those_of_the_rule_set(rules, stats, pools):
+    (sheet,) = Phone(Table(hero(stats=stats), rules=rules).game).values("sheet")
+    assert [(each.label, each.value) for each in sheet.pools] == pools
 
 
 def test_the_likeliest_targets_come_first():
@@ -266,8 +337,51 @@ def test_the_board_still_rolls_for_a_character_without_a_phone():
 def test_a_player_reacts_to_a_hit_without_learning_the_attackers_bonus():
     table, phone = duel(abilities=[SHIELD])
     table.next().use("b", "Sword", "a", by_hand=True).roll(die_shows(11))
-    assert phone.values("question")[0].text == "Against b\nThe attack hits, with 15."
+    assert phone.values("question")[0].text == "b hits a, with a roll of 15."
     assert phone.pick("Shield").type == "done" and table.card.is_empty and not phone.values("question")
+
+
+@pytest.mark.parametrize(("hidden", "name"), [(False, "b"), (True, "Someone")])
+def test_a_reaction_to_damage_names_who_is_hit_by_whom_and_for_how_much(hidden, name):
+    ward = ability(
+        "Ward",
+        action="reaction",
+        trigger={"at": "damage-rolled", "to": "ally"},
+        do=[{"alter": "damage", "plus": "-1d6"}],
+    )
+    friend = hero("c", (2, 2), hp=20, stats={"ac": 10}, resistances=("slashing",))
+    table = Table(hero(abilities=[ward]), friend, foe(attacks=[SWORD]), manual=("rolls",))
+    phone = Phone(table.game)
+    table.use("b", "Sword", "c").roll(YES).damage(total_of(9))
+    table.put(replace(table["b"], hidden=hidden))
+    (question,) = phone.values("question")
+    assert question.text == f"c is about to take 4 damage from {name}."
+    assert "Reaction" in question.options[1].text
+
+
+def test_a_reaction_to_ones_own_damage_does_not_tell_what_a_foe_would_take():
+    smite = ability(
+        "Smite", trigger={"at": "damage-rolled", "by": "self"}, do=[{"alter": "damage", "plus": "1d6"}]
+    )
+    table, phone = duel(abilities=[smite])
+    table.use("a", "Sword", "b").roll(YES).damage(total_of(9))
+    assert phone.values("question")[0].text == "Sword\na hits b."
+
+
+def test_an_ability_that_damage_has_set_off_names_that_damage():
+    rebuke = ability("Rebuke", action="reaction", trigger={"at": "damaged", "to": "self"}, do=[{"heal": "1"}])
+    table, phone = duel(abilities=[rebuke])
+    table.next().use("b", "Sword", "a", by_hand=True).roll(YES).damage(total_of(9)).apply()
+    assert phone.values("question")[0].text == "a has taken 9 damage from b."
+
+
+@pytest.mark.parametrize(("faces", "told"), [((6, 6), "b: Great success"), ((2, 3), "b has rolled 9.")])
+def test_a_defender_is_told_the_total_to_beat_but_never_that_of_a_critical(faces, told):
+    table = TwoD6Table(hero(hp=20, stats=SIXES_STATS), foe(attacks=[SWORD], stats=SIXES_STATS), rules="kijin")
+    phone = Phone(table.game)
+    table.use("b", "Sword", "a").throw(10 * faces[0] + faces[1])
+    assert phone.values("question")[0].text.splitlines()[0] == told
+    assert phone.values("log")[-1].text == f"b rolls Melee{' (Great success)' if faces == (6, 6) else ''}"
 
 
 def test_a_player_takes_an_opportunity_attack():
@@ -305,10 +419,11 @@ def test_a_player_spends_fate_on_a_check_and_may_let_the_result_stand():
     phone.send("answer", question=roll.id, faces=(1, 2, 3))
     before = table.map
     assert [each.label for each in phone.values("question")[0].options][:2] == [
-        "Let it go by",
+        "Keep this roll",
         "Roll again, for 1 Fate",
     ]
-    assert phone.pick("Let it go by").type == "done" and table.map is before and not phone.values("question")
+    assert phone.pick("Keep this").type == "done" and table.map is before and not phone.values("question")
+    assert phone.intents.take_notices() == ["a keeps the roll"]
 
 
 def test_replies_are_in_the_seats_language():
