@@ -324,12 +324,12 @@ def is_sealed(travel: Travel, crossings: Crossings | None, goal: Position, limit
 
     reached, waiting = {_node(goal)}, [_node(goal)]
     for node in waiting:
+        if len(reached) > limit:
+            return False
         for way, offset in enumerate(_OFFSETS):
             if node - offset not in reached and prices(node - offset)[way]:
                 reached.add(node - offset)
                 waiting.append(node - offset)
-        if len(reached) > limit:
-            return False
     if crossings and any(crossings.may_arrive(_place(node)) for node in reached):
         return False
     return not any(start in reached for start in starts)

@@ -86,10 +86,22 @@ class ImagePyramid:
 
 
 def _decoded_tiles(picture: Picture) -> Iterator[tuple[TilePlace, QImage]]:
-    """Yields the tiles row by row, so that a JPEG or a PNG is never whole in memory.
+    """Yields the tiles of the full size. It raises `ValueError` if the picture is damaged."""
+    return _webp_tiles(picture) if picture.data.startswith(b"RIFF") else _streamed_tiles(picture)
 
-    It raises `ValueError` if the picture is damaged. A JPEG that ends early shows as far as it goes.
-    """
+
+def _webp_tiles(picture: Picture) -> Iterator[tuple[TilePlace, QImage]]:
+    """A WebP can only be decoded whole. Qt holds one copy of it, where libvips holds two or three."""
+    whole = decode(picture)
+    if whole.isNull():
+        raise ValueError("The WebP is damaged.")
+    for y in range(0, whole.height(), _TILE):
+        for x in range(0, whole.width(), _TILE):
+            yield (x // _TILE, y // _TILE), whole.copy(QRect(x, y, _TILE, _TILE) & whole.rect())
+
+
+def _streamed_tiles(picture: Picture) -> Iterator[tuple[TilePlace, QImage]]:
+    """Goes row by row, so that the picture is never whole in memory. A JPEG that ends early shows in part."""
     import pyvips  # Most maps have no picture.
 
     pyvips.cache_set_max(0)
