@@ -112,16 +112,19 @@ class Game:
             listener(actor, action)
         return accepted
 
-    def foresee(self, action: Action) -> ForeseenStep | None:
-        """Returns the work that would make the GM's action quick to submit, or None if it would be refused.
+    def foresee(self, action: Action, player: Player | None = None) -> ForeseenStep | None:
+        """Returns the work that would make the GM's or a player's action quick, or None if it is refused.
 
         Nothing changes, and no roll is kept: the action runs afresh when it is submitted.
         """
         document = self.document
         try:
-            return document.foresee(
-                self._result_of(action, action.run, document.referee.at(document.settled))
+            action, run = (
+                permitted(self.known_map([player.token_id]), player, action)
+                if player
+                else (action, action.run)
             )
+            return document.foresee(self._result_of(action, run, document.referee.at(document.settled)))
         except Refusal:
             return None
 

@@ -1,6 +1,6 @@
 """This module turns what a phone asks for into the actions of the game, and words the replies."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import count
 from typing import Protocol
@@ -180,6 +180,19 @@ class SeatIntents:
             reply = _refused(request.intent_id, refusal)
         self._replies[request.intent_id] = reply
         return reply
+
+    def foresee(
+        self, game: Game, seat: IntentSender, aliases: SeatAliases, plan: PlanIntent
+    ) -> Iterator[None]:
+        """Works out, a piece at a time, what a planned move would show. It changes and tells nothing."""
+        token = game.document.settled.tokens.get(aliases.tokens.find(plan.token) or "")
+        if token is None or token.id not in seat.token_ids:
+            return
+        foreseen = game.foresee(_move(token, plan), Player(token.id, seat.name))
+        yield
+        # `yield from` would close the pieces when this is dropped, and the move may want to finish them.
+        for _piece in foreseen.pieces if foreseen else ():
+            yield
 
     def stored_reply(self, intent_id: str) -> IntentReply | None:
         """Returns the reply to an intent that has been dealt with already."""

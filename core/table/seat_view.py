@@ -4,12 +4,13 @@ Nothing here serialises a map or a token, so a new field of the model starts as 
 """
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 
 from masume.core.game.game import Game
 from masume.core.game.player.known_map import KnownMap
 from masume.core.game.player.questions import PlayerQuestion, PlayerQuestions
 from masume.core.i18n import _, in_language
+from masume.core.i18n import language as present_language
 from masume.core.model.floors import floor_view
 from masume.core.model.map import Map
 from masume.core.model.tokens import Token
@@ -29,16 +30,25 @@ from masume.core.table.viewpoint import Viewpoint
 class SeatView:
     """This is one seat's view at one moment. Only its `state` and its `pending` may be sent."""
 
-    state: dict[str, StateValue]
-    """This lacks the seat's status and the pictures."""
-    pending: str
-    """This says what of the player's waits for the GM."""
+    on_map: dict[str, StateValue]
+    """These values are the creatures, their order and the marks on the ground."""
+    subject: object
+    """This tells the scene, the language and whose turn it is among the seat's characters."""
     copy: Map
     """The seat's pictures are drawn from this. It has the map's own ids, and the players' floors."""
     floor: int
     true_floor: int
     scene: int
     aliases: SeatAliases
+    details: dict[str, StateValue] = field(default_factory=dict)
+    """These values are the sheets, what can be done, the questions and the log. They take longer to make."""
+    pending: str = ""
+    """This says what of the player's waits for the GM."""
+
+    @property
+    def state(self) -> dict[str, StateValue]:
+        """Returns all but the seat's status and the pictures."""
+        return self.on_map | self.details
 
 
 class SeatViewer:
@@ -49,25 +59,58 @@ class SeatViewer:
         self._questions, self._wording = questions, AbilityWording()
         self._sight, self._log = SeatSight(), SeatLog()
         self._scene, self._scene_key = 0, ("", -1)
+        self._latest: tuple[Viewpoint, SeatView] | None = None
+        self._latest_focus: str | None = None
 
     def forget(self) -> None:
         """Lets go of the map that was shown. No alias of it will name anything on the next."""
         self.aliases.forget()
         self._sight, self._log, self._scene_key = SeatSight(), SeatLog(), ("", -1)
+        self._latest = None
 
     def view(self, game: Game, token_ids: Sequence[str], language: str, focus: str | None = None) -> SeatView:
         """Returns the view of the player who owns these tokens. With none, it is what the party sees."""
         with in_language(language):
-            known = game.known_map(token_ids)
-            copy = self._sight.narrowed(game.document.vision, known.map, known.token_ids)
-            viewpoint = self._viewpoint(known, copy, focus)
-            true_floor = known.true_floors[viewpoint.floor]
-            scene_key = floor_view(game.document.settled, true_floor).floor_id, viewpoint.floor
-            if scene_key != self._scene_key:
-                self._scene, self._scene_key = self._scene + 1, scene_key
-            state = dict(self._state(viewpoint))
-            pending = _("Waiting for the GM") if self._questions.awaits_gm(known) else ""
-        return SeatView(state, pending, copy, viewpoint.floor, true_floor, self._scene, self.aliases)
+            viewpoint, shown = self._map_view(game, token_ids, focus)
+            details = dict(self._details(viewpoint))
+            pending = _("Waiting for the GM") if self._questions.awaits_gm(viewpoint.known) else ""
+        return replace(shown, details=details, pending=pending)
+
+    def quick_view(
+        self, earlier: SeatView, game: Game, token_ids: Sequence[str], language: str, focus: str | None = None
+    ) -> SeatView | None:
+        """Returns the present map with an earlier view's details, or None if those no longer fit it."""
+        with in_language(language):
+            _viewpoint, shown = self._map_view(game, token_ids, focus)
+        if shown.subject != earlier.subject:
+            return None
+        return replace(shown, details=earlier.details, pending=earlier.pending)
+
+    def _map_view(
+        self, game: Game, token_ids: Sequence[str], focus: str | None
+    ) -> tuple[Viewpoint, SeatView]:
+        """Returns a view without details. It is kept, since the whole view follows a quick one."""
+        known = game.known_map(token_ids)
+        if self._latest and self._latest[0].known is known and self._latest_focus == focus:
+            return self._latest
+        copy = self._sight.narrowed(game.document.vision, known.map, known.token_ids)
+        viewpoint = self._viewpoint(known, copy, focus)
+        true_floor = known.true_floors[viewpoint.floor]
+        scene_key = floor_view(game.document.settled, true_floor).floor_id, viewpoint.floor
+        if scene_key != self._scene_key:
+            self._scene, self._scene_key = self._scene + 1, scene_key
+        turns = [(token.id, token is viewpoint.focus, is_active(copy, token)) for token in viewpoint.own]
+        shown = SeatView(
+            on_map=dict(self._on_map(viewpoint)),
+            subject=(self._scene, present_language(), turns),
+            copy=copy,
+            floor=viewpoint.floor,
+            true_floor=true_floor,
+            scene=self._scene,
+            aliases=self.aliases,
+        )
+        self._latest, self._latest_focus = (viewpoint, shown), focus
+        return self._latest
 
     def _viewpoint(self, known: KnownMap, copy: Map, focus: str | None) -> Viewpoint:
         """Names the tokens in sight by where they stand, since the order of their ids is a secret."""
@@ -80,7 +123,7 @@ class SeatViewer:
         followed = focused or _followed(copy, [token for token in in_sight if token.side == "party"], None)
         return Viewpoint(known, copy, own, focused, followed.floor if followed else 0, self.aliases)
 
-    def _state(self, viewpoint: Viewpoint) -> Iterator[tuple[str, StateValue]]:
+    def _on_map(self, viewpoint: Viewpoint) -> Iterator[tuple[str, StateValue]]:
         known = viewpoint.known
         yield "map", seat_map(viewpoint, self._scene)
         for token in viewpoint.copy.tokens.values():
@@ -92,6 +135,9 @@ class SeatViewer:
             yield f"stairs/{stairs.rect[0]:g},{stairs.rect[1]:g},{stairs.floor}", stairs
         for number, area in enumerate(seat_areas(viewpoint), 1):
             yield f"area/{number}", area
+
+    def _details(self, viewpoint: Viewpoint) -> Iterator[tuple[str, StateValue]]:
+        known = viewpoint.known
         for token in viewpoint.own:
             yield from character_state(viewpoint, token, self._wording)
         questions = self._questions.of(known)

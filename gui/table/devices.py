@@ -102,6 +102,16 @@ class Devices(QObject):
         device.feed.stale = True
         self.refresh_soon(device)
 
+    def follow_step(self) -> None:
+        """Has every device shown the game's latest step: first the map for all, and then the rest."""
+        for device in self:
+            self.outdate(device)
+            self._work.show_step(device, partial(self._send_map_first, device))
+
+    def _send_map_first(self, device: Device) -> None:
+        with self._render_queues.paused():
+            device.feed.send_map_first()
+
     def refresh_soon(self, device: Device) -> None:
         if device.seat.connected and device.seat.admitted:
             self._work.update(device, partial(self._refresh, device))
@@ -211,14 +221,23 @@ class Devices(QObject):
         with self._render_queues.paused():
             ran = device.queue.run_one()
             if ran:
-                self._work.update_now()
+                self._work.show_step_now()
         if ran:
             self._run_intent_soon(device)
+            self._work_ahead_soon(device)
             self.intent_answered.emit()
         elif device.queue and not self._retry.isActive():
             self._retry.start()
         if device.feed.intents.request is not request:
             self.changed.emit()
+
+    def _work_ahead_soon(self, device: Device) -> None:
+        self._work.request((device, "ahead"), partial(self._work_ahead, device))
+
+    def _work_ahead(self, device: Device) -> None:
+        with self._render_queues.paused():
+            if device.queue.work_ahead():
+                self._work_ahead_soon(device)
 
     def _retry_held(self) -> None:
         for device in self:

@@ -214,8 +214,7 @@ class TableHost(QObject):
     def _stepped(self, _patch: Patch) -> None:
         before = [seat.token_ids for seat in self.seats]
         self.seats.follow(self._mode.game.document if self._mode.game else None)
-        for device in self._devices:
-            self._devices.outdate(device)
+        self._devices.follow_step()
         self.played.emit()
         if before != [seat.token_ids for seat in self.seats]:
             self._seats_changed()

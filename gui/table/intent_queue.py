@@ -1,14 +1,22 @@
 """Runs one seat's intents, and holds back those that would get in the GM's way."""
 
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 
 from PySide6.QtWidgets import QApplication
 
 from masume.core.game.game import Game
 from masume.core.i18n import N_, _, in_language
-from masume.core.table.protocol import ChangingIntent, GameIntent, IntentReply, PendingReply, RefusedReply
+from masume.core.model.map import Map
+from masume.core.table.protocol import (
+    ChangingIntent,
+    GameIntent,
+    IntentReply,
+    PendingReply,
+    PlanIntent,
+    RefusedReply,
+)
 from masume.gui.table.connection import LATEST_ONLY
 from masume.gui.table.seat_feed import SeatFeed
 from masume.gui.table.table_mode import TableMode
@@ -39,6 +47,8 @@ class IntentQueue:
         self._queued: list[_QueuedIntent] = []
         self._warned_of: tuple[int, str | None] | None = None
         """The GM has been told that this turn, of this round, is in the player's way."""
+        self._ahead: tuple[Map, Iterator[None]] | None = None
+        """This work would make the move that was last planned, on this map, quick."""
 
     def __bool__(self) -> bool:
         return bool(self._queued)
@@ -71,6 +81,15 @@ class IntentQueue:
             intent = queued.intent
             self._finish(self._reply(game, intent) if game else self._suspended(intent))
             return True
+        return False
+
+    def work_ahead(self) -> bool:
+        """Does a piece of the planned move's work, and returns whether there is more."""
+        game = self._mode.live_game
+        if self._ahead and game and game.document.map is self._ahead[0]:
+            for _piece in self._ahead[1]:
+                return True
+        self._ahead = None
         return False
 
     def decide_move(self, allow: bool) -> None:
@@ -117,6 +136,9 @@ class IntentQueue:
         assert feed.view
         # Passing on a reaction changes the seat's questions, and not the map.
         feed.stale = isinstance(intent, ChangingIntent)
+        if isinstance(intent, PlanIntent):
+            pieces = feed.intents.foresee(game, feed.seat, feed.view.aliases, intent)
+            self._ahead = game.document.settled, pieces
         with in_language(feed.seat.language):
             return feed.intents.reply(game, feed.seat, feed.view.aliases, intent, self._mode.approving_moves)
 

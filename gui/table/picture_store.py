@@ -16,7 +16,7 @@ PictureKind = Literal["ground", "shade", "translucent", "frame"]
 _ENCODINGS: dict[PictureKind, tuple[str, str, dict[str, Any]]] = {
     "ground": ("RGB", "WEBP", {"quality": 72, "method": 1}),
     "shade": ("RGB", "WEBP", {"quality": 90, "method": 1}),
-    "translucent": ("RGBA", "WEBP", {"quality": 85, "method": 1}),
+    "translucent": ("RGBA", "WEBP", {"quality": 85, "method": 0}),
     "frame": ("RGB", "JPEG", {"quality": 84}),
 }
 """Each kind has a mode, a format and its settings. A frame is a JPEG, since old televisions lack WebP."""

@@ -76,8 +76,26 @@ class SeatFeed:
         game, seat = self._mode.live_game, self.seat
         if self.stale and game and seat.admitted and seat.role == "player":
             self.stale = False
-            self.view = self._viewer.view(game, seat.token_ids, seat.language, self._focus)
-            self._token_pictures = self._draw_tokens(self.view)
+            self._take(self._viewer.view(game, seat.token_ids, seat.language, self._focus))
+
+    def _take(self, view: SeatView) -> None:
+        if not (self.view and self.view.on_map is view.on_map):
+            self._token_pictures = self._draw_tokens(view)
+        self.view = view
+
+    def send_map_first(self) -> None:
+        """Sends where everybody now stands, ahead of the `refresh` that must follow.
+
+        A seat whose turn has begun or ended gets everything at once.
+        """
+        game, seat = self._mode.live_game, self.seat
+        if not (self.connection and self.stale and game and self.view):
+            return
+        if view := self._viewer.quick_view(self.view, game, seat.token_ids, seat.language, self._focus):
+            self._take(view)
+            self.send_changes()
+        else:
+            self.refresh()
 
     def refresh(self) -> None:
         """Brings the device up to date. The ground follows as it is drawn."""

@@ -5,36 +5,44 @@ from collections.abc import Callable, Hashable
 
 from PySide6.QtCore import QObject, Qt, QTimer
 
-_AFTER_STEP_MS = 12
-"""Both windows paint the GM's step before the phones are told of it."""
-_AT_ONCE_S = 0.08
+_LULL_MS = 6
+"""Both windows have painted a step once a timer of this length comes on time."""
+_LATE_S = 0.004
+_LONGEST_GIVING_WAY_S = 0.15
+_AT_ONCE_S = 0.05
+
+_Tasks = dict[Hashable, Callable[[], None]]
 
 
 class TableWork(QObject):
     """This object runs one small task at a time, and lets Qt's own events in between.
 
+    Showing a step goes first, and then bringing the seats up to date. Both wait for the windows to paint.
     What a device asks for is followed by a rest as long as the task took, so that devices together get
-    half of the thread at most. Bringing the seats up to date needs no rest, and goes first.
+    half of the thread at most.
     """
 
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
-        self._updates: dict[Hashable, Callable[[], None]] = {}
-        self._requests: dict[Hashable, Callable[[], None]] = {}
-        self._rest_until = 0.0
-        self._giving_way = False
+        self._steps: _Tasks = {}
+        self._updates: _Tasks = {}
+        self._requests: _Tasks = {}
+        self._rest_until = self._give_way_until = self._lull_ends = 0.0
         self._timer = QTimer(self, singleShot=True, timerType=Qt.TimerType.PreciseTimer)
         self._timer.timeout.connect(self._run_one)
 
     @property
     def busy(self) -> bool:
-        return bool(self._updates or self._requests)
+        return bool(self._steps or self._updates or self._requests)
+
+    def show_step(self, key: Hashable, task: Callable[[], None]) -> None:
+        """Queues the most urgent work that a step has caused, unless that key is queued already."""
+        self._give_way()
+        self._steps.setdefault(key, task)
 
     def update(self, key: Hashable, task: Callable[[], None]) -> None:
-        """Queues work that the GM's or a player's step has caused, unless that key is queued already."""
-        if not self._updates:
-            self._giving_way = True
-            self._timer.start(0)
+        """Queues work that brings a seat up to date, unless that key is queued already."""
+        self._give_way()
         self._updates.setdefault(key, task)
 
     def request(self, key: Hashable, task: Callable[[], None]) -> None:
@@ -43,19 +51,25 @@ class TableWork(QObject):
         if not self._timer.isActive():
             self._schedule()
 
-    def update_now(self) -> None:
-        """Runs the queued updates before the windows paint, for as long as the GM would not feel it."""
+    def show_step_now(self) -> None:
+        """Shows a player's step before the windows paint, for as long as the GM would not feel it."""
         deadline = time.thread_time() + _AT_ONCE_S
-        while self._updates and time.thread_time() < deadline:
-            self._updates.pop(next(iter(self._updates)))()
+        while self._steps and time.thread_time() < deadline:
+            self._steps.pop(next(iter(self._steps)))()
+
+    def _give_way(self) -> None:
+        if not (self._steps or self._updates):
+            self._give_way_until, self._lull_ends = time.monotonic() + _LONGEST_GIVING_WAY_S, 0
+            self._timer.start(0)
 
     def _run_one(self) -> None:
-        if self._giving_way:
-            # The wait counts from now, since the step itself may have taken longer than it.
-            self._giving_way = False
-            self._timer.start(_AFTER_STEP_MS)
+        began = time.monotonic()
+        if self._lull_ends + _LATE_S < began < self._give_way_until:
+            self._lull_ends = began + _LULL_MS / 1000
+            self._timer.start(_LULL_MS)
             return
-        tasks, began = self._updates or self._requests, time.monotonic()
+        self._give_way_until = 0
+        tasks = self._steps or self._updates or self._requests
         try:
             if tasks:
                 tasks.pop(next(iter(tasks)))()
@@ -66,8 +80,7 @@ class TableWork(QObject):
             self._schedule()
 
     def _schedule(self) -> None:
-        self._giving_way &= bool(self._updates)
-        if self._updates:
+        if self._steps or self._updates:
             self._timer.start(0)
         elif self._requests:
             self._timer.start(max(0, round((self._rest_until - time.monotonic()) * 1000)))

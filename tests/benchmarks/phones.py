@@ -40,11 +40,11 @@ def six_phones(gm):
     gm.figures["phone first view"].append(max(_first_view_bytes(phone) for phone in phones) / 1000)
     _drop(gm, "drop with phones", lambda: not hosting.host.busy)
     visited = [gm.map.tokens["p0"].at]
-    for _number in range(MOVES):
+    for number in range(2 * MOVES):
         _look_about(gm, phones)
         costs = reachable(gm.workspace.referee.travel(gm.map.tokens["p0"]), 6)
         visited.append(max(sorted(costs), key=lambda square: min(math.dist(square, at) for at in visited)))
-        _move(gm, table, visited[-1])
+        _move(gm, table, visited[-1], is_planned=number >= MOVES)
     assert all(phone.seat.connected for phone in phones)
     table.close()
     gm.window.phones.stop()
@@ -105,10 +105,15 @@ def _ground_arrival(moments):
     return max(whole, *drafted) if drafted else moments[-1][0]
 
 
-def _move(gm, table, goal):
-    """Times one phone's move until all six hold the final tokens, the new ground's names, and the last."""
+def _move(gm, table, goal, is_planned):
+    """Times one phone's move until all six hold the final tokens, the new ground's names, and the last.
+
+    A move that `is_planned` has been tapped first, as on the page, and the table has had time to work ahead.
+    """
     phone, moments = table.phones[0], []
     token, move_id = _own_token(phone), f"move{len(phone.messages)}"
+    if is_planned:
+        phone.ask("plan", token=token["id"], to=list(goal))
 
     def note():
         moments.append((_now(), [each.state for each in table.phones]))
@@ -122,12 +127,10 @@ def _move(gm, table, goal):
     assert phone.reply_to(move_id)["type"] == "done", phone.reply_to(move_id)
     (began, first), (_ended, last) = moments[0], moments[-1]
     explored = _of_kinds(first, ("tile",)) != _of_kinds(last, ("tile",))
-    for figure, kinds in (
-        ("phone move", _CREATURES),
-        ("phone ground sharp" if explored else "phone shade", _GROUND),
-    ):
+    figures = {"phone move": _CREATURES, "phone ground sharp" if explored else "phone shade": _GROUND}
+    for figure, kinds in ({"phone move planned": _CREATURES} if is_planned else figures).items():
         final = _of_kinds(last, kinds)
         arrived = next(when for when, states in moments if _of_kinds(states, kinds) == final)
         gm.figures[figure].append((arrived - began) * 1000)
-    if explored:
+    if explored and not is_planned:
         gm.figures["phone ground"].append((_ground_arrival(moments) - began) * 1000)

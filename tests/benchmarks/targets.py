@@ -104,6 +104,7 @@ TARGETS = (
     Target("growth", "Growth over 10,000 edits", 50, unit="MB"),
     Target("idle", "Idle", 1, unit="% of a core"),
     Target("phone move", "A move reaches six phones", 150),
+    Target("phone move planned", "A move reaches six phones, after its plan was shown", 150),
     Target("phone ground", "Newly seen ground reaches six phones", 600),
     Target("phone first view", "A phone's first view, with the page", 600, unit="kB"),
     Target("drop with phones", "Drop a token, with six phones", ratios=(Ratio("drop alone", "none", 1.2),)),

@@ -2,13 +2,16 @@
 
 import socket
 from dataclasses import replace
+from functools import partial
 
 import pytest
 from PySide6.QtWidgets import QDialog
 
+from masume.core.editing import document
 from masume.core.editing.document import Document
 from masume.core.game.game import Game
 from masume.core.game.script import answer_line
+from masume.core.vision.sightings import vision_after
 from masume.gui.table import intent_queue
 from masume.gui.table.table_work import TableWork
 from support.phones import LOOPBACK, serving
@@ -227,6 +230,33 @@ def test_a_held_move_does_not_run_after_a_pause(table):
     drag.cancel()
     table.wait_until(lambda: hana.of_type("refused"))
     assert place_of(table, "Aria") == (1, 1)
+
+
+def test_every_seat_gets_a_move_before_any_other_seat_gets_the_log(table):
+    hana, ken, mio = (table.join(*each) for each in (("Hana", ["Aria"]), ("Ken", ["Bram"]), ("Mio", [])))
+    sent = []
+    for phone in (ken, mio):
+        connection = table.host._devices.find(phone.seat.id).feed.connection
+        connection.send = partial(
+            lambda send, message: (sent.append(message), send(message)), connection.send
+        )
+    move(hana, "Aria", [3, 1])
+    assert [{value.kind for value in each.put.values()} - {"map"} for each in sent] == [
+        *[{"token", "sprite"}] * 2,
+        *[{"log"}] * 2,
+    ]
+
+
+@pytest.mark.parametrize(("planned", "is_worked_ahead"), [([3, 1], True), ([2, 2], False)])
+def test_a_plan_is_worked_ahead_unseen_and_used_only_for_that_move(
+    table, monkeypatch, planned, is_worked_ahead
+):
+    hana, before, afresh = table.join("Hana", ["Aria"]), table.game.document.settled, []
+    hana.ask("plan", token=hana.token("Aria")["id"], to=planned)
+    assert table.game.document.settled is before and hana.messages[-1]["type"] == "planned"
+    monkeypatch.setattr(document, "vision_after", lambda *step: afresh.append(step) or vision_after(*step))
+    move(hana, "Aria", [3, 1])
+    assert hana.token("Aria")["at"] == [3, 1] and bool(afresh) != is_worked_ahead
 
 
 def test_a_move_waits_for_approval(table):
