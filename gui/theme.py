@@ -51,6 +51,8 @@ _THEMES = {
     },
 }
 _FAMILIES = ["Inter", "Segoe UI", "Noto Sans", "Noto Sans CJK JP", "Yu Gothic UI", "Hiragino Sans"]
+_SYMBOL_FAMILIES = ["Segoe UI Symbol", "DejaVu Sans"]
+"""On Windows, Qt looks only among Japanese fonts for a sign such as ▾ that follows Japanese text."""
 _FILL = 0.9
 
 _colours = {name: QColor(value) for name, value in _THEMES["dark"].items()}
@@ -122,7 +124,7 @@ def apply(application: QApplication, name: str) -> None:
     for part in roles["text"]:
         palette.setColor(QPalette.ColorGroup.Disabled, part, colour("disabled"))
     font = QFont(application.font())
-    font.setFamilies([*_FAMILIES, font.family()])
+    font.setFamilies([*_FAMILIES, font.family(), *_SYMBOL_FAMILIES])
     font.setPixelSize(13)
     folder = resources.files("masume.assets").joinpath("theme")
     sheet = Template(folder.joinpath("window.qss").read_text("utf-8"))

@@ -49,7 +49,7 @@ def environment() -> dict[str, str]:
         "WINEDEBUG": "-all",
         "WINEPATH": windows_path(PYTHON_FOLDER / "Library" / "bin"),
         "WINEDLLOVERRIDES": "mscoree,mshtml,winedbg.exe,winemenubuilder.exe=;ucrtbase=n,b",
-        # Wine drops the variables that begin with QT_, and renames this to that.
+        # Only this platform draws text as Windows does. Wine drops QT_ variables, and renames this to one.
         "WINEQT_QPA_PLATFORM": "windows",
         "PYTHONPATH": "",
         "MASUME_HOME": "",

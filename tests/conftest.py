@@ -8,6 +8,9 @@ from support import samples
 from support.tiers import mark_sweeps
 
 os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
+if sys.platform == "win32":
+    # Offscreen, Qt finds none of Windows' fonts by itself.
+    os.environ.setdefault("QT_QPA_FONTDIR", os.path.expandvars(r"%WINDIR%\Fonts"))
 os.environ["MASUME_LANGUAGE"] = "en"
 os.environ["WAKEPY_FAKE_SUCCESS"] = "1"
 # Without cached bytecode, each process that a test starts would spend seconds compiling the program.

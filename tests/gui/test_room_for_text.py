@@ -104,8 +104,8 @@ def test_the_panel_of_a_light_in_each_colour(gm, on):
 
 
 def test_no_japanese_is_shown_as_boxes(themed):
-    def has_glyph(character):
-        layout = QTextLayout(character, QApplication.font())
+    def has_glyph(text):
+        layout = QTextLayout(text, QApplication.font())
         layout.beginLayout()
         layout.createLine()
         layout.endLayout()
@@ -114,6 +114,7 @@ def test_no_japanese_is_shown_as_boxes(themed):
     catalogue = resources.files("masume.assets") / "locale/ja/LC_MESSAGES/masume.po"
     used = set(catalogue.read_text(encoding="utf-8")) - {"\n"}
     assert [character for character in used if not has_glyph(character)] == []
+    assert [sign for sign in "▾✎✓✗↖↙↘↗•" if not has_glyph(f"行動 {sign}")] == []
     assert not has_glyph("\U0010fffd")
 
 
