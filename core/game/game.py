@@ -9,7 +9,6 @@ from masume.core.editing.history import HistoryState, LinkedUndoStep
 from masume.core.errors import Refusal
 from masume.core.game.action import Action, Actor, AnyAction, Player, Redo, ReopenUse, Undo
 from masume.core.game.player.known_map import KnownMap, KnownMaps
-from masume.core.game.player.rights import permitted
 from masume.core.i18n import _, in_language
 from masume.core.model.map import Map, changed_ids, in_order
 from masume.core.model.message import LogEntry
@@ -120,7 +119,7 @@ class Game:
         document = self.document
         try:
             action, run = (
-                permitted(self.known_map([player.token_id]), player, action)
+                _permitted(self.known_map([player.token_id]), player, action)
                 if player
                 else (action, action.run)
             )
@@ -131,7 +130,7 @@ class Game:
     def _prepare_for_player(self, player: Player, action: AnyAction) -> Callable[[], object]:
         if self.document.dragging:
             raise Refusal(_("The GM is changing the map. Try again in a moment."), "busy")
-        true_action, run = permitted(self.known_map([player.token_id]), player, action)
+        true_action, run = _permitted(self.known_map([player.token_id]), player, action)
         return self._prepare_step(true_action, run, player_name=player.name)
 
     def _prepare(self, action: AnyAction, linked: LinkedUndoStep | None) -> Callable[[], object]:
@@ -212,3 +211,12 @@ class Game:
             new_token_ids=tuple(token.id for token in in_order(tokens)),
             changed=after is not before,
         )
+
+
+def _permitted(
+    known: KnownMap, player: Player, action: AnyAction
+) -> tuple[Action, Callable[[ActionContext], None]]:
+    """The players' rights know every action, so they are loaded only once a player acts."""
+    from masume.core.game.player.rights import permitted
+
+    return permitted(known, player, action)

@@ -1,13 +1,13 @@
 """Sends tokens to a place, and takes the GM's view and the board there with them."""
 
 from collections.abc import Collection, Iterator
+from typing import TYPE_CHECKING
 from weakref import ref
 
 from PySide6.QtWidgets import QCheckBox
 
 from masume.core.editing.journeys.secrecy import as_secret_as, players_follow, shows_whole_map
 from masume.core.editing.journeys.travellers import namesakes
-from masume.core.game.journeys import Journey, send_tokens
 from masume.core.i18n import _, ngettext
 from masume.core.model.grid import Rect
 from masume.core.model.map import Map
@@ -15,6 +15,9 @@ from masume.core.rules.loading import rules_of
 from masume.gui.player_view.controller import BoardController
 from masume.gui.widgets import configured, tip
 from masume.gui.workspace import Tab, Workspace
+
+if TYPE_CHECKING:
+    from masume.core.game.journeys import Journey
 
 _SURROUNDINGS = 6
 
@@ -82,6 +85,8 @@ class Sender:
         floor: int = 0,
     ) -> None:
         """Sends the tokens as `send_tokens` does, and tells the GM what came of it."""
+        from masume.core.game.journeys import send_tokens
+
         origin, destination = here.document.settled, there.document.settled
         journey = send_tokens(here, there, token_ids, place, replace_namesakes, hide_unseen, floor)
         # An undo step outlives its tab, and must not keep a closed map in memory.
@@ -116,7 +121,7 @@ class Sender:
             workspace.go_to(Rect.around(squares).grown(_SURROUNDINGS).clip(workspace.map.bounds))
 
 
-def _report(journey: Journey, there: Tab) -> Iterator[str]:
+def _report(journey: "Journey", there: Tab) -> Iterator[str]:
     count = len(journey.token_ids)
     text = ngettext("{count} token arrived on “{map}”.", "{count} tokens arrived on “{map}”.", count)
     yield text.format(count=count, map=there.title)

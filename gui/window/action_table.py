@@ -22,7 +22,6 @@ from masume.gui.menu_actions import MenuAction
 from masume.gui.render.camera import FULL_SIZE
 from masume.gui.settings import SCALES
 from masume.gui.tokens.creature_import import creature_import_actions
-from masume.gui.window.map_dialogs import LegendWindow, MapSettingsDialog, NewMapDialog
 from masume.gui.window.open_save import MapFiles
 from masume.gui.window.undo import undo_or_redo
 from masume.gui.workspace import Workspace
@@ -45,7 +44,7 @@ def file_actions(workspace: Workspace, files: MapFiles, quit_: Callable[[], obje
     yield opening(
         "new",
         label=_("New map…"),
-        run=lambda: NewMapDialog(workspace).open(),
+        run=partial(_ask_for_new_map, workspace),
         shortcut="Ctrl+N",
         icon="mdi6.plus",
     )
@@ -152,7 +151,7 @@ def view_actions(workspace: Workspace, canvas: Canvas) -> Iterator[MenuAction]:
         "rulers", "view", _("Rulers"), flip_rulers, group="show", checked=lambda: workspace.settings.rulers
     )
     yield MenuAction(
-        "legend", "view", _("Legend"), lambda: LegendWindow(workspace).show(), "F2", "mdi6.map-legend", "show"
+        "legend", "view", _("Legend"), partial(_show_legend, workspace), "F2", "mdi6.map-legend", "show"
     )
     yield MenuAction(
         "next-map", "view", _("Next map"), lambda: next_tab(1), "Ctrl+Tab; Ctrl+PgDown", group="tabs"
@@ -231,7 +230,7 @@ def map_actions(workspace: Workspace) -> Iterator[MenuAction]:
         "map-settings",
         "map",
         _("Map settings…"),
-        lambda: MapSettingsDialog(workspace).open(),
+        partial(_ask_for_settings, workspace),
         "Ctrl+,",
         "mdi6.tune",
         "settings",
@@ -269,3 +268,21 @@ def about_action(workspace: Workspace) -> MenuAction:
         message_box(workspace.dialog_parent, "\n\n".join(lines), QMessageBox.Icon.NoIcon).open()
 
     return MenuAction("about", "help", _("About Masume"), run, group="about", needs_map=False)
+
+
+def _ask_for_new_map(workspace: Workspace) -> None:
+    from masume.gui.window.map_dialogs import NewMapDialog
+
+    NewMapDialog(workspace).open()
+
+
+def _ask_for_settings(workspace: Workspace) -> None:
+    from masume.gui.window.map_dialogs import MapSettingsDialog
+
+    MapSettingsDialog(workspace).open()
+
+
+def _show_legend(workspace: Workspace) -> None:
+    from masume.gui.window.map_dialogs import LegendWindow
+
+    LegendWindow(workspace).show()

@@ -3,9 +3,9 @@
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import TYPE_CHECKING
 
 from masume.core.editing.document import Document
-from masume.core.game.open_questions import OpenQuestion, open_questions
 from masume.core.i18n import language
 from masume.core.model.floors import floor_view
 from masume.core.model.grid import Rect, Square
@@ -20,6 +20,9 @@ from masume.core.rules.secret_conditions import is_secret
 from masume.core.vision.players_copy import effects_on_moves, public_fight, public_name
 from masume.core.vision.seen_floors import token_on_seen_floor
 
+if TYPE_CHECKING:
+    from masume.core.game.open_questions import OpenQuestion
+
 
 class _Shared:
     """All the known maps of one true map share this, which is worked out only if it is asked for."""
@@ -28,7 +31,9 @@ class _Shared:
         self.true_referee, self.latest = true_referee, latest
 
     @cached_property
-    def open_questions(self) -> list[OpenQuestion]:
+    def open_questions(self) -> list["OpenQuestion"]:
+        from masume.core.game.open_questions import open_questions
+
         return open_questions(self.true_referee)
 
     def referee_of(self, map_: Map) -> Referee:
@@ -57,7 +62,7 @@ class KnownMap:
         return self._shared.true_referee
 
     @property
-    def true_questions(self) -> list[OpenQuestion]:
+    def true_questions(self) -> list["OpenQuestion"]:
         return self._shared.open_questions
 
     def true_floor(self, floor: int, token_id: str) -> int:
