@@ -84,6 +84,7 @@ class ArtCache:
         self.surveys = ResultCache(2)
         """A scene's land is measured once, and is then needed only until that scene is drawn."""
         self.extents = ResultCache(16384)
+        self.wall_runs = ResultCache(512)
         self.edge_points = ResultCache(8192)
 
     def limit(self, parts_bytes: int, drawings_bytes: int) -> None:

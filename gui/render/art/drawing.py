@@ -2,11 +2,13 @@
 
 import threading
 from collections.abc import Iterable, Sequence
-from functools import cached_property, lru_cache
+from functools import cached_property, lru_cache, reduce
 from math import sqrt
+from operator import itemgetter
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QBrush, QColor, QImage, QPainter, QPainterPath, QPen, QTransform
 
@@ -17,9 +19,10 @@ FORMAT = QImage.Format.Format_ARGB32_Premultiplied
 _INTERSECT, _REPLACE = Qt.ClipOperation.IntersectClip, Qt.ClipOperation.ReplaceClip
 _SMOOTH = QPainter.RenderHint.Antialiasing | QPainter.RenderHint.SmoothPixmapTransform
 _MARK_BYTES, _ELEMENT_BYTES = 800, 32
-_SOLID_COLOURS = [0xFF000000 | step << 16 for step in range(256)]
 HEIGHT_STEPS = 60
 """An image of heights counts this many steps to a square, so nothing stands much higher than four."""
+HeightPlanes = NDArray[np.uint8]
+"""These are the heights of some pixels: a plane of solids and, if needed, of what glows and what hangs."""
 
 
 def blank_image(width: int, height: int) -> QImage:
@@ -61,11 +64,12 @@ class Stamp(NamedTuple):
     """Holds the colours and the heights of some pixels. Either is None where nothing was drawn."""
 
     colours: QImage | None
-    heights: QImage | None
+    heights: HeightPlanes | None
 
     @property
     def nbytes(self) -> int:
-        return sum(image.sizeInBytes() for image in self if image is not None)
+        colours = 0 if self.colours is None else self.colours.sizeInBytes()
+        return colours + (0 if self.heights is None else self.heights.nbytes)
 
 
 class Drawing:
@@ -88,7 +92,7 @@ class Drawing:
     @cached_property
     def nbytes(self) -> int:
         """Returns about how many bytes it takes."""
-        elements = sum(mark.path.elementCount() for mark in self._marks)
+        elements = sum(map(QPainterPath.elementCount, map(itemgetter(0), self._marks)))
         return (len(self._marks) + 1) * _MARK_BYTES + elements * _ELEMENT_BYTES + self.picture_bytes
 
     @cached_property
@@ -105,13 +109,11 @@ class Drawing:
 
     @cached_property
     def _bounds(self) -> QRectF:
-        bounds, widest, last = QRectF(), 0.0, None
+        outlines = {id(path): path for path in (clips[0] if clips else own for own, _, clips in self._marks)}
+        widths = [paint.widthF() for _path, paint, _clips in self.colours if type(paint) is QPen]
         with self._lock:
-            for path, paint, clips in self._marks:
-                if (outer := clips[0] if clips else path) is not last:
-                    bounds, last = bounds.united(outer.controlPointRect()), outer
-                if type(paint) is QPen:
-                    widest = max(widest, paint.widthF() * 0.75)
+            bounds = reduce(QRectF.united, map(QPainterPath.controlPointRect, outlines.values()), QRectF())
+        widest = max(widths, default=0) * 0.75
         return bounds.adjusted(-widest, -widest, widest, widest)
 
     def extent(self, frame: QTransform) -> Rect:
@@ -142,27 +144,19 @@ class Drawing:
         with self._lock:
             return _image_of(frame, piece, colours)
 
-    def heights_in(self, frame: QTransform, piece: Rect, taller: float = 1) -> QImage | None:
+    def heights_in(self, frame: QTransform, piece: Rect, taller: float = 1) -> HeightPlanes | None:
         """Returns the heights of some pixels, multiplied by `taller`, or None if nothing stands there."""
         _colours, solids, hanging = self._near(frame, piece)
         with self._lock:
             image = _image_of(frame, piece, solids, hanging)
         if image is None:
             return None
-        heights = bytes_of(image)
-        if taller != 1:
-            np.minimum(np.arange(256) * taller + 0.5, 255).astype(np.uint8).take(heights, out=heights)
-        heights[..., 3] = 255
-        return image if heights[..., 0].any() or heights[..., 1].any() else _solids_only(heights)
-
-
-def _solids_only(heights: Grid) -> QImage:
-    """Returns heights in which nothing glows or hangs, as an image that takes a quarter of the room."""
-    rows, columns = heights.shape[:2]
-    solids = np.ascontiguousarray(heights[..., 2])
-    image = QImage(solids.data, columns, rows, columns, QImage.Format.Format_Indexed8).copy()
-    image.setColorTable(_SOLID_COLOURS[: int(solids.max()) + 1])
-    return image
+        values = bytes_of(image)
+        only_solids = not np.bitwise_or.reduce(values.view(np.uint32), axis=None) & 0xFFFF
+        planes = np.stack([values[..., channel] for channel in ((2,) if only_solids else (2, 1, 0))])
+        if taller == 1:
+            return planes
+        return np.minimum(planes * np.float32(taller) + np.float32(0.5), 255).astype(np.uint8)
 
 
 def _box_of(mark: PenMark) -> tuple[float, float, float, float]:
@@ -195,23 +189,23 @@ def _paint(painter: QPainter, frame: QTransform, marks: Iterable[PenMark]) -> No
     The painter must not be left to do that: Qt cuts a curve that is under one unit long into far more pieces
     than a longer one, so it fills a path in squares three times more slowly than the same path in pixels.
     """
-    scale, moved = sqrt(abs(frame.determinant())), frame.map
+    scale, fill = sqrt(abs(frame.determinant())), painter.fillPath
     clipped: tuple[QPainterPath, ...] = ()
     for path, paint, clips in marks:
         if clips is not clipped:
             clipped = clips
             painter.setClipping(False)
             for index, clip in enumerate(clips):
-                painter.setClipPath(moved(clip), _INTERSECT if index else _REPLACE)
+                painter.setClipPath(clip * frame, _INTERSECT if index else _REPLACE)
         if isinstance(paint, QColor):
-            painter.fillPath(moved(path), paint)
+            fill(path * frame, paint)
         elif isinstance(paint, QPen):
             stroke = QPen(paint)
             stroke.setWidthF(paint.widthF() * scale)
-            painter.strokePath(moved(path), stroke)
+            painter.strokePath(path * frame, stroke)
         else:
             brush = QBrush(paint)
             brush.setTransform(paint.transform() * frame)
-            painter.fillPath(moved(path), brush)
+            fill(path * frame, brush)
     if clipped:
         painter.setClipping(False)

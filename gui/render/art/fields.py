@@ -56,8 +56,12 @@ def blurred(values: FloatField, radius: int) -> FloatField:
     """Returns the mean of the values within `radius` points, taken twice, so it reaches twice as far."""
     if radius < 1:
         return values
-    side = 2 * radius + 1
-    result = np.pad(values, 2 * radius, "edge")
+    return blurred_inside(np.pad(values, 2 * radius, "edge"), radius)
+
+
+def blurred_inside(values: FloatField, radius: int) -> FloatField:
+    """Returns what `blurred` does, without a rim of twice the radius."""
+    side, result = 2 * radius + 1, values
     for _pass in range(2):
         result = _window_sums(_window_sums(result, side).T, side).T
     return np.asarray(result * np.float32(1 / side**4))

@@ -1,10 +1,9 @@
 """Collects the height of everything in a scene, from which its light is worked out."""
 
 import numpy as np
-from PySide6.QtGui import QImage, QPainter
 
 from masume.core.model.grid import Rect
-from masume.gui.render.art.drawing import FORMAT, HEIGHT_STEPS, Glimmer, bytes_of
+from masume.gui.render.art.drawing import HEIGHT_STEPS, Glimmer, HeightPlanes
 from masume.gui.render.art.fields import FloatField, Samples
 
 LEVEL_HEIGHT = 0.95
@@ -32,27 +31,29 @@ class HeightSheet:
         self.indoors: FloatField = np.zeros(self.samples.shape, np.float32)
         """This is 1 where daylight is dimmed."""
         self.glimmers: list[Glimmer] = []
-        self._size = area.width * pixels, area.height * pixels
-        self._added: list[tuple[int, int, QImage]] = []
+        self._planes = np.zeros((3, area.height * pixels, area.width * pixels), np.uint8)
+        self._used_planes = 0
 
-    def add(self, left: int, top: int, heights: QImage) -> None:
-        """Lays an image of heights on the sheet. Where two things overlap, the higher counts."""
-        self._added.append((left, top, heights))
+    def add(self, left: int, top: int, heights: HeightPlanes) -> None:
+        """Lays a stamp's heights on the sheet. Where two things overlap, the higher counts."""
+        count, rows, columns = heights.shape
+        if top + rows <= 0 or left + columns <= 0:
+            return
+        sheet = self._planes[:count, max(0, top) : top + rows, max(0, left) : left + columns]
+        shown = heights[:, max(0, -top) :, max(0, -left) :][:, : sheet.shape[1], : sheet.shape[2]]
+        np.maximum(sheet, shown, out=sheet)
+        self._used_planes = max(self._used_planes, count)
 
     def things(self) -> tuple[FloatField, FloatField, FloatField]:
         """Returns how far above the ground or a deck the solid, the glowing and the hanging things are."""
         from PIL import Image
 
-        sheet = QImage(*self._size, FORMAT)
-        sheet.fill(0xFF000000)
-        with QPainter(sheet) as painter:
-            painter.setCompositionMode(QPainter.CompositionMode.CompositionMode_Lighten)
-            for left, top, heights in self._added:
-                painter.drawImage(left, top, heights)
-        image = Image.frombuffer("RGBX", self._size, sheet.constBits(), "raw", "RGBX", 0, 1)  # type: ignore[arg-type]
-        small, step = image.reduce(self.coarseness), self.coarseness
-        solid, glowing = (np.asarray(small.getchannel(band)) for band in (2, 1))
+        step, unit = self.coarseness, np.float32(1 / HEIGHT_STEPS)
+        solid, glowing = (
+            np.asarray(Image.fromarray(plane).reduce(step)) * unit
+            if index < self._used_planes
+            else np.zeros(self.samples.shape, np.float32)
+            for index, plane in enumerate(self._planes[:2])
+        )
         # The mean of a rope and the air beside it would be a lower rope, with a shadow of its own.
-        hanging = bytes_of(sheet)[step // 2 :: step, step // 2 :: step, 0]
-        unit = np.float32(1 / HEIGHT_STEPS)
-        return solid * unit, glowing * unit, hanging * unit
+        return solid, glowing, self._planes[2, step // 2 :: step, step // 2 :: step] * unit

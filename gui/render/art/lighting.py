@@ -14,7 +14,7 @@ from masume.core.model.laid_rules import squares_of
 from masume.core.model.layers import GroundMaterial, extent
 from masume.core.model.map import Setting
 from masume.gui.render.art.drawing import FORMAT, bytes_of
-from masume.gui.render.art.fields import FloatField, Samples, blurred, smoothstep
+from masume.gui.render.art.fields import FloatField, Samples, blurred, blurred_inside, smoothstep
 from masume.gui.render.art.firelight import FIRE_HEIGHT, firelight
 from masume.gui.render.art.height_sheet import NO_DECK, HeightSheet
 from masume.gui.render.art.paper import mottling_over, tremble
@@ -170,8 +170,8 @@ def _nooks(heights: FloatField, per_square: int, rim: int) -> FloatField:
     shade = np.zeros((heights.shape[0] - 2 * rim, heights.shape[1] - 2 * rim), np.float32)
     for radius, depth, darkest in _NOOKS:
         points = max(1, round(radius * per_square))
-        skip, reach = rim - 2 * points, 2 * points
-        mean = blurred(heights[skip:-skip, skip:-skip], points)[reach:-reach, reach:-reach]
+        skip = rim - 2 * points
+        mean = blurred_inside(heights[skip:-skip, skip:-skip], points)
         sunk = np.maximum(mean - heights[rim:-rim, rim:-rim], 0)
         # Where the points are too few for the smallest nook, it spreads, and so must be fainter.
         shade += min(1.0, radius * per_square / points + 0.25) * darkest * np.tanh(sunk / depth)

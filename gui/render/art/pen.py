@@ -145,7 +145,7 @@ class Pen:
 
     def _placed(self, path: QPainterPath) -> QPainterPath:
         """Returns a path in the drawing's own frame. It may be the same path, which must not change again."""
-        return path if self._frame is None else self._frame.map(path)
+        return path if self._frame is None else path * self._frame
 
     def _add(self, path: QPainterPath, paint: QColor | QBrush | QPen) -> None:
         if self._frame and isinstance(paint, QBrush):

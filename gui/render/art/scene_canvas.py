@@ -75,7 +75,7 @@ def _sprite_stamp(sprite: ArtSprite, arguments: tuple[Hashable, ...], palette: P
     drawn = extent(bytes_of(stamp.colours)[..., 3] > 0) or Rect(0, 0, 1, 1)
     colours = stamp.colours.copy(*drawn)
     colours.setOffset(QPoint(drawn.x, drawn.y))
-    return Stamp(colours, None if stamp.heights is None else stamp.heights.copy(*drawn))
+    return Stamp(colours, None if stamp.heights is None else stamp.heights[:, *drawn.slices].copy())
 
 
 class SceneCanvas:

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Hashable, Iterator
 from itertools import product
-from typing import NamedTuple
+from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 from PySide6.QtCore import QPointF
@@ -10,7 +10,7 @@ from PySide6.QtGui import QImage, QPainter, QTransform
 
 from masume.core.model.grid import Rect, Spot
 from masume.gui.render.art.colours import Palette
-from masume.gui.render.art.drawing import FORMAT, Drawing, Glimmer, blank_image, bytes_of
+from masume.gui.render.art.drawing import Drawing, Glimmer, HeightPlanes, blank_image, bytes_of
 from masume.gui.render.art.pen import PenFunction, record
 from masume.gui.render.caches import ArtCache
 
@@ -43,7 +43,7 @@ class Placing(NamedTuple):
         )
 
 
-_Painting = Callable[..., QImage | None]
+_Pixels = TypeVar("_Pixels", QImage, HeightPlanes)
 
 
 def _outline(placing: Placing, cache: ArtCache) -> tuple[Rect, bool, list[Glimmer]]:
@@ -55,14 +55,14 @@ def _colours(placing: Placing, piece: Rect, cache: ArtCache) -> QImage | None:
     return placing.drawing(cache).colours_in(placing.frame, piece)
 
 
-def _heights(placing: Placing, piece: Rect, cache: ArtCache) -> QImage | None:
+def _heights(placing: Placing, piece: Rect, cache: ArtCache) -> HeightPlanes | None:
     return placing.drawing(cache).heights_in(placing.frame, piece, placing.scale)
 
 
-def silhouette(heights: QImage) -> QImage:
+def silhouette(heights: HeightPlanes) -> QImage:
     """Returns a faint dark copy of what has a height, to stand for its shadow over a picture."""
-    shade, heights = blank_image(heights.width(), heights.height()), heights.convertToFormat(FORMAT)
-    bytes_of(shade)[..., 3] = np.minimum(bytes_of(heights)[..., 2], 12) * 3
+    shade = blank_image(heights.shape[2], heights.shape[1])
+    bytes_of(shade)[..., 3] = np.minimum(heights[0], 12) * 3
     return shade
 
 
@@ -75,17 +75,17 @@ class StampSet:
     def __init__(self, placing: Placing, cache: ArtCache) -> None:
         self._placing, self._cache = placing, cache
         self._whole, self._raised, self.glimmers = cache.extents.get(_outline, placing, cache=cache)
-        self._found: dict[tuple[_Painting, Rect], QImage | None] = {}
+        self._found: dict[tuple[object, Rect], Any] = {}
 
     def colours(self, wanted: Rect) -> list[tuple[Rect, QImage]]:
         """Returns the pieces that give some pixels their colours."""
         return self._pieces(_colours, wanted)
 
-    def heights(self, wanted: Rect) -> list[tuple[Rect, QImage]]:
+    def heights(self, wanted: Rect) -> list[tuple[Rect, HeightPlanes]]:
         """Returns the pieces that give some pixels their heights."""
         return self._pieces(_heights, wanted) if self._raised else []
 
-    def _pieces(self, paint: _Painting, wanted: Rect) -> list[tuple[Rect, QImage]]:
+    def _pieces(self, paint: Callable[..., _Pixels | None], wanted: Rect) -> list[tuple[Rect, _Pixels]]:
         whole = self._whole
         if not whole.overlaps(wanted):
             return []
@@ -97,10 +97,11 @@ class StampSet:
             ]
         return [(piece, image) for piece in pieces if (image := self._image(paint, piece)) is not None]
 
-    def _image(self, paint: _Painting, piece: Rect) -> QImage | None:
+    def _image(self, paint: Callable[..., _Pixels | None], piece: Rect) -> _Pixels | None:
         if (paint, piece) not in self._found:
             self._found[paint, piece] = self._cache.parts.get(paint, self._placing, piece, cache=self._cache)
-        return self._found[paint, piece]
+        found: _Pixels | None = self._found[paint, piece]
+        return found
 
     def glimmers_at(self, at: Spot) -> Iterator[Glimmer]:
         """Yields the drawing's glimmers at their places in the world."""

@@ -8,7 +8,6 @@ from math import atan2, ceil, degrees, dist, hypot
 import numpy as np
 
 from masume.core.model.grid import Rect, Spot
-from masume.gui.render.art.shapes import between
 
 _SMOOTHING = 0.12
 """A heading is taken between the places this far before and after, which rounds off slight corners."""
@@ -28,9 +27,11 @@ class Centreline:
             self._straight = self._direction(0)
 
     def _point(self, distance: float) -> Spot:
-        index = min(max(bisect_right(self.distances, distance), 1), len(self.points) - 1)
-        start, end = self.distances[index - 1], self.distances[index]
-        return between(self.points[index - 1], self.points[index], (distance - start) / (end - start))
+        points, distances = self.points, self.distances
+        index = bisect_right(distances, distance, 1, len(points) - 1)
+        (x, y), (far_x, far_y), start = points[index - 1], points[index], distances[index - 1]
+        part = (distance - start) / (distances[index] - start)
+        return x + (far_x - x) * part, y + (far_y - y) * part
 
     def _direction(self, distance: float) -> Spot:
         (ax, ay), (bx, by) = self._point(distance - _SMOOTHING), self._point(distance + _SMOOTHING)

@@ -37,7 +37,7 @@ class WallCorner(NamedTuple):
 class WallRun(NamedTuple):
     """Describes a straight or gently curved wall, from one corner or loose end to the next."""
 
-    points: list[Spot]
+    points: tuple[Spot, ...]
     corners: tuple[WallCorner | None, WallCorner | None]
 
     @property
@@ -98,7 +98,7 @@ def runs_of(segments: Iterable[tuple[Point, Point]]) -> Iterator[WallRun]:
             points.append(arm[1])
             arm = onward.get(back)
         if len(points) > 1:
-            yield WallRun([*map(to_spot, points)], (corners.get(start), corners.get(back)))
+            yield WallRun(tuple(map(to_spot, points)), (corners.get(start), corners.get(back)))
 
 
 def _is_steep(a: Spot, b: Spot) -> bool:

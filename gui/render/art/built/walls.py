@@ -33,6 +33,9 @@ from masume.gui.render.scene import MARGIN, WallStroke
 
 _VARIANTS = 4
 _SHORTEST_OPENING = 0.55
+_LONGEST_WHOLE_RUN = 24
+_FURTHEST_PART = 3
+"""No section, corner or post reaches this many squares from its middle."""
 _RANKS = {material: rank for rank, material in enumerate(WALL_LOOKS)}
 _KIND_RANKS: dict[WallKind, int] = {"curtain": 0, "low": 1, "terrain": 2, "wall": 3}
 _BUTTING, _THROUGH, _POSTS = range(3)
@@ -44,6 +47,10 @@ class _Build(NamedTuple):
 
     kind: WallKind
     material: WallMaterial | Edging
+
+    @property
+    def rank(self) -> tuple[int, int]:
+        return _KIND_RANKS[self.kind], _RANKS[self.material]
 
     @property
     def size(self) -> tuple[float, float]:
@@ -167,41 +174,48 @@ def _variant(spot: Spot) -> int:
 def _parts(
     canvas: SceneCanvas, build: _Build, run: WallRun, headings: dict[Spot, list[float]]
 ) -> Iterator[_Part]:
-    look, rank = WALL_LOOKS[build.material], (_KIND_RANKS[build.kind], _RANKS[build.material])
-    hanging = build.kind == "curtain"
-    posted, trims = () if hanging else look.posted, [0.0, 0.0]
-    if not hanging and (masonry := look.masonry):
+    look, trims = WALL_LOOKS[build.material], [0.0, 0.0]
+    if build.kind != "curtain" and (masonry := look.masonry):
         for index, (corner, tip) in enumerate(zip(run.corners, (run.points[0], run.points[-1]), strict=True)):
             if corner:
                 trims[index] = masonry.trim(corner.headings, build.size[1])
                 arguments = (build, corner.headings, _variant(corner.at))
-                yield _Part((*rank, _POSTS), _corner, corner.at, 0, arguments)
+                yield _Part((*build.rank, _POSTS), _corner, corner.at, 0, arguments)
             elif len(headings[tip]) == 2 and turn_between(*headings[tip]) > 60:
                 # It turns into a door or another material here, and fills the corner itself.
                 trims[index] = -masonry.half * build.size[1]
-    slack = 0 if "joint" in posted else 0.25
-    for stretch in stretches_of(run, look.spacing, slack, (trims[0], trims[1]), canvas.area):
+    # A short run is cut up whole, so that every scene near it can use the result.
+    area = Rect.around(map(square_at, run.points))
+    area = area if max(area.width, area.height) <= _LONGEST_WHOLE_RUN else canvas.area
+    near = canvas.area.grown(_FURTHEST_PART)
+    for part in canvas.cache.wall_runs.get(_sections, build, run, (trims[0], trims[1]), area, canvas.pixels):
+        if near.x < part.at[0] < near.right and near.y < part.at[1] < near.bottom:
+            gathers_snow = part.draw is _section and build.material in ("ruin", "hedge") and not canvas.ink
+            snowy = gathers_snow and is_snowy(canvas, part.at)
+            yield part._replace(arguments=(*part.arguments, True)) if snowy else part
+
+
+def _sections(
+    build: _Build, run: WallRun, trims: tuple[float, float], area: Rect, pixels: int
+) -> list[_Part]:
+    """Returns a run's sections and posts near an area, without any snow."""
+    look, hanging, parts = WALL_LOOKS[build.material], build.kind == "curtain", []
+    posted = () if hanging else look.posted
+    for stretch in stretches_of(run, look.spacing, 0 if "joint" in posted else 0.25, trims, area):
         variant = variant_of(stretch)
         if hanging or not look.in_pieces:
             stretch = stretch._replace(start=stretch.shown[0], end=stretch.shown[1])
-        centre, angle, steep, points, length, shown, ends = placed(stretch, canvas.pixels)
-        snowy = build.material in ("ruin", "hedge") and not canvas.ink and is_snowy(canvas, centre)
+        centre, angle, steep, points, length, shown, ends = placed(stretch, pixels)
         heaped = look.in_pieces and not look.masonry
-        layer = _BUTTING if "loose" in ends and not heaped else _THROUGH
-        yield _Part(
-            (*rank, layer, steep),
-            _section,
-            centre,
-            angle,
-            (build, points, length, shown, ends, variant, snowy),
-        )
+        order = *build.rank, _BUTTING if "loose" in ends and not heaped else _THROUGH, steep
+        parts.append(_Part(order, _section, centre, angle, (build, points, length, shown, ends, variant)))
         for along, end in zip(stretch.shown, stretch.ends, strict=True):
             if end in posted:
                 x, y = (round(part, 4) for part in stretch.line.at(along))
                 heading = round(stretch.line.heading(along) + 0.01) % 180
-                yield _Part(
-                    (*rank, _POSTS), _post, (x, y), heading, (build, _variant((x, y))), end == "joint"
-                )
+                arguments = build, _variant((x, y))
+                parts.append(_Part((*build.rank, _POSTS), _post, (x, y), heading, arguments, end == "joint"))
+    return parts
 
 
 def _section(
@@ -212,7 +226,7 @@ def _section(
     shown: tuple[float, float],
     ends: tuple[SectionEnd, SectionEnd],
     variant: int,
-    snowy: bool,
+    snowy: bool = False,
 ) -> None:
     height, thickness = (1, 1) if build.kind == "curtain" else build.size
     section = WallSection(SectionLine(points, thickness), length, shown, ends, height, thickness, snowy)

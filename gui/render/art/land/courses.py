@@ -1,6 +1,7 @@
 """Follows the middle of a road or a river, so that strokes can run along it."""
 
 from collections.abc import Hashable
+from math import ceil
 
 import numpy as np
 import shapely
@@ -16,6 +17,7 @@ from masume.gui.render.art.scene_canvas import SceneCanvas
 
 _BLOCK = 4
 """The marks along a course are drawn and cached in blocks of this many squares across."""
+_MARK_GAP = 0.3
 
 
 class Course:
@@ -44,11 +46,10 @@ class Course:
         Each has how far along it is, how far to the right, and a hash.
         """
         xs, ys, numbers = scattered(block, gap, salt)
-        near = self.line.intersection(
-            shapely.box(*block[:2], block.right, block.bottom).buffer(self.half + gap, quad_segs=1)
-        )
-        spots = shapely.points(shapely.get_coordinates(near.segmentize(0.3)))
-        marks = np.asarray(shapely.line_locate_point(self.line, spots))
+        marks = np.linspace(0, self.length, ceil(self.length / _MARK_GAP) + 1)
+        away, reach = self._at(marks) - complex(block.x, block.y), self.half + gap + _MARK_GAP
+        across, down = np.abs(away.real - block.width / 2), np.abs(away.imag - block.height / 2)
+        marks = marks[(across < block.width / 2 + reach) & (down < block.height / 2 + reach)]
         if not len(marks):
             return marks, marks, numbers[:0]
         along = marks[np.abs((xs + 1j * ys)[:, None] - self._at(marks)).argmin(1)]

@@ -12,7 +12,7 @@ import numpy as np
 import shapely
 from numpy.typing import ArrayLike
 
-from masume.core.model.grid import Rect
+from masume.core.model.grid import Rect, Spot
 from masume.core.model.layers import Grid, Mask, extent
 from masume.gui.render.art.fields import FloatField, Samples
 from masume.gui.render.art.noise import place_hashes
@@ -103,6 +103,14 @@ class Survey(Samples):
         if shapely.get_dimensions(geometry) == 2:
             distance[self._enclosed(segments)] *= -1
         return distance
+
+    def points_near(self, centre: Spot, reach: float) -> tuple[slice, slice]:
+        """Returns where, in a field, the points are that lie within `reach` of a place across and down."""
+        across, down = (
+            slice(*(max(0, round((middle + side - start) * self.per_square)) for side in (-reach, reach)))
+            for middle, start in zip(centre, self.area[:2], strict=True)
+        )
+        return down, across
 
     def _enclosed(self, segments: Grid) -> Mask:
         """Returns the points that have an odd number of segments to their left."""

@@ -1,12 +1,11 @@
 """Paints rivers, lakes and the sea in colour: their depth, their shores, and foam round what is in them."""
 
-from math import ceil
+from math import ceil, radians
 
 import numpy as np
 import shapely
 
 from masume.core.model.features import Feature
-from masume.core.model.grid import Rect
 from masume.core.model.layers import Obstacle
 from masume.core.model.prop_catalogue import CATALOGUE
 from masume.gui.render.art.colours import Ramp
@@ -27,6 +26,7 @@ _COLD: Ramp = ("#86b4c4", "#5492aa", "#346e90", "#224e74", "#1a3c5e")
 _WIDEST_BANK = 0.75
 """Nothing of the water or its shore shows further than this from its edge."""
 _SOLID_KINDS = ("hull", "quay", "pier", "room")
+_TURNS = np.linspace(0, 2 * np.pi, 12, endpoint=False)
 
 
 @pattern(14)
@@ -68,25 +68,20 @@ def _obstructions(canvas: SceneCanvas, layout: GroundLayout, props: list[Feature
     survey = layout.survey
     near, wet = survey.filled(FAR), layout.bank < _WIDEST_BANK
 
-    def touches_water(area: Rect) -> bool:
-        reach = area.grown(ceil(FAR))
-        return reach.overlaps(survey.area) and bool(wet[survey.part(reach)[1]].any())
-
     for shape in canvas.scene.shapes:
-        if shape.kind in _SOLID_KINDS and shape.outline.area and touches_water(shape.area):
+        reach = shape.area.grown(ceil(FAR))
+        if shape.kind in _SOLID_KINDS and shape.outline.area and wet[survey.part(reach)[1]].any():
             rim = {"hull": 0.36, "pier": -0.08}.get(shape.kind, 0)
             np.minimum(near, survey.distance_to(shape.outline, FAR + rim) - rim, out=near)
-    for prop in (prop for prop in props if touches_water(prop.area)):
-        (x, y), (width, depth), angle = prop.pose.centre, prop.pose.size, np.radians(prop.pose.angle)
+    for prop in props:
+        (x, y), (width, depth), angle = prop.pose.centre, prop.pose.size, radians(prop.pose.angle)
+        if not wet[survey.points_near((x, y), max(width, depth) / 2 + FAR)].any():
+            continue
         # An outcrop fills less of its size than a single rock or a boat does.
         share = 0.34 if prop.prop == "rocks" else 0.46
-        turns = np.linspace(0, 2 * np.pi, 12, endpoint=False)
-        rim_points = (np.cos(turns) * width + 1j * np.sin(turns) * depth) * share * np.exp(1j * angle)
-        np.minimum(
-            near,
-            survey.distance_to(shapely.Polygon(np.c_[x + rim_points.real, y + rim_points.imag])),
-            out=near,
-        )
+        rim_points = (np.cos(_TURNS) * width + 1j * np.sin(_TURNS) * depth) * share * np.exp(1j * angle)
+        corners = np.column_stack([x + rim_points.real, y + rim_points.imag])
+        np.minimum(near, survey.distance_to(shapely.polygons(corners)), out=near)
     if canvas.solid.any():
         np.minimum(near, survey.distance_to_squares(canvas.terrain.obstacle == Obstacle.IMPASSABLE), out=near)
     return near

@@ -1,5 +1,6 @@
 """Finds what props and painted cover stand on, and the walls that they stand against."""
 
+from functools import cached_property
 from math import ceil, floor
 
 from masume.core.model.grid import Rect, Spot
@@ -32,16 +33,21 @@ class WalledSides:
     """Knows which sides of squares have a wall. Walls of every kind count, so it tells no secret."""
 
     def __init__(self, canvas: SceneCanvas) -> None:
-        self._middles: set[Spot] = set()
-        near = canvas.area.grown(MARGIN)
-        for stroke in canvas.scene.strokes:
+        self._canvas = canvas
+
+    @cached_property
+    def _middles(self) -> set[Spot]:
+        middles: set[Spot] = set()
+        near = self._canvas.area.grown(MARGIN)
+        for stroke in self._canvas.scene.strokes:
             (left, right), (top, bottom) = map(sorted, zip(stroke.a, stroke.b, strict=True))
             if top == bottom:
                 columns = range(max(near.x, ceil(left - 0.5)), min(near.right, floor(right + 0.5)))
-                self._middles.update((x + 0.5, top) for x in columns)
+                middles.update((x + 0.5, top) for x in columns)
             elif left == right:
                 rows = range(max(near.y, ceil(top - 0.5)), min(near.bottom, floor(bottom + 0.5)))
-                self._middles.update((left, y + 0.5) for y in rows)
+                middles.update((left, y + 0.5) for y in rows)
+        return middles
 
     def room_in(self, area: Rect) -> tuple[Spot, tuple[float, float]]:
         """Returns the centre and the size of what the walls leave free of some squares."""

@@ -1,6 +1,6 @@
 """Puts props on a map: fits each drawing to its size, and tells it where it stands."""
 
-from functools import lru_cache
+from functools import cache, lru_cache, partial
 from math import floor, hypot, log, radians, sqrt
 from typing import NamedTuple
 
@@ -167,7 +167,7 @@ def _paint_layer(canvas: SceneCanvas, layer: PropLayer) -> None:
         return
     if layer == "overhead":
         props.sort(key=lambda named: min(named[1].pose.size))
-    materials, walled = materials_beneath(canvas), WalledSides(canvas)
+    materials, walled = cache(partial(materials_beneath, canvas)), WalledSides(canvas)
     for name, prop in props:
         centre, size, angle, mirrored = prop.pose
         variant = prop.variant
@@ -177,7 +177,7 @@ def _paint_layer(canvas: SceneCanvas, layer: PropLayer) -> None:
             if layer == "standing" and max(prop.size) < MARGIN:
                 centre, (across, down) = walled.room_in(prop.footprint)
                 size = (down, across) if prop.turn % 2 else (across, down)
-        situation = _situation(canvas, prop, materials) if name in SITUATED else USUAL
+        situation = _situation(canvas, prop, materials()) if name in SITUATED else USUAL
         canvas.painter.setOpacity(_SECRET_OPACITY if prop.secret else 1)
         place_prop(canvas, name, centre, size, variant, situation, angle, mirrored)
         canvas.painter.setOpacity(1)

@@ -1,6 +1,8 @@
 """Draws trees and bushes."""
 
+from collections import defaultdict
 from collections.abc import Iterator
+from functools import lru_cache
 from math import cos, hypot, sin, tau
 from typing import NamedTuple
 
@@ -13,7 +15,7 @@ from masume.gui.render.art.pen import Pen, flick_outline
 from masume.gui.render.art.props.materials import SNOW, pole, snow_cap
 from masume.gui.render.art.props.outlines import SIDES, StrokeBatch, disc, evenly, lines, lump, merged
 from masume.gui.render.art.props.variation import USUAL, PropChance, PropSituation
-from masume.gui.render.art.shapes import between, polar, spokes
+from masume.gui.render.art.shapes import between, polar, spokes, winding_path
 
 LEAF: Ramp = ("#172c1f", "#2e4e32", "#52763c", "#88a04a", "#c6cc72")
 OLIVE: Ramp = ("#22301c", "#46582a", "#738434", "#a5ac48", "#d8d47a")
@@ -24,6 +26,8 @@ _NEEDLES: Ramp = ("#10241f", "#1e4234", "#356648", "#5e905c", "#a4bc74")
 _COLD_NEEDLES: Ramp = ("#12262a", "#20423e", "#356252", "#5c8868", "#8cac88")
 _SHADES = 16
 """Leaves take this many shades of their ramp, so that many can be painted together."""
+_PATCH_STEP, _PATCH_VARIANTS = 0.04, 5
+"""Clumps whose sizes differ by less than the first share so many patches of leaves."""
 
 
 def shades_of(colours: Ramp) -> list[str]:
@@ -77,23 +81,34 @@ def _grown(clump: _Clump, extra: float, dx: float, dy: float) -> QPainterPath:
     )
 
 
+@lru_cache(maxsize=128)
+def _leaf_patch(
+    size: float, variant: int, sun: Spot, fine: bool, inked_up_to: float | None
+) -> tuple[dict[int, QPainterPath], QPainterPath]:
+    """Returns a clump's leaves about the origin, by their steps of light, and the dark strokes among them.
+
+    A crown has thousands of leaves, so clumps share these. Ink has only strokes that face away enough.
+    """
+    random, weight = PropChance(variant * 1000 + round(size * 100)).random, 3.8 if fine else 6
+    leaves, strokes = defaultdict[int, QPainterPath](winding_path), winding_path()
+    for index in range(int(size**2 * (290 if fine else 60))):
+        angle, part = random() * tau, random() ** 0.5 * 0.82
+        root, facing = polar(angle, part * size), -(cos(angle) * sun[0] + sin(angle) * sun[1]) * part
+        if inked_up_to is None:
+            path = leaves[round((facing * 0.38 + random() * 0.32 - 0.1) * 7)]
+            flick_outline(root, polar(angle + random() * 1.4 - 0.7, 0.12, root), weight, 0, path)
+        if index % 5 == 0 and (inked_up_to is None or facing <= inked_up_to):
+            flick_outline(root, polar(angle + 1.5, 0.1, root), 1.3, -0.35, strokes)
+    return leaves, strokes
+
+
 def _leaves(pen: Pen, rng: PropChance, clump: _Clump, shades: list[str], light: float) -> None:
-    (sun_x, sun_y), (x, y, size, _out, _outline) = pen.sun, clump
-    # A crown has thousands of leaves, so this loop calls as little as it can.
-    random, weight = rng.random, 3.8 if pen.fine else 6
-    colours = {step: shade(shades, light + step / 7) for step in range(-4, 5)}
-    with StrokeBatch(pen) as strokes:
-        for index in range(int(size**2 * (290 if pen.fine else 60))):
-            angle, part = random() * tau, random() ** 0.5 * 0.82
-            dx, dy = cos(angle) * part, sin(angle) * part
-            root, facing = (x + dx * size, y + dy * size), -(dx * sun_x + dy * sun_y)
-            if not pen.ink:
-                colour = colours[round((facing * 0.38 + random() * 0.32 - 0.1) * 7)]
-                strokes.flick(root, polar(angle + random() * 1.4 - 0.7, 0.12, root), colour, weight)
-            if index % 5 == 0 and not (pen.ink and facing + light > 0.6):
-                strokes.flick(
-                    root, polar(angle + 1.5, 0.1, root), OUTLINE if pen.ink else shades[0], 1.3, 0.7, -0.35
-                )
+    size, variant = round(clump.size / _PATCH_STEP) * _PATCH_STEP, rng.randrange(_PATCH_VARIANTS)
+    sun = round(pen.sun[0], 1), round(pen.sun[1], 1)
+    leaves, strokes = _leaf_patch(size, variant, sun, pen.fine, round(0.6 - light, 1) if pen.ink else None)
+    for step, path in leaves.items():
+        pen.fill(path.translated(clump.x, clump.y), shade(shades, light + step / 7))
+    pen.fill(strokes.translated(clump.x, clump.y), *((OUTLINE, 1) if pen.ink else (shades[0], 0.7)))
 
 
 def crown(
