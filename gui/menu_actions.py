@@ -74,8 +74,8 @@ class WindowMode:
     actions: Sequence[MenuAction] = field(default_factory=tuple)
     underlay: Callable[[QPainter, Camera], None] | None = None
     """Drawn beneath the tokens, whichever tool is in hand."""
-    panel_width: int = 292
-    """The panel is at least this many pixels wide."""
+    panel_width: Callable[[int], int] = lambda _room: 292
+    """This gives the panel's least width, from the pixels that it and the map have between them."""
     shading: GroundOverlay | None = None
     """This lies over the ground, beneath the underlay."""
     groups: Sequence[ToolGroup] = ()
@@ -93,7 +93,7 @@ class _KeysWhileTyping(QObject):
 
     Lists searched by typing should keep plain keys, as text fields do. On X11 a text field takes Ctrl+E and
     Ctrl+K for its own editing, which nobody expects here, so the shortcuts in `always` are kept from it,
-    but for Paste.
+    but for Paste. A field that has nothing to undo leaves Undo to the map.
     """
 
     def __init__(self, window: QWidget, always: Sequence[QKeySequence]) -> None:
@@ -111,6 +111,8 @@ class _KeysWhileTyping(QObject):
         if event.type() != QEvent.Type.ShortcutOverride or not isinstance(event, QKeyEvent):
             return False
         if isinstance(watched, QLineEdit):
+            if event.matches(QKeySequence.StandardKey.Undo):
+                return not watched.isUndoAvailable()
             pastes = event.matches(QKeySequence.StandardKey.Paste)
             return not pastes and QKeySequence(event.keyCombination()) in self._always
         plain = not event.modifiers() & ~(

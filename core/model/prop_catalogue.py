@@ -202,6 +202,7 @@ _GROUPED: dict[str, tuple[PropKind, ...]] = {
     "dungeon": (
         _stretching("stairs-up", N_("Stairs up"), N_("steps staircase"), (2, 2), 0, layer="flat"),
         _stretching("stairs-down", N_("Stairs down"), N_("steps staircase cellar"), (2, 2), 0, layer="flat"),
+        _stretching("stone-steps", N_("Stone steps"), N_("stairs dais"), (1, 1), 0, layer="flat"),
         _stretching("ladder", N_("Ladder"), N_("climb rungs"), (1, 1), 0.1),
         _stretching("trapdoor", N_("Trapdoor"), N_("hatch cellar"), (1, 1), 0, layer="flat"),
         _round("trap", N_("Trap"), N_("jaws snare"), 1, 0, layer="flat"),

@@ -5,9 +5,12 @@ from dataclasses import dataclass, replace
 from functools import partial
 from typing import NamedTuple
 
+from masume.core.model.features import Feature
+from masume.core.model.floors import floor_view
 from masume.core.model.grid import Square
+from masume.core.model.laid_rules import rule_source
 from masume.core.model.layers import Ceiling, Obstacle
-from masume.core.model.map import COVERS, Cover
+from masume.core.model.map import COVERS, Cover, Map
 from masume.core.model.message import Message, Phrase
 from masume.core.model.sheet import AttackKind
 from masume.core.model.tokens import Size, Token
@@ -234,6 +237,21 @@ def _explain(found: _Finding, values: Mapping[Square, int]) -> list[Message]:
         if reason not in reasons:
             reasons.append(reason)
     return reasons
+
+
+def reasons_naming_props(map_: Map, viewer: Token, target: Token, found: Sight) -> list[Message]:
+    """Returns a sight's reasons, in which an obstacle that is a prop, such as a table, goes by that name."""
+
+    def named(reason: Message) -> Message:
+        if "obstacle" not in reason.args or viewer.floor != target.floor:
+            return reason
+        x, y = reason.args["at"][:2]
+        source = rule_source(floor_view(map_, target.floor), (x, y), "obstacle")
+        if isinstance(source, Feature) and source.prop:
+            return replace(reason, args={**reason.args, "prop": source.prop})
+        return reason
+
+    return [named(reason) for reason in found.reasons]
 
 
 def _wall_reason(wall: Wall) -> Message:

@@ -9,6 +9,7 @@ from masume.core.model.abilities import AttackStep, CheckStep, SaveStep
 from masume.core.model.message import Message, Phrase
 from masume.core.model.questions import CheckQuestion, UseQuestion
 from masume.core.model.use_state import Alteration, UseAmount, UseModifier, UseRoll
+from masume.core.placement.sight import reasons_naming_props
 from masume.core.play import checks
 from masume.core.play.abilities import in_both_languages, naming
 from masume.core.play.context import ActionContext
@@ -263,7 +264,8 @@ def _log(
         names = in_both_languages("attack", ability.name, ability.name_ja)
         shown = NAMED_ROLL(roll=shown, **names) if ability.name else shown
         if not plan.part.area and not context.referee.rules.checks:
-            reasons = [*reasons, *plan.referee.sight(plan.user, wanted.target, wanted.attack.kind).reasons]
+            seen = plan.referee.sight(plan.user, wanted.target, wanted.attack.kind)
+            reasons = [*reasons, *reasons_naming_props(plan.referee.map, plan.user, wanted.target, seen)]
     else:
         line = (SAVE_VERDICTS if isinstance(step, SaveStep) else CHECK_VERDICTS)[roll.success](who=roller)
         shown = WITH(ability=stat_rolled(plan, wanted), roll=shown) if stat_rolled(plan, wanted) else shown

@@ -70,6 +70,8 @@ class Narrator:
         japanese = message.args.get(f"{name}_ja")
         if language() == "ja" and japanese and isinstance(japanese, str):
             return [TextRun(japanese)]
+        if kind == "obstacle" and "prop" in message.args:
+            return self._field(message.args["prop"], "prop")
         return self._field(message.args[name], kind)
 
     def _field(self, value: Any, kind: str | None) -> list[TextRun]:

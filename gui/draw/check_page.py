@@ -40,7 +40,7 @@ class CheckPage(QWidget):
         self._state, self._workspace = state, state.workspace
         self._findings: list[Finding] = []
         self._running: _RunningCheck | None = None
-        self.creature_size = named_choice("size", SIZES[SIZES.index("medium") :], "large")
+        self.creature_size = named_choice("size", SIZES[SIZES.index("medium") :], "medium")
         self.status = label(role="secondary", wrap=True)
         self.again = button(_("Check again"), self.run)
         self.list = configured(QListWidget(), wordWrap=True, accessibleName=_("Findings"), spacing=1)

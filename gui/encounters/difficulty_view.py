@@ -12,7 +12,7 @@ from masume.core.i18n import _
 from masume.core.model.tokens import Token
 from masume.gui import theme
 from masume.gui.render import marks
-from masume.gui.widgets import column, configured, label, mark_wrong, row, tip
+from masume.gui.widgets import column, configured, label, mark_wrong, restyle, row, tip
 from masume.gui.workspace import Workspace
 
 _GRADE_COLOURS = {"low": "good", "moderate": "accent", "high": "enemy", "beyond": "enemy", None: "secondary"}
@@ -110,6 +110,7 @@ class DifficultyView(QWidget):
             cautions.append(_("Level not known: {names}").format(names=_(", ").join(unknown)))
         self.summary.setText(difficulty.summary)
         self.cautions.setText("\n".join(cautions))
+        restyle(self.cautions, "role", "warning" if levels or not has_levels(rules) else "secondary")
         self.cautions.setVisible(bool(cautions))
         self._levels_row.setVisible(has_levels(rules))
         self._meter.difficulty = difficulty

@@ -37,6 +37,8 @@ class EncounterPanel(QWidget):
         self._workspace, self.library_store = workspace, LibraryStore.of(workspace)
         self.counts: dict[str, int] = {}
         """This says how many are chosen of each entry of the library, by its id."""
+        self._was_placed = False
+        """The list has been placed as it stands, so the next creature picked begins another."""
         self._rows: list[tuple[Token, SearchRow]] = []
         self._count_labels: dict[str, ElidedLabel] = {}
         self.entries = SearchList(_("Creatures"), _("Search the library"))
@@ -91,6 +93,11 @@ class EncounterPanel(QWidget):
             * count
         ]
 
+    def mark_placed(self) -> None:
+        """Keeps the list for a second patrol, but only until another creature is picked."""
+        self._was_placed = True
+        self.group.setModified(False)
+
     def portraits(self) -> tuple[Picture, ...]:
         library = self.library_store.library
         return tuple(
@@ -130,6 +137,10 @@ class EncounterPanel(QWidget):
 
     def _add_row(self, index: QModelIndex) -> None:
         if isinstance(entry := self.entries.found.rows[index.row()].entry, Token):
+            if self._was_placed:
+                self.counts = {}
+                if not self.group.isModified():
+                    self.group.clear()
             self._change(entry.id, 1)
 
     def _add_best(self) -> None:
@@ -142,7 +153,7 @@ class EncounterPanel(QWidget):
         if sum(self.counts.values()) + by > MAX_GROUP:
             self._workspace.notify(_("An encounter holds at most {limit} creatures.").format(limit=MAX_GROUP))
             return
-        self.counts[key] = self.counts.get(key, 0) + by
+        self.counts[key], self._was_placed = self.counts.get(key, 0) + by, False
         if not self.counts[key]:
             del self.counts[key]
         if self.counts.keys() == self._count_labels.keys():

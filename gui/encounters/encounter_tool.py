@@ -83,6 +83,7 @@ class EncounterTool(Tool):
             portraits=panel.portraits(),
         )
         if placed := workspace.submit(action):
+            panel.mark_placed()
             workspace.select(placed.new_token_ids)
             workspace.view(replace(workspace.viewing, hidden=workspace.viewing.hidden - {"tokens"}))
             # The next click is far more often meant for one of them than for a second group.

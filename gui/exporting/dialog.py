@@ -194,7 +194,8 @@ class ExportDialog(QDialog):
     def _finish(self, text: str, export_report: ExportReport) -> None:
         self._remember()
         self.accept()
-        if not (export_report.instructions or export_report.losses):
+        has_new_losses = any(each not in self.losses.text() for each in export_report.losses)
+        if not (export_report.instructions or has_new_losses):
             self._workspace.notify(text)
             return
         losses = (

@@ -77,7 +77,7 @@ class ExportOptionsForm(QWidget):
     def __init__(self, map_: Map) -> None:
         super().__init__()
         self._map, self._target = map_, "png"
-        self._was_shown_to_players = False
+        self._was_shown_to_players = self._was_for_players = False
         own = _("The map's picture") if map_.background else _("As on the map")
         offered = [style for style in STYLES if style != "illustrated" or not map_.background]
         styles = [(style, name_of("style", style)) for style in offered]
@@ -142,6 +142,7 @@ class ExportOptionsForm(QWidget):
 
     def show_export(self, export: Export) -> None:
         self._target, self._was_shown_to_players = export.target, export.shown_to_players
+        self._was_for_players = export.for_players
         # The floor is not remembered, and stays as it is from format to format.
         export = export.model_copy(update={"floor": _value(self.fields["floor"])})
         for name, field in self.fields.items():
@@ -160,6 +161,11 @@ class ExportOptionsForm(QWidget):
         if export.shown_to_players and not (self._was_shown_to_players or export.for_players):
             # The GM has just chosen a true scale, and such sheets go on the table.
             self.show_export(export.model_copy(update=PLAYERS_WHOLE_MAP))
+            return
+        if export.format.family == "paper" and export.for_players != self._was_for_players:
+            # A handout is the bare map on one sheet, and the GM's copy has everything.
+            is_gms = not export.for_players
+            self.show_export(export.model_copy(update={"tokens": is_gms, "legend": is_gms}))
             return
         self._was_shown_to_players = export.shown_to_players
         floors = all_floors(self._map)

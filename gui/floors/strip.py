@@ -1,23 +1,25 @@
-"""Defines the strip over the map, which lists a map's floors from the lowest up."""
+"""Defines the strip in the corner of the map, which lists a map's floors from the lowest up."""
 
 from collections import Counter
 from functools import partial
 
-from PySide6.QtCore import QPointF, QRectF, QSize, Qt
+from PySide6.QtCore import QEvent, QObject, QPointF, QRectF, QSize, Qt
 from PySide6.QtGui import QContextMenuEvent, QMouseEvent, QPainter, QPaintEvent, QWheelEvent
-from PySide6.QtWidgets import QAbstractButton, QFrame, QMenu, QScrollArea, QSizePolicy, QToolButton, QWidget
+from PySide6.QtWidgets import QAbstractButton, QFrame, QMenu, QScrollArea, QToolButton, QWidget
 
 from masume.core.i18n import _
 from masume.core.model.floors import bottom_up, floor_title, floor_view
 from masume.core.model.names import name_of
 from masume.core.model.tokens import SIDES, Side
 from masume.gui import theme
+from masume.gui.canvas import rulers
 from masume.gui.menu_actions import MenuActions
 from masume.gui.render import marks
 from masume.gui.widgets import clear, icon_button, open_beneath, popup_menu, row, tip
 from masume.gui.workspace import Workspace
 
 _HEIGHT, _WIDEST_NAME, _PADDING, _DOT_ROOM = 24, 160, 9, 17
+_MARGIN, _FRAME = 4, 16
 _ARRANGING = ("floor-settings", "floor-copy", "floor-raise", "floor-lower", "floor-remove")
 
 
@@ -89,13 +91,16 @@ class _FloorButton(QAbstractButton):
 class FloorStrip(QFrame):
     """This strip switches floors. It is there only while the map in front has several."""
 
-    def __init__(self, workspace: Workspace, commands: MenuActions) -> None:
-        super().__init__()
+    def __init__(self, workspace: Workspace, commands: MenuActions, canvas: QWidget) -> None:
+        super().__init__(canvas)
+        self._canvas = canvas
         self._workspace, self.commands = workspace, commands
         self.buttons: list[_FloorButton] = []
         """These go from the lowest floor to the highest."""
         self._stack = row(spacing=3)
-        self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Fixed)
+        self.setProperty("role", "card")
+        self.setAttribute(Qt.WidgetAttribute.WA_NoMousePropagation)
+        self.setCursor(Qt.CursorShape.ArrowCursor)
         self.hide()
 
     def _lay_out(self) -> None:
@@ -115,8 +120,23 @@ class FloorStrip(QFrame):
         area.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         area.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         area.setWidget(holder)
-        self.setLayout(layout := row(area, roofs, add, more, spacing=2))
-        layout.setContentsMargins(6, 3, 4, 1)
+        self._commands_row = row(roofs, add, more, spacing=2)
+        self.setLayout(layout := row(area, self._commands_row, spacing=2))
+        layout.setContentsMargins(4, 1, 2, 1)
+        self._canvas.installEventFilter(self)
+
+    def _place(self) -> None:
+        """Makes the strip as wide as its buttons, but no wider than the map."""
+        floors = sum(each.sizeHint().width() + self._stack.spacing() for each in self.buttons)
+        width = floors + self._commands_row.sizeHint().width() + _FRAME
+        left = rulers.LEFT + _MARGIN
+        room = self._canvas.width() - left - _MARGIN
+        self.setGeometry(left, rulers.TOP + _MARGIN, min(width, room), self.minimumSizeHint().height())
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.Resize:
+            self._place()
+        return False
 
     def fill_menu(self, menu: QMenu) -> None:
         menu.addActions([self.commands[name] for name in _ARRANGING])
@@ -142,6 +162,7 @@ class FloorStrip(QFrame):
             )
             counts = [(side, sides[side]) for side in SIDES if sides[side]]
             made.describe(floor_title(map_, floor), counts, floor == self._workspace.floor)
+        self._place()
         self._area.ensureWidgetVisible(self.buttons[floors.index(self._workspace.floor)], 60, 0)
 
     def wheelEvent(self, event: QWheelEvent) -> None:

@@ -17,7 +17,7 @@ from masume.core.rules.ruleset import RULESETS, RuleSet
 from masume.core.spelling import shortened
 from masume.gui.house_rules.kept_rules import rules_folder
 from masume.gui.house_rules.preset_question import preset_difference
-from masume.gui.widgets import choice, choose, configured, label
+from masume.gui.widgets import choice, choose, configured, label, tip
 
 _MOST_PROBLEMS = 2
 
@@ -46,6 +46,7 @@ class RulesPicker(QObject):
         self.preset.setPlaceholderText(_("Neither: this map's own mix"))
         self.difference = label(preset_difference(), "secondary", wrap=True)
         self.difference.setParent(parent)
+        self.preset.setToolTip(tip(preset_difference()))
         self.hostiles_block = QCheckBox(_("A hostile creature bars its square"))
         self.hostiles_block.setChecked(options.hostiles_block)
         self.hard_cover_damage = QCheckBox(_("Hard cover lessens the damage of a hit"))
@@ -126,6 +127,7 @@ class RulesPicker(QObject):
     def _show_preset(self) -> None:
         preset = self.chosen_preset
         self.preset.setCurrentIndex(RULE_PRESETS.index(preset) if preset else -1)
+        self.difference.setVisible(has_presets(self.rules) and preset == "placement")
 
     def _follow(self) -> None:
         rules = self.rules
@@ -139,7 +141,6 @@ class RulesPicker(QObject):
         self.problems.setText("\n".join(lines))
         shown = {field: name in rules.options for name, (_text, field) in self._options.items()}
         shown |= {self.preset: has_presets(rules), self.problems: bool(lines)}
-        self.difference.setVisible(has_presets(rules))
         if self._new_preset:
             shown[self.diagonal] = self.chosen_preset is None
         else:

@@ -1,6 +1,7 @@
 """Offers the journey when one of the party ends a move on linked stairs. It never blocks."""
 
 from PySide6.QtCore import QEvent, QObject, Qt
+from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QFrame, QWidget
 
 from masume.core.editing.journeys.secrecy import gives_away, may_give_away
@@ -11,7 +12,7 @@ from masume.core.model.features import Feature
 from masume.core.model.tokens import Token
 from masume.gui.journeys.linking import StairLinks
 from masume.gui.journeys.sending import secrecy_box
-from masume.gui.widgets import button, column, icon_button, label, literal, row
+from masume.gui.widgets import button, column, icon_button, label, literal, restyle, row
 from masume.gui.workspace import Workspace
 
 _WIDTH, _TOP = 400, 34
@@ -39,11 +40,23 @@ class JourneyOffer(QFrame):
         workspace.changed.connect(self._follow_change)
         workspace.switched.connect(self.hide)
         canvas.installEventFilter(self)
+        # Only the keys for which the tool had no use get as far as the window.
+        canvas.window().installEventFilter(self)
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         if event.type() == QEvent.Type.Resize:
             self._place()
+        elif event.type() == QEvent.Type.KeyPress and isinstance(event, QKeyEvent):
+            return watched is self.window() and self._take_key(event)
         return False
+
+    def _take_key(self, event: QKeyEvent) -> bool:
+        """Enter sends the party, but not in a fight, where that key is pressed all the time."""
+        is_enter = event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter) and not event.isAutoRepeat()
+        is_from_map = self.window().focusWidget() is self.parentWidget()
+        if is_taken := is_enter and is_from_map and self.isVisible() and not self._workspace.map.fight:
+            self.all.click()
+        return is_taken
 
     def open_for(self, token_id: str) -> None:
         """Offers the journey to a token that has just stepped on linked stairs."""
@@ -69,6 +82,7 @@ class JourneyOffer(QFrame):
             self.hide()
             return
         token, stairs = standing
+        restyle(self.all, "role", "" if workspace.map.fight else "primary")
         there = describe_link(link, workspace.tab, workspace.tabs)
         text = _("{name} is at {place}, the way to “{there}”.")
         self.text.setText(text.format(name=token.label, place=place_name(stairs), there=there))

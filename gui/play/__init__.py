@@ -18,7 +18,7 @@ from masume.gui.play.area_tool import AreaTool
 from masume.gui.play.controller import Overlay, PlayController
 from masume.gui.play.fight import fight_items
 from masume.gui.play.measure_tool import MeasureTool
-from masume.gui.play.panel import PLAY_PANEL_WIDTH, PlayPanel
+from masume.gui.play.panel import PlayPanel
 from masume.gui.play.questions import Questions
 from masume.gui.play.select_tool import SelectTool
 from masume.gui.play.underlay import paint_underlay
@@ -59,7 +59,7 @@ def play_mode(workspace: Workspace, canvas: Canvas, extensions: Sequence[WindowE
         panel,
         actions,
         partial(paint_underlay, controller),
-        PLAY_PANEL_WIDTH,
+        panel.least_width,
         shading=Shading(workspace),
     )
 

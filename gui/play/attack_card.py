@@ -15,6 +15,7 @@ from masume.core.model.grid import Rect
 from masume.core.model.map import COVERS
 from masume.core.model.names import name_of
 from masume.core.model.tokens import Token
+from masume.core.placement.sight import reasons_naming_props
 from masume.core.play.abilities import attack_of, bare_attack
 from masume.core.play.action_option import TowardTarget
 from masume.core.play.approach import leading_attack, likeliest_first
@@ -191,7 +192,10 @@ class AttackCard(Card):
         self.heading.setText(f"{self._name(attack)} → {target.label}")
         self.distance.setText(referee.rules.length(sight.distance))
         self.cover.setText(name_of("cover", sight.cover) if sight.visible else _("Out of sight"))
-        reasons = [*sight.reasons, *(factor.reason for factor in factors if factor.gives != "bar")]
+        reasons = [
+            *reasons_naming_props(referee.map, user, target, sight),
+            *(factor.reason for factor in factors if factor.gives != "bar"),
+        ]
         lines = [workspace.say(each) for each in reasons if each.code != GIVEN.code]
         if controller.planned_move() and (route := controller.preview.route):
             length = referee.rules.length(referee.rules.whole_move(route.cost or 0))

@@ -51,6 +51,8 @@ def next_label(controller: PlayController) -> str:
 def next_step(controller: PlayController) -> None:
     controller.canvas.setFocus()
     if controller.map.fight:
+        if is_preparing(controller.map) and slots_without_initiative(controller.map):
+            controller.submit(RollMissingInitiatives())
         if not controller.pass_within_group():
             controller.submit(EndTurn())
         return
@@ -222,11 +224,15 @@ def fight_items(controller: PlayController) -> Iterator[MenuAction]:
         yield from items(controller)
 
 
-def fill_fight_menu(controller: PlayController, menu: QMenu) -> None:
-    """Fills the panel's menu with what can be done now, led by any ambush that is waiting."""
+def fill_ambush_menu(controller: PlayController, menu: QMenu) -> None:
     for hidden_group in hidden_groups(controller.map):
         reveal = RevealGroup(group=hidden_group)
         menu.addAction(literal(reveal.label(controller.map)), controller.submitter(reveal))
+
+
+def fill_fight_menu(controller: PlayController, menu: QMenu) -> None:
+    """Fills the panel's menu with what can be done now, led by any ambush that is waiting."""
+    fill_ambush_menu(controller, menu)
     group = ""
     for item in fight_items(controller):
         text = item.worded() if item.worded else item.label

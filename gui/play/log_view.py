@@ -187,6 +187,12 @@ class LogView(PlainListView):
 
     def _fill(self) -> None:
         self._model.show_up_to(self.verticalScrollBar().value(), self.viewport().size())
+        bar, policy = self.verticalScrollBar(), Qt.ScrollBarPolicy
+        has_room = sum(row.height for row in self._model.rows) < self.viewport().height()
+        shows_all = has_room and bar.value() == bar.maximum()
+        wanted = policy.ScrollBarAlwaysOff if shows_all else policy.ScrollBarAsNeeded
+        if wanted != self.verticalScrollBarPolicy():
+            self.setVerticalScrollBarPolicy(wanted)
         # The view would otherwise wait for a timer, and be painted a second time.
         self.executeDelayedItemsLayout()
 

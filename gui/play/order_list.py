@@ -211,6 +211,8 @@ class OrderList(PlainListView):
         self._followed: tuple[int | None, str | None] = (None, None)
         """The list has scrolled to the active row of this number, and to this selected token."""
         self.edited_slot_id: str | None = None
+        self.most_rows: int | None = None
+        """The list scrolls rather than show more rows than this."""
         self.setModel(self._model)
         self.setItemDelegate(_OrderDelegate(controller, self._model, self))
         self.setUniformItemSizes(True)
@@ -235,7 +237,7 @@ class OrderList(PlainListView):
         rows = self._rows_now()
         self._model.set_rows(rows)
         self.setAccessibleName(_("Turn order") if map_.fight else _("Tokens"))
-        self.setMaximumHeight(max(1, len(rows)) * ROW + 4)
+        self.setMaximumHeight(max(1, len(rows[: self.most_rows])) * ROW + 4)
         self._follow()
         if self.edited_slot_id is not None and self.edited_slot_id not in self._slot_ids():
             self._stop_editing()
@@ -431,11 +433,15 @@ class OrderList(PlainListView):
         self.viewport().update()
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
-        """Closes the field on Esc, and when it loses the keyboard."""
+        """Closes the field on Esc, and when it loses the keyboard. A click elsewhere keeps what was typed."""
         if not isinstance(watched, QLineEdit):
             return super().eventFilter(watched, event)
         is_key_press = event.type() == QEvent.Type.KeyPress
         escaped = is_key_press and isinstance(event, QKeyEvent) and event.key() == Qt.Key.Key_Escape
-        if self.edited_slot_id is not None and (escaped or event.type() == QEvent.Type.FocusOut):
+        slot_id, is_left = self.edited_slot_id, event.type() == QEvent.Type.FocusOut
+        if slot_id is not None and (escaped or is_left):
+            is_typed = self.editor.isModified() and bool(self.editor.text())
             self._stop_editing()
+            if is_left and is_typed and self.isActiveWindow():
+                self._submit_initiative(slot_id, self.editor.text())
         return escaped

@@ -1,17 +1,18 @@
-"""Lays out Play mode's two columns: the selected creature, and the fight with its order and its log."""
+"""Lays out Play mode's panel: the order, the selected creature and the log, in one column or in two."""
 
 from functools import partial
 
 from PySide6.QtCore import QSize, Qt
-from PySide6.QtGui import QKeyEvent, QShowEvent
+from PySide6.QtGui import QKeyEvent, QResizeEvent, QShowEvent
 from PySide6.QtWidgets import QBoxLayout, QFrame, QLineEdit, QSizePolicy, QStackedWidget, QWidget
 
 from masume.core.game.dice_actions import RollDice
-from masume.core.game.turn_actions import EndFight
+from masume.core.game.turn_actions import EndFight, is_preparing
 from masume.core.i18n import N_, _
 from masume.core.model.map import in_order
 from masume.core.play.endings import beaten_side
 from masume.core.play.engine import engine_of
+from masume.core.play.order import hidden_groups
 from masume.core.rules.dice import parse_faces
 from masume.gui.encounters.rewards_banner import RewardsBanner
 from masume.gui.lazy_widget import LazyWidget
@@ -49,7 +50,11 @@ class EndOfFightBanner(QFrame):
         self.setProperty("role", "banner")
         self.text = label(wrap=True)
         end = button(_("End fight"), controller.submitter(EndFight()), "primary", small=True)
-        layout = column(self.text, end, spacing=4)
+        fill = partial(fight.fill_ambush_menu, controller)
+        self._ambush = button(
+            _("Reveal a hidden group…"), lambda: open_beneath(self._ambush, fill), small=True
+        )
+        layout = column(self.text, self._ambush, end, spacing=4)
         self.setLayout(layout)
         layout.setContentsMargins(12, 5, 10, 5)
 
@@ -60,6 +65,7 @@ class EndOfFightBanner(QFrame):
         self.setVisible(side is not None)
         if side is None:
             return
+        self._ambush.setVisible(side == "enemy" and bool(hidden_groups(referee.map)))
         lines = [_("No enemy is left.") if side == "enemy" else _("The party is down.")]
         engine = engine_of(referee.rules)
         if dying := [each.label for each in in_order(referee.map.tokens) if engine.is_dying(referee, each)]:
@@ -68,10 +74,17 @@ class EndOfFightBanner(QFrame):
 
 
 _FIGHT_COLUMN_WIDTH = 232
-PLAY_PANEL_WIDTH = STAT_BLOCK_WIDTH + 1 + _FIGHT_COLUMN_WIDTH
+_TWO_COLUMNS_WIDTH = STAT_BLOCK_WIDTH + 1 + _FIGHT_COLUMN_WIDTH
+_LEAST_MAP_WIDTH = 600
+"""The panel keeps to one column rather than leave the map fewer pixels than this."""
 _BESIDE_THE_HEADING = 50
 """The margins and the menu's button take this many pixels."""
-_LEAST_LOG_HEIGHT = 116
+_LEAST_LOG_HEIGHT, _LEAST_SHARED_LOG_HEIGHT = 116, 60
+_ROWS_OVER_A_STAT_BLOCK = 5
+_CREATURE_STRETCH = 6
+_BRIEF_HEIGHT = 76
+"""A hint needs this many pixels, and so does the card of several tokens."""
+_ANY_SIZE = 16_777_215
 
 
 def _typed_dice(text: str) -> RollDice:
@@ -85,7 +98,7 @@ def _typed_dice(text: str) -> RollDice:
 class PlayPanel(QWidget):
     """This is the panel beside the map in Play mode.
 
-    While a tool with options is in hand, they take the place of the stat block.
+    While the turns go round, the stat block has a column of its own. A tool's options take its place.
     """
 
     def __init__(
@@ -108,13 +121,16 @@ class PlayPanel(QWidget):
         self.rewards = RewardsBanner(controller.workspace)
         self.dice = configured(QLineEdit(placeholderText="1d20"), accessibleName=_("Dice"))
         self.dice.returnPressed.connect(self._roll)
-        divider = configured(QFrame(), role="rule")
-        divider.setFixedWidth(1)
+        self._divider = configured(QFrame(), role="rule", visible=False)
+        self._divider.setFixedWidth(1)
         self.aim_bar = AimBar(controller, aiming, STAT_BLOCK_WIDTH)
-        creature = column(self._pages, self.aim_bar, spacing=0)
+        self._creature, self._over_log = QWidget(), separator()
+        self._creature.setLayout(creature := column(self._pages, self.aim_bar, spacing=0))
         creature.setStretch(0, 1)
-        self.setLayout(layout := row(creature, divider, self._fight_column(), spacing=0))
-        layout.setStretch(0, 1)
+        self._has_two_columns = False
+        self._fight = self._fight_column()
+        self._columns = row(self._divider, self._fight, spacing=0)
+        self.setLayout(self._columns)
         # Many changes come from this panel's own buttons, which must outlive their click.
         self._soon = DeferredCall(self, self._refresh)
         workspace = controller.workspace
@@ -142,17 +158,50 @@ class PlayPanel(QWidget):
         top.setStretch(0, 1)
         bottom = row(self.dice, button(_("Roll"), self._roll, small=True))
         bottom.setContentsMargins(8, 3, 8, 6)
-        self.log.setMinimumHeight(_LEAST_LOG_HEIGHT)
         self.log.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Ignored)
-        layout = column(
-            top, self.order, self.offers, self.ending, self.rewards, separator(), self.log, bottom, spacing=0
-        )
-        layout.setStretchFactor(self.order, 1000)
-        layout.setStretchFactor(self.log, 1)
+        above = top, self.order, self.offers, self.ending, self.rewards, separator()
+        self._stack = column(*above, self._creature, self._over_log, self.log, bottom, spacing=0)
+        self._stack.setStretchFactor(self.order, 1000)
+        self._stack.setStretchFactor(self._creature, _CREATURE_STRETCH)
+        self._stack.setStretchFactor(self.log, 1)
         made = QWidget()
-        made.setLayout(layout)
-        made.setFixedWidth(_FIGHT_COLUMN_WIDTH)
+        made.setLayout(self._stack)
         return made
+
+    def least_width(self, room: int) -> int:
+        """Returns the width that the panel needs, of the `room` that it shares with the map."""
+        state = self._controller.map.fight
+        has_room = room - _TWO_COLUMNS_WIDTH >= _LEAST_MAP_WIDTH
+        return _TWO_COLUMNS_WIDTH if state and state.round and has_room else STAT_BLOCK_WIDTH
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        two_columns = self.width() >= _TWO_COLUMNS_WIDTH
+        if two_columns == self._has_two_columns:
+            return
+        self._has_two_columns = two_columns
+        if two_columns:
+            self._columns.insertWidget(0, self._creature, 1)
+        else:
+            self._stack.insertWidget(self._stack.indexOf(self._over_log), self._creature, _CREATURE_STRETCH)
+        self._creature.show()
+        self._divider.setVisible(two_columns)
+        self._fight.setMinimumWidth(_FIGHT_COLUMN_WIDTH if two_columns else 0)
+        self._fight.setMaximumWidth(_FIGHT_COLUMN_WIDTH if two_columns else _ANY_SIZE)
+        self._refresh()
+
+    def _share_height(self) -> None:
+        """In one column a tool's options take all the height, a stat block most, and the rest little."""
+        page, is_shared = self._pages.currentWidget(), not self._has_two_columns
+        is_options = is_shared and page in self._tool_pages.values()
+        is_stat_block = is_shared and page is self._token_card and self._controller.chosen is not None
+        self.order.most_rows = _ROWS_OVER_A_STAT_BLOCK if is_stat_block else None
+        self.order.setVisible(not is_options)
+        self.log.setVisible(not is_options)
+        self.log.setMinimumHeight(_LEAST_SHARED_LOG_HEIGHT if is_shared else _LEAST_LOG_HEIGHT)
+        self._over_log.setVisible(is_shared)
+        is_brief = is_shared and not (is_options or is_stat_block)
+        self._creature.setMinimumHeight(_BRIEF_HEIGHT if is_brief else 0)
+        self._creature.setMaximumHeight(_BRIEF_HEIGHT if is_brief else _ANY_SIZE)
 
     @property
     def token(self) -> TokenCard:
@@ -170,6 +219,8 @@ class PlayPanel(QWidget):
         fight.next_step(self._controller)
 
     def _ask_initiative(self) -> None:
+        if self.order.isHidden():
+            self._controller.workspace.use_tool("select")
         self._refresh()
         self.order.ask_initiatives()
 
@@ -186,6 +237,7 @@ class PlayPanel(QWidget):
         controller = self._controller
         usual = self._token_card if controller.workspace.selected else self._hint
         self._pages.setCurrentWidget(self._tool_pages.get(getattr(controller.canvas.tool, "name", ""), usual))
+        self._share_height()
 
     def _refresh(self) -> None:
         controller = self._controller
@@ -205,9 +257,8 @@ class PlayPanel(QWidget):
         """Puts the button beneath the round, where a rule set's words are too long to share a line."""
         needed = self.round.sizeHint().width() + self.next.sizeHint().width() + _BESIDE_THE_HEADING
         direction = QBoxLayout.Direction
-        self._top.setDirection(
-            direction.LeftToRight if needed <= _FIGHT_COLUMN_WIDTH else direction.TopToBottom
-        )
+        room = _FIGHT_COLUMN_WIDTH if self._has_two_columns else STAT_BLOCK_WIDTH
+        self._top.setDirection(direction.LeftToRight if needed <= room else direction.TopToBottom)
 
     def _round_text(self) -> str:
         state = self._controller.map.fight
@@ -225,8 +276,10 @@ class PlayPanel(QWidget):
         map_ = self._controller.map
         if not map_.tokens:
             return _("Press T, or take the Token tool, to place tokens.")
-        if map_.fight and not map_.fight.round:
+        if is_preparing(map_) and not engine_of(self._controller.rules).rolls_initiative:
             return _("Click a number to change it, or drag a row. Then press Begin.")
+        if is_preparing(map_):
+            return _("Type each initiative, or drag a row. Begin rolls any that are blank.")
         return _("Select a token to see its stat block, and where it can go.")
 
     def _suggest_dice(self) -> None:

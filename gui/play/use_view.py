@@ -234,10 +234,9 @@ class UseView(QWidget):
             return row(
                 label(_("Type the figure that is called out, and press Enter."), "secondary", wrap=True)
             )
-        text = _("Or type a total, or dice as {example}.").format(
-            example="d14" if _has_one_die(card) else "3 5"
-        )
-        hint = label(text, "secondary", wrap=True)
+        hint = label(_("Or type the total that was rolled."), "secondary", wrap=True)
+        text = _("To give the dice themselves, type them like this: {example}")
+        hint.setToolTip(text.format(example="d14" if _has_one_die(card) else "3 5"))
         line = row(step_button(_("Roll"), lambda: controller.submit(RollUse(question=self._id))), hint)
         line.setStretch(1, 1)
         return line

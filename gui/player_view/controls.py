@@ -30,6 +30,8 @@ from masume.gui.player_view.wording import BLACKOUT_KEY, FREEZE_KEY, SHOW_KEY
 from masume.gui.render.tokens import token_under
 from masume.gui.tool import Pointer
 
+_ROOM_FOR_A_FIGHT = 800
+
 
 class BoardControls(QObject):
     """This object carries out the GM's commands to the board. It builds its dock and card on first use."""
@@ -47,8 +49,7 @@ class BoardControls(QObject):
         self._invite = invite
         _Hotkeys(self, {BLACKOUT_KEY: self.flip_blackout, FREEZE_KEY: self.flip_freeze})
         board.changed.connect(board.canvas.update)
-        # The preview is how the GM learns what lifting the blackout will show.
-        board.restored.connect(lambda: self._show_panel(board.preferences.options.panel))
+        board.restored.connect(self._restore_panel)
         board.scene.changed.connect(self._show_outline)
         board.scene.partly_changed.connect(self._show_pings)
         board.workspace.changed.connect(self._warn_of_unseen_fight)
@@ -77,10 +78,15 @@ class BoardControls(QObject):
             text = _("The players' board is still on “{map}”. {key} shows them this fight.")
             self._workspace.notify(text.format(map=board.tab.title, key=SHOW_KEY))
 
+    def _restore_panel(self) -> None:
+        """Shows the preview of what lifting the blackout will show, unless a fight needs the room."""
+        fight = self._workspace.map.fight
+        self._show_panel(self._board.preferences.options.panel and not (fight and fight.round))
+
     def _make_room_for_fight(self, patch: Patch) -> None:
-        """Puts the controls away as the turns go round, if they leave the map under half of the window."""
+        """Puts the controls away as the turns go round, if they leave the map too little room."""
         fight, board = self._workspace.map.fight, self._board
-        is_cramped = self.panel_shown and board.canvas.width() < board.gms_window.width() / 2
+        is_cramped = self.panel_shown and board.canvas.width() < _ROOM_FOR_A_FIGHT
         if is_cramped and not self._made_room and patch.touches("fight") and fight and fight.round:
             self._made_room = True
             self._show_panel(False)

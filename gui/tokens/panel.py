@@ -32,6 +32,15 @@ from masume.gui.workspace import Workspace
 _LONGEST_NAMES = 80
 
 
+def _begins_words(typed: str, name: str) -> bool:
+    """Says whether each typed word begins one of the name, so that Aria is not taken for a barbarian."""
+    words = slug(name).split("-")
+    is_spaced = typed.isascii() and name.isascii()
+    return not is_spaced or all(
+        any(word.startswith(each) for word in words) for each in slug(typed).split("-")
+    )
+
+
 class TokenPanel(QWidget):
     """This panel describes the token that the next click places, above the library."""
 
@@ -106,6 +115,13 @@ class TokenPanel(QWidget):
             self.name.setFocus()
             self.name.selectAll()
 
+    def await_next_name(self) -> None:
+        """Takes the keyboard back after a hero is placed, since the next one has another name."""
+        # This empties the field's own history, so that Undo takes back the hero.
+        self.name.setText(self.name.text())
+        self.name.setFocus()
+        self.name.selectAll()
+
     def with_choices(self, name: str, basis: Token | None = None) -> Token:
         """Returns a token with the panel's side, size and hiding. Unnamed, it is called after its side."""
         return replace(
@@ -151,7 +167,8 @@ class TokenPanel(QWidget):
         """Returns the creature of the library that best matches the name of a blank token."""
         if self._entry or not self.name.text().strip() or self.name.text() != self.search.text():
             return None
-        return next((row.entry for row in self.entries.found.rows if isinstance(row.entry, Token)), None)
+        rows = (row for row in self.entries.found.rows if _begins_words(self.name.text(), row.name))
+        return next((row.entry for row in rows if isinstance(row.entry, Token)), None)
 
     def _take_match(self) -> None:
         if match := self._match:
@@ -204,7 +221,12 @@ class TokenPanel(QWidget):
 
     def _creature_row(self, entry: Token) -> SearchRow:
         library = self.library_store.library
-        aside = kind_and_challenge(entry) or stats_summary(entry, self._workspace.referee.rules)
+        summary = stats_summary(entry, self._workspace.referee.rules)
+        aside = (
+            (summary or _("A sheet to fill in"))
+            if entry.side == "party"
+            else kind_and_challenge(entry) or summary
+        )
         face = Face(entry.side, entry.label, entry.icon, portrait_of(entry, library.pictures))
         return SearchRow(entry, entry.label, aside, Searchable.of(library.names_of(entry), aside), face)
 

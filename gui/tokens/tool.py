@@ -109,6 +109,8 @@ class TokenTool(Tool):
         if placed:
             workspace.select(placed.new_token_ids)
             workspace.view(replace(workspace.viewing, hidden=workspace.viewing.hidden - {"tokens"}))
+            if template.side == "party":
+                self.panel.content.await_next_name()
 
     def fill_menu(self, menu: QMenu, pointer: Pointer) -> None:
         workspace = self.workspace

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from PySide6.QtCore import QByteArray, QFileInfo, QPointF, QSize, Qt, QTimer
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDragMoveEvent, QDropEvent, QShowEvent
-from PySide6.QtWidgets import QDockWidget, QMainWindow, QMenu, QStackedWidget, QWidget
+from PySide6.QtWidgets import QDockWidget, QMainWindow, QMenu, QMenuBar, QSizePolicy, QStackedWidget, QWidget
 
 from masume.core.campaign.folder import campaign_folder_of
 from masume.core.formats.opening import PICTURE_SUFFIXES
@@ -42,7 +42,7 @@ from masume.gui.sight import sight_extension
 from masume.gui.table.invite_controls import InviteControls
 from masume.gui.tokens.creature_import import import_dialog
 from masume.gui.tool import Tool
-from masume.gui.widgets import column, configured, literal
+from masume.gui.widgets import column, configured, literal, row
 from masume.gui.window import action_table
 from masume.gui.window.menus import CommandPalette, build_menus
 from masume.gui.window.open_save import MapFiles
@@ -96,11 +96,14 @@ class MainWindow(QMainWindow):
         self._last_tool = {name: mode.tools[0] for name, mode in self.modes.items()}
         self._soon = DeferredCall(self, self._refresh)
         self._map_shown: Map | None = None
+        self._panel_width = 0
+        self._fit_panel_soon = DeferredCall(self, self._fit_panel)
         self.commands = MenuActions(self, list(self._all_actions()), self._refresh)
-        self._add_recent_menu(build_menus(self.menuBar(), self.commands)["file"])
+        self.menu_bar = QMenuBar()
+        self._add_recent_menu(build_menus(self.menu_bar, self.commands)["file"])
         self.toolbar = Toolbar(self.commands, list(self.modes.values()))
         self.addToolBar(self.toolbar)
-        self.floor_strip = FloorStrip(workspace, self.commands)
+        self.floor_strip = FloorStrip(workspace, self.commands, self.canvas)
         self.status = StatusBar(workspace)
         self.setStatusBar(self.status)
         self.tabs = TabStrip(workspace, self.files)
@@ -130,15 +133,18 @@ class MainWindow(QMainWindow):
         workspace.tool_wanted.connect(self._use_by_name)
         self.canvas.pointed.connect(self.status.point_at)
         self.canvas.camera_changed.connect(lambda: self.status.show_zoom(self.canvas.camera.scale))
+        self.canvas.camera_changed.connect(self._fit_panel_soon.ask)
         self._use(self.mode, self._last_tool[self.mode.name])
 
     def _lay_out(self) -> None:
         # Qt styles a whole subtree again whenever it gets a new parent, so the containers go in first.
-        centre = QWidget()
+        top, centre, side = configured(QWidget(), objectName="tabs"), QWidget(), QWidget()
+        self.setMenuWidget(top)
+        self.menu_bar.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Fixed)
+        top.setLayout(row(self.menu_bar, self.tabs, None, spacing=12))
         self.setCentralWidget(centre)
         self._pages = QStackedWidget()
-        strips = self.tabs, self.alerts, self.differing, self.tour, self.floor_strip
-        centre.setLayout(column(*strips, self._pages, spacing=0))
+        centre.setLayout(column(self.alerts, self.differing, self._pages, spacing=0))
         # While Home is hidden, its own least width must not keep the docks from narrowing the map.
         self.home_page.setMinimumWidth(1)
         self._pages.addWidget(self.home_page)
@@ -148,13 +154,13 @@ class MainWindow(QMainWindow):
         self.dock.setObjectName("side")
         self.dock.setTitleBarWidget(QWidget())
         self.addDockWidget(Qt.DockWidgetArea.RightDockWidgetArea, self.dock)
-        self._panels = configured(QStackedWidget(), objectName="panel")
-        self._panels.setMinimumSize(self.mode.panel_width, 360)
-        self.dock.setWidget(self._panels)
+        self.dock.setWidget(configured(side, objectName="panel", minimumHeight=360))
+        self._panels = QStackedWidget()
+        self._panels.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
+        side.setLayout(column(self.tour, self._panels, spacing=0))
         for mode in self.modes.values():
             self._panels.addWidget(mode.panel)
         self.resize((self.screen().availableSize() - QSize(16, 48)).boundedTo(QSize(1600, 950)))
-        self.resizeDocks([self.dock], [self.mode.panel_width], Qt.Orientation.Horizontal)
         settings = self.workspace.settings
         self.restoreGeometry(QByteArray.fromBase64(settings.geometry.encode("ascii", "ignore")))
         self.restoreState(QByteArray.fromBase64(settings.layout.encode("ascii", "ignore")))
@@ -253,9 +259,6 @@ class MainWindow(QMainWindow):
         self._use(mode, self._last_tool[mode.name])
 
     def _use(self, mode: WindowMode, tool: Tool) -> None:
-        if mode is not self.mode:
-            self._panels.setMinimumWidth(mode.panel_width)
-            self.resizeDocks([self.dock], [mode.panel_width], Qt.Orientation.Horizontal)
         self.mode, self._last_tool[mode.name] = mode, tool
         self._panels.setCurrentWidget(mode.panel)
         self.tour.follow_mode(mode.name == "play")
@@ -264,6 +267,16 @@ class MainWindow(QMainWindow):
         self.canvas.renderer.lay_over(mode.shading)
         self.canvas.use(tool)
         self._refresh()
+
+    def _fit_panel(self) -> None:
+        """Gives the panel the width that it needs whenever that changes. In between, the GM may widen it."""
+        if not self.dock.isVisible():
+            return
+        width = self.mode.panel_width(self._pages.width() + self.dock.width())
+        if width != self._panel_width:
+            self._panel_width = width
+            self.dock.setMinimumWidth(width)
+            self.resizeDocks([self.dock], [width], Qt.Orientation.Horizontal)
 
     def _show_autosave_trouble(self, cause: str) -> None:
         if cause:
@@ -309,9 +322,10 @@ class MainWindow(QMainWindow):
         self.commands["redo"].setText(literal(_("Redo: {step}").format(step=redo)) if redo else _("Redo"))
         self._pages.setCurrentWidget(self.canvas if workspace.has_map else self.home_page)
         self.dock.setVisible(workspace.has_map)
+        self._fit_panel()
         self.toolbar.setVisible(workspace.has_map)
         self.toolbar.show_phones(self.phones.status)
-        self.toolbar.refresh()
+        self.toolbar.refresh(self.board.is_open)
         self.tabs.refresh(self.board.tab)
         self.status.refresh()
         self.floor_strip.refresh()
@@ -321,6 +335,7 @@ class MainWindow(QMainWindow):
     def showEvent(self, event: QShowEvent) -> None:
         """Lays the tab bar out again, since one that gained its tabs while hidden does not do so."""
         self.tabs.bar.updateGeometry()
+        self._fit_panel()
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         data = event.mimeData()

@@ -13,6 +13,7 @@ from masume.gui.render import marks
 from masume.gui.widgets import configured, row, tip
 
 _WITH_TEXT, _ICON_ONLY = Qt.ToolButtonStyle.ToolButtonTextBesideIcon, Qt.ToolButtonStyle.ToolButtonIconOnly
+_TEXT_ONLY = Qt.ToolButtonStyle.ToolButtonTextOnly
 _GAP, _MARGINS = 3, 20
 
 
@@ -33,7 +34,7 @@ class _GroupAction(QAction):
 
 
 class Toolbar(QToolBar):
-    """The toolbar names what it has room for: first a switch that is on, then the board, then the tools."""
+    """The toolbar shows the board's switches only while there is a board. When cramped, it drops icons."""
 
     def __init__(self, actions: MenuActions, modes: Sequence[WindowMode]) -> None:
         super().__init__(_("Tools"), movable=False, iconSize=QSize(18, 18))
@@ -55,23 +56,25 @@ class Toolbar(QToolBar):
         gap.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Preferred)
         self.addWidget(gap)
         self._add("notes")
-        self._add("commands")
         self._add("fit")
         self._phones = QAction(theme.icon("mdi6.cellphone", "good"), "", self, visible=False)
         self._phones.setToolTip(actions["invite"].toolTip())
         self._phones.triggered.connect(actions["invite"].trigger)
         self._button_for(self._phones).setToolButtonStyle(_WITH_TEXT)
-        self._board = configured(self._add("player-view"), role="outlined")
         self._fitted: object = None
         self._switches = [
-            self._warning_switch("blackout", marks.DANGER),
             self._warning_switch("freeze", marks.RANGE),
+            self._warning_switch("blackout", marks.DANGER),
         ]
-        self._add("board-panel")
+        self._controls = self._own_button("board-panel")
+        holder = QWidget()
+        holder.setLayout(row(self._controls, *self._switches, spacing=2))
+        self._board_switches = self.addWidget(holder)
+        configured(self._add("player-view"), role="outlined").setToolButtonStyle(_WITH_TEXT)
 
     def _warning_switch(self, name: str, colour: QColor) -> QToolButton:
-        """Adds a switch that the GM must not forget. While it is on it is filled with colour, and named."""
-        made, action = self._add(name), self._actions[name]
+        """Makes a switch that the GM must not forget. While it is on it is filled with colour, and named."""
+        made, action = self._own_button(name), self._actions[name]
         action.setAutoRepeat(False)
         action.setIcon(
             theme.icon(next(a.icon for a in self._actions.table if a.name == name), checked="on_accent")
@@ -82,10 +85,14 @@ class Toolbar(QToolBar):
         return made
 
     def _mode_button(self, mode: WindowMode) -> QToolButton:
-        made = QToolButton(toolButtonStyle=_WITH_TEXT)
-        made.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self._actions[mode.name].setIcon(theme.icon(mode.icon, checked="on_accent"))
-        made.setDefaultAction(self._actions[mode.name])
+        return configured(self._own_button(mode.name), toolButtonStyle=_WITH_TEXT)
+
+    def _own_button(self, name: str) -> QToolButton:
+        """Returns a button for an action, which the toolbar does not lay out or hide by itself."""
+        made = QToolButton()
+        made.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        made.setDefaultAction(self._actions[name])
         return made
 
     def _add(self, name: str) -> QToolButton:
@@ -102,26 +109,28 @@ class Toolbar(QToolBar):
         self._phones.setText(status)
         self._phones.setVisible(bool(status))
 
-    def refresh(self) -> None:
+    def refresh(self, has_board: bool) -> None:
         for action in self._groups:
             action.refresh()
+        is_in_use = any(each.isChecked() for each in (self._controls, *self._switches))
+        self._board_switches.setVisible(has_board or is_in_use)
+        self._fit()
+
+    def _fit(self) -> None:
         shown = [tool for tool in self._tools if tool.defaultAction().isVisible()]
         lit = [switch_button for switch_button in self._switches if switch_button.isChecked()]
-        if (state := (shown, lit, self._phones.text(), self.width())) == self._fitted:
+        widgets = [self.widgetForAction(action) for action in self.actions() if action.isVisible()]
+        if (state := (widgets, lit, self._phones.text(), self.width())) == self._fitted:
             return
         self._fitted = state
-        for each in (*shown, self._board, *self._switches):
-            each.setToolButtonStyle(_ICON_ONLY)
-        widgets = [self.widgetForAction(action) for action in self.actions() if action.isVisible()]
-        # The first tools, such as Select, are the easiest to know by their icons.
-        for group in (lit, [self._board], *([tool] for tool in reversed(shown))):
-            for each in group:
-                each.setToolButtonStyle(_WITH_TEXT)
-            if sum(max(0, widget.sizeHint().width()) + _GAP for widget in widgets) + _MARGINS > self.width():
-                for each in group:
-                    each.setToolButtonStyle(_ICON_ONLY)
+        for each in self._switches:
+            each.setToolButtonStyle(_WITH_TEXT if each in lit else _ICON_ONLY)
+        for style in (_WITH_TEXT, _TEXT_ONLY, _ICON_ONLY):
+            for each in shown:
+                each.setToolButtonStyle(style)
+            if sum(max(0, widget.sizeHint().width()) + _GAP for widget in widgets) + _MARGINS <= self.width():
                 break
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)
-        self.refresh()
+        self._fit()

@@ -1,4 +1,4 @@
-"""Leads a new GM through a move, an attack and the players' board, with a few hints above the map."""
+"""Leads a new GM through a move, an attack and the players' board, with a few hints beside the map."""
 
 from typing import NamedTuple
 
@@ -8,7 +8,7 @@ from masume.core.editing.patch import Items, Patch
 from masume.core.i18n import N_, _
 from masume.core.model.message import LogEntry
 from masume.gui.player_view.controller import BoardController
-from masume.gui.widgets import button, configured, icon_button, label, row
+from masume.gui.widgets import button, column, configured, icon_button, label, row
 from masume.gui.workspace import Tab, Workspace
 
 
@@ -22,7 +22,7 @@ class Hint(NamedTuple):
 
 HINTS = (
     Hint(
-        N_("Drag one of the party, the round blue tokens. The outline is how far it can go."),
+        N_("Drag one of the party, the tokens with a blue ring. The outline is how far it can go."),
         ("move.moves", "move.placed"),
     ),
     Hint(
@@ -30,7 +30,7 @@ HINTS = (
         ("attack.", "check.rolls"),
     ),
     Hint(
-        N_("Start fight, on the right, puts everyone in order. The same button then ends each turn."),
+        N_("Start fight puts everyone in order. The same button then ends each turn."),
         ("fight.round",),
     ),
     Hint(N_("Player view, or F5, opens the players' board. It shows nothing that they may not know.")),
@@ -52,8 +52,7 @@ class Tour(QWidget):
         self._next = button("", lambda: self._go((self.step or 0) + 1), small=True)
         strip = configured(QFrame(), role="card", objectName="hint")
         dismiss = icon_button("mdi6.close", _("Dismiss the hints"), lambda: self._go(len(HINTS)))
-        strip.setLayout(layout := row(self._count, self.text, self._next, dismiss, margin=6, spacing=8))
-        layout.setStretch(1, 1)
+        strip.setLayout(column(self.text, row(self._count, None, self._next, dismiss), margin=8, spacing=2))
         self.setLayout(row(strip, margin=4))
         self.hide()
         workspace.changed.connect(self._follow)

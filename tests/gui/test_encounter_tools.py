@@ -163,3 +163,24 @@ def test_typed_levels_last_on_a_map_that_lists_the_same_party_in_another_order(g
     ann, bo = PARTY
     builder(gm, Map.blank(6, 6).put(replace(bo, id="a"), replace(ann, id="b")))
     assert levels.text() == "1, 2, 3"
+
+
+def test_a_creature_picked_after_a_group_was_placed_begins_another_encounter(gm):
+    panel = builder(gm)
+    QTest.keyClicks(panel.entries.field, "goblin\r\r")
+    QTest.keyClicks(panel.group, "Patrol")
+    gm.drag(mid(2, 4), mid(7, 4))
+    gm.keys("Shift+T")
+    assert len(panel.sheets()) == 2
+    gm.type("ogre\r")
+    assert [(each.name, each.group) for each in panel.sheets()] == [("Ogre", "")]
+
+
+def test_heroes_are_named_and_placed_one_after_another_and_undo_takes_one_back(gm):
+    gm.open(Map.blank(10, 8)).keys("T")
+    gm.set_field("Side", "Party")
+    for column, name in enumerate(("Aria\r", "Borin", "Cass")):
+        gm.type(name)
+        gm.click(mid(column, 0))
+    gm.keys("Ctrl+Z")
+    assert sorted(each.label for each in gm.map.tokens.values()) == ["Aria", "Borin"]

@@ -3,7 +3,7 @@ from dataclasses import replace
 
 import pytest
 from PySide6.QtPrintSupport import QPrintDialog
-from PySide6.QtWidgets import QApplication, QMessageBox
+from PySide6.QtWidgets import QApplication
 
 from masume.core.formats.exporters.options import FORMATS
 from masume.core.model.map import Map
@@ -35,12 +35,11 @@ def test_a_picture_is_exported_with_its_account_and_the_choices_are_kept(gm, mon
     gm.open(vault()).keys("Ctrl+E")
     gm.answer_file_dialogs(monkeypatch, tmp_path / "map.webp")
     assert "160 × " in settled(gm, "webp", pixels=20, legend=True).preview.summary.text()
+    assert "without their text" in gm.dialog().losses.text()
     gm.accept()
     width, height = decoded((tmp_path / "map.webp").read_bytes()).size
     assert width == 160 and height > 80
-    told = gm.dialog()
-    assert isinstance(told, QMessageBox) and "map.webp" in told.text() and "without their text" in told.text()
-    told.close()
+    assert "map.webp" in gm.window.notice.text.text() and not QApplication.activeModalWidget()
     gm.workspace.settings.export = Settings.load().export
     gm.keys("Ctrl+E")
     export = gm.dialog().choices.export
@@ -126,3 +125,12 @@ def test_print_shows_each_page_and_can_go_to_a_file(gm, monkeypatch, tmp_path):
     assert settled(gm).preview.image_view.image != assembly and preview.pages.currentText() == "Page 2 of 4"
     gm.accept()
     assert (tmp_path / "printed.pdf").read_bytes().count(b"/Type /Page\n") == 4
+
+
+def test_a_handout_is_the_bare_map_on_one_sheet_and_the_gms_copy_has_everything(gm):
+    gm.open(vault()).keys("Ctrl+P")
+    dialog = settled(gm, for_players=True)
+    assert not dialog.choices.export.tokens and dialog.preview.pages.count() <= 1
+    choose(dialog.choices.fields["for_players"], False)
+    assert dialog.choices.export.tokens and dialog.choices.export.legend
+    dialog.reject()

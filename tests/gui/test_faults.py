@@ -120,7 +120,7 @@ def begin():
         print("ready", flush=True)
     else:
         QTimer.singleShot(0, lambda: print("ready", flush=True))
-        window.menuBar().actions()[0].menu().exec()
+        window.menu_bar.actions()[0].menu().exec()
 
 # A test run in the background starts with these ignored.
 for number in (signal.SIGHUP, signal.SIGINT):

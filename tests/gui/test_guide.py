@@ -57,7 +57,7 @@ def test_every_bold_word_is_a_label_and_every_menu_path_and_key_is_real(gm, lang
     assert len(paths) > 20 and bold - paths - labels == set()
     for rules in ("dnd5e", "arianrhod"):
         gm.open(replace(Map.blank(4, 4), rules=rules))
-        paths -= set(menu_paths(gm.window.menuBar().actions()))
+        paths -= set(menu_paths(gm.window.menu_bar.actions()))
     assert paths == set()
 
     commands = gm.window.commands

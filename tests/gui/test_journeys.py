@@ -206,6 +206,15 @@ def test_stairs_are_linked_both_ways_and_offer_the_journey(gm, both):
     assert (on(*both), offer.isVisible()) == (["bc", "a"], False)
     menu(gm, (2, 2), "Send the party to “Hall”")
     assert len(hall.document.map.tokens) == 3
+
+
+def test_enter_sends_the_party_through_the_stairs_that_are_offered(gm, both):
+    menu(gm, (5, 3), "Link to")
+    pick(gm, (1, 1))
+    gm.accept()
+    gm.drag(mid(2, 2), mid(4, 2))
+    gm.keys("Return")
+    assert on(*both) == ["", "abc"]
     menu(gm, (5, 3), "Unlink")
     assert not any(f.link for tab in both for f in tab.document.map.features.values())
 

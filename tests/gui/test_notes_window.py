@@ -126,7 +126,8 @@ def test_a_click_on_a_place_opens_its_part_of_the_key_beside_the_map(gm, folder)
     gm.click((9.4, 2.5))
     panel = gm.window.notes.map_panel
     assert (panel.page.name.text(), panel.page.view.toPlainText()) == ("The long cellar", "Rats.")
-    assert gm.window.width() == 1280
+    gm.qtbot.wait(1)
+    assert gm.window.width() == 1280 and gm.canvas.width() > 640
     assert (
         gm.window.notes.dock.geometry().right() < gm.canvas.mapTo(gm.window, gm.canvas.rect().topLeft()).x()
     )

@@ -8,6 +8,7 @@ from PySide6.QtCore import QLineF, QPoint, QPointF, QRectF
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QLabel, QLineEdit
 
+from masume.core.editing.drawing.features import new_prop
 from masume.core.formats.opening import open_map
 from masume.core.model.abilities import Ability
 from masume.core.model.grid import Rect
@@ -804,3 +805,30 @@ def test_a_monster_leads_with_its_multiattack_where_that_can_reach(gm, monster, 
     map_ = scene(fighter("a", 1, 4), fighter("b", x, 4, "enemy"), fight=under_way("b", "a"))
     gm.open(map_.put(attacker)).hover(mid(1, 4))
     assert card(gm).explained.name == first
+
+
+def test_begin_keeps_an_initiative_that_is_typed_and_rolls_one_that_is_blank(gm):
+    gm.open(scene(token("a", 0, 0), token("b", 1, 0), fighter("c", 3, 0, "enemy")))
+    gm.push("Start fight")
+    gm.type("31")
+    gm.push("Begin")
+    initiatives = {slot.tokens[0]: slot.initiative for slot in gm.map.fight.order}
+    assert gm.map.fight.round == 1 and initiatives["a"] == 31 and 1 <= initiatives["b"] <= 20
+
+
+def test_a_fight_whose_enemies_all_lie_in_ambush_offers_to_reveal_them(gm):
+    hidden = fighter("b", 3, 0, "enemy", hidden=True, group="Bones")
+    gm.open(scene(fighter("a", 0, 0), hidden, fight=under_way("a")))
+    gm.push("Reveal a hidden group…", panel(gm))
+    gm.choose("Reveal the group “Bones”")
+    assert gm.map.fight.slot_of("b") and not panel(gm).ending.isVisible()
+
+
+def test_cover_goes_by_the_name_of_the_prop_that_gives_it(gm):
+    barrel = replace(new_prop("barrel", mid(3, 0)), id="f1")
+    gm.open(scene(fighter("a", 0, 0), fighter("b", 6, 0, "enemy"), fight=under_way("a", "b")).put(barrel))
+    gm.workspace.select(["a"])
+    gm.hover(mid(6, 0))
+    gm.qtbot.waitUntil(lambda: "Barrel at D1 lies between" in card(gm).reasons.text())
+    gm.keys("Return")
+    assert any("Barrel at D1 lies between" in Narrator(gm.map).recount(each) for each in gm.map.log.values())

@@ -36,7 +36,7 @@ def test_the_palette_and_the_menu_follow_the_maps_rules(gm):
     gm.workspace.submit(UsePreset(preset="by-the-book"))
     assert "−3" not in page.meaning.text() + gm.find_button("Small hard").toolTip()
 
-    players = next(item.menu() for item in gm.window.menuBar().actions() if item.text() == "&Players")
+    players = next(item.menu() for item in gm.window.menu_bar.actions() if item.text() == "&Players")
     for rules, title in (("kijin", "Enemies' Life"), ("dnd5e", "Enemies' HP")):
         gm.workspace.submit(SwitchRules(rules=rules))
         players.aboutToShow.emit()

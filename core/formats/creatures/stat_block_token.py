@@ -68,7 +68,7 @@ def creature_of(block: PlainStatBlock, source_text: str = "") -> ImportedCreatur
     for key, held in (("burrow", speeds), ("passive-perception", senses)):
         if key in held:
             stats[key] = int(held.pop(key))
-    abilities = _abilities(block, stats)
+    abilities, castings = _abilities(block, stats)
     resistances = _outright(block.resistances, "resistance", abilities, unread)
     vulnerabilities = _outright(block.vulnerabilities, "vulnerability", abilities, unread)
     immunities = _outright(block.immunities, "immunity", abilities, unread)
@@ -97,7 +97,7 @@ def creature_of(block: PlainStatBlock, source_text: str = "") -> ImportedCreatur
         resistances=resistances,
         vulnerabilities=vulnerabilities,
         immunities=immunities,
-        notes="\n\n".join(filter(None, [remarks, block.description.strip()])),
+        notes="\n\n".join(filter(None, [remarks, *castings, block.description.strip()])),
     )
     not_understood = (*unread, *_reminders(abilities))
     return ImportedCreature(token, source_text or words, block.source_id, not_understood)
@@ -189,26 +189,32 @@ def proficiency_by_challenge(challenge: str) -> int:
     return 2 + (max(1, int(rating)) - 1) // 4 if rating in XP_BY_CHALLENGE and "/" not in rating else 2
 
 
-def _abilities(block: PlainStatBlock, stats: dict[str, int]) -> list[Ability]:
-    """Returns all that the creature can do, and adds a caster's figures to its `stats`."""
+def _abilities(block: PlainStatBlock, stats: dict[str, int]) -> tuple[list[Ability], list[str]]:
+    """Returns all that the creature can do, and adds a caster's figures to its `stats`.
+
+    A Spellcasting trait that has been read is no ability, so its wording is returned too, for the notes.
+    """
     known: list[KnownSpell] = []
+    entries, castings = list(block.entries), []
     for entry in block.entries:
         daily = re.search(r"(?i)\(([1-9])/day", entry.name)
         uses = int(daily[1]) if daily else entry.uses
         if "spellcasting" in slug(entry.name) and (casting := read_spellcasting(entry.text, stats, uses)):
             stats |= casting.stats
             known += casting.spells
+            if entry.kind == "trait":
+                entries.remove(entry)
+                castings.append(f"{entry.name}. {entry.text}")
     named = {slug(spell.name) for spell in known}
     known += (spell for spell in block.spells if slug(spell.name) not in named)
     spells = [spell_ability(spell) for spell in known]
-    return (
-        read_entries(Creature(block.name, block.type), with_breaths_together(block.entries), spells) + spells
-    )
+    creature = Creature(block.name, block.type)
+    return read_entries(creature, with_breaths_together(entries), spells) + spells, castings
 
 
 def _reminders(abilities: list[Ability]) -> Iterator[str]:
     """Yields the sentences that the wording reader left, and the spells of which only the name is known."""
-    has_spells = any(ability.kind == "spell" for ability in abilities)
+    has_spells = any(ability.listed_kind == "spell" for ability in abilities)
     for ability in abilities:
         if has_spells and "spellcasting" in slug(ability.name):
             continue

@@ -141,7 +141,7 @@ def _put_door(dungeon: DungeonBuilder, cell: Square, door: _Door) -> None:
     elif door.type == _EXIT:
         dungeon.stairs("stairs-down", area, onward)
     elif door.type == _STEPS:
-        dungeon.stairs("stairs-up", area, back)
+        dungeon.stairs("stone-steps", area, back)
         dungeon.report.count(_("Steps between rooms are drawn, but change no height: {count}."))
     elif door.type == _PORTCULLIS:
         dungeon.portcullis(cell, back)

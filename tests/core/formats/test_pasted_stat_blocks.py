@@ -221,3 +221,15 @@ def test_a_block_with_lines_lost_or_cut_is_read_or_refused():
         except Refusal:
             continue
         assert all(token.name for token in found.tokens)
+
+
+def test_a_spellcasting_trait_that_was_read_is_left_to_nobody_and_its_wording_is_kept():
+    trait = (
+        "Spellcasting. The drake's spellcasting ability is Wisdom (spell save DC 12). It hums as it casts.\n"
+        "1st level (2 slots): magic missile\nActions"
+    )
+    (creature,) = read_creatures(PLAIN.replace("Actions", trait, 1)).creatures
+    names = [each.name for each in creature.token.abilities]
+    assert "Magic Missile" in names and "Spellcasting" not in names
+    assert not any("Spellcasting" in each for each in creature.not_understood)
+    assert "It hums as it casts." in creature.token.notes

@@ -87,6 +87,7 @@ DRAWINGS: dict[str, PropDrawing] = {
     "market-stall": stores.market_stall,
     "stairs-up": dungeon.stairs_up,
     "stairs-down": dungeon.stairs_down,
+    "stone-steps": dungeon.stairs_up,
     "ladder": dungeon.ladder,
     "trapdoor": dungeon.trapdoor,
     "trap": dungeon.trap,
