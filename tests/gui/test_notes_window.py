@@ -121,6 +121,13 @@ def test_typing_that_cannot_be_saved_is_kept_elsewhere_until_it_can(gm, folder):
     assert (path.read_text(), spare.exists(), gm.window.alerts.texts) == ("mine", False, {})
 
 
+def test_the_list_of_notes_leaves_the_map_half_of_the_window(gm, folder):
+    open_map(gm, folder)
+    gm.keys("F3")
+    gm.qtbot.wait(1)
+    assert gm.window.notes.dock.isVisible() and gm.canvas.width() > 640
+
+
 def test_a_click_on_a_place_opens_its_part_of_the_key_beside_the_map(gm, folder):
     open_map(gm, folder)
     gm.click((9.4, 2.5))

@@ -62,6 +62,8 @@ class NotesPanel(QFrame):
         self._side.setLayout(column(row(new_note, self._new_handout, None), self._advice, self.list))
         if close:
             self.setObjectName("panel")
+            # Until it has a note, the page shows every button, which would make the dock too wide.
+            self.page.hide()
             closer = icon_button("mdi6.close", _("Close"), close)
             header = row(self._heading, self._back, self._all, None, closer, spacing=0)
             self.setLayout(column(header, self._side, self.page, margin=8, spacing=4))

@@ -187,6 +187,14 @@ def test_a_wrong_dungeon_is_refused_with_the_place(tmp_path, content, message):
         imported(tmp_path, content)
 
 
+def test_watabous_steps_between_rooms_are_no_way_to_another_map(tmp_path):
+    data = watabou()
+    data["doors"].append({"x": 1, "y": 0, "dir": {"x": 1, "y": 0}, "type": 9})
+    features = imported(tmp_path, data).map.features.values()
+    assert [each.prop for each in features if each.is_destination] == ["stairs-up"]
+    assert "stone-steps" in [each.prop for each in features]
+
+
 def test_watabou_rooms_may_overlap_and_have_two_entrances_and_a_column_off_the_grid(tmp_path):
     data = watabou()
     data["rects"] += [{"x": 2, "y": -1, "w": 2, "h": 2, "ending": True}, {"x": 8, "y": 0, "w": 1, "h": 1}]
