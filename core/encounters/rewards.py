@@ -1,5 +1,6 @@
 """This module finds the foes that the party has yet to be rewarded for, and shares out what they bring."""
 
+import re
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
@@ -80,6 +81,12 @@ def _as_foes(referee: Referee, tokens: Sequence[Token]) -> list[Foe]:
         )
         for token in tokens
     ]
+
+
+def drop_table(foe: Token) -> list[str]:
+    """Returns the lines of a foe's notes that say what it drops, as ゆとシート's enemies have them."""
+    found = (re.match(r"(?:ドロップ品|drops?)[:：](.+)", line, re.I) for line in foe.notes.splitlines())
+    return [each[1].strip() for each in found if each]
 
 
 def even_share(total: int, heroes: int) -> int:

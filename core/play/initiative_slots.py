@@ -6,6 +6,8 @@ from typing import Any
 
 from masume.core.errors import Refusal
 from masume.core.i18n import _
+from masume.core.model.abilities import LastingEffect
+from masume.core.model.effects import StatEffect
 from masume.core.model.fight import Fight, InitiativeSlot
 from masume.core.model.map import Map
 from masume.core.model.message import Phrase
@@ -76,7 +78,7 @@ def put_before(context: ActionContext, slot_id: str, before: str | None) -> None
 def fixed_initiative(referee: Referee, token: Token) -> int | None:
     """Returns the token's place in the order, under a rule set that never rolls for it."""
     engine = engine_of(referee.rules)
-    return None if engine.rolls_initiative else token.all_stats.get(engine.initiative_stat)
+    return None if engine.rolls_initiative else referee.stat(token, engine.initiative_stat)
 
 
 def initiative_spec(referee: Referee, token: Token) -> RollSpec:
@@ -86,6 +88,14 @@ def initiative_spec(referee: Referee, token: Token) -> RollSpec:
     ability = engine.initiative_ability
     factors = condition_factors(referee, token, "check", ability) if ability else ()
     return RollSpec(token.stats.get(engine.initiative_stat), None, Odds(tuple(factors)))
+
+
+def follow_changed_initiative(context: ActionContext, effects: Iterable[LastingEffect]) -> None:
+    """What changes an action value in the set-up counts for the round that follows it."""
+    fight, stat = context.map.fight, engine_of(context.referee.rules).initiative_stat
+    is_changed = any(isinstance(each, StatEffect) and each.stat == stat for each in effects)
+    if is_changed and fight and fight.phase == "set-up":
+        sort_by_fixed_initiative(context)
 
 
 def sort_by_fixed_initiative(context: ActionContext) -> None:

@@ -71,8 +71,9 @@ def give_initiative(context: ActionContext, slot_id: str, answer: RollAnswer) ->
     if (fixed := fixed_initiative(context.referee, living[0])) is not None and answer.total is None:
         answer = RollAnswer(total=fixed)
     elif fixed is not None and answer.total is not None:
-        # Every round sorts by the sheets again, so that is where a typed figure has to go.
-        context.put(*(replace(token, action_value=answer.total) for token in living))
+        # Every round sorts by the sheets again, so a typed figure goes there, less what lasting effects add.
+        own = answer.total - (fixed - living[0].action_value)
+        context.put(*(replace(token, action_value=own) for token in living))
     result = resolve_roll(context, initiative_spec(context.referee, living[0]), answer)
     total = result.natural if result.total is None else result.total
     # A total that was typed is not repeated as its own working.

@@ -16,11 +16,13 @@ from masume.core.play.conditions import (
     spell_of,
 )
 from masume.core.play.context import ActionContext
+from masume.core.play.rolls import roll_dice, sides_of, working
 from masume.core.rules.factors import Odds
 from masume.core.rules.ruleset import RuleSet
 from masume.core.spelling import slug
 
 USED_UP = Phrase("lasting.used-up", "It has been used")
+STAT_ROLLED = Phrase("lasting.stat-rolled", "{who:token} rolls the change to {stat:term}")
 TOO_MANY = Phrase("lasting.too-many", "{who:token} can keep it on no more than {most}")
 
 _LONGEST_FIGHT = 100
@@ -84,6 +86,19 @@ def _condition_of(
         # A creature that two others have knocked prone need stand up only once.
         return replace(condition, source=None)
     return condition
+
+
+def with_stat_dice_rolled(context: ActionContext, step: ApplyStep, user: Token) -> ApplyStep:
+    """Rolls the dice by which a step changes a stat, once for as long as it lasts."""
+
+    def rolled(effect: LastingEffect) -> LastingEffect:
+        if not (isinstance(effect, StatEffect) and sides_of(context.referee, [str(effect.plus)])):
+            return effect
+        (result,) = roll_dice(context, [str(effect.plus)])
+        context.log(STAT_ROLLED(who=user, stat=effect.stat), working(result), total=result.total)
+        return effect.model_copy(update={"plus": max(-999, min(result.total, 999))})
+
+    return step.model_copy(update={"effects": tuple(map(rolled, step.effects))})
 
 
 def apply_step(

@@ -15,7 +15,7 @@ from masume.core.play.use_rulings import is_ready
 from masume.core.rules.ability_text import AbilityText, ability_name, counter_name, describe_ability
 from masume.core.rules.ability_text.terms import Terms, capitalised, creature_type_name, listed
 from masume.core.rules.referee import Referee
-from masume.core.rules.ruleset import RuleSet
+from masume.core.rules.ruleset import USUAL_DICE, RuleSet
 from masume.core.rules.srd.challenge import challenge_of
 
 _SECTIONS = {
@@ -87,9 +87,10 @@ class StatBlock:
 
 def stat_block(referee: Referee, token: Token, with_abilities: bool = True) -> StatBlock:
     rules = referee.rules
+    size = "" if rules.checks and token.size == "medium" else name_of("size", token.size)
     return StatBlock(
         name=token.label,
-        subtitle=" · ".join(filter(None, [name_of("size", token.size), kind_and_challenge(token)])),
+        subtitle=" · ".join(filter(None, [size, kind_and_challenge(token)])),
         figures=tuple(_figures(referee, token)),
         scores=tuple(_scores(referee, token)),
         details=tuple(line for line in _details(referee, token) if line.value),
@@ -129,7 +130,8 @@ def _figures(referee: Referee, token: Token) -> Iterator[StatLine]:
     rules, status = referee.rules, referee.status(token)
     for key in rules.sheet.shown:
         if (value := status.stat(key)) is not None:
-            yield StatLine(key, rules.term(key), str(value))
+            shown = _score(rules, token, key, value) if rules.extra_dice(token, key) else str(value)
+            yield StatLine(key, rules.term(key), shown)
     if token.health.hp is not None:
         points = str(token.health.hp) if status.max_hp is None else f"{token.health.hp}/{status.max_hp}"
         yield StatLine("hp", rules.word(rules.sheet.hp) or _("HP"), points)
@@ -140,7 +142,12 @@ def _scores(referee: Referee, token: Token) -> Iterator[StatLine]:
     rules, terms = referee.rules, Terms(referee.rules)
     for key in rules.sheet.scores or rules.abilities:
         if key not in rules.sheet.shown and (value := referee.stat(token, key)) is not None:
-            yield StatLine(key, terms.stat_name(key).strip("【】"), signed(value) if value else "+0")
+            yield StatLine(key, terms.stat_name(key).strip("【】"), _score(rules, token, key, value))
+
+
+def _score(rules: RuleSet, token: Token, key: str, value: int) -> str:
+    more = rules.extra_dice(token, key)
+    return (f"{USUAL_DICE + more}D" if more else "") + (signed(value) if value else "+0")
 
 
 def _details(referee: Referee, token: Token) -> Iterator[StatLine]:

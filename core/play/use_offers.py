@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from masume.core.model.abilities import Ability, CardMoment
+from masume.core.model.abilities import Ability, AlterStep, CardMoment
 from masume.core.model.message import Message
 from masume.core.model.questions import CheckQuestion, UseQuestion
 from masume.core.play.abilities import slot_levels, use_name, usual_level
@@ -77,6 +77,8 @@ def _offers_at(referee: Referee, plan: PartPlan, moment: _Moment) -> Iterator[Of
         level = usual_level(referee, token, ability)
         if found.key in use.chain or price_warnings(referee, token, ability, level, occasion):
             continue
+        if token.id == moment.target and _only_covers(ability):
+            continue
         # What does not ask who is aimed at answers the whole of a use, and so is offered once.
         is_general = not (moment.roll or (ability.trigger and ability.trigger.to)) and len(also) > 1
         target = None if is_general else moment.target
@@ -94,6 +96,11 @@ def _offers_at(referee: Referee, plan: PartPlan, moment: _Moment) -> Iterator[Of
             occasion=occasion,
             note=engine_of(referee.rules).surcharge(referee, token, ability, occasion),
         )
+
+
+def _only_covers(ability: Ability) -> bool:
+    """Nobody takes its own place."""
+    return [step.alter for step in ability.do if isinstance(step, AlterStep)] == ["cover"]
 
 
 def _declared_tags(plan: PartPlan) -> frozenset[str]:

@@ -269,6 +269,8 @@ class PartPlan:
         spell_level = self.formulas().spell_level
         outranked = spell_level is not None and spell_level <= (self.part.level or 0)
         tags = {*ability_tags(self.part.ability), *self.use.tags, *(["outranked"] if outranked else [])}
+        if len(self.standing_targets) > 1:
+            tags.add("several-targets")
         if (level := self.part.level) is not None:
             tags |= {f"slot>={each}" for each in range(level + 1)} | {
                 f"slot<={each}" for each in range(level, 10)

@@ -30,7 +30,8 @@ from masume.core.play.context import ActionContext, TableDice
 from masume.core.play.counters import gain, most_of, pay_counters
 from masume.core.play.damage_ruling import damage_due
 from masume.core.play.hit_points import MOST_HP, TEMPORARY
-from masume.core.play.lasting import apply_step, use_up_condition
+from masume.core.play.initiative_slots import follow_changed_initiative
+from masume.core.play.lasting import apply_step, use_up_condition, with_stat_dice_rolled
 from masume.core.play.prompts import remind
 from masume.core.play.rolls import roll_dice, sides_of
 from masume.core.play.use_alterations import alter
@@ -181,9 +182,9 @@ def _run_step(context: ActionContext, plan: PartPlan, planned: PlannedStep, sour
             return
         case ApplyStep():
             save, dc = (planned.save.save, formulas.number(planned.save.dc)) if planned.save else ("", None)
-            apply_step(
-                context, formulas.fixed(step), plan.user.id, subject.id, plan.part.ability.name, save, dc
-            )
+            step = with_stat_dice_rolled(context, formulas.fixed(step), plan.user)
+            apply_step(context, step, plan.user.id, subject.id, plan.part.ability.name, save, dc)
+            follow_changed_initiative(context, step.effects)
         case RemoveStep():
             for condition in removed_by(context.referee, subject, step):
                 remove_condition(context, subject.id, condition, *source)

@@ -114,6 +114,8 @@ def _holds_between(referee: Referee, bearer: Token, other: Token, tag: str, situ
             return referee.hinders("unseen", other, bearer)
         case "sees-other":
             return not other.hidden and referee.sees(bearer, other)
+        case "same-engagement":
+            return any(each.id == other.id for each in engagement_of(referee, bearer))
         case "allied":
             return bearer.side == other.side
         case "ally-near":

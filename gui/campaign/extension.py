@@ -57,6 +57,9 @@ def _actions(workspace: Workspace, files: CampaignFiles) -> Iterator[MenuAction]
     )
     yield within("campaign-save", label=_("Save all maps"), run=files.save_all, shortcut="Ctrl+Alt+S")
     yield within("campaign-close", label=_("Close the campaign"), run=files.close)
+    yield MenuAction(
+        "samples", "help", _("Samples"), lambda: store.show_front_page(samples=True), needs_map=False
+    )
     going = partial(within, group="go")
     yield going(
         "campaign-home", label=_("Home"), run=store.show_home, shortcut="Alt+Home", icon="mdi6.home-outline"

@@ -213,6 +213,15 @@ class HomePage(QStackedWidget):
         self.addWidget(start_page)
         self._store.switched.connect(self._follow_campaign)
         self._store.section_wanted.connect(self._focus_search)
+        self._store.samples_wanted.connect(self._show_samples)
+        workspace.switched.connect(self._follow_tab)
+
+    def _show_samples(self, is_wanted: bool) -> None:
+        self.setCurrentIndex(0 if is_wanted else self.count() - 1)
+
+    def _follow_tab(self) -> None:
+        if self._workspace.has_map:
+            self._show_samples(False)
 
     def _follow_campaign(self) -> None:
         old, self.home = self.home, None

@@ -48,6 +48,8 @@ class CampaignStore(QObject):
     """Another campaign is open, or none is."""
     changed = Signal()
     """The campaign's files have changed, from inside or outside."""
+    samples_wanted = Signal(bool)
+    """The start page is to stand in for Home, or to give way to it again."""
     section_wanted = Signal(str)
 
     def __init__(self, workspace: Workspace) -> None:
@@ -274,8 +276,13 @@ class CampaignStore(QObject):
             self.search_ready = start_job(partial(self._search.prepare, self.maps()), finish_before_exit=True)
 
     def show_home(self, section: str = "maps") -> None:
-        self._workspace.switch_to(None)
+        self.show_front_page()
         self.section_wanted.emit(section)
+
+    def show_front_page(self, samples: bool = False) -> None:
+        """Shows Home as it was left, or the start page if there is no campaign or its samples are wanted."""
+        self.samples_wanted.emit(samples)
+        self._workspace.switch_to(None)
 
     def open_hit(self, hit: SearchHit) -> None:
         """Opens what was found. A creature is selected and brought into view."""

@@ -8,6 +8,7 @@ from masume.core.encounters.difficulty import party_of
 from masume.core.encounters.rewards import (
     EXPERIENCE,
     coin_shares,
+    drop_table,
     even_share,
     has_gold,
     is_earned,
@@ -16,7 +17,7 @@ from masume.core.encounters.rewards import (
 )
 from masume.core.errors import Refusal
 from masume.core.game.encounter_actions import MAX_REWARD, GiveRewards, RewardShare
-from masume.core.i18n import _
+from masume.core.i18n import N_, _
 from masume.core.model.foes import Foe
 from masume.core.model.sheet import Belonging
 from masume.core.model.tokens import Token
@@ -85,7 +86,7 @@ class RewardsDialog(EditDialog):
     """Ticking a foe fills in the totals, and a total fills in the shares. Each can then be typed over."""
 
     def __init__(self, workspace: Workspace) -> None:
-        super().__init__(workspace.dialog_parent, _("Experience and loot"))
+        super().__init__(workspace.dialog_parent, workspace.referee.rules.shared(N_("Experience and loot")))
         self._workspace, self._has_gold = workspace, has_gold(workspace.referee.rules)
         foes = unrewarded_foes(workspace.referee)
         self.foes = [
@@ -110,7 +111,12 @@ class RewardsDialog(EditDialog):
         self.experience.selectAll()
 
     def _lay_out(self) -> None:
-        ticks: list[QWidget] = [ticked for _foe, ticked in self.foes]
+        ticks: list[QWidget] = []
+        for foe, ticked in self.foes:
+            ticks.append(ticked)
+            token = self._workspace.map.tokens.get(foe.id)
+            if token and (drops := drop_table(token)):
+                ticks.append(label("\n".join(drops), "secondary", wrap=True))
         ticks = ticks or [label(_("Nobody has been beaten."), "secondary")]
         beaten = column(label(_("Beaten"), "heading"), _scrolling(*ticks))
         more = button(_("Add an item"), lambda: self._add_loot(Belonging()).name.setFocus(), small=True)
@@ -129,7 +135,8 @@ class RewardsDialog(EditDialog):
         grid = QGridLayout()
         grid.setColumnStretch(0, 1)
         grid.setVerticalSpacing(4)
-        headings = [label(text, "heading") for text in (_("Shares"), _("XP"), _("Gold"))]
+        points = self._workspace.referee.rules.shared(N_("XP"))
+        headings = [label(text, "heading") for text in (_("Shares"), points, _("Gold"))]
         lines: list[list[QWidget]] = [[*headings], [label(_("In all")), self.experience, self.gold]]
         lines += [[hero.shares, hero.experience, hero.gold] for hero in self.heroes]
         for number, line in enumerate(lines):

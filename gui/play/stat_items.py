@@ -10,6 +10,7 @@ from masume.core.model.tokens import Token
 from masume.core.play.counters import LEGENDARY, USES, CounterState, counters_of
 from masume.core.play.stat_block import AbilityEntry, Section, StatBlock
 from masume.core.rules.ability_text import counter_name
+from masume.core.rules.ability_text.describe import run_together
 from masume.core.rules.referee import Referee
 from masume.core.spelling import shortened
 
@@ -108,8 +109,8 @@ def _section_items(section: Section, counters: dict[str, CounterState], brief: b
             "spell" if brief and _is_spell(entry) else "ability",
             entry.text.name,
             entry.text.cost,
-            " ".join(each.text for each in sentences if not each.is_reminder),
-            " ".join(each.text for each in sentences if each.is_reminder),
+            run_together(each.text for each in sentences if not each.is_reminder),
+            run_together(each.text for each in sentences if each.is_reminder),
             counters.get(f"{USES}{entry.ability.used_key}"),
             entry.ability,
             entry.ready,

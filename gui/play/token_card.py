@@ -14,7 +14,7 @@ from PySide6.QtWidgets import (
 
 from masume.core.game.health_actions import ChangeHitPoints
 from masume.core.game.move_actions import SetElevation
-from masume.core.i18n import _
+from masume.core.i18n import N_, _
 from masume.core.model.floors import floor_title
 from masume.core.model.layers import MAX_LEVEL
 from masume.core.model.names import name_of
@@ -110,9 +110,10 @@ def _framed(caption: QLabel, content: QWidget) -> QFrame:
     return made
 
 
-def _share(widget: QWidget, caption: str) -> int:
+def _share(widget: QWidget, figure: StatLine) -> int:
     """Returns a box's share of a row, so that no caption is cut short while another has room to spare."""
-    return widget.fontMetrics().horizontalAdvance(caption) * 11 // 13 + 16
+    width = widget.fontMetrics().horizontalAdvance
+    return max(width(figure.label) * 11 // 13, width(figure.value)) + 16
 
 
 def _health_note(rules: RuleSet, token: Token) -> str:
@@ -278,7 +279,8 @@ class TokenCard(QWidget):
         rules = self._controller.rules
         self.health.setText(f"{health_text(token.health) or '–'}  {_health_note(rules, token)}".strip())
         self._elevation_box.setVisible("elevation" in rules.sheet.parts)
-        self._speed_name.setText(name_of("mode", token.mode))
+        is_plain = rules.speed_from and token.mode == "walk"
+        self._speed_name.setText(rules.shared(N_("Speed")) if is_plain else name_of("mode", token.mode))
         counted = _("{left} left").format(left=rules.length(left.shown_left(rules)))
         self.speed.setText(
             counted if is_active(self._controller.map, token) else rules.length(rules.whole_move(left.move))
@@ -299,7 +301,7 @@ class TokenCard(QWidget):
             caption.setText(figure.label)
             value = configured(label(figure.value), accessibleName=figure.label)
             box = configured(_framed(caption, value), toolTip=tip(figure.label))
-            (self._lone_figure if is_lone else self._figures).addWidget(box, _share(box, figure.label))
+            (self._lone_figure if is_lone else self._figures).addWidget(box, _share(box, figure))
 
     def _show_chips(self, token: Token) -> None:
         """Conditions come and go most often, so they have the last rows to themselves."""

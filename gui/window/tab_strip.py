@@ -6,6 +6,7 @@ from PySide6.QtWidgets import QFrame, QTabBar
 
 from masume.core.i18n import _
 from masume.gui import theme
+from masume.gui.campaign.store import CampaignStore
 from masume.gui.widgets import icon_button, literal, row, tip
 from masume.gui.window.open_save import MapFiles
 from masume.gui.workspace import Tab, Workspace
@@ -29,7 +30,9 @@ class TabStrip(QFrame):
         super().__init__()
         self.setObjectName("tabs")
         self._workspace = workspace
-        self.home = icon_button("mdi6.home-outline", _("Start page"), lambda: workspace.switch_to(None))
+        self.home = icon_button(
+            "mdi6.home-outline", _("Start page"), CampaignStore.of(workspace).show_front_page
+        )
         self.home.setCheckable(True)
         self.bar = _Bar(tabsClosable=True, movable=True, expanding=False, drawBase=False)
         # The end of a title has its number, and the dot for unsaved work.

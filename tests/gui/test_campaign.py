@@ -69,6 +69,14 @@ def test_home_shows_the_party_first_with_pictures_and_writes_nothing_in_the_fold
     assert contents(folder) == before and not gm.workspace.document.unsaved
 
 
+def test_the_samples_can_be_reached_while_a_campaign_is_open(gm, folder):
+    page, window = home(gm, folder), gm.window
+    window.commands["samples"].trigger()
+    assert window.start_page.isVisible() and not page.isVisible()
+    window.tabs.home.click()
+    assert page.isVisible() and window.campaigns.campaign is not None
+
+
 def test_opening_one_of_its_maps_finds_the_campaign_and_a_lone_map_needs_none(gm, folder, tmp_path):
     gm.window.files.open(shutil.copy(map_path(folder, "Inn"), tmp_path / "alone.masume"))
     assert gm.window.campaigns.campaign is None and len(gm.map.tokens) == 2

@@ -27,7 +27,7 @@ def paste(gm, content):
 def test_the_preview_shows_what_was_understood_beside_the_source_and_text_stays_text(gm):
     dialog = paste(gm.open(ARIANRHOD), ytsheet(*SKILLS, characterName="&lt;i&gt;楓"))
     reading = dialog.reading.toPlainText()
-    assert all(each in reading for each in ("<i>楓", "4D6+9", "影から影へ移る", "<b>二行目", "4 (3D)"))
+    assert all(each in reading for each in ("<i>楓", "4D6+9", "影から影へ移る", "<b>二行目", "3D+4"))
     assert "《兜割り》 2 / メジャーアクション" in dialog.source.toPlainText() and not gm.map.tokens
 
 

@@ -17,12 +17,13 @@ from masume.core.formats.creatures.imported import (
 )
 from masume.core.formats.importers.characters import SheetLine
 from masume.core.formats.importers.sheets import arianrhod
+from masume.core.formats.importers.sheets.arianrhod_sentences import DAMAGE_TYPES
 from masume.core.formats.importers.sheets.arianrhod_skills import (
     SkillRow,
     Weapon,
     is_melee,
     metres,
-    skill_ability,
+    skill_abilities,
 )
 from masume.core.formats.importers.sheets.figures import SheetFigures, dice_sum, plain, whole_number
 from masume.core.formats.importers.sheets.reading import (
@@ -73,6 +74,7 @@ _LINES = {
     "行動値": ("battleTotalIni", "initiative"),
     "移動力": ("battleTotalMove", "mobility"),
     "所持金": ("moneyTotal",),
+    "成長点": ("expRest",),
     "識別値": ("identifyTarget",),
     "属性": ("element",),
     "PL": ("playerName",),
@@ -95,7 +97,6 @@ _EQUIPMENT = {
     "Other": "装身具",
 }
 _SKILL_COLUMNS = ("Name", "Lv", "Timing", "Roll", "Target", "Range", "Cost", "Reqd", "Note")
-_DAMAGE_TYPES = {"物理": "physical", "魔法": "magical", "貫通": "penetrating"}
 
 
 class _Sheet:
@@ -157,7 +158,7 @@ def _creature(entry: Any) -> ImportedCreature:
     ]
     own = [_weapon_attack(weapon) for weapon in weapons if weapon.name]
     own += [_enemy_attack(sheet, row) for row in sheet.rows("attack")]
-    own += [skill_ability(row, figures, next(iter(weapons), None)) for row in rows]
+    own += skill_abilities(rows, figures, next(iter(weapons), None))
     reading = read_sheet(Token("", (0, 0), sheet.name(*_NAMES)), lines, sheet.text("chatPalette"), rules)
     is_armed = any(weapon.name for weapon in weapons)
     others = [each for each in reading.token.abilities if not (is_armed and each.name == "Weapon attack")]
@@ -244,8 +245,10 @@ def _attack_columns(sheet: _Sheet, row: str) -> list[str]:
 def _enemy_attack(sheet: _Sheet, row: str) -> Ability:
     name, accuracy, dice, power, damage_dice, way, kind, written_range = _attack_columns(sheet, row)
     damage = dice_sum(f"{damage_dice or USUAL_DICE}D+{power or 0}") if power or damage_dice else None
-    hit = {"damage": damage.text if damage else "", "type": _DAMAGE_TYPES.get(plain(kind)[:2], "")}
+    hit = {"damage": damage.text if damage else "", "type": DAMAGE_TYPES.get(plain(kind)[:2], "")}
     more_dice = (whole_number(dice) or USUAL_DICE) - USUAL_DICE
     step = {"attack": whole_number(accuracy), "dice": more_dice, "hit": [hit]}
-    attack = _attack(name, step, written_range, [kind] if kind and kind not in _DAMAGE_TYPES else [])
+    element = re.fullmatch("魔法(〈.〉)", kind)
+    left = [f"属性：{element[1]}"] if element else [kind] if kind and kind not in DAMAGE_TYPES else []
+    attack = _attack(name, step, written_range, left)
     return attack.model_copy(update={"tags": ("magic",)}) if way == "魔法" else attack

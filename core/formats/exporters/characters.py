@@ -59,7 +59,9 @@ def character_of(map_: Map, token: Token, for_players: bool) -> ExportedCharacte
         if now in stats or top in stats
     ]
     resource_keys = {*spent, *spent.values()}
-    as_on_the_sheet = dict.fromkeys([*rules.stats, *rules.abilities, *stats])
+    as_on_the_sheet = dict.fromkeys(
+        [*rules.stats, *rules.abilities, *map(dice_key, rules.check_dice), *stats]
+    )
     other_stats = [
         (_label(rules, key), stats[key])
         for key in as_on_the_sheet

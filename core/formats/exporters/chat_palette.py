@@ -19,10 +19,13 @@ from masume.core.model.abilities import (
 from masume.core.model.map import Map
 from masume.core.model.tokens import Token
 from masume.core.play.abilities import attack_of
+from masume.core.play.checks import roll_for
 from masume.core.play.engine import engine_of
 from masume.core.play.formulas import Formulas
 from masume.core.play.rolls import check_dice
 from masume.core.rules.ability_text import ability_name
+from masume.core.rules.ability_text.tags import only_when
+from masume.core.rules.ability_text.terms import Terms
 from masume.core.rules.referee import Referee
 from masume.core.rules.ruleset import RuleSet
 
@@ -39,22 +42,36 @@ def chat_palette(map_: Map, token: Token) -> list[str]:
     for ability in token.abilities:
         formulas = Formulas(referee, token, ability, ability.spend.get("slot", ability.level))
         lines += dict.fromkeys(line.strip() for line in _lines(formulas, ability.do))
-    return lines
+    return [*lines, *_check_lines(referee, token)]
+
+
+def _check_lines(referee: Referee, token: Token) -> Iterator[str]:
+    """In a game of opposed checks the defender rolls too, so its defence and its abilities have lines."""
+    rules = referee.rules
+    for key in dict.fromkeys([*rules.defences, *rules.abilities]) if rules.checks else ():
+        roll = roll_for(referee, token, key)
+        if roll.bonus is not None:
+            name = _("{ability} check {bonus}").format(ability=one_line(rules.term(key)), bonus="").strip()
+            yield f"{_check(rules, roll.dice, roll.bonus + roll.modifier)} {name}"
 
 
 def _lines(formulas: Formulas, steps: tuple[AbilityStep, ...]) -> Iterator[str]:
     rules = formulas.referee.rules
     name = _comment(formulas.ability, rules)
     damage = [
-        formulas.amount(step.damage, step.scale)
-        for step in steps
-        if isinstance(step, DamageStep) and step.damage not in _SHARES_OF_OTHER_ROLLS
+        step for step in steps if isinstance(step, DamageStep) and step.damage not in _SHARES_OF_OTHER_ROLLS
     ]
-    yield from _sum_line(damage, _("{attack} damage").format(attack=name))
+    comment = _("{attack} damage").format(attack=name)
+    usual = [formulas.amount(step.damage, step.scale) for step in damage if not step.when]
+    yield from _sum_line(usual, comment)
+    for extra in damage:
+        if extra.when:
+            proviso = one_line(only_when(comment, extra.when, extra.unless, Terms(rules)))
+            yield from _sum_line([*usual, formulas.amount(extra.damage, extra.scale)], proviso)
     for step in steps:
         match step:
             case AttackStep() | CheckStep() if (bonus := _bonus(formulas, step)) is not None:
-                yield f"{_roll(rules, bonus, step)} {name}"
+                yield f"{_roll(rules, formulas.user, bonus, step)} {name}"
             case HealStep() if step.heal not in _SHARES_OF_OTHER_ROLLS:
                 healing = formulas.amount(step.heal, step.scale)
                 yield from _sum_line([healing], _("{ability} healing").format(ability=name))
@@ -86,12 +103,17 @@ def _sum_line(amounts: Iterable[str], comment: str) -> Iterator[str]:
         yield f"{total if 'd' in total.lower() else f'C({total})'} {comment.strip()}"
 
 
-def _roll(rules: RuleSet, bonus: int, step: AttackStep | CheckStep) -> str:
+def _roll(rules: RuleSet, token: Token, bonus: int, step: AttackStep | CheckStep) -> str:
     """BCDice announces a critical only for 5e's own command, and in Arianrhod only with a comparison."""
     if not rules.checks:
         is_5e_attack = rules.dice == "dnd5e" and isinstance(step, AttackStep)
         return f"{'AT' if is_5e_attack else '1D20'}{bonus:+}"
-    count, keep = check_dice(step.dice), rules.checks.keep
+    own = rules.extra_dice(token, "accuracy" if isinstance(step, AttackStep) else step.check)
+    return _check(rules, check_dice(own + step.dice), bonus)
+
+
+def _check(rules: RuleSet, count: int, bonus: int) -> str:
+    keep = rules.checks and rules.checks.keep
     keep_highest = f"KH{keep}" if keep and count > keep else ""
     comparison = ">=?" if rules.dice == "arianrhod" else ""
     return f"{count}D6{keep_highest}{bonus:+}{comparison}"

@@ -70,7 +70,12 @@ class AbilityText:
     def text(self) -> str:
         """Returns the cost and all the sentences as one plain text."""
         texts = [_as_sentence(self.cost), *(sentence.text for sentence in self.sentences)]
-        return ("" if language() == "ja" else " ").join(filter(None, texts))
+        return run_together(texts)
+
+
+def run_together(sentences: Iterable[str]) -> str:
+    """Joins sentences, between which Japanese has no space."""
+    return ("" if language() == "ja" else " ").join(filter(None, sentences))
 
 
 def describe_ability(ability: Ability, rules: RuleSet, owner: Token | None = None) -> AbilityText:

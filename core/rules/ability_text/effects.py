@@ -123,7 +123,7 @@ def _rolls(effect: RollEffect, terms: Terms) -> tuple[str, frozenset[str]]:
         for tag in against[:1]:
             threats = any_of(_threat(each, terms) for each in tag.split("|"))
             return _("saves against {threats}").format(threats=threats), effect.when - {tag}
-    return all_of(_(OCCASIONS[occasion]) for occasion in effect.on), effect.when
+    return all_of(terms.rules.shared(OCCASIONS[occasion]) for occasion in effect.on), effect.when
 
 
 def _is_threat(tag: str) -> bool:

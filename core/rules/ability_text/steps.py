@@ -55,6 +55,7 @@ from masume.core.rules.ability_text.terms import (
     uncapitalised,
     with_details,
 )
+from masume.core.rules.ruleset import USUAL_DICE
 
 _ATTACKS = {
     (): N_("attack {bonus}"),
@@ -188,7 +189,8 @@ def roll_text(step: RollStep, terms: Terms, target: Targeting | None = None) -> 
         return _with_odds(save_text(step.save, step.dc, terms), step, terms)
     if isinstance(step, AttackStep):
         kinds = (step.kind,) if step.kind else tuple(attack_kinds(target, terms))
-        text = _(_ATTACKS[kinds]).format(bonus=attack_bonus(step, terms)).strip()
+        template = N_("magic attack {bonus}") if _is_magic(terms) else _ATTACKS[kinds]
+        text = terms.rules.shared(template).format(bonus=attack_bonus(step, terms)).strip()
         if len(terms.rules.defences) > 1:
             defence = terms.stat_name(step.defence or terms.rules.defences[0])
             text = _("{roll} vs {defence}").format(roll=text, defence=defence)
@@ -199,13 +201,20 @@ def roll_text(step: RollStep, terms: Terms, target: Targeting | None = None) -> 
         return _with_odds(text, step, terms)
     bonus = terms.extra_dice(step.dice) + (terms.bonus(step.plus) if step.plus else "")
     text = _("{ability} check {bonus}").format(ability=terms.stat_name(step.check), bonus=bonus).strip()
+    if _is_magic(terms):
+        text = _("magic check ({roll})").format(roll=f"{terms.stat_name(step.check)}{bonus}")
     if step.against and terms.rules.checks:
         return _("{roll}, opposed by {ability}").format(roll=text, ability=terms.stat_name(step.against))
     if step.against:
         return _("{roll} vs {defence}").format(roll=text, defence=terms.stat_name(step.against))
-    if step.dc != "":
+    if step.dc not in ("", 0):
         return _("{roll}, DC {dc}").format(roll=text, dc=terms.figure(step.dc))
     return text
+
+
+def _is_magic(terms: Terms) -> bool:
+    """Tells whether the ability's rolls are magic checks, which a sheet gives dice of their own."""
+    return bool(terms.rules.check_dice and terms.described and "magic" in terms.described.tags)
 
 
 def _with_odds(roll: str, step: AttackStep | SaveStep, terms: Terms) -> str:
@@ -216,6 +225,13 @@ def _with_odds(roll: str, step: AttackStep | SaveStep, terms: Terms) -> str:
 
 
 def attack_bonus(step: AttackStep, terms: Terms) -> str:
+    """Where a sheet numbers the dice of its accuracy, this is the whole roll."""
+    rules, owner = terms.rules, terms.owner
+    if owner and "accuracy" in rules.check_dice:
+        bonus = rules.stat(owner, "accuracy") if step.attack == "" else step.attack
+        if bonus is not None:
+            dice = max(1, USUAL_DICE + rules.extra_dice(owner, "accuracy") + step.dice)
+            return f"{dice}D6{terms.bonus(bonus)}"
     return terms.bonus(step.attack) + terms.extra_dice(step.dice)
 
 

@@ -73,6 +73,7 @@ ROLL_CLAUSES = {
     "failed": N_("the roll fails"),
     "failed-by-5": N_("the roll fails by 5 or more"),
     "outranked": N_("the spell's level is no higher than the slot's"),
+    "several-targets": N_("there are several targets"),
     "direct": N_("the condition is not merely implied"),
 }
 CREATURE_CLAUSES = {
@@ -95,6 +96,7 @@ PAIR_CLAUSES = {
     "sees-other": N_("{who} sees {other}"),
     "blind": N_("{who} cannot see {other}"),
     "unseen": N_("{other} cannot see {who}"),
+    "same-engagement": N_("{other} is in the same engagement"),
     "allied": N_("{other} is an ally"),
     "ally-near": N_("an ally is next to {other}"),
     "outsized": N_("{other} is two or more sizes larger"),

@@ -63,7 +63,11 @@ def range_text(target: Targeting, terms: Terms) -> str:
 
 
 def shape_text(target: Targeting, terms: Terms) -> str:
-    return _(_SHAPES[target.shape]).format(size=terms.length(target.size)) if target.shape else ""
+    return (
+        terms.rules.shared(_SHAPES[target.shape]).format(size=terms.length(target.size))
+        if target.shape
+        else ""
+    )
 
 
 def target_text(target: Targeting | None, terms: Terms) -> str:
@@ -84,7 +88,7 @@ def target_text(target: Targeting | None, terms: Terms) -> str:
     if distance := range_text(target, terms):
         text = _("{creatures} within {distance}").format(creatures=text, distance=distance)
     elif not target.shape:
-        text = _("{creatures} in reach").format(creatures=text)
+        text = terms.rules.shared(N_("{creatures} in reach")).format(creatures=text)
     if target.spread:
         details.append(_("within {distance} of the first").format(distance=terms.length(target.spread)))
     if target.pool:

@@ -98,6 +98,7 @@ TAGS = {
     "source-sensed": N_("It sees or hears the source"),
     "other-is-source": N_("The other is the source"),
     "source-targeted": N_("The source is among its targets"),
+    "same-engagement": N_("The other is in its engagement"),
     "allied": N_("The other is on its side"),
     "ally-near": N_("An ally of its own is beside the other"),
     "holds-other": N_("It holds the other"),

@@ -13,7 +13,6 @@ from masume.core.model.map import Map
 from masume.core.model.tokens import Token
 from masume.core.play.stat_block import stat_block
 from masume.core.rules.referee import Referee
-from masume.core.rules.ruleset import RuleSet, dice_key
 from masume.core.spelling import shortened
 from masume.gui import theme
 from masume.gui.tokens.ability_views import ability_html
@@ -66,18 +65,21 @@ def _figures(figures: Iterable[tuple[str, str]]) -> str:
     return _paragraph("&nbsp;&nbsp; ".join(pairs))
 
 
-def _with_dice(token: Token, rules: RuleSet, key: str, value: str) -> str:
-    return f"{value} ({token.stats[dice_key(key)]}D)" if rules.extra_dice(token, key) else value
+def _briefly(left: str, names: Iterable[str]) -> str:
+    """An ability's reminder stands in full further down, so its name is enough here."""
+    led = (name for name in names if left.startswith(_("{name}: {what}").format(name=name, what="")))
+    return max(led, key=len, default=left)
 
 
 def _paragraphs(referee: Referee, token: Token, not_understood: Sequence[str]) -> Iterator[str]:
-    block, rules = stat_block(referee, token), referee.rules
+    block = stat_block(referee, token)
     name = _span(token.name, style="font-size:large;font-weight:600")
     yield _paragraph(f"{name}&nbsp; {_span(block.subtitle, 'secondary')}", 0)
     for lines in (block.figures, block.scores):
-        if lines and lines is block.scores:
-            yield _paragraph(_span(rules.word(rules.sheet.abilities_title), "secondary"), 0)
-        yield _figures((line.label, _with_dice(token, rules, line.key, line.value)) for line in lines)
+        if lines and lines is block.scores and not referee.rules.checks:
+            # These are saves under 5e, which would otherwise be taken for its modifiers.
+            yield _paragraph(_span(referee.rules.word(referee.rules.sheet.abilities_title), "secondary"), 0)
+        yield _figures((line.label, line.value) for line in lines)
     yield _figures(
         (each.label, str(each.left) if each.most is None else f"{each.left}/{each.most}")
         for each in block.counters
@@ -86,7 +88,9 @@ def _paragraphs(referee: Referee, token: Token, not_understood: Sequence[str]) -
         yield _paragraph(f"{_span(line.label, 'secondary')}&nbsp; {_span(line.value)}")
     if not_understood:
         yield _heading(_("Left to you, as reminders or in its notes"), "accent_text")
-        marked = (f"✎\N{NO-BREAK SPACE}{shortened(each, _LONGEST_LINE)}" for each in not_understood)
+        names = [entry.text.name for section in block.sections for entry in section.entries]
+        brief = (shortened(_briefly(each, names), _LONGEST_LINE) for each in not_understood)
+        marked = (f"✎\N{NO-BREAK SPACE}{each}" for each in brief)
         yield _paragraph("&nbsp;&nbsp; ".join(_span(each, "accent_text") for each in marked))
     for section in block.sections:
         yield _heading(section.title)

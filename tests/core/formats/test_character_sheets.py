@@ -1,6 +1,7 @@
 """Characters from ゆとシート, CCFOLIA and Udonarium, with their formulas, palettes and skills."""
 
 import json
+from dataclasses import replace
 
 import pytest
 from PIL import Image
@@ -9,10 +10,12 @@ from masume.core.editing.pictures import opened
 from masume.core.errors import Refusal
 from masume.core.formats.creatures.reading import open_creatures, read_creatures
 from masume.core.formats.exporters.characters import for_ccfolia
+from masume.core.formats.exporters.chat_palette import chat_palette
 from masume.core.formats.importers.sheets.figures import SheetFigures, dice_sum
 from masume.core.formats.loaded import ImportChoices
 from masume.core.formats.opening import open_map
 from masume.core.i18n import in_language
+from masume.core.model.map import Map
 from masume.core.rules.loading import load_ruleset
 from masume.core.rules.referee import Referee
 from support.imports import INPUTS, ccfolia, encoded, imported, told, zipped
@@ -94,7 +97,7 @@ def test_skills_run_as_far_as_their_wording_is_plain():
         {"check": "intelligence", "plus": 1, "dice": 2, "dc": 0, "pass": [{"heal": "3D6+6"}]}
     ]
     assert veil["trigger"] == {"at": "damage-rolled", "to": "ally", "within": 20}
-    assert veil["do"] == [{"alter": "damage", "plus": "-3D6"}, {"remind": "使用条件：防御中1回。"}]
+    assert veil["do"] == [{"alter": "damage", "plus": "-3D6"}]
     assert (stance["uses"], stance["per"], stance["do"][0]["end"]) == (2, "scene", "main-process")
     assert found.not_understood[-2:] == ("樫の肌", "影渡り: タイミング：ムーブ。影から影へ移る。")
 
@@ -115,6 +118,49 @@ def test_a_passive_skill_is_not_counted_twice():
 def test_a_sentence_with_more_to_it_stays_a_reminder(effect):
     token = creature(ytsheet(f"技|1|メジャー|自動成功|単体|至近|2|―|{effect}")).token
     assert data(token, "技")["do"] == [{"remind": effect}]
+
+
+@pytest.mark.parametrize(
+    "effect",
+    [
+        "対象に武器攻撃を行なう。その攻撃のダメージロールに＋［（ＳＬ）Ｄ］する。",
+        "武器攻撃を行う。ダメージに+[(SL)d]する。",
+        "武器攻撃。ダメージ+SLd",
+        "DR+[SL]D6",
+    ],
+)
+def test_a_skills_level_counts_however_it_is_written(effect):
+    token = creature(ytsheet(f"技|3|メジャー|命中|単体|武器|4|―|{effect}")).token
+    assert data(token, "技")["do"] == [{"attack": "", "hit": [{"damage": "5D6+9", "type": "physical"}]}]
+
+
+@pytest.mark.parametrize(
+    ("effect", "damage"),
+    [
+        ("対象に[2D+10]の〈火〉属性の魔法ダメージを与える魔法攻撃を行なう。", "5D6+10"),
+        ("魔法攻撃。ダメージは[2D+10](<火>属性の魔法ダメージ)", "5D6+10"),
+        ("2d+SL×10の魔法ダメージ", "5D6+10"),
+        ("対象に魔法攻撃を行なう。威力は月齢による。", ""),
+    ],
+)
+def test_a_magic_attack_has_its_damage_with_the_passive_bonus_or_asks_for_it(effect, damage):
+    might = "魔力の泉|3|パッシブ|―|自身|―|||魔法攻撃のダメージに+[(SL)d]する。"
+    token = creature(ytsheet(f"術|1|メジャー|魔術判定|単体|20m|6|―|{effect}", might)).token
+    assert data(token, "術")["do"][0]["hit"] == [{"damage": damage, "type": "magical"}]
+    assert data(token, "樫の弓")["do"][0]["hit"][0]["damage"] == "2D6+9"
+
+
+def test_a_reminder_has_its_formulas_worked_out():
+    token = creature(ytsheet("技|3|マイナー|自動成功|自身|―|2|―|[SL×2]m跳び、[放心]をSL回防ぐ。")).token
+    assert data(token, "技")["do"] == [{"remind": "SL3。6m跳び、[放心]をSL回防ぐ。"}]
+
+
+def test_a_palette_rolls_the_dice_of_the_sheet():
+    sweep = "薙ぎ|2|メジャー|命中判定|範囲（選択）|至近|3||白兵攻撃。2体以上ならダメージに+[SL×2]。"
+    token = replace(creature(ytsheet(sweep, battleDiceEva="4", rollIntDice="3")).token, id="a")
+    lines = chat_palette(replace(Map.blank(2, 2), rules="arianrhod"), token)
+    assert {"3D6+4>=? 樫の弓", "4D6+4>=? Evasion check", "3D6+6>=? Intelligence check"} <= set(lines)
+    assert [line.split()[0] for line in lines if "薙ぎ damage" in line] == ["2D6+9", "2D6+9+4"]
 
 
 def test_each_of_two_weapons_has_its_own_figures():

@@ -9,7 +9,7 @@ from masume.core.formats.creatures.reading import read_creatures
 from masume.core.model.abilities import Ability
 from masume.core.model.sheet import Health
 from support.sheets import SKILLS, ytsheet
-from support.table import foe, total_of
+from support.table import die_shows, foe, total_of
 from support.two_d6_table import TwoD6Table
 
 BITE = {"name": "Bite", "do": [{"attack": 5, "hit": [{"damage": "2D6+8", "type": "physical"}]}]}
@@ -43,3 +43,66 @@ def test_a_healing_spell_heals_once_its_check_is_made(table):
 def test_a_shield_is_offered_when_damage_has_been_rolled(table):
     table.use("b", "Bite", "a").throw(55, 12).close().damage(total_of(16))
     assert ("a", "玻璃の帳") in table.offers
+
+
+def table_with(*skills):
+    """The imported hero `a` and its ally `c` stand beside the foes `b` and `d`, and act after them."""
+    (token,) = read_creatures(json.dumps(ytsheet(*skills, armamentHandRRange="至近"))).tokens
+    hero = replace(token, id="a", at=(1, 1))
+    ally = replace(hero, id="c", name="c", at=(1, 2), abilities=(), action_value=1)
+    foes = (
+        replace(
+            foe(name, at, abilities=(Ability.model_validate(BITE),), hp=90, stats={"evasion": 0}),
+            action_value=7,
+        )
+        for name, at in (("b", (2, 1)), ("d", (2, 2)))
+    )
+    return TwoD6Table(hero, ally, *foes, rules="arianrhod")
+
+
+def test_a_skill_that_is_used_with_an_attack_adds_to_its_damage():
+    table = table_with(
+        "渦|1|効果参照|自動成功|自身|―||シナリオ1回|武器攻撃と同時に使用。ダメージに+[CL×10]する。"
+    )
+    table.use("a", "樫の弓", "b").react("渦").throw(234, 12).close().deal(15)
+    assert table.hp("b") == 90 - 35
+
+
+def test_a_minor_skill_adds_an_ability_to_the_damage_of_its_main_process():
+    table = table_with(
+        "剛力|1|マイナー|自動成功|自身|―|5||白兵攻撃のダメージに+【筋力】する。メインプロセス終了まで持続。"
+    )
+    table.use("a", "剛力").use("a", "樫の弓", "b").throw(234, 12).close()
+    assert table.damage(die_shows(1, 2)).apply().hp("b") == 90 - (3 + 9 + 5)
+
+
+@pytest.mark.parametrize(("is_alone", "dice"), [(True, ["2D6+9"]), (False, ["2D6+9", "4"])])
+def test_a_bonus_against_several_needs_several(is_alone, dice):
+    table = table_with("薙ぎ|2|メジャー|命中判定|2体|至近|3||白兵攻撃。2体以上ならダメージに+[SL×2]。")
+    targets = ["b"] if is_alone else ["b", "d"]
+    table.use("a", "薙ぎ", *targets).throw(234, *(12 for _each in targets)).close()
+    assert table.damage_dice == dice
+
+
+def test_a_covering_skill_takes_an_allys_damage_and_is_not_offered_for_its_own():
+    skill = "盾役|1|DR直前|自動成功|単体|至近|2|防御中1回|対象にカバーを行なう。行動済みでも可能。"
+    table = table_with(skill).use("b", "Bite", "a").throw(55, 12).close()
+    assert not table.offers
+    table = table_with(skill).use("b", "Bite", "c").throw(55, 12).close().react("盾役").deal(17)
+    assert (table.hp("a"), table.hp("c"), table.stat("a", "mp")) == (28, 38, 25)
+
+
+def test_a_skill_against_physical_damage_takes_its_level_off():
+    table = table_with("鉄|2|DR直後|自動成功|自身|―|3|防御中1回|物理ダメージを[SL×3]点軽減する。")
+    table.use("b", "Bite", "a").throw(55, 12).close().damage(total_of(17)).react("鉄").apply()
+    assert table.hp("a") == 38 - 4
+
+
+def test_a_set_up_skill_rolls_an_action_value_that_orders_this_round_only():
+    effect = "対象の【行動値】に+[(SL)D+6]する。ラウンド終了まで持続。"
+    table = table_with(f"追い風|2|セットアップ|自動成功|単体|20m|3||{effect}").begin().use("a", "追い風", "c")
+    first = table.map.fight.order[0]
+    assert first.tokens == ("c",) and 9 <= first.initiative <= 19
+    while table.map.fight.round == 1:
+        table.next()
+    assert (table.map.fight.order[-1].tokens, table.map.fight.order[-1].initiative) == (("c",), 1)

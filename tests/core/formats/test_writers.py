@@ -234,7 +234,11 @@ def test_a_character_follows_its_rule_set(rules, roll):
         "a", (0, 0), stats={ability: 4, "mp": 2, "max-mp": 8}, action_value=9, abilities=(from_skill(skill),)
     )
     data = json.loads(for_ccfolia(map_, token, False))["data"]
-    assert (data["commands"], data["memo"], data["initiative"]) == (f"{roll} Bash", "Bash: Hits hard", 9)
+    assert (data["commands"].splitlines()[0], data["memo"], data["initiative"]) == (
+        f"{roll} Bash",
+        "Bash: Hits hard",
+        9,
+    )
     assert data["status"] == [{"label": rules_of(map_).term("mp"), "value": 2, "max": 8}]
     assert {"label": rules_of(map_).term(ability), "value": "4"} in data["params"] and is_roll(roll)
 

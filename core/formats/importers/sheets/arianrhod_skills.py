@@ -1,6 +1,7 @@
 """This module turns an Arianrhod skill into an ability: its columns, and its effect where plain."""
 
 import re
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
@@ -10,10 +11,19 @@ from masume.core.formats.importers.sheets.arianrhod import (
     check_step,
     dice_of,
 )
+from masume.core.formats.importers.sheets.arianrhod_sentences import (
+    CHANGED_STATS,
+    DAMAGE_TYPES,
+    ENDS,
+    STATUSES,
+    EffectSentence,
+    effect_sentences,
+    with_figures,
+    worked_out,
+)
 from masume.core.formats.importers.sheets.figures import (
     SheetDice,
     SheetFigures,
-    dice_sum,
     label_key,
     plain,
     whole_number,
@@ -24,12 +34,12 @@ from masume.core.rules.ruleset import USUAL_DICE
 
 _Data = dict[str, Any]
 _BLANK = re.compile(r"[-―—ー─]*|なし")
-_LONGEST_SENTENCE = 200
 _MOST_TARGETS = 99
 _TIMINGS: dict[str, _Data] = {
     "メジャー": {"action": "major"},
     "マイナー": {"action": "minor"},
     "セットアップ": {"trigger": {"at": "round-start"}},
+    "クリンアップ": {"trigger": {"at": "round-end"}},
     "クリンナップ": {"trigger": {"at": "round-end"}},
     "判定の直前": {"trigger": {"at": "declared", "by": "self"}},
     "判定の直後": {"trigger": {"at": "rolled", "by": "self"}},
@@ -42,31 +52,15 @@ _TIMINGS: dict[str, _Data] = {
 }
 _ALWAYS_ON = ("パッシブ", "メイキング")
 _PERIODS = {"ラウンド": "round", "シーン": "scene", "シナリオ": "scenario"}
-_STATUSES = {"重圧": "pressure", "転倒": "knocked-down", "毒": "poison", "マヒ": "paralysis", "放心": "daze"}
-_ENDS = {"メインプロセス": "main-process", "ラウンド": "clean-up", "シーン": "scene"}
-_DAMAGE_TYPES = {"物理": "physical", "魔法": "magical", "貫通": "penetrating"}
-
-_AMOUNT = r"\[?(?P<amount>[-+*()0-9D]+)\]?点?"
-_KIND = r"(?P<element>〈.〉属性の)?(?P<type>物理|魔法|貫通)ダメージ"
-_THAT_ATTACK = r"(?:その攻撃の|この攻撃の|(?P<of>武器|白兵|射撃|魔法)?攻撃の)?"
-_SENTENCES = {
-    "attack": r"(?:対象に)?(?P<way>武器|白兵|射撃|魔法|特殊)攻撃を行な?う",
-    "damage": rf"(?:その攻撃の)?ダメージは{_AMOUNT}\({_KIND}\)となる",
-    "deals": rf"対象に{_AMOUNT}の{_KIND}を与える",
-    "more-damage": rf"{_THAT_ATTACK}ダメージ(?:ロール)?に\+{_AMOUNT}(?:する)?",
-    "accuracy": rf"{_THAT_ATTACK}命中判定(?:の達成値)?に\+{_AMOUNT}(?:する)?",
-    "roll": rf"その判定(?:の達成値)?に\+{_AMOUNT}(?:する)?",
-    "evasion": rf"(?:その)?回避判定(?:の達成値)?に\+{_AMOUNT}(?:する)?",
-    "less-damage": rf"(?:対象が受ける(?:予定の)?|その)ダメージに-{_AMOUNT}(?:する)?",
-    "heal": rf"(?:対象の)?【?(?P<pool>HP|MP)】?を{_AMOUNT}回復(?:する|させる)?",
-    "status": rf"(?:その攻撃で)?(?:対象に)?1点でも(?:HP)?ダメージを与えた場合、?(?:さらに)?(?:対象に)?"
-    rf"\[(?P<status>{'|'.join(_STATUSES)})\]を与える",
-    "reroll": r"その判定を振り直す",
-    "lasts": rf"この効果は(?P<end>{'|'.join(_ENDS)})(?:の)?終了(?:時)?まで持続する",
-    "critical": r"クリティカル:ダイスロール増加",
-    "preamble": r"ダメージ(?:増加|軽減)を行な?う|対象にダメージ軽減を行な?う|対象の【?[HM]P】?を回復する"
-    r"|(?:対象に)?[HM]P回復を行な?う|(?:DR|ダメージロール|判定)の直[前後]に使用する",
+_WITH_AN_ATTACK: _Data = {"trigger": {"at": "declared", "by": "self", "when": ["attack"]}}
+_COVERING: _Data = {"trigger": {"at": "damage-roll", "to": "ally"}}
+_ATTACKS_OF: dict[str, _Data] = {
+    "武器": {"unless": ["magic"]},
+    "白兵": {"when": ["melee"], "unless": ["magic"]},
+    "射撃": {"when": ["ranged"], "unless": ["magic"]},
+    "魔法": {"when": ["magic"]},
 }
+"""A bonus to one kind of attack counts under these conditions."""
 
 
 class SkillRow(NamedTuple):
@@ -93,112 +87,133 @@ class Weapon(NamedTuple):
     range: str = ""
 
 
-class _Sentence(NamedTuple):
-    written: str
-    parts: dict[str, str]
-    amount: SheetDice
-
-
 @dataclass
 class _Reading:
     """This holds one skill while it is read. Each step takes the sentences that it can run."""
 
     row: SkillRow
     figures: SheetFigures
-    sentences: dict[str, _Sentence] = field(default_factory=dict)
     left: list[str] = field(default_factory=list)
     """These are the columns that are left to the GM."""
-    preambles: set[str] = field(default_factory=set)
-    """These sentences only announce what others spell out."""
     taken: set[str] = field(default_factory=set)
 
-    def take(self, kind: str) -> _Sentence | None:
-        if sentence := self.sentences.get(kind):
+    def __post_init__(self) -> None:
+        values = {f"【{label}】": self.figures.number(label) for label in ABILITIES}
+        values |= {"SL": whole_number(self.row.level), "CL": self.figures.number("CL", "レベル")}
+        self.values = {name: value for name, value in values.items() if value is not None}
+        self.sentences = list(effect_sentences(self.row.effect, self.values))
+        timing = re.sub(r"アクション|プロセス", "", plain(self.row.timing).replace("ダメージロール", "DR"))
+        self.timing = re.sub(r"(?<!の)(直[前後])\Z", r"の\1", timing)
+
+    @property
+    def is_passive(self) -> bool:
+        return self.timing.startswith(_ALWAYS_ON) and not whole_number(self.row.cost)
+
+    def find(self, kind: str) -> EffectSentence | None:
+        return next((each for each in self.sentences if each.kind == kind), None)
+
+    def take(self, kind: str) -> EffectSentence | None:
+        if sentence := self.find(kind):
             self.taken.add(sentence.written)
         return sentence
 
-    def with_figures(self, text: str) -> str:
-        """Puts numbers in the place of the skill's level, the character's level and its abilities."""
-        values = {f"【{label}】": self.figures.number(label) for label in ABILITIES}
-        values |= {"SL": whole_number(self.row.level), "CL": self.figures.number("CL", "レベル")}
-        text = plain(text).replace("<", "〈").replace(">", "〉")
-        for name, value in values.items():
-            text = text if value is None else text.replace(name, f"({value})")
-        return text
-
     def leave(self, column: str, written: str) -> None:
-        if not _BLANK.fullmatch(plain(written)):
+        if not _is_blank(written):
             self.left.append(f"{column}：{written}。")
 
-
-def skill_ability(row: SkillRow, figures: SheetFigures, weapon: Weapon | None) -> Ability:
-    data: _Data = {"name": row.name, "tags": ["skill"], "unit": "metres"}
-    if label_key(row.name) == "ファインドトラップ":
-        data["tags"].append("find-trap")
-    timing = re.sub(r"アクション|プロセス", "", plain(row.timing).replace("ダメージロール", "DR"))
-    timing = re.sub(r"(?<!の)(直[前後])\Z", r"の\1", timing)
-    if timing.startswith(_ALWAYS_ON) and not whole_number(row.cost):
-        # The sheet's totals hold what a passive skill adds, so running it would count it twice.
-        limit = "" if _BLANK.fullmatch(plain(row.limit)) else f"使用条件：{row.limit}。"
-        level = f"SL{row.level}。" if "SL" in plain(row.effect) and row.level else ""
-        return validate(Ability, data | {"text": f"{level}{limit}{row.effect}"})
-    reading = _Reading(row, figures)
-    if timing not in _TIMINGS:
-        reading.leave("タイミング", row.timing)
-    data |= _TIMINGS.get(timing, {"kind": "action"}) | _costs(reading)
-    _read_sentences(reading)
-    steps = _steps(reading, data, weapon)
-    attack = next((step for step in steps if "attack" in step), None)
-    _aim(reading, data, attack, weapon)
-    run = reading.taken | (reading.preambles if steps else set())
-    unread = "".join([*reading.left, *(each for each in _split(row.effect) if each not in run)])
-    if unread and "SL" in plain(unread) and row.level:
-        unread += f"（SL{row.level}）"
-    return validate(Ability, data | {"do": [*steps, *([{"remind": unread}] if unread else [])]})
+    def reminder(self, has_steps: bool) -> str:
+        """Returns what is left to the GM. A preamble only announces what the steps do."""
+        unread = (
+            each.written
+            for each in self.sentences
+            if each.written not in self.taken and not (has_steps and each.kind == "preamble")
+        )
+        return worked_out("".join([*self.left, *unread]), self.values)
 
 
-def _costs(reading: _Reading) -> _Data:
+def _is_blank(written: str) -> bool:
+    return _BLANK.fullmatch(plain(written)) is not None
+
+
+def skill_abilities(
+    rows: Sequence[SkillRow], figures: SheetFigures, weapon: Weapon | None
+) -> Iterator[Ability]:
+    readings = [_Reading(row, figures) for row in rows]
+    to_magic = [amount for each in readings if (amount := _passive_magic_damage(each))]
+    for reading in readings:
+        data: _Data = {"name": reading.row.name, "tags": ["skill"], "unit": "metres"}
+        if label_key(reading.row.name) == "ファインドトラップ":
+            data["tags"].append("find-trap")
+        data |= _passive(reading) if reading.is_passive else _active(reading, data, weapon, to_magic)
+        yield validate(Ability, data)
+
+
+def _passive_magic_damage(reading: _Reading) -> SheetDice | None:
+    """Returns what a passive skill adds to every magic attack's damage, for which a sheet has no total."""
+    more = reading.find("more-damage")
+    is_always = reading.is_passive and _is_blank(reading.row.limit) and len(reading.sentences) == 1
+    return more.amount if more and is_always and more.parts["of"] == "魔法" else None
+
+
+def _passive(reading: _Reading) -> _Data:
+    """The sheet's totals hold what a passive skill adds, so running it would count it twice."""
+    reading.leave("使用条件", reading.row.limit)
+    is_counted = _passive_magic_damage(reading) is not None
+    return {"text": reading.reminder(False) + ("各魔法攻撃に加算済み。" if is_counted else "")}
+
+
+def _active(reading: _Reading, data: _Data, weapon: Weapon | None, to_magic: Sequence[SheetDice]) -> _Data:
+    data = data | _timing(reading)
+    data |= _costs(reading, _is_on_card(data))
+    steps = _steps(reading, data, weapon, to_magic)
+    _aim(reading, data, next((step for step in steps if "attack" in step), None), weapon)
+    unread = reading.reminder(bool(steps))
+    return data | {"do": [*steps, *([{"remind": unread}] if unread else [])]}
+
+
+def _timing(reading: _Reading) -> _Data:
+    if reading.timing == "DRの直前" and reading.find("cover"):
+        return _COVERING
+    if reading.timing in _TIMINGS:
+        return _TIMINGS[reading.timing]
+    if reading.find("with-attack") and (reading.find("more-damage") or reading.find("accuracy")):
+        return _WITH_AN_ATTACK
+    reading.leave("タイミング", reading.row.timing)
+    return {"kind": "action"}
+
+
+def _is_on_card(data: _Data) -> bool:
+    """Returns whether the skill answers a use that is under way."""
+    return data.get("trigger", {}).get("at") not in (None, "round-start", "round-end")
+
+
+def _costs(reading: _Reading, is_on_card: bool) -> _Data:
     data: _Data = {}
     cost = whole_number(reading.row.cost)
     if cost and cost > 0:
         data["spend"] = {"mp": cost}
     elif cost != 0:
         reading.leave("コスト", reading.row.cost)
-    limit = re.fullmatch(
-        rf"1?({'|'.join(_PERIODS)})に?\[?([-+*()0-9]+)\]?回", reading.with_figures(reading.row.limit)
-    )
+    written = with_figures(reading.row.limit, reading.values)
+    limit = re.fullmatch(rf"1?({'|'.join(_PERIODS)})に?\[?([-+*()0-9]+)\]?回", written)
     if limit and 0 < (uses := whole_number(limit[2]) or 0) < 1000:
         return data | {"uses": uses, "per": _PERIODS[limit[1]]}
-    reading.leave("使用条件", reading.row.limit)
+    # A card offers each reaction only once anyway.
+    if not (is_on_card and written == "防御中1回"):
+        reading.leave("使用条件", reading.row.limit)
     return data
 
 
-def _split(effect: str) -> list[str]:
-    return [each.strip() for each in re.split(r"(?<=[。\n])", effect) if each.strip()]
-
-
-def _read_sentences(reading: _Reading) -> None:
-    for written in _split(reading.row.effect):
-        text = reading.with_figures(written).rstrip("。") if len(written) <= _LONGEST_SENTENCE else ""
-        for kind, pattern in _SENTENCES.items():
-            if found := re.fullmatch(pattern, text):
-                parts = found.groupdict("")
-                if kind == "preamble":
-                    reading.preambles.add(written)
-                elif amount := dice_sum(parts.get("amount", "0")):
-                    reading.sentences.setdefault(kind, _Sentence(written, parts, amount))
-                break
-
-
-def _steps(reading: _Reading, data: _Data, weapon: Weapon | None) -> list[_Data]:
+def _steps(
+    reading: _Reading, data: _Data, weapon: Weapon | None, to_magic: Sequence[SheetDice]
+) -> list[_Data]:
     check = label_key(reading.row.check).removesuffix("判定") + "判定"
-    moment = data.get("trigger", {}).get("at", "")
-    is_on_card = moment not in ("", "round-start", "round-end")
-    if not is_on_card and (attack := _attack(reading, check, data, weapon)):
-        return [attack]
-    steps = _alterations(reading, data) if is_on_card else [*_recovery(reading), *_lasting(reading)]
+    is_on_card = _is_on_card(data)
     if check == "魔術判定":
         data["tags"].append("magic")
+    if not is_on_card and (attack := _attack(reading, check, weapon, to_magic)):
+        return [attack]
+    steps = _alterations(reading, data) if is_on_card else [*_recovery(reading), *_lasting(reading)]
     if not is_on_card and (check in SKILL_CHECKS or check.removesuffix("判定") in ABILITIES):
         # Nobody resists healing or a bonus, so only a fumble fails.
         return [check_step(reading.figures, check) | ({"dc": 0, "pass": steps} if steps else {})]
@@ -211,51 +226,65 @@ def _count(amount: SheetDice) -> int:
     return sum(count for count, _sides in amount.dice)
 
 
-def _attack(reading: _Reading, check: str, data: _Data, weapon: Weapon | None) -> _Data | None:
-    way = reading.sentences["attack"].parts["way"] if "attack" in reading.sentences else ""
-    stated = "damage" if "damage" in reading.sentences else "deals"
+def _total(amounts: Sequence[SheetDice]) -> SheetDice:
+    return SheetDice(tuple(die for each in amounts for die in each.dice), sum(each.plus for each in amounts))
+
+
+def _attack(
+    reading: _Reading, check: str, weapon: Weapon | None, to_magic: Sequence[SheetDice]
+) -> _Data | None:
+    """Returns the attack that the skill makes. The table is asked for damage that could not be read."""
+    declared = reading.find("attack")
+    way = declared.parts["way"] if declared else "武器" if plain(reading.row.range) == "武器" else ""
+    is_magic = way == "魔法" or re.search("魔法攻撃を行|の魔法ダメージを与", reading.row.effect)
     step: _Data
     if way in ("武器", "白兵", "射撃") and check in ("命中判定", "判定") and weapon:
         step = {"attack": "" if weapon.accuracy is None else weapon.accuracy, "dice": 0}
-        damage, kind = weapon.damage, "physical"
-    elif check in SKILL_CHECKS and stated in reading.sentences:
+        damage, kind = [weapon.damage], "physical"
+    elif check in SKILL_CHECKS and (is_magic or reading.find("damage")):
         figures, base = reading.figures, SKILL_CHECKS[check]
         bonus, dice = figures.number(check, f"{base}判定", base), dice_of(figures, check, f"{base}判定")
         if bonus is None:
             return None
         # The board gives every attack the dice of the sheet's accuracy.
         step = {"attack": bonus, "dice": (dice or USUAL_DICE) - (dice_of(figures, "命中") or USUAL_DICE)}
-        data["tags"] += ["magic"] if check == "魔術判定" else []
+        damage, kind = [], "magical"
     else:
         return None
     reading.take("attack")
     reading.take("critical")
-    if own := reading.take(stated):
-        damage, kind = own.amount, _DAMAGE_TYPES[own.parts["type"]]
-        reading.leave("属性", own.parts["element"].removesuffix("属性の"))
-    if more := reading.take("more-damage"):
-        damage = SheetDice(damage.dice + more.amount.dice, damage.plus + more.amount.plus)
+    if own := reading.take("damage"):
+        damage, kind = (
+            [own.amount, *(to_magic if check == "魔術判定" else ())],
+            DAMAGE_TYPES[own.parts["type"]],
+        )
+        reading.leave("属性", own.parts["element"])
+    if damage and (more := reading.take("more-damage")):
+        damage.append(more.amount)
     if surer := reading.take("accuracy"):
         step["dice"] += _count(surer.amount)
         if surer.amount.plus:
             step["attack"] = (
                 f"{'{accuracy}' if step['attack'] == '' else step['attack']}{surer.amount.plus:+}"
             )
-    step["hit"] = [{"damage": damage.text, "type": kind}]
+    step["hit"] = [{"damage": _total(damage).text if damage else "", "type": kind}]
+    if damage and (more := reading.take("against-several")):
+        step["hit"].append({"damage": more.amount.text, "type": kind, "when": ["several-targets"]})
     if status := reading.take("status"):
-        step["hit"].append({"apply": _STATUSES[status.parts["status"]], "when": ["damage>=1"]})
+        step["hit"].append({"apply": STATUSES[status.parts["status"]], "when": ["damage>=1"]})
     return step
 
 
-def _tags_of(sentence: _Sentence) -> _Data:
-    """Returns the conditions under which a bonus to some kind of attack counts."""
-    conditions: dict[str, _Data] = {
-        "武器": {"unless": ["magic"]},
-        "白兵": {"when": ["melee"], "unless": ["magic"]},
-        "射撃": {"when": ["ranged"], "unless": ["magic"]},
-        "魔法": {"when": ["magic"]},
-    }
-    return conditions.get(sentence.parts.get("of", ""), {})
+def _tags_of(sentence: EffectSentence) -> _Data:
+    """Returns the conditions under which a bonus to some kind of attack, or against some damage, counts."""
+    if sentence.kind == "less-damage" and sentence.parts["type"]:
+        return {"when": [DAMAGE_TYPES[sentence.parts["type"]]]}
+    return _ATTACKS_OF.get(sentence.parts.get("of", ""), {})
+
+
+def _narrow(trigger: _Data, conditions: _Data) -> None:
+    for key, tags in conditions.items():
+        trigger[key] = [*trigger.get(key, []), *tags]
 
 
 def _alterations(reading: _Reading, data: _Data) -> list[_Data]:
@@ -263,26 +292,31 @@ def _alterations(reading: _Reading, data: _Data) -> list[_Data]:
     trigger = data["trigger"] = dict(data["trigger"])
     is_own = trigger.get("by") == "self"
     # A roll is offered for change only to its maker, so a skill for another's roll stays a reminder.
-    if is_own and plain(reading.row.target) != "自身" and not _BLANK.fullmatch(plain(reading.row.target)):
+    if is_own and plain(reading.row.target) != "自身" and not _is_blank(reading.row.target):
         del data["trigger"]
         data["kind"] = "action"
         reading.leave("タイミング", reading.row.timing)
         return []
     kinds = {
-        ("declared", True): ("accuracy", "roll"),
+        ("declared", True): ("accuracy", "roll", "more-damage"),
         ("declared", False): ("evasion",),
         ("rolled", True): ("reroll", "accuracy", "roll"),
         ("damage-roll", True): ("more-damage",),
+        ("damage-roll", False): ("cover",),
         ("damage-rolled", False): ("less-damage",),
     }
-    kind = next((each for each in kinds[trigger["at"], is_own] if each in reading.sentences), "")
-    sentence = reading.take(kind)
+    kind = next((each for each in kinds[trigger["at"], is_own] if reading.find(each)), None)
+    sentence = reading.take(kind) if kind else None
     if sentence is None:
         return []
     amount = sentence.amount
-    trigger |= _tags_of(sentence)
+    for each in filter(None, (sentence, reading.take("with-attack"))):
+        _narrow(trigger, _tags_of(each))
     if kind == "accuracy":
-        trigger["when"] = [*trigger.get("when", []), "attack"]
+        _narrow(trigger, {"when": ["attack"]})
+    if kind == "cover":
+        reading.take("covers-after-acting")
+        return [{"alter": "cover"}]
     if kind == "reroll":
         return [{"alter": "reroll"}]
     if kind == "less-damage":
@@ -303,18 +337,19 @@ def _recovery(reading: _Reading) -> list[_Data]:
 
 def _lasting(reading: _Reading) -> list[_Data]:
     """Returns a condition with the skill's bonuses, if it says how long they last."""
-    if "lasts" not in reading.sentences:
+    if not reading.find("lasts"):
         return []
-    effects = []
+    effects: list[_Data] = []
     if more := reading.take("more-damage"):
         effects.append({"type": "roll", "on": ["damage"], "plus": more.amount.text, **_tags_of(more)})
     if surer := reading.take("accuracy"):
         bonus = {"plus": surer.amount.plus, "dice": _count(surer.amount)}
         effects.append({"type": "roll", "on": ["attack"], **bonus, **_tags_of(surer)})
+    if changed := reading.take("stat"):
+        stat = CHANGED_STATS[changed.parts["stat"]]
+        effects.append({"type": "stat", "stat": stat, "plus": changed.amount.text})
     lasts = reading.take("lasts") if effects else None
-    return (
-        [{"apply": reading.row.name, "end": _ENDS[lasts.parts["end"]], "effects": effects}] if lasts else []
-    )
+    return [{"apply": reading.row.name, "end": ENDS[lasts.parts["end"]], "effects": effects}] if lasts else []
 
 
 def metres(written: str) -> int | None:
@@ -323,33 +358,37 @@ def metres(written: str) -> int | None:
 
 
 def is_melee(written: str) -> bool:
-    return plain(written) == "至近" or _BLANK.fullmatch(plain(written)) is not None
+    return plain(written) == "至近" or _is_blank(written)
 
 
 def _aim(reading: _Reading, data: _Data, attack: _Data | None, weapon: Weapon | None) -> None:
     """Gives the ability its target and its range. Those of a reaction narrow its trigger instead."""
     row, trigger = reading.row, data.get("trigger", {})
-    whom = reading.with_figures(row.target)
+    whom = with_figures(row.target, reading.values)
     written_range = weapon.range if weapon and plain(row.range) == "武器" else row.range
     distance = metres(written_range)
     if distance is None and not is_melee(written_range):
         reading.leave("射程", written_range)
         if attack:
             attack["kind"] = "ranged"
-    if trigger.get("at") not in (None, "round-start", "round-end"):
-        if trigger.get("to") == "ally":
-            near = {"within": 1.5} if plain(written_range) == "至近" else {"within": distance}
-            trigger |= {"to": "self"} if whom == "自身" else near
+    if _is_on_card(data):
+        if trigger.get("to") == "ally" and whom == "自身":
+            trigger["to"] = "self"
+        elif trigger.get("to") == "ally" and plain(written_range) == "至近":
+            _narrow(trigger, {"when": ["same-engagement"]})
+        elif trigger.get("to") == "ally":
+            trigger["within"] = distance
         if whom not in ("自身", "単体"):
             reading.leave("対象", row.target)
         return
     if whom == "自身" or (_BLANK.fullmatch(whom) and not attack):
         data["target"] = "self"
         return
-    target: _Data = {"range": distance}
+    helps = bool(reading.taken) and not attack
+    target: _Data = {"range": distance, "side": "ally" if helps else "any"}
     count = whole_number(whom.removesuffix("体")) if whom.endswith("体") else None
     if whom in ("範囲", "範囲(選択)"):
-        side = "any" if whom == "範囲" else "enemy" if attack else "ally" if reading.taken else "any"
+        side = "any" if whom == "範囲" else "enemy" if attack else target["side"]
         target |= {"shape": "engagement", "side": side}
     elif count and 0 < count <= _MOST_TARGETS:
         target["count"] = count
