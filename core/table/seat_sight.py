@@ -19,13 +19,19 @@ class SeatSight:
     def __init__(self) -> None:
         self._looking: PartyVision | None = None
 
-    def narrowed(self, vision: Vision, copy: Map, token_ids: Collection[str]) -> Map:
-        """Returns the players' copy of a vision without the creatures and the light that the seat misses."""
+    def without_unseen(self, vision: Vision, copy: Map, token_ids: Collection[str]) -> Map:
+        """Returns the players' copy of a vision without the creatures that the seat misses."""
         looking = PartyVision(vision.referee, self._looking, only=token_ids)
         self._looking, true = looking, vision.map
         unseen = {key for key in copy.tokens if key not in token_ids and not looking.shows(true.tokens[key])}
         anchored = (area for area in copy.areas.values() if {area.source, area.follows} & unseen)
-        copy = copy.with_items(remove=[*(copy.tokens[key] for key in unseen), *anchored])
+        return copy.with_items(remove=[*(copy.tokens[key] for key in unseen), *anchored])
+
+    def with_own_light(self, copy: Map) -> Map:
+        """Returns what `without_unseen` has last returned, with only the light that the seat sees."""
+        looking = self._looking
+        assert looking
+        true = looking.referee.map
         if true.options.fog != "sight":
             return copy
         for number, (floor, true_number) in enumerate(zip(all_floors(copy), seen_floors(true), strict=True)):

@@ -34,8 +34,10 @@ class SeatView:
     """These values are the creatures, their order and the marks on the ground."""
     subject: object
     """This tells the scene, the language and whose turn it is among the seat's characters."""
+    creatures: Map
+    """The seat's tokens are drawn from this. It has the map's own ids, and the players' floors."""
     copy: Map
-    """The seat's pictures are drawn from this. It has the map's own ids, and the players' floors."""
+    """Its ground and its shade are drawn from this, which has only the light that it sees."""
     floor: int
     true_floor: int
     scene: int
@@ -74,17 +76,19 @@ class SeatViewer:
             viewpoint, shown = self._map_view(game, token_ids, focus)
             details = dict(self._details(viewpoint))
             pending = _("Waiting for the GM") if self._questions.awaits_gm(viewpoint.known) else ""
-        return replace(shown, details=details, pending=pending)
+        return replace(
+            shown, copy=self._sight.with_own_light(shown.creatures), details=details, pending=pending
+        )
 
     def quick_view(
         self, earlier: SeatView, game: Game, token_ids: Sequence[str], language: str, focus: str | None = None
     ) -> SeatView | None:
-        """Returns the present map with an earlier view's details, or None if those no longer fit it."""
+        """Returns the present creatures with the rest of an earlier view, or None if that no longer fits."""
         with in_language(language):
             _viewpoint, shown = self._map_view(game, token_ids, focus)
         if shown.subject != earlier.subject:
             return None
-        return replace(shown, details=earlier.details, pending=earlier.pending)
+        return replace(shown, copy=earlier.copy, details=earlier.details, pending=earlier.pending)
 
     def _map_view(
         self, game: Game, token_ids: Sequence[str], focus: str | None
@@ -93,7 +97,7 @@ class SeatViewer:
         known = game.known_map(token_ids)
         if self._latest and self._latest[0].known is known and self._latest_focus == focus:
             return self._latest
-        copy = self._sight.narrowed(game.document.vision, known.map, known.token_ids)
+        copy = self._sight.without_unseen(game.document.vision, known.map, known.token_ids)
         viewpoint = self._viewpoint(known, copy, focus)
         true_floor = known.true_floors[viewpoint.floor]
         scene_key = floor_view(game.document.settled, true_floor).floor_id, viewpoint.floor
@@ -103,6 +107,7 @@ class SeatViewer:
         shown = SeatView(
             on_map=dict(self._on_map(viewpoint)),
             subject=(self._scene, present_language(), turns),
+            creatures=copy,
             copy=copy,
             floor=viewpoint.floor,
             true_floor=true_floor,

@@ -16,7 +16,7 @@ class Viewpoint:
 
     known: KnownMap
     copy: Map
-    """This is the known map, narrowed to the seat's present sight."""
+    """This is the known map, without the creatures that the seat does not see now."""
     own: tuple[Token, ...]
     focus: Token | None
     floor: int

@@ -219,9 +219,7 @@ class Devices(QObject):
     def _run_intent(self, device: Device) -> None:
         request = device.feed.intents.request
         with self._render_queues.paused():
-            ran = device.queue.run_one()
-            if ran:
-                self._work.show_step_now()
+            ran = device.queue.run_one(self._work.show_step_now)
         if ran:
             self._run_intent_soon(device)
             self._work_ahead_soon(device)

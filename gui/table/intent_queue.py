@@ -70,8 +70,11 @@ class IntentQueue:
         """Forgets what is held. A device that comes back sends again whatever has had no reply."""
         self._queued.clear()
 
-    def run_one(self) -> bool:
-        """Runs the oldest intent that need not wait, and returns whether there was one."""
+    def run_one(self, show_step: Callable[[], None]) -> bool:
+        """Runs the oldest intent that need not wait, and returns whether there was one.
+
+        `show_step` is called before the seat gets its reply, so that no other seat waits for that.
+        """
         game = self._mode.game if self._mode.name == "playing" else None
         for queued in self._queued:
             if game and self._must_wait(game, queued.intent):
@@ -79,7 +82,9 @@ class IntentQueue:
                 continue
             self._queued.remove(queued)
             intent = queued.intent
-            self._finish(self._reply(game, intent) if game else self._suspended(intent))
+            reply = self._reply(game, intent) if game else self._suspended(intent)
+            show_step()
+            self._finish(reply)
             return True
         return False
 
@@ -152,8 +157,12 @@ class IntentQueue:
             return RefusedReply(id=intent.id, code=code, reason=_(reason))
 
     def _finish(self, reply: IntentReply) -> None:
-        """Sends the result before the reply, so that the page never shows “done” over the old state."""
-        self._feed.refresh()
+        """Sends the result before the reply, so that the page never shows “done” over the old state.
+
+        New ground is left to the refresh that follows each step, since drawing it would slow the GM's paint.
+        """
+        self._feed.update_view()
+        self._feed.send_changes()
         self._feed.send(reply)
         for notice in self._feed.intents.take_notices():
             self._notify(notice)

@@ -140,15 +140,17 @@ class SeatFeed:
 
     def _draw_tokens(self, view: SeatView) -> dict[str, StateValue]:
         aliases, values = view.aliases.tokens, dict[str, StateValue]()
-        drawn = self._pictures.tokens(view.copy, view.floor)
+        drawn = self._pictures.tokens(view.creatures, view.floor)
         for layer, (token_id, (picture, rect, disc)) in enumerate(drawn.items()):
             alias = aliases.alias(token_id)
             values[f"sprite/{alias}"] = SeatSprite(
                 token=alias, picture=picture, rect=rect, disc=disc, layer=layer
             )
-        for token in view.copy.tokens.values():
+        for token in view.creatures.tokens.values():
             alias = aliases.alias(token.id)
-            values[f"face/{alias}"] = SeatFace(token=alias, picture=self._pictures.face(view.copy, token))
+            values[f"face/{alias}"] = SeatFace(
+                token=alias, picture=self._pictures.face(view.creatures, token)
+            )
         return values
 
     def _ground(self) -> dict[str, StateValue]:

@@ -9,6 +9,7 @@ from itertools import pairwise
 import numpy as np
 
 from masume.core.placement.movement import reachable
+from masume.core.rules.referee import Referee
 from support.driver import mid
 
 from . import clock
@@ -42,7 +43,8 @@ def six_phones(gm):
     visited = [gm.map.tokens["p0"].at]
     for number in range(2 * MOVES):
         _look_about(gm, phones)
-        costs = reachable(gm.workspace.referee.travel(gm.map.tokens["p0"]), 6)
+        known = gm.workspace.tab.game.document.players_map
+        costs = reachable(Referee(known).travel(known.tokens["p0"]), 6)
         visited.append(max(sorted(costs), key=lambda square: min(math.dist(square, at) for at in visited)))
         _move(gm, table, visited[-1], is_planned=number >= MOVES)
     assert all(phone.seat.connected for phone in phones)
