@@ -25,6 +25,8 @@ _M_ARENA_MAX = -8
 _LOOK_MS = 200
 _COLLECTIONS = 700, 10, 100
 """Python's own thresholds, but for that of a full collection, which is the one that can be felt."""
+_STEP_MS = 150
+"""No garbage is collected for this long after an action begins, by when both windows have shown it."""
 _USUAL_ACTIONS: tuple[type[Action], ...] = (
     *(Move, SwingDoor, UseAbility, AnswerUse, ApplyUse, ChangeHitPoints, EndTurn),
     *(PlaceArea, DescribeArea, RollArea, ApplyArea),
@@ -40,6 +42,7 @@ def tune_interpreter(workspace: Workspace) -> None:
     workspace.added.connect(lambda _tab: gc.freeze())
     workspace.closed.connect(lambda _tab: gc.unfreeze())
     gc.set_threshold(*_COLLECTIONS)
+    _collect_after_steps(workspace)
     timer = QTimer(workspace, interval=_LOOK_MS)
     timer.setObjectName("warm-up")
 
@@ -60,6 +63,19 @@ def tune_interpreter(workspace: Workspace) -> None:
     timer.timeout.connect(warm_up_when_idle)
     # The wait begins once the window is up, so that nothing is loaded beside its first paint.
     QTimer.singleShot(0, timer, timer.start)
+
+
+def _collect_after_steps(workspace: Workspace) -> None:
+    timer = QTimer(workspace, singleShot=True, interval=_STEP_MS)
+    timer.timeout.connect(lambda: gc.enable())
+    workspace.destroyed.connect(lambda: gc.enable())
+
+    def put_off_collecting() -> None:
+        if gc.isenabled():
+            gc.disable()
+            timer.start()
+
+    workspace.submitting.connect(put_off_collecting)
 
 
 def warm_up() -> None:

@@ -21,6 +21,10 @@ class RowModel(QAbstractListModel, Generic[RowT]):
         """Returns the plain text that a screen reader says for the row."""
         raise NotImplementedError
 
+    def look_alike(self, old: RowT, new: RowT) -> bool:
+        """Says whether two rows that differ are painted the same."""
+        return False
+
     def reset_rows(self, rows: list[RowT]) -> None:
         """Replaces the rows, and has the view measure them all again."""
         self.beginResetModel()
@@ -34,7 +38,7 @@ class RowModel(QAbstractListModel, Generic[RowT]):
             return
         before, self.rows = self.rows, rows
         for number, (old, new) in enumerate(zip(before, rows, strict=True)):
-            if old != new:
+            if old != new and not self.look_alike(old, new):
                 self.dataChanged.emit(self.index(number), self.index(number))
 
     def rowCount(self, parent: ListIndex | None = None) -> int:

@@ -95,6 +95,8 @@ class Workspace(QObject):
 
     changed = Signal(object)
     """The map in front changed by this `Patch`, perhaps inside a drag."""
+    submitting = Signal()
+    """One of the GM's actions is about to be run."""
     switched = Signal()
     """Another map came to the front, or none did."""
     added = Signal(object)
@@ -242,6 +244,7 @@ class Workspace(QObject):
 
     def submit_quietly(self, action: AnyAction) -> Accepted | Refused:
         """Submits the GM's action on the map in front, for a caller that shows a refusal in its own way."""
+        self.submitting.emit()
         with self.render_queues.paused():
             return self.tab.game.submit(GM, action)
 

@@ -9,6 +9,7 @@ from masume.core.editing.foreseen_step import ForeseenStep
 from masume.core.editing.history import BUDGET, History, HistoryState, LinkedUndoStep, UndoStep
 from masume.core.editing.patch import Patch
 from masume.core.model.floors import floor_view
+from masume.core.model.fog import Fog
 from masume.core.model.map import Map
 from masume.core.model.step_result import StepResult
 from masume.core.rules.referee import Referee
@@ -77,6 +78,12 @@ class Document:
         if self._players is None or self._players[0] is not self._settled:
             self._players = self._settled, self._copier.of_vision(self.vision)
         return self._players[1]
+
+    def players_fog(self, floor: int) -> Fog | None:
+        """Returns the fog of `players_map` on one of `players_floors`, without making the rest of it."""
+        if self._players and self._players[0] is self._settled:
+            return floor_view(self._players[1], self.players_floors.index(floor)).fog
+        return self._copier.fog_of(self.vision, floor)
 
     @property
     def players_floors(self) -> tuple[int, ...]:
@@ -199,6 +206,7 @@ class Document:
         linked: LinkedUndoStep | None = None,
         amended: UndoStep | None = None,
     ) -> bool:
+        shown_change = None
         try:
             after = self._vision_after(result)
             map_ = after.map
@@ -207,10 +215,11 @@ class Document:
                 if merged:
                     whole = Patch.between(merged.patch.reversed().applied(self._settled), map_)
                 self._history.add(UndoStep(label, whole, merge, linked), instead_of_latest=bool(merged))
+                shown_change = patch if self._map is self._settled else None
                 self._advance(map_, patch)
                 self._vision, self._referee = after, after.referee
         finally:
-            self._show(self._settled)
+            self._show(self._settled, shown_change)
         return bool(patch)
 
     def _merging(self, merge: str | None) -> UndoStep | None:
@@ -225,8 +234,8 @@ class Document:
             self._players = map_, foreseen.players_map
         self._pending_calls.extend((listener, patch) for listener in self.settled_listeners)
 
-    def _show(self, map_: Map) -> None:
-        patch, self._map = Patch.between(self._map, map_), map_
+    def _show(self, map_: Map, known_change: Patch | None = None) -> None:
+        patch, self._map = known_change or Patch.between(self._map, map_), map_
         # A queue keeps the order where a listener makes a change of its own.
         self._pending_calls.extend((listener, patch) for listener in self.listeners)
         errors = []

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from typing import Any, Literal, get_args
 
 from masume.core.model.abilities import Ability
@@ -153,7 +154,7 @@ class Token:
         """Returns the side of its footprint in squares: one less while it squeezes."""
         return max(1, SPANS[self.size] - 1) if self.squeezing else SPANS[self.size]
 
-    @property
+    @cached_property
     def footprint(self) -> Rect:
         return Rect(*self.at, self.span, self.span)
 

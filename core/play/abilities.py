@@ -1,6 +1,7 @@
 """This module finds the abilities that a token has, and reads what kind of thing each is."""
 
 from collections.abc import Iterable
+from functools import cache
 from typing import Any
 
 from masume.core.i18n import _
@@ -37,6 +38,7 @@ def common_abilities(referee: Referee) -> list[Ability]:
     return [ability.in_unit(rules.unit) for ability in named]
 
 
+@cache
 def bare_attack(kind: AttackKind = "melee") -> Ability:
     """Returns the attack of a token whose player keeps its figures."""
     return weapon(kind=kind)

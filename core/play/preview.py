@@ -4,6 +4,7 @@ a sight line.
 
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass, replace
+from functools import partial
 from itertools import pairwise
 from typing import Any, NamedTuple, TypeVar
 
@@ -13,6 +14,7 @@ from masume.core.model.fight import Area
 from masume.core.model.floors import floor_numbers, floor_view, with_floor
 from masume.core.model.grid import Rect, Square
 from masume.core.model.map import Map, in_order
+from masume.core.model.map_parts import replaced_parts
 from masume.core.model.sheet import Attack, AttackKind
 from masume.core.model.tokens import Token
 from masume.core.placement.areas import covered, floor_of
@@ -36,7 +38,8 @@ SEARCH_LIMIT = 5000
 """A search that the pointer starts may look at this many squares."""
 _MOST_POINTS = 40
 """Range is drawn for no more than this many movement points."""
-_MOST_ANSWERS = 64
+_MOST_ANSWERS, _MOST_LASTING = 64, 8
+_PARTS_OFF_THE_GROUND = {"log", "questions", "last_question"}
 
 
 @dataclass(frozen=True)
@@ -87,8 +90,15 @@ def plan_route(referee: Referee, token: Token, waypoints: tuple[Waypoint, ...], 
     return found
 
 
+def _cached(cache: LRUCache[Hashable, Any], key: Hashable, work_out: Callable[[], T]) -> T:
+    if key not in cache:
+        cache[key] = work_out()
+    answer: T = cache[key]
+    return answer
+
+
 class TacticalPreview:
-    """A preview works out range, route and sight, and keeps each answer until the map changes."""
+    """A preview works out range, route and sight, and keeps each answer until a change may affect it."""
 
     referee: Referee
     focus: Focus
@@ -97,19 +107,28 @@ class TacticalPreview:
         self._map: Map | None = None
         self._doors_open: Referee | None = None
         self._answers: LRUCache[Hashable, Any] = LRUCache(_MOST_ANSWERS)
+        self._squares: LRUCache[Hashable, Any] = LRUCache(_MOST_ANSWERS)
+        self._lasting: LRUCache[Hashable, Any] = LRUCache(_MOST_LASTING)
 
     def consider(self, referee: Referee, focus: Focus) -> "TacticalPreview":
         if referee.whole is not self._map:
-            self._map = referee.whole
+            earlier, self._map = self._map, referee.whole
             self._answers = LRUCache(_MOST_ANSWERS)
+            if earlier is None or not replaced_parts(earlier, self._map) <= _PARTS_OFF_THE_GROUND:
+                self._squares = LRUCache(_MOST_ANSWERS)
         self.referee, self.focus = referee, focus
         return self
 
     def kept(self, key: Hashable, work_out: Callable[[], T]) -> T:
-        if key not in self._answers:
-            self._answers[key] = work_out()
-        answer: T = self._answers[key]
-        return answer
+        return _cached(self._answers, key, work_out)
+
+    def kept_squares(self, key: Hashable, work_out: Callable[[], T]) -> T:
+        """Keeps an answer about squares, which outlasts a step that only logs, asks or answers."""
+        return _cached(self._squares, key, work_out)
+
+    def made_from(self, make: Callable[..., T], *arguments: Hashable) -> T:
+        """Returns `make(*arguments)`, which depends on nothing else, and so is kept from map to map."""
+        return _cached(self._lasting, (make, *arguments), partial(make, *arguments))
 
     @property
     def token(self) -> Token | None:
@@ -149,7 +168,7 @@ class TacticalPreview:
                 for number, costs in floors.items()
             }
 
-        return self.kept(("bands", token.id), work_out).get(floor, _NO_BANDS)
+        return self.kept_squares(("bands", token.id), work_out).get(floor, _NO_BANDS)
 
     @property
     def route(self) -> Route | None:

@@ -6,7 +6,7 @@ Whatever is shown to players is drawn from it, and their routes are found on it.
 import math
 from collections import Counter
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
-from dataclasses import fields, replace
+from dataclasses import replace
 from operator import is_
 from typing import Any, Generic, TypeVar
 
@@ -26,6 +26,7 @@ from masume.core.model.ink import InkStroke
 from masume.core.model.laid_rules import LaidRules, laid_rules
 from masume.core.model.layers import Mask
 from masume.core.model.map import Map, Memory, Options, in_order, own_materials_in_use, pictures_in_use
+from masume.core.model.map_parts import MAP_PARTS
 from masume.core.model.prop_lights import light_of
 from masume.core.model.shapes import Shape
 from masume.core.model.sheet import Condition, Health, Spent
@@ -46,7 +47,6 @@ from masume.core.vision.seen_walls import public_walls
 from masume.core.vision.sightings import Vision, vision_of
 
 _Item = TypeVar("_Item", Wall, Feature, Shape)
-_PARTS = tuple(each.name for each in fields(Map) if each.compare)
 _LARGE_PARTS = ("painted", "walls", "features", "shapes")
 """These stay the same objects for as long as they do not change, and would be slow to compare."""
 
@@ -109,6 +109,12 @@ class PlayersCopy:
         self._last = _sharing_parts(self._last, copy) if self._last else copy
         return self._last
 
+    def fog_of(self, vision: Vision, number: int) -> Fog | None:
+        """Returns the fog that the copy has on a floor that the party has seen, without making the rest."""
+        floor_id = floor_view(vision.map, number).floor_id
+        self._floors[floor_id] = self._floors.get(floor_id) or _PublicFloor()
+        return self._floors[floor_id].as_known(vision, number)[1]
+
     def _seen_floors(self, vision: Vision, seen: tuple[int, ...]) -> Map:
         """Returns the ground of these floors. They have no names, and count from the first of them."""
         map_ = vision.map
@@ -129,11 +135,11 @@ class PlayersCopy:
 def _sharing_parts(earlier: Map, copy: Map) -> Map:
     """Returns a copy with the very parts of an earlier one that are equal, or that one if all are."""
     shared: dict[str, Any] = {}
-    for name in _PARTS:
+    for name in MAP_PARTS:
         old, new = getattr(earlier, name), getattr(copy, name)
         if old is new or (name not in _LARGE_PARTS and old == new):
             shared[name] = old
-    return earlier if len(shared) == len(_PARTS) else replace(copy, **shared)
+    return earlier if len(shared) == len(MAP_PARTS) else replace(copy, **shared)
 
 
 class _PublicFloor:
@@ -149,8 +155,18 @@ class _PublicFloor:
         self._revealed_from: Sequence[object] = ()
         self._revealed: Memory | None = None
         self._everywhere: Mask = np.ones((0, 0), bool)
+        self._known: tuple[Vision, Map, Fog | None] | None = None
 
     def of(self, vision: Vision, number: int) -> Map:
+        map_, fog = self.as_known(vision, number)
+        copy = replace(self._ground(map_), background=map_.background, fog=fog)
+        return replace(copy, lights=_public_lights(map_, copy), roofs=_public_roofs(vision, number, copy))
+
+    def as_known(self, vision: Vision, number: int) -> tuple[Map, Fog | None]:
+        """Returns the true floor with the memory that the copy is made from, and the copy's fog."""
+        earlier = self._known
+        if earlier and earlier[0] is vision:
+            return earlier[1:]
         referee = vision.referee.on(number)
         # Only the copy holds this ground, so that a hero leaves no trail through fog that the GM controls.
         underfoot = vision.party.missing_ground(vision.shown, number)
@@ -158,8 +174,8 @@ class _PublicFloor:
         if underfoot or (map_.options.fog != "off" and not map_.memory):
             map_ = replace(map_, memory=self._memory_with(referee, underfoot))
         fog = self._fog(map_, referee, vision.party.views_on(number), underfoot)
-        copy = replace(self._ground(map_), background=map_.background, fog=fog)
-        return replace(copy, lights=_public_lights(map_, copy), roofs=_public_roofs(vision, number, copy))
+        self._known = vision, map_, earlier[2] if earlier and earlier[2] == fog else fog
+        return self._known[1:]
 
     def _memory_with(self, referee: Referee, underfoot: list[VisibilityMask]) -> Memory | None:
         """Returns the memory with this ground revealed. It is the same object until any of that changes."""

@@ -1,10 +1,19 @@
 """Shows the turn order, or outside a fight the list of tokens. Rows are dragged, and initiatives typed in."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
 from PySide6.QtCore import QEvent, QObject, QPoint, QRect, QRectF, QSize, Qt
-from PySide6.QtGui import QContextMenuEvent, QKeyEvent, QMouseEvent, QPainter, QPaintEvent, QResizeEvent
+from PySide6.QtGui import (
+    QContextMenuEvent,
+    QKeyEvent,
+    QMouseEvent,
+    QPainter,
+    QPaintEvent,
+    QRegion,
+    QResizeEvent,
+)
 from PySide6.QtWidgets import (
     QAbstractItemView,
     QApplication,
@@ -83,6 +92,11 @@ class _OrderModel(RowModel[OrderRow]):
         super().__init__(parent)
         self._controller = controller
 
+    def look_alike(self, old: OrderRow, new: OrderRow) -> bool:
+        """A hero's step may bring a crowd into view or take it out, of which the rows show nothing."""
+        token = replace(old.token, met=new.token.met, last_seen=new.token.last_seen)
+        return old._replace(token=token) == new
+
     def text_of(self, row: OrderRow) -> str:
         """Lists in words what the row shows by numbers, colours and icons."""
         token, slot, referee = row.token, row.slot, self._controller.workspace.referee
@@ -114,6 +128,8 @@ class _OrderDelegate(QStyledItemDelegate):
         return QSize(0, ROW)
 
     def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: ListIndex) -> None:
+        if not self._view.being_painted.intersects(option.rect):
+            return
         row, box = self._model.rows[index.row()], QRectF(option.rect.adjusted(4, 0, -4, 0))
         highlighted = row.active
         if self._view.edited_slot_id is not None:
@@ -213,6 +229,8 @@ class OrderList(PlainListView):
         self.edited_slot_id: str | None = None
         self.most_rows: int | None = None
         """The list scrolls rather than show more rows than this."""
+        self.being_painted = QRegion()
+        """Qt would have all the rows between two that have changed painted too."""
         self.setModel(self._model)
         self.setItemDelegate(_OrderDelegate(controller, self._model, self))
         self.setUniformItemSizes(True)
@@ -323,6 +341,7 @@ class OrderList(PlainListView):
         return None
 
     def paintEvent(self, event: QPaintEvent) -> None:
+        self.being_painted = event.region()
         super().paintEvent(event)
         if self._drop_before is not None:
             y = min(max(self._drop_before * ROW - self.verticalOffset(), 1), self.height() - 1)

@@ -59,7 +59,7 @@ def _paint_auras(preview: TacticalPreview, painter: QPainter, camera: Camera, fl
             found.append((Border(covered(referee.map_index, area, floor).squares()), colour))
         return found
 
-    for shape, colour in preview.kept(("auras", floor), shapes):
+    for shape, colour in preview.kept_squares(("auras", floor), shapes):
         shape.fill(painter, camera, marks.faded(colour, 0.12))
         shape.stroke(painter, camera, colour, 1.2, dashed=True)
 

@@ -3,11 +3,12 @@
 from collections.abc import Iterator
 
 from PySide6.QtCore import QObject, QTimer
+from PySide6.QtGui import QImage, QPainter
 
 from masume.core.game.action import Action
 from masume.core.play.preview import Focus, TacticalPreview
 from masume.gui.play.controller import PlayController
-from masume.gui.render.overlays import range_borders
+from masume.gui.render.overlays import paint_range
 
 _REST_MS = 60
 _MOST_LAMPS = 20
@@ -64,5 +65,8 @@ class WorkAhead(QObject):
                     self._controller.canvas.camera.visible, _MOST_LAMPS
                 )
             preview = TacticalPreview().consider(vision.referee, Focus(workspace.focus.token))
-            range_borders(preview, workspace.floor)
+            # Painting the range on a scrap works out all that the canvas will need of it.
+            scrap = QImage(1, 1, QImage.Format.Format_RGB32)
+            with QPainter(scrap) as painter:
+                paint_range(painter, self._controller.canvas.camera, preview, workspace.floor)
             self._controller.foreseen_preview = preview

@@ -78,7 +78,14 @@ class BoardController(QObject):
         self.shown_dark = False
         """This says whether the scene shows darkness in place of that map. A freeze keeps it so."""
         self.preferences = BoardPreferences(workspace)
-        self.scene = PlayerScene(workspace.render_queues, self.preferences.options, self)
+        self.scene_so_far = PlayerScene(workspace.render_queues, self.preferences.options, self)
+        """This may be a step behind `scene`. It serves for the switches, and for what is on the screen."""
+        self._is_behind = False
+        self._after_gms_paint = QTimer(self, singleShot=True, interval=0)
+        self._after_gms_input = QTimer(self, singleShot=True, interval=0)
+        self._after_gms_paint.timeout.connect(self._after_gms_input.start)
+        self._after_gms_input.timeout.connect(self._catch_up)
+        self.scene_so_far.wanted.connect(self._catch_up)
         self.camera_control = CameraControl(self.scene, self)
         self.placer = WindowPlacer(gms_window, self.preferences)
         self._awake = KeepAwake()
@@ -90,7 +97,7 @@ class BoardController(QObject):
         workspace.added.connect(self._guard)
         workspace.closed.connect(lambda tab: self._guards.pop(tab))
         workspace.switched.connect(self._switched)
-        workspace.focus_changed.connect(self._follow)
+        workspace.focus_changed.connect(self._follow_focus)
         workspace.foreseen.connect(self._foresee)
         workspace.floor_changed.connect(self._gm_moved)
         canvas.camera_changed.connect(self._gm_moved)
@@ -99,6 +106,12 @@ class BoardController(QObject):
         self.camera_control.changed.connect(self._follow_and_tell)
         for source in (self.camera_control, self.placer):
             source.noticed.connect(workspace.notify)
+
+    @property
+    def scene(self) -> PlayerScene:
+        """Returns the scene, which first catches up with any step that it has yet to follow."""
+        self._catch_up()
+        return self.scene_so_far
 
     @property
     def is_open(self) -> bool:
@@ -112,7 +125,8 @@ class BoardController(QObject):
     @property
     def shows_this_floor(self) -> bool:
         """Says whether the scene shows the very floor that the GM is looking at."""
-        workspace, floor = self.workspace, self.scene.floor
+        workspace = self.workspace
+        floor = self.scene.floor if workspace.map.floors else 0
         seen = workspace.document.players_floors
         return self.shown_tab is workspace.tab and seen[floor : floor + 1] == (workspace.floor,)
 
@@ -219,6 +233,7 @@ class BoardController(QObject):
         self.changed.emit()
 
     def freeze(self, frozen: bool) -> None:
+        self._catch_up()
         self.camera_control.frozen = frozen and self.is_open
         self.scene.rolls.hold(self.frozen)
         self._follow(cut=True)
@@ -304,10 +319,24 @@ class BoardController(QObject):
             self.scene.foresee(copy)
 
     def _stepped(self, _patch: Patch) -> None:
-        self._follow()
+        """Leaves the following until the GM's window has answered, unless darkness or phones depend on it."""
+        if self.remote or self.shown_dark or self.withheld:
+            self._follow()
+        else:
+            self._is_behind = True
+            self._after_gms_paint.start()
+
+    def _catch_up(self) -> None:
+        if self._is_behind:
+            self._follow()
+
+    def _follow_focus(self) -> None:
+        if not self._is_behind:
+            self._follow()
 
     def _follow(self, cut: bool = False, with_gm: bool = True) -> None:
         """Brings the scene up to date. With `cut`, tokens appear in their new places without gliding."""
+        self._is_behind = False
         if self.frozen:
             return
         workspace, tab, dark = self.workspace, self._wanted, self.withheld is not None
@@ -323,7 +352,8 @@ class BoardController(QObject):
         focus = workspace.focus if tab is workspace.tab else Focus()
         focus = focus_on_seen_floors(focus, self._followed_map, tab.document.players_floors)
         self.scene.set_focus(focus)
-        self.camera_control.update(focus, self._gms_camera(tab) if with_gm else None)
+        follows_gm = with_gm and self.camera_control.preset.aim == "gm"
+        self.camera_control.update(focus, self._gms_camera(tab) if follows_gm else None)
 
     def _turn_to(self, tab: Tab | None, dark: bool) -> None:
         if self.shown_tab:

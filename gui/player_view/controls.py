@@ -95,7 +95,7 @@ class BoardControls(QObject):
             )
 
     def _show_outline(self) -> None:
-        outlined = self._board.shown_tab, self._board.scene.camera
+        outlined = (self._board.shown_tab, self._board.scene.camera) if self.outline.is_shown else None
         if outlined != self._outlined:
             self._outlined = outlined
             self._board.canvas.update()
@@ -152,7 +152,9 @@ class BoardControls(QObject):
     def true_scale(self) -> TrueScale:
         board = self._board
         return (
-            board.preferences.setup(board.placer.display).true_scale if board.scene.metrics.square else "off"
+            board.preferences.setup(board.placer.display).true_scale
+            if board.scene_so_far.metrics.square
+            else "off"
         )
 
     def set_true_scale(self, kind: TrueScale) -> None:
@@ -248,7 +250,7 @@ class _MenuActions:
             run=self._controls.flip_blackout,
             shortcut=BLACKOUT_KEY,
             icon="mdi6.eye-off",
-            checked=lambda: board.scene.blackout,
+            checked=lambda: board.scene_so_far.blackout,
         )
         yield switch(
             "freeze",
@@ -274,7 +276,7 @@ class _MenuActions:
             label=_("Put the handout away"),
             run=self._controls.put_away,
             shortcut="Shift+F8",
-            enabled=lambda: board.scene.handout is not None,
+            enabled=lambda: board.scene_so_far.handout is not None,
             needs_map=False,
         )
         yield from self._camera_actions()
@@ -310,7 +312,7 @@ class _MenuActions:
                 label=text,
                 run=partial(camera_control.zoom, factor),
                 shortcut=key,
-                enabled=lambda: self._has_map() and not self._board.scene.metrics.square,
+                enabled=lambda: self._has_map() and not self._board.scene_so_far.metrics.square,
             )
         for key, text, step in (
             ("Left", _("Move the players' view left"), (-1, 0)),

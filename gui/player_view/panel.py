@@ -239,8 +239,8 @@ class BoardDock(QDockWidget):
         self._send.setVisible(board.workspace.has_map and not board.showing_this_map)
         # Wayland lets no program raise a window, but lists the board among the others.
         self._raise.setVisible(board.window is not None and board.window.is_plain and not is_wayland())
-        self._away.setVisible(board.scene.handout is not None)
-        self._handout.setVisible(board.scene.handout is None)
+        self._away.setVisible(board.scene_so_far.handout is not None)
+        self._handout.setVisible(board.scene_so_far.handout is None)
         self.preview.update()
 
 

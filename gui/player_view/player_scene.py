@@ -51,6 +51,8 @@ class PlayerScene(QObject):
     partly_changed = Signal(list)
     """Only these rectangles must."""
     pinged = Signal(object)
+    wanted = Signal()
+    """A view is about to read it, so whoever feeds it must catch up."""
 
     def __init__(
         self, render_queues: RenderQueues, options: BoardOptions, parent: QObject | None = None

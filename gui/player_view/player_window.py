@@ -22,7 +22,7 @@ class PlayerSceneView(QWidget):
 
     def __init__(self, scene: PlayerScene, camera_control: CameraControl) -> None:
         super().__init__()
-        self.scene, self._camera_control = scene, camera_control
+        self._scene, self._camera_control = scene, camera_control
         self._grip: tuple[QPointF, Spot] | None = None
         self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
         # A timer runs after the paints that are already due, so the GM's window answers first.
@@ -30,6 +30,11 @@ class PlayerSceneView(QWidget):
         self._update_soon.timeout.connect(self.update)
         scene.changed.connect(self._update_soon.start)
         scene.partly_changed.connect(self._update_boxes)
+
+    @property
+    def scene(self) -> PlayerScene:
+        self._scene.wanted.emit()
+        return self._scene
 
     def from_scene(self) -> QTransform:
         """Returns the transform from the scene's pixels to this widget's."""

@@ -26,17 +26,17 @@ class ViewOutline:
         self._grip: tuple[QPointF, Camera, bool] | None = None
 
     @property
-    def _shown(self) -> bool:
+    def is_shown(self) -> bool:
         """Says whether to draw it. With the controls shut, a board that simply fits the map needs none."""
         board = self._board
         if board.withheld and not board.frozen:
             return False
-        usual = board.camera_control.preset.aim == "fit" and not board.scene.metrics.square
-        held = board.frozen or board.scene.blackout or board.scene.handout is not None
+        usual = board.camera_control.preset.aim == "fit" and not board.scene_so_far.metrics.square
+        held = board.frozen or board.scene_so_far.blackout or board.scene_so_far.handout is not None
         return board.shown_tab is board.workspace.tab and (board.previewing or held or not usual)
 
     def box(self, camera: Camera) -> QRectF:
-        board = self._board.scene.camera
+        board = self._board.scene_so_far.camera
         corners = (board.spot(point) for point in (QPointF(), QPointF(board.width, board.height)))
         return QRectF(*map(camera.point, corners))
 
@@ -45,11 +45,11 @@ class ViewOutline:
 
     def title(self, camera: Camera) -> str:
         board = self._board
-        if board.scene.blackout:
+        if board.scene_so_far.blackout:
             return _("Blacked out")
         if board.frozen:
             return _("Frozen")
-        if board.scene.handout is not None:
+        if board.scene_so_far.handout is not None:
             return _("Behind a handout")
         if not board.shows_this_floor:
             return _("The players see another floor")
@@ -74,9 +74,11 @@ class ViewOutline:
         return QRectF(x - _CORNER / 2, y - _CORNER / 2, _CORNER, _CORNER)
 
     def cursor_at(self, point: QPointF, camera: Camera) -> Qt.CursorShape | None:
-        if self._shown and self.tab(camera).contains(point):
+        if self.is_shown and self.tab(camera).contains(point):
             return Qt.CursorShape.SizeAllCursor
-        return Qt.CursorShape.SizeFDiagCursor if self._shown and self.corner(camera).contains(point) else None
+        return (
+            Qt.CursorShape.SizeFDiagCursor if self.is_shown and self.corner(camera).contains(point) else None
+        )
 
     def press(self, point: QPointF, camera: Camera) -> None:
         """Begins a drag, or takes the GM to the outline if that is out of view."""
@@ -102,14 +104,14 @@ class ViewOutline:
         self._board.camera_control.take(preset_of(replace(board, centre=centre, scale=board.scale / growth)))
 
     def paint(self, painter: QPainter, camera: Camera) -> None:
-        if self._shown:
+        if self.is_shown:
             self._paint_outline(painter, camera)
         if self._board.shown_tab is self._board.workspace.tab:
-            self._board.scene.pings.paint(painter, camera)
+            self._board.scene_so_far.pings.paint(painter, camera)
 
     def _paint_outline(self, painter: QPainter, camera: Camera) -> None:
         board, box, tab = self._board, self.box(camera), self.tab(camera)
-        colour = _LIVE if board.is_open and not (board.frozen or board.scene.blackout) else _HELD
+        colour = _LIVE if board.is_open and not (board.frozen or board.scene_so_far.blackout) else _HELD
         painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
         view = QRectF(0, 0, camera.width, camera.height)
         for tone, half in ((marks.DARK, 2), (colour, 1)):

@@ -8,7 +8,7 @@ from PySide6.QtCore import QObject, QTimer, Signal
 from masume.gui.render.worker_pause import WorkerPause
 
 _SLICE_S = 0.002
-_TURNS_FOR_PAINTING = 2
+_TURNS_FOR_PAINTING = 4
 """Work begins after so many turns of the event loop, in which the panels and the board are painted."""
 
 

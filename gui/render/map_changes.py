@@ -1,26 +1,22 @@
 """Finds where two versions of a floor differ in what the ground's art shows."""
 
-from dataclasses import fields
-
 from masume.core.model.grid import Rect, square_at
 from masume.core.model.layers import extent
 from masume.core.model.map import Map, changed_ids
+from masume.core.model.map_parts import replaced_parts
 from masume.gui.render.fires import FIRE_REACH, bare_fires
 from masume.gui.render.scene import Look
 from masume.gui.render.scene_changes import changed_shape_areas
 
-_PARTS_OF_PLAY = (
+_PARTS_OF_PLAY = {
     *("tokens", "overrules", "areas", "fight", "questions", "last_question"),
     *("log", "memory", "ink", "removed_foes"),
-)
-_PARTS_OF_GROUND = tuple(
-    each.name for each in fields(Map) if each.compare and each.name not in _PARTS_OF_PLAY
-)
+}
 
 
 def has_same_ground(old: Map, new: Map) -> bool:
     """Says at a glance that two maps differ only in what no ground shows, as after most steps of play."""
-    return all(getattr(old, name) is getattr(new, name) for name in _PARTS_OF_GROUND)
+    return replaced_parts(old, new) <= _PARTS_OF_PLAY
 
 
 def changed_areas(old: Map, new: Map, look: Look) -> list[Rect]:

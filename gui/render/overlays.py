@@ -19,7 +19,6 @@ from masume.core.placement.areas import covered
 from masume.core.placement.map_index import MapIndex
 from masume.core.placement.movement import Route
 from masume.core.placement.positions import positions_along, token_at
-from masume.core.placement.spatial_index import tokens_in
 from masume.core.play.preview import TacticalPreview
 from masume.core.rules.engagements import engagements
 from masume.core.rules.referee import Referee
@@ -75,7 +74,7 @@ def paint_ground(
     """Paints the areas, and a glow under whoever of those in `places` has the turn."""
     map_index = preview.referee.map_index.on(floor)
     map_ = map_index.map
-    shapes = preview.kept(
+    shapes = preview.kept_squares(
         ("area shapes", floor),
         lambda: [(area, shown_squares(map_index, area)) for area in in_order(map_index.whole.areas)],
     )
@@ -143,37 +142,28 @@ def _is_hostile(referee: Referee, members: tuple[Token, ...]) -> bool:
     return {"party", "enemy"} <= {t.side for t in members if not referee.status(t).down}
 
 
-def range_borders(preview: TacticalPreview, floor: int) -> tuple[Border, Border] | None:
-    """Returns the squares of the move and those of the dash. A creature among them makes no hole."""
-    token, bands = preview.token, preview.bands_on(floor)
-    if not token or not bands:
-        return None
-
-    def shapes() -> tuple[Border, Border]:
-        near = Rect.around(bands.dash | bands.move | {token.at}).grown(2)
-        others = tokens_in(floor_view(preview.referee.map, floor).tokens, near).values()
-        taken = {square for other in others for square in other.footprint.squares()}
-
-        def filled(band: frozenset[Square]) -> Border:
-            around = ((1, 0), (-1, 0), (0, 1), (0, -1))
-            holes = {
-                (x, y)
-                for x, y in taken
-                if all((x + i, y + j) in band or (x + i, y + j) in taken for i, j in around)
-            }
-            return Border(band | {(x, y) for x, y in holes if any((x + i, y + j) in band for i, j in around)})
-
-        return filled(bands.move), filled(bands.dash)
-
-    return preview.kept(("range shapes", token.id, floor), shapes)
+def _border_of_band(band: frozenset[Square], taken: frozenset[Square]) -> Border:
+    """Returns a band of the range, in which the squares that creatures have taken make no hole."""
+    around = ((1, 0), (-1, 0), (0, 1), (0, -1))
+    holes = {
+        (x, y) for x, y in taken if all((x + i, y + j) in band or (x + i, y + j) in taken for i, j in around)
+    }
+    return Border(band | {(x, y) for x, y in holes if any((x + i, y + j) in band for i, j in around)})
 
 
 def paint_range(painter: QPainter, camera: Camera, preview: TacticalPreview, floor: int) -> None:
     """Paints the move as a solid line and the dash as a broken one."""
-    token, bands, borders = preview.token, preview.bands_on(floor), range_borders(preview, floor)
-    if not (token and bands and borders):
+    token, bands = preview.token, preview.bands_on(floor)
+    if not token or not bands:
         return
-    move, dash = borders
+
+    def shapes() -> list[Border]:
+        near = Rect.around(bands.dash | bands.move | {token.at}).grown(2)
+        others = (other.footprint for other in floor_view(preview.referee.map, floor).tokens.values())
+        taken = frozenset(square for place in others if place.overlaps(near) for square in place.squares())
+        return [preview.made_from(_border_of_band, band, taken) for band in bands]
+
+    move, dash = preview.kept_squares(("range shapes", token.id, floor), shapes)
     if bands.dash != bands.move:
         dash.stroke(painter, camera, marks.RANGE, _weight(camera) * 0.7, dashed=True)
     if len(bands.move) > token.span**2:

@@ -7,7 +7,6 @@ from PySide6.QtCore import QRectF
 from PySide6.QtGui import QColor, QPainter
 
 from masume.core.model.features import Light
-from masume.core.model.floors import floor_view
 from masume.core.model.fog import Daylight, Fog, Pool
 from masume.core.model.grid import Rect, square_at
 from masume.core.model.layers import Grid
@@ -101,7 +100,7 @@ class Shading:
         """Returns the fog of the floor that is shown. A floor that the players lack is all unknown."""
         document, floor = self._workspace.document, self._workspace.floor
         if floor in document.players_floors:
-            return floor_view(document.players_map, document.players_floors.index(floor)).fog
+            return document.players_fog(floor)
         return Fog(np.zeros((document.map.height, document.map.width), bool))
 
 

@@ -24,7 +24,8 @@ save_map(maps.built(sys.argv[1]), Path(sys.argv[2]))
 """
 _WINDOW = """
 import sys
-from tests.benchmarks import attack, window
+from tests.benchmarks import attack, stalls, window
+window.Rig = stalls.counting_by_turns(window.Rig)
 window.ROWS["attack"] = attack.attack
 window.main(*sys.argv[1:])
 """
@@ -46,7 +47,8 @@ class Released:
             files.extractall(self._checkout, filter="data")
         for package in ("core", "gui", "assets", "maps"):
             shutil.move(self._checkout / package, self._checkout / "masume" / package)
-        shutil.copy(Path(__file__).with_name("attack.py"), self._checkout / "tests" / "benchmarks")
+        for name in ("attack.py", "stalls.py"):
+            shutil.copy(Path(__file__).with_name(name), self._checkout / "tests" / "benchmarks")
         if (_ROOT.parent / "shared").exists():
             (folder / "shared").symlink_to(_ROOT.parent / "shared", target_is_directory=True)
         compileall.compile_dir(self._checkout / "masume", quiet=1)

@@ -98,7 +98,8 @@ class Rig(Driver):
         self.shown()
         self._stalled(clock.now() - start)
         self.until(lambda: all(len(self.paints[view].ends) > before[view] for view in views))
-        self.until(lambda: not (self.window.board.window and self.window.board.scene._stale))
+        board = self.window.board
+        self.until(lambda: not (board.window and (board._is_behind or board.scene._stale)))
         end = max(end, *(paints.window_end for paints in self.paints.values()))
         self.figures[figure].append((end - start) * 1000)
         if self.canvas in views:

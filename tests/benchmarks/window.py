@@ -10,7 +10,7 @@ from click.testing import CliRunner
 from masume.gui import app
 from masume.gui.cli import masume
 
-from . import attack, clock, crowd, gestures, phones, play
+from . import attack, clock, crowd, gestures, phones, play, stalls
 from .rig import Rig
 
 ROWS = {
@@ -51,7 +51,7 @@ def main(path, *rows):
     if rows == ("export",):
         print(json.dumps({"export": [export(Path(path))]}), flush=True)
         os._exit(0)
-    gm = Rig()
+    gm = stalls.counting_by_turns(Rig)()
     gm.open_file(Path(path))
     for name, row in ROWS.items():
         if name in rows:

@@ -20,7 +20,7 @@ class HandoutSlides:
         self._image: QImage | None = None
 
     def _showing(self, file: str) -> HandoutPages | None:
-        is_up = self._image is not None and self._board.scene.handout is self._image
+        is_up = self._image is not None and self._board.scene_so_far.handout is self._image
         return self._pages if is_up and self._pages and self._pages.file == file else None
 
     def is_showing(self, file: str) -> bool:

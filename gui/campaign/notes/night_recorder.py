@@ -53,7 +53,8 @@ class NightRecorder(QObject):
 
     def _is_watched(self, tab: Tab) -> bool:
         board = self._board
-        return board.is_open and board.tab is tab and board.withheld is not tab and not board.scene.blackout
+        is_shown = board.is_open and board.tab is tab and board.withheld is not tab
+        return is_shown and not board.scene_so_far.blackout
 
     def _end(self, tab: Tab) -> None:
         del self._logs[tab]
