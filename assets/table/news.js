@@ -19,6 +19,9 @@ export class News {
     const fresh = isHistory ? [] : log.filter((line) => !this.known.has(line.number));
     this.known = new Set(log.map((line) => line.number));
     for (const line of fresh) {
+      // A move by the stairs is told twice in the same words.
+      const last = this.place.lastElementChild;
+      if (line.total === null && last && last.textContent === line.text) continue;
       const shown = box("row", line.total !== null && box("total", String(line.total)), line.text);
       this.place.append(shown);
       setTimeout(() => shown.remove(), SHOWN_MS);

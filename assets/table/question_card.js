@@ -18,8 +18,8 @@ export class QuestionCard extends Card {
     const render = () => phone.render();
     this.facesPad = question.dice.length ? new FacesPad(question.dice, render) : null;
     this.totalPad = new TotalPad(render);
-    /** The player has picked this group of options, and is to pick one of them. */
-    this.group = "";
+    /** The player has picked the group of the option with this id, and is to pick one of its options. */
+    this.groupOf = "";
     const usual = recall("roll-entry") || (question.can_roll ? "" : "faces");
     /** @type {FacesPad | TotalPad | null} */
     this.pad = usual && question.is_roll ? (usual === "faces" && this.facesPad) || this.totalPad : null;
@@ -53,7 +53,7 @@ export class QuestionCard extends Card {
       body: [
         box("row", face(this.state, question.token), words, waiting > 1 && box("chip", `+${waiting - 1}`)),
         options.length > 0 && box("stack options", ...options),
-        pad && pad.content(),
+        pad && box(this.phone.canCommit ? "" : "locked", pad.content()),
       ],
       buttons: question.is_roll ? [this.padChoices(), this.rollButtons()] : [this.passButton()],
     };
@@ -75,24 +75,25 @@ export class QuestionCard extends Card {
     return this.phone.canCommit && !option.objection ? () => this.answer({ option: option.id }) : null;
   }
 
-  /** @private @param {string} group */
-  openGroup(group) {
-    this.group = group;
+  /** @private @param {string} id is that of any option of the group, or empty for none. */
+  openGroup(id) {
+    this.groupOf = id;
     this.phone.dock.holdOff();
     this.phone.render();
   }
 
   /** A group is one entry until it is picked. @private @param {readonly SeatOption[]} options */
   entries(options) {
-    if (this.group) {
-      const members = options.filter(({ group }) => group === this.group);
+    const opened = options.find(({ id }) => id === this.groupOf);
+    if (opened) {
+      const members = options.filter(({ group }) => group === opened.group);
       return members.map((option) => optionEntry({ ...option, text: "" }, this.taking(option)));
     }
     return options
       .filter((option) => !option.group || option === options.find(({ group }) => group === option.group))
       .map((option) =>
         option.group
-          ? optionEntry({ ...option, label: `${option.group}…` }, () => this.openGroup(option.group))
+          ? optionEntry({ ...option, label: `${option.group}…` }, () => this.openGroup(option.id))
           : optionEntry(option, this.taking(option)),
       );
   }
@@ -100,7 +101,7 @@ export class QuestionCard extends Card {
   /** @private */
   passButton() {
     const [pass] = this.question.options;
-    const made = this.group
+    const made = this.groupOf
       ? button("grow pass", () => this.openGroup(""), _("Cancel"))
       : button("grow pass", this.taking(pass), pass.label);
     return box("row", made);
@@ -132,7 +133,12 @@ export class QuestionCard extends Card {
     return box(
       "row",
       question.can_roll && button(pad ? "aside" : "primary", rollForMe, icon("die"), _("Roll for me")),
-      pad && button("primary", given && canCommit ? () => this.answer(given) : null, pad.label()),
+      pad &&
+        button(
+          "primary",
+          given && canCommit ? () => this.answer(given) : null,
+          this.phone.connection.unanswered ? _("Sending…") : pad.label(),
+        ),
     );
   }
 }

@@ -35,7 +35,8 @@ export class TurnCard extends Card {
       phone.commit({ type: "end-turn", token: character.id, round: order ? order.round : 0 });
     const isFree = this.isFree() && phone.canCommit;
     const chips = [...(order && turn.may_act ? this.budget(turn) : []), ...conditionChips(character)];
-    const shortcuts = isFree ? this.shortcuts(character) : [];
+    const { down } = character.health;
+    const shortcuts = isFree && !down ? this.shortcuts(character) : [];
     return {
       isWanted: turn.may_end_turn && this.isFree(),
       body: [...this.heading(turn), chips.length > 0 && box("chips", ...chips)],
@@ -45,8 +46,14 @@ export class TurnCard extends Card {
           "row",
           tool("", "sheet", _("Sheet"), () => phone.openPanel("sheet")),
           log,
-          tool(isFree ? "primary" : "", "abilities", _("Actions"), () => phone.openPanel("actions")),
-          turn.may_end_turn && tool("", "endTurn", turn.end_label, phone.canCommit ? endTurn : null),
+          tool(isFree && !down ? "primary" : "", "abilities", _("Actions"), () => phone.openPanel("actions")),
+          turn.may_end_turn &&
+            tool(
+              isFree && down ? "primary" : "",
+              "endTurn",
+              turn.end_label,
+              phone.canCommit ? endTurn : null,
+            ),
         ),
       ],
     };
@@ -71,12 +78,15 @@ export class TurnCard extends Card {
     const lines = (title, advice) => [element("h2", "", title), hint(advice)];
     if (!this.phone.isPlaying) return lines(_("The GM has paused play"), _("You can still look and read."));
     if (status && status.pending) return lines(status.pending, "");
-    const howTo = _("Tap a square to move, or a creature to act.");
+    const { character } = this.state;
+    const howTo = character && character.health.down ? "" : _("Tap a square to move, or a creature to act.");
     if (!order) return [hint(howTo)];
     if (turn.may_act) return lines(order.own_turn_title, howTo);
     const index = order.rows.findIndex((row) => row.active);
+    const acting = this.state.all("token").find((token) => token.active);
+    const elsewhere = acting && character && acting.floor !== character.floor && acting.note;
     const isNext = index >= 0 && order.rows[(index + 1) % order.rows.length].own;
-    return lines(order.turn_title, isNext ? _("You are next.") : "");
+    return lines(order.turn_title, [elsewhere, isNext && _("You are next.")].filter(Boolean).join(" · "));
   }
 
   /** @private @param {SeatTurn} turn */

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from masume.core.i18n import N_, _
 from masume.core.model.fight import Fight, InitiativeSlot
+from masume.core.model.floors import base_of
 from masume.core.model.tokens import Token
 from masume.core.play.conditions import describe
 from masume.core.play.initiative_slots import group_name, members
@@ -30,8 +31,15 @@ def seat_token(viewpoint: Viewpoint, token: Token) -> SeatToken:
         active=is_active(referee.map, token),
         health=_health(referee, token, is_own),
         conditions=tuple(_conditions(referee, token, is_own)),
-        note=height_text(token.elevation, referee.rules, with_sign=True) if token.elevation else "",
+        note=_whereabouts(viewpoint, token),
     )
+
+
+def _whereabouts(viewpoint: Viewpoint, token: Token) -> str:
+    rise = base_of(viewpoint.copy, token.floor) - base_of(viewpoint.copy, viewpoint.floor)
+    floor = "" if not rise else _("On a floor above") if rise > 0 else _("On a floor below")
+    height = height_text(token.elevation, viewpoint.referee.rules, with_sign=True) if token.elevation else ""
+    return " · ".join(filter(None, [floor, height]))
 
 
 def _health(referee: Referee, token: Token, is_own: bool) -> SeatHealth:

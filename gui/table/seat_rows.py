@@ -13,6 +13,7 @@ from masume.core.game.action import GM, AnyAction
 from masume.core.game.game import Game, Refused
 from masume.core.game.player.questions import PlayerQuestion
 from masume.core.i18n import _
+from masume.core.rules.action_economy import is_active
 from masume.core.spelling import shortened
 from masume.core.table.seats import Seat
 from masume.gui import theme
@@ -104,6 +105,8 @@ class SeatRows:
             for question in self._host.questions_of(seat.id)[:1]:
                 key = "question", seat.id, seat.connected, question.title, repr(question.true_roll)
                 rows[key] = partial(self._question, game, seat, question)
+            if not seat.connected and any(is_active(map_, token) for token in self._characters.of(seat)):
+                rows["away", seat.id] = partial(self._away, seat)
         return rows
 
     def seats(self) -> Rows:
@@ -175,6 +178,12 @@ class SeatRows:
             line.addWidget(button(_("Roll for them"), roll, small=True))
         box = configured(QFrame(), role="box", toolTip=tip(question.title))
         box.setLayout(line)
+        return box
+
+    def _away(self, seat: Seat) -> QWidget:
+        text = _("It is the turn of {name}, whose phone is asleep or out of reach.").format(name=seat.name)
+        box = configured(QFrame(), role="box")
+        box.setLayout(column(label(text, wrap=True), margin=8))
         return box
 
     def _seat(self, seat: Seat) -> QWidget:

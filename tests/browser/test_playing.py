@@ -169,6 +169,26 @@ def test_a_skill_of_the_set_up_is_picked_before_its_target(serve, device):
     phone.wait_until(lambda: play.map.fight.acted_between)
 
 
+def test_the_keys_take_nothing_while_a_roll_is_on_its_way(table, device, play):
+    phone = device(table)
+    sockets = phone.watch_sockets()
+    phone.join("Hana", "a")
+    play.use("a", "Sword", "b")
+    phone.press("Enter my dice", "17")
+    sockets.swallow("sent")
+    phone.press("Send 17")
+    expect(phone.button("Sending…")).to_be_disabled()
+    phone.button("3").tap(force=True)
+    expect(phone.button("17")).to_have_attribute("aria-pressed", "true")
+
+
+def test_a_fallen_hero_is_not_told_to_move(phone, play):
+    play.type("a", "-50")
+    phone.says("Unconscious")
+    expect(phone.dock).not_to_contain_text("Tap a square")
+    expect(phone.dock.locator(".primary")).to_have_text("End turn")
+
+
 def test_large_dice_are_typed_in_digits(phone, play):
     play.edit_sheet("a", abilities=[ability("Surge", target={"range": 60}, do=[{"damage": "4d100"}])])
     play.use("a", "Surge", "b")

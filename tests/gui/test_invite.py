@@ -11,6 +11,7 @@ import segno
 from PySide6.QtCore import QEvent, QPointF, Qt
 from PySide6.QtGui import QMouseEvent
 from PySide6.QtNetwork import QNetworkInterface
+from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QLabel, QPushButton, QToolButton
 from shiboken6 import isValid
 
@@ -205,6 +206,12 @@ def test_the_gm_sees_whom_play_waits_for_and_rolls_for_them(gm, table):
     assert rolled["a"] == 30 and 3 <= rolled["b"] <= 22 and order.edited_slot_id != slots["b"]
 
 
+def test_enter_puts_the_code_away(gm, table):
+    dialog = dialog_of(gm)
+    QTest.keyClick(dialog, Qt.Key.Key_Return)
+    assert not dialog.isVisible() and table.host.invitation
+
+
 def test_a_double_click_admits_one_device(gm, table):
     first, second = (table.connect().greet(name) for name in ("Hana", "Ken"))
     dialog = dialog_of(gm)
@@ -213,8 +220,9 @@ def test_a_double_click_admits_one_device(gm, table):
     place = aria.mapTo(dialog, aria.rect().center())
     gm.click_widget(aria)
     table.settle()
-    moved_up = dialog.childAt(place)
-    assert moved_up.text() == "Borin"
+    taken = dialog.childAt(place)
+    assert taken.text() == "Aria" and not taken.isEnabled()
+    moved_up = gm.find_button("Borin", dialog)
     middle = QPointF(moved_up.rect().center())
     for kind, held in ((QEvent.Type.MouseButtonDblClick, LEFT), (QEvent.Type.MouseButtonRelease, NO_BUTTON)):
         QApplication.sendEvent(moved_up, QMouseEvent(kind, middle, middle, LEFT, held, NONE))

@@ -6,6 +6,7 @@ from functools import partialmethod
 
 import pytest
 from playwright.sync_api import expect
+from PySide6.QtWidgets import QLabel
 
 from masume.core.game.action_types import read_action
 from masume.core.game.open_questions import open_questions
@@ -103,6 +104,7 @@ def test_four_phones_and_the_window_play_three_rounds(gm, phones):
     gm_does(do="end-turn")
     for player in (aria, wren, pip):
         player.press("End turn")
+    until(lambda: any("Player t, whose phone" in each.text() for each in gm.canvas.findChildren(QLabel)))
     tor.network.mend()
     tor.says("Your turn")
     tor.tap_square((7, 3))
@@ -114,7 +116,7 @@ def test_four_phones_and_the_window_play_three_rounds(gm, phones):
     aria.says("misses")
     gm_applies()
 
-    # In the third, Pip comes down again.
+    # In the third, Pip comes down again, and Wren lets a reaction go by.
     gm_does(do="end-turn")
     aria.press("End turn")
     wren.press("End turn")
@@ -122,6 +124,12 @@ def test_four_phones_and_the_window_play_three_rounds(gm, phones):
     pip.press("Go down", "Go down:")
     until(lambda: gm.map.tokens["p"].floor == 0)
     end_turns(pip, tor)
+    notices = []
+    gm.workspace.noticed.connect(notices.append)
+    gm_does(do="use", token="o", ability="Sword", targets=["w"], by_hand=True)
+    gm_does(do="answer", question=open_questions(gm.workspace.referee)[0].id, total=14)
+    wren.press("Let it go by")
+    until(lambda: "Wren lets it go by" in notices)
     assert gm.map.fight.round == 3
     for player in phones:
         expect(player.page.locator(".round-number b")).to_have_text("3")

@@ -253,6 +253,12 @@ def test_a_move_that_provokes_offers_only_a_manoeuvre_that_would_cover_it(rules,
     assert plan.provokes and [each.label for each in plan.safer] == safer
 
 
+def test_a_friend_on_another_floor_is_said_to_be_there():
+    game = Game(Document(house(fog="sight").put(hero(at=(8, 3)), hero("c", (6, 3), floor=1))))
+    notes = [[each.note for each in Phone(game, own).values("token") if not each.own] for own in "ac"]
+    assert notes == [["On a floor above"], ["On a floor below"]]
+
+
 def test_stairs_that_were_seen_look_the_same_whether_or_not_they_lead_anywhere():
     alone = with_prop(house(storeys=1, fog="sight"), 0, "stairs-up", (10, 3))
     linked, loose = (
