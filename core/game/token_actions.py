@@ -34,6 +34,8 @@ from masume.core.play.context import ActionContext
 from masume.core.play.joining import reveal
 from masume.core.rules.built_in_creatures import english_names, find_creature
 from masume.core.rules.loading import rules_of
+from masume.core.rules.referee import Referee
+from masume.core.rules.status import is_beaten
 from masume.core.spelling import shortened, slug
 
 _NEARBY = 16
@@ -146,9 +148,10 @@ class Remove(ActionOnTokens):
         removal.remove(context, self.token_ids(context.map))
 
 
-def dead_enemies(map_: Map) -> list[Token]:
-    """Returns the enemies that have died and are still on the map."""
-    return [token for token in in_order(map_.tokens) if token.side == "enemy" and token.health.dead]
+def beaten_enemies(referee: Referee) -> list[Token]:
+    """Returns the enemies that are dead or down, and are still on the map."""
+    enemies = (token for token in in_order(referee.map.tokens) if token.side == "enemy")
+    return [token for token in enemies if is_beaten(referee.status(token))]
 
 
 class Duplicate(ActionOnTokens):

@@ -279,7 +279,9 @@ def _throw(context: ActionContext, question_id: str, index: int, answer: RollAns
     check = context.question(question_id, CheckQuestion)
     # An area that catches nobody has no roll, so the roll would tell of those that it has caught unseen.
     about = check.aimed if check.area and context.are_all_unseen(check.aimed) else ()
-    context.log(line, in_words(result), *roll.reasons, total=result.total, about=about)
+    # A total that was typed is not repeated as its own working.
+    worked = [in_words(result)] if roll.faces or roll.modifier else []
+    context.log(line, *worked, *roll.reasons, total=result.total, about=about)
 
 
 def make_roll(context: ActionContext, question_id: str, index: int, answer: RollAnswer) -> None:

@@ -13,7 +13,7 @@ from masume.core.placement.sight import reasons_naming_props
 from masume.core.play import checks
 from masume.core.play.abilities import in_both_languages, naming
 from masume.core.play.context import ActionContext
-from masume.core.play.damage import PART_ROLLED, ROLLED, ROLLED_FOR
+from masume.core.play.damage import LESS, PART_ROLLED, ROLLED, ROLLED_FOR
 from masume.core.play.hit_points import MOST_HP
 from masume.core.play.lasting import spend_once
 from masume.core.play.rolls import (
@@ -347,7 +347,8 @@ def give_amount(
     if wanted.purpose == "damage" and not use.forced:
         struck = [each.target for each in plan.damage.values()]
         secret = plan.user.hidden
-        line = ROLLED_FOR(who=struck[0], secret=secret) if len(struck) == 1 else ROLLED(secret=secret)
+        for_one = LESS if wanted.takes_off else ROLLED_FOR
+        line = for_one(who=struck[0], secret=secret) if len(struck) == 1 else ROLLED(secret=secret)
         is_added = any(wanted.key == added.key for each in plan.damage.values() for added in each.additions)
         total = -sum(amounts) if wanted.takes_off else sum(amounts)
         context.log(line, *shown, *([wanted.label] if is_added else []), total=total)

@@ -62,7 +62,7 @@ def condition_name(condition: Condition | InForce, rules: RuleSet) -> str:
 def round_title(fight: Fight, rules: RuleSet) -> str:
     if fight.ambush:
         return rules.shared(N_("Surprise round"))
-    return _("Round {round}").format(round=fight.round) if fight.round else _("Initiative")
+    return _("Round {round}").format(round=fight.round) if fight.round else _("Turn order")
 
 
 def percentage(chance: float) -> str:

@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QCheckBox, QMenu, QSpinBox
 
 from masume.core.game.attack_actions import TakeOption
 from masume.core.game.dice_actions import SeedDice
-from masume.core.game.token_actions import RevealGroup, dead_enemies
+from masume.core.game.token_actions import RevealGroup, beaten_enemies
 from masume.core.game.turn_actions import (
     DelayTurn,
     EndFight,
@@ -196,12 +196,13 @@ def _ending_items(controller: PlayController) -> Iterator[MenuAction]:
         _("Experience and loot…"),
         lambda: RewardsDialog(controller.workspace).open(),
         lambda: any(token.side == "party" for token in controller.map.tokens.values()),
+        worded=lambda: controller.rules.shared(N_("Experience and loot…")),
     )
     yield item(
         "clear",
-        _("Remove the dead enemies"),
-        lambda: remove(controller, dead_enemies(controller.map)),
-        lambda: bool(dead_enemies(controller.map)),
+        _("Remove the beaten enemies"),
+        lambda: remove(controller, beaten_enemies(controller.referee)),
+        lambda: bool(beaten_enemies(controller.referee)),
     )
     yield rest("short", _("Short rest"))
     yield rest("long", _("Long rest"))

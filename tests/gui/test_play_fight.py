@@ -514,7 +514,7 @@ def test_the_last_enemys_death_offers_the_end_of_the_fight(gm):
     gm.push("End fight", panel(gm))
     assert gm.map.fight is None and not panel(gm).ending.isVisible()
     gm.push("More for the fight")
-    gm.choose("Remove the dead enemies")
+    gm.choose("Remove the beaten enemies")
     assert list(gm.map.tokens) == ["a"]
 
 

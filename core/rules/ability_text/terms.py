@@ -298,7 +298,9 @@ class Terms:
         return self.bonus(f"{count}D6") if count else ""
 
     def _stat_figure(self, key: str) -> str:
-        if self.owner and key not in FIGURES_OF_A_USE:
+        target = self.described and self.described.target
+        is_own_surge = key == "surge-value" and target and target.who == "self"
+        if self.owner and (key not in FIGURES_OF_A_USE or is_own_surge):
             value = self.rules.stat(self.owner, key)
             if value is not None:
                 return str(value)

@@ -5,7 +5,9 @@ from dataclasses import replace
 
 import pytest
 
+from masume.core.encounters.rewards import drop_table
 from masume.core.formats.creatures.reading import read_creatures
+from masume.core.game.token_actions import beaten_enemies
 from masume.core.model.abilities import Ability
 from masume.core.model.sheet import Health
 from support.sheets import SKILLS, ytsheet
@@ -106,3 +108,20 @@ def test_a_set_up_skill_rolls_an_action_value_that_orders_this_round_only():
     while table.map.fight.round == 1:
         table.next()
     assert (table.map.fight.order[-1].tokens, table.map.fight.order[-1].initiative) == (("c",), 1)
+
+
+def test_an_enemy_that_is_only_down_can_be_cleared_away(table):
+    table.use("a", "火の粉", "b").throw(2345, 12).close().deal(99)
+    assert not table["b"].health.dead and beaten_enemies(table.referee) == [table["b"]]
+
+
+def test_an_enemys_drops_are_known_to_the_rewards():
+    enemy = {
+        "ver": "1",
+        "enemyName": "沼の主",
+        "armorP": "5",
+        "loot1Num": "6～9",
+        "loot1Item": "泥の核（30G）",
+    }
+    (token,) = read_creatures(json.dumps(enemy)).tokens
+    assert drop_table(token) == ["6～9 泥の核（30G）"]
