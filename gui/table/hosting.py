@@ -68,7 +68,9 @@ class Hosting(QObject):
         self._soon = QTimer(self, singleShot=True, interval=0)
         self._soon.timeout.connect(self._refresh)
         host.changed.connect(self._refresh_soon)
-        board.changed.connect(self._refresh_soon)
+        self._after_board = QTimer(self, singleShot=True, interval=0)
+        self._after_board.timeout.connect(self._refresh_unless_stepped)
+        board.changed.connect(self._after_board.start)
         self._after_step = QTimer(self, singleShot=True, interval=_AFTER_STEP_MS)
         self._after_step.timeout.connect(self._refresh)
         host.played.connect(self._after_step.start)
@@ -153,6 +155,10 @@ class Hosting(QObject):
 
     def _refresh_soon(self) -> None:
         self._soon.start()
+
+    def _refresh_unless_stepped(self) -> None:
+        if not self._after_step.isActive():
+            self._refresh()
 
     def _refresh(self) -> None:
         host, board, invitation = self.host, self._board, self.host.invitation
