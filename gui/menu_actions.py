@@ -74,7 +74,7 @@ class WindowMode:
     actions: Sequence[MenuAction] = field(default_factory=tuple)
     underlay: Callable[[QPainter, Camera], None] | None = None
     """Drawn beneath the tokens, whichever tool is in hand."""
-    panel_width: Callable[[int], int] = lambda _room: 292
+    panel_width: Callable[[int], int] = lambda _room: 300
     """This gives the panel's least width, from the pixels that it and the map have between them."""
     shading: GroundOverlay | None = None
     """This lies over the ground, beneath the underlay."""

@@ -126,12 +126,12 @@ class FloorStrip(QFrame):
         self._canvas.installEventFilter(self)
 
     def _place(self) -> None:
-        """Makes the strip as wide as its buttons, but no wider than the map."""
+        """Puts the strip at the bottom right, which no card takes. It is no wider than the map."""
         floors = sum(each.sizeHint().width() + self._stack.spacing() for each in self.buttons)
         width = floors + self._commands_row.sizeHint().width() + _FRAME
-        left = rulers.LEFT + _MARGIN
-        room = self._canvas.width() - left - _MARGIN
-        self.setGeometry(left, rulers.TOP + _MARGIN, min(width, room), self.minimumSizeHint().height())
+        right, bottom = self._canvas.width() - _MARGIN, self._canvas.height() - _MARGIN
+        self.resize(min(width, right - rulers.LEFT - _MARGIN), self.minimumSizeHint().height())
+        self.move(right - self.width(), bottom - self.height())
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         if event.type() == QEvent.Type.Resize:

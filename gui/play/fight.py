@@ -59,6 +59,8 @@ def next_step(controller: PlayController) -> None:
     prepare = PrepareFight(selected=controller.workspace.tab.selection)
     if not controller.submit(prepare):
         return
+    # The order needs the panel now, and Begin selects whoever is first.
+    controller.workspace.select([])
     controller.initiative_wanted.emit()
     if left_out := prepare.left_out(controller.map):
         text = _("Far off and unseen, so not in the fight: {count}. Right-click one to have it join.")

@@ -190,16 +190,17 @@ class PlayPanel(QWidget):
         self._refresh()
 
     def _share_height(self) -> None:
-        """In one column a tool's options take all the height, a stat block most, and the rest little."""
+        """In one column a tool's options take the order's height, and a stat block takes part of it."""
         page, is_shared = self._pages.currentWidget(), not self._has_two_columns
         is_options = is_shared and page in self._tool_pages.values()
         is_stat_block = is_shared and page is self._token_card and self._controller.chosen is not None
         self.order.most_rows = _ROWS_OVER_A_STAT_BLOCK if is_stat_block else None
         self.order.setVisible(not is_options)
-        self.log.setVisible(not is_options)
-        self.log.setMinimumHeight(_LEAST_SHARED_LOG_HEIGHT if is_shared else _LEAST_LOG_HEIGHT)
-        self._over_log.setVisible(is_shared)
         is_brief = is_shared and not (is_options or is_stat_block)
+        has_log = is_brief or not is_shared or bool(self._controller.map.log)
+        self.log.setVisible(has_log)
+        self.log.setMinimumHeight(_LEAST_SHARED_LOG_HEIGHT if is_shared else _LEAST_LOG_HEIGHT)
+        self._over_log.setVisible(is_shared and has_log)
         self._creature.setMinimumHeight(_BRIEF_HEIGHT if is_brief else 0)
         self._creature.setMaximumHeight(_BRIEF_HEIGHT if is_brief else _ANY_SIZE)
 

@@ -261,7 +261,7 @@ class MainWindow(QMainWindow):
     def _use(self, mode: WindowMode, tool: Tool) -> None:
         self.mode, self._last_tool[mode.name] = mode, tool
         self._panels.setCurrentWidget(mode.panel)
-        self.tour.follow_mode(mode.name == "play")
+        self.tour.follow_mode(mode.name == "play" and tool.panel is None)
         self.status.show_tool_hint(_(tool.hint))
         self.canvas.underlay = mode.underlay
         self.canvas.renderer.lay_over(mode.shading)
