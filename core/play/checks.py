@@ -142,7 +142,7 @@ def summary(referee: Referee, check: CheckQuestion) -> Message:
     words, *others = (in_words(read_roll(referee, roll)) for roll in rolls)
     for other in others:
         words = VERSUS(roll=words, other=other)
-    return words if others or check.dc is None else AGAINST_DC(roll=words, target=check.dc)
+    return words if others or not check.dc else AGAINST_DC(roll=words, target=check.dc)
 
 
 def points_of(referee: Referee, token_id: str) -> int:

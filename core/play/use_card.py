@@ -28,7 +28,7 @@ from masume.core.play.use_damage import due_from_use
 from masume.core.play.use_offers import Offer, offers_of
 from masume.core.play.use_plan import PartPlan, PlannedStep, Purpose, WantedAmount, WantedRoll
 from masume.core.play.use_records import check_under_way
-from masume.core.play.use_rolls import full_spec, modifier_key, stat_rolled, without_ignored
+from masume.core.play.use_rolls import check_name, full_spec, modifier_key, without_ignored
 from masume.core.play.use_rulings import aim_warnings
 from masume.core.play.use_steps import plan_use, removed_by, squares_moved
 from masume.core.play.uses import reactions_to
@@ -322,7 +322,7 @@ def _roll(plan: PartPlan, wanted: WantedRoll) -> CardRoll:
 def _label(plan: PartPlan, wanted: WantedRoll) -> Message:
     if wanted.attack:
         return ATTACK()
-    stat = stat_rolled(plan, wanted)
+    stat = check_name(plan, wanted)
     if wanted.is_opposing:
         return OPPOSES(stat=stat)
     if not isinstance(wanted.step, SaveStep):

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from masume.core.model.abilities import Ability, AlterStep, CardMoment
+from masume.core.model.abilities import Ability, AlterStep, CardMoment, CheckStep
 from masume.core.model.message import Message
 from masume.core.model.questions import CheckQuestion, UseQuestion
 from masume.core.play.abilities import slot_levels, use_name, usual_level
@@ -148,6 +148,9 @@ def _rolled(plan: PartPlan, check: CheckQuestion, roller: str, outcome: frozense
     acts = roller == check.rolls[0].token
     other = check.aimed[0] if acts and roller == plan.user.id else plan.user.id
     own = {roll.ability for roll in check.rolls if roll.token == roller}
+    # A magic check does not bear the name of the stat that it rolls.
+    steps = (each.step for each in plan.rolls.values() if acts and each.step_key == check.step)
+    own |= {step.check for step in steps if isinstance(step, CheckStep)}
     tags = (_declared_tags(plan) if acts else plan.tags) | {"check", *own, *outcome}
     return _Moment("rolled", roller, other, tags, roller, other if acts else roller)
 

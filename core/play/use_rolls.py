@@ -281,6 +281,12 @@ def stat_rolled(plan: PartPlan, wanted: WantedRoll) -> str:
     return step.save if isinstance(step, SaveStep) else ""
 
 
+def check_name(plan: PartPlan, wanted: WantedRoll) -> str:
+    """Returns what a roll is called: by its stat, or a magic check in a game that has those."""
+    is_magic = isinstance(wanted.step, CheckStep) and not wanted.is_opposing and "magic" in plan.tags
+    return "magic" if is_magic and plan.referee.rules.check_dice else stat_rolled(plan, wanted)
+
+
 def check_for(plan: PartPlan, first: WantedRoll) -> CheckQuestion:
     """Returns the check of six-sided dice that decides a step. The user rolls once; each target reacts."""
     referee, user, step = plan.referee, plan.user, first.step
@@ -305,6 +311,7 @@ def check_for(plan: PartPlan, first: WantedRoll) -> CheckQuestion:
         own = checks.roll_for(
             referee, user, stat_rolled(plan, first), formulas.number(step.plus) or 0, step.dice
         )
+        own = replace(own, ability=check_name(plan, first))
         against = (
             (each.target, best_stat(referee, each.target, step.against)) for each in able if step.against
         )

@@ -113,7 +113,7 @@ def test_the_order_shows_a_dying_hero_as_the_gm_sees_it():
 def test_the_round_is_named():
     fights = Fight(), Fight(round=1, ambush=True), Fight(round=1)
     assert [round_title(each, load_ruleset("dnd5e")) for each in fights] == [
-        "Initiative",
+        "Turn order",
         "Surprise round",
         "Round 1",
     ]

@@ -38,7 +38,9 @@ def test_a_spell_hits_with_its_own_dice_and_dazes(table):
 
 
 def test_a_healing_spell_heals_once_its_check_is_made(table):
-    table.use("a", "癒やしの灯", "a").throw(2345).close().deal(12)
+    table.use("a", "癒やしの灯", "a")
+    assert table.newest("check").rolls[0].ability == "magic"
+    table.throw(2345).close().deal(12)
     assert table.hp("a") == 22
 
 
