@@ -15,7 +15,6 @@ from masume.core.i18n import _
 from masume.core.model.grid import Square
 from masume.core.model.tokens import Token
 from masume.gui.campaign.campaign_files import CampaignFiles, NewCampaignDialog
-from masume.gui.campaign.hit_list import CampaignSearchDialog
 from masume.gui.campaign.store import CampaignStore
 from masume.gui.menu_actions import MenuAction, WindowExtension
 from masume.gui.tool import Pointer
@@ -38,6 +37,8 @@ def _actions(workspace: Workspace, files: CampaignFiles) -> Iterator[MenuAction]
 
     def search() -> None:
         if workspace.has_map:
+            from masume.gui.campaign.hit_list import CampaignSearchDialog
+
             CampaignSearchDialog(workspace.dialog_parent, store).open()
         else:
             store.show_home()

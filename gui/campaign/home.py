@@ -5,13 +5,12 @@ import statistics
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeyEvent, QShowEvent
-from PySide6.QtWidgets import QFrame, QPushButton, QSizePolicy, QStackedWidget, QTabWidget, QWidget
+from PySide6.QtWidgets import QFrame, QPushButton, QStackedWidget, QTabWidget, QWidget
 
 from masume.core.campaign.campaign import Campaign
 from masume.core.campaign.index import MapSummary
 from masume.core.campaign.search import SearchHit
 from masume.core.i18n import _, ngettext, pgettext
-from masume.core.model.map import Map
 from masume.gui import theme
 from masume.gui.campaign.character_list import CharacterList
 from masume.gui.campaign.hit_list import CampaignSearchField, face_of_character
@@ -199,40 +198,3 @@ class CampaignHome(QFrame):
     def _open_current(self) -> None:
         if (index := self.grid.currentIndex()).isValid() and self.isVisible():
             self._store.open_file(self._campaign.folder / self.grid.tiles.rows[index.row()].file)
-
-
-class HomePage(QStackedWidget):
-    """This page is the open campaign's Home, or the start page if there is none."""
-
-    def __init__(self, workspace: Workspace, start_page: QWidget, actions: MenuActions) -> None:
-        super().__init__()
-        self._workspace, self._actions, self._store = workspace, actions, CampaignStore.of(workspace)
-        self.home: LazyWidget[CampaignHome] | None = None
-        # Home must not widen the window while it lies hidden behind a map and its panel.
-        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
-        self.addWidget(start_page)
-        self._store.switched.connect(self._follow_campaign)
-        self._store.section_wanted.connect(self._focus_search)
-        self._store.samples_wanted.connect(self._show_samples)
-        workspace.switched.connect(self._follow_tab)
-
-    def _show_samples(self, is_wanted: bool) -> None:
-        self.setCurrentIndex(0 if is_wanted else self.count() - 1)
-
-    def _follow_tab(self) -> None:
-        if self._workspace.has_map:
-            self._show_samples(False)
-
-    def _follow_campaign(self) -> None:
-        old, self.home = self.home, None
-        self._workspace.assume_rules(Map.rules)
-        if campaign := self._store.campaign:
-            self.home = LazyWidget(lambda: CampaignHome(self._workspace, campaign, self._actions))
-            self.setCurrentIndex(self.addWidget(self.home))
-        if old:
-            self.removeWidget(old)
-            old.deleteLater()
-
-    def _focus_search(self, section: str) -> None:
-        if self.home and section == "maps":
-            self.home.content.search.setFocus()

@@ -6,7 +6,6 @@ from masume.core.encounters.rewards import earned_foes
 from masume.core.game.encounter_actions import GiveRewards
 from masume.core.i18n import N_, _
 from masume.core.model.foes import Foe
-from masume.gui.encounters.rewards_dialog import RewardsDialog
 from masume.gui.widgets import button, column, icon_button, label, row
 from masume.gui.workspace import Workspace
 
@@ -20,7 +19,7 @@ class RewardsBanner(QFrame):
         self._earned: list[Foe] = []
         self.setProperty("role", "banner")
         self.text = label(wrap=True)
-        self._give = button("", lambda: RewardsDialog(workspace).open(), "primary", small=True)
+        self._give = button("", lambda: open_rewards(workspace), "primary", small=True)
         top = row(self.text, icon_button("mdi6.close", _("Give no rewards"), self._give_nothing), spacing=0)
         top.setStretch(0, 1)
         self.setLayout(layout := column(top, self._give, spacing=2))
@@ -38,3 +37,9 @@ class RewardsBanner(QFrame):
 
     def _give_nothing(self) -> None:
         self._workspace.submit(GiveRewards(foes=tuple(foe.id for foe in self._earned)))
+
+
+def open_rewards(workspace: Workspace) -> None:
+    from masume.gui.encounters.rewards_dialog import RewardsDialog
+
+    RewardsDialog(workspace).open()

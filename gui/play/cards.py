@@ -9,6 +9,8 @@ from PySide6.QtWidgets import QFrame, QPushButton, QWidget
 from masume.gui import theme
 from masume.gui.render import marks
 
+STAT_BLOCK_WIDTH = 300
+"""The token's card in the panel is this many pixels wide."""
 _GAP = 8
 _STEPS = 3
 _WIDEST_NOTE = 380

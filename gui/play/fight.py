@@ -29,7 +29,7 @@ from masume.core.play.engine import engine_of
 from masume.core.play.options import options_in
 from masume.core.play.order import hidden_groups
 from masume.core.play.turns import may_delay
-from masume.gui.encounters.rewards_dialog import RewardsDialog
+from masume.gui.encounters.rewards_banner import open_rewards
 from masume.gui.menu_actions import MenuAction
 from masume.gui.play.controller import PlayController
 from masume.gui.play.log_export import export_gms_log, export_players_log
@@ -196,7 +196,7 @@ def _ending_items(controller: PlayController) -> Iterator[MenuAction]:
     yield item(
         "rewards",
         _("Experience and loot…"),
-        lambda: RewardsDialog(controller.workspace).open(),
+        lambda: open_rewards(controller.workspace),
         lambda: any(token.side == "party" for token in controller.map.tokens.values()),
         worded=lambda: controller.rules.shared(N_("Experience and loot…")),
     )

@@ -1,6 +1,7 @@
 """Lays out Play mode's panel: the order, the selected creature and the log, in one column or in two."""
 
 from functools import partial
+from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QKeyEvent, QResizeEvent, QShowEvent
@@ -20,11 +21,11 @@ from masume.gui.play import fight
 from masume.gui.play.ability_aim import AbilityAim
 from masume.gui.play.aim_bar import AimBar
 from masume.gui.play.answers import submit_typed
+from masume.gui.play.cards import STAT_BLOCK_WIDTH
 from masume.gui.play.controller import PlayController
 from masume.gui.play.deferred_call import DeferredCall
 from masume.gui.play.log_view import LogView
 from masume.gui.play.order_list import OrderList
-from masume.gui.play.token_card import STAT_BLOCK_WIDTH, TokenCard
 from masume.gui.play.turn_offers import TurnOffers
 from masume.gui.widgets import (
     ElidedLabel,
@@ -39,6 +40,9 @@ from masume.gui.widgets import (
     separator,
     tip,
 )
+
+if TYPE_CHECKING:
+    from masume.gui.play.token_card import TokenCard
 
 
 class EndOfFightBanner(QFrame):
@@ -95,6 +99,12 @@ def _typed_dice(text: str) -> RollDice:
     return RollDice(dice=text)
 
 
+def _token_card(controller: PlayController) -> "TokenCard":
+    from masume.gui.play.token_card import TokenCard
+
+    return TokenCard(controller)
+
+
 class PlayPanel(QWidget):
     """This is the panel beside the map in Play mode.
 
@@ -106,7 +116,7 @@ class PlayPanel(QWidget):
     ) -> None:
         super().__init__()
         self._controller, self._tool_pages = controller, tool_pages
-        self._token_card = LazyWidget(lambda: TokenCard(controller))
+        self._token_card = LazyWidget(lambda: _token_card(controller))
         self._hint = configured(label(role="secondary", wrap=True), margin=12)
         self._hint.setAlignment(Qt.AlignmentFlag.AlignTop)
         self._pages = QStackedWidget()
@@ -205,7 +215,7 @@ class PlayPanel(QWidget):
         self._creature.setMaximumHeight(_BRIEF_HEIGHT if is_brief else _ANY_SIZE)
 
     @property
-    def token(self) -> TokenCard:
+    def token(self) -> "TokenCard":
         """Returns the card of the selected tokens, which is built when it is first needed."""
         return self._token_card.content
 

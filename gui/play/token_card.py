@@ -28,6 +28,7 @@ from masume.core.play.stat_block import StatLine, stat_block
 from masume.core.play.wording import death_saves, health_text, names
 from masume.core.rules.action_economy import is_active, is_fighting
 from masume.core.rules.ruleset import RuleSet
+from masume.gui.play.cards import STAT_BLOCK_WIDTH
 from masume.gui.play.chips import ChipRows
 from masume.gui.play.condition_menu import fill_condition_menu
 from masume.gui.play.controller import PlayController
@@ -61,7 +62,6 @@ from masume.gui.widgets import (
     tip,
 )
 
-STAT_BLOCK_WIDTH = 300
 INNER_WIDTH = STAT_BLOCK_WIDTH - 24
 _LONE_FIGURE_WIDTH = 44
 

@@ -16,7 +16,7 @@ from masume.core.model.map import Map
 from masume.gui.campaign.campaign_files import CampaignFiles
 from masume.gui.campaign.differing_strip import DifferingStrip
 from masume.gui.campaign.extension import campaign_extension
-from masume.gui.campaign.home import HomePage
+from masume.gui.campaign.home_page import HomePage
 from masume.gui.campaign.notes.extension import NoteControls
 from masume.gui.campaign.store import CampaignStore
 from masume.gui.canvas.canvas import Canvas

@@ -1,12 +1,16 @@
 """Puts a handout on the players' board, turns its pages, and puts it away."""
 
+from typing import TYPE_CHECKING
+
 from PySide6.QtGui import QImage
 
 from masume.core.i18n import _
-from masume.gui.campaign.notes.handout_pages import HandoutPages
 from masume.gui.campaign.notes.notebook import Notebook
 from masume.gui.player_view.controller import BoardController
 from masume.gui.player_view.wording import SHOW_KEY
+
+if TYPE_CHECKING:
+    from masume.gui.campaign.notes.handout_pages import HandoutPages
 
 
 class HandoutSlides:
@@ -19,7 +23,7 @@ class HandoutSlides:
         self._number = 0
         self._image: QImage | None = None
 
-    def _showing(self, file: str) -> HandoutPages | None:
+    def _showing(self, file: str) -> "HandoutPages | None":
         is_up = self._image is not None and self._board.scene_so_far.handout is self._image
         return self._pages if is_up and self._pages and self._pages.file == file else None
 
@@ -45,6 +49,8 @@ class HandoutSlides:
             if pages := self._showing(file):
                 self._number += 1
             else:
+                from masume.gui.campaign.notes.handout_pages import HandoutPages
+
                 notebook.save()
                 pages = HandoutPages(notebook.campaign.folder, file, notebook.targets)
                 self._pages, self._number = pages, 0
