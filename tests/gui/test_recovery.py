@@ -218,6 +218,7 @@ def test_a_second_copy_neither_offers_nor_tidies_nor_restores_what_the_first_has
     assert third.window.autosave.records() == []
 
 
+@pytest.mark.qt_log_ignore("Got unexpected locking error")
 def test_a_failing_autosave_is_shown_until_it_works_again(gm, qtbot):
     user_folder().mkdir()
     (in_the_way := user_folder() / "recovery").touch()
@@ -226,7 +227,7 @@ def test_a_failing_autosave_is_shown_until_it_works_again(gm, qtbot):
     qtbot.waitUntil(alerts.isVisible)
     assert (
         "Autosave is not working" in alerts.texts["autosave"]
-        and "Not a directory" in alerts.texts["autosave"]
+        and ("File already exists" if os.name == "nt" else "Not a directory") in alerts.texts["autosave"]
     )
     in_the_way.unlink()
     qtbot.waitUntil(alerts.isHidden, timeout=20_000)
