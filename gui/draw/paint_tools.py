@@ -39,7 +39,11 @@ from masume.gui.draw.wall_tools import WALL_BRUSH
 from masume.gui.map_edits import edit_map
 from masume.gui.render import marks
 from masume.gui.render.camera import Camera
+from masume.gui.render.chunk_jobs import make_parts
+from masume.gui.render.chunks import FIRST_ART_LEVEL, level_for
+from masume.gui.render.renderer import look_of
 from masume.gui.render.rule_overlay import paint_marks_on
+from masume.gui.render.scene import cut_scene
 from masume.gui.rule_text import level_text, value_name
 from masume.gui.tool import Pointer
 
@@ -54,6 +58,7 @@ class PaintTool(DrawTool):
 
     sections: ClassVar[tuple[str, ...]] = ("grid", "carve", "palette")
     searches = True
+    _foreseen: object = None
 
     def region(self, start: Pointer, pointer: Pointer) -> Region:
         """Returns what a drag between the two pointers covers."""
@@ -126,7 +131,20 @@ class PaintTool(DrawTool):
         value = int(map_.terrain[layer][y, x])
         return layer, Obstacle(value).along("ew") if layer == "obstacle" else value
 
+    def _ask_for_parts(self, camera: Camera) -> None:
+        """Has the chosen swatch's patterns made while the pointer hovers, so that no dab waits for them."""
+        choices, queues = self.choices, self.workspace.render_queues
+        look, level = look_of(self.workspace.floor_map), level_for(camera.scale * camera.density)
+        key = PaintTool, choices.paints, choices.ground, choices.ground_rule, choices.rule, look, level
+        if key != self._foreseen and look.style == "illustrated" and level >= FIRST_ART_LEVEL:
+            self._foreseen = key
+            sample = self.painted(Map.blank(5, 5), Region.of(Rect(1, 1, 3, 3)), None, _NOWHERE)
+            scene = cut_scene(sample, WallIndex(sample.walls), sample.bounds, look)
+            queues.art.request(PaintTool, {key: partial(make_parts, scene, level, queues.art_cache)})
+
     def preview(self, painter: QPainter, camera: Camera, pointer: Pointer) -> None:
+        if not (self.gesture or self.picks(pointer)):
+            self._ask_for_parts(camera)
         if self.choices.layer in ("surface", "obstacle") or self.choices.ground_rule != "usual":
             # The art alone may not tell a rule that is painted apart from its look.
             near = Rect(*pointer.square, 1, 1).grown(

@@ -61,6 +61,11 @@ def draw_chunks(
     return images
 
 
+def make_parts(scene: TerrainScene, level: int, cache: ArtCache) -> QImage:
+    """Draws a scene only for the tiles, patterns and stamps that this leaves in the cache."""
+    return art.draw_scene(scene, level, cache).copy(0, 0, 1, 1)
+
+
 def _cut_out(chunk: WantedChunk, drawn: QImage, drawn_area: Rect, level: int) -> QImage:
     """Returns a chunk's art: a copy of its old art, if any, with the changed squares taken from `drawn`."""
     source = QRect(*(side * level for side in chunk.changed.moved(-drawn_area.x, -drawn_area.y)))

@@ -1,4 +1,4 @@
-"""Keeps finished chunks on the disk, so that a map which was opened before need not be drawn again.
+"""Keeps finished chunks and decoded pictures on the disk, so that a map opened before shows at once.
 
 Any of these files may be deleted at any time. A file that cannot be read or written only costs drawing.
 """
@@ -7,7 +7,7 @@ import hashlib
 import struct
 import sys
 import threading
-from collections.abc import Hashable
+from collections.abc import Hashable, Mapping
 from contextlib import suppress
 from functools import cache
 from importlib import metadata
@@ -29,7 +29,7 @@ _HEADER = struct.Struct("<HH?")
 _FORMATS = {True: QImage.Format.Format_RGB32, False: QImage.Format.Format_ARGB32_Premultiplied}
 
 ChunkKey = tuple[bytes, int]
-"""A chunk is known by its scene's key and its level."""
+"""A chunk is known by its scene's key and its level, and a picture's tile by its name and its level."""
 
 
 @cache
@@ -65,6 +65,7 @@ class ChunkStore:
         self._unwritten: LRUCache[Hashable, tuple[ChunkKey, QImage]] = LRUCache(
             _MOST_UNWRITTEN, lambda entry: entry[1].sizeInBytes()
         )
+        self._unwritten_tiles: dict[ChunkKey, QImage] = {}
         self._lock, self._writing = threading.Lock(), threading.Lock()
 
     def _path(self, key: ChunkKey) -> Path:
@@ -89,12 +90,18 @@ class ChunkStore:
         with self._lock:
             self._unwritten[place] = key, image
 
+    def add_tiles(self, tiles: Mapping[ChunkKey, QImage]) -> None:
+        """Notes a picture's tiles for the next `write`. They are of use only together, so none is dropped."""
+        with self._lock:
+            self._unwritten_tiles.update(tiles)
+
     def write(self) -> None:
         """Writes the chunks that were added, and then makes the folder fit its limit."""
         with self._writing, suppress(OSError):
             with self._lock:
-                chunks = list(self._unwritten.values())
+                chunks = [*self._unwritten.values(), *self._unwritten_tiles.items()]
                 self._unwritten.clear()
+                self._unwritten_tiles.clear()
             if not chunks:
                 return
             self._folder.mkdir(parents=True, exist_ok=True)

@@ -1,5 +1,6 @@
 """Decodes a map's picture into tiles at halving sizes."""
 
+import hashlib
 import math
 import tempfile
 from collections.abc import Iterator
@@ -9,6 +10,8 @@ from PySide6.QtCore import QPoint, QRect, QRectF, Qt
 from PySide6.QtGui import QImage, QImageReader, QPainter
 
 from masume.core.model.features import Picture
+from masume.core.model.grid import Rect
+from masume.gui.render.chunk_store import ChunkKey, ChunkStore
 from masume.gui.render.tile_store import TilePlace, TileStore
 
 _TILE = 512
@@ -36,40 +39,42 @@ def decode(picture: Picture) -> QImage:
     return image
 
 
-class ImagePyramid:
-    """Holds a picture as tiles at halving sizes.
-
-    Every call in building it is short, so that it can be built on a worker without stalling the window.
-    """
+class PictureTiles:
+    """Holds a picture as tiles at halving sizes, though perhaps not the largest."""
 
     def __init__(self, picture: Picture) -> None:
         self._lossless = picture.data.startswith(b"\x89PNG")
         self._width, self._height = picture.pixels
-        self._levels = [self._store(0)]
-        self._transparent = self.damaged = False
-        try:
-            for place, tile in _decoded_tiles(picture):
-                self._levels[0].put(place, tile)
-                self._transparent = tile.hasAlphaChannel()
-        except ValueError:
-            self._levels, self.damaged = [], True
-        while self._levels and len(self._levels[-1]) > 1:
-            larger, smaller = self._levels[-1], self._store(len(self._levels))
-            for place in sorted({(column // 2, row // 2) for column, row in larger}):
-                smaller.put(place, _halved(larger, place))
-            self._levels.append(smaller)
+        self._levels: dict[int, TileStore] = {}
+        """Level 0 is the whole size, and each later one is half as wide."""
+        self._transparent = False
 
-    def _store(self, level: int) -> TileStore:
-        return TileStore(on_disk=self._width * self._height / 4**level > _MOST_PIXELS_IN_MEMORY)
+    def _is_large(self, level: int) -> bool:
+        return bool(self._width * self._height / 4**level > _MOST_PIXELS_IN_MEMORY)
+
+    def _kept_tiles(self, picture: Picture) -> dict[tuple[int, TilePlace], ChunkKey]:
+        """Returns, by level and place, the keys in a `ChunkStore` of the tiles of all but the large sizes."""
+        name, keys = hashlib.sha256(picture.data).hexdigest(), {}
+        for level in range((math.ceil(max(self._width, self._height) / _TILE) - 1).bit_length() + 1):
+            places = () if self._is_large(level) else Rect(0, 0, *picture.pixels).tiles(_TILE << level)
+            keys |= {(level, place): (f"{name} {place}".encode(), level) for place in places}
+        return keys
 
     def sizeInBytes(self) -> int:
-        return sum(level.bytes_in_memory() for level in self._levels)
+        return sum(level.bytes_in_memory() for level in self._levels.values())
+
+    def _level_for(self, width: float) -> int:
+        return int(max(0, math.log2(self._width / width)))
+
+    def is_sharp_at(self, width: float) -> bool:
+        """Says whether it has all the detail that shows when the picture is so many pixels wide."""
+        return self._level_for(width) >= min(self._levels, default=math.inf)
 
     def paint(self, painter: QPainter, target: QRectF, visible: QRect) -> None:
         """Paints the `visible` part of the picture, stretched to `target`. Both are in device pixels."""
-        if self.damaged:
+        if not self._levels:
             return
-        level = int(min(len(self._levels) - 1, max(0, math.log2(self._width / target.width()))))
+        level = min(max(self._level_for(target.width()), min(self._levels)), max(self._levels))
         across, down, side = target.width() / self._width, target.height() / self._height, _TILE << level
         crisp = self._lossless and across >= _CRISP_FROM
         painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform, not crisp)
@@ -83,6 +88,56 @@ class ImagePyramid:
                     # Black line art would vanish on the dark background, so it lies on white paper.
                     painter.fillRect(place, Qt.GlobalColor.white)
                 painter.drawImage(place, self._levels[level].get((column, row)))
+
+
+class ImagePyramid(PictureTiles):
+    """Decodes a picture into tiles at all its sizes, and adds the smaller ones to any `store`.
+
+    Every call in building it is short, so that it can be built on a worker without stalling the window.
+    """
+
+    def __init__(
+        self, picture: Picture, store: ChunkStore | None = None, stored: PictureTiles | None = None
+    ) -> None:
+        """It shares the sizes that are in `stored`."""
+        super().__init__(picture)
+        larger, self.damaged = TileStore(on_disk=self._is_large(0)), False
+        try:
+            for place, tile in _decoded_tiles(picture):
+                larger.put(place, tile)
+                self._transparent = tile.hasAlphaChannel()
+        except ValueError:
+            self.damaged = True
+            return
+        self._levels[0], shared = larger, stored._levels if stored else {}
+        while len(larger) > 1 and len(self._levels) not in shared:
+            smaller = TileStore(on_disk=self._is_large(len(self._levels)))
+            for place in sorted({(column // 2, row // 2) for column, row in larger}):
+                smaller.put(place, _halved(larger, place))
+            larger = self._levels[len(self._levels)] = smaller
+        self._levels |= shared
+        if store and not shared:
+            kept = self._kept_tiles(picture).items()
+            store.add_tiles(
+                {
+                    key: self._levels[level].get(at)
+                    for (level, at), key in kept
+                    if at in self._levels.get(level, ())
+                }
+            )
+
+
+class StoredPyramid(PictureTiles):
+    """Reads the smaller sizes of a picture that was decoded before. If any tile is gone, it has none."""
+
+    def __init__(self, picture: Picture, store: ChunkStore) -> None:
+        super().__init__(picture)
+        for (level, place), key in self._kept_tiles(picture).items():
+            if (tile := store.read(key)) is None:
+                self._levels.clear()
+                return
+            self._levels.setdefault(level, TileStore(on_disk=False)).put(place, tile)
+            self._transparent |= tile.hasAlphaChannel()
 
 
 def _decoded_tiles(picture: Picture) -> Iterator[tuple[TilePlace, QImage]]:

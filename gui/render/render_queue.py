@@ -181,6 +181,7 @@ class RenderQueues(QObject):
         self._store_timer.timeout.connect(self._store_chunks)
         if self.chunk_store:
             self.art.finished.connect(self._store_timer.start)
+            self.pictures.finished.connect(self._store_timer.start)
 
     def fit_to_view(self, view: object, art_bytes: int) -> None:
         """Sizes the caches for all the views that are alive, of which this one shows so much art."""

@@ -34,7 +34,7 @@ from masume.gui.render.labels import markings_differ, paint_map_labels
 from masume.gui.render.map_changes import has_same_ground
 from masume.gui.render.other_floors import other_places, paint_way_marks
 from masume.gui.render.painter_state import state_restored
-from masume.gui.render.pyramid import ImagePyramid
+from masume.gui.render.pyramid import ImagePyramid, PictureTiles, StoredPyramid
 from masume.gui.render.regions import rects_outside
 from masume.gui.render.render_queue import RenderQueues
 from masume.gui.render.rule_overlay import KeptRules, paint_rules
@@ -60,7 +60,7 @@ def _shows_picture(look: Look) -> bool:
 
 
 def paint_paper(
-    painter: QPainter, map_: Map, look: Look, camera: Camera, pyramid: ImagePyramid | None
+    painter: QPainter, map_: Map, look: Look, camera: Camera, pyramid: PictureTiles | None
 ) -> None:
     """Paints the blank paper and the map's picture, in device pixels."""
     pixels, (x, y) = camera.scale * camera.density, camera.origin
@@ -129,7 +129,7 @@ class Renderer:
         self._roofs: tuple[RoofLayer, Renderer] | None = None
         self._rules, self._fog = KeptRules(render_queues.idle, self.map, self.look), PlayersFog()
         self._overlay: GroundOverlay | None = None
-        self._pyramid: ImagePyramid | None = None
+        self._pyramid: PictureTiles | None = None
         self._token_painter, self._sprite_scale = TokenPainter(), 0.0
         self.places = token_places(self.map)
         """These are all the tokens that are drawn, with those of other floors last."""
@@ -257,7 +257,8 @@ class Renderer:
         """Gets ready to paint a view. Returns the squares that have changed, or None if all may have."""
         old, map_, all_changed, self._all_changed = self._prepared_map, self.map, self._all_changed, True
         background = map_.background if _shows_picture(self.look) else None
-        earlier_pyramid, self._pyramid = self._pyramid, self._pyramid_of(background) if background else None
+        earlier_pyramid = self._pyramid
+        self._pyramid, is_sharp = self._pyramid_of(background, camera) if background else (None, True)
         all_changed |= self._pyramid is not earlier_pyramid or markings_differ(old, map_)
         all_changed |= daylight_of(old) != daylight_of(map_)
         self._chunks.show(map_, self.look)
@@ -272,16 +273,21 @@ class Renderer:
             changed += [map_.bounds] if in_layer is None else in_layer
         self._has_all_art = self._chunks.complete and self._rules.complete
         self._has_all_art &= all(layer.complete for layer in self._layers)
-        self._has_all_art &= bool(self._pyramid or not background)
+        self._has_all_art &= is_sharp
         self._prepared_map, self._all_changed, self._hides_outdated_art = map_, False, False
         return None if all_changed else changed
 
-    def _pyramid_of(self, background: Background) -> ImagePyramid | None:
-        pyramid: ImagePyramid | None = self._queues.pictures.get(background.picture)
-        if pyramid is None:
-            job = partial(ImagePyramid, self.map.pictures[background.picture])
-            self._queues.pictures.request(self, {background.picture: job})
-        return pyramid
+    def _pyramid_of(self, background: Background, camera: Camera) -> tuple[PictureTiles | None, bool]:
+        """Returns the best tiles so far of a picture, and whether they will do. It asks for the rest."""
+        queue, store, key = self._queues.pictures, self._queues.chunk_store, background.picture
+        if decoded := queue.get(key):
+            return decoded, True
+        picture, stored = self.map.pictures[key], queue.get((key, "stored"))
+        if store and stored is None:
+            queue.request(self, {(key, "stored"): partial(StoredPyramid, picture, store)})
+            return None, False
+        queue.request(self, {key: partial(ImagePyramid, picture, store, stored)})
+        return stored, bool(stored and stored.is_sharp_at(background.size[0] * camera.scale * camera.density))
 
     def _paint_part(self, painter: QPainter, camera: Camera, surround: QColor) -> None:
         """Paints, in device pixels, all or a part of the view that was prepared."""

@@ -7,10 +7,13 @@ from functools import reduce
 from operator import is_
 from typing import TypeVar
 
+import numpy as np
+
 from masume.core.model.features import Feature
-from masume.core.model.grid import Rect, square_at
+from masume.core.model.grid import Rect, Square, square_at
 from masume.core.model.layers import GroundMaterial, Layer, Obstacle, Surface
 from masume.core.model.shapes import Shape
+from masume.gui.render.fires import Fire
 from masume.gui.render.scene import MARGIN, TerrainScene
 
 _NEAR = 3
@@ -32,10 +35,36 @@ def reach_of(change: Rect, margin: int = MARGIN) -> Rect:
 
 def reach_of_changes(old: TerrainScene, new: TerrainScene) -> Rect:
     """Returns the squares that may look different in two scenes of one area and look, if any."""
-    changed = [] if old.fires == new.fires else [fire.area.grown(1) for fire in {*old.fires} ^ {*new.fires}]
+    changed = [] if old.fires == new.fires else list(_relit_areas(old.fires, new.fires))
     changed += _reaches(old.surround or old, new.surround or new)
     changed = [area.clip(old.area) for area in changed if area.overlaps(old.area)]
     return reduce(Rect.union, changed or [Rect(0, 0, 0, 0)])
+
+
+def _relit_areas(old: tuple[Fire, ...], new: tuple[Fire, ...]) -> Iterator[Rect]:
+    """Yields where firelight differs. A change in what blocks a fire shows only on its far side."""
+    versions: dict[tuple[object, ...], list[Fire]] = defaultdict(list)
+    for fire in {*old} ^ {*new}:
+        versions[fire[:4]].append(fire)
+    for fire, *others in versions.values():
+        lit, (x, y) = fire.area.grown(1), fire.at
+        is_same_fire = len(others) == 1 and (fire in old) != (others[0] in old)
+        if is_same_fire and (squares := _changed_blockers(fire, others[0])):
+            near = Rect.around(squares).grown(1)
+            left, right = near.x if near.x > x else lit.x, near.right if near.right < x else lit.right
+            top, bottom = near.y if near.y > y else lit.y, near.bottom if near.bottom < y else lit.bottom
+            lit = lit.clip(Rect(left, top, right - left, bottom - top))
+        yield lit
+
+
+def _changed_blockers(old: Fire, new: Fire) -> list[Square]:
+    """Returns squares that enclose the walls, furniture and rock in which two versions of a fire differ."""
+    spots = [end for wall in {*old.walls} ^ {*new.walls} for end in wall]
+    spots += [corner for prop in {*old.furniture} ^ {*new.furniture} for corner in prop.corners]
+    x, y, width, height = old.area
+    before, after = (np.frombuffer(fire.rock.ljust(width * height, b"\0"), bool) for fire in (old, new))
+    rock = [(x + index % width, y + index // width) for index in np.flatnonzero(before != after).tolist()]
+    return [*map(square_at, spots), *rock]
 
 
 def _reaches(old: TerrainScene, new: TerrainScene) -> Iterator[Rect]:

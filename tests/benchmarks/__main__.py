@@ -28,6 +28,13 @@ _ON_ONE_MAP = {
 _CORE = {**placement.ROWS, "floors": floors.on_floors}
 _EDITED, _OPENED = "forest-1000", "dungeon-1000"
 ROWS = ("edits", *_CORE, *_EVERYWHERE, *_ON_ONE_MAP, "again", "inn", "phones", "picture", "campaign", "start")
+_WINDOW = f"""
+import runpy
+from masume.gui.fast_imports import prepare_libraries
+# The command does this before numpy is imported. Without it, numpy's threads take the window's second core.
+prepare_libraries()
+runpy.run_module("{__package__}.window", run_name="__main__")
+"""
 
 
 def _core(row, names, samples):
@@ -43,7 +50,7 @@ def _window(rows, name, runs=1):
     """The figures of the last of some runs, which share one user's folder."""
     with tempfile.TemporaryDirectory() as home:
         save_map(maps.built(name), path := Path(home, f"{name}.masume"))
-        command = [sys.executable, "-m", f"{__package__}.window", str(path), *rows]
+        command = [sys.executable, "-c", _WINDOW, str(path), *rows]
         environment = os.environ | {"MASUME_HOME": home}
         return [json.loads(subprocess.check_output(command, env=environment)) for _run in range(runs)][-1]
 

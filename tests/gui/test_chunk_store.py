@@ -6,14 +6,17 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
+from PIL import Image
 from PySide6.QtGui import QImage, QPainter
 
+from masume.core.model.features import Background, Light, Picture
 from masume.core.model.grid import Rect
-from masume.core.model.layers import GroundMaterial, Surface
+from masume.core.model.layers import GroundMaterial, Obstacle, Surface, extent
 from masume.core.model.map import Map
 from masume.core.model.shapes import Shape
 from masume.core.placement.wall_index import WallIndex
-from masume.gui.render import art, chunk_store
+from masume.gui.render import art, chunk_store, pyramid
+from masume.gui.render.art.drawing import bytes_of
 from masume.gui.render.caches import ResultCache
 from masume.gui.render.chunk_jobs import grouped
 from masume.gui.render.chunk_store import ChunkStore
@@ -23,6 +26,8 @@ from masume.gui.render.renderer import PictureRenderer, Renderer
 from masume.gui.render.scene import Look, cut_scene
 from masume.gui.render.scene_changes import reach_of_changes
 from masume.gui.render.worker_pause import WorkerPause
+from support.pictures import encoded
+from support.sketch import wall
 
 KEY = (b"scene", 16)
 
@@ -161,6 +166,53 @@ def test_neighbours_are_drawn_together_in_even_parts_and_distant_chunks_apart():
     groups = grouped(areas, 16)
     assert [whole for whole, _indexes in groups] == [Rect(0, 0, 12, 16), Rect(12, 0, 12, 16), areas[-1]]
     assert sorted(index for _whole, indexes in groups for index in indexes) == list(range(len(areas)))
+
+
+@pytest.mark.parametrize("blocker", ["rock", "wall"])
+def test_what_comes_between_a_lamp_and_the_floor_redraws_only_its_far_side(themed, blocker):
+    lit = Map.blank(20, 20).put(Light("lamp", (10.5, 10.5), 10, 10))
+    obstacle = lit.painted.obstacle.copy()
+    obstacle[14, 14] = Obstacle.IMPASSABLE
+    blocked = (
+        lit.with_layer("obstacle", obstacle) if blocker == "rock" else lit.put(wall("w", (15, 14), (14, 15)))
+    )
+    old, new = (cut_scene(map_, WallIndex(map_.walls), map_.bounds, Look()) for map_ in (lit, blocked))
+    images = [art.draw_scene(scene, 16) for scene in (old, new)]
+    changed = extent((bytes_of(images[0]) != bytes_of(images[1])).reshape(20, 16, 20, -1).any(axis=(1, 3)))
+    assert old.fires != new.fires
+    assert Rect(10, 10, 10, 10).encloses(reach := reach_of_changes(old, new))
+    assert reach.encloses(changed)
+
+
+def test_a_picture_that_was_opened_before_is_finished_before_it_is_decoded(
+    themed, qtbot, tmp_path, monkeypatch
+):
+    pixels = np.random.default_rng(1).integers(0, 256, (320, 640, 3), np.uint8)
+    picture = Picture.of(encoded(Image.fromarray(pixels), compress_level=0), (640, 320))
+    map_ = replace(
+        Map.blank(8, 4), pictures={picture.id: picture}, background=Background(picture.id, (0, 0), (8, 4))
+    )
+    monkeypatch.setattr(pyramid, "_MOST_PIXELS_IN_MEMORY", 100_000)
+
+    def shown(side):
+        queues, camera = RenderQueues(chunk_folder=tmp_path), PictureRenderer.camera(map_.bounds, side)
+        renderer, image = Renderer(queues, map_), QImage(camera.width, camera.height, noise().format())
+        for _frame in range(3):
+            renderer.art_arrived()
+            with QPainter(image) as painter:
+                renderer.paint_ground(painter, camera, NIGHT)
+            qtbot.waitUntil(lambda: not queues.busy)
+        queues.stop()
+        return image, renderer.complete
+
+    first = shown(32)
+    monkeypatch.setattr(RenderQueue, "request", _without_decoding(RenderQueue.request, picture.id))
+    assert shown(32) == first == (first[0], True)
+    assert not shown(64)[1], "The whole size is not kept, so a near view must wait for it."
+
+
+def _without_decoding(request, picture_id):
+    return lambda queue, client, jobs: request(queue, client, {} if picture_id in jobs else jobs)
 
 
 def test_the_first_stroke_on_a_round_room_redraws_all_of_its_floor():

@@ -2,11 +2,13 @@ import re
 from dataclasses import replace
 
 import pytest
+from PySide6.QtGui import QImage
 
 from masume.core.model.features import Feature
 from masume.core.model.grid import Rect
 from masume.core.model.layers import GroundMaterial, Obstacle, Surface
 from masume.core.model.map import Map, Options
+from masume.gui.draw import paint_tools
 from masume.gui.draw.tool_page import ToolPage
 from support.driver import CTRL, SHIFT, mid
 from support.sketch import painted, sketch, wall
@@ -45,6 +47,18 @@ def test_the_brush_paints_whole_blocks_with_no_gap_on_a_fast_stroke(gm):
     gm.drag(mid(1, 3), mid(14, 3))
     assert painted(gm.map, "surface") == squares(0, 2, 16, 2)
     assert gm.map.terrain.surface[2, 0] == Surface.WATER_2
+
+
+def test_a_swatchs_art_is_made_once_while_the_pointer_hovers(gm, qtbot, monkeypatch):
+    made = []
+    monkeypatch.setattr(paint_tools, "make_parts", lambda scene, *_rest: made.append(scene) or QImage())
+    gm.open(FIELD, "draw").pick_rule("Water 2")
+    for spot in ((2.5, 2.5), (4.5, 2.5)):
+        gm.hover(spot)
+        gm.canvas.grab()
+        qtbot.waitUntil(lambda: not gm.workspace.render_queues.busy, timeout=30_000)
+    assert [(scene.terrain.surface == Surface.WATER_2).any() for scene in made].count(True) == 1
+    assert not (gm.map.terrain.surface == Surface.WATER_2).any()
 
 
 def test_the_brush_goes_by_square_and_grows(gm):

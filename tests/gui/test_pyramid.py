@@ -9,7 +9,8 @@ from PySide6.QtGui import QImage, QPainter
 from masume.core.model.features import Picture
 from masume.gui.render import pyramid as pyramid_module
 from masume.gui.render import tile_store
-from masume.gui.render.pyramid import ImagePyramid
+from masume.gui.render.chunk_store import ChunkStore
+from masume.gui.render.pyramid import ImagePyramid, StoredPyramid
 from support.pictures import encoded
 
 
@@ -48,6 +49,26 @@ def test_a_large_picture_waits_on_the_disk_and_looks_the_same(themed, monkeypatc
     assert (large.sizeInBytes() < in_memory.sizeInBytes() / 10) != disk_is_full
     for size in ((1101, 530), (500, 240), (200, 96)):
         assert painted(large, *size) == painted(in_memory, *size)
+
+
+@pytest.mark.parametrize("mode", ["RGB", "RGBA"])
+def test_stored_sizes_look_the_same_and_serve_only_while_all_are_there(themed, tmp_path, monkeypatch, mode):
+    noise = np.random.default_rng(1).integers(0, 256, (130, 1101, len(mode)), np.uint8)
+    picture, store = (
+        Picture.of(encoded(Image.fromarray(noise), compress_level=0), (1101, 130)),
+        ChunkStore(tmp_path),
+    )
+    monkeypatch.setattr(pyramid_module, "_MOST_PIXELS_IN_MEMORY", 100_000)
+    decoded = ImagePyramid(picture, store)
+    store.write()
+    stored = StoredPyramid(picture, store)
+    assert [stored.is_sharp_at(width) for width in (600, 500, 20)] == [False, True, True]
+    completed = ImagePyramid(picture, store, stored)
+    for size in ((500, 60), (200, 24)):
+        assert painted(stored, *size) == painted(completed, *size) == painted(decoded, *size)
+    assert painted(completed, 1101, 130) == painted(decoded, 1101, 130)
+    next(tmp_path.iterdir()).unlink()
+    assert not StoredPyramid(picture, store).is_sharp_at(20)
 
 
 @pytest.mark.parametrize(
