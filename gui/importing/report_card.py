@@ -30,7 +30,7 @@ from masume.gui.widgets import (
 from masume.gui.workspace import Tab, Workspace
 
 _WIDTH, _TALLEST, _MARGIN = 380, 420, 12
-_BELOW_TABS = 62
+_BELOW_RULER = 28
 
 
 @dataclass
@@ -197,6 +197,6 @@ class ImportReportCard(QFrame):
         # Measured as if the scroll bar showed: once it does, the text wraps further and keeps it there.
         bar = self._scroll.verticalScrollBar().sizeHint().width()
         wanted = self._remarks.totalHeightForWidth(width - 2 * (_MARGIN + self.frameWidth()) - bar)
-        room = min(_TALLEST, parent.height() - _BELOW_TABS - _MARGIN) - rest
+        room = min(_TALLEST, parent.height() - _BELOW_RULER - _MARGIN) - rest
         self._scroll.setFixedHeight(max(0, min(wanted, room)))
-        self.setGeometry(parent.width() - width - _MARGIN, _BELOW_TABS, width, rest + self._scroll.height())
+        self.setGeometry(parent.width() - width - _MARGIN, _BELOW_RULER, width, rest + self._scroll.height())

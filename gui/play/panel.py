@@ -211,7 +211,8 @@ class PlayPanel(QWidget):
         self.log.setVisible(has_log)
         self.log.setMinimumHeight(_LEAST_SHARED_LOG_HEIGHT if is_shared else _LEAST_LOG_HEIGHT)
         self._over_log.setVisible(is_shared and has_log)
-        self._creature.setMinimumHeight(_BRIEF_HEIGHT if is_brief else 0)
+        least = self.token.minimumSizeHint().height() if is_stat_block else _BRIEF_HEIGHT if is_brief else 0
+        self._pages.setMinimumHeight(least)
         self._creature.setMaximumHeight(_BRIEF_HEIGHT if is_brief else _ANY_SIZE)
 
     @property
@@ -242,19 +243,20 @@ class PlayPanel(QWidget):
 
     def _follow_tool(self) -> None:
         self._turn_page()
+        self._share_height()
         self._refresh_soon()
 
     def _turn_page(self) -> None:
         controller = self._controller
         usual = self._token_card if controller.workspace.selected else self._hint
         self._pages.setCurrentWidget(self._tool_pages.get(getattr(controller.canvas.tool, "name", ""), usual))
-        self._share_height()
 
     def _refresh(self) -> None:
         controller = self._controller
         self._turn_page()
         if self._pages.currentWidget() is self._token_card:
             self.token.refresh()
+        self._share_height()
         self._hint.setText(self._what_next())
         self.round.setText(self._round_text())
         self.next.setText(literal(fight.next_label(controller)))

@@ -5,6 +5,7 @@ from dataclasses import replace
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtWidgets import QApplication, QToolButton
 
+from masume.core.game.dice_actions import RollDice
 from support.scenes import fighter, scene, under_way
 
 CROWD = scene(fighter("a", 0, 0), *(fighter(f"e{n}", n, 3, "enemy") for n in range(10)))
@@ -36,6 +37,15 @@ def test_the_map_has_three_quarters_until_the_turns_begin_and_a_selection_never_
     gm.window.commands["fight-end"].trigger()
     settled_panel(gm)
     assert gm.canvas.size() == size
+
+
+def test_the_order_gives_way_before_a_stat_block_is_squashed(gm):
+    gm.open(CROWD).window.tour.begin()
+    gm.window.resize(1280, 600)
+    gm.workspace.submit(RollDice(dice="1d20"))
+    gm.workspace.select(["a"])
+    card = settled_panel(gm).token
+    assert card.height() >= card.minimumSizeHint().height() > 150
 
 
 def test_a_fight_keeps_to_one_column_beside_the_boards_controls(gm):
