@@ -145,14 +145,16 @@ def test_stairs_to_an_unseen_floor_take_one_move(serve, device):
     phone.wait_until(lambda: game.document.map.tokens["a"].floor == 1)
 
 
-def test_a_slow_double_tap_on_roll_spends_no_fate(serve, device):
+def test_fate_is_not_spent_where_the_roll_button_was(serve, device):
     own = hero(hp=20, attacks=[SWORD], stats={**SIXES_STATS, "fate": 3, "luck": 3})
     play = Table(own, foe(hp=20, stats=SIXES_STATS), rules="arianrhod", style="symbols")
     phone = device(serve(play.game)).join("Hana", "a")
     expect(phone.page.locator("#header")).to_contain_text("Fate 3")
     play.use("a", "Sword", "b")
+    expect(phone.button("Roll for me")).to_be_enabled()
     roll = phone.button("Roll for me").bounding_box()
     phone.press("Roll for me")
+    expect(phone.button("Roll again")).to_be_enabled()
     again = phone.button("Roll again").bounding_box()
     assert again["y"] + again["height"] < roll["y"]
     phone.press("Roll again")
