@@ -1,9 +1,9 @@
 """A shape is a room, a road, a hull or the like, whose points stay editable. Squares take rules from it."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Hashable, Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import Any, Literal, get_args
+from typing import Any, Literal, TypeVar, get_args
 
 import numpy as np
 import shapely
@@ -12,8 +12,10 @@ from shapely.geometry.base import BaseGeometry
 from masume.core.i18n import _
 from masume.core.model import curves
 from masume.core.model.grid import MAX_SIDE, Rect, Spot, Square
-from masume.core.model.layers import Ceiling, Grid, GroundMaterial, Layer, Obstacle, Surface
+from masume.core.model.layers import Ceiling, GroundMaterial, Layer, Obstacle, Surface
 from masume.core.model.walls import WallKind, WallMaterial
+
+_Measure = TypeVar("_Measure")
 
 ShapeKind = Literal[
     "room",
@@ -163,14 +165,15 @@ class Shape:
         return Rect.over((self.line if self.outline.is_empty else self.outline).bounds)
 
     @cached_property
-    def _measured(self) -> dict[object, Grid]:
+    def _measured(self) -> dict[Hashable, Any]:
         return {}
 
-    def measured(self, measure: Callable[["Shape", Rect], Grid], area: Rect) -> Grid:
-        """Returns and keeps `measure(self, area)`, which may read only its line and its outline."""
-        if (measure, area) not in self._measured:
-            self._measured[measure, area] = measure(self, area)
-        return self._measured[measure, area]
+    def measured(self, measure: Callable[..., _Measure], *arguments: Hashable) -> _Measure:
+        """Returns and keeps `measure(self, *arguments)`, which must not read what is painted over it."""
+        if (key := (measure, *arguments)) not in self._measured:
+            self._measured[key] = measure(self, *arguments)
+        found: _Measure = self._measured[key]
+        return found
 
     def with_paint(self, painted_over: frozenset[tuple[Layer, int, int]]) -> "Shape":
         """Returns it with other squares painted over. It shares its geometry, so that a dab stays quick."""

@@ -1,14 +1,17 @@
-"""This module says which lines of sight a change of walls can affect, so that no other is tested again."""
+"""This module says which lines of sight a change can affect, so that no other is tested again."""
 
 from collections.abc import Mapping
 from functools import cached_property
+from itertools import pairwise
 
 import numpy as np
 
+from masume.core.model.cells import moved_to
 from masume.core.model.edited import changed_ids
 from masume.core.model.grid import UNIT, Point, Rect
 from masume.core.model.layers import Mask, Terrain
 from masume.core.model.walls import Wall
+from masume.core.placement.ground import IS_BRIDGE
 from masume.core.placement.wall_index import SegmentEnds, is_terrain_wall
 
 _MOST_WALLS = 8
@@ -28,6 +31,14 @@ class SightChange:
     def ground(self) -> Rect | None:
         """Holds the rectangle round the squares that have changed."""
         return self._terrain[0].changed_area(self._terrain[1], ("obstacle", "ceiling", "height"))
+
+    @cached_property
+    def keeps_levels(self) -> bool:
+        """Says whether every height, deck and ceiling is as it was."""
+        if self.ground is None:
+            return True
+        has_decks = any(IS_BRIDGE[each.obstacle[self.ground.slices]].any() for each in self._terrain)
+        return not (has_decks or self._terrain[0].changed_area(self._terrain[1], ("ceiling", "height")))
 
     @cached_property
     def _changed_walls(self) -> list[tuple[Wall | None, Wall | None]]:
@@ -71,6 +82,16 @@ def lines_touching(eye: Point, ends: SegmentEnds, area: Rect) -> Mask:
             side_a, side_b = (ax * y - ay * x) * np.sign(turn), (x * by - y * bx) * np.sign(turn)
             touching |= (side_a >= 0) & (side_b >= 0) & (side_a + side_b >= abs(turn))
     return touching
+
+
+def lines_touching_squares(eye: Point, squares: Rect, area: Rect) -> Mask:
+    """Marks the squares of an area whose line from the eye may touch a rectangle of squares."""
+    left, top, right, bottom = (side * UNIT for side in (*squares[:2], squares.right, squares.bottom))
+    corners = [(left, top), (right, top), (right, bottom), (left, bottom), (left, top)]
+    sides = np.array([(*start, *end) for start, end in pairwise(corners)], np.int64)
+    return lines_touching(eye, sides, area) | moved_to(
+        np.ones((squares.height, squares.width), bool), squares, area
+    )
 
 
 def is_screened(point: Point, ends: SegmentEnds, blockers: SegmentEnds) -> bool:

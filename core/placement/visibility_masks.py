@@ -18,7 +18,12 @@ from masume.core.placement.heights import levels_in
 from masume.core.placement.light_side import shining_point
 from masume.core.placement.map_index import MapIndex
 from masume.core.placement.rays import cells_reached, outline_of
-from masume.core.placement.sight_changes import hindering_ends, is_screened, lines_touching
+from masume.core.placement.sight_changes import (
+    hindering_ends,
+    is_screened,
+    lines_touching,
+    lines_touching_squares,
+)
 from masume.core.placement.sweep import Eye, hidden_by_ceilings, unblocked
 from masume.core.placement.view import View, eye_of, opaque, shown, squares_within, view
 from masume.core.placement.wall_index import is_terrain_wall
@@ -128,9 +133,10 @@ def sight_mask(map_index: MapIndex, token: Token, prone: bool) -> VisibilityMask
 
     def work_out() -> VisibilityMask:
         old, change = map_index.earlier and map_index.earlier.caches.sights.peek(key), map_index.change
-        if old and change and change.is_small and not change.ground:
+        by_height = map_index.map.options.height_sight
+        if old and change and change.is_small and change.keeps_levels and not (by_height and change.ground):
             walls = change.walls_near(token.footprint.grown(FARTHEST))
-            return _amended_sight(map_index, token, prone, old, walls)
+            return _amended_sight(map_index, token, prone, old, walls, change.ground)
         return _trace_sight(map_index, token, view(map_index, token.footprint, FARTHEST, token, prone))
 
     def look_up() -> VisibilityMask:
@@ -142,20 +148,28 @@ def sight_mask(map_index: MapIndex, token: Token, prone: bool) -> VisibilityMask
 
 
 def _amended_sight(
-    map_index: MapIndex, token: Token, prone: bool, old: VisibilityMask, changed: list[Wall]
+    map_index: MapIndex,
+    token: Token,
+    prone: bool,
+    old: VisibilityMask,
+    changed: list[Wall],
+    ground: Rect | None,
 ) -> VisibilityMask:
-    """Returns a token's sight once some walls have changed. Only the lines that touch them are tested."""
-    if not len(ends := hindering_ends(changed)):
+    """Returns a token's sight once walls or obstacles have changed. Only lines that touch them are tested."""
+    if not (len(ends := hindering_ends(changed)) or ground):
         return old
     area, within = squares_within(map_index.map.bounds, token.footprint, FARTHEST)
     eye, before = eye_of(map_index, token.footprint, token, prone), moved_to(old.squares, old.area, area)
     doubtful, seen = within & lines_touching(eye.point, ends, area), before.copy()
+    if ground:
+        doubtful |= within & lines_touching_squares(eye.point, ground, area)
     if used := extent(doubtful):
         part = used.moved(area.x, area.y).union(token.footprint).clip(area)
         place = part.moved(-area.x, -area.y).slices
         clear = unblocked(map_index, eye, part, doubtful[place], opaque(map_index))
         np.copyto(seen[place], clear, where=doubtful[place])
-    if np.array_equal(seen, before) and not any(wall.area.overlaps(old.area) for wall in changed):
+    places = [wall.area for wall in changed] + ([ground.grown(1)] if ground else [])
+    if np.array_equal(seen, before) and not any(map(old.area.overlaps, places)):
         return old
     return _trace_sight(map_index, token, View(area, seen))
 

@@ -97,16 +97,31 @@ def squares_showing(shape: Shape, among: Mapping[str, Shape], mask: VisibilityMa
         part = tile.clip(area)
         place = part.moved(-mask.area.x, -mask.area.y).slices
         if (cells := mask.cells[place]).any():
-            trace = partial(_traced, shape, among, tile, drop)
+            trace = partial(_drawn_cells, shape, among, tile, drop)
             if drawn := derived(among, ("drawn cells", shape.id, tile, drop), trace):
                 drawn = drawn.over(part)
                 showing[place] = (cells & drawn.cells != 0) | (drawn.squares & (cells == WHOLE))
     return showing
 
 
-def _traced(shape: Shape, among: Mapping[str, Shape], area: Rect, drop: int) -> VisibilityMask | None:
+def _drawn_cells(shape: Shape, among: Mapping[str, Shape], area: Rect, drop: int) -> VisibilityMask | None:
+    """Keeps the tracing with the shape too, so that it outlasts a dab, and an edit of other shapes."""
+    return shape.measured(_traced, _floors_over(shape, among, area.grown(SHAPE_REACH + 1)), area, drop)
+
+
+def _floors_over(shape: Shape, among: Mapping[str, Shape], area: Rect) -> tuple[BaseGeometry, ...]:
+    """Returns the outlines of the rooms under whose floors a shape of mere material tells nothing."""
+    if not (shape.material and shape.level is None and shape.ceiling is None):
+        return ()
+    above = takewhile(lambda each: each.id != shape.id, reversed(shapes_in(among, area)))
+    return tuple(
+        each.outline for each in above if each.kind == "room" and each.material and not each.painted_over
+    )
+
+
+def _traced(shape: Shape, floors: Sequence[BaseGeometry], area: Rect, drop: int) -> VisibilityMask | None:
     """Returns the squares and the cells of an area whose centres lie on what is drawn of a shape, if any."""
-    drawn = _as_drawn(shape, among, area, drop)
+    drawn = _as_drawn(shape, floors, area, drop)
     if drawn.is_empty:
         return None
     ys, xs = np.mgrid[area.y : area.bottom, area.x : area.right] + 0.5
@@ -128,7 +143,7 @@ def _near_edge(drawn: BaseGeometry, area: Rect) -> Mask:
     return near
 
 
-def _as_drawn(shape: Shape, among: Mapping[str, Shape], area: Rect, drop: int) -> BaseGeometry:
+def _as_drawn(shape: Shape, floors: Sequence[BaseGeometry], area: Rect, drop: int) -> BaseGeometry:
     """Returns what is drawn of a shape round an area, as a new geometry, prepared for testing points.
 
     A plateau's cliff drops so many levels.
@@ -140,12 +155,8 @@ def _as_drawn(shape: Shape, among: Mapping[str, Shape], area: Rect, drop: int) -
         drawn = drawn.buffer(_DRAWN_BEYOND[shape.kind])
     if shape.kind == "plateau":
         drawn = drawn.buffer(float(cliff_width(drop)))
-    if shape.material and shape.level is None and shape.ceiling is None:
-        # Such a shape tells nothing where another room's floor lies over it.
-        stack = shapes_in(among, near)
-        for other in takewhile(lambda each: each.id != shape.id, reversed(stack)):
-            if other.kind == "room" and other.material and not other.painted_over:
-                drawn = drawn - other.outline
+    for floor in floors:
+        drawn = drawn - floor
     shapely.prepare(drawn)
     return drawn
 

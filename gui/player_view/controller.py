@@ -80,7 +80,6 @@ class BoardController(QObject):
         self.preferences = BoardPreferences(workspace)
         self.scene_so_far = PlayerScene(workspace.render_queues, self.preferences.options, self)
         """This may be a step behind `scene`. It serves for the switches, and for what is on the screen."""
-        self._is_behind = False
         self._after_gms_paint = QTimer(self, singleShot=True, interval=0)
         self._after_gms_input = QTimer(self, singleShot=True, interval=0)
         self._after_gms_paint.timeout.connect(self._after_gms_input.start)
@@ -323,20 +322,20 @@ class BoardController(QObject):
         if self.remote or self.shown_dark or self.withheld:
             self._follow()
         else:
-            self._is_behind = True
+            self.scene_so_far.is_behind = True
             self._after_gms_paint.start()
 
     def _catch_up(self) -> None:
-        if self._is_behind:
+        if self.scene_so_far.is_behind:
             self._follow()
 
     def _follow_focus(self) -> None:
-        if not self._is_behind:
+        if not self.scene_so_far.is_behind:
             self._follow()
 
     def _follow(self, cut: bool = False, with_gm: bool = True) -> None:
         """Brings the scene up to date. With `cut`, tokens appear in their new places without gliding."""
-        self._is_behind = False
+        self.scene_so_far.is_behind = False
         if self.frozen:
             return
         workspace, tab, dark = self.workspace, self._wanted, self.withheld is not None

@@ -65,6 +65,8 @@ class PlayerScene(QObject):
         """The pixels of a millimetre, while the card for calibrating is shown."""
         self.invitation: InvitationSlide | None = None
         self.blackout = False
+        self.is_behind = False
+        """Whoever feeds it sets this while there is a step that it has yet to be given."""
         self.camera = Camera()
         self._turns: list[captions.TurnEntry] = []
         self._frames = QTimer(self, interval=_FRAME_MS, timerType=Qt.TimerType.PreciseTimer)

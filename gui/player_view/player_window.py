@@ -27,7 +27,7 @@ class PlayerSceneView(QWidget):
         self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
         # A timer runs after the paints that are already due, so the GM's window answers first.
         self._update_soon = QTimer(self, singleShot=True, interval=0)
-        self._update_soon.timeout.connect(self.update)
+        self._update_soon.timeout.connect(self._update_if_caught_up)
         scene.changed.connect(self._update_soon.start)
         scene.partly_changed.connect(self._update_boxes)
 
@@ -39,6 +39,12 @@ class PlayerSceneView(QWidget):
     def from_scene(self) -> QTransform:
         """Returns the transform from the scene's pixels to this widget's."""
         raise NotImplementedError
+
+    def _update_if_caught_up(self) -> None:
+        if self._scene.is_behind:
+            self._update_soon.start()
+        else:
+            self.update()
 
     def _update_boxes(self, boxes: list[QRectF]) -> None:
         transform = self.from_scene()

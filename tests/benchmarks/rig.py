@@ -99,7 +99,7 @@ class Rig(Driver):
         self._stalled(clock.now() - start)
         self.until(lambda: all(len(self.paints[view].ends) > before[view] for view in views))
         board = self.window.board
-        self.until(lambda: not (board.window and (board._is_behind or board.scene._stale)))
+        self.until(lambda: not (board.window and (board.scene_so_far.is_behind or board.scene._stale)))
         end = max(end, *(paints.window_end for paints in self.paints.values()))
         self.figures[figure].append((end - start) * 1000)
         if self.canvas in views:

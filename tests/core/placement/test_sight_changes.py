@@ -8,6 +8,7 @@ from hypothesis import given, settings
 from masume.core.model.features import Light
 from masume.core.model.fog import Lamp
 from masume.core.model.grid import UNIT, Rect
+from masume.core.model.layers import Obstacle
 from masume.core.model.map import Map, Options
 from masume.core.model.tokens import Token
 from masume.core.model.walls import OPENING_KINDS, Wall
@@ -31,6 +32,11 @@ def changed(dice, map_, patch):
             return map_.put(random_wall(dice, patch, f"w{dice.randrange(4)}"))
         case 2 if not wall.opens:
             return map_.with_items(remove=[wall])
+        case 3 | 4:
+            obstacle = map_.painted.obstacle.copy()
+            dab = Rect(*random_square(dice, patch), dice.randint(1, 2), dice.randint(1, 2))
+            obstacle[dab.slices] = dice.choice((Obstacle.NONE, Obstacle.FULL_SOFT, Obstacle.IMPASSABLE))
+            return map_.with_layer("obstacle", obstacle)
     door = dice.choice([each for each in map_.walls.values() if each.opens])
     return map_.put(replace(door, open=not door.open))
 
@@ -94,6 +100,23 @@ def test_only_the_lines_through_a_door_are_tested_again(two_rooms, monkeypatch):
     index = index.at(map_.put(replace(map_.walls["door"], open=True)))
     assert sight_mask(index, map_.tokens["a"], False).touches(Rect(9, 4, 1, 1))
     assert tested == [8]
+
+
+def test_only_the_lines_through_a_dab_are_tested_again(monkeypatch):
+    map_ = Map.blank(14, 9).put(Token("a", (2, 4)))
+    index, tested, unblocked = MapIndex(map_), [], visibility_masks.unblocked
+    sight_mask(index, map_.tokens["a"], False)
+
+    def counting(map_index, eye, area, wanted, blocking):
+        tested.append(int(wanted.sum()))
+        return unblocked(map_index, eye, area, wanted, blocking)
+
+    monkeypatch.setattr(visibility_masks, "unblocked", counting)
+    obstacle = map_.painted.obstacle.copy()
+    obstacle[4, 11] = Obstacle.FULL_HARD
+    index = index.at(map_.with_layer("obstacle", obstacle))
+    assert not sight_mask(index, map_.tokens["a"], False).squares[4, 12:].any()
+    assert tested == [3]
 
 
 def test_many_lamps_can_be_traced_a_few_at_a_time():
