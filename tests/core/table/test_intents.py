@@ -551,19 +551,18 @@ def test_an_escape_is_offered_only_against_whoever_holds_the_hero():
     assert "Escape a grapple" in offered()
 
 
-def _plans_beside_the_fog(shape, **fields):
+def _plans_beside_the_fog(shape):
     """Returns the plan for every square of a map whose first four columns are known."""
-    table = Table(hero(at=(0, 1), **fields), rows=" ".join(["." * 8] * 6), fog="manual")
+    table = Table(hero(at=(0, 1), size="huge"), rows=" ".join(["." * 8] * 6), fog="manual")
     table.edit(lambda map_: with_revealed(add_shape(map_, shape), Rect(0, 0, 4, 6), True))
     phone = Phone(table.game)
     assert table.document.players_map.shapes
     return [phone.send("plan", to=square) for square in Rect(0, 0, 6, 6).squares()]
 
 
-@pytest.mark.parametrize("size", ["medium", "large"])
-def test_how_a_building_runs_on_in_the_fog_changes_no_plan(size):
+def test_how_a_building_runs_on_in_the_fog_changes_no_plan_of_a_creature_that_would_reach_into_it():
     plain, winged = (
-        _plans_beside_the_fog(new_shape("roof", points, form="straight"), size=size)
+        _plans_beside_the_fog(new_shape("roof", points, form="straight"))
         for points in ([(2, 4), (7, 4), (7, 6), (2, 6)], [(2, 4), (4, 4), (4, 0), (7, 0), (7, 6), (2, 6)])
     )
     assert plain == winged and {bool(each.objection) for each in plain} == {True, False}
