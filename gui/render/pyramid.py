@@ -54,7 +54,8 @@ class PictureTiles:
 
     def _kept_tiles(self, picture: Picture) -> dict[tuple[int, TilePlace], ChunkKey]:
         """Returns, by level and place, the keys in a `ChunkStore` of the tiles of all but the large sizes."""
-        name, keys = hashlib.sha256(picture.data).hexdigest(), {}
+        name = hashlib.sha256(picture.data).hexdigest()
+        keys: dict[tuple[int, TilePlace], ChunkKey] = {}
         for level in range((math.ceil(max(self._width, self._height) / _TILE) - 1).bit_length() + 1):
             places = () if self._is_large(level) else Rect(0, 0, *picture.pixels).tiles(_TILE << level)
             keys |= {(level, place): (f"{name} {place}".encode(), level) for place in places}

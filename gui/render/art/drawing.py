@@ -153,10 +153,12 @@ class Drawing:
             return None
         values = bytes_of(image)
         only_solids = not np.bitwise_or.reduce(values.view(np.uint32), axis=None) & 0xFFFF
-        planes = np.stack([values[..., channel] for channel in ((2,) if only_solids else (2, 1, 0))])
-        if taller == 1:
-            return planes
-        return np.minimum(planes * np.float32(taller) + np.float32(0.5), 255).astype(np.uint8)
+        planes: HeightPlanes = np.stack(
+            [values[..., channel] for channel in ((2,) if only_solids else (2, 1, 0))]
+        )
+        if taller != 1:
+            planes[:] = np.minimum(planes * np.float32(taller) + np.float32(0.5), 255)
+        return planes
 
 
 def _box_of(mark: PenMark) -> tuple[float, float, float, float]:

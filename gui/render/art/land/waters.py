@@ -81,7 +81,7 @@ def _obstructions(canvas: SceneCanvas, layout: GroundLayout, props: list[Feature
         share = 0.34 if prop.prop == "rocks" else 0.46
         rim_points = (np.cos(_TURNS) * width + 1j * np.sin(_TURNS) * depth) * share * np.exp(1j * angle)
         corners = np.column_stack([x + rim_points.real, y + rim_points.imag])
-        np.minimum(near, survey.distance_to(shapely.polygons(corners)), out=near)
+        np.minimum(near, survey.distance_to(shapely.Polygon(corners)), out=near)
     if canvas.solid.any():
         np.minimum(near, survey.distance_to_squares(canvas.terrain.obstacle == Obstacle.IMPASSABLE), out=near)
     return near
