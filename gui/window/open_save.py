@@ -1,6 +1,7 @@
 """Opens, saves and closes maps, and asks the questions that go with that."""
 
 import contextlib
+import gc
 import os
 from collections.abc import Collection, Iterable, Sequence
 from pathlib import Path
@@ -125,6 +126,9 @@ class MapFiles:
             return False
         if path not in sample_paths():
             self._remember(path)
+        if not loaded.native:
+            # An importer's libraries may leave garbage, which must not be put aside with the map.
+            gc.collect(0)
         workspace.add(_new_tab(loaded, path, changed_at))
         after_opening(workspace, loaded)
         return True

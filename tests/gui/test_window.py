@@ -236,6 +236,8 @@ def test_theme_scale_and_layout_are_remembered(gm, monkeypatch):
 def test_the_window_starts_without_the_libraries_that_are_slow_to_load():
     later = {"PIL", "aiohttp", "lark", "networkx", "pathvalidate", "pyvips", "tomlkit", "masume.core.engines"}
     later |= {"masume.gui.draw.panel", "masume.gui.tokens.sheet", "masume.gui.render.art.props"}
+    later |= {"masume.gui.campaign.home", "masume.gui.play.token_card", "masume.gui.window.map_dialogs"}
+    later |= {"masume.core.game.player.rights", "masume.core.game.open_questions"}
     code = "import sys, masume.gui.app, masume.gui.window.main_window; print(*sys.modules)"
     loaded = set(subprocess.check_output([sys.executable, "-c", code], text=True).split())
     assert "masume.gui.canvas.canvas" in loaded and not later & loaded
