@@ -33,9 +33,7 @@ def abilities_of(referee: Referee, token: Token) -> list[Ability]:
 
 def common_abilities(referee: Referee) -> list[Ability]:
     """Returns what any creature can do under the rule set."""
-    rules = referee.rules
-    named = (each.model_copy(update={"name": each.name or key}) for key, each in rules.common.items())
-    return [ability.in_unit(rules.unit) for ability in named]
+    return list(referee.rules.common_abilities)
 
 
 @cache

@@ -60,6 +60,8 @@ class Referee:
         """The same for the sources of conditions, each taken alone, since two can be each other's source."""
         self._is_on_one_floor = False
         self._auras: Auras | None = None
+        self._lit: dict[tuple[int, Rect], bool] = {}
+        """One ruling asks many times whether light falls on a footprint of a floor."""
         self.map_index = self.map_index.leaving_out(self._unplaced())
 
     def __copy__(self) -> "Referee":
@@ -93,7 +95,7 @@ class Referee:
         if self._is_on_one_floor and map_.view_of == self.map_index.floor:
             return self.at(with_floor(old, map_.view_of, map_)).on(map_.view_of)
         referee = copy(self)
-        referee._is_on_one_floor = False
+        referee._is_on_one_floor, referee._lit = False, {}
         referee.rules = rules = rules_of(map_)
         referee.map_index = self.map_index.at(map_, map_.options.diagonal or rules.diagonal, rules.tables)
         same_places = (
@@ -269,9 +271,12 @@ class Referee:
         range_ft = self.unlit_range_ft(viewer)
         if range_ft and self.in_range(viewer, target, range_ft):
             return False
-        return not any(
-            pool.mask.touches(target.footprint) for pool in self.on(target.floor).pools_in(target.footprint)
-        )
+        floor, footprint = place = target.floor, target.footprint
+        if place not in self._lit:
+            self._lit[place] = any(
+                pool.mask.touches(footprint) for pool in self.on(floor).pools_in(footprint)
+            )
+        return not self._lit[place]
 
     def _is_obscured(self, viewer: Token, target: Token) -> bool:
         """Says whether a zone such as fog is in the way, and the viewer needs its eyes."""

@@ -212,6 +212,12 @@ class RuleSet(RuleData):
     """These are the mistakes in a house rule set, each with its place. The rest of it is in force."""
 
     @cached_property
+    def common_abilities(self) -> tuple[Ability, ...]:
+        """Holds those of `common`, each with a name and in the rule set's unit."""
+        named = (each.model_copy(update={"name": each.name or key}) for key, each in self.common.items())
+        return tuple(ability.in_unit(self.unit) for ability in named)
+
+    @cached_property
     def tables(self) -> Tables:
         own: dict[str, Any] = {"hard_cover_damage": 0} if self.hard_cover == "nothing" else {}
         return tables_with(own | self.terrain)
