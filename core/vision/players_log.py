@@ -150,7 +150,7 @@ def _is_critical_or_fumble(dice: Mapping[str, Any]) -> bool:
     """Returns whether a stranger's roll, or the first of two opposed ones, is a critical or a fumble."""
     if dice["code"] == _VERSUS and isinstance(acting := dice["args"].get("roll"), Mapping):
         return _is_critical_or_fumble(acting)
-    return dice["code"] == _WITHOUT_TOTAL.code
+    return str(dice["code"]) == _WITHOUT_TOTAL.code
 
 
 def _dice_in(value: Any, ours: bool) -> list[dict[str, Any]]:
