@@ -2,7 +2,7 @@
 
 import threading
 from collections.abc import Iterable, Sequence
-from functools import cached_property, lru_cache, reduce
+from functools import cached_property, lru_cache
 from math import sqrt
 from operator import itemgetter
 from typing import NamedTuple
@@ -109,11 +109,13 @@ class Drawing:
 
     @cached_property
     def _bounds(self) -> QRectF:
-        outlines = {id(path): path for path in (clips[0] if clips else own for own, _, clips in self._marks)}
-        widths = [paint.widthF() for _path, paint, _clips in self.colours if type(paint) is QPen]
+        bounds, widest, last = QRectF(), 0.0, None
         with self._lock:
-            bounds = reduce(QRectF.united, map(QPainterPath.controlPointRect, outlines.values()), QRectF())
-        widest = max(widths, default=0) * 0.75
+            for path, paint, clips in self._marks:
+                if (outer := clips[0] if clips else path) is not last:
+                    bounds, last = bounds.united(outer.controlPointRect()), outer
+                if type(paint) is QPen:
+                    widest = max(widest, paint.widthF() * 0.75)
         return bounds.adjusted(-widest, -widest, widest, widest)
 
     def extent(self, frame: QTransform) -> Rect:
