@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from support import samples
-from support.tiers import LONG_FILES, LONG_TESTS, SWEEPS
+from support.tiers import LONG_FILES, LONG_TESTS, SWEEPS, SWEPT_FILES
 
 TESTS = Path(__file__).resolve().parent
 
@@ -23,7 +23,7 @@ def test_each_name_in_the_table_of_sweeps_is_that_of_one_test():
     source = "\n".join(path.read_text("utf-8") for path in TESTS.rglob("test_*.py"))
     defined = re.findall(r"(?m)^def (test_\w+)", source)
     assert [name for name in (*SWEEPS, *LONG_TESTS) if defined.count(name) != 1] == []
-    assert [name for name in LONG_FILES if not (TESTS / "gui" / name).exists()] == []
+    assert [name for name in (*LONG_FILES, *SWEPT_FILES) if not (TESTS / "gui" / name).exists()] == []
 
 
 def test_the_first_case_of_a_sweep_is_in_the_first_tier_and_the_others_in_the_second(suite):
@@ -37,6 +37,12 @@ def test_the_first_case_of_a_sweep_is_in_the_first_tier_and_the_others_in_the_se
 
     assert names("not sweep") == [f"{SWEEPS[0]}[1]", "test_quick"]
     assert names("sweep") == [f"{SWEEPS[0]}[2]", f"{SWEEPS[0]}[3]", LONG_TESTS[0]]
+
+
+def test_only_the_first_test_of_a_swept_file_is_in_the_first_tier(suite):
+    (suite.mkdir("gui") / SWEPT_FILES[0]).write_text("def test_one(): pass\ndef test_two(): pass")
+    passed, _skipped, _failed = suite.inline_run("-m", "not sweep", "--import-mode=importlib").listoutcomes()
+    assert [report.head_line for report in passed] == ["test_one"]
 
 
 @pytest.mark.parametrize(
