@@ -9,7 +9,7 @@ _LULL_MS = 6
 """Both windows have painted a step once a timer of this length comes on time."""
 _LATE_S = 0.004
 _LONGEST_GIVING_WAY_S = 0.15
-_AT_ONCE_S = 0.05
+_AT_ONCE_S = 0.08
 
 _Tasks = dict[Hashable, Callable[[], None]]
 
