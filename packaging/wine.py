@@ -38,8 +38,9 @@ _WITHOUT_UI_SETTINGS = (
 )
 SYSTEM_TESTS = (
     "tests/core/formats/test_files.py",
+    "tests/core/formats/test_recovery.py",
     *(f"tests/gui/test_{name}.py" for name in ("cli", "saving", "recovery", "faults", "kills", "settings")),
-    "tests/gui/test_room_for_text.py",
+    *(f"tests/gui/test_{name}.py" for name in ("room_for_text", "table_guards", "table_host")),
 )
 
 

@@ -297,7 +297,8 @@ def test_leaving_while_work_is_offered_keeps_the_work_and_the_tabs(at_work, cras
 def test_recovery_data_that_is_deleted_is_written_again_unprompted(gm, qtbot):
     rename(gm.open(scene()), "Changed")
     gm.window.autosave.flush()
-    shutil.rmtree(root := gm.window.autosave.root)
+    # Windows keeps the lock file, which is open.
+    shutil.rmtree(root := gm.window.autosave.root, ignore_errors=os.name == "nt")
     qtbot.waitUntil(lambda: [each.about.name for each in store.records(root)] == ["Changed"], timeout=20_000)
 
 
