@@ -203,7 +203,7 @@ class PlayPanel(QWidget):
         """In one column a tool's options take the order's height, and a stat block takes part of it."""
         page, is_shared = self._pages.currentWidget(), not self._has_two_columns
         is_options = is_shared and page in self._tool_pages.values()
-        is_stat_block = is_shared and page is self._token_card and self._controller.chosen is not None
+        is_stat_block = is_shared and page is self._token_card
         self.order.most_rows = _ROWS_OVER_A_STAT_BLOCK if is_stat_block else None
         self.order.setVisible(not is_options)
         is_brief = is_shared and not (is_options or is_stat_block)
