@@ -267,9 +267,8 @@ class MapFiles:
         tabs = sorted(paths, key=lambda tab: -sum(tab.travel.balance.values()))
         with CampaignStore.of(self._workspace).saving(paths) as characters:
             maps = {paths[tab]: tab.document.map for tab in tabs}
-            if len(maps) + len(characters) > 1:
-                # Recovery must not bring back one map as it was before a save that the others have had.
-                self._autosave.flush()
+            # After a crash, recovery must not bring back a map that is older than its file.
+            self._autosave.flush()
             fingerprints = saving.save_maps(maps, characters, save_plans_folder())
         states = {tab: tab.document.history_state for tab in tabs}
         for tab in tabs:

@@ -154,6 +154,23 @@ def test_what_is_discarded_is_not_offered_again_but_can_be_reached(at_work, cras
     assert (gm.map, gm.workspace.tab.path, gm.workspace.document.unsaved) == (at_work.map, None, True)
 
 
+def test_a_crash_as_a_save_ends_brings_back_what_was_saved(at_work, crash, files, monkeypatch):
+    monkeypatch.setattr(autosave, "PAUSE_S", 60)
+    writer, save_maps = at_work.window.autosave.writer, open_save.saving.save_maps
+    writer.flush()
+    rename(at_work, "b saved")
+
+    def save_and_write_no_more(*arguments):
+        monkeypatch.setattr(recorder.Recorder, "write", lambda *_arguments: None)
+        return save_maps(*arguments)
+
+    monkeypatch.setattr(open_save.saving, "save_maps", save_and_write_no_more)
+    at_work.window.commands["save"].trigger()
+    (gm := crash(at_work)).dialog().accept()
+    tab = started(gm).workspace.tab
+    assert (tab.title, tab.path, tab.document.unsaved) == ("b saved", files[1], False)
+
+
 def test_recovering_over_a_file_that_was_saved_since_asks_first(at_work, crash, files, monkeypatch):
     save_map(scene(name="Newer"), files[1])
     (gm := crash(at_work)).dialog().accept()

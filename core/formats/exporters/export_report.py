@@ -186,11 +186,7 @@ def _uvtt(map_: Map, export: Export) -> Iterator[_Counted]:
     yield N_("Low walls, which stop nothing there: {count}."), _walls_of_kind(map_, "low")
     yield N_("Locks: {count}."), sum(wall.locked for wall in walls)
     opened = sum(wall.open for wall in walls if wall.kind in ("door", "secret-door"))
-    text = N_(
-        "Open doors become windows, which nobody can pass, in Foundry, Roll20 and MapTool: {count}. "
-        "Shut them before you export."
-    )
-    yield text, opened
+    yield N_("Open doors arrive shut: {count}."), opened
     yield N_("Full cover is outlined like a pillar, so nobody sees into it or out of it."), bool(full.any())
     yield N_("Lights that are off: {count}."), len(map_.lights) - len(lights)
     yield (

@@ -54,15 +54,16 @@ def _place(spot: Spot) -> dict[str, float]:
 
 
 def _portal(segment: Segment) -> dict[str, Any]:
-    """The format knows only whether a portal stops sight."""
+    """Importers take a portal that is not closed for a window, so an open door has a key of our own."""
+    is_open_door = segment.wall.open and segment.wall.kind in ("door", "secret-door")
     (ax, ay), (bx, by) = a, b = to_spot(segment.a), to_spot(segment.b)
     return {
         "position": _place(((ax + bx) / 2, (ay + by) / 2)),
         "bounds": [_place(a), _place(b)],
         "rotation": round(math.atan2(by - ay, bx - ax), 6),
-        "closed": segment.wall.stops_sight,
+        "closed": segment.wall.stops_sight or is_open_door,
         "freestanding": False,
-    }
+    } | ({"masume_open": True} if is_open_door else {})
 
 
 def _light(light: Light) -> dict[str, Any]:

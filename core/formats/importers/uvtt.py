@@ -54,6 +54,7 @@ _Flag = Annotated[bool, BeforeValidator(_unwrapped)]
 class _Portal(Part):
     bounds: tuple[_Place, _Place]
     closed: _Flag = True
+    masume_open: bool = False
 
 
 class _Light(Part):
@@ -137,7 +138,8 @@ def _put_portals(builder: ImportedMapBuilder, file: _File) -> None:
     opens = bool(re.search("arkenforge|master.?s toolkit", f"{file.software} {file.creator}".lower()))
     for portal in file.portals:
         ends = file.spots(place.spot for place in portal.bounds)
-        builder.wall(ends, "door" if portal.closed or opens else "window", opens and not portal.closed)
+        is_open = portal.masume_open or (opens and not portal.closed)
+        builder.wall(ends, "door" if portal.closed or opens else "window", is_open)
     text = _("The file does not tell a window from an open door. These became windows: {count}.")
     builder.report.count(text, 0 if opens else sum(not portal.closed for portal in file.portals))
 

@@ -389,10 +389,17 @@ def test_a_foundry_scene_has_what_a_strict_import_into_version_12_requires():
     assert {bool(re.fullmatch("[A-Za-z0-9]{16}", each["author"])) for each in scene["drawings"]} == {True}
 
 
-def test_the_gm_is_told_to_shut_open_doors_for_universal_vtt():
+def test_an_open_door_is_no_window_in_universal_vtt_and_comes_back_open(tmp_path):
+    map_ = Map.blank(3, 3).put(wall("door", (1, 1), (1, 2), kind="door", open=True))
+    assert [portal["closed"] for portal in json.loads(as_uvtt(map_))["portals"]] == [True]
+    (door,) = reopened(as_uvtt(map_), tmp_path).walls.values()
+    assert (door.kind, door.open) == ("door", True)
+
+
+def test_the_gm_is_told_that_open_doors_arrive_shut_from_universal_vtt():
     map_ = Map.blank(3, 3).put(wall("door", (1, 1), (1, 2), kind="door", open=True))
     losses = report_on(Views(map_, map_), Export.to("uvtt", for_players=False), 100).losses
-    assert any(loss.endswith(": 1. Shut them before you export.") for loss in losses)
+    assert "Open doors arrive shut: 1." in losses
 
 
 def test_every_picture_that_udonariums_terrain_names_is_in_the_zip():
