@@ -318,7 +318,10 @@ class TargetLine(QWidget):
         self._tick.setAccessibleName(token.label)
         self._tick.setChecked(not target.dropped)
         room = 92 if any(roll.waiting for roll in target.rolls) else 108
-        shown = QFontMetrics(QApplication.font()).elidedText(
+        metrics = QFontMetrics(QApplication.font())
+        if any(roll.critical for roll in target.rolls):
+            room -= metrics.horizontalAdvance(_("Critical")) - metrics.horizontalAdvance(_("Miss"))
+        shown = metrics.elidedText(
             token.label, Qt.TextElideMode.ElideMiddle, room if self._shape.brief else _WIDEST_NAME
         )
         self._name.setText(literal(f"{shown} ▾"))

@@ -16,16 +16,18 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from masume.core.game.use_actions import UseAbility
+from masume.core.game.use_actions import AnswerUse, UseAbility
 from masume.core.i18n import LANGUAGES
 from masume.core.model.features import Light
 from masume.core.play.abilities import use_name
+from masume.core.play.use_card import use_card
 from masume.core.play.use_rulings import abilities_against
 from masume.gui.file_dialogs import sample_paths
+from masume.gui.player_view.panel import BoardDock
 from masume.gui.sight.choices import COLOURS
 from masume.gui.widgets import button, choice, label
 from support.clipping import clipped
-from support.scenes import scene
+from support.scenes import fighter, scene, token
 
 DIALOGS = (
     *("new", "generate", "resize", "map-settings", "house-rules", "export", "print", "token-sheet"),
@@ -67,8 +69,8 @@ def test_the_dialogs(gm):
 def test_the_card_of_each_heros_called_out_attack(gm, path):
     gm.window.files.open(path)
     tokens, found = gm.map.tokens.values(), set()
-    foe = next(token for token in tokens if token.side == "enemy")
-    for hero in (token for token in tokens if token.side == "party"):
+    foe = next(each for each in tokens if each.side == "enemy")
+    for hero in (each for each in tokens if each.side == "party"):
         attack = use_name(abilities_against(gm.workspace.referee, hero, foe)[0])
         gm.workspace.select([hero.id])
         gm.workspace.submit(UseAbility(token=hero.id, targets=(foe.id,), ability=attack, by_hand=True))
@@ -76,6 +78,31 @@ def test_the_card_of_each_heros_called_out_attack(gm, path):
         found |= clipped()
         gm.keys("Ctrl+Z")
     assert not found
+
+
+@in_each_language
+def test_the_card_of_criticals_on_two_long_names(gm):
+    rays = {
+        "name": "Rays",
+        "target": {"range": 60, "count": 2},
+        "do": [{"attack": 5, "hit": [{"damage": "99"}]}],
+    }
+    foes = [fighter(name, 3, y, "enemy", hp=900) | {"name": name * 40} for y, name in enumerate("bc")]
+    gm.open(scene(token("a", 1, 1, abilities=[rays]), *foes)).keys("Ctrl+2")
+    assert gm.workspace.submit(UseAbility(token="a", ability="Rays", targets=("b", "c")))
+    (question,) = gm.map.questions.values()
+    for target in use_card(gm.workspace.referee, question).parts[0].targets:
+        assert gm.workspace.submit(
+            AnswerUse(question=question.id, roll=target.rolls[0].key, verdict=True, critical=True)
+        )
+    assert not clipped()
+
+
+@in_each_language
+def test_the_boards_controls_with_each_choice(gm):
+    gm.open(scene()).keys("F5")
+    (dock := gm.window.findChild(BoardDock)).show()
+    assert not clipped_on_any_page(dock)
 
 
 @in_each_language
