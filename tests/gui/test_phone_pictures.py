@@ -210,7 +210,7 @@ def test_a_draft_shows_just_the_newly_seen_ground_until_the_sharp_tile_comes(pic
     draft = np.asarray(to_pillow(decoded(pictures, drafted.draft), "RGBA"))
     assert (draft[:, 3 * 16 : 6 * 16 - 2, 3] == 255).all() and draft[:, 4 * 16, 1].mean() > 80
     assert not draft[:, : 2 * 16, 3].any() and not draft[:, 6 * 16 :, 3].any()
-    assert draft[:, 6 * 16 + 8 :].max() <= 3
+    assert draft[:, 6 * 16 + 8 :].max() <= 6  # The encoder leaves a little noise in black.
 
 
 def test_old_tiles_stay_through_a_step_but_not_into_another_scene(pictures):

@@ -185,9 +185,14 @@ class RowPoints(NamedTuple):
         return np.round(np.angle(self.downhill, deg=True) / step) * step
 
 
-def row_points(survey: Survey, face: CliffFace, area: Rect, gap: float, reach: float) -> RowPoints:
-    """Finds where a cliff's rows cross a lattice of the world, so that nothing far away matters."""
-    down, across = map(np.asarray, np.gradient(blurred(face.lip, 3), 1 / survey.per_square))
+def row_points(
+    survey: Survey, face: CliffFace, area: Rect, gap: float, reach: float, blur: int = 2
+) -> RowPoints:
+    """Finds where a cliff's rows cross a lattice of the world, so that nothing far away matters.
+
+    The way downhill is smoothed over twice `blur` points, for which the survey must have room.
+    """
+    down, across = map(np.asarray, np.gradient(blurred(face.lip, blur), 1 / survey.per_square))
     xs, ys, numbers = scattered(area, gap, 43, reach, 0)
     near = survey.at(face.width, xs, ys) > 0.15
     xs, ys, numbers = xs[near], ys[near], numbers[near]
@@ -207,7 +212,7 @@ def _find_slabs(
     for gap, narrow in ((0.24, True), (0.38, False)):
         if not narrow and face.width.max() < _NARROW:
             continue
-        points = row_points(survey, face, canvas.shown, gap, _SLAB_REACH)
+        points = row_points(survey, face, canvas.shown, gap, _SLAB_REACH, blur=3)
         _xs, _ys, numbers, lip, width, row, rows, _downhill = points
         # A slab is known by its variant, its row and its cliff's rough width, so that few are ever drawn.
         variants = numbers % (5 if narrow else 7)
