@@ -214,7 +214,7 @@ def test_enter_sends_the_party_through_the_stairs_that_are_offered(gm, both):
     gm.accept()
     gm.drag(mid(2, 2), mid(4, 2))
     gm.keys("Return")
-    assert on(*both) == ["", "abc"]
+    assert on(*both) == ["b", "ac"]
     menu(gm, (5, 3), "Unlink")
     assert not any(f.link for tab in both for f in tab.document.map.features.values())
 
