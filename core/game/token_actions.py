@@ -1,12 +1,14 @@
 """Actions that put tokens on the map, take them off, hide them and change their side."""
 
 import math
+from contextlib import suppress
 from dataclasses import replace
 from typing import Annotated, Literal
 
 from masume.core.editing.tokens import add_token, duplicate_tokens, put_token
 from masume.core.editing.updated_sheet import with_new_sheet
 from masume.core.encounters.rewards import with_foes_kept
+from masume.core.encounters.spreading import spread
 from masume.core.errors import Refusal
 from masume.core.formats.part import FloorNumber, Id, Slug
 from masume.core.game.action import (
@@ -92,7 +94,7 @@ def _forget_outcomes(context: ActionContext, token_id: str) -> None:
 
 
 class ImportCharacters(Action):
-    """Places new tokens with these sheets, each on the free ground that is nearest to a square.
+    """Places new tokens with these sheets together, on the free ground that is nearest to a square.
 
     Each of `updates` is the new sheet of the token with its id, which keeps its place and its wounds.
     """
@@ -115,11 +117,20 @@ class ImportCharacters(Action):
             token = find_token(context.map, sheet.id)
             portrait = None if token.picture else portraits.get(sheet.picture)
             context.map = put_token(context.map, with_new_sheet(token, sheet), portrait)
+        first: Square | None = None
         for sheet in self.sheets:
-            at = _free_ground(floor_view(context.map, self.floor), self.at, sheet.span)
+            at = self._place_for(context.referee, sheet, first)
+            first = first or at
             context.map, _token = add_token(
                 context.map, replace(sheet, floor=self.floor), at, portraits.get(sheet.picture)
             )
+
+    def _place_for(self, referee: Referee, sheet: Token, first: Square | None) -> Square:
+        """While there is room, nobody lands beyond a wall or a shut door from the first one's square."""
+        if first:
+            with suppress(Refusal):
+                return spread(referee, [sheet], Rect(*first, 1, 1), self.floor)[0].at
+        return _free_ground(floor_view(referee.map, self.floor), self.at, sheet.span)
 
 
 def _free_ground(map_: Map, wanted: Square, span: int) -> Square:

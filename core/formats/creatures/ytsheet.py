@@ -19,6 +19,7 @@ from masume.core.formats.importers.characters import SheetLine
 from masume.core.formats.importers.sheets import arianrhod
 from masume.core.formats.importers.sheets.arianrhod_sentences import DAMAGE_TYPES
 from masume.core.formats.importers.sheets.arianrhod_skills import (
+    ALREADY_COUNTED,
     SkillRow,
     Weapon,
     is_melee,
@@ -171,7 +172,8 @@ def _creature(entry: Any) -> ImportedCreature:
     attacks = (" / ".join(_attack_columns(sheet, row)) for row in sheet.rows("attack"))
     source_text = "\n\n".join([reading.source_text, *attacks, *skills])
     source_id = f"ytsheet:{sheet.text('id')}" if sheet.text("id") else reading.source_id
-    return ImportedCreature(token, source_text, source_id, (*reading.not_understood, *reminders(own, rules)))
+    left = reminders((each for each in own if not each.text.endswith(ALREADY_COUNTED)), rules)
+    return ImportedCreature(token, source_text, source_id, (*reading.not_understood, *left))
 
 
 def _lines(sheet: _Sheet) -> Iterator[SheetLine]:

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
 from masume.core.formats.exporters.text import one_line, plain
+from masume.core.formats.importers.sheets.arianrhod import ABILITIES, SPECIAL_CHECKS
 from masume.core.i18n import _
 from masume.core.model.abilities import (
     Ability,
@@ -53,6 +54,11 @@ def _check_lines(referee: Referee, token: Token) -> Iterator[str]:
         if roll.bonus is not None:
             name = _("{ability} check {bonus}").format(ability=one_line(rules.term(key)), bonus="").strip()
             yield f"{_check(rules, roll.dice, roll.bonus + roll.modifier)} {name}"
+    for key, base in SPECIAL_CHECKS.values():
+        if key in rules.check_dice:
+            roll = roll_for(referee, token, ABILITIES[base], check=key)
+            if roll.bonus is not None:
+                yield f"{_check(rules, roll.dice, roll.bonus + roll.modifier)} {one_line(rules.term(key))}"
 
 
 def _lines(formulas: Formulas, steps: tuple[AbilityStep, ...]) -> Iterator[str]:

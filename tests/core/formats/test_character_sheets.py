@@ -6,6 +6,7 @@ from dataclasses import replace
 import pytest
 from PIL import Image
 
+from masume.core.editing.document import Document
 from masume.core.editing.pictures import opened
 from masume.core.errors import Refusal
 from masume.core.formats.creatures.reading import open_creatures, read_creatures
@@ -14,8 +15,13 @@ from masume.core.formats.exporters.chat_palette import chat_palette
 from masume.core.formats.importers.sheets.figures import SheetFigures, dice_sum
 from masume.core.formats.loaded import ImportChoices
 from masume.core.formats.opening import open_map
+from masume.core.game.action import GM
+from masume.core.game.game import Game
+from masume.core.game.token_actions import ImportCharacters
 from masume.core.i18n import in_language
+from masume.core.model.grid import UNIT
 from masume.core.model.map import Map
+from masume.core.model.walls import Wall
 from masume.core.rules.loading import load_ruleset
 from masume.core.rules.referee import Referee
 from support.imports import INPUTS, ccfolia, encoded, imported, told, zipped
@@ -161,6 +167,23 @@ def test_a_palette_rolls_the_dice_of_the_sheet():
     lines = chat_palette(replace(Map.blank(2, 2), rules="arianrhod"), token)
     assert {"3D6+4>=? 樫の弓", "4D6+4>=? Evasion check", "3D6+6>=? Intelligence check"} <= set(lines)
     assert [line.split()[0] for line in lines if "薙ぎ damage" in line] == ["2D6+9", "2D6+9+4"]
+    assert {"3D6+5>=? Find a trap", "2D6+3>=? Sense danger"} <= set(lines)
+
+
+@pytest.mark.parametrize(("check", "is_counted"), [("命中", True), ("魔術", True), ("回避", False)])
+def test_passive_dice_that_the_sheet_has_counted_are_not_left_to_the_gm(check, is_counted):
+    found = creature(ytsheet(f"熟練|1|パッシブ|―|自身|―|||{check}判定に＋1Dする。"))
+    assert data(found.token, "熟練")["text"].endswith("加算済み。") == is_counted
+    assert ("熟練" not in found.not_understood) == is_counted
+
+
+def test_characters_that_are_imported_together_land_on_one_side_of_a_wall():
+    map_ = Map.blank(8, 8)
+    map_ = map_.put(Wall(id="w", points=((4 * UNIT, 0), (4 * UNIT, 8 * UNIT))))
+    game = Game(Document(map_))
+    game.submit(GM, ImportCharacters(sheets=(creature(ytsheet()).token,) * 6, at=(3, 3)))
+    places = {token.at for token in game.document.settled.tokens.values()}
+    assert len(places) == 6 and (3, 3) in places and max(x for x, _y in places) == 3
 
 
 def test_each_of_two_weapons_has_its_own_figures():

@@ -32,6 +32,8 @@ from masume.core.formats.parsing import validate
 from masume.core.model.abilities import Ability
 from masume.core.rules.ruleset import USUAL_DICE
 
+ALREADY_COUNTED = "加算済み。"
+"""This ends the text of a passive skill that leaves the GM nothing to add."""
 _Data = dict[str, Any]
 _BLANK = re.compile(r"[-―—ー─]*|なし")
 _MOST_TARGETS = 99
@@ -158,8 +160,20 @@ def _passive_magic_damage(reading: _Reading) -> SheetDice | None:
 def _passive(reading: _Reading) -> _Data:
     """The sheet's totals hold what a passive skill adds, so running it would count it twice."""
     reading.leave("使用条件", reading.row.limit)
-    is_counted = _passive_magic_damage(reading) is not None
-    return {"text": reading.reminder(False) + ("各魔法攻撃に加算済み。" if is_counted else "")}
+    text = reading.reminder(False)
+    if _passive_magic_damage(reading):
+        return {"text": f"{text}各魔法攻撃に{ALREADY_COUNTED}"}
+    return {"text": f"{text}判定のダイス数に{ALREADY_COUNTED}" if _is_in_sheet_dice(reading) else text}
+
+
+def _is_in_sheet_dice(reading: _Reading) -> bool:
+    """Returns whether the skill only adds dice to a check, for which the sheet has that many more dice."""
+    added = re.fullmatch(r"(命中|回避|魔術)判定に\+([1-9])D6?(?:する)?。?", plain(reading.row.effect), re.I)
+    if added is None:
+        return False
+    base = {"命中": "器用", "回避": "敏捷", "魔術": "知力"}[added[1]]
+    usual = dice_of(reading.figures, f"{base}判定", base) or USUAL_DICE
+    return (dice_of(reading.figures, added[1], f"{added[1]}判定") or 0) >= usual + int(added[2])
 
 
 def _active(reading: _Reading, data: _Data, weapon: Weapon | None, to_magic: Sequence[SheetDice]) -> _Data:
