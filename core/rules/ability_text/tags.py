@@ -205,11 +205,11 @@ def roll_tag_name(tag: str, terms: Terms) -> str:
     if kind == "ability" and name:
         return terms.ability(name) or name.replace("-", " ").title()
     if tag in (*ATTACK_KINDS, "opportunity"):
-        return _(ROLL_TAGS[tag])
+        return terms.rules.shared(ROLL_TAGS[tag])
     if tag in terms.rules.abilities or tag in terms.rules.defences:
         return terms.stat_name(tag)
     if tag in ROLL_TAGS and terms.rules.term(tag) == tag:
-        return _(ROLL_TAGS[tag])
+        return terms.rules.shared(ROLL_TAGS[tag])
     return terms.condition(tag) if terms.rules.term(tag) == tag else terms.word(tag)
 
 

@@ -22,6 +22,7 @@ from masume.core.i18n import in_language
 from masume.core.model.grid import UNIT
 from masume.core.model.map import Map
 from masume.core.model.walls import Wall
+from masume.core.rules.ability_text import describe_ability
 from masume.core.rules.loading import load_ruleset
 from masume.core.rules.referee import Referee
 from support.imports import INPUTS, ccfolia, encoded, imported, told, zipped
@@ -359,3 +360,10 @@ def test_dice_and_movement_go_to_ccfolia_by_name_and_come_back():
     assert not [label for label in params if label.isascii()]
     found = creature(text, "arianrhod")
     assert (found.token.stats["accuracy-dice"], found.token.stats["movement"]) == (3, 10)
+
+
+def test_a_bonus_to_melee_is_told_in_the_words_of_arianrhod():
+    skill = "剛力|1|マイナー|自動成功|自身|―|5||白兵攻撃のダメージに+5する。メインプロセス終了まで持続。"
+    token = creature(ytsheet(skill)).token
+    with in_language("ja"):
+        assert "白兵のみ" in str(describe_ability(token.abilities[-1], load_ruleset("arianrhod")))
