@@ -26,7 +26,10 @@ ZOOM_STEP = 1.2
 WHEEL_NOTCH = 120
 _ART_INTERVAL_MS = 150
 _ZOOM_REST_MS, _LONGEST_STRETCH_MS = 50, 300
-"""A zoom stretches the last frame until the wheel has rested and the sprites are drawn, within a limit."""
+"""A zoom stretches the last frame until the wheel has rested and the next frame is prepared.
+
+Past the limit it waits for no rest, and a zoom that leaves no time to prepare is painted sharp at once.
+"""
 
 
 class MapView(QWidget):
@@ -48,7 +51,7 @@ class MapView(QWidget):
         self._zoom_rest = QTimer(self, singleShot=True, interval=_ZOOM_REST_MS)
         self._stretch_limit = QTimer(self, singleShot=True, interval=_LONGEST_STRETCH_MS)
         self._zoom_rest.timeout.connect(self._get_ready_to_sharpen)
-        self._stretch_limit.timeout.connect(self._sharpen)
+        self._is_zooming = self._is_preparing = False
         self._painted: object = None
         self._pan_from: QPointF | None = None
         self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
@@ -94,24 +97,31 @@ class MapView(QWidget):
         self.update()
 
     def zoom(self, factor: float, about: QPointF | None = None) -> None:
+        is_overdue = self._is_zooming and not self._stretch_limit.isActive()
+        is_unbroken = self._zoom_rest.isActive()
         self._render_queues.idle.cancel(self)
         self._zoom_rest.start()
-        if not self._stretch_limit.isActive():
+        if not self._is_zooming:
             self._stretch_limit.start()
+        self._is_zooming, self._is_preparing = True, False
         self.aim(self.camera.zoomed(factor, about or QPointF(self.width() / 2, self.height() / 2)))
+        if is_overdue and is_unbroken:
+            self._sharpen()
+        elif is_overdue:
+            self._get_ready_to_sharpen()
 
     def _get_ready_to_sharpen(self) -> None:
-        self._render_queues.idle.request(self, self.renderer.draw_sprites(self.camera))
+        if not self._is_preparing:
+            self._is_preparing = True
+            self._render_queues.idle.request(self, self.renderer.prepare_zoom(self.camera))
 
     def _sharpen_if_ready(self) -> None:
-        is_waiting = self._zoom_rest.isActive() or self._render_queues.idle.works_for(self)
-        if self._stretch_limit.isActive() and not is_waiting:
+        if self._is_preparing and not self._render_queues.idle.works_for(self):
             self._sharpen()
 
     def _sharpen(self) -> None:
-        self._render_queues.idle.cancel(self)
+        self._is_zooming = self._is_preparing = False
         self._zoom_rest.stop()
-        self._stretch_limit.stop()
         self.update()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
@@ -119,11 +129,12 @@ class MapView(QWidget):
 
     def paintEvent(self, event: QPaintEvent) -> None:
         camera = self.camera
-        earlier, self._painted = self._painted, (camera.scale, id(self.renderer.map))
+        stretches = self._is_zooming and self.renderer.can_stretch(camera)
+        earlier, self._painted = self._painted, None if stretches else (camera.scale, id(self.renderer.map))
         # Frames of a pan or a drag come without a pause, and must leave the art its share.
-        pause = nullcontext() if earlier == self._painted else self._render_queues.paused()
+        pause = nullcontext() if earlier and earlier == self._painted else self._render_queues.paused()
         with pause, QPainter(self) as painter:
-            if self._stretch_limit.isActive() and self.renderer.can_stretch(camera):
+            if stretches:
                 self.renderer.paint_stretched_ground(painter, camera)
             else:
                 self.renderer.paint_ground(painter, camera, self._surround)

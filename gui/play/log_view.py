@@ -129,19 +129,19 @@ class _LogDelegate(QStyledItemDelegate):
     def sizeHint(self, option: QStyleOptionViewItem, index: ListIndex) -> QSize:
         return QSize(0, self._model.rows[index.row()].height)
 
-    def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: ListIndex) -> None:
-        entry, document, _height = self._model.rows[index.row()]
-        box = _text_box(option.rect)
-        painter.save()
-        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+    def paint_row(self, painter: QPainter, row: _LogRow, rect: QRect) -> None:
+        entry, document, _height = row
+        box = _text_box(rect)
         painter.setOpacity(0.5 if entry.reversed else 1)
         start = QPoint(_MARGIN, round(box.center().y() - document.size().height() / 2))
         painter.drawPixmap(start, self._picture(document))
-        corner, offers_reversal = _total_box(box), self._view.offers_reversal(entry)
-        if offers_reversal or entry.total is not None:
-            painter.setPen(Qt.PenStyle.NoPen)
-            painter.setBrush(theme.colour("accent" if offers_reversal else "control"))
-            painter.drawRoundedRect(corner, 6, 6)
+        offers_reversal = self._view.offers_reversal(entry)
+        if not offers_reversal and entry.total is None:
+            return
+        corner = _total_box(box)
+        painter.setPen(Qt.PenStyle.NoPen)
+        painter.setBrush(theme.colour("accent" if offers_reversal else "control"))
+        painter.drawRoundedRect(corner, 6, 6)
         if offers_reversal:
             icon_box = QRectF(corner.center().x() - 8, corner.center().y() - 8, 16, 16)
             paint_glyph(painter, "mdi6.undo", icon_box, theme.colour("on_accent"))
@@ -149,7 +149,6 @@ class _LogDelegate(QStyledItemDelegate):
             painter.setFont(marks.font(13 if abs(entry.total) < 1000 else 9))
             painter.setPen(theme.colour("text"))
             painter.drawText(corner, Qt.AlignmentFlag.AlignCenter, str(entry.total))
-        painter.restore()
 
 
 class LogView(PlainListView):
@@ -164,7 +163,8 @@ class LogView(PlainListView):
         self._model = _LogModel(controller, self)
         self._pointed_id: str | None = None
         self.setModel(self._model)
-        self.setItemDelegate(_LogDelegate(self._model, self))
+        self._delegate = _LogDelegate(self._model, self)
+        self.setItemDelegate(self._delegate)
         self.setVerticalScrollMode(PlainListView.ScrollMode.ScrollPerPixel)
         self.setMouseTracking(True)
         self.setAccessibleName(_("Log"))
@@ -178,10 +178,14 @@ class LogView(PlainListView):
         count_before = len(self._model.entries)
         self._model.follow_map()
         count = len(self._model.entries)
+        bar = self.verticalScrollBar()
+        lowest = bar.value()
         if count != count_before:
-            self.verticalScrollBar().setRange(0, max(0, count - 1))
-            self.verticalScrollBar().setValue(count)
-        self._fill()
+            bar.setRange(0, max(0, count - 1))
+            bar.setValue(count)
+        # A bar that has moved has filled the view already.
+        if bar.value() == lowest:
+            self._fill()
         if self._pointed_id is not None:
             self.viewport().update()
 
@@ -226,13 +230,22 @@ class LogView(PlainListView):
         return entry.id == self._pointed_id and can_reverse(self._controller.map, entry)
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        """Paints the rows, and fades out the one that the top edge cuts."""
-        super().paintEvent(event)
-        if self.verticalOffset() > 0:
-            fade = QLinearGradient(0, 0, 0, _FADE_HEIGHT)
-            fade.setColorAt(0, theme.colour("panel"))
-            fade.setColorAt(1, marks.faded(theme.colour("panel"), 0))
-            with QPainter(self.viewport()) as painter:
+        """Paints the rows, and fades out the one that the top edge cuts.
+
+        A `QListView` would call back several times for each row, which takes longer than painting it.
+        """
+        offset, width = self.verticalOffset(), self.viewport().width()
+        with QPainter(self.viewport()) as painter:
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            top = -offset
+            for row in self._model.rows:
+                self._delegate.paint_row(painter, row, QRect(0, top, width, row.height))
+                top += row.height
+            if offset > 0:
+                fade = QLinearGradient(0, 0, 0, _FADE_HEIGHT)
+                fade.setColorAt(0, theme.colour("panel"))
+                fade.setColorAt(1, marks.faded(theme.colour("panel"), 0))
+                painter.setOpacity(1)
                 painter.fillRect(QRectF(0, 0, self.width(), _FADE_HEIGHT), fade)
 
     def _entry_at(self, point: QPoint) -> LogEntry | None:

@@ -94,6 +94,8 @@ class _OrderModel(RowModel[OrderRow]):
 
     def look_alike(self, old: OrderRow, new: OrderRow) -> bool:
         """A hero's step may bring a crowd into view or take it out, of which the rows show nothing."""
+        if (old.token.met, old.token.last_seen) == (new.token.met, new.token.last_seen):
+            return False
         token = replace(old.token, met=new.token.met, last_seen=new.token.last_seen)
         return old._replace(token=token) == new
 
@@ -150,7 +152,7 @@ class _OrderDelegate(QStyledItemDelegate):
             painter.drawText(number_box, _RIGHT, number if row.first else "〃")
         workspace = self._controller.workspace
         face = face_of(workspace.map, row.token)
-        plain_face = face_of(workspace.map, row.token, plain=True)._replace(dead=face.dead)
+        plain_face = face._replace(health=None, badges=(), facing=None)
         face_box = QRectF(left, box.center().y() - 8.5, 17, 17)
         paint_face(painter, plain_face, face_box, self._view.devicePixelRatioF())
         right = _paint_health(painter, row.token, box)

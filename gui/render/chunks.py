@@ -358,10 +358,20 @@ class Chunks:
         if piece.only:
             with _clipped(painter, piece.only, camera):
                 painter.drawImage(place, image)
-            return
+        else:
+            painter.drawImage(place.topLeft(), self._scaled_art(piece, image, place))
+
+    def _scaled_art(self, piece: _Piece, image: QImage, place: QRect) -> QImage:
         if piece not in self._scaled or self._scaled[piece].size() != place.size():
             self._scaled[piece] = image.scaled(place.size(), mode=Qt.TransformationMode.SmoothTransformation)
-        painter.drawImage(place.topLeft(), self._scaled[piece])
+        return self._scaled[piece]
+
+    def scale_art(self, camera: Camera) -> Iterator[None]:
+        """Shrinks in steps the art of the frame that was prepared, which `paint` would else do at once."""
+        for piece, image in list(self._art.items()):
+            if not piece.only and not (place := camera.pixel_rect(piece.area)).isEmpty():
+                self._scaled_art(piece, image, place)
+                yield
 
     def _ahead(self, camera: Camera, level: int, seen: list[_Place]) -> list[_Place]:
         """Returns the chunks that a pan will reach next, whose art is drawn once the view has its own."""

@@ -140,6 +140,8 @@ class Renderer:
         """Nothing is left to prepare for this camera."""
         self._all_changed, self._hides_outdated_art = True, False
         self._has_all_art = self._is_edited = self._is_stretched = False
+        self._is_prepared_ahead = False
+        """The parts have told of their changes since the ground was last painted, so none of it may stay."""
 
     @property
     def complete(self) -> bool:
@@ -246,8 +248,9 @@ class Renderer:
         view, camera = camera, self._ground.camera_for(camera)
         changed = [] if self._prepared_for == camera else self._prepare(camera)
         self._prepared_for, self._is_stretched = None, False
-        if changed is None:
+        if changed is None or self._is_prepared_ahead:
             self._ground.clear()
+        self._is_prepared_ahead = False
         changed = (changed or []) + (self._overlay.prepare(camera) if self._overlay else [])
         self._ground.update(camera, changed, partial(self._paint_part, surround=surround))
         self._prepared_for, self._is_edited = camera, False
@@ -367,9 +370,18 @@ class Renderer:
         others = [place for place in self._others if place[0].id not in without]
         paint_way_marks(painter, self.whole, self.floor, others, camera)
 
-    def draw_sprites(self, camera: Camera) -> Iterator[None]:
-        """Draws in steps the tokens' sprites that a camera will need."""
-        return self._token_painter.draw_sprites(self.map, self.places, camera)
+    def prepare_zoom(self, camera: Camera) -> Iterator[None]:
+        """Makes in steps, behind the stretched ground, the sprites, art and shade of a camera's frame."""
+        yield from self._token_painter.draw_sprites(self.map, self.places, camera)
+        if self.can_stretch(camera):
+            self._is_prepared_ahead, self._prepared_for = True, None
+            self._prepare(camera)
+            yield
+            for renderer in (self, *self._layers):
+                yield from renderer._chunks.scale_art(camera)
+        if self._overlay and self.can_stretch(camera):
+            self._is_prepared_ahead = True
+            self._overlay.prepare(camera)
 
     def paint_ink(self, painter: QPainter, camera: Camera) -> None:
         paint_ink(painter, (each for each in in_order(self.whole.ink) if each.floor == self.floor), camera)

@@ -304,7 +304,8 @@ def test_a_zoom_stretches_the_last_frame_until_the_wheel_rests_or_the_map_change
     canvas = gm.canvas
 
     def frame():
-        return bytes_of(canvas.grab().toImage()).astype(int)
+        image = canvas.grab().toImage()
+        return bytes_of(image).astype(int)
 
     def settled():
         gm.qtbot.waitUntil(lambda: canvas.settled)
@@ -322,6 +323,40 @@ def test_a_zoom_stretches_the_last_frame_until_the_wheel_rests_or_the_map_change
     assert canvas.renderer.can_stretch(canvas.camera)
     gm.workspace.document.do("Open", lambda map_: map_.put(replace(map_.walls["door"], open=True)))
     assert not canvas.renderer.can_stretch(canvas.camera)
+
+
+def test_a_zoom_is_prepared_behind_the_stretched_frame_and_may_be_taken_back(gm, monkeypatch):
+    gm.workspace.add(Tab(Document(_halls())))
+    canvas, near = gm.canvas, Camera((20, 12), 44)
+
+    def settled_at(camera):
+        canvas.aim(camera)
+        canvas.grab()
+        gm.qtbot.waitUntil(lambda: canvas.settled)
+        image = canvas.grab().toImage()
+        return bytes_of(image).astype(int)
+
+    sharp, before = settled_at(near), settled_at(replace(near, scale=40))
+    zoomed = replace(canvas.camera, scale=near.scale)
+    list(canvas.renderer.prepare_zoom(zoomed))
+    assert canvas.renderer.can_stretch(zoomed)
+    assert np.abs(settled_at(replace(near, scale=40)) - before).max() <= ROUNDING
+    list(canvas.renderer.prepare_zoom(zoomed))
+    monkeypatch.setattr(QImage, "scaled", None)
+    assert np.abs(settled_at(near) - sharp).max() <= ROUNDING
+
+
+def test_an_unbroken_zoom_is_painted_sharp_once_it_has_been_stretched_for_long(gm):
+    gm.workspace.add(Tab(Document(_halls())))
+    canvas = gm.canvas
+    canvas.aim(Camera((20, 12), 40))
+    canvas.grab()
+    for is_overdue in (False, False, True):
+        if is_overdue:
+            canvas._stretch_limit.stop()
+        canvas.zoom(1.05)
+        canvas.grab()
+        assert canvas.renderer.can_stretch(canvas.camera) != is_overdue
 
 
 def test_the_gms_window_is_painted_before_the_board(gm):
