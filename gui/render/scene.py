@@ -62,6 +62,8 @@ class Look:
     """This says whether heights are numbered."""
     open_below: bool = False
     """This says whether another floor will be laid in the void, which is then drawn as planks."""
+    draft: bool = False
+    """This leaves out what is slow to draw and hardly shows when small, such as ruts and firelight."""
 
     @property
     def pictured(self) -> bool:
@@ -123,7 +125,9 @@ class TerrainScene:
             [_plain_shape(shape, self.area.grown(MARGIN)) for shape in self.shapes],
         )
         # Version 2 writes equal values alike, whichever of them are the same object.
-        digest = hashlib.blake2b(marshal.dumps((*self.area, *self.inside, look, grounds, things), 2))
+        digest = hashlib.blake2b(
+            marshal.dumps((*self.area, *self.inside, look, self.look.draft, grounds, things), 2)
+        )
         for layer in LAYERS:
             digest.update(self.terrain[layer].tobytes())
         return digest.digest()[:16]
@@ -221,8 +225,18 @@ def cut_scene(map_: Map, walls: WallIndex, area: Rect, look: Look) -> TerrainSce
     """Returns the scene of an area. Hidden layers are blanked here, so the art never asks about them."""
     if look.style != "illustrated":
         return cut_unlit_scene(map_, walls, area, look)
+    if look.draft:
+        return _cut_draft_scene(map_, walls, area, look)
     surround = cut_unlit_scene(map_, walls, area.grown(LIGHT_REACH), look)
     return replace(surround.part(area), surround=surround, fires=fires_in(map_, walls, area, look.hidden))
+
+
+def _cut_draft_scene(map_: Map, walls: WallIndex, area: Rect, look: Look) -> TerrainScene:
+    """Returns a scene without fires, and without the props that could only shade it."""
+    scene, near = cut_unlit_scene(map_, walls, area, look), area.grown(1)
+    props = tuple(prop for prop in scene.props if prop.area.overlaps(near))
+    scene = replace(scene, props=props)
+    return replace(scene, surround=scene.surroundings())
 
 
 def cut_unlit_scene(map_: Map, walls: WallIndex, area: Rect, look: Look) -> TerrainScene:

@@ -13,6 +13,7 @@ from masume.core.model.features import Feature
 from masume.core.model.grid import Rect, Square, square_at
 from masume.core.model.layers import GroundMaterial, Layer, Obstacle, Surface
 from masume.core.model.shapes import Shape
+from masume.gui.render.art.firelight import changed_sight
 from masume.gui.render.fires import Fire
 from masume.gui.render.scene import MARGIN, TerrainScene
 
@@ -54,7 +55,11 @@ def _relit_areas(old: tuple[Fire, ...], new: tuple[Fire, ...]) -> Iterator[Rect]
             left, right = near.x if near.x > x else lit.x, near.right if near.right < x else lit.right
             top, bottom = near.y if near.y > y else lit.y, near.bottom if near.bottom < y else lit.bottom
             lit = lit.clip(Rect(left, top, right - left, bottom - top))
-        yield lit
+            # Most rock is hidden from a fire by other rock.
+            if fire.rock != others[0].rock and fire.furniture == others[0].furniture:
+                lit = lit.clip(changed_sight(*sorted([fire, others[0]])))
+        if not lit.empty:
+            yield lit
 
 
 def _changed_blockers(old: Fire, new: Fire) -> list[Square]:

@@ -217,11 +217,11 @@ def _blurred(shade: Shade, grown: int = 0) -> Shade:
 def with_neighbours(picture: Grid, join: np.ufunc) -> Grid:
     """Joins each pixel with the eight round it. The border repeats."""
     for axis in (-1, -2):
-        rows = np.moveaxis(picture, axis, 0)
+        rows = picture.swapaxes(axis, 0)
         joined = np.empty_like(rows)
         join(rows[1:], rows[:-1], out=joined[1:])
         joined[0] = join(rows[0], rows[0])
         join(joined[:-1], rows[1:], out=joined[:-1])
         joined[-1] = join(joined[-1], rows[-1])
-        picture = np.moveaxis(joined, 0, axis)
+        picture = joined.swapaxes(0, axis)
     return picture

@@ -49,9 +49,13 @@ class WorkerPause:
 
     def wait(self) -> None:
         """Blocks a worker until the pause, if there is one, is over. Workers call it between short steps."""
-        first = self._first
-        if first and threading.current_thread() not in (first[0], threading.main_thread()):
-            first[1].wait(max(0, first[2] - time.monotonic()))
+        while (first := self._first) and threading.current_thread() not in (
+            first[0],
+            threading.main_thread(),
+        ):
+            # One urgent block often follows another at once.
+            if not first[1].wait(max(0, first[2] - time.monotonic())):
+                break
         deadline = self._deadline
         if deadline is not None and threading.current_thread() is not threading.main_thread():
             self._ended.wait(max(0, deadline - time.monotonic()))

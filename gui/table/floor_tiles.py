@@ -35,6 +35,8 @@ from masume.gui.render.rule_overlay import numbers_in, paint_rules
 from masume.gui.render.scene import Look, TerrainScene, cut_scene
 from masume.gui.table.sendable_ground import SIDE, explored_near, sendable
 
+TILE = 8
+"""A tile is this many squares wide."""
 _GROUND_PARTS = ("walls", "features", "shapes", "lights", "grounds", "background", "options", "roofs", "ink")
 _TILES_KEPT = 200
 _Ground = tuple[Grid, TerrainScene]
@@ -103,13 +105,20 @@ class FloorTiles:
 
     def levels(self, area: Rect) -> Grid:
         """Returns how much of each pixel of an area may be sent, at `SIDE` pixels a square."""
-        return self._levels.get(_sendable_levels, area, view=self.view, walls=self._walls)
+        tile = area.union(Rect(area.x // TILE * TILE, area.y // TILE * TILE, TILE, TILE))
+        levels = self._levels.get(_sendable_levels, tile, view=self.view, walls=self._walls)
+        return levels[Rect(*(side * SIDE for side in area.moved(-tile.x, -tile.y))).slices]
 
-    def _ground(self, area: Rect) -> _Ground | None:
-        levels = self.levels(area)
-        return self._grounds.get(
-            _cut_ground, area, levels=levels, view=self.view, walls=self._walls, look=self._look
+    def _look_for(self, is_draft: bool) -> Look:
+        return (
+            replace(self._look, draft=True, numbers=False)
+            if is_draft and self._look.style == "illustrated"
+            else self._look
         )
+
+    def _ground(self, area: Rect, is_draft: bool) -> _Ground | None:
+        levels, look = self.levels(area), self._look_for(is_draft)
+        return self._grounds.get(_cut_ground, area, look, levels=levels, view=self.view, walls=self._walls)
 
     def _opening_key(self, area: Rect) -> bytes | None:
         opening, near = self.opening_in(area), area.grown(2)
@@ -117,29 +126,29 @@ class FloorTiles:
             (opening.outline & shapely.box(near.x, near.y, near.right, near.bottom)).wkb if opening else None
         )
 
-    def ground_key(self, area: Rect) -> Hashable:
+    def ground_key(self, area: Rect, is_draft: bool = False) -> Hashable:
         """Returns the key of a tile's ground, or None if it has none. No browser may learn a key."""
-        return self._keys.get(_ground_key, area, tiles=self)
+        return self._keys.get(_ground_key, area, is_draft, tiles=self)
 
-    def work_out_ground_key(self, area: Rect) -> Hashable:
-        if not (ground := self._ground(area)):
+    def work_out_ground_key(self, area: Rect, is_draft: bool) -> Hashable:
+        if not (ground := self._ground(area, is_draft)):
             return None
         levels, scene = ground
         seen = hashlib.blake2b(levels.tobytes())
         background = self.view.background
         picture = background and (background.picture, background.at, background.size)
         opening = self._opening_key(area)
-        beneath = opening and (opening, self.beneath.ground_key(area))
+        beneath = opening and (opening, self.beneath.ground_key(area, is_draft))
         if picture or opening:
             # These have fog edges of their own, which reach in from outside the tile.
             seen.update(explored_near(self.view, area.grown(2)).cells.tobytes())
-        numbers = tuple(numbers_in(self.view, area.grown(1), self._look))
+        numbers = tuple(numbers_in(self.view, area.grown(1), self._look_for(is_draft)))
         return area, scene.key, seen.digest(), picture, numbers, beneath
 
     def ground_image(self, area: Rect, pixels: int, is_draft: bool = False) -> QImage:
         image = QImage(area.width * pixels, area.height * pixels, QImage.Format.Format_RGB32)
         image.fill(Qt.GlobalColor.black)
-        if not (ground := self._ground(area)):
+        if not (ground := self._ground(area, is_draft)):
             return image
         levels, scene = ground
         view, camera = self.view, PictureRenderer.camera(area, pixels)
@@ -152,7 +161,7 @@ class FloorTiles:
             painter.drawImage(
                 corner, self._caches.images.get(draw, scene.key, pixels, scene=scene, cache=self._caches.art)
             )
-            paint_rules(painter, view, self._look, camera)
+            paint_rules(painter, view, self._look_for(is_draft), camera)
             if opening := self.opening_in(area):
                 opening.paint(painter, self.beneath.ground_image(area, pixels, is_draft), camera, self._look)
             if not (levels == 255).all():
@@ -220,6 +229,8 @@ class FloorTiles:
 
 def squares_holding(pixels: Grid, area: Rect) -> Rect | None:
     """Returns the squares of an area that hold the pixels of its mask which are not zero, if any are."""
+    if not pixels.any():
+        return None
     used = extent(np.asarray(pixels.reshape(area.height, SIDE, area.width, SIDE).any(axis=(1, 3))))
     return used and used.moved(area.x, area.y)
 
@@ -228,11 +239,11 @@ def _sendable_levels(area: Rect, view: Map, walls: WallIndex) -> Grid:
     return sendable(view, walls, area)
 
 
-def _ground_key(area: Rect, tiles: FloorTiles) -> Hashable:
-    return tiles.work_out_ground_key(area)
+def _ground_key(area: Rect, is_draft: bool, tiles: FloorTiles) -> Hashable:
+    return tiles.work_out_ground_key(area, is_draft)
 
 
-def _cut_ground(area: Rect, levels: Grid, view: Map, walls: WallIndex, look: Look) -> _Ground | None:
+def _cut_ground(area: Rect, look: Look, levels: Grid, view: Map, walls: WallIndex) -> _Ground | None:
     used = squares_holding(levels, area)
     return (levels, cut_scene(view, walls, used, look)) if used else None
 
@@ -242,10 +253,10 @@ def _ground_art(_key: bytes, pixels: int, scene: TerrainScene, cache: ArtCache) 
 
 
 def _draft_art(_key: bytes, pixels: int, scene: TerrainScene, cache: ArtCache) -> QImage:
-    """Draws art with plain walls and no firelight, since those are slow to draw and show little so small."""
+    """Draws art with plain walls, since real ones are slow to draw and show little so small."""
     if not scene.surround:
         return art.draw_scene(scene, pixels, cache)
-    bare = replace(scene, strokes=(), fires=(), surround=replace(scene.surround, strokes=()))
+    bare = replace(scene, strokes=(), surround=replace(scene.surround, strokes=()))
     image = art.draw_scene(bare, pixels, cache)
     with QPainter(image) as painter:
         painter.translate(-scene.area.x * pixels, -scene.area.y * pixels)

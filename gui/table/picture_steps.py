@@ -3,6 +3,7 @@
 What is cached changes only how soon a step ends, so the names and their order betray nothing.
 """
 
+import hashlib
 import math
 from collections.abc import Hashable, Iterator, Mapping
 from functools import reduce
@@ -10,6 +11,7 @@ from typing import NamedTuple
 
 import numpy as np
 from cachetools import LRUCache
+from PySide6.QtGui import QImage
 
 from masume.core.model.cells import FINE
 from masume.core.model.grid import Rect
@@ -17,13 +19,11 @@ from masume.core.model.layers import Grid
 from masume.core.model.map import Map
 from masume.gui.render.caches import MIB
 from masume.gui.render.shade import LightCache, ShadeArea
-from masume.gui.table.floor_tiles import FloorTiles, TileCaches, squares_holding
-from masume.gui.table.picture_store import PictureStore, ServedPicture, served_bytes
+from masume.gui.table.floor_tiles import TILE, FloorTiles, TileCaches, squares_holding
+from masume.gui.table.picture_store import PictureKind, PictureStore, ServedPicture, served_bytes
 from masume.gui.table.seat_shade import draw_shade
 from masume.gui.table.sendable_ground import SIDE
 
-TILE = 8
-"""A tile is this many squares wide."""
 _FLOORS_KEPT = 8
 _MOST_DRAFTS = 16
 """Only so many tiles, the nearest to the middle, are drafted."""
@@ -160,13 +160,17 @@ class PictureDrawing:
         images = draw_shade(request.copy, request.floor, tiles, shade_area, self._lights)
         if images is None:
             return ShadeStep(None, (), grounds)
-        light = self._store.encode(images.light, "shade")
-        grey = None if images.grey is None else self._store.encode(images.grey, "translucent")
-        # A slow phone may fetch a shade that the next move has already replaced.
-        self._finished.update({each.name: each for each in (light, grey) if each})
+        light = self._encoded(images.light, "shade")
+        grey = None if images.grey is None else self._encoded(images.grey, "translucent")
         return ShadeStep(
             ShadePictures(shade_area.area, light.name, grey.name if grey else None), (light, grey), grounds
         )
+
+    def _encoded(self, image: QImage, kind: PictureKind) -> ServedPicture:
+        """Encodes and keeps a shade. Seats often share one, and a slow phone may fetch one that is old."""
+        key = kind, image.width(), hashlib.blake2b(image.constBits()).digest()
+        picture = self._finished[key] = self._finished.get(key) or self._store.encode(image, kind)
+        return picture
 
     def _draft(self, tiles: FloorTiles, old: TileStep) -> ServedPicture | None:
         """Returns a coarse picture of the ground that an old tile lacks, if it lacks any."""
@@ -174,7 +178,7 @@ class PictureDrawing:
         gained = tiles.levels(area) > old.levels
         if not (drawn := squares_holding(gained, area)):
             return None
-        key = "draft", tiles.ground_key(drawn), np.packbits(gained).tobytes()
+        key = "draft", tiles.ground_key(drawn, is_draft=True), np.packbits(gained).tobytes()
         if key not in self._finished:
             self._finished[key] = self._store.encode(tiles.draft_image(area, drawn, gained), "translucent")
         return self._finished[key]

@@ -16,9 +16,8 @@ from masume.core.model.map import Map
 from masume.core.model.tokens import Token
 from masume.gui.jobs import start_job
 from masume.gui.render.render_queue import RenderQueues
-from masume.gui.table.floor_tiles import TileCaches
+from masume.gui.table.floor_tiles import TILE, TileCaches
 from masume.gui.table.picture_steps import (
-    TILE,
     DraftStep,
     PictureDrawing,
     PictureRequest,

@@ -44,7 +44,9 @@ def sendable(view: Map, walls: WallIndex, area: Rect) -> Grid:
     seen = spread(explored_near(view, near).cells, SIDE) & ~_under_roofs(view, near)
     if not seen.any() or (seen == on_map).all():
         return np.asarray(seen[inner] * np.uint8(255))
-    built = _wall_bodies(walls, near) & _grown(seen, _WALL_REACH) & on_map
+    built = _wall_bodies(walls, near) & on_map
+    if built.any():
+        built &= _grown(seen, _WALL_REACH)
     # The map's own edge hides nothing, and so stays sharp.
     kept = ~_grown(~(seen | built) & on_map, 2)
     levels = with_neighbours(with_neighbours(kept.astype(np.uint16), np.add), np.add) * 255 // 81

@@ -30,6 +30,7 @@ from masume.gui.render.art.shapes import box, centred_box
 from masume.gui.render.caches import ArtCache
 from masume.gui.render.renderer import draw_picture
 from masume.gui.render.scene import LIGHT_REACH, Look, cut_scene
+from masume.gui.render.scene_changes import reach_of, reach_of_changes
 from masume.gui.render.vectors.document import svg_of
 from support.pictures import encoded
 from support.sketch import wall
@@ -167,6 +168,22 @@ def test_rock_and_furniture_block_firelight():
         )
     )
     assert 1 == rock < furnished < 1.1 < 1.25 < clear == hidden
+
+
+@pytest.mark.parametrize(("carved", "is_relit"), [((6, 5), False), ((5, 8), True)])
+def test_carving_rock_redraws_firelight_only_where_it_changes(carved, is_relit):
+    blank = Map.blank(18, 18).put(Light("l", (4.5, 8.5), 6, 12, "#ffa448"))
+    obstacle = blank.painted.obstacle.copy()
+    obstacle[:, 5] = obstacle[5, 6] = Obstacle.IMPASSABLE
+    old = blank.with_layer("obstacle", obstacle.copy())
+    obstacle[carved[::-1]] = Obstacle.NONE
+    new = blank.with_layer("obstacle", obstacle)
+    reach = reach_of_changes(scene_of(old), scene_of(new))
+    assert (reach != reach_of(Rect(*carved, 1, 1))) == is_relit
+    difference = np.abs(drawn(old) - drawn(new))
+    assert difference.max() > 30
+    difference[Rect(*(side * PIXELS for side in reach)).slices] = 0
+    assert difference.max() <= 1
 
 
 def test_only_a_light_that_shines_glows():

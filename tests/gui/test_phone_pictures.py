@@ -210,7 +210,25 @@ def test_a_draft_shows_just_the_newly_seen_ground_until_the_sharp_tile_comes(pic
     draft = np.asarray(to_pillow(decoded(pictures, drafted.draft), "RGBA"))
     assert (draft[:, 3 * 16 : 6 * 16 - 2, 3] == 255).all() and draft[:, 4 * 16, 1].mean() > 80
     assert not draft[:, : 2 * 16, 3].any() and not draft[:, 6 * 16 :, 3].any()
-    assert draft[:, 6 * 16 + 8 :].max() <= 6  # The encoder leaves a little noise in black.
+    # The encoder leaves a little noise in what is transparent.
+    assert draft[:, 6 * 16 + 8 :].max() <= 6
+
+
+def test_a_draft_has_about_the_colours_of_the_art_and_nothing_of_the_unexplored(render_queues):
+    props = (
+        Feature("t", "prop", (1, 1), prop="tree", size=(3, 3)),
+        Feature("c", "prop", (4, 6), prop="chest"),
+    )
+    copy = half_explored(Map.blank(8, 8).put(*props))
+    tiles = FloorTiles(copy, 0, TileCaches(render_queues.art_cache))
+    seen = tiles.levels(FIRST_TILE) > 0
+    draft = np.asarray(to_pillow(tiles.draft_image(FIRST_TILE, Rect(0, 0, 6, 8), seen), "RGBA"))
+    assert not draft[~seen].any() and not seen[:, 6 * 16 :].any()
+    full = np.asarray(to_pillow(tiles.ground_image(FIRST_TILE, 16)))
+    drafted, drawn = (each[..., :3].reshape(8, 16, 8, 16, 3).mean(axis=(1, 3)) for each in (draft, full))
+    assert np.abs(drafted - drawn).mean() < 3
+    for x, y in ((2, 2), (4, 6)):
+        assert np.abs(drafted[y, x] - drawn[y, x]).max() < np.abs(drafted[y, x] - drawn[6, 1]).max()
 
 
 def test_old_tiles_stay_through_a_step_but_not_into_another_scene(pictures):

@@ -131,7 +131,7 @@ def _pieces(canvas: SceneCanvas) -> list[_Piece]:
     cover = canvas.on_map((obstacle >= Obstacle.SMALL_SOFT) & (obstacle <= Obstacle.FULL_HARD))
     thicket = cover & (obstacle == Obstacle.FULL_SOFT)
     found = []
-    for x, y, number in canvas.squares(cover, 2, 20):
+    for x, y, number in canvas.squares(cover, 0 if canvas.scene.look.draft else 2, 20):
         value, side = canvas.value(obstacle, x, y), 1
         if value == Obstacle.FULL_SOFT and all(
             canvas.value(thicket, *square) for square in ((x ^ 1, y), (x, y ^ 1), (x ^ 1, y ^ 1))

@@ -1,6 +1,7 @@
 """Works out the light of fires. Each has a light map of its own, so that chunks agree on it."""
 
 from collections.abc import Iterable, Iterator
+from functools import lru_cache
 from math import dist
 
 import numpy as np
@@ -8,7 +9,7 @@ import shapely
 from PySide6.QtCore import QPointF
 from PySide6.QtGui import QPainterPath
 
-from masume.core.model.grid import Spot, square_at
+from masume.core.model.grid import Rect, Spot, square_at
 from masume.core.model.layers import Grid
 from masume.gui.render.art.colours import channels
 from masume.gui.render.art.drawing import Glimmer
@@ -24,6 +25,8 @@ _FLAME_HEIGHT = 0.48
 _PER_SQUARE = 16
 _ANGLES = (np.arange(512) + 0.5) * np.pi / 256
 _RAYS = np.c_[np.cos(_ANGLES), np.sin(_ANGLES)]
+_SOFT_EDGE = 0.4
+"""Blurring and enlarging carry the edge of a shadow less far than this."""
 _SAME_FIRE = 0.6
 """A glimmer so near to a fire is that fire's own, and adds nothing."""
 
@@ -89,6 +92,21 @@ def _light_map(fire: Fire) -> FloatField:
         shadows, bodies = map(samples.mask, _furniture_shadows(fire))
         light *= 1 - 0.95 * np.maximum(shadows - bodies, 0)
     return np.asarray(light, np.float32)
+
+
+@lru_cache(maxsize=32)
+def changed_sight(old: Fire, new: Fire) -> Rect:
+    """Returns the squares, if any, on which one fire shines differently among two layouts of rock."""
+    lines = [[*fire.walls, *_rock_faces(fire)] for fire in (old, new)]
+    if not all(lines):
+        return old.area.grown(1)
+    outlines = np.array([_in_sight(old, each) for each in lines])
+    moved = (outlines[0] != outlines[1]).any(axis=1)
+    if not moved.any():
+        return Rect(0, 0, 0, 0)
+    corners = outlines[:, moved | np.roll(moved, 1) | np.roll(moved, -1)].reshape(-1, 2)
+    (left, top), (right, bottom) = corners.min(axis=0) - _SOFT_EDGE, corners.max(axis=0) + _SOFT_EDGE
+    return Rect.over((left, top, right, bottom))
 
 
 def _rock_faces(fire: Fire) -> Iterator[_Line]:

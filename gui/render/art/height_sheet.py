@@ -13,17 +13,17 @@ NOOK_REACH = 0.75
 """Towards the sun, nothing shades what is further than this many squares from it."""
 
 
-def _coarseness(pixels: int) -> int:
+def _coarseness(pixels: int, is_draft: bool) -> int:
     """Returns how many pixels across share one point of light. Light is soft, so few points will do."""
-    fewest = 24 if pixels <= 64 else 32
+    fewest = 8 if is_draft else 24 if pixels <= 64 else 32
     return next((step for step in (8, 7, 6, 5, 4, 3, 2) if not pixels % step and pixels // step >= fewest), 1)
 
 
 class HeightSheet:
     """Holds heights in squares. Its fields have a number for each of `samples`, and may be changed."""
 
-    def __init__(self, area: Rect, pixels: int) -> None:
-        self.coarseness = _coarseness(pixels)
+    def __init__(self, area: Rect, pixels: int, is_draft: bool = False) -> None:
+        self.coarseness = _coarseness(pixels, is_draft)
         self.samples = Samples(area, pixels // self.coarseness)
         self.ground: FloatField = np.zeros(self.samples.shape, np.float32)
         self.decks: FloatField = np.full(self.samples.shape, NO_DECK, np.float32)

@@ -65,7 +65,8 @@ def light_scene(image: QImage, scene: TerrainScene, sheet: HeightSheet, art_cach
     shadow, nook = _softened(shadow), nook[1:-1, 1:-1]
     glow = _softened((glowing[wider] > np.maximum(solid[wider] - 0.5, 0.04)).astype(np.float32))
     indoors = blurred(sheet.indoors, max(1, per_square // 26))[shown] if sheet.indoors.any() else 0
-    fires = firelight(scene, sheet.glimmers, Samples(scene.area.grown(1), per_square), art_cache)
+    glimmers = () if scene.look.draft else sheet.glimmers
+    fires = firelight(scene, glimmers, Samples(scene.area.grown(1), per_square), art_cache)
     if fires is not None:
         around = slice(per_square - 1, 1 - per_square)
         fires = fires[:, around, around] * smoothstep(FIRE_HEIGHT + 0.4, FIRE_HEIGHT + 0.1, solid[shown])

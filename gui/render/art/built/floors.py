@@ -188,7 +188,7 @@ def _edge(canvas: SceneCanvas, outline: BaseGeometry) -> None:
 
 def _stain(canvas: SceneCanvas, paths: list[QPainterPath], stains: tuple[_Stain, ...]) -> None:
     """Lays blotches of wear, dirt or moss over a floor. They hide its repeats."""
-    if canvas.ink or not (stains and paths):
+    if canvas.ink or canvas.scene.look.draft or not (stains and paths):
         return
     if (area := reduce(Rect.union, map(squares_under, paths)).clip(canvas.shown)).empty:
         return

@@ -103,6 +103,8 @@ def _floors_beneath(canvas: SceneCanvas, shape: Shape, floors: list[Shape]) -> B
     squares = shapely.box(columns + area.x, rows + area.y, columns + area.x + 1, rows + area.y + 1)
     under = [floor.visible for floor in floors if shape.kind != "road" or floor.kind != "room"]
     candidates = np.array([*squares, *under], object)
+    if not shapely.intersects(candidates, shape.visible).any():
+        return shapely.Polygon()
     touched = ~shapely.is_empty(shapely.intersection(candidates, shape.visible.buffer(-0.05, quad_segs=2)))
     rooms = [floor.visible for floor in floors if shape.kind == "road" and floor.kind == "room"]
     return shapely.union_all(candidates[touched]).difference(shapely.union_all(rooms))

@@ -31,6 +31,8 @@ def _patchy(samples: WashSamples) -> FloatField:
 
 def paint_ruts(canvas: SceneCanvas, layout: GroundLayout, ground: NaturalGround) -> None:
     """Paints the ruts of the roads of one ground. What strays beyond that ground is the caller's to cut."""
+    if canvas.scene.look.draft:
+        return
     roads = [road for road in layout.roads if NATURAL_GROUNDS[material_of(road)] is ground]
     survey, colour = layout.survey, ramp_colour(ground.colours, 0.67)
     for road in roads:

@@ -109,6 +109,9 @@ def place_prop(
     reach = hypot(*size) / 2 + OVERHANG * max(1, fitting.scale)
     if grows:
         reach = min(reach, min(size) / 2 * GROWN_SPREAD + GROWN_OVERHANG * max(1, fitting.scale))
+    if grows and canvas.scene.look.draft:
+        # Recording a drawing is slow, so one serves for all that have the same kind and size.
+        variant, angle, mirrored = 0, 0, False
     for index, at in enumerate(turned(fitting.copies, radians(angle), centre)):
         look = (variant + index % 4) % (_GROWN_VARIANTS if grows else _VARIANTS)
         arguments = (
