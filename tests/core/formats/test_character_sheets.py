@@ -364,6 +364,6 @@ def test_dice_and_movement_go_to_ccfolia_by_name_and_come_back():
 
 def test_a_bonus_to_melee_is_told_in_the_words_of_arianrhod():
     skill = "剛力|1|マイナー|自動成功|自身|―|5||白兵攻撃のダメージに+5する。メインプロセス終了まで持続。"
-    token = creature(ytsheet(skill)).token
+    (ability,) = (each for each in creature(ytsheet(skill)).token.abilities if each.name == "剛力")
     with in_language("ja"):
-        assert "白兵のみ" in str(describe_ability(token.abilities[-1], load_ruleset("arianrhod")))
+        assert "白兵のみ" in str(describe_ability(ability, load_ruleset("arianrhod")))
