@@ -206,6 +206,8 @@ def test_stairs_are_linked_both_ways_and_offer_the_journey(gm, both):
     assert (on(*both), offer.isVisible()) == (["bc", "a"], False)
     menu(gm, (2, 2), "Send the party to “Hall”")
     assert len(hall.document.map.tokens) == 3
+    menu(gm, (5, 3), "Unlink")
+    assert not any(f.link for tab in both for f in tab.document.map.features.values())
 
 
 def test_enter_sends_the_party_through_the_stairs_that_are_offered(gm, both):
@@ -215,8 +217,6 @@ def test_enter_sends_the_party_through_the_stairs_that_are_offered(gm, both):
     gm.drag(mid(2, 2), mid(4, 2))
     gm.keys("Return")
     assert on(*both) == ["b", "ac"]
-    menu(gm, (5, 3), "Unlink")
-    assert not any(f.link for tab in both for f in tab.document.map.features.values())
 
 
 def test_two_places_on_one_map_are_linked_in_draw(gm):
