@@ -20,6 +20,7 @@ from PySide6.QtWidgets import (
     QHBoxLayout,
     QLabel,
     QLayout,
+    QListWidget,
     QMenu,
     QPushButton,
     QToolButton,
@@ -41,6 +42,13 @@ def configured(widget: WidgetT, **properties: object) -> WidgetT:
     for name, value in properties.items():
         widget.setProperty(name, value)
     return widget
+
+
+def list_widget() -> QListWidget:
+    """Returns a list that has the theme already, since rows that are added before it has would overlap."""
+    made = QListWidget()
+    made.ensurePolished()
+    return made
 
 
 def label(text: str = "", role: str = "", wrap: bool = False) -> QLabel:

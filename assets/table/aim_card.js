@@ -7,7 +7,7 @@ import { around, centreOf } from "./camera.js";
 import { Card } from "./card.js";
 import { box, element, withAttributes } from "./dom.js";
 import { icon } from "./icons.js";
-import { face, hint, planNotes, toggle, warning } from "./parts.js";
+import { face, hint, planNotes, summaryOf, toggle, warning } from "./parts.js";
 import { _ } from "./words.js";
 
 /** This card aims an ability, shows what it would do, and uses it. */
@@ -66,7 +66,7 @@ export class AimCard extends Card {
     const label = this.isAimed() ? (preview && preview.label) || ability.name : this.instruction();
     return {
       body: [
-        box("row", box("grow", element("h2", "", ability.name), hint(ability.summary)), ability.text && info),
+        box("row", box("grow", element("h2", "", ability.name), hint(summaryOf(ability))), ability.text && info),
         warning(objection),
         this.caughtChips(),
         ...(approach ? planNotes(approach) : []),

@@ -44,9 +44,14 @@ function entry(name, detail, isReady, press) {
   return button(isReady ? "entry" : "entry unready", press, words);
 }
 
+/** No line of it breaks between a distance and its unit. @param {SeatAbility} ability */
+export function summaryOf(ability) {
+  return ability.summary.replace(/(\d) ft\b/g, "$1\u00a0ft");
+}
+
 /** @param {SeatAbility} ability @param {() => void} press @param {boolean} [takesMove] */
 export function abilityEntry(ability, press, takesMove) {
-  const summary = ability.summary === ability.name ? "" : ability.summary;
+  const summary = ability.summary === ability.name ? "" : summaryOf(ability);
   const made = entry(ability.name, summary, ability.ready && !ability.objection, press);
   if (takesMove) made.append(box("chip move-first", _("Move first")));
   return made;

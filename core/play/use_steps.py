@@ -46,6 +46,7 @@ from masume.core.spelling import slug
 
 FROM = Phrase("use.from", "{name:word} ({who:token})")
 REGAINS = Phrase("use.regains", "{who:token} gains an extra action: {action:term}")
+EXTRA_ACTION = Phrase("use.extra-action", "{who:token} gains an extra action")
 MAY_MOVE = {
     "walk": Phrase("use.may-walk", "{who:token} may move up to {distance:distance}"),
     "fly": Phrase("use.may-fly", "{who:token} may fly up to {distance:distance}"),
@@ -259,7 +260,9 @@ def _gain(
     if rolled is None:
         if is_fighting(context.map, token) and context.automates("spending"):
             give_extra_action(context, token.id, step.gain)
-            context.log(REGAINS(who=token, action=step.gain))
+            context.log(
+                EXTRA_ACTION(who=token) if step.gain == "action" else REGAINS(who=token, action=step.gain)
+            )
         return
     amount, held = sum(rolled.values or ()), rules.stat(token, step.gain) or 0
     most = most_of(rules, token, step.gain)

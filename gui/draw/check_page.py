@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QHideEvent, QShowEvent
-from PySide6.QtWidgets import QListWidget, QWidget
+from PySide6.QtWidgets import QWidget
 
 from masume.core.editing.check import Finding, check
 from masume.core.i18n import _, ngettext
@@ -18,7 +18,7 @@ from masume.gui.draw.controls import captioned
 from masume.gui.draw.previews import RegionOutline
 from masume.gui.draw.state import DrawState
 from masume.gui.jobs import start_job
-from masume.gui.widgets import button, column, configured, label, named_choice
+from masume.gui.widgets import button, column, configured, label, list_widget, named_choice
 
 _MOST_SQUARES_LIVE = 150 * 150
 """A larger map takes seconds to check, so it is checked only when the GM asks."""
@@ -43,7 +43,7 @@ class CheckPage(QWidget):
         self.creature_size = named_choice("size", SIZES[SIZES.index("medium") :], "medium")
         self.status = label(role="secondary", wrap=True)
         self.again = button(_("Check again"), self.run)
-        self.list = configured(QListWidget(), wordWrap=True, accessibleName=_("Findings"), spacing=1)
+        self.list = configured(list_widget(), wordWrap=True, accessibleName=_("Findings"), spacing=1)
         self.list.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.list.setTextElideMode(Qt.TextElideMode.ElideNone)
         self.setLayout(

@@ -3,7 +3,7 @@
 from functools import partial
 
 from PySide6.QtCore import Qt, QTimer, Signal
-from PySide6.QtWidgets import QCheckBox, QLayout, QLineEdit, QListWidget, QListWidgetItem, QWidget
+from PySide6.QtWidgets import QCheckBox, QLayout, QLineEdit, QListWidgetItem, QWidget
 
 from masume.core.i18n import _
 from masume.core.model.effects import Effect
@@ -16,7 +16,7 @@ from masume.gui.house_rules import fields
 from masume.gui.house_rules.draft import HouseRulesDraft
 from masume.gui.house_rules.effect_row import EffectRow
 from masume.gui.house_rules.fields import scrolling
-from masume.gui.widgets import button, column, configured, form, label, row
+from masume.gui.widgets import button, column, configured, form, label, list_widget, row
 
 _NAME = Qt.ItemDataRole.UserRole
 
@@ -29,7 +29,7 @@ class ConditionsPage(QWidget):
         self._draft, self._stale = draft, True
         self.chosen = next((name for name in draft.rules.conditions if name not in draft.base.conditions), "")
         self.form: ConditionForm | None = None
-        self.list = configured(QListWidget(), accessibleName=_("Conditions"))
+        self.list = configured(list_widget(), accessibleName=_("Conditions"))
         self.list.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.new_name = QLineEdit(placeholderText=_("A new condition's name"), maxLength=60)
         self._add = button(_("Add"), self._add_condition, small=True)

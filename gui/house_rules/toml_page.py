@@ -2,12 +2,12 @@
 
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QColor, QFontDatabase, QTextCursor, QTextFormat
-from PySide6.QtWidgets import QListWidget, QListWidgetItem, QPlainTextEdit, QTextEdit, QWidget
+from PySide6.QtWidgets import QListWidgetItem, QPlainTextEdit, QTextEdit, QWidget
 
 from masume.core.i18n import _
 from masume.gui import theme
 from masume.gui.house_rules.draft import HouseRulesDraft
-from masume.gui.widgets import column, configured, label, row
+from masume.gui.widgets import column, configured, label, list_widget, row
 
 _PAUSE_MS = 250
 
@@ -21,7 +21,7 @@ class TomlPage(QWidget):
         self.text = configured(QPlainTextEdit(), accessibleName="TOML")
         self.text.setFont(QFontDatabase.systemFont(QFontDatabase.SystemFont.FixedFont))
         self.text.setLineWrapMode(QPlainTextEdit.LineWrapMode.NoWrap)
-        self.problems = configured(QListWidget(), accessibleName=_("Problems"), wordWrap=True)
+        self.problems = configured(list_widget(), accessibleName=_("Problems"), wordWrap=True)
         self.problems.setFixedHeight(110)
         self._verdict, self._place = label(role="secondary"), label(role="secondary")
         self.setLayout(column(self.text, row(self._verdict, None, self._place), self.problems, margin=6))

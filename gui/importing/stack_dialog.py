@@ -4,14 +4,14 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QComboBox, QDialogButtonBox, QListWidget, QListWidgetItem, QWidget
+from PySide6.QtWidgets import QComboBox, QDialogButtonBox, QListWidgetItem, QWidget
 
 from masume.core.formats.stacking import FloorFile, floor_names, guessed_order
 from masume.core.i18n import _
 from masume.core.model.floors import bottom_up, floor_title
 from masume.core.model.map import Map
 from masume.gui import theme
-from masume.gui.widgets import Dialog, choose, column, form, icon_button, label, row
+from masume.gui.widgets import Dialog, choose, column, form, icon_button, label, list_widget, row
 
 SEPARATELY = 2
 """The dialog ends with this if the files are to be opened as maps of their own."""
@@ -35,7 +35,7 @@ class StackDialog(Dialog):
             *files[cellars:],
         ]
         """This has the files, and the numbers of the map's own floors, the lowest first."""
-        self.floors, self._ground = QListWidget(), QComboBox()
+        self.floors, self._ground = list_widget(), QComboBox()
         self.floors.setAccessibleName(_("Floors, the highest first"))
         self.floors.setTextElideMode(Qt.TextElideMode.ElideMiddle)
         self.floors.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QMouseEvent, QPainter, QPainterPath
-from PySide6.QtWidgets import QApplication, QCheckBox, QDialogButtonBox, QListWidget, QListWidgetItem, QWidget
+from PySide6.QtWidgets import QApplication, QCheckBox, QDialogButtonBox, QListWidgetItem, QWidget
 
 from masume.core.editing.drawing.features import features_near
 from masume.core.editing.drawing.links import other_end
@@ -26,7 +26,18 @@ from masume.gui.journeys.sending import Sender, cautions, namesake_warning, repl
 from masume.gui.render import marks
 from masume.gui.render.camera import Camera
 from masume.gui.render.renderer import look_of
-from masume.gui.widgets import Child, Dialog, button, choice, choose, column, configured, label, row
+from masume.gui.widgets import (
+    Child,
+    Dialog,
+    button,
+    choice,
+    choose,
+    column,
+    configured,
+    label,
+    list_widget,
+    row,
+)
 from masume.gui.workspace import Tab, Workspace
 
 _OK = QDialogButtonBox.StandardButton.Ok
@@ -50,7 +61,7 @@ class SendDialog(Dialog):
         self._offered = list(
             dict.fromkeys((*token_ids, *party(workspace.map), *ours, *workspace.tab.selection))
         )
-        self.who = configured(QListWidget(), accessibleName=_("Who goes"))
+        self.who = configured(list_widget(), accessibleName=_("Who goes"))
         self.who.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         for token_id in self._offered:
             item = QListWidgetItem(workspace.map.tokens[token_id].label, self.who)
@@ -228,7 +239,7 @@ class PlacePicker(QWidget):
         self.floors = configured(choice(()), accessibleName=_("Storey"))
         self.floors.setSizeAdjustPolicy(self.maps.sizeAdjustPolicy())
         self.floor = 0
-        self.places = configured(QListWidget(), accessibleName=_("Destination"))
+        self.places = configured(list_widget(), accessibleName=_("Destination"))
         self.places.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.places.setMinimumHeight(70)
         self.preview = _MapPicture(workspace)

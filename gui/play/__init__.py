@@ -50,7 +50,10 @@ def play_mode(workspace: Workspace, canvas: Canvas, extensions: Sequence[WindowE
         EncounterTool(workspace),
     ]
     panel = PlayPanel(controller, aiming, {tool.name: tool.panel for tool in tools if tool.panel})
-    actions = [*_token_items(controller, panel), *fight_items(controller), *_switches(controller)]
+    dice = MenuAction(
+        "fight-dice", "fight", _("Type dice"), panel.dice.setFocus, shortcut="R", group="log", mode="play"
+    )
+    actions = [*_token_items(controller, panel), *fight_items(controller), dice, *_switches(controller)]
     return WindowMode(
         "play",
         _("Play"),
@@ -102,15 +105,6 @@ def _token_items(controller: PlayController, panel: PlayPanel) -> Iterator[MenuA
         label=_("Remove tokens"),
         run=with_selection(token_menu.remove),
         shortcut="Del; Backspace",
-    )
-    yield action(
-        "fight-dice",
-        label=_("Type dice"),
-        run=panel.dice.setFocus,
-        shortcut="R",
-        menu="fight",
-        group="log",
-        enabled=None,
     )
 
 

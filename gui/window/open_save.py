@@ -213,8 +213,11 @@ class MapFiles:
         return False
 
     def save_all(self) -> None:
-        """Saves every unsaved map, and stops at the first that is not saved."""
-        for tab in self._workspace.tabs:
+        """Saves every unsaved map, and stops at the first that is not saved.
+
+        Those without a file come last, so that declining to name one leaves no other unsaved.
+        """
+        for tab in sorted(self._workspace.tabs, key=lambda tab: tab.path is None):
             if tab.document.unsaved and not self.save(tab):
                 return
         self._workspace.notify(_("Nothing is unsaved."))

@@ -9,7 +9,6 @@ from PySide6.QtGui import QHideEvent, QIcon, QImage, QPixmap, QShowEvent
 from PySide6.QtWidgets import (
     QFrame,
     QGridLayout,
-    QListWidget,
     QListWidgetItem,
     QPushButton,
     QScrollArea,
@@ -27,7 +26,7 @@ from masume.gui.file_dialogs import first_sample, sample_paths
 from masume.gui.menu_actions import MenuActions
 from masume.gui.render.caches import ArtCache
 from masume.gui.render.renderer import draw_picture, look_of
-from masume.gui.widgets import button, column, configured, label, literal, row, tip
+from masume.gui.widgets import button, column, configured, label, list_widget, literal, row, tip
 from masume.gui.window.open_save import MapFiles
 from masume.gui.workspace import Workspace
 
@@ -68,7 +67,7 @@ class StartPage(QFrame):
         self._tiles = QGridLayout()
         self._tiles.setSpacing(12)
         self.recent, self._recent_heading = (
-            configured(QListWidget(), minimumWidth=200, maximumWidth=340),
+            configured(list_widget(), minimumWidth=200, maximumWidth=340),
             label(_("Recent"), "heading"),
         )
         self.recent.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)

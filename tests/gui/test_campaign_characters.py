@@ -335,3 +335,22 @@ def test_a_monster_is_made_a_character_edited_from_home_and_removed_with_undo(ta
     assert not (table.folder / "characters" / "Goblin.json").exists()
     gm.push("Undo", gm.window.home_page)
     assert table.stored_hp("Goblin") == 18
+
+
+def test_the_rows_of_who_goes_do_not_overlap(themed, table):
+    table.go("Inn")
+    table.gm.keys("Ctrl+J")
+    who = table.gm.dialog().who
+    QApplication.processEvents()
+    assert who.visualItemRect(who.item(0)).bottom() < who.visualItemRect(who.item(1)).top()
+
+
+def test_saving_all_keeps_the_campaigns_maps_though_the_gm_names_no_file_for_a_new_one(table, monkeypatch):
+    monkeypatch.setattr("masume.gui.window.open_save.ask_save_path", lambda *_arguments: None)
+    table.gm.open(Map.blank(4, 4))
+    assert table.workspace.submit(PlaceToken(sheet=Token("", (1, 1), "Rat")))
+    table.go("Crypt")
+    table.hurt("Witch", 5)
+    table.gm.keys("Ctrl+Alt+S")
+    assert [tab.path for tab in table.workspace.tabs if tab.document.unsaved] == [None]
+    assert table.stored_hp("Witch") == 15

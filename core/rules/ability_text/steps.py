@@ -288,6 +288,8 @@ def _healing(step: HealStep, terms: Terms) -> str:
 
 
 def _gain(step: GainStep, terms: Terms) -> str:
+    if step.gain == "action":
+        return _("gains an extra action")
     if step.gain in terms.rules.actions:
         return _("gains an extra action: {action}").format(action=terms.word(step.gain))
     counter = uncapitalised(counter_name(step.gain, terms.rules))

@@ -10,7 +10,6 @@ from PySide6.QtGui import QDragEnterEvent, QDropEvent, QGuiApplication, QKeySequ
 from PySide6.QtWidgets import (
     QCheckBox,
     QDialogButtonBox,
-    QListWidget,
     QListWidgetItem,
     QPlainTextEdit,
     QWidget,
@@ -38,7 +37,7 @@ from masume.gui.file_dialogs import accept_copy, ask_open_paths, last_folder
 from masume.gui.progress import run_with_progress
 from masume.gui.tokens.creature_import.reading_view import ReadingView
 from masume.gui.tokens.library_store import LibraryStore
-from masume.gui.widgets import button, column, configured, label, literal, row
+from masume.gui.widgets import button, column, configured, label, list_widget, literal, row
 from masume.gui.workspace import Workspace
 
 _MOST_FOR_A_MAP = 20
@@ -100,7 +99,7 @@ class CreatureImportDialog(widgets.Dialog):
         self._told: dict[str, None] = {}
         self.at: Square | None = None
         """The creatures go round this square, or else round the middle of the view."""
-        self.creatures = configured(QListWidget(), accessibleName=_("Creatures"), uniformItemSizes=True)
+        self.creatures = configured(list_widget(), accessibleName=_("Creatures"), uniformItemSizes=True)
         self.source = configured(QPlainTextEdit(), readOnly=True, accessibleName=_("Source"))
         self.reading, self._origin = ReadingView(), label(role="secondary")
         self.side = configured(widgets.named_choice("side", SIDES), accessibleName=_("Side"))

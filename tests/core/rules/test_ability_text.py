@@ -135,3 +135,8 @@ def test_every_shipped_ability_is_worded_with_no_slot_or_key_left_raw(rules_name
 def test_a_search_takes_either_language_and_puts_the_very_name_first(typed, expected):
     names = {"Dire Wolf": "ダイア・ウルフ", "Wolf": "ウルフ"}
     assert search(list(names), lambda name: Searchable.of([name, names[name]], "beast"), typed) == expected
+
+
+def test_an_extra_action_is_named_only_if_it_is_of_another_kind():
+    said = [worded({"name": "Surge", "do": [{"gain": kind}]}).sentences for kind in ("action", "reaction")]
+    assert said == [(("Gains an extra action.", False),), (("Gains an extra action: reaction.", False),)]
