@@ -37,14 +37,13 @@ from masume.core.formats.parsing import validate, without_point
 from masume.core.i18n import _
 from masume.core.model.abilities import Ability
 from masume.core.model.tokens import Token
+from masume.core.rules.arianrhod_labels import ABILITIES
 from masume.core.rules.loading import load_ruleset
 from masume.core.rules.ruleset import USUAL_DICE
 from masume.core.spelling import shortened, slug
 
 _NAMES = ("characterName", "enemyName", "aka")
-_ABILITY_COLUMNS = dict(
-    zip(arianrhod.ABILITIES, ("Str", "Dex", "Agi", "Int", "Sen", "Mnd", "Luk"), strict=True)
-)
+_ABILITY_COLUMNS = dict(zip(ABILITIES, ("Str", "Dex", "Agi", "Int", "Sen", "Mnd", "Luk"), strict=True))
 _CHECK_COLUMNS = {
     **{f"{label}判定": column for label, column in _ABILITY_COLUMNS.items()},
     "トラップ探知": "TrapDetect",

@@ -4,7 +4,6 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
 from masume.core.formats.exporters.text import one_line, plain
-from masume.core.formats.importers.sheets.arianrhod import ABILITIES, SPECIAL_CHECKS
 from masume.core.i18n import _
 from masume.core.model.abilities import (
     Ability,
@@ -27,6 +26,7 @@ from masume.core.play.rolls import check_dice
 from masume.core.rules.ability_text import ability_name
 from masume.core.rules.ability_text.tags import only_when
 from masume.core.rules.ability_text.terms import Terms
+from masume.core.rules.arianrhod_labels import ABILITIES, SPECIAL_CHECKS
 from masume.core.rules.referee import Referee
 from masume.core.rules.ruleset import RuleSet
 

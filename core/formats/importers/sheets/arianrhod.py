@@ -9,25 +9,10 @@ from masume.core.formats.importers.sheets.game_sheet import GameSheet
 from masume.core.formats.importers.sheets.palette import PaletteLine
 from masume.core.formats.parsing import validate
 from masume.core.model.abilities import Ability
+from masume.core.rules.arianrhod_labels import ABILITIES, SPECIAL_CHECKS
 from masume.core.rules.ruleset import USUAL_DICE, dice_key
 
 RULES = "arianrhod"
-ABILITIES = {
-    "筋力": "strength",
-    "器用": "dexterity",
-    "敏捷": "agility",
-    "知力": "intelligence",
-    "感知": "perception",
-    "精神": "spirit",
-    "幸運": "luck",
-}
-SPECIAL_CHECKS = {
-    "トラップ探知": ("find-trap", "感知"),
-    "トラップ解除": ("disarm-trap", "器用"),
-    "危険感知": ("sense-danger", "感知"),
-    "エネミー識別": ("identify", "知力"),
-    "アイテム鑑定": ("appraise", "知力"),
-}
 SKILL_CHECKS = {"魔術判定": "知力", "呪歌判定": "精神", "錬金術判定": "器用"}
 """Only skills call for these, each of which rests on an ability."""
 _COMBAT = {

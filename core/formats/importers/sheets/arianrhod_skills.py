@@ -5,12 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
-from masume.core.formats.importers.sheets.arianrhod import (
-    ABILITIES,
-    SKILL_CHECKS,
-    check_step,
-    dice_of,
-)
+from masume.core.formats.importers.sheets.arianrhod import SKILL_CHECKS, check_step, dice_of
 from masume.core.formats.importers.sheets.arianrhod_sentences import (
     CHANGED_STATS,
     DAMAGE_TYPES,
@@ -30,6 +25,7 @@ from masume.core.formats.importers.sheets.figures import (
 )
 from masume.core.formats.parsing import validate
 from masume.core.model.abilities import Ability
+from masume.core.rules.arianrhod_labels import ABILITIES
 from masume.core.rules.ruleset import USUAL_DICE
 
 ALREADY_COUNTED = "加算済み。"
