@@ -103,6 +103,8 @@ class StartPage(QFrame):
         for name in self._workspace.settings.recent:
             icon = "mdi6.map-outline" if Path(name).suffix else "mdi6.book-open-variant"
             item = QListWidgetItem(theme.icon(icon, "secondary"), f"{Path(name).name}\n{Path(name).parent}")
+            # A line of Japanese is taller than the list expects, which would cut the second line off.
+            item.setSizeHint(QSize(0, self.recent.fontMetrics().lineSpacing() * 7 // 2))
             item.setData(Qt.ItemDataRole.UserRole, name)
             item.setToolTip(tip(name))
             self.recent.addItem(item)
