@@ -66,7 +66,11 @@ export class AimCard extends Card {
     const label = this.isAimed() ? (preview && preview.label) || ability.name : this.instruction();
     return {
       body: [
-        box("row", box("grow", element("h2", "", ability.name), hint(summaryOf(ability))), ability.text && info),
+        box(
+          "row",
+          box("grow", element("h2", "", ability.name), hint(summaryOf(ability))),
+          ability.text && info,
+        ),
         warning(objection),
         this.caughtChips(),
         ...(approach ? planNotes(approach) : []),
