@@ -167,7 +167,10 @@ class Questions(Card):
         return [self.cards[question.id] for question in questions if question.id in self.cards]
 
     def start_typing(self, digit: str) -> bool:
-        """A number that is typed over the map goes to the newest card that takes one."""
+        """A number that is typed over the map goes to the newest card that takes one.
+
+        A check that waits only to be accepted is accepted first, since the number is for what follows it.
+        """
         for card in self._newest_first():
             totals = (field for field in card.findChildren(QLineEdit, "total") if field.isVisible())
             area, use = card.findChild(AreaCard), card.findChild(UseView)
@@ -176,7 +179,13 @@ class Questions(Card):
                 field.setFocus()
                 field.setText(digit)
                 return True
+            if use and use.card.check and self._accepts_check(card):
+                return self.start_typing(digit)
         return False
+
+    def _accepts_check(self, card: QWidget) -> bool:
+        before = self._controller.map
+        return press_likely_button(card) and self._controller.map is not before
 
     def answer_newest(self) -> bool:
         """Presses the likely button of the newest card that has one, and returns whether there was one."""

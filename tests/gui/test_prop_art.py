@@ -61,7 +61,9 @@ def record_prop(name, size, variant, palette, fine=True):
     def record_it(draw, _at, *arguments, **_placing):
         drawings.append(drawings[0] if drawings else record(draw, arguments, palette, fine))
 
-    place_prop(SimpleNamespace(place=record_it), name, MIDDLE, size, variant)
+    place_prop(
+        SimpleNamespace(place=record_it, scene=SimpleNamespace(look=Look())), name, MIDDLE, size, variant
+    )
     return drawings[0]
 
 

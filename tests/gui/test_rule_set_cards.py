@@ -15,6 +15,7 @@ from PySide6.QtWidgets import (
     QToolButton,
 )
 
+from masume.core.formats.opening import open_map
 from masume.core.model.grid import Rect
 from masume.core.model.questions import DamageQuestion
 from masume.core.model.sheet import Condition, Damage, Health, Skill
@@ -25,6 +26,7 @@ from masume.core.play.prompts import TEXT, remind
 from masume.core.play.resolution import command
 from masume.core.play.uses import start_use
 from masume.core.rules.ruleset import RULESETS, RuleSet
+from masume.gui.file_dialogs import sample_paths
 from masume.gui.play.attack_card import AttackCard
 from masume.gui.play.questions import Questions
 from masume.gui.tokens.edit_token import edit_token
@@ -212,3 +214,16 @@ def test_a_hit_offers_the_older_reactions_of_the_target_and_of_its_allies(gm):
     assert "b: Parry" in [each.text() for each in card.findChildren(QPushButton)]
     gm.push("Maud: Ward", card)
     assert gm.map.tokens["c"].stats["mp"] == 2
+
+
+def test_damage_typed_at_a_check_that_fate_could_change_goes_to_the_same_attack(gm):
+    map_ = open_map(next(path for path in sample_paths() if path.stem == "bell-foundry")).map
+    hero, foe = (
+        next(each for each in map_.tokens.values() if each.side == side) for side in ("party", "enemy")
+    )
+    gm.open(scene(rules="arianrhod").put(replace(hero, at=(1, 4)), replace(foe, at=(2, 4)))).click(mid(2, 4))
+    gm.hover(mid(1, 4))
+    for total in ("14", "7", "15"):
+        gm.type(total)
+        gm.keys("Return")
+    assert not gm.map.questions and gm.map.tokens[hero.id].health.hp < hero.health.hp
