@@ -67,7 +67,7 @@ class ViewOutline:
 
     def corner(self, camera: Camera) -> QRectF:
         """Returns the handle for zooming. It is empty while the zoom is locked or the outline out of view."""
-        if self._board.scene.metrics.square or self._board.frozen or not self._in_view(camera):
+        if self._board.scene_so_far.metrics.square or self._board.frozen or not self._in_view(camera):
             return QRectF()
         box = self.box(camera)
         x, y = min(box.right(), camera.width - _CORNER / 2), min(box.bottom(), camera.height - _CORNER / 2)

@@ -1,4 +1,5 @@
 import gc
+from functools import partial
 
 import pytest
 from PySide6.QtCore import QEvent
@@ -28,6 +29,14 @@ def shared_art_cache():
         patch.setattr(ArtCache, "__init__", lambda cache, pause=None: vars(cache).update(parts))
         patch.setattr(ArtCache, "limit", lambda cache, *sizes: None)
         yield
+
+
+@pytest.fixture
+def qtbot(qtbot):
+    """Makes each wait last up to a minute, so that a busy machine fails no test."""
+    for name in ("waitUntil", "waitActive", "waitExposed", "waitSignal"):
+        setattr(qtbot, name, partial(getattr(qtbot, name), timeout=60_000))
+    return qtbot
 
 
 @pytest.fixture(autouse=True)

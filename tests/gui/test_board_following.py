@@ -24,14 +24,15 @@ def shown(gm):
     return board(gm.open(scene(token("a", 1, 1), token("b", 4, 1, "enemy"), options=PLAIN)))
 
 
-def test_the_gms_map_is_painted_before_the_copy_is_made(gm, shown, qtbot, monkeypatch):
+def test_the_gms_map_is_painted_without_waiting_for_the_copy(gm, shown, qtbot, monkeypatch):
     seen(gm)
-    order, of_vision, paint = [], PlayersCopy.of_vision, gm.canvas.overlay
-    monkeypatch.setattr(PlayersCopy, "of_vision", lambda *each: order.append("copy") or of_vision(*each))
-    gm.canvas.overlay = lambda *each: order.append("paint") or (paint and paint(*each))
+    copies, of_vision = [], PlayersCopy.of_vision
+    monkeypatch.setattr(PlayersCopy, "of_vision", lambda *each: copies.append(each) or of_vision(*each))
     hide(gm, "b")
+    gm.canvas.grab()
+    assert not copies
     qtbot.waitUntil(lambda: "b" not in gm.window.board.scene_so_far.map.tokens)
-    assert order[:2] == ["paint", "copy"]
+    assert copies
 
 
 def test_a_reader_who_comes_sooner_gets_the_new_state(gm, shown):

@@ -62,7 +62,7 @@ def test_home_shows_the_party_first_with_pictures_and_writes_nothing_in_the_fold
     before, page = contents(folder), home(gm, folder)
     assert tiles(page) == [("Inn", "The party is here"), ("Crypt", "2 creatures"), ("Road", "1 creature")]
     art = gm.workspace.render_queues.art
-    qtbot.waitUntil(lambda: all(art.get(tile.job) for tile in page.grid.tiles.rows), timeout=20_000)
+    qtbot.waitUntil(lambda: all(art.get(tile.job) for tile in page.grid.tiles.rows))
     gm.push("Continue", page)
     assert gm.workspace.tab.path == map_path(folder, "Inn") and gm.window.mode.name == "play"
     QApplication.processEvents()

@@ -53,7 +53,7 @@ def test_a_pictures_own_grid_is_found_and_taken_with_enter_or_clicked_over(gm, t
     (path := tmp_path / "inn.png").write_bytes(gridded((400, 280), 40, (0, 0)))
     gm.window.files.open(path)
     tool = gm.canvas.tool
-    gm.qtbot.waitUntil(lambda: tool.proposed, timeout=60_000)
+    gm.qtbot.waitUntil(lambda: tool.proposed)
     gm.keys("Return")
     assert gm.map.bounds[2:] == (10, 7) and gm.map.background.size == pytest.approx((10, 7), abs=0.05)
     gm.keys("G")
@@ -104,7 +104,7 @@ def test_the_generated_map_is_the_one_previewed_and_can_be_edited(gm):
     first = dialog.seed.value()
     gm.push("Another", dialog)
     seed = dialog.seed.value()
-    gm.qtbot.waitUntil(lambda: not dialog.busy.text(), timeout=60_000)
+    gm.qtbot.waitUntil(lambda: not dialog.busy.text())
     assert seed != first and not dialog.preview.pixmap().isNull()
     gm.accept()
     assert gm.map == generate("dungeon", seed, 20, 16)
@@ -149,14 +149,14 @@ def test_the_layers_page_chooses_the_style(gm):
 def test_a_finding_is_gone_to_and_leaves_the_list_when_mended(gm):
     gm.open(sketch(*["." * 50 + "##" + "." * 4] * 4)).keys("F7")
     page = gm.window.findChild(CheckPage)
-    gm.qtbot.waitUntil(lambda: page.list.count() == 1, timeout=30_000)
+    gm.qtbot.waitUntil(lambda: page.list.count() == 1)
     assert "cannot be reached" in page.list.item(0).text()
     row = page.list.visualItemRect(page.list.item(0))
     QTest.mouseClick(page.list.viewport(), Qt.MouseButton.LeftButton, pos=row.center())
     assert gm.canvas.camera.centre == (54, 2)
     gm.keys("E")
     gm.click(mid(50, 0))
-    gm.qtbot.waitUntil(lambda: page.status.text() == "Nothing looks wrong.", timeout=30_000)
+    gm.qtbot.waitUntil(lambda: page.status.text() == "Nothing looks wrong.")
     assert page.list.count() == 0
 
 

@@ -56,7 +56,7 @@ def test_a_swatchs_art_is_made_once_while_the_pointer_hovers(gm, qtbot, monkeypa
     for spot in ((2.5, 2.5), (4.5, 2.5)):
         gm.hover(spot)
         gm.canvas.grab()
-        qtbot.waitUntil(lambda: not gm.workspace.render_queues.busy, timeout=30_000)
+        qtbot.waitUntil(lambda: not gm.workspace.render_queues.busy)
     assert [(scene.terrain.surface == Surface.WATER_2).any() for scene in made].count(True) == 1
     assert not (gm.map.terrain.surface == Surface.WATER_2).any()
 

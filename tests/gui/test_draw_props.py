@@ -86,7 +86,7 @@ def test_the_palette_draws_only_what_it_shows_and_the_ghost_is_the_real_art(gm):
         colour = gm.canvas.grab().toImage().pixelColor(middle)
         return colour != bare and colour.red() > colour.green() > colour.blue() and colour.lightness() < 150
 
-    gm.qtbot.waitUntil(is_brown, timeout=60_000)
+    gm.qtbot.waitUntil(is_brown)
     assert gm.map == FIELD
 
 

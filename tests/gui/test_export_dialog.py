@@ -27,7 +27,7 @@ def settled(gm, target=None, **choices):
             choose(field, value)
         else:
             field.setProperty("checked" if isinstance(value, bool) else "value", value)
-    gm.qtbot.waitUntil(lambda: not dialog.preview.busy, timeout=60_000)
+    gm.qtbot.waitUntil(lambda: not dialog.preview.busy)
     return dialog
 
 

@@ -191,7 +191,7 @@ def test_the_dialog_offers_floors_only_where_there_are_some(gm, monkeypatch, tmp
     dialog = gm.dialog()
     choose(dialog.choices.fields["style"], "ink")
     dialog.choices.fields["pixels"].setValue(6)
-    gm.qtbot.waitUntil(lambda: not dialog.preview.busy, timeout=60_000)
+    gm.qtbot.waitUntil(lambda: not dialog.preview.busy)
     assert dialog.choices.fields["floor"].isVisible() and dialog.preview.pages.count() == 2
     (tmp_path / "inn-Loft.png").write_bytes(b"mine")
     gm.answer_file_dialogs(monkeypatch, tmp_path / "inn.png")

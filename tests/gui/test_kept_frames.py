@@ -6,8 +6,9 @@ from random import Random
 
 import numpy as np
 import pytest
-from PySide6.QtCore import QEvent, QObject, QPointF
+from PySide6.QtCore import QEvent, QObject, QPointF, QTimer
 from PySide6.QtGui import QImage, QPainter
+from PySide6.QtWidgets import QApplication
 
 from masume.core.editing.document import Document
 from masume.core.editing.drawing.shape_edits import add_shape, new_shape, rectangle
@@ -364,7 +365,10 @@ def test_the_gms_window_is_painted_before_the_board(gm):
     gm.window.board.toggle()
     board, painted = gm.window.board.window, []
     gm.qtbot.waitUntil(lambda: gm.canvas.settled and board.settled and not gm.workspace.render_queues.busy)
-    gm.qtbot.wait(1)
+    # A paint of the board that was already due would come first.
+    timers = [*board.findChildren(QTimer), *gm.window.board.findChildren(QTimer)]
+    gm.qtbot.waitUntil(lambda: not any(timer.isActive() for timer in timers))
+    QApplication.sendPostedEvents()
 
     class Watcher(QObject):
         def eventFilter(self, watched, event):

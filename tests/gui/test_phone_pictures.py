@@ -286,7 +286,7 @@ def test_a_browser_board_gets_the_finished_scene_its_handouts_and_nothing_in_a_b
     frames = BoardFrames(scene, pictures.store)
 
     def frame():
-        qtbot.waitUntil(lambda: not frames.busy, timeout=30_000)
+        qtbot.waitUntil(lambda: not frames.busy)
         return frames.frame
 
     assert frame() is None

@@ -247,7 +247,7 @@ def test_a_failing_autosave_is_shown_until_it_works_again(gm, qtbot):
         and ("File already exists" if os.name == "nt" else "Not a directory") in alerts.texts["autosave"]
     )
     in_the_way.unlink()
-    qtbot.waitUntil(alerts.isHidden, timeout=20_000)
+    qtbot.waitUntil(alerts.isHidden)
     (record,) = store.records(in_the_way)
     assert store.recover(record, record.versions[0]).map.name == "Changed"
 
@@ -316,7 +316,7 @@ def test_recovery_data_that_is_deleted_is_written_again_unprompted(gm, qtbot):
     gm.window.autosave.flush()
     # Windows keeps the lock file, which is open.
     shutil.rmtree(root := gm.window.autosave.root, ignore_errors=os.name == "nt")
-    qtbot.waitUntil(lambda: [each.about.name for each in store.records(root)] == ["Changed"], timeout=20_000)
+    qtbot.waitUntil(lambda: [each.about.name for each in store.records(root)] == ["Changed"])
 
 
 def test_a_fault_in_opening_one_map_does_not_stop_the_start(start, files, monkeypatch):

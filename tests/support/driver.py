@@ -232,7 +232,7 @@ class Driver:
             view.grab()
             return view.settled
 
-        self.qtbot.waitUntil(complete, timeout=60_000)
+        self.qtbot.waitUntil(complete)
         # A patched frame differs faintly with the order in which the art came.
         if isinstance(view, PlayerSceneView):
             view.scene.still_afresh()
