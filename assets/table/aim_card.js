@@ -62,7 +62,10 @@ export class AimCard extends Card {
     const objection = this.isAimed() ? this.refusal || (preview ? preview.objection : "") : ability.objection;
     const approach = preview && preview.approach;
     const goal = approach && approach.path[approach.path.length - 1];
-    const use = () => this.phone.commit({ type: "act", start: this.user.at, walk_to: goal, ...this.aim() });
+    const use = () => {
+      if (ability.aim === "creatures") this.phone.lastAim = { ability: ability.id, target: this.targets[0] };
+      this.phone.commit({ type: "act", start: this.user.at, walk_to: goal, ...this.aim() });
+    };
     const label = this.isAimed() ? (preview && preview.label) || ability.name : this.instruction();
     return {
       body: [

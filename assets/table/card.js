@@ -56,11 +56,7 @@ export class Card {
       box(
         "row",
         button("aside", () => phone.open(null), _("Cancel")),
-        button(
-          "primary",
-          phone.canCommit ? commit : null,
-          phone.connection.unanswered ? _("Sending…") : label,
-        ),
+        button("primary", phone.canCommit ? commit : null, phone.isSending ? _("Sending…") : label),
       ),
     ];
   }

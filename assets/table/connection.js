@@ -15,6 +15,7 @@
  * @property {() => Omit<Protocol.HelloMessage, "type" | "version">} hello
  * @property {(message: Announcement | Reply) => void} receive takes whatever no request waits for.
  * @property {() => void} lost
+ * @property {() => void} late is told as `isLate` becomes true.
  */
 
 /** @type {Protocol.ProtocolVersion} */
@@ -27,6 +28,7 @@ const LONGEST_RETRY_MS = 4000;
 const FIRST_WORD_MS = 6000;
 /** A change that went unanswered is sent again on reconnection, unless the table has had this long to move on. */
 const RESEND_WITHIN_MS = 30000;
+const LATE_MS = 1000;
 
 /** `crypto.randomUUID` exists only in a secure context, which a local network is not. */
 function randomId() {
@@ -46,10 +48,13 @@ export class Connection {
     this.retryMs = FIRST_RETRY_MS;
     this.silenceMs = FIRST_WORD_MS;
     this.timer = 0;
-    /** @type {{ id: string, take: (reply: Reply) => void } | null} */
+    /** @type {{ id: string, take: (reply: Reply) => void } | null} It awaits its reply. */
     this.latestPreview = null;
-    /** @type {{ intent: ChangingIntent, sentAt: number, take: (reply: Reply) => void } | null} */
-    this.unanswered = null;
+    /** @type {{ intent: ChangingIntent, sentAt: number, take: (reply: Reply) => void }[]} */
+    this.unanswered = [];
+    /** A reply has been awaited for a while. Masume never says why, since the cause may be a secret. */
+    this.isLate = false;
+    this.lateTimer = 0;
 
     // A phone that has slept may hold a dead socket that looks open.
     const wake = () => this.isWanted && !document.hidden && this.open();
@@ -71,7 +76,7 @@ export class Connection {
 
   close() {
     this.isWanted = false;
-    this.unanswered = null;
+    this.unanswered = [];
     this.drop();
   }
 
@@ -86,8 +91,10 @@ export class Connection {
    * @param {(reply: Reply) => void} take
    */
   preview(intent, take) {
+    if (!this.isSeated) return;
     this.latestPreview = { id: randomId(), take };
-    if (this.isSeated) this.send({ ...intent, id: this.latestPreview.id });
+    this.send({ ...intent, id: this.latestPreview.id });
+    this.timeReplies();
   }
 
   /**
@@ -96,8 +103,24 @@ export class Connection {
    * @param {(reply: Reply) => void} take
    */
   commit(intent, take) {
-    this.unanswered = { intent: { ...intent, id: randomId() }, sentAt: Date.now(), take };
-    this.send(this.unanswered.intent);
+    const change = { intent: { ...intent, id: randomId() }, sentAt: Date.now(), take };
+    this.unanswered.push(change);
+    this.send(change.intent);
+    this.timeReplies();
+  }
+
+  /** @private */
+  timeReplies() {
+    if (!this.isSeated || !(this.latestPreview || this.unanswered.length)) {
+      clearTimeout(this.lateTimer);
+      this.lateTimer = 0;
+      this.isLate = false;
+    } else if (!this.lateTimer) {
+      this.lateTimer = setTimeout(() => {
+        this.isLate = true;
+        this.handlers.late();
+      }, LATE_MS);
+    }
   }
 
   /** @private @param {Protocol.ServerMessage} message */
@@ -107,20 +130,28 @@ export class Connection {
     if (message.type === "heartbeat") return;
     if (message.type === "snapshot") this.takeSeat();
     if (message.type === "closed" && FINAL_CODES.includes(message.code)) this.close();
-    const { latestPreview, unanswered } = this;
-    if ("id" in message && latestPreview && message.id === latestPreview.id) latestPreview.take(message);
-    else if ("id" in message && unanswered && message.id === unanswered.intent.id) {
-      this.unanswered = null;
-      unanswered.take(message);
-    } else this.handlers.receive(message);
+    if ("id" in message) this.takeReply(message);
+    else this.handlers.receive(message);
+  }
+
+  /** @private @param {Reply} reply */
+  takeReply(reply) {
+    const preview = this.latestPreview && this.latestPreview.id === reply.id ? this.latestPreview : null;
+    const request = preview || this.unanswered.find(({ intent }) => intent.id === reply.id);
+    if (preview) this.latestPreview = null;
+    this.unanswered = this.unanswered.filter((change) => change !== request);
+    this.timeReplies();
+    if (request) request.take(reply);
+    else this.handlers.receive(reply);
   }
 
   /** @private */
   takeSeat() {
     this.isSeated = true;
     this.retryMs = FIRST_RETRY_MS;
-    if (this.unanswered && Date.now() - this.unanswered.sentAt > RESEND_WITHIN_MS) this.unanswered = null;
-    if (this.unanswered) this.send(this.unanswered.intent);
+    this.unanswered = this.unanswered.filter(({ sentAt }) => Date.now() - sentAt <= RESEND_WITHIN_MS);
+    for (const { intent } of this.unanswered) this.send(intent);
+    this.timeReplies();
   }
 
   /** @private */
@@ -141,6 +172,8 @@ export class Connection {
   drop() {
     clearTimeout(this.timer);
     this.isSeated = false;
+    this.latestPreview = null;
+    this.timeReplies();
     if (!this.socket) return;
     this.socket.onopen = this.socket.onmessage = this.socket.onclose = null;
     this.socket.close();

@@ -1,6 +1,7 @@
 /** @import { Card } from "./card.js" */
 
 import { box, fill, withAttributes } from "./dom.js";
+import { _ } from "./words.js";
 
 /** New buttons ignore taps for this long, so that the second half of a double tap cannot end a turn. */
 const HOLD_OFF_MS = 350;
@@ -21,8 +22,8 @@ export class Dock {
     this.holdOffTimer = 0;
   }
 
-  /** @param {Card} card */
-  show(card) {
+  /** @param {Card} card @param {boolean} isLate says that a reply is slow to come. */
+  show(card, isLate) {
     const { body, buttons, isWanted = false } = card.content();
     if (card !== this.card) {
       this.card = card;
@@ -30,7 +31,9 @@ export class Dock {
       this.holdOff();
     }
     this.place.classList.toggle("wanted", isWanted);
-    const notice = withAttributes(box("notice", this.notice), { role: "alert" });
+    const notice = withAttributes(box("notice", isLate ? _("Waiting for the GM") : this.notice), {
+      role: "alert",
+    });
     fill(this.place, notice, box("card-body", ...body), box("card-buttons", ...buttons));
   }
 

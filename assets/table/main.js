@@ -32,6 +32,7 @@ const connection = new Connection({
     isLost = true;
     render();
   },
+  late: render,
 });
 const seat = role === "board" ? new Board(state) : new Phone(state, connection, languageButton);
 

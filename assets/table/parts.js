@@ -33,6 +33,16 @@ export function conditionChips(token) {
   return token.note ? [...chips, box("chip", token.note)] : chips;
 }
 
+/** Shows the damage and the healing that the player has rolled, until they are applied. @param {SeatState} state */
+export function rolledLines(state) {
+  const rolled = /** @type {string[]} */ ([]).concat(...state.all("turn").map((turn) => turn.rolled));
+  const lines = rolled.map((text) => {
+    const [total, working = ""] = text.split("\n");
+    return box("", element("b", "", total), " ", element("span", "quiet", working));
+  });
+  return lines.length > 0 && box("rolled", ...lines);
+}
+
 /** @param {boolean} isOn @param {() => void} press @param {...Child} children */
 export function toggle(isOn, press, ...children) {
   return withAttributes(button("small", press, ...children), { "aria-pressed": isOn });

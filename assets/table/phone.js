@@ -60,6 +60,8 @@ export class Phone {
     this.refreshTimer = 0;
     /** @type {{ id: string | null, run: () => void } | null} This follows once the change of that id is done. */
     this.sequel = null;
+    /** @type {{ ability: string, target: string } | null} The player last used this on a creature. */
+    this.lastAim = null;
     byId("phone").hidden = false;
   }
 
@@ -74,7 +76,16 @@ export class Phone {
   }
 
   get canCommit() {
-    return this.isPlaying && this.connection.isSeated && !this.connection.unanswered;
+    return this.isPlaying && this.connection.isSeated && !this.isSending;
+  }
+
+  /** It is true while a change awaits its reply. A question waits only for its own answer, or the table would stall. */
+  get isSending() {
+    const { card } = this;
+    return this.connection.unanswered.some(
+      ({ intent }) =>
+        !(card instanceof QuestionCard) || (intent.type === "answer" && intent.question === card.question.id),
+    );
   }
 
   /** @param {Card | null} card */
@@ -161,7 +172,7 @@ export class Phone {
     fill(byId("header"), ...characterBar(this), this.languageButton(), poolsBar(this.state));
     fill(byId("order"), ...orderBar(this));
     fill(byId("map-buttons"), ...this.mapButtons());
-    this.dock.show(card);
+    this.dock.show(card, this.connection.isLate && !(card instanceof QuestionCard && !this.isSending));
     byId("panel").hidden = !panel;
     fill(byId("panel"), panel && panelBody(this, panel), panel && this.panelFoot());
     this.view.show(card.marks());

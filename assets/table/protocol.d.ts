@@ -355,6 +355,8 @@ export interface SeatQuestion {
   is_roll: boolean;
   /** These are the sides of each die to throw. */
   dice: Array<number>;
+  /** Its total can lie from the first of these to the second. Any other is questioned, but taken. */
+  totals: [number, number] | null;
   /** Masume can roll it for the player. */
   can_roll: boolean;
   /** Where it asks for no roll, the first of these does nothing. */
@@ -478,6 +480,10 @@ export interface SeatTurn {
   end_label: string;
   /** These are its action, bonus action, reaction and the like. */
   actions: Array<SeatCounter>;
+  /** The action of its last attack pays for another. */
+  may_attack_again: boolean;
+  /** It has rolled this damage or healing, which is not yet applied. A second line gives the working. */
+  rolled: Array<string>;
   options: Array<SeatOption>;
 }
 

@@ -4,7 +4,7 @@
 import { Card } from "./card.js";
 import { box, button, element } from "./dom.js";
 import { icon } from "./icons.js";
-import { face, optionEntry, toggle } from "./parts.js";
+import { face, optionEntry, rolledLines, toggle } from "./parts.js";
 import { FacesPad, TotalPad } from "./roll_pads.js";
 import { recall, remember } from "./storage.js";
 import { _ } from "./words.js";
@@ -17,7 +17,7 @@ export class QuestionCard extends Card {
     this.question = question;
     const render = () => phone.render();
     this.facesPad = question.dice.length ? new FacesPad(question.dice, render) : null;
-    this.totalPad = new TotalPad(render);
+    this.totalPad = new TotalPad(() => this.question.totals, render);
     /** The player has picked the group of the option with this id, and is to pick one of its options. */
     this.groupOf = "";
     const usual = recall("roll-entry") || (question.can_roll ? "" : "faces");
@@ -52,6 +52,7 @@ export class QuestionCard extends Card {
       isWanted: true,
       body: [
         box("row", face(this.state, question.token), words, waiting > 1 && box("chip", `+${waiting - 1}`)),
+        !pad && rolledLines(this.state),
         options.length > 0 && box("stack options", ...options),
         pad && box(this.phone.canCommit ? "" : "locked", pad.content()),
       ],
@@ -135,9 +136,9 @@ export class QuestionCard extends Card {
       question.can_roll && button(pad ? "aside" : "primary", rollForMe, icon("die"), _("Roll for me")),
       pad &&
         button(
-          "primary",
+          pad === this.totalPad && this.totalPad.doubt() ? "grow" : "primary",
           given && canCommit ? () => this.answer(given) : null,
-          this.phone.connection.unanswered ? _("Sending…") : pad.label(),
+          this.phone.isSending ? _("Sending…") : pad.label(),
         ),
     );
   }

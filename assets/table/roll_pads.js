@@ -2,6 +2,7 @@
 
 import { box, button, withAttributes } from "./dom.js";
 import { icon } from "./icons.js";
+import { warning } from "./parts.js";
 import { _ } from "./words.js";
 
 /** A larger die would need more keys than fit, so its face is typed in digits. */
@@ -94,8 +95,9 @@ export class FacesPad {
 
 /** This pad takes a total that the player has added up. */
 export class TotalPad {
-  /** @param {() => void} changed */
-  constructor(changed) {
+  /** @param {() => readonly number[] | null} totals gives the least and the most. @param {() => void} changed */
+  constructor(totals, changed) {
+    this.totals = totals;
     this.changed = changed;
     this.digits = "";
     this.isNegative = false;
@@ -107,7 +109,21 @@ export class TotalPad {
 
   label() {
     const answer = this.answer();
-    return answer ? _("Send {roll}", { roll: answer.total }) : _("Send");
+    if (!answer) return _("Send");
+    return this.doubt()
+      ? _("Send {roll} anyway", { roll: answer.total })
+      : _("Send {roll}", { roll: answer.total });
+  }
+
+  /** @returns {string} what is odd about the total that has been typed. */
+  doubt() {
+    const answer = this.answer();
+    const totals = this.totals();
+    if (!answer || !totals) return "";
+    const [least, most] = totals;
+    return answer.total < least || answer.total > most
+      ? _("It can be {least} to {most}", { least, most })
+      : "";
   }
 
   content() {
@@ -124,7 +140,7 @@ export class TotalPad {
     const typed = (isNegative ? "−" : "") + digits;
     return box(
       "stack",
-      box("typed", typed || box("quiet", _("The total of the roll above"))),
+      box("typed", typed || box("quiet", _("The total of the roll above")), warning(this.doubt())),
       box(
         "keys across-6",
         ...[..."12345"].map((digit) => key(digit, digits + digit, isNegative)),

@@ -1,13 +1,14 @@
 /** @import { Child } from "./dom.js" */
 /** @import { SeatCounter, SeatToken, SeatTurn } from "./protocol.js" */
 
+import { AimCard } from "./aim_card.js";
 import { contains } from "./camera.js";
 import { Card } from "./card.js";
 import { doorCard, doorIntent } from "./confirm_card.js";
 import { box, button, element } from "./dom.js";
 import { icon } from "./icons.js";
 import { MoveCard } from "./move_card.js";
-import { conditionChips, hint } from "./parts.js";
+import { conditionChips, hint, rolledLines } from "./parts.js";
 import { _ } from "./words.js";
 
 /** @param {SeatCounter} action */
@@ -36,10 +37,11 @@ export class TurnCard extends Card {
     const isFree = this.isFree() && phone.canCommit;
     const chips = [...(order && turn.may_act ? this.budget(turn) : []), ...conditionChips(character)];
     const { down } = character.health;
-    const shortcuts = isFree && !down ? this.shortcuts(character) : [];
+    const shortcuts =
+      isFree && !down ? [...this.nextAttack(character, turn), ...this.shortcuts(character)] : [];
     return {
       isWanted: turn.may_end_turn && this.isFree(),
-      body: [...this.heading(turn), chips.length > 0 && box("chips", ...chips)],
+      body: [...this.heading(turn), rolledLines(this.state), chips.length > 0 && box("chips", ...chips)],
       buttons: [
         shortcuts.length > 0 && box("choices", ...shortcuts),
         box(
@@ -92,6 +94,17 @@ export class TurnCard extends Card {
   /** @private @param {SeatTurn} turn */
   budget(turn) {
     return [turn.movement && box("chip", turn.movement), ...turn.actions.map(actionChip)];
+  }
+
+  /** Keeps the last weapon and its target chosen while an attack is left. @private @param {SeatToken} character @param {SeatTurn} turn */
+  nextAttack(character, turn) {
+    const { phone } = this;
+    const ability = phone.lastAim && this.state.get("ability", phone.lastAim.ability);
+    if (!turn.may_attack_again || !phone.lastAim || !ability || ability.token !== character.id) return [];
+    const target = this.state.get("token", phone.lastAim.target);
+    const aim = () =>
+      phone.open(new AimCard(phone, character, ability, target && !target.health.down ? target : undefined));
+    return [button("small", aim, _("Attack again: {ability}", { ability: ability.name }))];
   }
 
   /**

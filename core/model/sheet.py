@@ -175,6 +175,8 @@ class Spent:
     """The rule set's kinds of action, and the manoeuvres that they were spent on."""
     spare: tuple[str, ...] = ()
     """It has gained these kinds of action beside its usual ones, and spends them first."""
+    attacks_left: int = 0
+    """The action of its last attack pays for this many more, as with Extra Attack."""
     granted: float = 0
     """Movement points that a power gave it, beside those of its moves."""
     trail: tuple[tuple[int, int, float], ...] = ()

@@ -235,7 +235,8 @@ def _give_back(context: ActionContext, token: Token, action: str) -> None:
         del kept[index - 1 if with_its_action else index : index + 1]
     else:
         kept = [each for each in kept if each != action]
-    context.change(token.id, spent=replace(token.spent, actions=tuple(kept)))
+    attacks_left = 0 if action == engine_of(context.referee.rules).attack_action else token.spent.attacks_left
+    context.change(token.id, spent=replace(token.spent, actions=tuple(kept), attacks_left=attacks_left))
 
 
 def give_extra_action(context: ActionContext, token_id: str, kind: str) -> None:

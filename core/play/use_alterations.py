@@ -62,7 +62,7 @@ def alter(context: ActionContext, reaction: UseQuestion, step: AlterStep, planne
     elif step.alter == "healing":
         add_alteration(context, parent.id, replace(change, plus=str(plus)))
     elif step.alter == "spare":
-        _spare_allies(context, parent, reaction, plus or 1)
+        _spare_allies(context, parent, reaction, change, plus or 1)
     elif check := check_under_way(context.map, parent):
         _alter_check(context, check, reaction, step, plus)
     else:
@@ -71,12 +71,16 @@ def alter(context: ActionContext, reaction: UseQuestion, step: AlterStep, planne
         )
 
 
-def _spare_allies(context: ActionContext, parent: UseQuestion, reaction: UseQuestion, most: int) -> None:
+def _spare_allies(
+    context: ActionContext, parent: UseQuestion, reaction: UseQuestion, change: Alteration, most: int
+) -> None:
     """Leaves the first of the user's allies out of the use. The GM can pick others on its card."""
     user = context.token(reaction.user)
     allies = [each for each in parent.targets if each != user.id and context.token(each).side == user.side]
     spared = {f"{reaction.parent_part}:{each}": True for each in allies[:most]}
     update_use(context, parent.id, dropped=spared | dict(parent.dropped))
+    for ally in (each for each in allies[:most] if f"{reaction.parent_part}:{each}" not in parent.dropped):
+        add_alteration(context, parent.id, replace(change, token=ally))
 
 
 def _alter_damage(

@@ -26,7 +26,7 @@ from masume.core.play.conditions import immunities_against
 from masume.core.play.rolls import dice_of, prepare_roll
 from masume.core.play.use_damage import due_from_use
 from masume.core.play.use_offers import Offer, offers_of
-from masume.core.play.use_plan import PartPlan, PlannedStep, Purpose, WantedAmount, WantedRoll
+from masume.core.play.use_plan import PartPlan, PlannedStep, Purpose, WantedAmount, WantedRoll, source_of
 from masume.core.play.use_records import check_under_way
 from masume.core.play.use_rolls import check_name, full_spec, modifier_key, without_ignored
 from masume.core.play.use_rulings import aim_warnings
@@ -48,6 +48,7 @@ MORE_DAMAGE = Phrase("card.more-damage", "Damage by what is dealt")
 REGAINS = Phrase("card.regains", "Regains {amount} HP")
 TEMPORARY = Phrase("card.temporary", "{amount} temporary HP")
 HEALS = Phrase("card.heals", "Regains HP")
+SPARED = Phrase("card.spared", "Spared by {name:word}")
 GETS = Phrase("card.gets", "{condition:term}")
 IMMUNE = Phrase("card.immune", "Immune: not {condition:term}")
 LOSES = Phrase("card.loses", "No longer {condition:term}")
@@ -272,6 +273,9 @@ def _target(plan: PartPlan, token: Token) -> CardTarget:
         outcomes.append(TAKEN_BY(who=plan.referee.map.tokens[due.hit.target], amount=due.amount))
     elif due:
         outcomes.append(TAKES(amount=due.amount))
+    for change in plan.use.alterations if token.id in plan.dropped else ():
+        if (change.kind, change.part, change.token) == ("spare", plan.part.key, token.id):
+            outcomes.append(SPARED(**source_of(change)))
     for planned in (each for each in plan.steps if each.subject.id == token.id):
         found = _outcomes(plan.referee, planned)
         outcomes += [IF_HURT(outcome=each) for each in found] if planned.hangs_on_damage else found

@@ -27,12 +27,13 @@ from masume.core.model.sheet import Attack
 from masume.core.model.tokens import Token
 from masume.core.play import checks
 from masume.core.play.abilities import is_attack, is_spell, naming, usual_level
-from masume.core.play.budget import ANYWAY, pay
+from masume.core.play.budget import ANYWAY
 from masume.core.play.conditions import begin_concentration, end_concentration
 from masume.core.play.context import ActionContext
 from masume.core.play.counters import pay_counters
 from masume.core.play.engine import emit_event
 from masume.core.play.events import AttackMade, UseStarting
+from masume.core.play.extra_attacks import pay_for_use
 from masume.core.play.joining import reveal
 from masume.core.play.prompts import remind
 from masume.core.play.rolls import BOARD_ROLLS
@@ -148,7 +149,7 @@ def _pay(
         context.log(USES(who=user, **naming(ability)), *slot, *(ANYWAY(reason=each) for each in against))
     elif against and ability.name and (ability.spend or ability.uses or ability.recharge):
         context.log(USES(who=user, **naming(ability)), *(ANYWAY(reason=each) for each in against))
-    pay(context, user.id, kinds)
+    pay_for_use(context, user.id, ability, kinds)
     pay_counters(context, user.id, ability, use.level)
     if ability.concentrates:
         begin_concentration(context, user.id, ability.name)

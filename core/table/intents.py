@@ -27,6 +27,7 @@ from masume.core.model.tokens import Token
 from masume.core.placement.movement import Route
 from masume.core.placement.positions import as_told
 from masume.core.play.moves import STOPPED_BY, STOPS_SHORT
+from masume.core.play.possible_totals import TotalRange
 from masume.core.play.rolls import RollAnswer
 from masume.core.rules.narrator import Narrator
 from masume.core.table.aliases import Aliases, SeatAliases
@@ -56,6 +57,10 @@ WANTS_TO_MOVE = Phrase(
 WANTS_TO_GO = Phrase("seat.wants-to-go", "{who:token} wants to move {cost:distance}, to {to:square}")
 LETS_IT_GO = Phrase("seat.lets-it-go", "{who:token} lets it go by")
 KEEPS_THE_ROLL = Phrase("seat.keeps-the-roll", "{who:token} keeps the roll")
+GIVES_UNLIKELY_TOTAL = Phrase(
+    "seat.unlikely-total",
+    "{who:token} gives {total} for a roll that can only come to between {least} and {most}",
+)
 TRIES_LOCKED_DOOR = Phrase("seat.tries-locked-door", "{who:token} tries a door, and finds it locked")
 STALE = "stale"
 """An intent whose premise no longer holds is refused with this code."""
@@ -238,7 +243,12 @@ class SeatIntents:
                 self._tell_the_gm(game, KEEPS_THE_ROLL if is_check else LETS_IT_GO, question.token)
             if answer is None:
                 return DoneReply(id=intent.id)
-            return self._submit(game, Player(question.token, seat.name), answer, intent.id)
+            reply = self._submit(game, Player(question.token, seat.name), answer, intent.id)
+            if intent.total is not None and question.totals:
+                self._question_the_total(
+                    known.true_referee.map, question.token, intent.total, question.totals
+                )
+            return reply
         token = _own_token(known, aliases, intent.token)
         player, action = Player(token.id, seat.name), self._action(known, aliases, token, intent)
         moves = isinstance(action, Move) or (isinstance(action, UseAbility) and bool(action.via))
@@ -306,6 +316,12 @@ class SeatIntents:
     def _tell_the_gm(self, game: Game, phrase: Phrase, token_id: str) -> None:
         true = game.document.settled
         self._notices.append((true, phrase(who=true.tokens[token_id])))
+
+    def _question_the_total(self, map_: Map, token_id: str, total: int, totals: TotalRange) -> None:
+        least, most = totals
+        if not least <= total <= most:
+            doubt = GIVES_UNLIKELY_TOTAL(who=map_.tokens[token_id], total=total, least=least, most=most)
+            self._notices.append((map_, doubt))
 
     def _withdraw_request(self) -> None:
         if self.request:

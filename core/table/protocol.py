@@ -396,6 +396,10 @@ class SeatTurn(ProtocolModel):
     """This is the rule set's word for ending a turn."""
     actions: tuple[SeatCounter, ...]
     """These are its action, bonus action, reaction and the like."""
+    may_attack_again: bool = False
+    """The action of its last attack pays for another."""
+    rolled: tuple[str, ...] = ()
+    """It has rolled this damage or healing, which is not yet applied. A second line gives the working."""
     options: tuple[SeatOption, ...]
 
 
@@ -449,6 +453,8 @@ class SeatQuestion(ProtocolModel):
     """It takes a total, or the faces of its `dice`."""
     dice: tuple[int, ...] = ()
     """These are the sides of each die to throw."""
+    totals: tuple[int, int] | None = None
+    """Its total can lie from the first of these to the second. Any other is questioned, but taken."""
     can_roll: bool = False
     """Masume can roll it for the player."""
     options: tuple[SeatOption, ...] = ()

@@ -76,10 +76,11 @@ def seat_order(viewpoint: Viewpoint, fight: Fight) -> SeatOrder:
     rules = viewpoint.referee.rules
     rows = tuple(filter(None, (_order_row(viewpoint, slot, slot.id == fight.active) for slot in fight.order)))
     title, active = round_title(fight, rules), next((row for row in rows if row.active), None)
+    between_turns = rules.term(fight.phase) if fight.phase else title
     return SeatOrder(
         round=fight.round,
         title=title,
-        turn_title=rules.shared(N_("{name}’s turn")).format(name=active.name) if active else title,
+        turn_title=rules.shared(N_("{name}’s turn")).format(name=active.name) if active else between_turns,
         own_turn_title=rules.shared(N_("Your turn")),
         rows=rows,
     )

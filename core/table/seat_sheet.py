@@ -4,12 +4,14 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 from masume.core.engines.two_d6.items import UNAPPRAISED
+from masume.core.game.player.amount_wording import amounts_rolled
 from masume.core.game.player.deeds import Deed, deeds_of
 from masume.core.game.player.moves import reach, why_not_act, why_not_move
 from masume.core.i18n import N_, _
 from masume.core.model.sheet import Belonging
 from masume.core.model.tokens import Token
 from masume.core.play.budget import budget
+from masume.core.play.extra_attacks import attacks_left, attacks_left_label
 from masume.core.play.stat_block import CounterLine, StatLine, stat_block
 from masume.core.play.use_rulings import is_ready
 from masume.core.rules.action_economy import is_active, is_fighting, lacks, shown_action_kinds
@@ -128,6 +130,8 @@ def _turn(viewpoint: Viewpoint, token: Token, deeds: Sequence[Deed]) -> SeatTurn
         movement=movement,
         end_label=rules.shared(N_("End turn")),
         actions=tuple(_actions_left(referee, token)),
+        may_attack_again=bool(attacks_left(referee, token)),
+        rolled=tuple(amounts_rolled(viewpoint.known, token.id)),
         options=tuple(
             SeatOption(
                 id=viewpoint.aliases.options.alias(deed.key),
@@ -145,6 +149,6 @@ def _turn(viewpoint: Viewpoint, token: Token, deeds: Sequence[Deed]) -> SeatTurn
 
 def _actions_left(referee: Referee, token: Token) -> Iterator[SeatCounter]:
     for kind in shown_action_kinds(referee, token) if is_fighting(referee.map, token) else ():
-        yield SeatCounter(
-            label=referee.rules.term(kind), left=0 if lacks(referee, token, kind) else 1, most=1
-        )
+        partly_spent = attacks_left_label(referee, token, kind)
+        is_left = bool(partly_spent) or not lacks(referee, token, kind)
+        yield SeatCounter(label=partly_spent or referee.rules.term(kind), left=int(is_left), most=1)

@@ -162,6 +162,7 @@ class SeatViewer:
             text="\n".join(filter(None, [question.detail, question.formula])),
             is_roll=bool(question.purpose),
             dice=question.dice,
+            totals=question.totals,
             can_roll=question.can_roll,
             options=tuple(
                 SeatOption(

@@ -404,7 +404,9 @@ def _public_token(referee: Referee, token: Token, shown: Collection[str], engage
 
 
 def _public_spent(spent: Spent) -> Spent:
-    return replace(spent, came_from=None, came_from_floor=0, damage_types=(), legendary_left=0, spell="")
+    return replace(
+        spent, came_from=None, came_from_floor=0, damage_types=(), legendary_left=0, attacks_left=0, spell=""
+    )
 
 
 def effects_on_moves(condition: Condition) -> tuple[LastingEffect, ...]:

@@ -10,6 +10,7 @@ from PySide6.QtCore import QObject, Signal
 from masume.core.editing.patch import Patch
 from masume.core.game.action import Action
 from masume.core.game.game import Accepted, Refused
+from masume.core.game.unlikely_totals import doubt_about
 from masume.core.model.abilities import Ability
 from masume.core.model.grid import Spot, to_spot
 from masume.core.model.map import Map
@@ -128,7 +129,11 @@ class PlayController(QObject):
 
     def submit(self, action: Action) -> Accepted | None:
         """Submits the GM's action. A refusal is shown as a notice, and returns None."""
-        return self.workspace.submit(action)
+        doubt = doubt_about(self.referee, action)
+        accepted = self.workspace.submit(action)
+        if accepted and doubt:
+            self.workspace.notify(self.workspace.say(doubt))
+        return accepted
 
     def submitter(self, action: Action) -> Callable[[], object]:
         """Returns the call by which a button or a menu item submits this action."""

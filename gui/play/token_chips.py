@@ -23,6 +23,7 @@ from masume.core.play.abilities import common_abilities, first_choices
 from masume.core.play.action_option import ForToken
 from masume.core.play.budget import under_way
 from masume.core.play.conditions import describe
+from masume.core.play.extra_attacks import attacks_left_label
 from masume.core.play.options import options_in
 from masume.core.play.targeting import aim_of
 from masume.core.play.turns import may_delay, may_step_in
@@ -66,10 +67,11 @@ def _action_chip(controller: PlayController, token: Token, name: str) -> Chip:
         tooltip = controller.workspace.say(against)
     else:
         tooltip = _("Not yet spent. Click to spend it.")
+    partly_spent = attacks_left_label(controller.referee, token, name)
     icon = "mdi6.circle-outline" if against else "mdi6.circle"
     look = ChipLook(
-        controller.rules.term(name),
-        checked=not against,
+        partly_spent or controller.rules.term(name),
+        checked=bool(partly_spent) or not against,
         tooltip=tooltip,
         icon=icon,
         faint_icon=True,

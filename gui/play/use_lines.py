@@ -192,7 +192,7 @@ class TargetLineShape(NamedTuple):
     @staticmethod
     def of(part: CardPart, target: CardTarget, brief: bool) -> "TargetLineShape":
         if target.dropped:
-            return TargetLineShape(brief)
+            return TargetLineShape(brief, has_outcomes=bool(target.outcomes))
         rolls = tuple(
             RollShape(roll.verdict is not None, roll.waiting, not brief and bool(_reasons(roll)))
             for roll in target.rolls

@@ -184,6 +184,38 @@ def test_the_keys_take_nothing_while_a_roll_is_on_its_way(table, device, play):
     expect(phone.button("17")).to_have_attribute("aria-pressed", "true")
 
 
+def test_a_reply_that_is_slow_is_waited_for_and_a_new_question_can_still_be_answered(table, device, play):
+    phone = device(table)
+    sockets = phone.watch_sockets()
+    phone.join("Hana", "a")
+    sockets.swallow("sent")
+    phone.press("End turn")
+    phone.says("Waiting for the GM")
+    expect(phone.button("End turn")).to_be_disabled()
+    sockets.swallow(None)
+    play.submit(read_action({"do": "ask-for-saves", "token": "a", "ability": "dex"}))
+    phone.press("Enter a total", "9", "Send 9")
+    phone.says("Your turn")
+    phone.says("Waiting for the GM")
+
+
+def test_an_impossible_total_is_questioned_and_the_weapon_stays_chosen_for_a_second_attack(phone, play):
+    twice = ability("Extra Attack", action="action", do=[{"use": "weapon", "count": 2}])
+    play.edit_sheet("a", abilities=[twice, SWORD])
+    phone.says("Your turn")
+    phone.tap_square((4, 3))
+    phone.press("Sword", "Sword", "Enter a total", "3", "0")
+    phone.says("It can be 5 to 24")
+    phone.press("Send 30 anyway")
+    phone.says("Damage roll")
+    phone.press("7", "Send 7")
+    phone.says("Damage: 7")
+    play.apply()
+    phone.says("Attacks left: 1")
+    phone.press("Attack again: Sword", "Sword")
+    phone.says("Sword on Orc")
+
+
 def test_a_fallen_hero_is_not_told_to_move(phone, play):
     play.type("a", "-50")
     phone.says("Unconscious")

@@ -149,6 +149,7 @@ class SpentPart(Part):
     movement: Distance = Field(default=0, description="In movement points.")
     actions: list[Word] = []
     spare: list[Word] = Field(default=[], description="Kinds of action that it has one more of.")
+    attacks_left: NonNegativeInteger = Field(default=0, description="That its last action still pays for.")
     granted: Distance = Field(default=0, description="Movement points that a power gave it.")
     trail: list[tuple[Integer, Integer, Distance]] = Field(default=[], description="Of a move that provoked.")
     trail_floors: list[FloorNumber] = Field(default=[], description="Of each square of `trail`.")

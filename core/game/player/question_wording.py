@@ -5,6 +5,7 @@ from typing import NamedTuple
 from masume.core.game.action import Action, ActionWithRoll
 from masume.core.game.attack_actions import TakeOption
 from masume.core.game.open_questions import OpenQuestion
+from masume.core.game.player.amount_wording import amount_wording
 from masume.core.game.player.known_map import KnownMap
 from masume.core.game.player.reaction_wording import area_lines, prompt_line, roll_line, use_lines
 from masume.core.game.question_actions import AnswerCheck, BuyDie, KeepDie, RollAgain, TakeOpportunity
@@ -22,10 +23,10 @@ from masume.core.model.questions import (
     SaveQuestion,
     UseQuestion,
 )
-from masume.core.model.sheet import Damage
 from masume.core.play import areas, checks, saves
 from masume.core.play.engine import engine_of
 from masume.core.play.opportunity import opportunity_weapons
+from masume.core.play.possible_totals import TotalRange, range_of_amount, range_of_damage, range_of_roll
 from masume.core.play.prompts import OFFERED
 from masume.core.play.recharge import RECHARGE
 from masume.core.play.rolls import prepare_roll, read_roll
@@ -47,6 +48,8 @@ class QuestionWording(NamedTuple):
     formula: str = ""
     has_bonus: bool = True
     """What is added to the dice is known."""
+    totals: TotalRange | None = None
+    """The formula can come to these."""
 
 
 def initiative_wording(
@@ -71,9 +74,8 @@ def question_wording(
             title = known.say(stored.title) if is_theirs else ""
             detail = prompt_line(known, stored) if stored.cause == OFFERED else ""
             formula = stored.number or ""
-            return QuestionWording(
-                title or _titled(known, token_id, QuestionWording(_("Roll"))).title, detail, formula
-            )
+            title = title or _titled(known, token_id, QuestionWording(_("Roll"))).title
+            return QuestionWording(title, detail, formula, totals=range_of_amount([formula]))
         case OpportunityQuestion():
             wording = QuestionWording(_("Opportunity attack"), _against(other))
         case UseQuestion():
@@ -91,9 +93,7 @@ def question_wording(
         case AreaQuestion() if not roll:
             wording = _of_reaction(known, *(list(area_lines(known, stored)) or [_against(other)]))
         case AreaQuestion() | DamageQuestion():
-            formula = _amount_formula(known, stored.damage, False) if roll else ""
-            wording = _of_reaction(known, _against(other))
-            wording = wording._replace(title=_("Damage roll"), formula=formula) if roll else wording
+            wording = _of_damage(known, stored, other) if roll else _of_reaction(known, _against(other))
     return _titled(known, token_id, wording)
 
 
@@ -134,12 +134,17 @@ def _of_roll(
     elif dice:
         text = _("{roll}, with advantage") if edge == "advantage" else _("{roll}, with disadvantage")
         formula = text.format(roll=_roll_formula(1, dice[0], roll))
-    return QuestionWording(title, detail, formula, spec.bonus is not None)
+    totals = range_of_roll(referee, roll) if dice else None
+    return QuestionWording(title, detail, formula, spec.bonus is not None, totals)
 
 
-def _amount_formula(known: KnownMap, damage: tuple[Damage, ...], doubled: bool) -> str:
-    formula = damage_text(damage, known.referee.rules)
-    return _("{roll}, with twice the dice").format(roll=formula) if doubled else formula
+def _of_damage(known: KnownMap, stored: AreaQuestion | DamageQuestion, other: str) -> QuestionWording:
+    rules = known.referee.rules
+    doubled = isinstance(stored, DamageQuestion) and stored.critical and rules.critical == "double-dice"
+    formula = damage_text(stored.damage, rules)
+    formula = _("{roll}, with twice the dice").format(roll=formula) if doubled else formula
+    totals = range_of_damage((part.dice for part in stored.damage), doubled)
+    return QuestionWording(_("Damage roll"), _against(other), formula, totals=totals)
 
 
 def _of_use(
@@ -167,7 +172,9 @@ def _of_use(
             detail = _("{what} ({number} of {count})").format(what=detail, number=number, count=len(plans))
         if amount := plan.amounts.get(key):
             title = _("Damage roll") if amount.purpose == "damage" else _("Roll")
-            return QuestionWording(title, detail, _amount_formula(known, amount.parts, amount.doubled))
+            words = amount_wording(known, plan, amount)
+            detail = " · ".join(filter(None, [detail, words.source]))
+            return QuestionWording(title, detail, words.formula, totals=words.totals)
         if wanted := plan.rolls.get(key):
             stat = "" if wanted.attack else stat_rolled(plan, wanted)
             label = ATTACK() if wanted.attack else (SAVE if wanted.purpose == "save" else CHECK)(stat=stat)
@@ -202,7 +209,7 @@ def _of_check(
     title = known.say(CHECK(stat=own.ability)) if own.ability else _("Roll")
     if answer:
         formula = _roll_formula(own.dice + own.bought, engine_of(referee.rules).die_sides, own)
-        return QuestionWording(title, against, formula, own.bonus is not None)
+        return QuestionWording(title, against, formula, own.bonus is not None, range_of_roll(referee, own))
     result = known.say(checks.in_words(read_roll(referee, own))) if own.made else ""
     return QuestionWording(title, "\n".join(filter(None, [against, result])))
 

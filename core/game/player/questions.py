@@ -38,6 +38,7 @@ from masume.core.play.abilities import use_name
 from masume.core.play.between_turns import offers
 from masume.core.play.engine import engine_of
 from masume.core.play.initiative_slots import initiative_spec
+from masume.core.play.possible_totals import TotalRange
 from masume.core.play.prompts import OFFERED
 from masume.core.play.rolls import RollAnswer, dice_of, prepare_roll
 from masume.core.play.targeting import aim_of, is_on_side
@@ -67,6 +68,8 @@ class PlayerQuestion:
     detail: str = ""
     formula: str = ""
     """This says what a total is made of, as in `d20 + 5`."""
+    totals: TotalRange | None = None
+    """The formula can come to these."""
     can_roll: bool = False
     """The board knows enough to roll for the player."""
     options: Mapping[str, str] = field(default_factory=dict)
@@ -204,6 +207,7 @@ def _worded(
         title=wording.title,
         detail=wording.detail,
         formula=wording.formula,
+        totals=wording.totals if roll else None,
         can_roll=bool(roll and dice) and wording.has_bonus,
         true_roll=roll,
     )

@@ -582,3 +582,93 @@ def test_the_height_of_a_bank_in_the_fog_changes_no_cost_on_a_bridge():
         plans, ([(0, 3), (8, 3), (8, 6), (0, 6)], [(0, 3), (4, 3), (4, 0), (8, 0), (8, 6), (0, 6)])
     )
     assert (low[0], high[0]) == (0, 1) and low[1] == high[1] and low[1].label == "Move 15 ft"
+
+
+DUELLING = ability("Duelling", effects=[{"type": "roll", "on": ["damage"], "plus": 2}])
+EXTRA_ATTACK = ability("Extra Attack", action="action", do=[{"use": "weapon", "count": 2}])
+
+
+def answer(phone, **given):
+    (question,) = phone.values("question")
+    return phone.send("answer", question=question.id, **given)
+
+
+def hit_with_sword(phone):
+    phone.send("act", ability=phone.ability("Sword"), targets=(phone.alias("b"),))
+    answer(phone, faces=(15,))
+
+
+@pytest.mark.parametrize(
+    ("given", "line"),
+    [({"faces": (5,)}, "Damage: 9\nd8 (5) + 2 = 7 slashing + 2 (Duelling)"), ({"total": 9}, "Damage: 9")],
+)
+def test_a_flat_bonus_is_in_the_prompt_and_the_roll_is_shown_until_it_is_applied(given, line):
+    table, phone = duel(abilities=[DUELLING])
+    hit_with_sword(phone)
+    (question,) = phone.values("question")
+    assert (question.text, question.totals) == ("Sword on b\n1d8+2 slashing + 2 (Duelling)", (5, 12))
+    answer(phone, **given)
+    assert phone.values("turn")[0].rolled == (line,)
+    table.apply()
+    assert (phone.values("turn")[0].rolled, table.hp("b")) == ((), 21)
+
+
+@pytest.mark.parametrize(
+    ("plus", "prompts", "total"),
+    [
+        ("2d6", ["Sword on b\n1d8+2 slashing", "Sword on b · Smite\n2d6"], 9),
+        ("4", ["Sword on b\n1d8+2 slashing\nMasume then adds: + 4 (Smite)"], 9),
+    ],
+)
+def test_what_a_skill_adds_to_damage_is_named_and_counted_once(plus, prompts, total):
+    trigger = {"at": "hit", "by": "self", "forced": True}
+    table, phone = duel(abilities=[ability("Smite", trigger=trigger, do=[{"alter": "damage", "plus": plus}])])
+    hit_with_sword(phone)
+    asked = phone.values("question")
+    assert [each.text for each in asked] == prompts
+    for question, called in zip(asked, (5, 4), strict=False):
+        phone.send("answer", question=question.id, total=called)
+    assert phone.values("turn")[0].rolled == (f"Damage: {total}\n5 + 4 (Smite)",)
+    assert table.apply().hp("b") == 30 - total
+
+
+@pytest.mark.parametrize(("total", "is_odd"), [(4, True), (5, False), (24, False), (25, True)])
+def test_a_total_that_the_dice_cannot_give_stands_and_the_gm_is_told(total, is_odd):
+    table, phone = duel()
+    phone.send("act", ability=phone.ability("Sword"), targets=(phone.alias("b"),))
+    assert phone.values("question")[0].totals == (5, 24)
+    answer(phone, total=total)
+    assert table.card.rolls[0].total == total
+    notice = f"a gives {total} for a roll that can only come to between 5 and 24"
+    assert phone.intents.take_notices() == ([notice] if is_odd else [])
+
+
+def test_the_action_is_not_spent_until_the_last_of_its_attacks():
+    table, phone = duel(abilities=[EXTRA_ATTACK])
+
+    def after_an_attack():
+        table.use("a", "Sword", "b").roll(die_shows(1))
+        (turn,) = phone.values("turn")
+        return turn.actions[0].label, turn.actions[0].left, turn.may_attack_again
+
+    assert after_an_attack() == ("Attacks left: 1", 1, True)
+    assert after_an_attack() == after_an_attack() == ("Action", 0, False)
+
+
+def test_the_aim_says_which_allies_a_trait_will_spare_and_so_does_the_gms_card():
+    trigger = {"at": "declared", "by": "self", "to": "ally", "when": ["area"], "forced": True}
+    sculpt = ability("Sculpt", trigger=trigger, do=[{"alter": "spare", "plus": "{spell-level}"}])
+    allies = hero("c", (6, 3), hp=9), hero("d", (5, 4), hp=9)
+    table, phone = duel(*allies, abilities=[BURST, sculpt], stats={"slot-1": 1})
+    aim = {"ability": phone.ability("Burst"), "at": (6, 4)}
+    assert phone.send("target", **aim).notes == ("c: Spared by Sculpt", "d: An ally is caught in it")
+    phone.send("act", **aim)
+    outcomes = [(each.token, *map(table.say, each.outcomes)) for each in table.card.parts[0].targets]
+    assert outcomes == [("c", "Spared by Sculpt"), ("d",)]
+
+
+def test_a_player_who_has_nothing_for_the_set_up_is_told_that_it_is_on():
+    haste = ability("Haste", trigger={"at": "round-start"}, target="self", do=[{"heal": "3"}])
+    table = Table(hero(), hero("c", (3, 1), abilities=[haste]), foe(), rules="arianrhod")
+    table.submit(read_action({"do": "start", "order": ["a", "c", "b"]}))
+    assert Phone(table.game).values("order")[0].turn_title == "Set-up"
