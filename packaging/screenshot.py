@@ -10,7 +10,7 @@ import shutil
 import sys
 import tempfile
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -33,6 +33,7 @@ from masume.core.play.order import likely_fighters
 from masume.gui import theme
 from masume.gui.encounters.encounter_panel import EncounterPanel
 from masume.gui.exporting.dialog import ExportDialog
+from masume.gui.file_dialogs import first_sample
 from masume.gui.render.camera import Camera
 from masume.gui.render.export import to_pillow
 from masume.gui.settings import Settings
@@ -47,8 +48,9 @@ _QUALITY = 68
 _WIFI = addresses.LocalAddress("127.0.0.2", "wifi")
 _PLAYERS = {"en": ("Hana", "Tom"), "ja": ("はな", "たくみ")}
 _CAMPAIGN = {"en": "The Salt Road", "ja": "塩の道"}
+_INN_ORDER = ("t1", "t2", "t4", "t5", "t9", "t6", "lookout", "t3", "t7")
+_INITIATIVES = (21, 19, 17, 14, 12, 11, 9, 6, 4, 3, 2, 1)
 _INN_FIGHT: list[dict[str, Any]] = [
-    {"do": "start", "order": ["t1", "t2", "t4", "t5", "t9", "t6", "lookout", "t3", "t7"]},
     {"do": "move", "token": "t1", "to": [9, 7]},
     {"do": "damage", "token": "t7", "amount": 11, "type": "slashing"},
     {"do": "end-turn"},
@@ -70,8 +72,18 @@ def play(tab: Tab, lines: list[dict[str, Any]]) -> None:
             raise ValueError(f"{line}: {answer['reason']}")
 
 
+def start_fight(tab: Tab, order: Sequence[str]) -> None:
+    """Starts a fight in this order. A fight that a script starts has no initiatives, so it is given some."""
+    play(tab, [{"do": "start", "order": [*order]}])
+    fight = tab.document.map.fight
+    assert fight
+    slots = tuple(replace(slot, initiative=_INITIATIVES[place]) for place, slot in enumerate(fight.order))
+    tab.document.do("", lambda map_: replace(map_, fight=replace(fight, order=slots)))
+
+
 def open_inn_fight(window: MainWindow) -> None:
     inn = sample("wayside-inn")
+    start_fight(inn, _INN_ORDER)
     play(inn, _INN_FIGHT)
     inn.camera = Camera((8.5, 6.8), 44)
     window.workspace.add(inn)
@@ -102,6 +114,12 @@ def keep(widget: QWidget, ready: Callable[[], bool], name: str) -> None:
         time.sleep(0.1)
         frames += 1
     write(to_pillow(widget.grab().toImage()), name)
+
+
+def first_start(window: MainWindow) -> None:
+    window.files.open(first_sample())
+    window.tour.begin()
+    keep(window, lambda: window.canvas.settled, "first-start")
 
 
 def fight(window: MainWindow) -> None:
@@ -143,7 +161,7 @@ def export(window: MainWindow) -> None:
 def board(window: MainWindow) -> None:
     dark = sample("glowcap-hollow")
     window.workspace.add(dark)
-    play(dark, [{"do": "start", "order": [*likely_fighters(dark.document.map)]}])
+    start_fight(dark, likely_fighters(dark.document.map))
     window.board.show(dark)
     assert window.board.window
     window.board.window.resize(1280, 720)
@@ -217,7 +235,7 @@ def phone(window: MainWindow) -> None:
         browser.close()
 
 
-SCENES = (fight, drawing, encounter, export, board, home, phone)
+SCENES = (first_start, fight, drawing, encounter, export, board, home, phone)
 
 
 def in_new_window(scene: Callable[[MainWindow], None]) -> None:

@@ -88,6 +88,14 @@ def read_name(folder: Path) -> str:
         return " ".join(validate(_CampaignFile, content).name.split()) or folder.name
 
 
+def campaign_name(path: Path) -> str:
+    """Returns the name of the campaign whose folder this is. It is empty if none can be read there."""
+    try:
+        return read_name(path)
+    except Refusal:
+        return ""
+
+
 def free_path(folder: Path, name: str, suffix: str, taken: Collection[Path] = ()) -> Path:
     """Returns a path for a new file of this name, numbered if there is one already."""
     tails = itertools.chain([""], (f" {number}" for number in itertools.count(2)))

@@ -31,6 +31,8 @@ class ImportChoices(NamedTuple):
     """This is the TOML of the custom rule set that `rules` names, as in `Map`."""
     keeps_rules: bool = False
     """This tells whether `rules` holds even for creatures that are made for another rule set."""
+    margin: bool = False
+    """This adds a cell of rock round a dungeon whose walls would lie on the map's edge, half cut off."""
 
     @property
     def squares_a_cell(self) -> int:

@@ -80,10 +80,12 @@ class PrepareFight(Action):
     """Gathers the fighters and rolls their initiative. `end-turn` then begins the first round.
 
     A selection of two sides fights alone. Otherwise the party does, with the enemies that are seen or near.
+    `ask_party` leaves the party's initiatives blank.
     """
 
     do: Literal["prepare-fight"] = "prepare-fight"
     selected: Selection = ()
+    ask_party: bool = False
 
     def label(self, map_: Map) -> str:
         return _("Start fight")
@@ -95,12 +97,10 @@ class PrepareFight(Action):
     def run(self, context: ActionContext) -> None:
         _check_no_fight(context.map)
         if self._chooses_the_fighters(context.map):
-            joining.join(context, self.selected)
+            joining.join(context, self.selected, self.ask_party)
             return
-        likely = order.likely_fighters(context.map)
-        joining.join(
-            context, order.in_the_fray(context.map, likely, PartyVision(context.referee).shown_ids())
-        )
+        likely, seen = order.likely_fighters(context.map), PartyVision(context.referee).shown_ids()
+        joining.join(context, order.in_the_fray(context.map, likely, seen), self.ask_party)
 
     def left_out(self, map_: Map) -> list[str]:
         """Returns the enemies that were too far off to join, given the map after this action."""

@@ -288,6 +288,8 @@ def _surface(shape: Shape, area: Rect, own: Mapping[str, OwnGround]) -> int | Gr
         return Surface.WATER_1 + depths
     if shape.kind == "bridge" and shape.look == "rope":
         return Surface.UNEVEN
+    if shape.kind == "counter":
+        return Surface.ROUGH
     if shape.material:
         return usual_surface(shape.material, own)
     return Surface.PAVED if shape.kind in _CLEARING else None

@@ -100,8 +100,10 @@ def _growing(
 
 
 _LOW = PropRule(Obstacle.SMALL_HARD)
-_LOW_MIDDLE = PropRule(Obstacle.SMALL_HARD, share=0.6)
-_BAR = PropRule(Obstacle.SMALL_HARD, share=0.85)
+_CLIMBED = PropRule(Obstacle.SMALL_HARD, difficult=True)
+"""Low furniture that fills its squares has to be climbed over. A barrel or a crate leaves room to pass."""
+_CLIMBED_MIDDLE = PropRule(Obstacle.SMALL_HARD, difficult=True, share=0.6)
+_BAR = PropRule(Obstacle.SMALL_HARD, difficult=True, share=0.85)
 _HIGH = PropRule(Obstacle.LARGE_HARD)
 _HIGH_MIDDLE = PropRule(Obstacle.LARGE_HARD, share=0.7)
 _BLOCKS = PropRule(Obstacle.IMPASSABLE)
@@ -122,18 +124,28 @@ _STONE_LANTERN = PropRule(Obstacle.SMALL_HARD, light=PropLight(1, 3))
 
 _GROUPED: dict[str, tuple[PropKind, ...]] = {
     "inn": (
-        _stretching("table", N_("Table"), N_("wooden board"), (2, 1), 0.34, _LOW),
-        _stretching("laid-table", N_("Laid table"), N_("feast dinner meal"), (2.6, 0.9), 0.34, _LOW),
+        _stretching("table", N_("Table"), N_("wooden board"), (2, 1), 0.34, _CLIMBED),
+        _stretching("laid-table", N_("Laid table"), N_("feast dinner meal"), (2.6, 0.9), 0.34, _CLIMBED),
         _stretching(
-            "table-with-benches", N_("Table with benches"), N_("tavern feast set"), (2.6, 1.65), 0.34, _LOW
+            "table-with-benches",
+            N_("Table with benches"),
+            N_("tavern feast set"),
+            (2.6, 1.65),
+            0.34,
+            _CLIMBED,
         ),
-        _round("round-table", N_("Round table"), N_("tavern drinks"), 1.1, 0.34, _LOW),
+        _round("round-table", N_("Round table"), N_("tavern drinks"), 1.1, 0.34, _CLIMBED),
         _round(
-            "table-with-stools", N_("Table with stools"), N_("tavern round cards set"), 2.1, 0.34, _LOW_MIDDLE
+            "table-with-stools",
+            N_("Table with stools"),
+            N_("tavern round cards set"),
+            2.1,
+            0.34,
+            _CLIMBED_MIDDLE,
         ),
         _round("side-table", N_("Side table"), N_("small round"), 0.62, 0.34),
-        _stretching("kitchen-table", N_("Kitchen table"), N_("cooking food"), (1.9, 0.85), 0.34, _LOW),
-        _stretching("counter", N_("Counter"), N_("tavern shop bar"), (3, 0.6), 0.42, _LOW),
+        _stretching("kitchen-table", N_("Kitchen table"), N_("cooking food"), (1.9, 0.85), 0.34, _CLIMBED),
+        _stretching("counter", N_("Counter"), N_("tavern shop bar"), (3, 0.6), 0.42, _CLIMBED),
         _stretching("bar", N_("Curved bar with stools"), N_("tavern counter set"), (1.9, 4.4), 0.42, _BAR),
         _round("stool", N_("Stool"), N_("seat chair"), 0.42, 0.22),
         _boxed("fallen-stool", N_("Fallen stool"), N_("seat brawl"), (0.45, 0.4), 0.2),
@@ -145,7 +157,7 @@ _GROUPED: dict[str, tuple[PropKind, ...]] = {
             "crockery-shelf", N_("Shelf of crockery"), N_("dresser jugs plates"), (1.9, 0.4), 0.5, _LOW
         ),
         _boxed("keg", N_("Keg"), N_("barrel cask ale beer"), (0.72, 0.95), 0.5, _LOW),
-        _stretching("keg-row", N_("Row of kegs"), N_("barrels casks ale set"), (2.25, 0.95), 0.5, _LOW),
+        _stretching("keg-row", N_("Row of kegs"), N_("barrels casks ale set"), (2.25, 0.95), 0.5, _CLIMBED),
         _boxed("hearth", N_("Hearth"), N_("fireplace fire"), (2.2, 1.5), 0.1, _HEARTH),
         _boxed("cooking-hearth", N_("Cooking hearth"), N_("fireplace fire pot stew"), (1.9, 1.5), 0.1, _LAMP),
         _boxed("oven", N_("Bread oven"), N_("bakery kiln stove"), (1.4, 1.5), 0.8, _BLOCKS),
@@ -163,12 +175,12 @@ _GROUPED: dict[str, tuple[PropKind, ...]] = {
         _stretching("chest", N_("Chest"), N_("treasure trunk box"), (1, 1), 0.3),
         _stretching("wardrobe", N_("Wardrobe"), N_("cupboard cabinet closet"), (1.3, 0.55), 0.8, _HIGH),
         _stretching("shelf", N_("Shelf"), N_("bookcase books library"), (2, 0.5), 0.7, _HIGH),
-        _stretching("desk", N_("Desk"), N_("study writing table"), (1.5, 0.75), 0.34, _LOW),
+        _stretching("desk", N_("Desk"), N_("study writing table"), (1.5, 0.75), 0.34, _CLIMBED),
         _stretching("rug", N_("Rug"), N_("carpet mat"), (2, 1.4), 0, layer="flat"),
         _stretching("runner", N_("Long rug"), N_("carpet runner aisle"), (2.9, 1.3), 0, layer="flat"),
         _round("round-rug", N_("Round rug"), N_("carpet braided mat"), 1.6, 0, layer="flat"),
         _boxed("bearskin", N_("Bearskin"), N_("rug pelt fur hide"), (1.4, 1.8), 0, layer="flat"),
-        _boxed("bathtub", N_("Bathtub"), N_("wash tub water"), (0.85, 1.4), 0.3, _LOW),
+        _boxed("bathtub", N_("Bathtub"), N_("wash tub water"), (0.85, 1.4), 0.3, _CLIMBED),
         _round("potted-plant", N_("Potted plant"), N_("flower pot"), 0.6, 0.35),
         _round("candle", N_("Candle"), N_("light flame"), 0.25, 0.1, _CANDLE),
         _round("lantern", N_("Lantern"), N_("lamp light"), 0.3, 0.1, _LAMP),
@@ -180,24 +192,29 @@ _GROUPED: dict[str, tuple[PropKind, ...]] = {
         _round("barrel", N_("Barrel"), N_("cask tun"), 0.6, 0.42, _LOW),
         _round("water-barrel", N_("Water barrel"), N_("rain butt bucket"), 0.6, 0.42, _LOW),
         _round("fruit-barrel", N_("Barrel of apples"), N_("fruit food"), 0.6, 0.42, _LOW),
-        _boxed("barrels", N_("Barrels"), N_("casks group set"), (1.45, 1.35), 0.42, _LOW),
+        _boxed("barrels", N_("Barrels"), N_("casks group set"), (1.45, 1.35), 0.42, _CLIMBED),
         _boxed("crate", N_("Crate"), N_("box cargo"), (0.72, 0.72), 0.42, _LOW),
         _boxed("produce-crate", N_("Crate of produce"), N_("box fruit vegetables"), (0.6, 0.6), 0.38, _LOW),
         _boxed("fish-crate", N_("Crate of fish"), N_("box catch harbour"), (0.68, 0.68), 0.38, _LOW),
         _boxed("sack", N_("Sack"), N_("bag grain flour"), (0.65, 0.42), 0.22),
         _boxed("sacks", N_("Sacks"), N_("bags grain flour set"), (1, 0.9), 0.3, _SOFT),
         _boxed("cargo", N_("Pile of cargo"), N_("crates barrels sacks set"), (3.2, 2.1), 0.6, _HIGH),
-        _boxed("supplies", N_("Supplies"), N_("crate barrel provisions set"), (1.4, 1.15), 0.42, _LOW),
+        _boxed("supplies", N_("Supplies"), N_("crate barrel provisions set"), (1.4, 1.15), 0.42, _CLIMBED),
         _boxed("jars", N_("Jars"), N_("pots urns amphorae"), (0.85, 0.8), 0.35, _LOW),
         _round("basket", N_("Basket"), N_("wicker bread fruit"), 0.48, 0.2),
         _boxed("anvil", N_("Anvil"), N_("smith hammer"), (0.8, 0.6), 0.4, _LOW),
         _boxed("forge", N_("Forge"), N_("smith furnace fire"), (1.9, 1.2), 0.1, _FORGE),
-        _stretching("workbench", N_("Workbench"), N_("tools carpenter table"), (1.9, 0.75), 0.36, _LOW),
+        _stretching("workbench", N_("Workbench"), N_("tools carpenter table"), (1.9, 0.75), 0.36, _CLIMBED),
         _stretching(
-            "alchemy-table", N_("Alchemist's table"), N_("potions wizard laboratory"), (1.9, 0.8), 0.34, _LOW
+            "alchemy-table",
+            N_("Alchemist's table"),
+            N_("potions wizard laboratory"),
+            (1.9, 0.8),
+            0.34,
+            _CLIMBED,
         ),
         _stretching("weapon-rack", N_("Weapon rack"), N_("armoury swords spears"), (1.5, 0.75), 0.4, _LOW),
-        _stretching("market-stall", N_("Market stall"), N_("shop awning booth"), (2, 1.7), 0.9, _LOW),
+        _stretching("market-stall", N_("Market stall"), N_("shop awning booth"), (2, 1.7), 0.9, _CLIMBED),
     ),
     "dungeon": (
         _stretching("stairs-up", N_("Stairs up"), N_("steps staircase"), (2, 2), 0, layer="flat"),
@@ -211,7 +228,7 @@ _GROUPED: dict[str, tuple[PropKind, ...]] = {
         ),
         _round("pillar", N_("Pillar"), N_("stone column"), 0.9, 1.1, _BLOCKS),
         _round("broken-pillar", N_("Broken pillar"), N_("column ruin"), 0.6, 0.4, _LOW),
-        _boxed("fallen-column", N_("Fallen column"), N_("pillar ruin"), (1.3, 0.7), 0.25, _LOW),
+        _boxed("fallen-column", N_("Fallen column"), N_("pillar ruin"), (1.3, 0.7), 0.25, _CLIMBED),
         _stretching(
             "rubble", N_("Rubble"), N_("debris ruin stones"), (1.3, 1.1), 0.1, _DIFFICULT, layer="flat"
         ),
@@ -228,14 +245,14 @@ _GROUPED: dict[str, tuple[PropKind, ...]] = {
         _round("bloodstain", N_("Bloodstain"), N_("blood gore"), 0.9, 0, layer="flat"),
     ),
     "temple": (
-        _stretching("altar", N_("Altar"), N_("shrine church"), (2, 1), 0.4, _LOW),
+        _stretching("altar", N_("Altar"), N_("shrine church"), (2, 1), 0.4, _CLIMBED),
         _round("statue", N_("Statue"), N_("knight idol"), 1, 0.9, _BLOCKS),
-        _stretching("pew", N_("Pew"), N_("church bench seat"), (2.6, 0.5), 0.3, _LOW),
+        _stretching("pew", N_("Pew"), N_("church bench seat"), (2.6, 0.5), 0.3, _CLIMBED),
         _boxed("lectern", N_("Lectern"), N_("book stand pulpit"), (0.6, 0.55), 0.5),
         _round("candelabra", N_("Candelabra"), N_("candles light"), 0.6, 0.1, _LAMP),
-        _round("fountain", N_("Fountain"), N_("water pool font"), 2.2, 0.3, _LOW),
-        _boxed("sarcophagus", N_("Sarcophagus"), N_("tomb stone coffin"), (0.95, 1.9), 0.42, _LOW),
-        _boxed("coffin", N_("Coffin"), N_("casket vampire"), (0.7, 1.6), 0.28, _LOW),
+        _round("fountain", N_("Fountain"), N_("water pool font"), 2.2, 0.3, _CLIMBED),
+        _boxed("sarcophagus", N_("Sarcophagus"), N_("tomb stone coffin"), (0.95, 1.9), 0.42, _CLIMBED),
+        _boxed("coffin", N_("Coffin"), N_("casket vampire"), (0.7, 1.6), 0.28, _CLIMBED),
         _boxed("grave", N_("Grave"), N_("headstone cemetery"), (0.8, 1.6), 0.15),
         _round("bones", N_("Bones"), N_("skull remains"), 1, 0, layer="flat"),
         _boxed("skeleton", N_("Skeleton"), N_("bones corpse remains"), (0.8, 1.4), 0, layer="flat"),
@@ -249,11 +266,11 @@ _GROUPED: dict[str, tuple[PropKind, ...]] = {
         _stretching("log", N_("Log seat"), N_("timber trunk"), (1.15, 0.26), 0.22),
         _stretching("woodpile", N_("Woodpile"), N_("firewood logs"), (1.2, 0.65), 0.27, _LOW),
         _boxed("chopping-block", N_("Chopping block"), N_("axe stump firewood"), (1.2, 0.9), 0.25),
-        _boxed("sledge", N_("Sledge"), N_("sled snow"), (2, 0.7), 0.3, _LOW_MIDDLE),
+        _boxed("sledge", N_("Sledge"), N_("sled snow"), (2, 0.7), 0.3, _CLIMBED_MIDDLE),
     ),
     "farm": (
-        _round("well", N_("Well"), N_("water bucket"), 1.4, 0.35, _LOW_MIDDLE),
-        _boxed("cart", N_("Cart"), N_("wagon wheels"), (3, 1.6), 0.5, _LOW_MIDDLE),
+        _round("well", N_("Well"), N_("water bucket"), 1.4, 0.35, _CLIMBED_MIDDLE),
+        _boxed("cart", N_("Cart"), N_("wagon wheels"), (3, 1.6), 0.5, _CLIMBED_MIDDLE),
         _boxed("wagon", N_("Covered wagon"), N_("caravan cart"), (3.8, 1.7), 0.9, _HIGH_MIDDLE),
         _boxed("wheelbarrow", N_("Wheelbarrow"), N_("barrow garden"), (1.3, 0.55), 0.25),
         _stretching("trough", N_("Trough"), N_("water stable manger"), (1.2, 0.42), 0.25, _LOW),
@@ -287,7 +304,7 @@ _GROUPED: dict[str, tuple[PropKind, ...]] = {
         ),
         _boxed("bowsprit", N_("Bowsprit"), N_("prow jib spar"), (3.4, 2.6), 0.1, layer="overhead"),
         _boxed("ship-wheel", N_("Ship's wheel"), N_("helm steering"), (0.6, 1.25), 0.4),
-        _round("capstan", N_("Capstan"), N_("winch windlass"), 1.45, 0.4, _LOW_MIDDLE),
+        _round("capstan", N_("Capstan"), N_("winch windlass"), 1.45, 0.4, _CLIMBED_MIDDLE),
         _boxed("cannon", N_("Cannon"), N_("gun artillery"), (0.85, 1.15), 0.32, _LOW),
         _boxed("cannonballs", N_("Cannonballs"), N_("round shot"), (0.42, 0.32), 0.1),
         _stretching("hatch", N_("Hatch grating"), N_("deck hold"), (1.6, 1.6), 0, layer="flat"),
@@ -295,7 +312,7 @@ _GROUPED: dict[str, tuple[PropKind, ...]] = {
             "open-hatch", N_("Open hatch"), N_("deck hold cargo"), (1.5, 1.6), 0, _DIFFICULT, layer="flat"
         ),
         _stretching("wooden-steps", N_("Wooden steps"), N_("deck stairs"), (0.76, 0.85), 0, layer="flat"),
-        _stretching("chart-table", N_("Chart table"), N_("map captain"), (1.15, 0.72), 0.34, _LOW),
+        _stretching("chart-table", N_("Chart table"), N_("map captain"), (1.15, 0.72), 0.34, _CLIMBED),
         _boxed("rowing-boat", N_("Rowing boat"), N_("rowboat dinghy oars"), (2.7, 1.2), 0.3),
         _boxed("anchor", N_("Anchor"), N_("iron mooring"), (1.45, 1.05), 0.12),
         _round("rope-coil", N_("Coil of rope"), N_("line hawser"), 0.6, 0.14),
@@ -324,7 +341,7 @@ _GROUPED: dict[str, tuple[PropKind, ...]] = {
         _stretching("ivy", N_("Ivy"), N_("vine creeper wall"), (1.5, 0.6), 0.1),
         _stretching("fallen-leaves", N_("Fallen leaves"), N_("autumn litter"), (3, 2.4), 0, layer="flat"),
         _round("stump", N_("Tree stump"), N_("roots felled"), 0.9, 0.25, _LOW),
-        _stretching("fallen-tree", N_("Fallen tree"), N_("log trunk moss"), (3, 0.8), 0.35, _LOW),
+        _stretching("fallen-tree", N_("Fallen tree"), N_("log trunk moss"), (3, 0.8), 0.35, _CLIMBED),
         _round("mushrooms", N_("Mushrooms"), N_("fungi toadstools"), 0.7, 0.15),
         _growing("giant-mushroom", N_("Giant mushroom"), N_("fungus cave"), 1.6, 0.9, _BUSHY),
     ),

@@ -2,8 +2,10 @@
 
 from collections.abc import Iterator
 
+from masume.core.model.features import Feature
 from masume.core.model.fight import Area
 from masume.core.model.grid import Rect, Square
+from masume.core.model.laid_rules import rule_source
 from masume.core.model.layers import Obstacle, Surface
 from masume.core.model.message import Message, Phrase
 from masume.core.model.walls import Wall
@@ -71,14 +73,22 @@ def _terrain_reason(
             return DIFFICULT_OBSTACLE(obstacle=family)
         if forced and surface is Surface.VOID:
             continue
+        if difficulty == TerrainDifficulty.SWIM:
+            return SWIMMING(surface=surface.slug)
         if difficulty != TerrainDifficulty.BARRED:
-            return (SWIMMING if difficulty == TerrainDifficulty.SWIM else DIFFICULT_SURFACE)(
-                surface=surface.slug
-            )
+            return _difficult_surface(travel, square, surface)
         if travel.mover.mode == "swim":
             return DRY(at=square)
         return VOID(at=square) if surface is Surface.VOID else BARRED_SURFACE(surface=surface.slug, at=square)
     return None
+
+
+def _difficult_surface(travel: Travel, square: Square, surface: Surface) -> Message:
+    """Names the difficult ground, or else the prop that makes it so, such as a table."""
+    source = rule_source(travel.map_index.map, square, "surface") if surface is Surface.ROUGH else None
+    if isinstance(source, Feature) and source.prop:
+        return DIFFICULT_SURFACE(surface=surface.slug, prop=source.prop)
+    return DIFFICULT_SURFACE(surface=surface.slug)
 
 
 def _walls_crossed(travel: Travel, at: Square, direction: int) -> Iterator[tuple[Square, Wall]]:

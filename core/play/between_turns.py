@@ -4,7 +4,8 @@ from typing import NamedTuple
 
 from masume.core.model.abilities import Ability
 from masume.core.model.fight import PHASE_MOMENTS, Phase
-from masume.core.model.map import in_order
+from masume.core.model.map import Map, in_order
+from masume.core.model.questions import UseQuestion
 from masume.core.model.tokens import Token
 from masume.core.play.ability_triggers import triggered
 from masume.core.play.counters import LEGENDARY, held_of, is_before_own_turn, shortfall
@@ -46,6 +47,14 @@ def phase_offers(referee: Referee, phase: Phase) -> list[TurnOffer]:
             if abilities:
                 found.append(TurnOffer(token, abilities))
     return found
+
+
+def open_set_up_skill(map_: Map) -> Ability | None:
+    """Returns a skill of the set-up that has not been applied yet, and so could still change the order."""
+    if not (map_.fight and map_.fight.phase == "set-up"):
+        return None
+    used = (each.ability for each in in_order(map_.questions) if isinstance(each, UseQuestion))
+    return next((each for each in used if each.trigger and each.trigger.at == PHASE_MOMENTS["set-up"]), None)
 
 
 def _legendary_offers(referee: Referee) -> list[TurnOffer]:

@@ -19,6 +19,7 @@ from masume.core.rules.ruleset import RuleSet
 
 MANOEUVRE = Phrase("turn.manoeuvre", "{who:token}: {manoeuvre:term}")
 TAKES = Phrase("turn.takes", "Takes: {manoeuvre:term} ({action:term})")
+TAKES_BY_MODE = Phrase("turn.takes-by-mode", "Takes: {mode:mode} ({action:term})")
 ANYWAY = Phrase("turn.anyway", "By the GM's word, despite: {reason:message}")
 
 UNDRAGGED = "undragged"
@@ -177,6 +178,13 @@ def pay(
     return [ANYWAY(reason=against)] if against else []
 
 
+def move_taken(token: Token, manoeuvre: str, kind: str) -> Message:
+    """Says which move a route takes, and with which action. A flyer's or a swimmer's is not called a walk."""
+    if manoeuvre == "walk" and token.mode != "walk":
+        return TAKES_BY_MODE(mode=token.mode, action=kind)
+    return TAKES(manoeuvre=manoeuvre, action=kind)
+
+
 def pay_for_moving(
     context: ActionContext, token_id: str, cost: float, route: Route | None = None
 ) -> list[Message]:
@@ -193,7 +201,7 @@ def pay_for_moving(
             carried=budget(context.referee, context.token(token_id), route).paid,
         )
         if context.referee.rules.moves_take_actions:
-            notes.append(TAKES(manoeuvre=manoeuvre, action=kind))
+            notes.append(move_taken(token, manoeuvre, kind))
         else:
             context.log(MANOEUVRE(who=token, manoeuvre=manoeuvre))
     return notes

@@ -27,8 +27,11 @@ INITIATIVE = Phrase("fight.initiative", "Initiative: {who:token}")
 REVEALED = Phrase("fight.revealed", "{who:token} appears")
 
 
-def join(context: ActionContext, token_ids: Sequence[str]) -> None:
-    """Starts a fight if there is none. Initiative is rolled only where the bonus is known."""
+def join(context: ActionContext, token_ids: Sequence[str], ask_party: bool = False) -> None:
+    """Starts a fight if there is none. Initiative is rolled only where the bonus is known.
+
+    With `ask_party` the party's is left blank, for its players to roll.
+    """
     living = [token_id for token_id in token_ids if not context.token(token_id).health.dead]
     if not living:
         raise Refusal(_("Select the tokens that fight."))
@@ -52,6 +55,8 @@ def join(context: ActionContext, token_ids: Sequence[str]) -> None:
         set_order(context, (*order, slot))
         if fixed_initiative(context.referee, token) is not None:
             sort_by_fixed_initiative(context)
+        elif ask_party and token.side == "party":
+            continue
         elif initiative_spec(context.referee, token).bonus is not None and context.rolls_for(token_id):
             give_initiative(context, slot.id, BOARD_ROLLS)
 

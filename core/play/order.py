@@ -3,7 +3,7 @@
 from collections.abc import Container, Sequence
 from dataclasses import replace
 
-from masume.core.model.fight import Fight
+from masume.core.model.fight import Fight, InitiativeSlot
 from masume.core.model.map import Map, in_order
 from masume.core.model.message import Phrase
 from masume.core.model.sheet import Spent
@@ -103,22 +103,21 @@ def leave(context: ActionContext, token_ids: Sequence[str]) -> None:
     set_order(context, (slot for slot in kept if slot.tokens or slot.id == fight.active))
 
 
-def initiatives_to_ask(referee: Referee) -> list[str]:
-    """Returns the ids of the slots whose initiative the GM is asked to type.
+def initiatives_to_ask(referee: Referee, own_dice: Container[str]) -> list[str]:
+    """Returns the ids of the slots whose initiative the GM is asked to type, from the top of the order down.
 
-    They are the blank ones and, before the first round, the party's, since players roll their own. They come
-    in the order of the tokens, which is the same round the table in every fight.
+    They are the blank ones, except those of the `own_dice` tokens, whose players are asked on their phones.
     """
-    map_ = referee.map
-    if not map_.fight:
+    fight = referee.map.fight
+    if not fight:
         return []
-    before_first_round = not map_.fight.round
-    slots = {tokens[0].id: slot for slot in map_.fight.order if (tokens := members(map_, slot))}
 
-    def is_asked(token: Token) -> bool:
-        fixed = fixed_initiative(referee, token)
+    def is_asked(slot: InitiativeSlot, tokens: list[Token]) -> bool:
+        fixed = fixed_initiative(referee, tokens[0])
         if fixed is not None:
-            return before_first_round and not fixed
-        return slots[token.id].initiative is None or (before_first_round and token.side == "party")
+            return not fight.round and not fixed
+        return slot.initiative is None and not any(token.id in own_dice for token in tokens)
 
-    return [slots[token.id].id for token in in_order(map_.tokens) if token.id in slots and is_asked(token)]
+    return [
+        slot.id for slot in fight.order if (tokens := members(referee.map, slot)) and is_asked(slot, tokens)
+    ]

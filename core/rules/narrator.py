@@ -46,7 +46,8 @@ class Narrator:
         if not (text := self.say(entry.message)):
             return ""
         text += "" if entry.total is None else f" [{entry.total}]"
-        if details := [words for detail in entry.details if (words := self.say(detail).strip())]:
+        said = (self.say(detail).strip() for detail in entry.details)
+        if details := [words for words in said if words and words != str(entry.total)]:
             text += f" ({'; '.join(details)})"
         return _("{line} (reversed)").format(line=text) if entry.reversed else text
 
@@ -70,7 +71,7 @@ class Narrator:
         japanese = message.args.get(f"{name}_ja")
         if language() == "ja" and japanese and isinstance(japanese, str):
             return [TextRun(japanese)]
-        if kind == "obstacle" and "prop" in message.args:
+        if kind in ("obstacle", "surface") and "prop" in message.args:
             return self._field(message.args["prop"], "prop")
         return self._field(message.args[name], kind)
 

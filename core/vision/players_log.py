@@ -20,6 +20,7 @@ _WORKING, _TOTAL = "roll.working", "roll.total"
 _DICE = (_WORKING, _TOTAL, "roll.no-bonus")
 _VERSUS, _CRITICAL_OR_FUMBLE = "check.versus", ("check.great", "check.dire")
 _HURT, _CRITICAL = "health.hurt", "attack.critical"
+_USES = "use.uses"
 _GAINS = ("health.healed", "health.temporary")
 _EVENTS = (
     "fight.starts",
@@ -110,7 +111,10 @@ def _without_floors(entry: LogEntry) -> LogEntry:
 
 def _as_event(entry: LogEntry, map_: Map) -> LogEntry | None:
     message = entry.message
-    if message.audience == "all" and message.code in _EVENTS and not names_secret_condition(message, map_):
+    # The name of what an enemy uses is for the GM to give away.
+    is_our_use = message.code == _USES and _is_of_the_party(message.args.get("who"), map_.tokens)
+    is_told = message.code in _EVENTS or is_our_use
+    if message.audience == "all" and is_told and not names_secret_condition(message, map_):
         return LogEntry("", message, reversed=entry.reversed)
     return None
 

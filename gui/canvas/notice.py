@@ -1,11 +1,12 @@
 """This module has the notice that floats over the map."""
 
-from PySide6.QtCore import QEvent, QObject, Qt, QTimer
+from PySide6.QtCore import QEvent, QObject, QPoint, QRect, Qt, QTimer
 from PySide6.QtWidgets import QFrame, QWidget
 
 from masume.gui.widgets import label, row
 
-_WIDEST = 620
+_WIDEST, _NARROWEST = 620, 280
+_CARD_CHANGES = (QEvent.Type.Resize, QEvent.Type.Move, QEvent.Type.Show)
 
 
 class Notice(QFrame):
@@ -19,8 +20,16 @@ class Notice(QFrame):
         self.setLayout(row(self.text, margin=10))
         self._timer = QTimer(self, singleShot=True)
         self._timer.timeout.connect(self.hide)
+        self._cards: list[QWidget] = []
         self.hide()
         parent.installEventFilter(self)
+
+    def keep_clear_of(self, card: QWidget) -> None:
+        """Has the notice stand beside or above a card at the foot of the map, whenever that is shown."""
+        cards = self._cards
+        cards.append(card)
+        card.destroyed.connect(lambda: cards.remove(card))
+        card.installEventFilter(self)
 
     def tell(self, text: str) -> None:
         self.text.setText(text)
@@ -30,9 +39,19 @@ class Notice(QFrame):
         self._timer.start(min(20_000, 2500 + 55 * len(text)))
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
-        if event.type() == QEvent.Type.Resize:
+        if event.type() in _CARD_CHANGES and not self.isHidden():
             self._place()
         return False
+
+    def _room(self, parent: QWidget) -> QRect:
+        room = parent.rect()
+        for card in (card for card in self._cards if card.isVisible()):
+            taken = QRect(card.mapTo(parent, QPoint()), card.size())
+            if room.right() - taken.right() >= _NARROWEST:
+                room.setLeft(max(room.left(), taken.right()))
+            else:
+                room.setBottom(min(room.bottom(), taken.top()))
+        return room
 
     def _place(self) -> None:
         if not (parent := self.parentWidget()):
@@ -40,6 +59,7 @@ class Notice(QFrame):
         longest = max(
             map(self.text.fontMetrics().horizontalAdvance, self.text.text().splitlines()), default=0
         )
-        width = min(longest + 28, _WIDEST, parent.width() - 20)
+        room = self._room(parent)
+        width = min(longest + 28, _WIDEST, room.width() - 20)
         self.resize(width, self.heightForWidth(width))
-        self.move((parent.width() - width) // 2, parent.height() - self.height() - 14)
+        self.move(room.center().x() - width // 2, room.bottom() - self.height() - 13)

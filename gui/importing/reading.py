@@ -37,14 +37,18 @@ def read_map(workspace: Workspace, path: Path) -> "LoadedMap | ImportedCreatures
 
 def usual_choices(workspace: Workspace) -> ImportChoices:
     """An import is for the rule set that the command line named, or else that of the map in front."""
-    return workspace.import_choices or ImportChoices(
-        rules=workspace.map.rules, house_rules=workspace.map.house_rules
-    )
+    usual = ImportChoices(rules=workspace.map.rules, house_rules=workspace.map.house_rules)
+    return _in_window(workspace.import_choices or usual)
+
+
+def _in_window(choices: ImportChoices) -> ImportChoices:
+    """The window gives a dungeon a margin. The command line keeps the file's own size, for scripts."""
+    return choices._replace(margin=True)
 
 
 def read_quietly(workspace: Workspace, path: Path, choices: ImportChoices) -> LoadedMap:
     """Reads a file with nothing asked or told. It raises `Refusal`."""
-    return with_preset(workspace, open_map(path, choices))
+    return with_preset(workspace, open_map(path, _in_window(choices)))
 
 
 def with_preset(workspace: Workspace, loaded: LoadedMap) -> LoadedMap:
@@ -52,7 +56,7 @@ def with_preset(workspace: Workspace, loaded: LoadedMap) -> LoadedMap:
 
 
 def _read(workspace: Workspace, path: Path, choices: ImportChoices) -> LoadedMap | None:
-    loaded = read_with_progress(workspace, path, partial(open_map, path, choices))
+    loaded = read_with_progress(workspace, path, partial(open_map, path, _in_window(choices)))
     return loaded and with_preset(workspace, loaded)
 
 

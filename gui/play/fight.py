@@ -25,10 +25,12 @@ from masume.core.game.turn_actions import (
 from masume.core.i18n import N_, _
 from masume.core.model.tokens import Side
 from masume.core.play.action_option import ActionOption, ForTable
+from masume.core.play.between_turns import open_set_up_skill
 from masume.core.play.engine import engine_of
 from masume.core.play.options import options_in
 from masume.core.play.order import hidden_groups
 from masume.core.play.turns import may_delay
+from masume.core.rules.ability_text import ability_name
 from masume.gui.encounters.rewards_banner import open_rewards
 from masume.gui.menu_actions import MenuAction
 from masume.gui.play.controller import PlayController
@@ -50,13 +52,17 @@ def next_label(controller: PlayController) -> str:
 
 def next_step(controller: PlayController) -> None:
     controller.canvas.setFocus()
+    if skill := open_set_up_skill(controller.map):
+        text = _("{skill} is not settled yet. Finish its card, or dismiss it.")
+        controller.workspace.notify(text.format(skill=ability_name(skill, controller.rules)))
+        return
     if controller.map.fight:
         if is_preparing(controller.map) and slots_without_initiative(controller.map):
             controller.submit(RollMissingInitiatives())
         if not controller.pass_within_group():
             controller.submit(EndTurn())
         return
-    prepare = PrepareFight(selected=controller.workspace.tab.selection)
+    prepare = PrepareFight(selected=controller.workspace.tab.selection, ask_party=True)
     if not controller.submit(prepare):
         return
     # The order needs the panel now, and Begin selects whoever is first.

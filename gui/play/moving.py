@@ -22,7 +22,7 @@ from masume.core.model.grid import Rect, Square
 from masume.core.model.tokens import Token
 from masume.core.placement.openings import floor_beneath, stairs_under
 from masume.core.placement.positions import Position, Waypoint
-from masume.core.play.budget import TAKES, budget, is_spending
+from masume.core.play.budget import budget, is_spending, move_taken
 from masume.core.play.engine import engine_of
 from masume.core.play.moves import itemise
 from masume.core.play.opportunity import provoked
@@ -117,7 +117,7 @@ def route_lines(controller: PlayController) -> list[tuple[str, str]]:
         over = rules.length(rules.whole_move(cost) - rules.whole_move(left.with_dash))
         lines.append((_("{length} more than it has left").format(length=over), "enemy"))
     elif is_spending(controller.map, token):
-        lines += [(say(TAKES(manoeuvre=name, action=kind)), "accent_text") for name, kind in left.needs(cost)]
+        lines += [(say(move_taken(token, name, kind)), "accent_text") for name, kind in left.needs(cost)]
     notes = preview.kept(
         ("notes", token.id, *route.positions),
         lambda: engine_of(rules).route_notes(preview.referee, token, route),

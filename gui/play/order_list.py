@@ -239,6 +239,8 @@ class OrderList(PlainListView):
         self.setVerticalScrollMode(PlainListView.ScrollMode.ScrollPerPixel)
         self.setMinimumHeight(ROW)
         self.editor = QLineEdit(self.viewport())
+        self.editor.setStyleSheet("padding: 0")
+        self.editor.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self.editor.setAccessibleName(_("Initiative"))
         self.editor.setToolTip(
             tip(_("The total, or d14 for a die that was thrown. Empty lets the board roll."))
@@ -282,7 +284,7 @@ class OrderList(PlainListView):
 
     def _place_editor(self, number: int) -> None:
         self._show_row(number)
-        self.editor.setGeometry(2, number * ROW - self.verticalOffset(), _INITIATIVE_WIDTH + 10, ROW)
+        self.editor.setGeometry(2, number * ROW - self.verticalOffset(), _INITIATIVE_WIDTH - 1, ROW)
 
     def _rows_now(self) -> list[OrderRow]:
         workspace, map_ = self._controller.workspace, self._controller.map
@@ -410,7 +412,8 @@ class OrderList(PlainListView):
 
     def ask_initiatives(self) -> None:
         """Opens the field on each initiative that the GM should type, one after another."""
-        self._slots_to_ask = initiatives_to_ask(self._controller.workspace.referee)
+        workspace = self._controller.workspace
+        self._slots_to_ask = initiatives_to_ask(workspace.referee, workspace.tab.game.own_dice)
         self._unrolled = self._slots_without_initiative()
         self._ask_next()
 

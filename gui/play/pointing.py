@@ -4,6 +4,7 @@ from dataclasses import replace
 
 from PySide6.QtCore import QPointF, QRectF, QTimer
 from PySide6.QtGui import QPainter
+from PySide6.QtWidgets import QApplication
 
 from masume.core.editing.drawing.features import feature_at
 from masume.core.model.floors import floor_title
@@ -20,7 +21,7 @@ from masume.gui.render import marks
 from masume.gui.render.camera import Camera
 from masume.gui.tool import Pointer
 
-_REST_MS = 300
+_REST_MS, _REST_ON_GROUND_MS = 300, 900
 _LONGEST_NOTE = 1500
 
 
@@ -32,15 +33,31 @@ class PointerTarget:
         self.door: Wall | None = None
         self._passing_over: str | None = None
         self._ignored: Token | None = None
-        self._rest = QTimer(controller, singleShot=True, interval=_REST_MS)
+        self._target_box: QRectF | None = None
+        """The target was here on the screen when it was pointed at."""
+        self._rest = QTimer(controller, singleShot=True)
         self._rest.timeout.connect(self._rested)
         controller.workspace.changed.connect(lambda: self._on_change())
+        controller.canvas.camera_changed.connect(self._let_go_if_moved)
         controller.workspace.floor_changed.connect(self._on_change)
         controller.workspace.focus_changed.connect(self.card.refresh)
 
     def _on_change(self) -> None:
         self.door = None
+        self._let_go_if_moved()
         self.card.refresh()
+
+    def _box_of(self, token_id: str | None) -> QRectF | None:
+        token = self._controller.map.tokens.get(token_id or "")
+        return self._controller.canvas.camera.rect(token.footprint) if token else None
+
+    def _let_go_if_moved(self) -> None:
+        """A target that has walked or scrolled from under a resting pointer is no longer pointed at."""
+        canvas = self._controller.canvas
+        box, spot = self._box_of(self._controller.workspace.focus.target), canvas.pointed_spot
+        has_moved = box is not None and box != self._target_box and not self.card.isHidden()
+        if box is not None and has_moved and not (spot and box.contains(canvas.camera.point(spot))):
+            self._aim(None)
 
     def door_under(self, pointer: Pointer) -> Wall | None:
         """A token's face takes the click, even where a door is near."""
@@ -68,15 +85,16 @@ class PointerTarget:
             self._aim(target)
         else:
             self._passing_over = target
-            self._rest.start()
+            self._rest.start(_REST_MS if target else _REST_ON_GROUND_MS)
         return bool(token or self.door)
 
     def _aim(self, target: str | None) -> None:
+        self._target_box = self._box_of(target)
         self._controller.workspace.set_focus(replace(self._controller.workspace.focus, target=target))
 
     def _rested(self) -> None:
-        """The way to the card crosses other tokens. Only one that the pointer rests on becomes the target."""
-        if self._passing_over and self._controller.workspace.focus.target and not self.card.underMouse():
+        """The way to the card crosses other tokens and bare ground. Only a rest there changes the target."""
+        if self.card.isVisible() and not (self.card.underMouse() or QApplication.activePopupWidget()):
             self._aim(self._passing_over)
 
     def paint_door(self, painter: QPainter, camera: Camera) -> None:
@@ -89,14 +107,20 @@ class PointerTarget:
             return token.label
         return f"{token.label} · {floor_title(self._controller.map, token.floor)}"
 
+    def _name_place(self, camera: Camera, token: Token) -> QPointF:
+        """Returns the point above a token, or the one below it if its name would cover another above."""
+        box = camera.rect(token.footprint)
+        places = (QPointF(box.center().x(), y) for y in (box.top() - 12, box.bottom() + 12))
+        return min(places, key=lambda place: self._controller.token_at(camera.spot(place)) is not None)
+
     def paint_words(self, painter: QPainter, camera: Camera, pointer: Pointer) -> None:
         controller = self._controller
         if controller.preview.target:
             return
         if token := controller.token_at(pointer.spot):
-            box = camera.rect(token.footprint)
-            above = (box.topLeft() + box.topRight()) / 2 - QPointF(0, 12)
-            marks.pill(painter, above, self._name_of(token), 12, marks.DARK, marks.WHITE)
+            marks.pill(
+                painter, self._name_place(camera, token), self._name_of(token), 12, marks.DARK, marks.WHITE
+            )
         elif "features" not in controller.workspace.viewing.hidden:
             feature = feature_at(controller.workspace.floor_map, pointer.square, ("note", "prop"))
             if feature and feature.text.strip():

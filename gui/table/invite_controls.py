@@ -19,6 +19,8 @@ class InviteControls(QObject):
     """This object declares the commands for phones, and holds the table while there is one."""
 
     changed = Signal()
+    card_made = Signal(object)
+    """This widget will show the players' requests over the map."""
 
     def __init__(self, board: BoardController) -> None:
         super().__init__(board)
@@ -74,6 +76,7 @@ class InviteControls(QObject):
                 self._board.workspace.notify(str(refusal))
                 return
             self.hosting.host.changed.connect(self.changed)
+            self.card_made.emit(self.hosting.card)
         self.hosting.show_dialog()
         self.changed.emit()
 

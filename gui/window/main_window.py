@@ -9,7 +9,7 @@ from PySide6.QtCore import QByteArray, QFileInfo, QPointF, QSize, Qt, QTimer
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDragMoveEvent, QDropEvent, QShowEvent
 from PySide6.QtWidgets import QDockWidget, QMainWindow, QMenu, QMenuBar, QSizePolicy, QStackedWidget, QWidget
 
-from masume.core.campaign.folder import campaign_folder_of
+from masume.core.campaign.folder import campaign_folder_of, campaign_name
 from masume.core.formats.opening import PICTURE_SUFFIXES
 from masume.core.i18n import _
 from masume.core.model.map import Map
@@ -115,6 +115,7 @@ class MainWindow(QMainWindow):
         self._lay_out()
         self.board.changed.connect(self._refresh)
         self.phones.changed.connect(self._refresh)
+        self.phones.card_made.connect(self.notice.keep_clear_of)
         self.board.changed.connect(self._uncover_board_question)
         self.autosave.troubled.connect(self._show_autosave_trouble)
         workspace.changed.connect(self._follow_history)
@@ -150,6 +151,7 @@ class MainWindow(QMainWindow):
         self._pages.addWidget(self.home_page)
         self._pages.addWidget(self.canvas)
         self.notice = Notice(centre)
+        self.notice.keep_clear_of(self.floor_strip)
         self.dock = QDockWidget(features=QDockWidget.DockWidgetFeature.NoDockWidgetFeatures)
         self.dock.setObjectName("side")
         self.dock.setTitleBarWidget(QWidget())
@@ -241,7 +243,9 @@ class MainWindow(QMainWindow):
         def fill() -> None:
             menu.clear()
             for name in self.workspace.settings.recent:
-                menu.addAction(literal(name), partial(self.files.open, Path(name)))
+                campaign = campaign_name(Path(name))
+                text = f"{campaign} — {name}" if campaign else name
+                menu.addAction(literal(text), partial(self.files.open, Path(name)))
             menu.setEnabled(not menu.isEmpty())
 
         file_menu.aboutToShow.connect(fill)

@@ -16,6 +16,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from masume.core.campaign.folder import campaign_name
 from masume.core.formats.native.samples import translated
 from masume.core.formats.opening import open_map
 from masume.core.i18n import _
@@ -101,8 +102,12 @@ class StartPage(QFrame):
     def showEvent(self, event: QShowEvent) -> None:
         self.recent.clear()
         for name in self._workspace.settings.recent:
-            icon = "mdi6.map-outline" if Path(name).suffix else "mdi6.book-open-variant"
-            item = QListWidgetItem(theme.icon(icon, "secondary"), f"{Path(name).name}\n{Path(name).parent}")
+            path = Path(name)
+            if campaign := campaign_name(path):
+                icon, text = "mdi6.book-open-variant", f"{campaign}\n{path}"
+            else:
+                icon, text = "mdi6.map-outline", f"{path.name}\n{path.parent}"
+            item = QListWidgetItem(theme.icon(icon, "secondary"), text)
             # A line of Japanese is taller than the list expects, which would cut the second line off.
             item.setSizeHint(QSize(0, self.recent.fontMetrics().lineSpacing() * 7 // 2))
             item.setData(Qt.ItemDataRole.UserRole, name)

@@ -9,6 +9,7 @@ from PySide6.QtGui import QDropEvent, QGuiApplication
 from PySide6.QtWidgets import QApplication, QComboBox, QLabel, QMessageBox
 
 from masume.core.model.floors import all_floors
+from masume.core.model.grid import to_spot
 from masume.core.model.layers import Obstacle
 from masume.core.model.map import Map
 from masume.core.progress import report
@@ -61,15 +62,21 @@ def test_the_account_stays_with_its_map_until_it_is_closed_and_can_be_had_again(
 def test_a_cell_becomes_a_block_on_request_and_work_done_meanwhile_is_kept(gm, tmp_path):
     gm.window.files.open(written(tmp_path / "a.json", watabou()))
     pick(gm, 1)
-    assert [tab.document.map.width for tab in gm.workspace.tabs] == [16] and gm.workspace.tab.imported
+    assert [tab.document.map.width for tab in gm.workspace.tabs] == [20] and gm.workspace.tab.imported
     gm.workspace.document.do("Rename", lambda map_: replace(map_, name="Mine"))
     assert not card_of(gm).isVisible()
     gm.window.commands["import-account"].trigger()
     pick(gm, 0)
     assert [(tab.title == "Mine", tab.document.map.width) for tab in gm.workspace.tabs] == [
-        (True, 16),
-        (False, 8),
+        (True, 20),
+        (False, 10),
     ]
+
+
+def test_a_dungeons_outer_walls_stand_clear_of_the_edge(gm, tmp_path):
+    gm.window.files.open(written(tmp_path / "a.json", watabou()))
+    xs, ys = zip(*(to_spot(point) for wall in gm.map.walls.values() for point in wall.points), strict=True)
+    assert (min(xs), min(ys), max(xs), max(ys)) == (1, 1, gm.map.width - 1, gm.map.height - 1)
 
 
 def test_a_scenes_missing_picture_is_asked_for(gm, tmp_path, monkeypatch):
@@ -150,7 +157,7 @@ def test_an_import_takes_the_open_maps_rules_and_keeps_them_when_it_is_read_agai
     pick(gm, 1)
     map_ = gm.workspace.map
     assert (map_.width, map_.rules, map_.house_rules, map_.options.hostiles_block) == (
-        16,
+        20,
         "Ours",
         house,
         True,

@@ -8,7 +8,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 import segno
-from PySide6.QtCore import QEvent, QPointF, Qt
+from PySide6.QtCore import QEvent, QPoint, QPointF, Qt
 from PySide6.QtGui import QMouseEvent
 from PySide6.QtNetwork import QNetworkInterface
 from PySide6.QtTest import QTest
@@ -194,16 +194,18 @@ def test_the_gm_sees_whom_play_waits_for_and_rolls_for_them(gm, table):
     gm.push("Start fight")
     table.wait_until(lambda: "Waiting for Ken (away)" in texts(card) and "Waiting for Hana" in texts(card))
     order = gm.window.findChild(OrderList)
-    slots = {slot.tokens[0]: slot.id for slot in gm.map.fight.order}
-    assert order.edited_slot_id == slots["a"]
+    assert order.edited_slot_id == gm.map.fight.slot_of("c").id, "only the enemy has no phone to answer on"
+    gm.workspace.notify("A notice that is long enough to reach from one side of the map to the other. " * 2)
+    notice = gm.window.notice
+    assert notice.mapTo(gm.window, QPoint()).x() > card.mapTo(gm.window, card.rect().topRight()).x()
     (question,) = hana.values("question")
     assert hana.ask("answer", question=question["id"], total=30)["type"] == "done"
     table.wait_until(lambda: "Hana" not in texts(card))
-    assert order.edited_slot_id == slots["b"] and order.editor.y() == order.row_rect("b").y()
+    assert order.editor.y() == order.row_rect("c").y()
     gm.push("Roll for them", card)
     table.wait_until(card.isHidden)
     rolled = {slot.tokens[0]: slot.initiative for slot in gm.map.fight.order}
-    assert rolled["a"] == 30 and 3 <= rolled["b"] <= 22 and order.edited_slot_id != slots["b"]
+    assert rolled["a"] == 30 and 3 <= rolled["b"] <= 22
 
 
 def test_enter_puts_the_code_away(gm, table):

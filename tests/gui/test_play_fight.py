@@ -312,7 +312,7 @@ def test_three_rounds_four_against_six_undo_to_an_identical_map(gm):
     dead = {token.id for token in end.tokens.values() if token.health.dead}
     assert dead
     assert not dead & set(order(gm))
-    assert turns == 18
+    assert turns == 22
     gm.canvas.setFocus()
     while gm.workspace.document.undo_label:
         gm.keys("Ctrl+Z")
@@ -378,14 +378,18 @@ def test_a_roll_against_an_unknown_defence_shows_on_its_card_and_the_keys_still_
     assert gm.map.tokens["b"].at == (3, 4)
 
 
-def test_enter_goes_through_the_partys_initiatives_even_where_the_board_rolled_them(gm):
-    gm.open(scene(fighter("a", 1, 1), fighter("b", 2, 2), fighter("c", 8, 8, "enemy"))).push("Start fight")
-    rolled = gm.map.fight.slot_of("a").initiative
-    gm.keys("Return")
-    gm.type("44")
-    gm.keys("Return")
-    assert [gm.map.fight.slot_of(name).initiative for name in "ab"] == [rolled, 44]
-    assert gm.canvas.hasFocus()
+def test_the_partys_initiatives_start_blank_and_the_field_goes_down_one_row_at_a_time(gm):
+    heroes = (fighter(name, x, 1) for x, name in enumerate("abc"))
+    gm.open(scene(*heroes, fighter("e", 8, 8, "enemy"))).push("Start fight")
+    assert [slot.initiative is None for slot in gm.map.fight.order] == [False, True, True, True]
+    rows = []
+    for typed in ("44", "", "45"):
+        rows.append(panel(gm).order.editor.y() // ROW)
+        gm.type(typed)
+        gm.keys("Return")
+    a, b, c = (gm.map.fight.slot_of(name).initiative for name in "abc")
+    assert rows == [1, 2, 3] and (a, c) == (44, 45) and 1 <= b <= 20 and gm.canvas.hasFocus()
+    assert sum(line.startswith("Initiative") for line in log(gm)) == 4
 
 
 def test_the_active_row_stays_in_view_when_others_join_above_it(gm):
@@ -832,3 +836,20 @@ def test_cover_goes_by_the_name_of_the_prop_that_gives_it(gm):
     gm.qtbot.waitUntil(lambda: "Barrel at D1 lies between" in card(gm).reasons.text())
     gm.keys("Return")
     assert any("Barrel at D1 lies between" in Narrator(gm.map).recount(each) for each in gm.map.log.values())
+
+
+def test_the_set_up_does_not_end_over_a_skill_that_could_still_change_the_order(gm):
+    haste = {"name": "Haste", "trigger": {"at": "round-start"}, "target": "self", "do": [{"heal": "1D6"}]}
+    gm.open(scene(token("a", 1, 1, abilities=[haste], action_value=5), rules="arianrhod"))
+    for text in ("Start fight", "Begin", "Haste", "End the set-up"):
+        gm.push(text)
+    assert gm.map.fight.phase == "set-up" and "Haste" in gm.window.notice.text.text()
+    gm.push("Apply")
+    gm.push("End the set-up")
+    assert gm.map.fight.phase is None
+
+
+def test_a_flyers_move_is_not_logged_as_a_walk(gm):
+    bat = token("a", 1, 1, speed={"walk": 10, "fly": 30}, mode="fly")
+    gm.open(scene(bat, rules="dnd4e-house", fight=under_way("a"))).drag(mid(1, 1), mid(4, 1))
+    assert "Takes: Fly (Move" in log(gm)[-1]

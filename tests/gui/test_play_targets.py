@@ -1,5 +1,9 @@
 """Who gets hit points that are typed over the map, and the cards that offer a choice."""
 
+from PySide6.QtCore import QPointF
+
+from masume.core.game.move_actions import Move
+from masume.gui.play.attack_card import AttackCard
 from support.driver import mid
 from support.scenes import fighter, scene, token, under_way
 
@@ -57,3 +61,23 @@ def test_elevation_is_typed_in_feet_and_rounded_to_a_level(gm):
     box = gm.open(duel()).window.modes["play"].panel.token.elevation
     box.setValue(11)
     assert (gm.map.tokens["a"].elevation, box.text()) == (4, "10 ft")
+
+
+def test_the_attack_card_goes_when_its_target_leaves_a_resting_pointer(gm):
+    gm.open(duel()).hover(mid(2, 4))
+    card = gm.window.findChild(AttackCard)
+    assert card.isVisible()
+    gm.workspace.submit(Move(token="b", to=(2, 5)))
+    assert not card.isVisible()
+    gm.hover(mid(2, 5))
+    assert card.isVisible()
+    gm.canvas.aim(gm.canvas.camera.panned(QPointF(160, 0)))
+    assert not card.isVisible() and gm.workspace.focus.target is None
+
+
+def test_the_attack_card_goes_when_the_pointer_rests_just_beside_its_target(gm):
+    gm.open(duel()).hover(mid(2, 4))
+    card = gm.window.findChild(AttackCard)
+    assert card.isVisible()
+    gm.hover((3.05, 4.05))
+    gm.qtbot.waitUntil(card.isHidden, timeout=60_000)

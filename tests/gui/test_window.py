@@ -11,6 +11,7 @@ from PySide6.QtGui import QDropEvent, QKeyEvent, QNativeGestureEvent, QPointingD
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
+from masume.core.campaign.folder import make_campaign
 from masume.core.formats.native.saving import save_map
 from masume.core.formats.opening import open_map
 from masume.core.model.layers import Surface
@@ -308,3 +309,13 @@ def test_the_draw_panel_is_built_when_draw_is_first_entered(gm):
     assert not panel.children()
     gm.keys("Ctrl+1")
     assert panel.children() and panel.content.isVisible()
+
+
+def test_a_recent_campaign_goes_by_its_name(gm, tmp_path):
+    make_campaign(tmp_path / "x", "The Salt Road")
+    gm.workspace.settings.recent = [str(tmp_path / "x"), str(tmp_path / "gone.masume")]
+    page = gm.window.start_page.content
+    page.hide()
+    page.show()
+    names = [page.recent.item(row).text().splitlines()[0] for row in range(page.recent.count())]
+    assert names == ["The Salt Road", "gone.masume"]

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from typing import Annotated, Any
 
+import numpy as np
 import shapely
 from pydantic import Field
 from shapely import affinity
@@ -75,7 +76,8 @@ def read(data: dict[str, Any], name: str, choices: ImportChoices) -> LoadedMap:
         sum(len(data[key]) * n for key, n in sides.items() if isinstance(data.get(key), list))
     )
     file = validate(_File, data)
-    frame = Rect.around(c for r in file.rects for c in ((r.x, r.y), (r.x + r.w - 1, r.y + r.h - 1)))
+    rooms = Rect.around(c for r in file.rects for c in ((r.x, r.y), (r.x + r.w - 1, r.y + r.h - 1)))
+    frame = rooms.grown(1) if choices.margin else rooms
     dungeon = DungeonBuilder(frame.width, frame.height, scale := choices.squares_a_cell, file.title or name)
 
     def cell(each: _Cell) -> Square:
@@ -86,7 +88,9 @@ def read(data: dict[str, Any], name: str, choices: ImportChoices) -> LoadedMap:
 
     shape = shapely.union_all(list(_shapes(file.rects))).simplify(0)
     shape = affinity.affine_transform(shape, (scale, 0, 0, scale, *spot(0, 0)))
-    floor = dungeon.cover(shape)[1]
+    floor = np.zeros((dungeon.bounds.height, dungeon.bounds.width), bool)
+    within_shape, covered = dungeon.cover(shape)
+    floor[within_shape] = covered
     dungeon.dig(floor)
     for ring in shapely.get_rings(shapely.get_parts(shape)):
         dungeon.wall(ring.coords)
@@ -101,7 +105,7 @@ def read(data: dict[str, Any], name: str, choices: ImportChoices) -> LoadedMap:
             dungeon.ornament("pillar", spot(column.x, column.y), 2 * _COLUMN_RADIUS * scale + _WALL_THICKNESS)
     # The story stands just inside the entrance.
     within = ((d.x + d.dir.x - frame.x, d.y + d.dir.y - frame.y) for d in file.doors if d.type == _ENTRANCE)
-    dungeon.note(next(within, (0, 0)), file.story)
+    dungeon.note(next(within, (rooms.x - frame.x, rooms.y - frame.y)), file.story)
     for note in file.notes:
         dungeon.text(
             "note", spot(note.pos.x, note.pos.y), f"{note.ref}. {note.text}" if note.ref else note.text
@@ -109,7 +113,7 @@ def read(data: dict[str, Any], name: str, choices: ImportChoices) -> LoadedMap:
     for index, door in enumerate(file.doors):
         if (door.dir.x, door.dir.y) not in HEADINGS.values():
             raise Refusal(_("{place} must be one step along x or y.").format(place=f"doors[{index}].dir"))
-        if not frame.holds((door.x, door.y)):
+        if not rooms.holds((door.x, door.y)):
             raise Refusal(_("{place} lies outside the dungeon.").format(place=f"doors[{index}]"))
         _put_door(dungeon, cell(door), door)
     return dungeon.finish("Watabou", exact=True)._replace(offered=OfferedChoices(cell=True))

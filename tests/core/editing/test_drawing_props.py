@@ -16,7 +16,9 @@ from masume.core.model.laid_rules import rule_source
 from masume.core.model.layers import GroundMaterial, Obstacle, Surface
 from masume.core.model.map import Map
 from masume.core.model.prop_rules import PropLight, PropRule
+from masume.core.rules.narrator import Narrator
 from support.shapes import drawn, room, tower, with_door
+from support.table import Table, hero
 
 BLANK = Map.blank(20, 20)
 RULE = PropRule(Obstacle.SMALL_HARD, difficult=True, light=PropLight(2, 4))
@@ -108,3 +110,18 @@ def test_the_check_passes_over_the_squares_that_a_cut_corner_halves():
     shut = drawn(new_shape("room", [(4, 2), (13, 2), (13, 10), (7, 10), (4, 7)]))
     assert [each.message.code for each in check(shut, "medium")] == ["check.cut-off"]
     assert check(with_door(shut, (9.5, 10)), "medium") == []
+
+
+def test_a_table_is_climbed_over_and_a_barrel_is_passed():
+    def step_onto(change):
+        table = Table(hero(at=(1, 1))).edit(change)
+        (step,) = table.route("a", (2, 1)).steps
+        return step.cost, [Narrator(table.map).say(reason) for reason in step.reasons[1:]]
+
+    counter = new_shape("counter", [(2.5, 0), (2.5, 3)])
+    assert step_onto(lambda map_: place(map_, new_prop("table", (3, 1.5)))) == (
+        2,
+        ["Table is difficult: doubled"],
+    )
+    assert step_onto(lambda map_: place(map_, new_prop("barrel", (2.5, 1.5)))) == (1, [])
+    assert step_onto(lambda map_: map_.put(replace(counter, id="s1")))[0] == 2

@@ -10,8 +10,9 @@ from masume.core.formats.creatures.reading import read_creatures
 from masume.core.game.token_actions import beaten_enemies
 from masume.core.model.abilities import Ability
 from masume.core.model.sheet import Health
+from masume.core.play.between_turns import offers
 from support.sheets import SKILLS, ytsheet
-from support.table import die_shows, foe, total_of
+from support.table import die_shows, foe, hero, total_of
 from support.two_d6_table import TwoD6Table
 
 BITE = {"name": "Bite", "do": [{"attack": 5, "hit": [{"damage": "2D6+8", "type": "physical"}]}]}
@@ -127,3 +128,39 @@ def test_an_enemys_drops_are_known_to_the_rewards():
     }
     (token,) = read_creatures(json.dumps(enemy)).tokens
     assert drop_table(token) == ["6～9 泥の核（30G）"]
+
+
+def with_enemy(skills):
+    """The imported enemy `b` and its ally `d` act after the hero `a`."""
+    sheet = {"ver": "1", "enemyName": "頭", "hp": "40", "mp": "9", "armorP": "5", "initiative": "3"}
+    (token,) = read_creatures(json.dumps(sheet | {"skills": skills})).tokens
+    ally, party = replace(foe("d", (5, 5)), action_value=4), replace(hero(), action_value=5)
+    return TwoD6Table(party, replace(token, id="b", at=(3, 3)), ally, rules="arianrhod")
+
+
+@pytest.mark.parametrize(
+    "wording",
+    [
+        "セットアップ。味方の行動値に+2。",
+        "セットアッププロセス。20ｍ以内の単体。対象の【行動値】に＋[SL×2]する。この効果はラウンド終了まで持続する。",
+    ],
+)
+def test_an_enemys_set_up_skill_is_offered_and_changes_the_order(wording):
+    table = with_enemy(f"《暗視》1：暗闇の影響を受けない。\n《号令》1：{wording}").begin()
+    (offer,) = offers(table.referee)
+    assert [each.name for each in offer.abilities] == ["号令 1"]
+    table.use("b", "号令 1", "d")
+    assert [(slot.tokens[0], slot.initiative) for slot in table.map.fight.order] == [
+        ("d", 6),
+        ("a", 5),
+        ("b", 3),
+    ]
+    assert not table.reminders
+
+
+def test_an_enemys_skill_has_its_cost_and_its_limit_and_leaves_the_rest_to_the_gm():
+    skill, _other = with_enemy("《咆哮》2：リアクション。コスト3。1シーンにSL回使用可能。吠える。\n《霧》")[
+        "b"
+    ].abilities
+    assert (skill.trigger.at, skill.spend, skill.uses, skill.per) == ("declared", {"mp": 3}, 2, "scene")
+    assert [step.remind for step in skill.do] == ["吠える。"]

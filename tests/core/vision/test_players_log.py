@@ -32,7 +32,7 @@ def pair(**options):
 def test_a_monsters_attack_shows_its_total_and_the_damage_that_was_applied():
     table = strike(pair(), "b", "a", 12).damage(die_shows(5)).apply()
     total, lost = 12 + SWORD.bonus, 30 - table.map.tokens["a"].health.hp
-    assert on_board(table) == [f"b hits a [{total}] ({total})", f"a takes damage [{lost}]"]
+    assert on_board(table) == [f"b hits a [{total}]", f"a takes damage [{lost}]"]
 
 
 def test_the_total_of_a_monsters_critical_would_tell_its_bonus():
@@ -61,7 +61,7 @@ def test_a_monsters_side_of_a_save_or_a_contest_is_only_a_total():
             9,
         ),
     )
-    assert on_board(table) == ["b makes the save [11] (11)", "a misses b [9] (2D6+3 = 9 against 11)"]
+    assert on_board(table) == ["b makes the save [11]", "a misses b [9] (2D6+3 = 9 against 11)"]
 
 
 def test_the_players_log_tells_what_happened_and_no_secret():
@@ -74,3 +74,9 @@ def test_a_masked_name_stays_masked_in_the_log_after_its_bearer_has_gone():
     table = pair(mask_names=True).edit_sheet("b", name="Duke")
     assert exported(table.type("b", "-4")) == ["Enemy takes damage [4]"]
     assert exported(table.submit(Hide(token="b"))) == ["Someone takes damage [4]"]
+
+
+def test_the_players_log_names_what_a_hero_uses_and_not_what_an_enemy_does():
+    abilities = [{"name": "Sleet", "kind": "spell", "target": "self", "do": [{"apply": "prone"}]}]
+    table = Table(hero(abilities=abilities), foe(abilities=abilities)).use("a", "Sleet").use("b", "Sleet")
+    assert exported(table) == ["a uses Sleet", "a is Prone", "b is Prone"]

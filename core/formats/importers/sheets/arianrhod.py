@@ -1,6 +1,5 @@
 """This module reads an Arianrhod sheet by its labels, which are those of ゆとシート."""
 
-import re
 from collections.abc import Iterator, Sequence
 from typing import Any
 
@@ -84,7 +83,6 @@ def read(figures: SheetFigures, lines: Sequence[PaletteLine]) -> GameSheet:
     if effects := list(_check_bonuses(figures)):
         bonuses = {"name": "Bonuses to checks", "name_ja": "判定への修正", "effects": effects}
         sheet.abilities.append(validate(Ability, bonuses))
-    sheet.abilities += _enemy_skills(figures.text("エネミースキル"))
     sheet.element = figures.text("属性").strip("―-")
     sheet.labels |= {"属性", "エネミースキル", *_labels_read(figures)}
     sheet.palette_lines = {line.text for line in lines if _is_on_sheet(line, figures)}
@@ -138,11 +136,3 @@ def _skill_checks(figures: SheetFigures) -> Iterator[Ability]:
         step = check_step(figures, label)
         if step["plus"] or step["dice"]:
             yield validate(Ability, {"name": label, "do": [step]})
-
-
-def _enemy_skills(text: str) -> Iterator[Ability]:
-    """Yields a reminder for each skill in an enemy's list, which is free text."""
-    for entry in filter(None, map(str.strip, re.split(r"\n(?=[ 　]*《)", text))):
-        found = re.fullmatch(r"《([^《》]{1,60})》 ?([0-9０-９]*)[ :：]*(.*)", entry, re.S)
-        name, wording = (f"{found[1]} {found[2]}", found[3]) if found else ("エネミースキル", entry)
-        yield Ability(name=name.strip(), text=wording.strip())

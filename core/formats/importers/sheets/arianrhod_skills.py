@@ -100,8 +100,7 @@ class _Reading:
         values |= {"SL": whole_number(self.row.level), "CL": self.figures.number("CL", "レベル")}
         self.values = {name: value for name, value in values.items() if value is not None}
         self.sentences = list(effect_sentences(self.row.effect, self.values))
-        timing = re.sub(r"アクション|プロセス", "", plain(self.row.timing).replace("ダメージロール", "DR"))
-        self.timing = re.sub(r"(?<!の)(直[前後])\Z", r"の\1", timing)
+        self.timing = _timing_key(self.row.timing)
 
     @property
     def is_passive(self) -> bool:
@@ -127,6 +126,15 @@ class _Reading:
             if each.written not in self.taken and not (has_steps and each.kind == "preamble")
         )
         return worked_out("".join([*self.left, *unread]), self.values)
+
+
+def _timing_key(written: str) -> str:
+    timing = re.sub(r"(?<!\Aリ)アクション|プロセス", "", plain(written).replace("ダメージロール", "DR"))
+    return re.sub(r"(?<!の)(直[前後])\Z", r"の\1", timing)
+
+
+def is_known_timing(written: str) -> bool:
+    return _timing_key(written) in _TIMINGS
 
 
 def _is_blank(written: str) -> bool:
@@ -400,6 +408,8 @@ def _aim(reading: _Reading, data: _Data, attack: _Data | None, weapon: Weapon | 
     if whom in ("範囲", "範囲(選択)"):
         side = "any" if whom == "範囲" else "enemy" if attack else target["side"]
         target |= {"shape": "engagement", "side": side}
+    elif whom == "場面(選択)":
+        target["count"] = _MOST_TARGETS
     elif count and 0 < count <= _MOST_TARGETS:
         target["count"] = count
     elif whom != "単体" and not _BLANK.fullmatch(whom):

@@ -9,6 +9,7 @@ from typing import NamedTuple
 from masume.core.errors import Refusal
 from masume.core.formats.importers.characters import SheetLine, with_sheet
 from masume.core.formats.importers.sheets import arianrhod, dnd5e
+from masume.core.formats.importers.sheets.arianrhod_enemy_skills import enemy_skills
 from masume.core.formats.importers.sheets.figures import SheetFigures, label_key, whole_number
 from masume.core.formats.importers.sheets.game_sheet import GameSheet
 from masume.core.formats.importers.sheets.palette import definitions, palette_lines, palette_rolls
@@ -53,6 +54,7 @@ def read_sheet(token: Token, lines: Sequence[SheetLine], palette: str, rules: Ru
     elif arianrhod.recognises(figures) or rules.based_on == arianrhod.RULES:
         game = arianrhod.RULES if arianrhod.recognises(figures) else ""
         sheet = arianrhod.read(SheetFigures([*values, *arianrhod.rolled_figures(commands)]), commands)
+        sheet.abilities += enemy_skills(figures)
     rules = load_ruleset(game) if game and game != rules.based_on else rules
     rest = [
         _worked_out(line, figures) for line in (*lines, *defined) if label_key(line.label) not in sheet.labels
