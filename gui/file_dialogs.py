@@ -7,6 +7,7 @@ from PySide6.QtCore import QSize, QStandardPaths, Qt, QUrl
 from PySide6.QtGui import QDropEvent
 from PySide6.QtWidgets import QFileDialog, QHeaderView, QMessageBox, QTreeView, QWidget
 
+from masume.core.campaign.folder import MAPS, campaign_folder_of
 from masume.core.file_names import file_name
 from masume.core.formats.native.masume_file import SUFFIX
 from masume.core.formats.opening import SUFFIXES
@@ -106,14 +107,17 @@ def ask_save_path(
     tail: str = "",
     other_suffixes: tuple[str, ...] = (),
 ) -> Path | None:
-    """Suggests a place beside the map's file, with `tail` after its name.
+    """Suggests a place beside the map's file, with `tail` after its name, but no export in `maps`.
 
     The suffix is added to a name that has neither it nor one of `other_suffixes`, so a file of another kind
     is never replaced.
     """
     beside = tab.path or (tab.source if tab.source not in sample_paths() else None)
     name = file_name(beside.stem if beside else tab.title, tail + suffix)
-    start = (beside.parent if beside else last_folder(workspace)) / name
+    folder = beside.parent if beside else last_folder(workspace)
+    if suffix != SUFFIX and folder.name == MAPS and campaign_folder_of(folder) == folder.parent:
+        folder = folder.parent
+    start = folder / name
     dialog = QFileDialog(workspace.dialog_parent, title, str(start), f"{kind} (*{suffix})")
     dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
     dialog.setDefaultSuffix(suffix[1:])

@@ -112,6 +112,10 @@ class ToolPage(QWidget):
         shapings = [("raise", _("Raise")), ("lower", _("Lower")), ("set", _("Set")), ("slope", _("Slope"))]
         erasable = [(layer, name_of("layer", layer)) for layer in (*LAYERS, "walls", "features")]
         works = [("draw", _("Build")), ("repaint", _("Repaint")), ("erase", _("Erase"))]
+        # The tool's own button, just above, is called Label.
+        markings = [
+            (kind, _("Name or number") if kind == "label" else name_of("feature", kind)) for kind in MARKINGS
+        ]
         densities = [(0.2, _("Sparse")), (0.5, _("Middling")), (1, _("Dense"))]
         return {
             "grid": lambda: section(
@@ -156,7 +160,7 @@ class ToolPage(QWidget):
             "furnish": lambda: choice(
                 "room_kind", [(name, _(kind.label)) for name, kind in ROOM_KINDS.items()], 2
             ),
-            "marking": lambda: choice("marking", [(kind, name_of("feature", kind)) for kind in MARKINGS], 2),
+            "marking": lambda: choice("marking", markings, 2),
         }
 
     def _show_sections(self, names: tuple[str, ...]) -> None:

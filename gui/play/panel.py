@@ -87,7 +87,7 @@ _LEAST_LOG_HEIGHT, _LEAST_SHARED_LOG_HEIGHT = 116, 60
 _ROWS_OVER_A_STAT_BLOCK = 5
 _CREATURE_STRETCH = 6
 _BRIEF_HEIGHT = 76
-"""A hint needs this many pixels, and so does the card of several tokens."""
+"""A hint needs this many pixels."""
 _ANY_SIZE = 16_777_215
 
 
@@ -203,7 +203,8 @@ class PlayPanel(QWidget):
         """In one column a tool's options take the order's height, and a stat block takes part of it."""
         page, is_shared = self._pages.currentWidget(), not self._has_two_columns
         is_options = is_shared and page in self._tool_pages.values()
-        is_stat_block = is_shared and page is self._token_card
+        is_card = is_shared and page is self._token_card
+        is_stat_block = is_card and self._controller.chosen is not None
         self.order.most_rows = _ROWS_OVER_A_STAT_BLOCK if is_stat_block else None
         self.order.setVisible(not is_options)
         is_brief = is_shared and not (is_options or is_stat_block)
@@ -211,9 +212,9 @@ class PlayPanel(QWidget):
         self.log.setVisible(has_log)
         self.log.setMinimumHeight(_LEAST_SHARED_LOG_HEIGHT if is_shared else _LEAST_LOG_HEIGHT)
         self._over_log.setVisible(is_shared and has_log)
-        least = self.token.minimumSizeHint().height() if is_stat_block else _BRIEF_HEIGHT if is_brief else 0
+        least = self.token.minimumSizeHint().height() if is_card else _BRIEF_HEIGHT if is_brief else 0
         self._pages.setMinimumHeight(least)
-        self._creature.setMaximumHeight(_BRIEF_HEIGHT if is_brief else _ANY_SIZE)
+        self._creature.setMaximumHeight(least if is_brief else _ANY_SIZE)
 
     @property
     def token(self) -> "TokenCard":

@@ -8,11 +8,13 @@ from PySide6.QtCore import QMimeData, QPointF, Qt
 from PySide6.QtGui import QDropEvent, QGuiApplication
 
 from masume.core.game.health_actions import DealDamage
+from masume.core.model.grid import Rect
 from masume.core.model.map import Map
 from masume.gui import widgets
 from masume.gui.tokens.library_store import LibraryStore
 from support.driver import LEFT, NONE
 from support.imports import INPUTS, ccfolia, written
+from support.scenes import scene
 from support.sheets import SKILLS, beyond, ytsheet
 
 ARIANRHOD = replace(Map.blank(9, 9), rules="arianrhod")
@@ -115,3 +117,11 @@ def test_a_pasted_hero_wears_initials_instead_of_the_icon_of_every_humanoid(gm, 
     dialog.side.activated.emit(0)
     gm.accept()
     assert [each.icon for each in gm.map.tokens.values()] == [icon]
+
+
+def test_nobody_lands_in_a_secret_room_that_is_in_the_middle_of_the_view(gm):
+    vault = {"kind": "secret-door", "points": [[6, 3], [10, 3], [10, 7], [6, 7], [6, 3]]}
+    paste(gm.open(scene(walls=[vault])), beyond())
+    gm.accept()
+    (hero,) = gm.map.tokens.values()
+    assert Rect(5, 2, 6, 6).holds(hero.at) and not Rect(6, 3, 4, 4).holds(hero.at)

@@ -70,3 +70,9 @@ def test_every_tool_has_its_word_and_the_boards_switches_come_with_the_board(gm)
     settled_panel(gm)
     styles = {name: toolbar_buttons(gm)[name].toolButtonStyle() for name in ("Select", "Measure", "Blackout")}
     assert Qt.ToolButtonStyle.ToolButtonIconOnly not in styles.values(), styles
+
+
+def test_several_selected_tokens_have_no_stat_block_and_leave_the_list_its_rows(gm):
+    gm.open(CROWD).workspace.select(["e0", "e1"])
+    order = settled_panel(gm).order
+    assert all(order.viewport().rect().contains(order.row_rect(each)) for each in CROWD.tokens)

@@ -56,6 +56,16 @@ def secret_squares(
     return np.asarray(secret | _doorways(map_, secret))
 
 
+def out_of_secret_rooms(map_: Map, square: Square) -> Square:
+    """Returns the open ground nearest to a square that is in no secret room, or else that square."""
+    secret = secret_squares(map_)
+    public = np.argwhere(~secret & ~_rock(map_))[:, ::-1] if secret.any() else np.empty((0, 2))
+    if not len(public):
+        return square
+    x, y = public[np.square(public - square).sum(axis=1).argmin()].tolist()
+    return x, y
+
+
 def public_ground(map_: Map, secret: Mask) -> VisibilityMask:
     """Returns the rest of the open ground. It follows a wall that runs through a square."""
     public = ~secret & ~_rock(map_)

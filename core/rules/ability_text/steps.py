@@ -106,10 +106,16 @@ _CHECK_ALTERATIONS = {
 
 def steps_text(steps: Sequence[AbilityStep], terms: Terms, target: Targeting | None = None) -> str:
     """Returns the steps as one clause. Parts of damage that stand together are joined, and so are uses."""
-    clauses = []
+    clauses, has_dealt_damage = [], False
     for kind, run in groupby(steps, key=lambda step: type(step) if _is_plain(step) else None):
-        texts = [step_text(step, terms, target) for step in run]
+        texts = [
+            _extra_damage(step, terms)
+            if has_dealt_damage and kind is None and isinstance(step, DamageStep) and step.on != "self"
+            else step_text(step, terms, target)
+            for step in run
+        ]
         if kind is DamageStep:
+            has_dealt_damage = True
             clauses.append(_(" plus ").join(texts))
         elif kind is UseStep:
             clauses.append(_("uses {abilities}").format(abilities=all_of(texts)))
@@ -270,6 +276,11 @@ def _damage(step: DamageStep, terms: Terms) -> str:
     text = _("half damage") if step.damage == "half" else terms.damage(step.damage, step.type)
     drains = _("maximum HP fall by as much") if step.drains else ""
     return with_details(text, [scaling_text(step.scale, terms), drains])
+
+
+def _extra_damage(step: DamageStep, terms: Terms) -> str:
+    """Words damage that has a condition, so that it is not read as replacing the damage before it."""
+    return limited(_("an extra {damage}").format(damage=_damage(step, terms)), step, terms)
 
 
 def _healing(step: HealStep, terms: Terms) -> str:

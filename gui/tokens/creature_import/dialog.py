@@ -20,6 +20,7 @@ from masume.core.errors import Refusal
 from masume.core.formats.creatures.imported import ImportedCreature, ImportedCreatures
 from masume.core.formats.creatures.reading import open_creatures, read_creatures
 from masume.core.formats.creatures.stat_block_token import TYPE_ICONS
+from masume.core.formats.exporters.secret_rooms import out_of_secret_rooms
 from masume.core.formats.native.library import Library
 from masume.core.game.game import Refused
 from masume.core.game.token_actions import ImportCharacters
@@ -321,7 +322,9 @@ class CreatureImportDialog(widgets.Dialog):
         camera, bounds = self._workspace.tab.camera, self._workspace.map.bounds
         view = camera.visible.clip(bounds) if camera else bounds
         middle = square_at((view.x + view.width / 2, view.y + view.height / 2))
-        return Rect(*(self.at or middle), 1, 1).kept_within(bounds)
+        square = Rect(*(self.at or middle), 1, 1).kept_within(bounds)
+        # A hero who landed in a secret room would show it to the players.
+        return square if self.at else out_of_secret_rooms(self._workspace.floor_map, square)
 
     def on_accept(self) -> None:
         """Places the new creatures and updates the known ones, in one step."""

@@ -11,6 +11,7 @@ from masume.core.game.token_actions import beaten_enemies
 from masume.core.model.abilities import Ability
 from masume.core.model.sheet import Health
 from masume.core.play.between_turns import offers
+from masume.core.rules.ability_text import describe_ability
 from support.sheets import SKILLS, ytsheet
 from support.table import die_shows, foe, hero, total_of
 from support.two_d6_table import TwoD6Table
@@ -164,3 +165,11 @@ def test_an_enemys_skill_has_its_cost_and_its_limit_and_leaves_the_rest_to_the_g
     ].abilities
     assert (skill.trigger.at, skill.spend, skill.uses, skill.per) == ("declared", {"mp": 3}, 2, "scene")
     assert [step.remind for step in skill.do] == ["吠える。"]
+
+
+def test_damage_against_several_is_worded_as_added():
+    table = table_with(
+        "薙ぎ|2|メジャー|命中|範囲（選択）|武器|4||武器攻撃を行なう。2体以上ならダメージに+[SL×2]する。"
+    )
+    (skill,) = (each for each in table["a"].abilities if each.name == "薙ぎ")
+    assert "an extra 4 " in describe_ability(skill, table.referee.rules, table["a"]).text
