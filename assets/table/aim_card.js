@@ -59,6 +59,7 @@ export class AimCard extends Card {
     const info = withAttributes(toggle(this.showsText, showText, icon("info")), {
       "aria-label": _("Rules text"),
     });
+    const isRepeated = this.showsText && ability.text.startsWith(ability.summary);
     const objection = this.isAimed() ? this.refusal || (preview ? preview.objection : "") : ability.objection;
     const approach = preview && preview.approach;
     const goal = approach && approach.path[approach.path.length - 1];
@@ -71,7 +72,7 @@ export class AimCard extends Card {
       body: [
         box(
           "row",
-          box("grow", element("h2", "", ability.name), hint(summaryOf(ability))),
+          box("grow", element("h2", "", ability.name), !isRepeated && hint(summaryOf(ability))),
           ability.text && info,
         ),
         warning(objection),
@@ -107,7 +108,7 @@ export class AimCard extends Card {
       threats: approach ? approach.provokes : [],
       area: squares,
       candidates,
-      targets: targets.length ? targets : preview.targets,
+      targets: targets.length ? targets : preview.targets.filter((alias) => at || alias !== this.user.id),
       waypoints: at ? [at] : [],
     };
   }

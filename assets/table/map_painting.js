@@ -27,7 +27,7 @@ const UNEXPLORED = "#08090c";
 /** A creature whose ground has yet to come stands on this colour, which fades out over so many squares. */
 const PLAIN_GROUND = "#5f5d50";
 const PLAIN_GROUND_REACH = 1;
-const AREA_COLOURS = { effect: COLOURS.danger, zone: "#b79cf0", engagement: COLOURS.white };
+const AREA_COLOURS = { effect: COLOURS.danger, zone: "#b79cf0", engagement: "#e0862e" };
 
 /**
  * @param {Painter} painter

@@ -43,10 +43,7 @@ function actionsPanel(phone, character, sheet) {
     add(option.group || _("Other actions"), optionEntry(option, confirm));
   }
   const sections = [...groups].map(([title, entries]) => section(title, entries, "pairs"));
-  return box(
-    "panel-body actions",
-    ...(sections.length ? sections : [element("h2", "", _("Nothing to use now"))]),
-  );
+  return box("panel-body actions", ...sections);
 }
 
 /** @param {SeatFigure[]} figures */

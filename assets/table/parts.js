@@ -38,7 +38,7 @@ export function rolledLines(state) {
   const rolled = /** @type {string[]} */ ([]).concat(...state.all("turn").map((turn) => turn.rolled));
   const lines = rolled.map((text) => {
     const [total, working = ""] = text.split("\n");
-    return box("", element("b", "", total), " ", element("span", "quiet", working));
+    return box("", element("b", "", total), hint(working));
   });
   return lines.length > 0 && box("rolled", ...lines);
 }

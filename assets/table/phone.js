@@ -70,6 +70,13 @@ export class Phone {
     return this.opened || (this.isPlaying && this.questionCard) || this.turnCard;
   }
 
+  /** This is the character who is being asked something, or else the one in hand, whose lists the panels show. */
+  get shownCharacter() {
+    const { card, state } = this;
+    const asked = card instanceof QuestionCard && !this.panel && state.get("token", card.question.token);
+    return asked || state.character;
+  }
+
   get isPlaying() {
     const status = this.state.get("status");
     return status !== undefined && status.mode === "playing";
@@ -169,7 +176,7 @@ export class Phone {
   render() {
     const { card, panel } = this;
     byId("phone").classList.toggle("entering-roll", card instanceof QuestionCard && card.pad !== null);
-    fill(byId("header"), ...characterBar(this), this.languageButton(), poolsBar(this.state));
+    fill(byId("header"), ...characterBar(this), this.languageButton(), poolsBar(this));
     fill(byId("order"), ...orderBar(this));
     fill(byId("map-buttons"), ...this.mapButtons());
     this.dock.show(card, this.connection.isLate && !(card instanceof QuestionCard && !this.isSending));

@@ -48,10 +48,11 @@ export class QuestionCard extends Card {
       element("h2", "", question.title),
       question.text && box("prose", question.text),
     );
+    const more = waiting > 1 && box("chip waiting", _("{count} more", { count: waiting - 1 }));
     return {
       isWanted: true,
       body: [
-        box("row", face(this.state, question.token), words, waiting > 1 && box("chip", `+${waiting - 1}`)),
+        box("row", face(this.state, question.token), words, more),
         !pad && rolledLines(this.state),
         options.length > 0 && box("stack options", ...options),
         pad && box(this.phone.canCommit ? "" : "locked", pad.content()),

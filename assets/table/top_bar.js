@@ -2,16 +2,14 @@
 
 /** @import { Phone } from "./phone.js" */
 /** @import { SeatOrderRow } from "./protocol.js" */
-/** @import { SeatState } from "./state.js" */
 
 import { box, button, element, withAttributes } from "./dom.js";
 import { face, identity } from "./parts.js";
 import { _ } from "./words.js";
 
-/** Shows the character in hand, and the faces of the player's others. @param {Phone} phone */
+/** Shows the character that the dock is about, and the faces of the player's others. @param {Phone} phone */
 export function characterBar(phone) {
-  const { state } = phone;
-  const { character } = state;
+  const { state, shownCharacter: character } = phone;
   const status = state.get("status");
   if (!character) return [element("b", "identity one-line", status && status.name)];
   const others = state.all("token").filter((token) => token.own && token !== character);
@@ -28,9 +26,9 @@ export function characterBar(phone) {
   ];
 }
 
-/** Shows what the character in hand has left to spend, such as MP. @param {SeatState} state */
-export function poolsBar(state) {
-  const sheet = state.character && state.get("sheet", state.character.id);
+/** Shows what that character has left to spend, such as MP. @param {Phone} phone */
+export function poolsBar({ state, shownCharacter }) {
+  const sheet = shownCharacter && state.get("sheet", shownCharacter.id);
   const pools = (sheet ? sheet.pools : []).map(({ label, value }) =>
     box("", label, " ", element("b", "", value)),
   );

@@ -1,3 +1,4 @@
+/** @import { Point } from "./camera.js" */
 /** @import { Child } from "./dom.js" */
 /** @import { SeatCounter, SeatToken, SeatTurn } from "./protocol.js" */
 
@@ -19,6 +20,13 @@ function actionChip({ label, left, most }) {
 /** @param {string} classes @param {Parameters<typeof icon>[0]} name @param {string} label @param {(() => void) | null} press */
 function tool(classes, name, label, press) {
   return button(`tool ${classes}`, press, icon(name), label);
+}
+
+/** @param {SeatToken} from @param {Point} spot */
+function arrowTo({ at, span }, [x, y]) {
+  const eighths = Math.round((4 * Math.atan2(y - at[1] - span / 2, x - at[0] - span / 2)) / Math.PI);
+  // The selector keeps a phone from drawing the arrow as an emoji.
+  return `${"→↘↓↙←↖↑↗"[(eighths + 8) % 8]}\ufe0e`;
 }
 
 /** This card is shown while the player is doing nothing else: whose turn it is, and what is left of it. */
@@ -120,11 +128,9 @@ export class TurnCard extends Card {
     return [
       ...doors.map((door) => {
         const work = () => phone.commit(doorIntent(character, door));
-        return button(
-          "small",
-          doors.length > 1 ? () => phone.open(doorCard(phone, character, door)) : work,
-          door.label,
-        );
+        if (doors.length === 1) return button("small", work, door.label);
+        const show = () => phone.open(doorCard(phone, character, door));
+        return button("small", show, `${arrowTo(character, door.at)} ${door.label}`);
       }),
       ...underfoot.map((stairs) =>
         button("small", () => phone.open(new MoveCard(phone, character, character.at, stairs)), stairs.label),

@@ -44,9 +44,11 @@ class AbilityWording:
         return self._kept[token.id][1]
 
 
-def _summary(referee: Referee, ability: Ability, words: AbilityText) -> str:
+def _summary(referee: Referee, ability: Ability, words: AbilityText, choices: tuple[str, ...]) -> str:
     """Returns the cost, main figures and range, less a closing condition that is named as the ability is."""
     figures, aim = words.summary.removesuffix(_(", ") + words.name), ability.target
+    # One of many choices would pass for the only one.
+    figures = "" if len(choices) > 1 and figures in choices else figures
     is_ranged = aim is not None and (aim.range or 0) > referee.rules.per_square
     distance = range_text(aim, Terms(referee.rules)) if aim and is_ranged else ""
     return " · ".join(part for part in (words.cost, figures, distance) if part and part != words.name)
@@ -55,7 +57,9 @@ def _summary(referee: Referee, ability: Ability, words: AbilityText) -> str:
 def _worded(referee: Referee, token: Token, abilities: dict[str, Ability]) -> Iterator[WordedAbility]:
     def worded(key: str, section: str, words: AbilityText) -> WordedAbility:
         choices = tuple(choice_name(each, referee.rules, token) for each in first_choices(abilities[key]))
-        return WordedAbility(key, section, _summary(referee, abilities[key], words), words.text, choices)
+        return WordedAbility(
+            key, section, _summary(referee, abilities[key], words, choices), words.text, choices
+        )
 
     unlisted = list(abilities)
     for section in ability_sections(referee, token):

@@ -228,7 +228,7 @@ def _to_end(known: KnownMap, save: SaveQuestion) -> str:
     rules = known.referee.rules
     if save.condition is None or is_secret(save.condition, rules):
         return ""
-    return _("End: {condition}").format(condition=condition_name(save.condition, rules))
+    return _("To shake off: {condition}").format(condition=condition_name(save.condition, rules))
 
 
 def pass_label(stored: Question, token_id: str) -> str:
