@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
@@ -87,6 +88,25 @@ class VisibilityMask:
         return bool(
             self.squares[max(y, 0) : max(y + area.height, 0), max(x, 0) : max(x + area.width, 0)].any()
         )
+
+    def reaches_each(self, sides: Grid) -> Mask:
+        """Says of many rectangles at once whether it has a square or a cell there.
+
+        The four rows of `sides` hold their left, top, right and bottom sides, as a `Rect` counts them.
+        """
+        x, y, width, height = self.area
+        left, top, right, bottom = np.clip(sides.T - (x, y, x, y), 0, (width, height, width, height)).T
+        counts = self._counts_up_to
+        return np.asarray(
+            counts[bottom, right] - counts[top, right] > counts[bottom, left] - counts[top, left]
+        )
+
+    @cached_property
+    def _counts_up_to(self) -> Grid:
+        """Holds, for each corner of a square, how many squares it reaches above that and to its left."""
+        counts = np.zeros((self.area.height + 1, self.area.width + 1), np.int32)
+        counts[1:, 1:] = self.squares | (self.cells != 0)
+        return counts.cumsum(axis=0, dtype=np.int32).cumsum(axis=1, dtype=np.int32)
 
     def __or__(self, other: VisibilityMask) -> VisibilityMask:
         area = self.area.union(other.area)

@@ -11,6 +11,7 @@ from typing import Generic, Protocol, TypeVar
 import numpy as np
 from numpy.typing import NDArray
 
+from masume.core.model.cells import VisibilityMask
 from masume.core.model.edited import derived, origin
 from masume.core.model.features import Feature
 from masume.core.model.grid import UNIT, Rect
@@ -23,6 +24,8 @@ REGION = 32
 _FEW_BOXES = 4000
 _MANY_REGIONS = 36
 """With so few boxes, or an area of so many regions, it is as quick to test every box."""
+_NEAR = UNIT // 4
+"""A box is near a mask if it comes within this many units of one of its squares."""
 
 _Numbers = NDArray[np.int64]
 _Boxes = tuple[_Numbers, _Numbers, _Numbers]
@@ -51,14 +54,17 @@ class _SpatialIndex(Generic[_Item]):
         self._items = items
         self._owners, self._parts, self._sides = boxes_of(items)
 
-    def touching(self, area: Rect) -> list[tuple[_Item, int]]:
-        """Returns the item and the number of each box that has a point in common with the area."""
+    def touching(self, area: Rect, near: VisibilityMask | None) -> list[tuple[_Item, int]]:
+        """Returns the item and the number of each box that touches the area, and comes `near` any mask."""
         if not self._items:
             return []
         rows = self._candidates(area)
         left, top, right, bottom = self._sides[:, rows]
         across = (right >= area.x * UNIT) & (left <= area.right * UNIT)
         found = across & (bottom >= area.y * UNIT) & (top <= area.bottom * UNIT)
+        if near:
+            sides = np.stack([left - _NEAR, top - _NEAR, right + _NEAR + UNIT, bottom + _NEAR + UNIT])
+            found[found] = near.reaches_each(sides[:, found] // UNIT)
         owners, parts = self._owners[rows][found].tolist(), self._parts[rows][found].tolist()
         return [(self._items[owner], part) for owner, part in zip(owners, parts, strict=True)]
 
@@ -91,12 +97,15 @@ class _SpatialIndex(Generic[_Item]):
 
 
 def _touching(
-    items: Mapping[str, _Item], boxes_of: Callable[[Sequence[_Item]], _Boxes], area: Rect
+    items: Mapping[str, _Item],
+    boxes_of: Callable[[Sequence[_Item]], _Boxes],
+    area: Rect,
+    near: VisibilityMask | None = None,
 ) -> list[tuple[_Item, int]]:
     base, touched = origin(items)
     found = derived(
         base, ("spatial index", boxes_of), lambda: _SpatialIndex(list(base.values()), boxes_of)
-    ).touching(area)
+    ).touching(area, near)
     if not touched:
         return found
     edits = derived(
@@ -104,7 +113,7 @@ def _touching(
         ("spatial index of edits", boxes_of),
         lambda: _SpatialIndex([items[key] for key in touched if key in items], boxes_of),
     )
-    return [(item, part) for item, part in found if item.id not in touched] + edits.touching(area)
+    return [(item, part) for item, part in found if item.id not in touched] + edits.touching(area, near)
 
 
 def _segment_boxes(walls: Sequence[Wall]) -> _Boxes:
@@ -137,6 +146,18 @@ def _boxes(areas: Sequence[Rect]) -> _Boxes:
 def segments_touching(walls: Mapping[str, Wall], area: Rect) -> list[tuple[Wall, int]]:
     """Returns each segment whose bounding box touches the area, as its wall and its first point's number."""
     return _touching(walls, _segment_boxes, area)
+
+
+def segments_near(walls: Mapping[str, Wall], mask: VisibilityMask) -> list[tuple[Wall, int]]:
+    """Returns each segment whose bounding box comes within a quarter of a square of the mask's squares."""
+    return _touching(walls, _segment_boxes, mask.area.grown(1), mask)
+
+
+def features_near(features: Mapping[str, Feature], mask: VisibilityMask) -> dict[str, Feature]:
+    """Returns the features in a mask's area whose footprints are on or beside its squares."""
+    return {
+        feature.id: feature for feature, _number in _touching(features, _footprint_boxes, mask.area, mask)
+    }
 
 
 def features_in(features: Mapping[str, Feature], area: Rect) -> dict[str, Feature]:

@@ -195,9 +195,23 @@ def extent(mask: Mask) -> Rect | None:
 
 def polygons_of(mask: Mask, area: Rect, scale: int = 1) -> BaseGeometry:
     """Returns the polygons of the true squares of a mask that lies over the area, `scale` to a square."""
-    rows, columns = np.nonzero(np.diff(mask, axis=1, prepend=False, append=False))
-    xs, ys = (columns + area.x) * scale, (rows[::2] + area.y) * scale
-    return shapely.union_all(shapely.box(xs[::2], ys, xs[1::2], ys + scale)).simplify(0)
+    sides = np.concatenate([_upper_and_lower_sides(mask), _upper_and_lower_sides(mask.T)[..., ::-1]])
+    faces = shapely.get_parts(shapely.polygonize(shapely.linestrings((sides + area[:2]) * scale)))
+    # The holes are among the faces.
+    xs, ys = (shapely.get_coordinates(shapely.point_on_surface(faces)) // scale - area[:2]).astype(np.intp).T
+    filled = faces[mask[ys, xs]]
+    return filled[0] if len(filled) == 1 else shapely.MultiPolygon(filled.tolist())
+
+
+def _upper_and_lower_sides(mask: Mask) -> Grid:
+    """Returns the two ends of each level stretch of the true squares' outline, from corner to corner."""
+    padded = np.zeros((mask.shape[0] + 2, mask.shape[1] + 2), bool)
+    padded[1:-1, 1:-1] = mask
+    found = []
+    for along in (padded[1:] & ~padded[:-1], padded[:-1] & ~padded[1:]):
+        ys, xs = np.nonzero(along[:, 1:] != along[:, :-1])
+        found.append(np.stack([xs, ys], axis=1).reshape(-1, 2, 2))
+    return np.concatenate(found)
 
 
 def dilated(mask: Mask) -> Mask:

@@ -295,6 +295,12 @@ class Map:
         changed: dict[str, Any] = {name: edited(getattr(self, name), *edit) for name, edit in edits.items()}
         if changed.keys() & {"features", "shapes", "grounds"}:
             return replace(self, **changed)
+        return self._with_same_ground(**changed)
+
+    def without_log(self) -> Map:
+        return self._with_same_ground(log={})
+
+    def _with_same_ground(self, **changed: Any) -> Map:
         # Play puts items by the thousand. This takes a fifth of the time of `replace`, and keeps `terrain`.
         map_ = object.__new__(Map)
         vars(map_).update(vars(self), **changed)

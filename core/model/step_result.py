@@ -18,7 +18,7 @@ class Walk(NamedTuple):
 
 
 class LoggedLine(NamedTuple):
-    """A line was written to the log. `map` is the map at that moment."""
+    """A line was written to the log. `map` is the map at that moment, without a copy of the log."""
 
     map: Map
     entry_id: str

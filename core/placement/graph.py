@@ -183,14 +183,14 @@ def _spread(
     Prices are small whole numbers, so a list for each is the queue.
     """
     prices, too_dear = dict.fromkeys(starts, 0), most + 1
-    waiting = defaultdict(list, {0: starts})
+    waiting, known = defaultdict(list, {0: starts}), prices.get
     while waiting and (price := min(waiting)) + cheapest_step <= most:
         for node in waiting.pop(price):
             if prices[node] == price:
                 for offset, weight in ways_from(node):
-                    if price + weight < prices.get(node + offset, too_dear):
-                        prices[node + offset] = price + weight
-                        waiting[price + weight].append(node + offset)
+                    if (total := price + weight) <= most and total < known(to := node + offset, too_dear):
+                        prices[to] = total
+                        waiting[total].append(to)
     return prices
 
 

@@ -55,6 +55,7 @@ class GeometryCaches:
         self.sights = AnswerCache(_MOST_SIGHTS)
         self.lines = AnswerCache(_MOST_SIGHTS)
         self.lights = AnswerCache(_MOST_LIGHTS)
+        self.digests = AnswerCache(_MOST_SIGHTS)
         self.areas = AnswerCache(_MOST_AREAS)
         self.crossings = AnswerCache(_MOST_MOVERS)
 

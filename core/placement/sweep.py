@@ -58,9 +58,9 @@ def hidden_by_ceilings(map_index: MapIndex, eye: Eye, area: Rect, wanted: Mask) 
     """Return the wanted squares of `area` that have a full ceiling, and that the eye looks at from above."""
     terrain, hidden = map_index.map.terrain, np.zeros(wanted.shape, bool)
     ceilings = terrain.ceiling[area.slices]
-    if eye.feet is None or not ceilings.any():
+    roofed = wanted & (ceilings == Ceiling.FULL.value)
+    if eye.feet is None or not roofed.any():
         return hidden
-    roofed = wanted & (ceilings == Ceiling.FULL)
     ys, xs = np.nonzero(roofed)
     xs, ys = xs + area.x, ys + area.y
     highest = ground_levels(terrain, xs, ys).max(initial=eye.feet)

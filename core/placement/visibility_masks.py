@@ -30,6 +30,8 @@ from masume.core.placement.wall_index import is_terrain_wall
 
 FARTHEST = 60
 """How far, in squares, sight lifts the fog and a light shines."""
+_BLOCK = 16
+"""The ground round a viewer is digested in whole blocks of this many squares."""
 
 
 def solid_in(map_index: MapIndex, area: Rect) -> Mask:
@@ -140,8 +142,7 @@ def sight_mask(map_index: MapIndex, token: Token, prone: bool) -> VisibilityMask
         return _trace_sight(map_index, token, view(map_index, token.footprint, FARTHEST, token, prone))
 
     def look_up() -> VisibilityMask:
-        area = token.footprint.grown(FARTHEST)
-        ground = _ground_digest(map_index, area), _heights_digest(map_index, area)
+        ground = _sight_digest(map_index, token.footprint.grown(FARTHEST))
         return map_index.lasting_caches.sights.get((key, ground), work_out)
 
     return map_index.revision_caches.sights.get(key, look_up)
@@ -213,6 +214,15 @@ def _shines_as_before(map_index: MapIndex, lamp: Lamp, old: VisibilityMask, with
     area = area.clip(map_index.map.bounds)
     point = shining_point(map_index, lamp.at, area)
     return is_screened(point, hindering_ends(changed), map_index.walls.sight_blockers(area))
+
+
+def _sight_digest(map_index: MapIndex, reach: Rect) -> Hashable:
+    """Returns a value that stands for all that sight depends on. Tokens that stand near share one."""
+    blocks = Rect.over([side / _BLOCK for side in (reach.x, reach.y, reach.right, reach.bottom)])
+    area = Rect(*(side * _BLOCK for side in blocks))
+    return map_index.revision_caches.digests.get(
+        area, lambda: (_ground_digest(map_index, area), _heights_digest(map_index, area))
+    )
 
 
 def _ground_digest(map_index: MapIndex, area: Rect) -> Hashable:

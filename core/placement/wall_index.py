@@ -1,6 +1,6 @@
 """This module keeps the walls of each region as the arrays and trees that the geometry works on."""
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from functools import cached_property
 from hashlib import blake2b
 from operator import le
@@ -9,12 +9,13 @@ import numpy as np
 import shapely
 from numpy.typing import NDArray
 
+from masume.core.model.cells import VisibilityMask
 from masume.core.model.edited import changed_ids, tracked
 from masume.core.model.grid import MAX_SIDE, UNIT, Point, Rect
+from masume.core.model.item_index import REGION, segments_near, segments_touching
 from masume.core.model.layers import Mask
 from masume.core.model.walls import Segment, Wall
 from masume.core.placement.links import LINK_DIRECTIONS, LINKS_SIDE, links_touched
-from masume.core.placement.spatial_index import REGION, segments_touching
 
 SegmentEnds = NDArray[np.int64]
 """One row a segment: x and y of one end, then of the other, in units."""
@@ -184,12 +185,19 @@ class WallIndex:
 
     def segments_in(self, area: Rect) -> list[Segment]:
         """Returns each segment whose bounding box touches `area`, once, in an order that ignores ids."""
-        found = {
-            (s.a, s.b, s.wall.kind, s.wall.open, s.wall.locked, s.wall.id): s
+        return _once_in_order(
+            region.segments[number]
             for region in self._near(area)
-            for s in map(region.segments.__getitem__, np.flatnonzero(region.within(_limits(area))).tolist())
-        }
-        return [found[key] for key in sorted(found)]
+            for number in np.flatnonzero(region.within(_limits(area))).tolist()
+        )
+
+    def segments_near(self, mask: VisibilityMask) -> list[Segment]:
+        """Returns, in that order, the segments that may have a cell of the mask against them."""
+        return _once_in_order(
+            Segment(wall.points[number], wall.points[number + 1], wall)
+            for wall, number in segments_near(self._walls, mask)
+            if wall.points[number] != wall.points[number + 1]
+        )
 
     def ends_of(self, test: WallTest, area: Rect) -> SegmentEnds:
         """Return the segments of the walls that pass a test, whose bounding boxes touch `area`."""
@@ -215,6 +223,11 @@ class WallIndex:
 
     def movement_blockers(self, area: Rect) -> SegmentEnds:
         return self.ends_of(stops_movement, area)
+
+
+def _once_in_order(segments: Iterable[Segment]) -> list[Segment]:
+    found = {(s.a, s.b, s.wall.kind, s.wall.open, s.wall.locked, s.wall.id): s for s in segments}
+    return [found[key] for key in sorted(found)]
 
 
 def _joined(parts: list[SegmentEnds]) -> SegmentEnds:

@@ -139,9 +139,15 @@ class ActionContext:
         self, message: Message, *details: Message, total: int | None = None, about: Iterable[str] = ()
     ) -> LogEntry:
         """Writes a line. `about` holds the ids of tokens that it tells of without naming them."""
+        self.put(entry := self._next_entry(message, details, total, about))
+        return entry
+
+    def _next_entry(
+        self, message: Message, details: tuple[Message, ...], total: int | None, about: Iterable[str] = ()
+    ) -> LogEntry:
+        """Returns the entry that is about to be put in the log, and notes the map at this moment."""
         entry = LogEntry(next(fresh_ids("", self.map.log)), message, details, total, cause=self._cause)
-        self.lines.append(LoggedLine(self.map, entry.id, tuple(about)))
-        self.put(entry)
+        self.lines.append(LoggedLine(self.map.without_log(), entry.id, tuple(about)))
         return entry
 
     def queue_trigger(self, token_id: str, trigger: str) -> None:
@@ -161,7 +167,7 @@ class ActionContext:
         """Changes a token's health or conditions with a line that can reverse it, and returns the
         line's id.
         """
-        before, entry = self.token(changed.id), self.log(message, *details, total=total)
+        before, entry = self.token(changed.id), self._next_entry(message, details, total)
         outcome = Outcome(
             changed.id,
             added=tuple(each for each in changed.conditions if each not in before.conditions),
@@ -170,7 +176,9 @@ class ActionContext:
         # Damage that found no hit points to take still counts, once an earlier line is reversed.
         if total or before.health != changed.health:
             outcome = replace(outcome, before=before.health, after=changed.health)
-        if outcome != Outcome(changed.id):
+        if outcome == Outcome(changed.id):
+            self.put(entry)
+        else:
             self.put(changed, replace(entry, outcome=outcome))
             self.latest[changed.id] = entry.id
         return entry.id

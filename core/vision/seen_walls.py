@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from functools import reduce
-from itertools import compress, pairwise
+from itertools import chain, compress, pairwise
 
 import numpy as np
 import shapely
@@ -10,7 +10,7 @@ from cachetools import FIFOCache
 
 from masume.core.model.cells import FINE, VisibilityMask
 from masume.core.model.grid import UNIT, Point, Rect
-from masume.core.model.item_index import segments_touching
+from masume.core.model.item_index import segments_near
 from masume.core.model.layers import Mask
 from masume.core.model.walls import OPENING_KINDS, Wall, WallKind, WallMaterial
 from masume.core.placement.wall_index import SegmentEnds, WallIndex, as_lines, is_terrain_wall
@@ -78,10 +78,12 @@ def walls_seen(
     A piece that is already held as it is needs no look, and is not among them.
     """
     cache, area = cache or WallPieces(), mask.area.grown(1)
-    now = {piece.id: piece for a, b, wall in true.segments_in(area) for piece in cache.of(a, b, wall)}
+    now = {piece.id: piece for a, b, wall in true.segments_near(mask) for piece in cache.of(a, b, wall)}
     unknown = [piece for key, piece in now.items() if _differ(held.get(key), piece)]
-    near = (wall for wall, n in segments_touching(held, area) if wall.points[n] != wall.points[n + 1])
+    near = (wall for wall, n in segments_near(held, mask) if wall.points[n] != wall.points[n + 1])
     strays = [wall for wall in near if _differ(now.get(wall.id), wall)]
+    if not (unknown or strays):
+        return [], []
     # Blockers only take away, so most pieces are settled without them.
     doubtful = beside([*unknown, *strays], mask)
     if not doubtful.any():
@@ -93,7 +95,7 @@ def walls_seen(
         return list(compress(pieces, beside(pieces, mask, blockers))) if pieces else []
 
     seen = in_view(list(compress(unknown, doubtful)))
-    if seen and (_ends(list(now.values())) % UNIT).any():
+    if seen and any(x % UNIT or y % UNIT for piece in now.values() for x, y in piece.points):
         extent = reduce(Rect.union, (piece.area for piece in seen))
         known = [p for key, p in now.items() if not _differ(held.get(key), p) and p.area.overlaps(extent)]
         seen = _trimmed(seen, in_view(known), mask, blockers)
@@ -195,7 +197,8 @@ def _look(wall: Wall) -> tuple[WallKind, WallMaterial | None]:
 
 
 def _ends(pieces: Sequence[Wall]) -> SegmentEnds:
-    return np.array([(*piece.points[0], *piece.points[-1]) for piece in pieces], np.int64).reshape(-1, 4)
+    numbers = chain.from_iterable(piece.points[0] + piece.points[-1] for piece in pieces)
+    return np.fromiter(numbers, np.int64).reshape(-1, 4)
 
 
 def _piece(a: Point, b: Point, kind: WallKind, is_open: bool, material: WallMaterial | None) -> Wall:

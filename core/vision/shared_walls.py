@@ -26,13 +26,15 @@ def with_faces_seen(
 
     A shared wall is built of the upper room's material. Until that room is seen, it shows the lower one's.
     """
+    if not pieces:
+        return pieces
     rooms = [shape for shape in shapes_in(shapes, area.grown(1)) if shape.kind == "room" and shape.wall]
     pairs = [
         (lower, upper)
         for lower, upper in combinations(rooms, 2)
         if lower.wall != upper.wall and lower.area.grown(1).overlaps(upper.area)
     ]
-    if not (pairs and pieces):
+    if not pairs:
         return pieces
     ends = np.array([(piece.points[0], piece.points[-1]) for piece in pieces]) / UNIT
     middles, along = ends.mean(axis=1), ends[:, 1] - ends[:, 0]

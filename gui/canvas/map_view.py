@@ -36,6 +36,7 @@ class MapView(QWidget):
     """Shows a map. Until it is panned or zoomed, it keeps the whole map in view."""
 
     camera_changed = Signal()
+    resized = Signal()
     fit_margin = 0.0
     fit_largest = 256.0
 
@@ -126,6 +127,7 @@ class MapView(QWidget):
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self.camera_changed.emit()
+        self.resized.emit()
 
     def paintEvent(self, event: QPaintEvent) -> None:
         camera = self.camera

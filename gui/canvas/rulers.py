@@ -8,6 +8,7 @@ from masume.gui import theme
 from masume.gui.render import marks
 from masume.gui.render.caches import ResultCache
 from masume.gui.render.camera import Camera
+from masume.gui.render.kept_pictures import KeptPictures
 
 TOP, LEFT = 16, 24
 _STEPS = (1, 2, 4, 10, 20, 50, 100, 200)
@@ -19,13 +20,14 @@ class Rulers:
     """Paints the two rulers, and keeps the names of each as an image that a pan only copies."""
 
     def __init__(self) -> None:
-        self._strips = ResultCache(4)
+        self._strips, self._pointed_names = ResultCache(4), KeptPictures()
 
     def paint(self, painter: QPainter, camera: Camera, bounds: Rect, pointed: Square | None) -> None:
         """Paints both rulers, with the column and the row of the `pointed` square picked out."""
         origin, scale = camera.point((0, 0)), camera.scale
-        painter.fillRect(QRectF(0, 0, camera.width, TOP), marks.faded(theme.colour("chrome"), 0.88))
-        painter.fillRect(QRectF(0, 0, LEFT, camera.height), marks.faded(theme.colour("chrome"), 0.88))
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
+        for band in (QRectF(0, 0, camera.width, TOP), QRectF(0, 0, LEFT, camera.height)):
+            painter.fillRect(band, marks.faded(theme.colour("chrome"), 0.88))
         ink = theme.colour("secondary").rgb()
         for across, start, length, squares in (
             (True, origin.x(), camera.width, bounds.width),
@@ -38,21 +40,25 @@ class Rulers:
             painter.drawImage(QPointF(start + first, 0) if across else QPointF(0, start + first), names)
             if pointed:
                 index = pointed[0] if across else pointed[1]
-                painter.setFont(marks.font(10, bold=False))
-                painter.setPen(theme.colour("on_accent"))
-                _paint_name(
-                    painter, across, index, start + (index + 0.5) * camera.scale, theme.colour("accent")
-                )
+                box = _name_box(across, start + (index + 0.5) * scale)
+                colours = theme.colour("on_accent").rgb(), theme.colour("accent").rgb()
+                self._pointed_names.paint(painter, box, _paint_pointed_name, _name(across, index), *colours)
         painter.fillRect(QRectF(0, 0, LEFT, TOP), theme.colour("chrome"))
 
 
-def _paint_name(
-    painter: QPainter, across: bool, index: int, place: float, fill: QColor | None = None
-) -> None:
-    box = QRectF(place - 13, 0, 26, TOP) if across else QRectF(0, place - 8, LEFT, 16)
-    if fill:
-        painter.fillRect(box, fill)
-    painter.drawText(box, Qt.AlignmentFlag.AlignCenter, column_name(index) if across else str(index + 1))
+def _name(across: bool, index: int) -> str:
+    return column_name(index) if across else str(index + 1)
+
+
+def _name_box(across: bool, place: float) -> QRectF:
+    return QRectF(place - 13, 0, 26, TOP) if across else QRectF(0, place - 8, LEFT, 16)
+
+
+def _paint_pointed_name(painter: QPainter, box: QRectF, name: str, ink: int, fill: int) -> None:
+    painter.fillRect(box, QColor(fill))
+    painter.setFont(marks.font(10, bold=False))
+    painter.setPen(QColor(ink))
+    painter.drawText(box, Qt.AlignmentFlag.AlignCenter, name)
 
 
 def _names(
@@ -69,5 +75,6 @@ def _names(
         painter.setFont(marks.font(10, bold=False))
         painter.setPen(QColor(ink))
         for index in range(start, end, step):
-            _paint_name(painter, across, index, (index + 0.5) * scale - first)
+            box = _name_box(across, (index + 0.5) * scale - first)
+            painter.drawText(box, Qt.AlignmentFlag.AlignCenter, _name(across, index))
     return image

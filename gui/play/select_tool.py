@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from PySide6.QtCore import QRectF, Qt, QTimer
-from PySide6.QtGui import QKeyEvent, QPainter, QPainterPath
+from PySide6.QtGui import QKeyEvent, QPainter
 from PySide6.QtWidgets import QApplication, QMenu
 
 from masume.core.game.door_actions import SwingDoor
@@ -31,7 +31,7 @@ from masume.gui.play.token_menu import fill_token_menu
 from masume.gui.play.work_ahead import WorkAhead
 from masume.gui.render import marks, overlays
 from masume.gui.render.camera import Camera
-from masume.gui.render.tokens import on_screen
+from masume.gui.render.selection_rings import SelectionRings
 from masume.gui.tokens.edit_token import edit_token
 from masume.gui.tokens.portraits import drop_picture
 from masume.gui.tool import GroundClick, Pointer, Tool
@@ -75,7 +75,7 @@ class SelectTool(Tool):
         self._ground_clicks = ground_clicks
         self.controller = controller
         self.aiming = aiming
-        self._pointing = PointerTarget(controller, aiming)
+        self._pointing, self._rings = PointerTarget(controller, aiming), SelectionRings()
         self._press_was_aim = False
         self.hp_entry = HpEntry(controller)
         self._pressed: Pointer | None = None
@@ -399,9 +399,7 @@ class SelectTool(Tool):
         controller, preview, pointer = self.controller, self.controller.preview, self._pointer
         for token, disc in self.controller.canvas.renderer.places:
             if token.id in self.workspace.tab.selection and token not in controller.acting:
-                ring = QPainterPath()
-                ring.addEllipse(on_screen(disc, camera).adjusted(-2, -2, 2, 2))
-                marks.cased(painter, ring, marks.WHITE, 2)
+                self._rings.paint(painter, disc, camera)
         self.hp_entry.paint_rings(painter, camera)
         overlays.paint_route(painter, camera, preview, controller.floor)
         overlays.paint_sight(painter, camera, preview, controller.floor)

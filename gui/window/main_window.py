@@ -134,7 +134,7 @@ class MainWindow(QMainWindow):
         workspace.tool_wanted.connect(self._use_by_name)
         self.canvas.pointed.connect(self.status.point_at)
         self.canvas.camera_changed.connect(lambda: self.status.show_zoom(self.canvas.camera.scale))
-        self.canvas.camera_changed.connect(self._fit_panel_soon.ask)
+        self.canvas.resized.connect(self._fit_panel_soon.ask)
         self._use(self.mode, self._last_tool[self.mode.name])
 
     def _lay_out(self) -> None:

@@ -1,6 +1,7 @@
 import numpy as np
 import pytest
 
+from masume.core.model.cells import VisibilityMask
 from masume.core.model.grid import UNIT, Rect
 from masume.core.model.walls import WALL_KINDS, Wall
 from masume.core.placement import wall_index
@@ -42,3 +43,15 @@ def test_two_indexes_of_one_map_find_its_walls_and_go_their_own_ways(seed, most_
     assert_holds(kept.at(later), later)
     assert_holds(kept, walls)
     assert_holds(WallIndex({}), {})
+
+
+def test_the_segments_near_a_mask_are_those_within_a_quarter_of_a_square_of_its_squares():
+    def upright(name, x):
+        return Wall(name, ((round(x * UNIT), 5 * UNIT), (round(x * UNIT), 6 * UNIT)))
+
+    places = {"west": 4.7, "by-west": 4.8, "on": 5.5, "by-east": 6.2, "east": 6.3, "beyond-the-area": 10.2}
+    squares = np.zeros((10, 10), bool)
+    squares[5, [5, 9]] = True
+    index = WallIndex({name: upright(name, x) for name, x in places.items()})
+    near = index.segments_near(VisibilityMask.of(Rect(0, 0, 10, 10), squares))
+    assert [segment.wall.id for segment in near] == ["by-west", "on", "by-east", "beyond-the-area"]
