@@ -117,6 +117,10 @@ class Shape:
         """Returns its style, or its kind's usual one."""
         return self.style or SHAPE_STYLES.get(self.kind, ("",))[0]
 
+    @property
+    def has_round_ends(self) -> bool:
+        return self.kind in _ROUND_ENDED
+
     @cached_property
     def spans(self) -> list[curves.Spots]:
         """Holds its line from each point to the next. A round shape is one span."""
@@ -142,7 +146,7 @@ class Shape:
             )
             faces = [shapely.Polygon(part.exterior) for part in parts if part.area]
             return faces[0] if len(faces) == 1 else shapely.union_all([shapely.Polygon(), *faces])
-        if self.kind in _ROUND_ENDED:
+        if self.has_round_ends:
             return self.line.buffer(self.width / 2)
         return self.line.buffer(self.width / 2, cap_style="flat", join_style="mitre", mitre_limit=2)
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import reduce
-from itertools import compress, count, takewhile
+from itertools import compress
 from typing import TypeVar
 
 import numpy as np
@@ -25,6 +25,7 @@ from masume.core.vision.seen_roofs import with_roofs_seen
 from masume.core.vision.seen_shapes import (
     SHAPE_REACH,
     features_seen,
+    pieces_of,
     remembered,
     sees_feature,
     source_id,
@@ -173,7 +174,7 @@ def with_revealed(map_: Map, where: Rect | VisibilityMask, revealed: bool) -> Ma
     features = _changed(memory.features, [], [prop for prop in props if not sees_feature(still, prop)])
     shapes = memory.shapes
     for key in {source_id(piece) for piece in shapes_in(shapes, area.grown(SHAPE_REACH))}:
-        held = _pieces_of(shapes, key)
+        held = pieces_of(shapes, key)
         shapes = _changed(shapes, remembered(held, shapes, key, memory), held)
     return replace(
         map_, memory=replace(memory, terrain=terrain, walls=walls, features=features, shapes=shapes)
@@ -249,7 +250,7 @@ def _with_shapes_refreshed(
         return any(squares_showing(part, among, mask).any() for part in parts for mask in masks)
 
     for key in sorted(near):
-        held = _pieces_of(memory.shapes, key)
+        held = pieces_of(memory.shapes, key)
         whole_shape = [true[key]] if key in true and not true[key].overhead else []
         if held and held[:1] == [replace(each, id=f"{key}/0", extra={}) for each in whole_shape]:
             continue
@@ -259,11 +260,6 @@ def _with_shapes_refreshed(
         elif held and held != remembered(whole_shape, true, key, memory) and in_view(held, memory.shapes):
             shapes = _changed(shapes, [], held)
     return _with(memory, shapes=shapes)
-
-
-def _pieces_of(shapes: Mapping[str, Shape], shape_id: str) -> list[Shape]:
-    keys = takewhile(shapes.__contains__, (f"{shape_id}/{number}" for number in count()))
-    return [shapes[key] for key in keys]
 
 
 def _with_explored(memory: Memory, now: VisibilityMask) -> Memory:

@@ -24,7 +24,7 @@ from masume.core.model.fog import Fog, Pool, ShownRoof, explored
 from masume.core.model.grid import UNIT, Rect, square_at
 from masume.core.model.ink import InkStroke
 from masume.core.model.laid_rules import LaidRules, laid_rules
-from masume.core.model.layers import Mask
+from masume.core.model.layers import LAYERS, Mask
 from masume.core.model.map import Map, Memory, Options, in_order, own_materials_in_use, pictures_in_use
 from masume.core.model.map_parts import MAP_PARTS
 from masume.core.model.prop_lights import light_of
@@ -38,6 +38,7 @@ from masume.core.rules.referee import Referee
 from masume.core.rules.secret_conditions import is_secret
 from masume.core.rules.status import Status
 from masume.core.vision.explored import public_feature, reveal
+from masume.core.vision.explored_shapes import ExploredShapes
 from masume.core.vision.party_vision import GroupView
 from masume.core.vision.players_log import PublicRolls
 from masume.core.vision.seen_floors import seen_floors, shown_floor, token_on_seen_floor, with_known_links
@@ -151,7 +152,9 @@ class _PublicFloor:
         self._shapes = _PublicItems[Shape](
             lambda each: () if each.kind == "wall" or each.overhead else (public_shape(each),)
         )
+        self._explored_shapes = ExploredShapes()
         self._laid: LaidRules | None = None
+        self._rules: tuple[Sequence[object], LaidRules] | None = None
         self._revealed_from: Sequence[object] = ()
         self._revealed: Memory | None = None
         self._everywhere: Mask = np.ones((0, 0), bool)
@@ -201,7 +204,27 @@ class _PublicFloor:
         }
         ground = replace(ground, grounds=grounds)
         self._laid = laid_rules(ground, self._laid)
-        return replace(ground, laid=self._laid)
+        if not (known and ground.shapes):
+            return replace(ground, laid=self._laid)
+        ground = replace(
+            ground, shapes=self._explored_shapes.of(ground.shapes, known.known | (known.edges != 0))
+        )
+        return replace(ground, laid=self._explored_rules(self._laid, ground, known.known))
+
+    def _explored_rules(self, remembered: LaidRules, ground: Map, known: Mask) -> LaidRules:
+        """Returns the true rules of explored squares, which no guessed shape would give, and of no others."""
+        inputs, earlier = (remembered, ground.shapes, known), self._rules
+        if earlier and all(map(is_, inputs, earlier[0])):
+            return earlier[1]
+        terrain = (
+            earlier[1].terrain if earlier and earlier[1].terrain.bounds == ground.bounds else ground.painted
+        )
+        for layer in LAYERS:
+            grid = np.where(known, remembered.terrain[layer], ground.painted[layer])
+            if not np.array_equal(grid, terrain[layer]):
+                terrain = terrain.with_layer(layer, grid)
+        self._rules = inputs, replace(remembered, shapes=ground.shapes, terrain=terrain)
+        return self._rules[1]
 
     def _fog(
         self, map_: Map, referee: Referee, seen: list[GroupView], underfoot: list[VisibilityMask]

@@ -21,16 +21,13 @@ from masume.core.model.layers import Ceiling, Mask, Surface, dilated, extent
 from masume.core.model.map import Map, Memory
 from masume.core.model.shapes import Shape, stacked
 from masume.core.model.tokens import Token
-from masume.core.vision.seen_shapes import cut_down
+from masume.core.vision.guessed_shapes import guessed, in_blocks
 
 _EAVES = 0.45
 """A square whose centre is no further than this under a roof counts as outside, so the eaves never lift."""
 _WALL = 0.1
 _SHOWN = 8
 """A roof shows for this many squares round the explored ground beside it, and fades into the fog there."""
-_BLOCK = 4
-"""That reach is rounded out to blocks of this many squares, so that most steps change no roof. The roof is
-cut off one block further on, where the fog hides its false end."""
 
 
 def is_overhead(shape: Shape) -> bool:
@@ -119,21 +116,15 @@ def _reach(roof: Shape, known: Mask) -> Rect | None:
     beside = None if area.empty else extent(known[area.slices] & dilated(squares_of(roof, area)))
     if beside is None:
         return None
-    near = beside.moved(area.x, area.y).grown(_SHOWN)
-    left, top = near.x - near.x % _BLOCK, near.y - near.y % _BLOCK
-    return Rect(
-        left, top, near.right + -near.right % _BLOCK - left, near.bottom + -near.bottom % _BLOCK - top
-    )
+    return in_blocks(beside.moved(area.x, area.y).grown(_SHOWN))
 
 
 def _parts_within(roof: Shape, reach: Rect) -> list[ShownRoof]:
-    """Returns the parts of a roof near a rectangle, each lifted outside it."""
+    """Returns the parts of a roof in a rectangle. Outside it they are only guessed, and are lifted."""
     if reach.encloses(roof.footprint):
         return [ShownRoof(roof)]
-    kept, parts = reach.grown(_BLOCK), [roof]
-    if not kept.encloses(roof.footprint):
-        left = shapely.normalize(roof.outline & shapely.box(kept.x, kept.y, kept.right, kept.bottom))
-        parts = [replace(part, id=_roof_id(part)) for part in cut_down(replace(roof, closed=True), left)]
+    shown = guessed([replace(roof, id="")], np.ones((reach.height, reach.width), bool), reach, 0)
+    parts = [replace(part, id=_roof_id(part)) for part in shown]
     return [
         ShownRoof(part, VisibilityMask.of(part.area, ~VisibilityMask.of(reach).over(part.area).squares))
         for part in parts

@@ -3,7 +3,7 @@
 from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import partial
-from itertools import compress, takewhile
+from itertools import compress, count, takewhile
 
 import numpy as np
 import shapely
@@ -29,8 +29,8 @@ _MARGINS: dict[ShapeKind, int] = {
     "water": 3,
     "plateau": 3,
 }
-"""These kinds are known in part, to so many squares beyond where they were seen: far enough that the cut
-edge draws no bank or cliff on explored ground. Any other kind is one thing, and is known whole as a prop is.
+"""These kinds are remembered to so many squares beyond where they were seen: far enough that the cut edge
+changes no rule of explored ground. Any other kind is remembered whole. The players' copy holds less of both.
 """
 _DRAWN_BEYOND: dict[ShapeKind, float] = {
     "room": -1 / FINE,
@@ -161,6 +161,13 @@ def _as_drawn(shape: Shape, floors: Sequence[BaseGeometry], area: Rect, drop: in
     return drawn
 
 
+def drawn_beyond(shape: Shape, among: Mapping[str, Shape]) -> float:
+    """Returns how many squares outside its outline a shape is drawn. It is one of `among`."""
+    if shape.kind == "plateau":
+        return float(cliff_width(_least_drop(shape, shapes_in(among, shape.area))))
+    return max(0, _DRAWN_BEYOND.get(shape.kind, 0))
+
+
 def _least_drop(plateau: Shape, near: Iterable[Shape]) -> int:
     """Returns how far a plateau stands above the highest of those that it stands on, or else above 0."""
     level = plateau.level or 0
@@ -173,6 +180,12 @@ def _least_drop(plateau: Shape, near: Iterable[Shape]) -> int:
 def source_id(piece: Shape) -> str:
     """Returns the id of the shape of which this is a remembered piece."""
     return piece.id.rpartition("/")[0]
+
+
+def pieces_of(shapes: Mapping[str, Shape], shape_id: str) -> list[Shape]:
+    """Returns the pieces that are kept of one shape."""
+    keys = takewhile(shapes.__contains__, (f"{shape_id}/{number}" for number in count()))
+    return [shapes[key] for key in keys]
 
 
 def remembered(
@@ -216,7 +229,7 @@ def _pieces_on(shape: Shape, ground: BaseGeometry, bounds: Rect) -> list[Shape]:
     return list(cut_down(shape, uncut & ground))
 
 
-def cut_down(shape: Shape, left: BaseGeometry) -> Iterator[Shape]:
+def cut_down(shape: Shape, left: BaseGeometry, decimals: int = 7) -> Iterator[Shape]:
     """Yields a shape of straight sides for each part of what is `left` of one."""
     parts = shapely.get_parts(shapely.get_parts(left))
     if shape.closed:
@@ -230,6 +243,6 @@ def cut_down(shape: Shape, left: BaseGeometry) -> Iterator[Shape]:
         tolerance = _SLIVER
         while shapely.get_num_coordinates(simple := line.simplify(tolerance)) > MAX_SHAPE_POINTS:
             tolerance *= 4
-        spots = np.round(shapely.get_coordinates(simple), 3).tolist()
+        spots = np.round(shapely.get_coordinates(simple), decimals).tolist()
         points = tuple((x, y) for x, y in (spots[:-1] if shape.closed else spots))
         yield replace(shape, points=points, form="straight", corners=())

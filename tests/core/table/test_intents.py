@@ -576,7 +576,7 @@ def test_the_height_of_a_bank_in_the_fog_changes_no_cost_on_a_bridge():
         hill = new_shape("plateau", points, form="straight", level=1)
         table.edit(lambda map_: add_shape(map_.with_layer("obstacle", obstacle), hill))
         table.edit(lambda map_: with_revealed(map_, Rect(0, 0, 4, 6), True))
-        return table.document.players_map.terrain.height[0, 4], Phone(table.game).send("plan", to=(3, 0))
+        return table.map.terrain.height[0, 4], Phone(table.game).send("plan", to=(3, 0))
 
     low, high = map(
         plans, ([(0, 3), (8, 3), (8, 6), (0, 6)], [(0, 3), (4, 3), (4, 0), (8, 0), (8, 6), (0, 6)])

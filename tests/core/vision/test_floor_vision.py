@@ -140,7 +140,7 @@ def test_a_long_roof_fades_into_the_fog_and_is_cut_off_there():
 
     front, side = Rect(0, 0, 4, 8), Rect(0, 0, 50, 2)
     (roof,) = roofs(30, front)
-    assert roofs(45, front) == (roof,) and roof.shape.footprint == Rect(4, 2, 12, 4)
+    assert roofs(45, front) == (roof,) and roof.shape.footprint == Rect(4, 2, 16, 4)
     assert [roof.lifted.touches(Rect(x, 3, 1, 1)) for x in (11, 12, 15)] == [False, True, True]
     for length, explored in ((12, front), (45, side)):
         (whole,) = roofs(length, explored)

@@ -123,8 +123,7 @@ def test_a_half_seen_shape_has_its_true_outline_and_rules_on_explored_ground(kin
     window = shapely.box(0, 0, 9.4, 9.4)
     held = shapely.union_all([piece.outline for piece in copy.shapes.values()])
     assert ((held ^ shape.outline) & window).area < 0.05
-    if kind in ("room", "patch", "road", "river", "water", "plateau", "quay"):
-        assert held.bounds[2] < 15
+    assert max(piece.footprint.right for piece in copy.shapes.values()) <= 18
     assert loads(dumps(map_)).map.memory == map_.memory
     assert not with_revealed(map_, map_.bounds, revealed=False).memory.shapes
 
