@@ -4,7 +4,7 @@ from dataclasses import replace
 from functools import partial
 
 import shapely
-from PySide6.QtCore import QEvent, QLineF, QObject, QPointF, QRectF, QSizeF
+from PySide6.QtCore import QEvent, QLineF, QObject, QPointF, QRectF, QSizeF, Signal
 from PySide6.QtWidgets import QMenu, QPushButton
 
 from masume.core.game.attack_actions import OverruleCover
@@ -52,6 +52,9 @@ _FARTHEST = 150
 
 class AttackCard(Card):
     """This card explains an attack on the target in focus, and has a button for each attack."""
+
+    struck = Signal(str)
+    """An attack was made on the token with this id."""
 
     def __init__(self, controller: PlayController, aiming: AbilityAim) -> None:
         super().__init__(controller.canvas)
@@ -274,7 +277,8 @@ class AttackCard(Card):
             **self._controller.planned_move(),
         )
         workspace.set_focus(replace(workspace.focus, waypoints=(), target=None))
-        self._controller.submit(action)
+        if self._controller.submit(action):
+            self.struck.emit(pair[1].id)
 
     def _open_menu(self) -> None:
         if pair := self._pair():

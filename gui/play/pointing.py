@@ -33,6 +33,9 @@ class PointerTarget:
         self.door: Wall | None = None
         self._passing_over: str | None = None
         self._ignored: Token | None = None
+        self._struck: str | None = None
+        """The pointer has stayed on this token since it was attacked."""
+        self.card.struck.connect(self._note_strike)
         self._target_box: QRectF | None = None
         """The target was here on the screen when it was pointed at."""
         self._rest = QTimer(controller, singleShot=True)
@@ -41,6 +44,9 @@ class PointerTarget:
         controller.canvas.camera_changed.connect(self._let_go_if_moved)
         controller.workspace.floor_changed.connect(self._on_change)
         controller.workspace.focus_changed.connect(self.card.refresh)
+
+    def _note_strike(self, token_id: str) -> None:
+        self._struck = token_id
 
     def _on_change(self) -> None:
         self.door = None
@@ -78,7 +84,10 @@ class PointerTarget:
         token, focus = self._controller.token_at(pointer.spot), self._controller.workspace.focus
         if token is not self._ignored:
             self._ignored = None
-        aimed = token and not (self._ignored or self.door)
+        # A tremor of the hand must not bring the attack's card back beside that of its result.
+        if not (token and token.id == self._struck and self._controller.map.questions):
+            self._struck = None
+        aimed = token and not (self._ignored or self._struck or self.door)
         target = token.id if token and aimed and focus.token not in (None, token.id) else None
         if target == focus.target or not self.card.holds(self._controller.canvas.camera.point(pointer.spot)):
             self._rest.stop()

@@ -81,3 +81,14 @@ def test_the_attack_card_goes_when_the_pointer_rests_just_beside_its_target(gm):
     assert card.isVisible()
     gm.hover((3.05, 4.05))
     gm.qtbot.waitUntil(card.isHidden, timeout=60_000)
+
+
+def test_the_attack_card_stays_away_while_the_result_is_open_and_the_pointer_has_not_left(gm):
+    gm.open(duel()).hover(mid(2, 4))
+    card = gm.window.findChild(AttackCard)
+    gm.keys("Return")
+    gm.hover((2.55, 4.5))
+    assert gm.map.questions and not card.isVisible()
+    gm.keys("Return")
+    gm.hover(mid(2, 4))
+    assert card.isVisible()
