@@ -192,6 +192,10 @@ class Trigger(RuleData):
         return self.mode or ("always" if self.forced else "offer")
 
 
+MOST_TARGETS = 99
+"""An ability with this many targets has any number of them."""
+
+
 class Targeting(RuleData):
     """This says whom an ability is aimed at. A file spells the first two of `who` as a bare word."""
 
@@ -202,7 +206,7 @@ class Targeting(RuleData):
     range: _Length | None = None
     """Without a range, an area starts at the user and anything else has the user's own reach."""
     long_range: _Length | None = None
-    count: Annotated[int, Field(ge=1, le=99)] = 1
+    count: Annotated[int, Field(ge=1, le=MOST_TARGETS)] = 1
     """An area with a count above 1 acts on no more creatures than that."""
     pool: Amount = ""
     """These hit points are rolled, and it acts only on those whom they pay for, the weakest first."""
@@ -218,6 +222,11 @@ class Targeting(RuleData):
     when: Tags = frozenset()
     unless: Tags = frozenset()
     scale: Scaling | None = None
+
+    @property
+    def is_whole_scene(self) -> bool:
+        """Says whether it takes any number of creatures and names no distance, so that none is too far."""
+        return self.count == MOST_TARGETS and not (self.range or self.reach or self.shape)
 
     @model_validator(mode="after")
     def _check_size(self) -> Self:

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from typing import Literal
 
 from masume.core.model.abilities import (
+    MOST_TARGETS,
     Ability,
     AbilityStep,
     AttackStep,
@@ -39,7 +40,6 @@ from masume.core.rules.engagements import engagement_of
 from masume.core.rules.referee import Referee
 from masume.core.rules.tags import Situation, all_hold
 
-MOST_TARGETS = 99
 _ROUND: tuple[AreaShape, ...] = ("sphere", "burst")
 _ANY_ATTACK = ("weapon", "basic")
 

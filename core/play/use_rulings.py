@@ -191,6 +191,8 @@ def _out_of_bounds(
     if is_attack(ability):
         odds = rule_on(referee, user, target, attack_of(referee, user, ability, target)).odds
         return [factor.reason for factor in odds.factors if factor.gives == "bar"]
+    if ability.target and ability.target.is_whole_scene:
+        return []
     reach = max(furthest or user.reach_ft / FEET_PER_SQUARE, 1)
     is_near = referee.in_reach(user, target, reach * FEET_PER_SQUARE) or referee.apart(user, target) <= reach
     if is_near or engine_of(referee.rules).reaches(referee, user, target):

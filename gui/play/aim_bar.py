@@ -7,6 +7,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFrame, QPushButton
 
 from masume.core.i18n import _, ngettext
+from masume.core.model.abilities import MOST_TARGETS
 from masume.core.play.use_rulings import use_warnings
 from masume.core.play.wording import choice_name
 from masume.core.rules.ability_text import describe_ability
@@ -102,6 +103,8 @@ class AimBar(QFrame):
             return _("Click where it goes. Esc cancels.")
         if aim.count == 1:
             return _("Click its target. Esc cancels.")
+        if aim.count == MOST_TARGETS:
+            return _("Click each target, and then press Enter.")
         more = aim.count - picked
         if picked == 1 and aim.repeats:
             return _("Click the next target, or press Enter to aim them all at this one.")

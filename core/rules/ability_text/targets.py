@@ -1,7 +1,7 @@
 """This module words whom an ability is aimed at."""
 
 from masume.core.i18n import N_, _
-from masume.core.model.abilities import AttackKind, Targeting
+from masume.core.model.abilities import MOST_TARGETS, AttackKind, Targeting
 from masume.core.rules.ability_text.costs import scaling_text
 from masume.core.rules.ability_text.effects import creatures_text
 from masume.core.rules.ability_text.tags import target_only_when
@@ -21,6 +21,11 @@ _SEVERAL = {
     "any": N_("up to {count} targets"),
     "ally": N_("up to {count} allies"),
     "enemy": N_("up to {count} enemies"),
+}
+_ANY_NUMBER = {
+    "any": N_("any number of targets"),
+    "ally": N_("any number of allies"),
+    "enemy": N_("any number of enemies"),
 }
 
 
@@ -83,11 +88,13 @@ def target_text(target: Targeting | None, terms: Terms) -> str:
             details.append(_(_SEVERAL[target.side]).format(count=target.count))
         elif target.side != "any":
             details.append(_("{kinds} only").format(kinds=creatures_text(target.side)))
+    elif target.count == MOST_TARGETS:
+        text = _(_ANY_NUMBER[target.side])
     else:
         text = _((_ONE if target.count == 1 else _SEVERAL)[target.side]).format(count=target.count)
     if distance := range_text(target, terms):
         text = _("{creatures} within {distance}").format(creatures=text, distance=distance)
-    elif not target.shape:
+    elif not (target.shape or target.is_whole_scene):
         text = terms.rules.shared(N_("{creatures} in reach")).format(creatures=text)
     if target.spread:
         details.append(_("within {distance} of the first").format(distance=terms.length(target.spread)))

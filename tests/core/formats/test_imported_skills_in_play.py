@@ -11,6 +11,7 @@ from masume.core.game.token_actions import beaten_enemies
 from masume.core.model.abilities import Ability
 from masume.core.model.sheet import Health
 from masume.core.play.between_turns import offers
+from masume.core.play.use_rulings import aim_warnings
 from masume.core.rules.ability_text import describe_ability
 from support.sheets import SKILLS, ytsheet
 from support.table import die_shows, foe, hero, total_of
@@ -173,3 +174,11 @@ def test_damage_against_several_is_worded_as_added():
     )
     (skill,) = (each for each in table["a"].abilities if each.name == "薙ぎ")
     assert "an extra 4 " in describe_ability(skill, table.referee.rules, table["a"]).text
+
+
+def test_a_skill_for_the_whole_scene_names_no_number_and_no_reach():
+    table = with_enemy("《号令》1：メジャー。場面（選択）。対象の【HP】を[2D]点回復する。")
+    user, (skill,) = table["b"], table["b"].abilities
+    text = describe_ability(skill, table.referee.rules, user).text
+    assert "ny number of allies" in text and "reach" not in text
+    assert aim_warnings(table.referee, user, skill, [table["d"]], None, None) == []

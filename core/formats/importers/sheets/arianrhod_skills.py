@@ -24,7 +24,7 @@ from masume.core.formats.importers.sheets.figures import (
     whole_number,
 )
 from masume.core.formats.parsing import validate
-from masume.core.model.abilities import Ability
+from masume.core.model.abilities import MOST_TARGETS, Ability
 from masume.core.rules.arianrhod_labels import ABILITIES
 from masume.core.rules.ruleset import USUAL_DICE
 
@@ -32,7 +32,6 @@ ALREADY_COUNTED = "加算済み。"
 """This ends the text of a passive skill that leaves the GM nothing to add."""
 _Data = dict[str, Any]
 _BLANK = re.compile(r"[-―—ー─]*|なし")
-_MOST_TARGETS = 99
 _TIMINGS: dict[str, _Data] = {
     "メジャー": {"action": "major"},
     "マイナー": {"action": "minor"},
@@ -409,10 +408,10 @@ def _aim(reading: _Reading, data: _Data, attack: _Data | None, weapon: Weapon | 
         side = "any" if whom == "範囲" else "enemy" if attack else target["side"]
         target |= {"shape": "engagement", "side": side}
     elif whom == "場面(選択)":
-        target["count"] = _MOST_TARGETS
-    elif count and 0 < count <= _MOST_TARGETS:
+        target["count"] = MOST_TARGETS
+    elif count and 0 < count <= MOST_TARGETS:
         target["count"] = count
     elif whom != "単体" and not _BLANK.fullmatch(whom):
         reading.leave("対象", row.target)
-        target["count"] = 1 if whom.startswith("単体") else _MOST_TARGETS
+        target["count"] = 1 if whom.startswith("単体") else MOST_TARGETS
     data["target"] = target
