@@ -86,6 +86,12 @@ class Game:
         """Returns the map as the player who owns these tokens knows it."""
         return self._known_maps.of(token_ids)
 
+    def known_map_after(self, run: Callable[[ActionContext], None], token_ids: tuple[str, ...]) -> KnownMap:
+        """Returns the map as that player would know it after `run` and its consequences. Nothing changes."""
+        referee = self.document.referee.at(self.document.settled)
+        step = command(referee, run, self._last_question, self._table_dice())(referee.map)
+        return self._known_maps.after(step, token_ids)
+
     def submit(
         self, actor: Actor, action: AnyAction, linked: LinkedUndoStep | None = None
     ) -> Accepted | Refused:

@@ -52,6 +52,10 @@ class SeatView:
         """Returns all but the seat's status and the pictures."""
         return self.on_map | self.details
 
+    @property
+    def question_ids(self) -> frozenset[str]:
+        return frozenset(each.id for each in self.details.values() if isinstance(each, SeatQuestion))
+
 
 class SeatViewer:
     """A viewer follows one seat through its connections. The seat's intents share its `questions`."""

@@ -38,7 +38,7 @@ class BoardFrames(QObject):
         self.frame: Frame | None = None
         self._held: list[ServedPicture] = []
         """The last few pictures stay in the store, since a slow browser may still be fetching one."""
-        self._watched = self._stale = False
+        self._watched = self._stale = self._held_back = False
         self._encoding: tuple[Future[ServedPicture], Frame] | None = None
         self._timer = QTimer(self, singleShot=True, interval=_GATHER_MS)
         self._timer.timeout.connect(self._draw)
@@ -50,9 +50,15 @@ class BoardFrames(QObject):
             self._watched, self.frame = watched, None
             self._scene_changed()
 
+    def hold_back(self, held_back: bool) -> None:
+        """Makes no frame for now, or else makes the one that is due."""
+        self._held_back = held_back
+        if self._stale and not self._timer.isActive():
+            self._timer.start()
+
     @property
     def busy(self) -> bool:
-        return self._stale or self._encoding is not None
+        return (self._stale and not self._held_back) or self._encoding is not None
 
     def stop(self) -> None:
         self.watch(False)
@@ -69,7 +75,7 @@ class BoardFrames(QObject):
     def _draw(self) -> None:
         """Draws the scene. If it is not at rest, it will tell of another change when it is."""
         scene = self._scene
-        if not self._stale or self._encoding or scene.glides:
+        if not self._stale or self._held_back or self._encoding or scene.glides:
             return
         scene.still()
         if not (scene.covered or scene.renderer.complete):

@@ -205,6 +205,7 @@ class TableHost(QObject):
             earlier.own_dice = frozenset()
         if game := self._mode.game:
             game.document.settled_listeners.append(self._stepped)
+            self._mode.unseen_turn.follow(game)
         self.seats.follow(game.document if game else None)
         for device in self._devices:
             device.feed.forget_map()
@@ -214,10 +215,25 @@ class TableHost(QObject):
     def _stepped(self, _patch: Patch) -> None:
         before = [seat.token_ids for seat in self.seats]
         self.seats.follow(self._mode.game.document if self._mode.game else None)
+        self._follow_unseen_turn()
         self._devices.follow_step()
         self.played.emit()
         if before != [seat.token_ids for seat in self.seats]:
             self._seats_changed()
+
+    def _follow_unseen_turn(self) -> None:
+        turn, game = self._mode.unseen_turn, self._mode.game
+        withheld = turn.withholds
+        if game:
+            turn.follow(game)
+        if not (self._mode.live_game and self.seats.admitted):
+            turn.let_out()
+        if self._frames:
+            self._frames.hold_back(turn.withholds)
+        if turn.withholds and not withheld:
+            self.noticed.emit(
+                _("The phones are waiting for you to end a turn that the players do not know of.")
+            )
 
     def _seats_changed(self) -> None:
         admitted = self.seats.admitted
@@ -230,6 +246,10 @@ class TableHost(QObject):
         self.changed.emit()
 
     def _refresh_all(self) -> None:
+        """Tells every device of a change in how the table is run, which nothing may withhold."""
+        self._mode.unseen_turn.let_out()
+        if self._frames:
+            self._frames.hold_back(False)
         for device in self._devices:
             self._devices.refresh_soon(device)
 

@@ -10,10 +10,10 @@ from masume.core.game.game import Game
 from masume.core.i18n import N_, _, in_language
 from masume.core.model.map import Map
 from masume.core.table.protocol import (
+    AnswerIntent,
     ChangingIntent,
     GameIntent,
     IntentReply,
-    PendingReply,
     PlanIntent,
     RefusedReply,
 )
@@ -23,7 +23,7 @@ from masume.gui.table.table_mode import TableMode
 
 MAX_HELD = 8
 _SILENT_S = 1.0
-"""A player whose intent has been held for this long is told to wait."""
+"""The GM is told of an intent that has been held for this long."""
 _SUSPENDED = {
     "paused": N_("The GM has paused the table."),
     "frozen": N_("The GM has frozen the table."),
@@ -34,12 +34,14 @@ _SUSPENDED = {
 @dataclass(eq=False)
 class _QueuedIntent:
     intent: GameIntent
+    questions: frozenset[str]
+    """The seat had these questions when the intent came."""
     since: float = field(default_factory=time.monotonic)
     told: bool = False
 
 
 class IntentQueue:
-    """The queue holds each intent apart, so that a move which waits does not keep a roll waiting too."""
+    """The queue keeps the order of the intents, so that a wait changes only when their replies come."""
 
     def __init__(self, feed: SeatFeed, mode: TableMode, notify: Callable[[str], None]) -> None:
         """`notify` is given what only the GM may read."""
@@ -54,15 +56,13 @@ class IntentQueue:
         return bool(self._queued)
 
     def add(self, intent: GameIntent) -> None:
-        def is_replaced(earlier: GameIntent) -> bool:
-            return earlier.id == intent.id or (
-                isinstance(intent, LATEST_ONLY) and earlier.type == intent.type
-            )
-
         self._warn_of_unseen_turn()
-        self._queued = [each for each in self._queued if not is_replaced(each.intent)]
+        self._queued = [each for each in self._queued if each.intent.id != intent.id]
+        if len(self._queued) == MAX_HELD and isinstance(intent, LATEST_ONLY):
+            self._queued = [each for each in self._queued if each.intent.type != intent.type]
         if len(self._queued) < MAX_HELD:
-            self._queued.append(_QueuedIntent(intent))
+            view = self._feed.view
+            self._queued.append(_QueuedIntent(intent, view.question_ids if view else frozenset()))
         else:
             self._feed.send(self._refusal(intent, "busy", N_("Wait for the GM.")))
 
@@ -71,22 +71,35 @@ class IntentQueue:
         self._queued.clear()
 
     def run_one(self, show_step: Callable[[], None]) -> bool:
-        """Runs the oldest intent that need not wait, and returns whether there was one.
+        """Runs the next intent unless it must wait, and returns whether it did.
 
         `show_step` is called before the seat gets its reply, so that no other seat waits for that.
         """
         game = self._mode.game if self._mode.name == "playing" else None
-        for queued in self._queued:
+        if self._mode.unseen_turn.withholds:
+            return False
+        for queued in filter(self._may_go_next, self._queued):
             if game and self._must_wait(game, queued.intent):
-                self._tell_of_wait(game, queued)
+                self._tell_the_gm(game, queued)
                 continue
-            self._queued.remove(queued)
-            intent = queued.intent
+            place, intent = self._queued.index(queued), queued.intent
+            del self._queued[place]
             reply = self._reply(game, intent) if game else self._suspended(intent)
             show_step()
-            self._finish(reply)
+            if self._mode.unseen_turn.withholds:
+                # It has run, and gets its stored reply when the seats are told of its step.
+                self._queued.insert(place, queued)
+            else:
+                self._finish(reply)
             return True
         return False
+
+    def _may_go_next(self, queued: _QueuedIntent) -> bool:
+        """An answer to a question that came during a wait goes ahead, since the GM may be waiting for it."""
+        first, intent = self._queued[0], queued.intent
+        return queued is first or (
+            isinstance(intent, AnswerIntent) and intent.question not in first.questions
+        )
 
     def work_ahead(self) -> bool:
         """Does a piece of the planned move's work, and returns whether there is more."""
@@ -121,15 +134,10 @@ class IntentQueue:
             return True
         return self._feed.intents.must_wait(game, self._feed.seat, intent)
 
-    def _tell_of_wait(self, game: Game, queued: _QueuedIntent) -> None:
-        """Asks the player to wait, in the same words whatever the cause, since that may be a secret."""
-        if queued.told or time.monotonic() - queued.since < _SILENT_S:
-            return
-        queued.told = True
-        if isinstance(queued.intent, ChangingIntent):
-            seat = self._feed.seat
-            with in_language(seat.language):
-                self._feed.send(PendingReply(id=queued.intent.id, text=_("Wait for the GM.")))
+    def _tell_the_gm(self, game: Game, queued: _QueuedIntent) -> None:
+        """The player is sent nothing, since the cause of a wait may be a secret."""
+        if not queued.told and time.monotonic() - queued.since >= _SILENT_S:
+            queued.told, seat = True, self._feed.seat
             self._notify(
                 self._feed.intents.holder(game, seat)
                 or _("{name} is waiting for you.").format(name=seat.name)

@@ -1,5 +1,6 @@
 """Puts together all that one seat is shown, and sends its device whatever has changed."""
 
+from masume.core.game.game import Game
 from masume.core.i18n import _, in_language
 from masume.core.model.grid import Rect
 from masume.core.table.intents import SeatIntents
@@ -71,9 +72,13 @@ class SeatFeed:
             return frame.floor if frame and frame.rect else None
         return self.view.floor if self.view else None
 
+    @property
+    def _game_to_show(self) -> Game | None:
+        return None if self._mode.unseen_turn.withholds else self._mode.live_game
+
     def update_view(self) -> None:
         """Makes the view afresh, if it is stale and the table is live."""
-        game, seat = self._mode.live_game, self.seat
+        game, seat = self._game_to_show, self.seat
         if self.stale and game and seat.admitted and seat.role == "player":
             self.stale = False
             self._take(self._viewer.view(game, seat.token_ids, seat.language, self._focus))
@@ -88,7 +93,7 @@ class SeatFeed:
 
         A seat whose turn has begun or ended gets everything at once.
         """
-        game, seat = self._mode.live_game, self.seat
+        game, seat = self._game_to_show, self.seat
         if not (self.connection and self.stale and game and self.view):
             return
         if view := self._viewer.quick_view(self.view, game, seat.token_ids, seat.language, self._focus):
@@ -105,6 +110,8 @@ class SeatFeed:
             self.send_changes()
 
     def send_changes(self) -> None:
+        if self._mode.unseen_turn.withholds:
+            return
         if self.connection and self.seat.admitted and (message := self._stream.message_for(self._state())):
             self.connection.send(message)
 

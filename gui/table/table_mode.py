@@ -1,9 +1,10 @@
 """Holds what the GM has decided for every seat at once."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Literal
 
 from masume.core.game.game import Game
+from masume.core.table.unseen_turn import UnseenTurn
 from masume.gui.table.board_frames import Frame
 
 
@@ -18,6 +19,8 @@ class TableMode:
     approving_moves: bool = False
     frame: Frame | None = None
     """Every browser that is a board shows this."""
+    unseen_turn: UnseenTurn = field(default_factory=UnseenTurn)
+    """While this withholds, no device is sent a state or a reply, as if the network were slow."""
 
     @property
     def name(self) -> Literal["playing", "paused", "frozen", "dark"]:

@@ -15,6 +15,7 @@ from masume.core.model.grid import Rect
 from masume.core.model.ink import InkStroke
 from masume.core.model.layers import Surface
 from masume.core.model.map import Map
+from masume.core.model.shapes import SHAPE_KINDS
 from masume.core.model.sheet import Condition
 from masume.core.vision.explored import with_revealed
 from masume.gui.player_view.framing import CameraPreset, ScreenMetrics
@@ -110,13 +111,25 @@ def test_a_shape_that_is_known_beyond_the_fog_is_black_there(render_queues, kind
     assert not tile[:, 6 * 32 :].any() and tile[:, : 5 * 32].any(axis=2).mean() > 0.99
 
 
-@pytest.mark.parametrize("kind", ["river", "water", "plateau", "road", "room", "patch", "quay"])
-def test_how_ground_runs_on_in_the_fog_changes_no_byte(render_queues, kind):
-    straight, bent, bent_in_view = (
-        unencoded(render_queues, half_explored(add_shape(Map.blank(16, 8), crossing(kind, bend))))
-        for bend in (None, 8, 4)
-    )
-    assert np.array_equal(straight, bent) and not np.array_equal(straight, bent_in_view)
+@pytest.mark.parametrize(
+    ("kind", "style"),
+    [*((kind, "") for kind in SHAPE_KINDS if kind != "wall"), ("bridge", "rope"), ("bridge", "stone")],
+)
+def test_how_ground_runs_on_in_the_fog_changes_no_byte(render_queues, kind, style):
+    """The shape bends, or ends, as near to the explored ground as it can without showing there."""
+
+    def tile_and_board(shape):
+        shape = replace(shape, style=style, level=1 if kind == "plateau" else shape.level)
+        copy = half_explored(add_shape(Map.blank(16, 8), shape))
+        board = to_pillow(draw_picture(copy, look_of(copy), 16))
+        return unencoded(render_queues, copy).tobytes(), board.tobytes()
+
+    straight = crossing(kind)
+    near = 6.2 + {"plateau": 0.55, "hull": 0.25}.get(kind, 0 if straight.closed else straight.width * 0.45)
+    ending = replace(straight, points=tuple((min(x, near), y) for x, y in straight.points))
+    usual, bent_in_view = tile_and_board(straight), tile_and_board(crossing(kind, 4))
+    assert usual == tile_and_board(crossing(kind, near)) == tile_and_board(ending)
+    assert usual[0] != bent_in_view[0] and usual[1] != bent_in_view[1]
 
 
 def test_a_wall_at_the_edge_of_the_fog_shows_whole_and_nothing_behind_it(render_queues):
@@ -195,7 +208,14 @@ def test_newly_seen_ground_is_sent_before_tiles_that_it_only_touches_up(pictures
     assert changed[:4] == [[], [(2, 0)], [(2, 0)], [(1, 0), (2, 0)]]
 
 
-def test_a_draft_shows_just_the_newly_seen_ground_until_the_sharp_tile_comes(pictures):
+def test_a_draft_shows_just_the_newly_seen_ground_until_the_sharp_tile_comes(pictures, monkeypatch):
+    def encode_and_keep(image, kind):
+        picture = encode(image, kind)
+        before_encoding[picture.name] = np.asarray(to_pillow(image, "RGBA"))
+        return picture
+
+    encode, before_encoding = pictures.store.encode, {}
+    monkeypatch.setattr(pictures.store, "encode", encode_and_keep)
     map_ = Map.blank(8, 8)
     first, second = (
         copy_of(with_revealed(map_, Rect(0, 0, known, 8), True), fog="manual") for known in (3, 6)
@@ -210,8 +230,9 @@ def test_a_draft_shows_just_the_newly_seen_ground_until_the_sharp_tile_comes(pic
     draft = np.asarray(to_pillow(decoded(pictures, drafted.draft), "RGBA"))
     assert (draft[:, 3 * 16 : 6 * 16 - 2, 3] == 255).all() and draft[:, 4 * 16, 1].mean() > 80
     assert not draft[:, : 2 * 16, 3].any() and not draft[:, 6 * 16 :, 3].any()
-    # The encoder leaves a little noise in what is transparent.
-    assert draft[:, 6 * 16 + 8 :].max() <= 6
+    # Lossy WebP turns transparent black into faint colours, more so at its quickest setting. They are made
+    # from what it is given, so that is what must be blank.
+    assert not before_encoding[drafted.draft][:, 6 * 16 :].any()
 
 
 def test_a_draft_has_about_the_colours_of_the_art_and_nothing_of_the_unexplored(render_queues):

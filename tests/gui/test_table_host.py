@@ -203,18 +203,19 @@ def test_an_intent_waits_for_the_gms_drag_and_never_cancels_it(table):
     drag.add(lambda map_: replace(map_, name="Half done"))
     move(hana, "Aria", [2, 2])
     assert drag.active and place_of(table, "Aria") == (1, 1)
-    assert hana.ask("plan", token="t1", to=[3, 3])["type"] == "planned" and drag.commit()
-    table.wait_until(lambda: hana.of_type("done"))
+    assert hana.ask("plan", token="t1", to=[3, 3]) is None and drag.commit()
+    table.wait_until(lambda: hana.of_type("planned"))
+    assert [each["type"] for each in hana.messages if "id" in each] == ["done", "planned"]
     assert place_of(table, "Aria") == (2, 2) and table.game.document.map.name == "Half done"
 
 
-def test_an_intent_waits_for_a_dialog_and_both_sides_are_told(table, qtbot, monkeypatch):
+def test_an_intent_waits_for_a_dialog_and_only_the_gm_is_told(table, qtbot, monkeypatch):
     monkeypatch.setattr(intent_queue, "_SILENT_S", 0)
     hana, notices = table.join("Hana", ["Aria"]), []
     table.host.noticed.connect(notices.append)
     qtbot.addWidget(dialog := QDialog())
     dialog.open()
-    assert move(hana, "Aria", [2, 2])["type"] == "pending" and notices == ["Hana is waiting for you."]
+    assert move(hana, "Aria", [2, 2]) is None and notices == ["Hana is waiting for you."]
     replies = [move(hana, "Aria", [3, 3]) for _number in range(intent_queue.MAX_HELD)]
     assert replies[-1]["code"] == "busy" and place_of(table, "Aria") == (1, 1)
     dialog.close()

@@ -95,14 +95,14 @@ def sheets_of_others(world, _dice):
     )
 
 
-def with_a_save_asked(table, user="c", name="Gaze", dc=12):
-    """Has a creature force a save on the first hero, whose player is to roll it."""
+def with_a_save_asked(table, user="c", name="Gaze", dc=12, target="a"):
+    """Has a creature force a save on a hero, whose player is to roll it."""
     gaze = ability(
         name, target={"range": 120}, do=[{"save": "wis", "dc": dc, "fail": [{"apply": "poisoned"}]}]
     )
     table.game.own_dice = frozenset("ab")
-    table.put(replace(table[user], abilities=(gaze,)), replace(table["a"], stats={"wis": 1}))
-    return table.use(user, name, "a")
+    table.put(replace(table[user], abilities=(gaze,)), replace(table[target], stats={"wis": 1}))
+    return table.use(user, name, target)
 
 
 def dc_of_a_save(world, _dice):
@@ -149,8 +149,8 @@ def _revealed(table, area):
 
 
 def far_end_of_a_long_roof(world, _dice):
-    """Roofs a hall that runs far into the fog, where it ends, or else goes on and has a wing."""
-    ends = [(30, 0), (30, 3)], [(38, 0), (38, 8), (34, 8), (34, 3)]
+    """Roofs a hall that runs far into the fog, where it ends, or else has a wing just past what shows."""
+    ends = [(30, 0), (30, 3)], [(38, 0), (38, 8), (16.2, 8), (16.2, 3)]
 
     def built(map_, end):
         roof = new_shape("roof", [(6, 0), *end, (6, 3)], form="straight", overhead=True)
@@ -161,7 +161,28 @@ def far_end_of_a_long_roof(world, _dice):
     return tables
 
 
+def how_shapes_run_on_in_the_fog(world, _dice):
+    """Has a shape of each kind run into the fog, where it goes straight on, or else soon turns or ends."""
+    bands = {"road": 3, "river": 7.5, "ramp": 5, "pier": 6, "bridge": 4.5, "counter": 2.5, "rope": 3}
+    areas = {"water": (5, 7), "plateau": (0, 0.6), "hull": (5.5, 7.5), "deck": (6, 7), "roof": (0.7, 1.7)}
+
+    def built(map_, turn):
+        for kind, y in bands.items():
+            rest = [(7.5, y), (9, y + turn)] if turn else [(13, y)]
+            map_ = add_shape(map_, new_shape(kind, [(1, y), *rest], form="straight"))
+        for kind, (top, bottom) in areas.items():
+            rest = [(6.7, top), (8, bottom + turn), (6.7, bottom)] if turn else [(13, top), (13, bottom)]
+            fields = {"form": "straight", "wall": None, "level": 1 if kind == "plateau" else None}
+            map_ = add_shape(map_, new_shape(kind, [(4, top), *rest, (4, bottom)], **fields))
+        return map_
+
+    tables = [_revealed(world.table(), Rect(0, 0, 6, HEIGHT)).edit(partial(built, turn=n)) for n in (0, -1)]
+    assert len(tables[0].document.players_map.shapes) == len(bands) + len(areas)
+    return tables
+
+
 SEAT_SECRETS = [
+    how_shapes_run_on_in_the_fog,
     hex_whose_save_never_comes,
     far_end_of_a_long_roof,
     counted_ids,

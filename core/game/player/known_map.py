@@ -12,13 +12,14 @@ from masume.core.model.grid import Rect, Square
 from masume.core.model.map import Map
 from masume.core.model.message import Message
 from masume.core.model.sheet import Condition, Spent
+from masume.core.model.step_result import StepResult
 from masume.core.model.tokens import Token
 from masume.core.play.between_turns import offers
 from masume.core.rules.narrator import Narrator
 from masume.core.rules.referee import Referee
 from masume.core.rules.secret_conditions import is_secret
 from masume.core.vision.players_copy import effects_on_moves, public_fight, public_name
-from masume.core.vision.seen_floors import token_on_seen_floor
+from masume.core.vision.seen_floors import seen_floors, token_on_seen_floor
 
 if TYPE_CHECKING:
     from masume.core.game.open_questions import OpenQuestion
@@ -103,6 +104,17 @@ class KnownMaps:
             map_ = _with_own_tokens(document.players_map, shared.true_referee, floors, own)
             self._known[language(), own] = KnownMap(map_, own, floors, shared)
         return self._known[language(), own]
+
+    def after(self, step: StepResult, token_ids: tuple[str, ...]) -> KnownMap:
+        """Returns the known map that a step would leave. Nothing changes."""
+        foreseen = self._document.foresee(step)
+        for _piece in foreseen.pieces:
+            pass
+        assert foreseen.vision and foreseen.players_map
+        referee, floors = foreseen.vision.referee, seen_floors(foreseen.vision.map)
+        own = tuple(token_id for token_id in token_ids if token_id in referee.map.tokens)
+        shared = _Shared(referee, self._shared.latest if self._shared else None)
+        return KnownMap(_with_own_tokens(foreseen.players_map, referee, floors, own), own, floors, shared)
 
 
 def _with_own_tokens(copy: Map, referee: Referee, floors: tuple[int, ...], own: tuple[str, ...]) -> Map:

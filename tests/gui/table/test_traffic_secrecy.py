@@ -5,6 +5,7 @@
 
 import os
 from dataclasses import replace
+from functools import partial
 from itertools import zip_longest
 
 import numpy as np
@@ -12,10 +13,11 @@ import pytest
 
 from masume.core.game.action import GM
 from masume.core.game.dice_actions import RollDice
+from masume.core.game.turn_actions import JoinFight, LeaveFight, RollInitiative
 from masume.core.game.use_actions import ApplyUse
 from masume.core.model.features import Feature
 from masume.core.model.grid import to_point
-from masume.core.model.sheet import Belonging, End
+from masume.core.model.sheet import Belonging, Condition, End, Health
 from masume.gui.table import intent_queue
 from support.lasting import ability
 from support.phones import serving
@@ -36,7 +38,7 @@ from support.secrets import (
     unexplored_ground,
     unexplored_picture,
 )
-from support.table import SWORD, as_ability, foe
+from support.table import SWORD, YES, as_ability, die_shows, foe, hero, total_of
 
 pytestmark = pytest.mark.usefixtures("themed")
 
@@ -256,26 +258,172 @@ def test_a_hex_that_asks_for_its_save_tells_only_what_to_roll():
     assert mild.phone.of_type("done")[1:] and not mild.phone.values("question")
 
 
-def test_waiting_for_an_unseen_turn_looks_like_waiting_for_the_gms_drag(monkeypatch):
+def _before_the_friends_turn(unseen):
+    """Returns a fight in which the second hero is next, but for an unseen creature that may come between."""
+    table = _world().table(*([foe("x", (10, 4))] if unseen else [])).submit(LeaveFight(tokens=("c",)))
+    if unseen:
+        table.submit(JoinFight(tokens=("x",))).submit(RollInitiative(slot=table.slot_id("x"), total=9))
+    return table.put(replace(table["b"], stats={"wis": 1}))
+
+
+def _lets_the_gm_catch_up(recording, table, replies):
+    """The GM ends any unseen turn, and the second phone then has this many replies."""
+    if table.turn[1] == "x":
+        table.next()
+    recording.served.wait_until(lambda: sum("id" in each for each in recording.friend.messages) == replies)
+    recording.served.wait_until(lambda: recording.phone.of_type("done"))
+    recording.fetch_pictures()
+
+
+def test_acting_during_an_unseen_turn_sends_the_bytes_of_a_game_without_that_creature(monkeypatch):
     monkeypatch.setattr(intent_queue, "_SILENT_S", 0)
 
-    def move_while_the_gm_is_busy(recording, table):
-        recording.served.host.noticed.connect(notices.append)
-        drag = None if "x" in table.map.tokens else table.document.begin("Drag")
-        recording.ask("plan", token="t1", to=[4, 4])
-        told_before_the_move.append(notices.copy())
-        assert recording.ask("move", token="t1", start=[4, 3], to=[4, 4])["type"] == "pending"
-        drag.cancel() if drag else table.next()
-        recording.served.wait_until(lambda: recording.phone.of_type("done"))
-        notices.clear()
+    def play(recording, table):
+        friend, heard = recording.friend, []
+        recording.served.host.noticed.connect(heard.append)
+        me, (x, y) = friend.state["map"]["focus"], table["b"].at
+        with_a_save_asked(table, target="b")
+        recording.ask("end-turn", token="t1", round=1)
+        assert friend.state[f"turn/{me}"]["may_act"] and friend.ask("plan", token=me, to=[x, y + 1])
+        (save,) = friend.values("question")
+        assert friend.ask("answer", question=save["id"], faces=[20])["type"] == "done"
+        moved = friend.ask("move", token=me, start=[x, y], to=[x, y + 1])
+        for to in ([x, y], [x + 1, y]):
+            friend.ask("plan", token=me, to=to)
+        outcomes.append((table.turn[1], moved and moved["type"], set(heard)))
+        _lets_the_gm_catch_up(recording, table, 5)
+        assert table["b"].at == (x, y + 1)
 
-    notices, told_before_the_move = [], []
-    tables = _world().table(), _world().table(foe("x", (10, 4)), first=["x"])
-    assert_same(*(played(table, move_while_the_gm_is_busy).everything for table in tables))
-    assert told_before_the_move == [
-        [],
-        ["Hana is waiting for you to end a turn that the players do not know of."],
-    ]
+    outcomes = []
+    assert_same(*(played(_before_the_friends_turn(unseen), play).everything for unseen in (False, True)))
+    waiting = "Ren is waiting for you to end a turn that the players do not know of."
+    assert outcomes == [("b", "done", set()), ("x", None, {waiting})]
+
+
+STARTS_OF_A_TURN = {
+    "a condition ends": lambda table: table.put(
+        replace(table["b"], conditions=(Condition("poisoned", end=End("turn-start", "b")),))
+    ),
+    "a roll is asked for": lambda table: table.edit_sheet("b", health=Health(0, 9)),
+}
+
+
+@pytest.mark.parametrize("start", STARTS_OF_A_TURN)
+def test_what_a_turns_start_brings_comes_as_in_a_game_without_the_unseen_creature(start):
+    def play(recording, table):
+        recording.browsers.append(recording.served.join_board())
+        recording.served.host.noticed.connect(notices.append)
+        recording.ask("end-turn", token="t1", round=1)
+        if table.turn[1] == "x":
+            table.place("x", (11, 5))
+            recording.served.settle()
+        _lets_the_gm_catch_up(recording, table, 0)
+
+    notices = []
+    plain, changed, control = (
+        played(table, play)
+        for table in (
+            *(STARTS_OF_A_TURN[start](_before_the_friends_turn(unseen)) for unseen in (False, True)),
+            _before_the_friends_turn(True),
+        )
+    )
+    assert_same(plain.everything, changed.everything)
+    assert control.friend.messages[-1] != plain.friend.messages[-1]
+    assert notices == ["The phones are waiting for you to end a turn that the players do not know of."]
+
+
+@pytest.mark.parametrize("withheld", [False, True])
+def test_a_save_that_the_unseen_creature_forces_is_asked_and_answered_during_its_turn(withheld):
+    def play(recording, table):
+        friend, (x, y) = recording.friend, table["b"].at
+        me = friend.state["map"]["focus"]
+        recording.ask("end-turn", token="t1", round=1)
+        assert friend.ask("move", token=me, start=[x, y], to=[x, y + 1]) is None
+        with_a_save_asked(table.edit_sheet("x", hidden=True).place("x", (5, 6)), "x", target="b")
+        recording.served.settle()
+        (save,) = friend.values("question")
+        assert friend.ask("answer", question=save["id"], faces=[20])["type"] == "done"
+        assert (table.turn[1], table["b"].at) == ("x", (x, y))
+
+    table = _before_the_friends_turn(True)
+    played(STARTS_OF_A_TURN["a condition ends"](table) if withheld else table, play)
+
+
+def _reacting(moment, to, *items, **effect):
+    """Returns a table whose first hero has a sword, and a reaction that the GM's dice do not pre-empt."""
+    table = _world().table(*items).place("c", (3, 2))
+    trigger = {"at": moment, **({"to": to} if to else {"by": "self"})}
+    reaction = ability("Retort", action="reaction", trigger=trigger, do=[effect])
+    table.game.own_dice = frozenset("ab")
+    table.put(replace(table["a"], stats={"ac": 10}, abilities=(as_ability(SWORD), reaction)))
+    return table.put(replace(table["b"], stats={"ac": 10}))
+
+
+def _hit(bonus, total):
+    table = _reacting("hit", "self", alter="fail")
+    return table.attack(replace(SWORD, bonus=bonus), "c", "a", by_hand=True).roll(die_shows(total - bonus))
+
+
+def _damage_from_the_unseen(moment, name, at, amount, **effect):
+    table = _reacting(moment, "self", foe("x", at, Condition("invisible"), name=name), **effect)
+    table.attack(replace(SWORD, name=f"{name}'s claw"), "x", "a", by_hand=True).roll(YES).damage(
+        total_of(amount)
+    )
+    return table.apply() if moment == "damaged" else table
+
+
+_damage_to_come = partial(_damage_from_the_unseen, "damage-rolled", alter="damage", plus="-1d6")
+_damage_taken = partial(_damage_from_the_unseen, "damaged", heal="1")
+
+
+def _own_damage(resistances, name=""):
+    table = _reacting("damage-rolled", None, alter="damage", plus="1d6")
+    table.put(replace(table["c"], resistances=resistances, name=name or "c"))
+    return table.use("a", "Sword", "c", by_hand=True).roll(YES).damage(total_of(9))
+
+
+REACTIONS = {
+    "c hits a, with a roll of 15.": (_hit, (2, 15), (6, 15), (2, 16)),
+    "a is about to take 5 damage from Someone.": (
+        _damage_to_come,
+        *[("Imp", (5, 3), 5), ("Lich", (4, 4), 5), ("Imp", (5, 3), 6)],
+    ),
+    "a has taken 5 damage": (_damage_taken, ("Imp", (5, 3), 5), ("Lich", (4, 4), 5), ("Imp", (5, 3), 6)),
+    "a hits c.": (_own_damage, [()], [("slashing",)], [(), "Ogre"]),
+}
+"""Each wording has what sets it off, and then the usual facts, other secrets, and other news."""
+
+
+@pytest.mark.parametrize("wording", REACTIONS)
+def test_the_wording_of_a_reaction_sends_no_secret(wording):
+    def let_it_go(recording, _table):
+        (question,) = recording.phone.values("question")
+        texts.append(question["text"])
+        assert recording.ask("answer", question=question["id"], option=question["options"][0]["id"])
+
+    (make, *facts), texts = REACTIONS[wording], []
+    plain, changed, control = (played(make(*each), let_it_go) for each in facts)
+    assert_same(plain.everything, changed.everything)
+    assert wording in texts[0] and wording not in texts[2] and control.phone.traffic != plain.phone.traffic
+
+
+@pytest.mark.parametrize(("rules", "pool"), [("dnd5e", "slot-1"), ("arianrhod", "mp")])
+def test_a_pool_is_sent_only_to_its_own_seat(rules, pool):
+    def spending(*token_ids):
+        def spend(recording, table):
+            for token_id in token_ids:
+                table.edit_sheet(token_id, stats={f"max-{pool}": 4, pool: 1})
+                recording.served.settle()
+
+        table = World(0, "dark", "drawn", "square", rules=rules).table(hero("h", (1, 1), hp=8))
+        for token_id in "abch":
+            table.edit_sheet(token_id, stats={f"max-{pool}": 4, pool: 3})
+        return played(table, spend)
+
+    plain, others, own = spending(), spending("c", "h"), spending("a")
+    assert_same(plain.everything, others.everything)
+    pools = [each.phone.values("sheet")[0]["pools"][0]["value"] for each in (plain, own)]
+    assert [each[0] for each in pools] == ["3", "1"] and own.friend.traffic == plain.friend.traffic
 
 
 @pytest.fixture(scope="module")
