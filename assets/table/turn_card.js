@@ -5,7 +5,7 @@
 import { AimCard } from "./aim_card.js";
 import { contains } from "./camera.js";
 import { Card } from "./card.js";
-import { doorCard, doorIntent } from "./confirm_card.js";
+import { doorCard, doorIntent, optionCard } from "./confirm_card.js";
 import { box, button, element } from "./dom.js";
 import { icon } from "./icons.js";
 import { MoveCard } from "./move_card.js";
@@ -46,7 +46,9 @@ export class TurnCard extends Card {
     const chips = [...(order && turn.may_act ? this.budget(turn) : []), ...conditionChips(character)];
     const { down } = character.health;
     const shortcuts =
-      isFree && !down ? [...this.nextAttack(character, turn), ...this.shortcuts(character)] : [];
+      isFree && !down
+        ? [...this.nextAttack(character, turn), ...this.shortcuts(character)]
+        : this.outOfTurn(character, turn);
     return {
       isWanted: turn.may_end_turn && this.isFree(),
       body: [...this.heading(turn), rolledLines(this.state), chips.length > 0 && box("chips", ...chips)],
@@ -102,6 +104,16 @@ export class TurnCard extends Card {
   /** @private @param {SeatTurn} turn */
   budget(turn) {
     return [turn.movement && box("chip", turn.movement), ...turn.actions.map(actionChip)];
+  }
+
+  /** Offers the little that can be done out of turn: to take a turn that was put off. @private @param {SeatToken} character @param {SeatTurn} turn */
+  outOfTurn(character, turn) {
+    const { phone } = this;
+    const options =
+      turn.may_act || !phone.canCommit ? [] : turn.options.filter(({ objection }) => !objection);
+    return options.map((option) =>
+      button("small", () => phone.open(optionCard(phone, character, option, [])), option.label),
+    );
   }
 
   /** Keeps the last weapon and its target chosen while an attack is left. @private @param {SeatToken} character @param {SeatTurn} turn */

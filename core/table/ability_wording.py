@@ -48,7 +48,7 @@ def _summary(referee: Referee, ability: Ability, words: AbilityText, choices: tu
     """Returns the cost, main figures and range, less a closing condition that is named as the ability is."""
     figures, aim = words.summary.removesuffix(_(", ") + words.name), ability.target
     # One of many choices would pass for the only one.
-    figures = "" if len(choices) > 1 and figures in choices else figures
+    figures = "" if len(choices) > 1 and choices[0].startswith(figures) else figures
     is_ranged = aim is not None and (aim.range or 0) > referee.rules.per_square
     distance = range_text(aim, Terms(referee.rules)) if aim and is_ranged else ""
     return " · ".join(part for part in (words.cost, figures, distance) if part and part != words.name)

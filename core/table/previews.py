@@ -28,7 +28,14 @@ from masume.core.play.formulas import Formulas
 from masume.core.play.moves import arrived
 from masume.core.play.opportunity import provoked
 from masume.core.play.possible_totals import range_of_amount
-from masume.core.play.targeting import aim_of, area_at, is_fit_target, is_on_side, resolve_targets
+from masume.core.play.targeting import (
+    aim_of,
+    area_at,
+    is_fit_target,
+    is_on_side,
+    is_sequence,
+    resolve_targets,
+)
 from masume.core.play.use_card import SPARED
 from masume.core.play.use_rulings import first_ruling
 from masume.core.rules.engagements import hinderers
@@ -120,7 +127,7 @@ def _suits(known: KnownMap, user: Token, ability: Ability, target: Token) -> boo
     if ability in common_abilities(known.referee) and not is_fit_target(known.referee, user, ability, target):
         # Anybody may escape a grapple, but only from the one who holds them.
         return False
-    if is_attack(ability):
+    if is_attack(ability) or is_sequence(ability):
         return target.side != user.side
     return is_on_side(user, target, aim_of(known.referee, user, ability).side)
 

@@ -216,6 +216,24 @@ def test_an_impossible_total_is_questioned_and_the_weapon_stays_chosen_for_a_sec
     phone.says("Sword on Orc")
 
 
+def test_a_turn_that_was_put_off_is_taken_from_the_dock(phone, play):
+    phone.press("Actions", "Delay", "Delay")
+    phone.says("Orc’s turn")
+    phone.press("Act now")
+    expect(phone.button("Cancel")).to_be_visible()
+    phone.press("Act now")
+    phone.says("Your turn")
+
+
+def test_the_header_is_that_of_the_character_who_is_asked(table, device, play):
+    play.put(hero("d", (1, 1), name="Borin", hp=9, stats={"dex": 1}))
+    phone = device(table).join("Hana", "a", "d")
+    play.submit(read_action({"do": "ask-for-saves", "token": "d", "ability": "dex"}))
+    expect(phone.page.locator(".identity")).to_contain_text("Borin")
+    phone.press("Roll for me")
+    expect(phone.page.locator(".identity")).to_contain_text("Aria")
+
+
 def test_a_fallen_hero_is_not_told_to_move(phone, play):
     play.type("a", "-50")
     phone.says("Unconscious")

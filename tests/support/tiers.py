@@ -76,6 +76,7 @@ SWEEPS = (
     "test_these_commands_never_import_qt",
     "test_usage_is_explained_in_japanese",
     "test_values_differ_in_greyscale",
+    "test_what_changes_the_damage_in_secret_changes_no_byte",
 )
 """The parametrised tests that take long. The first case of each stays in the first tier."""
 

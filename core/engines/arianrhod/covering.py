@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from functools import partial
 
-from masume.core.i18n import _
+from masume.core.i18n import N_, _
 from masume.core.model.message import Phrase
 from masume.core.model.questions import AreaQuestion, AreaTarget, UseQuestion
 from masume.core.model.tokens import Token
@@ -17,6 +17,7 @@ from masume.core.rules.engagements import engagement_of
 from masume.core.rules.referee import Referee
 
 COVERS = Phrase("engagement.covers", "{who:token} covers for {other:token}")
+_WHAT_IT_DOES = N_("Takes the damage in the other’s place")
 
 
 def _has_acted(referee: Referee, token: Token) -> bool:
@@ -46,7 +47,14 @@ def in_a_use(referee: Referee, use: UseQuestion) -> Iterator[ActionOption]:
             else:
                 label = _("{name} covers for {other}").format(name=other.label, other=target.label)
                 group = _("Covering")
-            yield ActionOption(f"cover:{other.id}:{target.id}", label, cover, group, player=other.id)
+            yield ActionOption(
+                f"cover:{other.id}:{target.id}",
+                label,
+                cover,
+                group,
+                tooltip=_(_WHAT_IT_DOES),
+                player=other.id,
+            )
 
 
 def _cover_in_an_area(context: ActionContext, question_id: str, token_id: str, covered: str) -> None:
@@ -68,5 +76,10 @@ def in_a_drawn_area(referee: Referee, question: AreaQuestion) -> Iterator[Action
                 )
                 label = _("{name} covers for {other}").format(name=other.label, other=covered.label)
                 yield ActionOption(
-                    f"cover:{other.id}:{covered.id}", label, cover, _("Covering"), player=other.id
+                    f"cover:{other.id}:{covered.id}",
+                    label,
+                    cover,
+                    _("Covering"),
+                    tooltip=_(_WHAT_IT_DOES),
+                    player=other.id,
                 )

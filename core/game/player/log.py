@@ -5,10 +5,11 @@ from dataclasses import replace
 from itertools import islice
 from typing import Any
 
+from masume.core.engines.arianrhod import covering
 from masume.core.game.player.known_map import KnownMap
 from masume.core.model.message import LogEntry, Message
 from masume.core.model.message_squares import line_with_squares
-from masume.core.play import budget, moves, turns, uses
+from masume.core.play import budget, moves, turns, use_records, uses
 from masume.core.play.initiative_slots import TURN
 from masume.core.vision.players_log import for_players, named_in
 
@@ -21,6 +22,8 @@ _PARTY_PHRASES = (
     moves.MOUNTS,
     moves.DISMOUNTS,
     moves.STOPS_SHORT,
+    use_records.COVERS,
+    covering.COVERS,
 )
 _PARTY_CODES = tuple(phrase.code for phrase in (*_PARTY_PHRASES, moves.FORCED["teleport"]))
 """A player also reads these lines, without their details, where they are about the party."""

@@ -24,6 +24,7 @@ from masume.core.model.questions import (
     UseQuestion,
 )
 from masume.core.play import areas, checks, saves
+from masume.core.play.abilities import abilities_of, named
 from masume.core.play.engine import engine_of
 from masume.core.play.opportunity import opportunity_weapons
 from masume.core.play.possible_totals import TotalRange, range_of_amount, range_of_damage, range_of_roll
@@ -171,7 +172,7 @@ def _of_use(
         if is_one_of_several:
             detail = _("{what} ({number} of {count})").format(what=detail, number=number, count=len(plans))
         if amount := plan.amounts.get(key):
-            title = _("Damage roll") if amount.purpose == "damage" else _("Roll")
+            title = _("Damage roll") if amount.purpose == "damage" else known.say(amount.label)
             words = amount_wording(known, plan, amount)
             detail = " · ".join(filter(None, [detail, words.source]))
             return QuestionWording(title, detail, words.formula, totals=words.totals)
@@ -241,6 +242,11 @@ def option_detail(known: KnownMap, token_id: str, stored: Question, action: Acti
     """Returns the cost and the main figures of the ability that an option uses, if it uses one."""
     referee = known.true_referee
     match action, stored:
+        case TakeOption(), PromptQuestion() if stored.cause == OFFERED:
+            offered = named(abilities_of(known.referee, known.map.tokens[token_id]), stored.subject)
+            return ability_detail(known, token_id, offered[0]) if offered else ""
+        case TakeOption(), _:
+            return action.option(referee).tooltip
         case TakeOpportunity(), OpportunityQuestion():
             weapon = opportunity_weapons(referee, referee.map.tokens[stored.attacker])[action.weapon]
             return ability_entry(known.referee, known.map.tokens[token_id], weapon).text.summary

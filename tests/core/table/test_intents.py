@@ -379,6 +379,7 @@ def test_an_ability_that_damage_has_set_off_names_that_damage():
     table, phone = duel(abilities=[rebuke])
     table.next().use("b", "Sword", "a", by_hand=True).roll(YES).damage(total_of(9)).apply()
     assert phone.values("question")[0].text == "a has taken 9 damage from b."
+    assert phone.values("question")[0].options[1].text.startswith("Reaction · ")
 
 
 @pytest.mark.parametrize(("faces", "told"), [((6, 6), "b: Great success"), ((2, 3), "b has rolled 9.")])
@@ -653,6 +654,27 @@ def test_the_action_is_not_spent_until_the_last_of_its_attacks():
 
     assert after_an_attack() == ("Attacks left: 1", 1, True)
     assert after_an_attack() == after_an_attack() == ("Action", 0, False)
+
+
+def test_extra_attack_is_not_offered_against_a_friend():
+    _table, phone = duel(hero("c", (1, 2), hp=9), abilities=[EXTRA_ATTACK])
+    offered = [phone.send("target", targets=(phone.alias(each),)).abilities for each in "bc"]
+    assert [phone.ability("Extra Attack") in each for each in offered] == [True, False]
+
+
+def test_a_check_of_any_skill_is_not_summed_up_as_the_first():
+    assert next(each for each in duel()[1].values("ability") if each.name == "Ability check").summary == ""
+
+
+def test_covering_says_what_it_does_and_that_it_was_done():
+    fighter = {"hp": 20, "stats": SIXES_STATS}
+    table = TwoD6Table(hero(**fighter), hero("c", (1, 2), **fighter), foe(**fighter), rules="arianrhod")
+    table.submit(read_action({"do": "start", "order": ["b", "a", "c"]}))
+    table.strike(65, 12, attacker="b", target="c")
+    phone = Phone(table.game)
+    assert phone.values("question")[0].options[1].text == "Takes the damage in the other’s place"
+    phone.pick("a covers")
+    assert phone.values("log")[-1].text == "a takes the damage for c"
 
 
 def test_the_aim_says_which_allies_a_trait_will_spare_and_so_does_the_gms_card():
