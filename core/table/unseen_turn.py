@@ -7,15 +7,28 @@ ends or a roll to make, then that news coming by itself would tell of the creatu
 from functools import partial
 
 from masume.core.game.game import Game
-from masume.core.game.player.known_map import KnownMap
+from masume.core.game.player.known_map import KnownMap, party_is_offered
 from masume.core.game.player.log import latest_lines
 from masume.core.game.player.questions import PlayerQuestions
-from masume.core.game.player.rights import is_early, pass_unseen_turns
+from masume.core.game.player.rights import is_early
 from masume.core.model.map import Map
+from masume.core.play.context import ActionContext
+from masume.core.play.initiative_slots import fight_of
+from masume.core.play.turns import end_turn
+from masume.core.rules.action_economy import is_active
 
 
 def _all_that_is_known(known: KnownMap) -> object:
     return known.map, latest_lines(known, 1), PlayerQuestions().of(known)
+
+
+def _end_unseen_turns(context: ActionContext, token_id: str) -> None:
+    """Ends turns until that of a token begins, or the party may act between two rounds."""
+    for _turn in range(len(fight_of(context).order) + 2):
+        between_rounds = fight_of(context).phase and party_is_offered(context.referee)
+        if between_rounds or is_active(context.map, context.token(token_id)):
+            return
+        end_turn(context)
 
 
 class UnseenTurn:
@@ -51,7 +64,7 @@ class UnseenTurn:
         self._turn = fight.round, fight.active
         if self._turn != earlier:
             now = _all_that_is_known(known)
-            begun = game.known_map_after(partial(pass_unseen_turns, token_id=shown[0]), known.token_ids)
+            begun = game.known_map_after(partial(_end_unseen_turns, token_id=shown[0]), known.token_ids)
             self._withheld = None if _all_that_is_known(begun) == now else now
         elif self.withholds and self._withheld != _all_that_is_known(known):
             self._withheld = None

@@ -122,7 +122,7 @@ def _run_on(shape: Shape, before: Spots, tip: Spots, half: float, ground: Explor
 def _band_along(shape: Shape, kept: Spots, before: float, after: float) -> Shape:
     first = kept[0] + _heading(kept[1], kept[0]) * before
     last = kept[-1] + _heading(kept[-2], kept[-1]) * after
-    line = shapely.linestrings(np.vstack([first, kept[1:-1], last])).simplify(HAIR**2)
+    line = shapely.LineString(np.vstack([first, kept[1:-1], last])).simplify(HAIR**2)
     points = tuple((x, y) for x, y in np.round(shapely.get_coordinates(line), _DECIMALS).tolist())
     if shape.form == "straight" or len(points) == 2:
         return replace(shape, points=points, form="straight", corners=())
@@ -162,7 +162,7 @@ def _guessed_areas(parts: Sequence[Shape], ground: ExploredGround, beyond: float
     fog, clues = frame - seen, _clues(outline, edges, explored, area)
     # Each line reaches a little beyond the fog, so that it is sure to divide it.
     wider = fog.buffer(HAIR, join_style="mitre")
-    lines = [frame.boundary, fog.boundary, *(shapely.linestrings(_run_into(edge, wider)) for edge in edges)]
+    lines = [frame.boundary, fog.boundary, *(shapely.LineString(_run_into(edge, wider)) for edge in edges)]
     faces = _faces(lines)
     if dividers := list(_dividers(faces[shapely.contains(fog, shapely.point_on_surface(faces))], clues)):
         faces = _faces([*lines, *dividers])
@@ -189,7 +189,7 @@ def _ring_edges(ring: shapely.LinearRing, ground: ExploredGround, beyond: float)
         ends = [(stretches[-1].start, ring.length), (0, stretches[0].end)]
         last, first = (between(points, *each) for each in ends)
         edges = [np.vstack([last, first[1:]]), *edges[1:-1]]
-    simple = (shapely.linestrings(edge).simplify(HAIR**2) for edge in edges)
+    simple = (shapely.LineString(edge).simplify(HAIR**2) for edge in edges)
     rounded = (np.round(shapely.get_coordinates(line), _DECIMALS + 2) for line in simple)
     return [edge for edge in rounded if not is_ring(edge)]
 
@@ -201,7 +201,7 @@ def _frame(
     wide = area.grown(_RUNS_ON + 1)
     rows, columns = np.nonzero(explored)
     centres = np.c_[columns + area.x, rows + area.y] + 0.5
-    along = (shapely.get_coordinates(shapely.linestrings(edge).segmentize(0.5)) for edge in edges)
+    along = (shapely.get_coordinates(shapely.LineString(edge).segmentize(0.5)) for edge in edges)
     spots = np.vstack([centres[shapely.contains_xy(outline, *centres.T)], *along])
     showing = np.zeros((wide.height, wide.width), bool)
     xs, ys = (np.floor(spots).astype(np.intp) - wide[:2]).clip(0, (wide.width - 1, wide.height - 1)).T
@@ -252,7 +252,7 @@ def _clues(outline: BaseGeometry, edges: Sequence[Spots], explored: Mask, area: 
     clear = ~shapely.dwithin(shapely.MultiLineString(list(edges)), shapely.points(border), 2 * HAIR)
     spots, covered = [(border + step)[clear]], [shapely.contains_xy(outline, *(border - step)[clear].T)]
     for edge in edges:
-        points = shapely.get_coordinates(shapely.linestrings(edge).segmentize(1))
+        points = shapely.get_coordinates(shapely.LineString(edge).segmentize(1))
         first, last = (edge[end] + _heading(edge[near], edge[end]) * _LEAST_GAP for near, end in _ENDS)
         points = points if is_ring(edge) else np.vstack([first, points, last])
         along = np.diff(points, axis=0)
@@ -260,7 +260,7 @@ def _clues(outline: BaseGeometry, edges: Sequence[Spots], explored: Mask, area: 
         for side in (1, -1):
             spots.append(points[:-1] + along / 2 + inward * side)
             covered.append(np.full(len(along), side > 0))
-    return _Clues(shapely.STRtree(shapely.points(np.vstack(spots))), np.concatenate(covered))
+    return _Clues(shapely.STRtree(np.asarray(shapely.points(np.vstack(spots)))), np.concatenate(covered))
 
 
 def _faces(lines: Sequence[BaseGeometry]) -> Grid:

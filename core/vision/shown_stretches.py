@@ -74,7 +74,7 @@ def shown_stretches(
     starts, ends = [gone[:-1][whole]], [gone[1:][whole]]
     if len(doubtful):
         corners = np.stack([lanes[side, doubtful + end] for side in (0, -1) for end in (0, 1)], axis=1)
-        parts, owners = ground.within(shapely.convex_hull(shapely.linestrings(corners)))
+        parts, owners = ground.within(np.asarray(shapely.convex_hull(shapely.linestrings(corners))))
         spots, numbers = shapely.get_coordinates(parts, return_index=True)
         step = doubtful[owners]
         along = ((spots - points[step[numbers]]) * headings[step[numbers]]).sum(axis=1)

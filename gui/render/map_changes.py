@@ -4,6 +4,7 @@ from masume.core.model.grid import Rect, square_at
 from masume.core.model.layers import extent
 from masume.core.model.map import Map, changed_ids
 from masume.core.model.map_parts import replaced_parts
+from masume.core.vision.seen_shapes import pieces_of, source_id
 from masume.gui.render.fires import FIRE_REACH, bare_fires
 from masume.gui.render.scene import Look
 from masume.gui.render.scene_changes import changed_shape_areas
@@ -65,7 +66,9 @@ def withdrawn_areas(old: Map, new: Map) -> list[Rect]:
     areas += [
         old.features[key].area for key in changed_ids(old.features, new.features) if key not in new.features
     ]
-    areas += [old.shapes[key].area for key in changed_ids(old.shapes, new.shapes) if key not in new.shapes]
+    # The pieces of a shape join up as the ground between them is explored, and nothing is lost by that.
+    gone = (old.shapes[key] for key in changed_ids(old.shapes, new.shapes) if key not in new.shapes)
+    areas += [piece.area for piece in gone if not pieces_of(new.shapes, source_id(piece))]
     keys = changed_ids(old.walls, new.walls)
     before, after = ([each.walls[key] for key in keys if key in each.walls] for each in (old, new))
     kept = {(wall.kind, wall.points) for wall in after}

@@ -4,15 +4,18 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
+import shapely
 from PySide6.QtGui import QImage, QPainter
+from shapely.geometry.base import BaseGeometry
 
 from masume.core.model.edited import changed_ids
 from masume.core.model.features import Feature
 from masume.core.model.grid import Rect
 from masume.core.model.layers import LAYERS, Mask
 from masume.core.model.map import Map, in_order
-from masume.core.model.shapes import stacked
+from masume.core.model.shapes import Shape, stacked
 from masume.core.placement.wall_index import WallIndex
+from masume.core.vision.seen_shapes import source_id
 from masume.gui.render import art
 from masume.gui.render.art.plain import paint_plain_prop, paint_plain_shape, paint_plain_things
 from masume.gui.render.camera import Camera
@@ -46,7 +49,7 @@ class PlainEdits:
             np.frombuffer(self._squares.bits(), np.uint32).reshape(edited.shape)[~edited] = 0
         shapes = {shape.id: shape for shape in old.shapes}
         self._gained_ground = [
-            (shape, shape.outline - was.outline if was else shape.outline)
+            (shape, shape.outline - _ground_held(old.shapes, shape))
             for shape in (new.shapes if look.pictured else ())
             if (was := shapes.get(shape.id)) is None or (was.outline is not shape.outline and was != shape)
         ]
@@ -71,6 +74,13 @@ class PlainEdits:
             paint_plain_prop(painter, prop, self._look)
         painter.restore()
         _paint_walls(painter, self._strokes, self._look, camera)
+
+
+def _ground_held(earlier: Sequence[Shape], shape: Shape) -> BaseGeometry:
+    """Returns the ground that a shape had. In the players' copy, any of its pieces may have held it."""
+    source = source_id(shape) or shape.id
+    own = (each.outline for each in earlier if (source_id(each) or each.id) == source)
+    return shapely.union_all([shapely.Polygon(), *own])
 
 
 def _placed_props(old: Map, new: Map, area: Rect) -> list[Feature]:

@@ -22,6 +22,7 @@ from masume.gui.player_view.framing import CameraPreset, ScreenMetrics
 from masume.gui.player_view.player_scene import PlayerScene
 from masume.gui.player_view.preferences import BoardOptions
 from masume.gui.render.export import to_pillow
+from masume.gui.render.map_changes import withdrawn_areas
 from masume.gui.render.render_queue import RenderQueues
 from masume.gui.render.renderer import draw_picture, look_of
 from masume.gui.table.board_frames import BoardFrames
@@ -130,6 +131,13 @@ def test_how_ground_runs_on_in_the_fog_changes_no_byte(render_queues, kind, styl
     usual, bent_in_view = tile_and_board(straight), tile_and_board(crossing(kind, 4))
     assert usual == tile_and_board(crossing(kind, near)) == tile_and_board(ending)
     assert usual[0] != bent_in_view[0] and usual[1] != bent_in_view[1]
+
+
+def test_the_board_keeps_its_art_when_two_pieces_of_a_shape_join_but_not_when_it_is_taken_away():
+    map_ = with_revealed(add_shape(Map.blank(16, 8), crossing("river")), Rect(12, 0, 4, 8), True)
+    apart, joined = half_explored(map_), half_explored(with_revealed(map_, Rect(6, 0, 6, 8), True))
+    assert (len(apart.shapes), len(joined.shapes)) == (2, 1) and not withdrawn_areas(apart, joined)
+    assert withdrawn_areas(joined, replace(joined, shapes={}))
 
 
 def test_a_wall_at_the_edge_of_the_fog_shows_whole_and_nothing_behind_it(render_queues):

@@ -124,7 +124,7 @@ def _with_own_tokens(copy: Map, referee: Referee, floors: tuple[int, ...], own: 
     if fight and true.fight and true.fight.phase and not fight.current:
         acted = tuple(token_id for token_id in true.fight.acted_between if token_id in own)
         fight = replace(
-            fight, phase=true.fight.phase if _party_is_offered(referee) else None, acted_between=acted
+            fight, phase=true.fight.phase if party_is_offered(referee) else None, acted_between=acted
         )
     tokens = {key: _as_named(token, true) for key, token in copy.tokens.items()}
     for token_id in own:
@@ -139,7 +139,7 @@ def _with_own_tokens(copy: Map, referee: Referee, floors: tuple[int, ...], own: 
     return replace(copy, tokens=tokens, fight=fight)
 
 
-def _party_is_offered(referee: Referee) -> bool:
+def party_is_offered(referee: Referee) -> bool:
     return any(offer.token.side == "party" for offer in offers(referee))
 
 

@@ -206,7 +206,7 @@ def _run_discreetly(run: _Run, early_token_id: str | None, context: ActionContex
     """Runs an action, and words none of the true map's refusals but that of a locked door."""
     try:
         if early_token_id:
-            pass_unseen_turns(context, early_token_id)
+            _pass_unseen_turns(context, early_token_id)
         run(context)
     except Refusal as refusal:
         if refusal.code == LOCKED:
@@ -214,7 +214,7 @@ def _run_discreetly(run: _Run, early_token_id: str | None, context: ActionContex
         raise Refusal(_("Something prevents that. Ask the GM."), BLOCKED) from refusal
 
 
-def pass_unseen_turns(context: ActionContext, token_id: str) -> None:
+def _pass_unseen_turns(context: ActionContext, token_id: str) -> None:
     """Brings the fight to the turn that the player is shown. A refusal would tell of the unseen creature."""
     fight = context.map.fight
     for _turn in range(len(fight.order) + 2 if fight else 0):

@@ -332,6 +332,29 @@ def test_what_a_turns_start_brings_comes_as_in_a_game_without_the_unseen_creatur
     assert notices == ["The phones are waiting for you to end a turn that the players do not know of."]
 
 
+@pytest.mark.parametrize(
+    ("rules", "moment"), [("dnd5e", ""), ("arianrhod", ""), ("arianrhod", "round-start")]
+)
+def test_an_unseen_creature_that_is_last_in_the_round_changes_no_byte_of_the_next(rules, moment):
+    def play(recording, table):
+        recording.friend.ask("end-turn", token=recording.friend.state["map"]["focus"], round=1)
+        if table.map.fight.current and "x" in table.map.fight.current.tokens:
+            waited.append(table.next())
+        recording.served.wait_until(lambda: recording.friend.of_type("done"))
+        assert bool(recording.phone.values("question")) == bool(moment)
+
+    def last_turn(*lurkers):
+        table = World(0, "dark", "drawn", "square", rules=rules).table(*lurkers)
+        if lurkers:
+            table.submit(JoinFight(tokens=("x",))).submit(RollInitiative(slot=table.slot_id("x"), total=1))
+        rally = [ability("Rally", trigger={"at": moment}, do=[{"heal": "1"}])] if moment else []
+        return table.put(replace(table["a"], abilities=tuple(rally))).next(2)
+
+    waited = []
+    assert_same(*(played(table, play).everything for table in (last_turn(), last_turn(foe("x", (10, 4))))))
+    assert len(waited) == 1
+
+
 @pytest.mark.parametrize("withheld", [False, True])
 def test_a_save_that_the_unseen_creature_forces_is_asked_and_answered_during_its_turn(withheld):
     def play(recording, table):
