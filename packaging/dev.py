@@ -59,6 +59,8 @@ FONT_PACKAGES = ["fontconfig", "fonts-noto-cjk", "fonts-inter"]
 # The programs that the checks run, and the package of each. Masume itself needs none of them.
 TEST_PROGRAMS = {"tmxrasterizer": "tiled", "pdftoppm": "poppler-utils", "chromium": "chromium"}
 PROGRAMS = {"test": TEST_PROGRAMS, "sweeps": TEST_PROGRAMS, "lint": {"npm": "npm"}}
+# What Playwright's driver loads from the system, and the package of each.
+TEST_LIBRARIES = {"libatomic.so.1": "libatomic1"}
 JAVASCRIPT_CHECKS = ROOT / "packaging" / "javascript"
 # Each command that runs tests, and the markers that it selects. Between them they select every test.
 TEST_TIERS = {"test": "not sweep", "sweeps": "sweep"}
@@ -116,8 +118,10 @@ def administrator_prefix() -> list[str] | None:
 def install_system_packages(command: str = "run") -> None:
     if not sys.platform.startswith("linux"):
         return
-    programs = [package for name, package in PROGRAMS.get(command, {}).items() if not shutil.which(name)]
-    if not (missing := missing_packages() + programs):
+    for_checks = [package for name, package in PROGRAMS.get(command, {}).items() if not shutil.which(name)]
+    if command in TEST_TIERS:
+        for_checks += [package for library, package in TEST_LIBRARIES.items() if not loads(library)]
+    if not (missing := missing_packages() + for_checks):
         return
     if not shutil.which("apt-get"):
         print(f"Install your system's equivalents of: {' '.join(missing)}", file=sys.stderr)
@@ -131,8 +135,8 @@ def install_system_packages(command: str = "run") -> None:
         f"System packages are missing. Run:\n  sudo apt-get update && sudo {' '.join(install)}",
         file=sys.stderr,
     )
-    # Without the fonts only Japanese text suffers, and without the programs only a few checks.
-    if set(missing) - {*FONT_PACKAGES, *programs}:
+    # Without the fonts only Japanese text suffers, and without the others only a few checks.
+    if set(missing) - {*FONT_PACKAGES, *for_checks}:
         sys.exit(1)
 
 

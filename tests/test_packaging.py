@@ -74,6 +74,14 @@ def test_a_program_is_installed_only_for_the_check_that_runs_it(dev, command, pr
     assert f" {package} " in dev.ran[-1]
 
 
+def test_the_library_of_the_browser_driver_is_installed_only_for_the_tests(dev):
+    dev.loads, dev.administrator_prefix = lambda library: library != "libatomic.so.1", list
+    dev.install_system_packages()
+    assert dev.ran == []
+    dev.install_system_packages("test")
+    assert " libatomic1 " in dev.ran[-1]
+
+
 @pytest.mark.parametrize("failing", ["types", "style"])
 def test_lint_fails_with_either_check_of_the_page(dev, failing):
     dev.lay_out_for_mypy = lambda: None
