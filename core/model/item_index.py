@@ -155,6 +155,8 @@ def segments_near(walls: Mapping[str, Wall], mask: VisibilityMask) -> list[tuple
 
 def features_near(features: Mapping[str, Feature], mask: VisibilityMask) -> dict[str, Feature]:
     """Returns the features in a mask's area whose footprints are on or beside its squares."""
+    if mask.area.empty:
+        return {}
     return {
         feature.id: feature for feature, _number in _touching(features, _footprint_boxes, mask.area, mask)
     }

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, replace
 from functools import reduce
 from typing import NamedTuple, Protocol
@@ -34,6 +34,8 @@ from masume.core.model.shapes import Shape, ShapeKind
 _MOST_AREAS = 16
 """More changed areas than this are worked out as one."""
 _TILE = 32
+_WIDEST_BY_TILES = 4 * _TILE
+"""The party sees no further across than this. A wider area is worked out in one piece, and not kept."""
 WIDEST_CLIFF = 2.3
 """A plateau's cliff is drawn up to this many squares outside its outline, by how far it drops."""
 _ROCKY_SHARE = 0.8
@@ -283,9 +285,7 @@ def _surface(shape: Shape, area: Rect, own: Mapping[str, OwnGround]) -> int | Gr
     if shape.surface is not None:
         return shape.surface
     if shape.kind in ("river", "water") and shape.material in (GroundMaterial.NONE, GroundMaterial.WATER):
-        water = shape.outline & _box(area.grown(_EDGE_REACH))
-        depths: Grid = np.sum([_centres_in(water.buffer(-inset), area) for inset in _DEEPER_FROM], axis=0)
-        return Surface.WATER_1 + depths
+        return Surface.WATER_1.value + _by_tiles(shape, _depths, area, np.uint8)
     if shape.kind == "bridge" and shape.look == "rope":
         return Surface.UNEVEN
     if shape.kind == "counter":
@@ -293,6 +293,17 @@ def _surface(shape: Shape, area: Rect, own: Mapping[str, OwnGround]) -> int | Gr
     if shape.material:
         return usual_surface(shape.material, own)
     return Surface.PAVED if shape.kind in _CLEARING else None
+
+
+def _depths(shape: Shape, area: Rect) -> Grid:
+    """Returns how many steps deeper than at its bank a water is on each square."""
+    water, depths = (
+        shape.outline & _box(area.grown(_EDGE_REACH)),
+        np.zeros((area.height, area.width), np.uint8),
+    )
+    for inset in () if water.is_empty else _DEEPER_FROM:
+        depths += _centres_in(water.buffer(-inset), area)
+    return depths
 
 
 def _obstacle(shape: Shape) -> Obstacle | None:
@@ -320,13 +331,22 @@ def _centres(area: Rect) -> tuple[Grid, Grid]:
 
 
 def _centres_under(shape: Shape, area: Rect) -> Mask:
-    """Keeps the answers of a small area's tiles with the shape, since the art asks again and again."""
-    if max(area.width, area.height) > 2 * _TILE or shape.outline.is_empty:
-        return _centres_in(shape.outline, area)
-    inside, shared = np.zeros((area.height, area.width), bool), shape.area.clip(area)
+    return _by_tiles(shape, _centres_in_outline, area, np.bool_)
+
+
+def _by_tiles(
+    shape: Shape, measure: Callable[[Shape, Rect], Grid], area: Rect, kind: type[np.generic]
+) -> Grid:
+    """Returns what `measure` gives for an area, where it gives zero off the shape.
+
+    The answers are kept with the shape by tiles, since the art and each step of the party ask again.
+    """
+    if max(area.width, area.height) > _WIDEST_BY_TILES or shape.outline.is_empty:
+        return measure(shape, area)
+    inside, shared = np.zeros((area.height, area.width), kind), shape.area.clip(area)
     for column, row in () if shared.empty else shared.tiles(_TILE):
         tile = Rect(column * _TILE, row * _TILE, _TILE, _TILE).clip(shape.area)
-        part, covered = tile.clip(area), shape.measured(_centres_in_outline, tile)
+        part, covered = tile.clip(area), shape.measured(measure, tile)
         inside[part.moved(-area.x, -area.y).slices] = covered[part.moved(-tile.x, -tile.y).slices]
     return inside
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from dataclasses import dataclass, field, replace
 from enum import IntEnum
+from functools import cached_property
 from typing import Any, Literal, Self, get_args
 
 import numpy as np
@@ -11,7 +12,7 @@ import shapely
 from numpy.typing import NDArray
 from shapely.geometry.base import BaseGeometry
 
-from masume.core.model.grid import Rect
+from masume.core.model.grid import Rect, Square
 
 Layer = Literal["surface", "obstacle", "ceiling", "height", "material"]
 LAYERS: tuple[Layer, ...] = get_args(Layer)
@@ -260,6 +261,11 @@ class Terrain:
     @property
     def bounds(self) -> Rect:
         return Rect(0, 0, self.surface.shape[1], self.surface.shape[0])
+
+    @cached_property
+    def known_decks(self) -> dict[Square, int]:
+        """Holds the height of each bridge's deck that has been worked out so far."""
+        return {}
 
     def with_layer(self, layer: Layer, grid: Grid) -> Terrain:
         return replace(self, **{str(layer): grid.astype(self[layer].dtype, copy=False)})

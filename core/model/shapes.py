@@ -181,7 +181,14 @@ class Shape:
 
     def with_paint(self, painted_over: frozenset[tuple[Layer, int, int]]) -> "Shape":
         """Returns it with other squares painted over. It shares its geometry, so that a dab stays quick."""
-        shape = replace(self, painted_over=painted_over)
+        return self._with_same_geometry(painted_over=painted_over)
+
+    def as_piece(self, piece_id: str) -> "Shape":
+        """Returns it as the party remembers it, under another id and without the fields of other programs."""
+        return self._with_same_geometry(id=piece_id, extra={})
+
+    def _with_same_geometry(self, **fields: Any) -> "Shape":
+        shape = replace(self, **fields)
         vars(shape).update(spans=self.spans, line=self.line, outline=self.outline, area=self.area)
         vars(shape).update(_measured=self._measured)
         return shape

@@ -26,7 +26,6 @@ class FloorStack:
         """A secret trapdoor leads nowhere until it is found."""
         self.order = bottom_up(map_)
         self._below = {upper: lower for lower, upper in pairwise(self.order)}
-        self._decks: dict[tuple[int, int, int], int] = {}
 
     def at(self, map_: Map) -> "FloorStack":
         """Returns the stack of another map, which is this very one if nothing differs."""
@@ -59,13 +58,8 @@ class FloorStack:
         if not len(bridged):
             return levels
         rows, columns = np.divmod(bridged, area.width)
-        decks = [
-            (floor, x, y) for x, y in zip((columns + area.x).tolist(), (rows + area.y).tolist(), strict=True)
-        ]
-        for deck in decks:
-            if deck not in self._decks:
-                self._decks[deck] = deck_height(terrain, deck[1:])
-        levels[rows, columns] = [self._decks[deck] for deck in decks]
+        decks = zip((columns + area.x).tolist(), (rows + area.y).tolist(), strict=True)
+        levels[rows, columns] = [deck_height(terrain, deck) for deck in decks]
         return levels
 
     def void_in(self, floor: int, area: Rect) -> Mask:

@@ -99,4 +99,7 @@ def banks(terrain: Terrain, square: Square) -> list[Square]:
 
 
 def deck_height(terrain: Terrain, square: Square) -> int:
-    return max(int(terrain.height[y, x]) for x, y in banks(terrain, square) or [square])
+    decks = terrain.known_decks
+    if square not in decks:
+        decks[square] = max(int(terrain.height[y, x]) for x, y in banks(terrain, square) or [square])
+    return decks[square]

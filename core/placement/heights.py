@@ -45,8 +45,9 @@ def levels_in(terrain: Terrain, area: Rect, decks: bool = True) -> Grid:
     """Return the level of each square of a rectangle, which must lie on the map."""
     levels: Grid = terrain.height[area.slices].astype(np.int64)
     if decks:
-        for y, x in zip(*IS_BRIDGE[terrain.obstacle[area.slices]].nonzero(), strict=True):
-            levels[y, x] = deck_height(terrain, (area.x + int(x), area.y + int(y)))
+        for place in np.flatnonzero(IS_BRIDGE.take(terrain.obstacle[area.slices])).tolist():
+            y, x = divmod(place, area.width)
+            levels[y, x] = deck_height(terrain, (area.x + x, area.y + y))
     return levels
 
 

@@ -14,6 +14,7 @@ from masume.core.model.features import Feature
 from masume.core.model.floors import floor_numbers, with_ground
 from masume.core.model.fog import explored
 from masume.core.model.grid import Rect
+from masume.core.model.item_index import features_near
 from masume.core.model.layers import LAYERS, Grid, Terrain, extent
 from masume.core.model.map import Map, Memory, changed_ids
 from masume.core.model.shapes import Shape
@@ -28,6 +29,7 @@ from masume.core.vision.seen_shapes import (
     pieces_of,
     remembered,
     sees_feature,
+    shows_nothing_new,
     source_id,
     squares_showing,
 )
@@ -148,6 +150,13 @@ def reveal(referee: Referee, *places: Rect | VisibilityMask) -> Map:
     return _with_memory(map_, _with_shapes_refreshed(map_.shapes, memory, masks))
 
 
+def with_ground_explored(memory: Memory, masks: Sequence[VisibilityMask]) -> Memory:
+    """Returns the memory with the fog lifted from these masks, though it holds nothing of what lies there."""
+    for mask in masks:
+        memory = _with_explored(memory, explored(memory.known, memory.edges, mask.area) | mask)
+    return memory
+
+
 def _with_memory(map_: Map, memory: Memory) -> Map:
     return map_ if memory is map_.memory else replace(map_, memory=memory)
 
@@ -210,7 +219,7 @@ def _refreshed(referee: Referee, memory: Memory, mask: VisibilityMask, pieces: W
         held = terrain[layer]
         now = _put(held, area, np.where(mask.squares, map_.painted[layer][area.slices], held[area.slices]))
         terrain = terrain if now is held else terrain.with_layer(layer, now)
-    memory = _with_explored(memory, explored(memory.known, memory.edges, area) | mask)
+    memory = with_ground_explored(memory, [mask])
     seen, gone = walls_seen(referee.map_index.walls, memory.walls, mask, pieces)
     known = explored(memory.known, memory.edges, area.grown(2).clip(map_.bounds))
     return _with(
@@ -225,11 +234,9 @@ def _features_refreshed(
     true: Mapping[str, Feature], held: Mapping[str, Feature], mask: VisibilityMask
 ) -> Mapping[str, Feature]:
     """Returns the remembered features with those in view as they now are."""
-    near = (each for each in features_in(true, mask.area).values() if not each.gm_only)
+    near = (each for each in features_near(true, mask).values() if not each.gm_only)
     public = {each.id: public_feature(each) for each in near}
-    outdated = [
-        each for key, each in features_in(held, mask.area).items() if not _same(public.get(key), each)
-    ]
+    outdated = [each for key, each in features_near(held, mask).items() if not _same(public.get(key), each)]
     unknown = [each for key, each in public.items() if not _same(held.get(key), each)]
     return _changed(held, features_seen(mask, unknown), features_seen(mask, outdated))
 
@@ -256,9 +263,11 @@ def _with_shapes_refreshed(
             continue
         if in_view(whole_shape, true):
             shapes = _changed(shapes, remembered(whole_shape, true, key, memory), held)
-        # A piece has no holes, so it can be in view where its shape, still as it was, is not.
-        elif held and held != remembered(whole_shape, true, key, memory) and in_view(held, memory.shapes):
-            shapes = _changed(shapes, [], held)
+        elif in_view(held, memory.shapes):
+            # The shape is not where it was thought to be. If it was only reshaped in the fog, it stays.
+            stays = any(shows_nothing_new(each, true, held[0], memory) for each in whole_shape)
+            kept = [each.with_paint(held[0].painted_over) for each in whole_shape if stays]
+            shapes = _changed(shapes, remembered(kept, true, key, memory), held)
     return _with(memory, shapes=shapes)
 
 

@@ -37,7 +37,7 @@ from masume.core.rules.engagements import ALONE
 from masume.core.rules.referee import Referee
 from masume.core.rules.secret_conditions import is_secret
 from masume.core.rules.status import Status
-from masume.core.vision.explored import public_feature, reveal
+from masume.core.vision.explored import public_feature, reveal, with_ground_explored
 from masume.core.vision.explored_shapes import ExploredShapes
 from masume.core.vision.party_vision import GroupView
 from masume.core.vision.players_log import PublicRolls
@@ -114,7 +114,7 @@ class PlayersCopy:
         """Returns the fog that the copy has on a floor that the party has seen, without making the rest."""
         floor_id = floor_view(vision.map, number).floor_id
         self._floors[floor_id] = self._floors.get(floor_id) or _PublicFloor()
-        return self._floors[floor_id].as_known(vision, number)[1]
+        return self._floors[floor_id].fog_of(vision, number)
 
     def _seen_floors(self, vision: Vision, seen: tuple[int, ...]) -> Map:
         """Returns the ground of these floors. They have no names, and count from the first of them."""
@@ -158,27 +158,35 @@ class _PublicFloor:
         self._revealed_from: Sequence[object] = ()
         self._revealed: Memory | None = None
         self._everywhere: Mask = np.ones((0, 0), bool)
-        self._known: tuple[Vision, Map, Fog | None] | None = None
+        self._latest_fog: tuple[Vision, Fog | None] | None = None
 
     def of(self, vision: Vision, number: int) -> Map:
-        map_, fog = self.as_known(vision, number)
+        map_, fog = self._as_known(vision, number), self.fog_of(vision, number)
         copy = replace(self._ground(map_), background=map_.background, fog=fog)
         return replace(copy, lights=_public_lights(map_, copy), roofs=_public_roofs(vision, number, copy))
 
-    def as_known(self, vision: Vision, number: int) -> tuple[Map, Fog | None]:
-        """Returns the true floor with the memory that the copy is made from, and the copy's fog."""
-        earlier = self._known
+    def fog_of(self, vision: Vision, number: int) -> Fog | None:
+        """Returns the copy's fog. The GM's window waits for this, so it reads none of the drawing."""
+        earlier = self._latest_fog
         if earlier and earlier[0] is vision:
-            return earlier[1:]
+            return earlier[1]
+        referee, underfoot = vision.referee.on(number), vision.party.missing_ground(vision.shown, number)
+        map_, memory = referee.map, None
+        if map_.options.fog != "off":
+            memory = with_ground_explored(map_.memory or Memory.blank(map_.width, map_.height), underfoot)
+        fog = self._fog(referee, memory, vision.party.views_on(number), underfoot)
+        self._latest_fog = vision, earlier[1] if earlier and earlier[1] == fog else fog
+        return self._latest_fog[1]
+
+    def _as_known(self, vision: Vision, number: int) -> Map:
+        """Returns the true floor with the memory that the copy is made from."""
         referee = vision.referee.on(number)
         # Only the copy holds this ground, so that a hero leaves no trail through fog that the GM controls.
         underfoot = vision.party.missing_ground(vision.shown, number)
         map_ = referee.map
         if underfoot or (map_.options.fog != "off" and not map_.memory):
-            map_ = replace(map_, memory=self._memory_with(referee, underfoot))
-        fog = self._fog(map_, referee, vision.party.views_on(number), underfoot)
-        self._known = vision, map_, earlier[2] if earlier and earlier[2] == fog else fog
-        return self._known[1:]
+            return replace(map_, memory=self._memory_with(referee, underfoot))
+        return map_
 
     def _memory_with(self, referee: Referee, underfoot: list[VisibilityMask]) -> Memory | None:
         """Returns the memory with this ground revealed. It is the same object until any of that changes."""
@@ -227,10 +235,11 @@ class _PublicFloor:
         return self._rules[1]
 
     def _fog(
-        self, map_: Map, referee: Referee, seen: list[GroupView], underfoot: list[VisibilityMask]
+        self, referee: Referee, memory: Memory | None, seen: list[GroupView], underfoot: list[VisibilityMask]
     ) -> Fog | None:
         """Returns the copy's fog. Darkness hides things only where sight lifts the fog; else it is a mood."""
-        mode, memory, light = map_.options.fog, map_.memory, map_.options.light
+        map_ = referee.map
+        mode, light = map_.options.fog, map_.options.light
         if mode == "sight" and memory:
             return Fog(
                 memory.known,

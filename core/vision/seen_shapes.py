@@ -1,6 +1,6 @@
-"""This module finds the shapes and props that the party sees, and cuts ground down to what is explored."""
+"""This module finds the shapes and props that the party sees, and says what it keeps of a shape."""
 
-from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import partial
 from itertools import compress, count, takewhile
@@ -9,29 +9,17 @@ import numpy as np
 import shapely
 from shapely.geometry.base import BaseGeometry
 
-from masume.core.model.cells import FINE, WHOLE, VisibilityMask, moved_to, packed, spread, whole
+from masume.core.model.cells import FINE, WHOLE, VisibilityMask, packed, spread, whole
 from masume.core.model.edited import derived
 from masume.core.model.features import Feature
 from masume.core.model.fog import explored
 from masume.core.model.grid import Rect, square_at
 from masume.core.model.item_index import shapes_in
 from masume.core.model.laid_rules import cliff_width
-from masume.core.model.layers import Mask, Obstacle, dilated, extent, polygons_of
+from masume.core.model.layers import Mask, Obstacle
 from masume.core.model.map import Memory
 from masume.core.model.shapes import MAX_SHAPE_POINTS, Shape, ShapeKind
 
-_MARGINS: dict[ShapeKind, int] = {
-    "room": 1,
-    "patch": 2,
-    "road": 2,
-    "quay": 2,
-    "river": 3,
-    "water": 3,
-    "plateau": 3,
-}
-"""These kinds are remembered to so many squares beyond where they were seen: far enough that the cut edge
-changes no rule of explored ground. Any other kind is remembered whole. The players' copy holds less of both.
-"""
 _DRAWN_BEYOND: dict[ShapeKind, float] = {
     "room": -1 / FINE,
     "hull": 0.25,
@@ -75,25 +63,21 @@ def features_seen(mask: VisibilityMask, features: Sequence[Feature]) -> list[Fea
     """Returns the features that are in view. Most lie wholly outside it, and are ruled out all at once."""
     if not features:
         return []
-    area = mask.area
-    sums = np.zeros((area.height + 1, area.width + 1), np.intp)
-    sums[1:, 1:] = (mask.squares | (mask.cells != 0)).cumsum(axis=0).cumsum(axis=1)
-    boxes = np.array([(*each.at, *each.size) for each in features])
-    corners = boxes[:, :2] - area[:2]
-    (left, top), (right, bottom) = (each.clip(0, area[2:]).T for each in (corners, corners + boxes[:, 2:]))
-    touched = sums[bottom, right] - sums[top, right] - sums[bottom, left] + sums[top, left]
-    return [each for each in compress(features, touched.tolist()) if sees_feature(mask, each)]
+    left, top, width, height = np.array([each.footprint for each in features]).T
+    reached = mask.reaches_each(np.stack([left, top, left + width, top + height]))
+    return [each for each in compress(features, reached.tolist()) if sees_feature(mask, each)]
 
 
 def squares_showing(shape: Shape, among: Mapping[str, Shape], mask: VisibilityMask) -> Mask:
     """Returns the squares of the mask that have a cell on the shape, which is one of `among`."""
     showing = np.zeros_like(mask.squares)
-    area = shape.area.grown(SHAPE_REACH).clip(mask.area)
+    reach = shape.area.grown(SHAPE_REACH)
+    area = reach.clip(mask.area)
     if shape.kind == "wall" or area.empty:
         return showing
     drop = _least_drop(shape, shapes_in(among, area.grown(SHAPE_REACH + 1))) if shape.kind == "plateau" else 0
     for column, row in area.tiles(_TILE):
-        tile = Rect(column * _TILE, row * _TILE, _TILE, _TILE).clip(shape.area.grown(SHAPE_REACH))
+        tile = Rect(column * _TILE, row * _TILE, _TILE, _TILE).clip(reach)
         part = tile.clip(area)
         place = part.moved(-mask.area.x, -mask.area.y).slices
         if (cells := mask.cells[place]).any():
@@ -191,45 +175,40 @@ def pieces_of(shapes: Mapping[str, Shape], shape_id: str) -> list[Shape]:
 def remembered(
     parts: Iterable[Shape], among: Mapping[str, Shape], shape_id: str, memory: Memory
 ) -> list[Shape]:
-    """Returns what the party may keep of one shape, which is given whole or in parts."""
-    pieces = [piece for part in parts for piece in _explored_pieces(part, among, memory)]
-    return [replace(piece, id=f"{shape_id}/{number}", extra={}) for number, piece in enumerate(pieces)]
+    """Returns what the party keeps of one shape, which is given whole or in parts.
+
+    A part that shows on explored ground is kept whole, so that a step seldom changes it, but with only the
+    paint that shows. The players' copy holds no more of it than is explored: see `ExploredShapes`.
+    """
+    kept = []
+    for part in parts:
+        showing = _explored_squares(part, among, memory, part.area.grown(SHAPE_REACH))
+        if showing.squares.any():
+            paint = frozenset(each for each in part.painted_over if showing.touches(Rect(*each[1:], 1, 1)))
+            kept.append(part if paint == part.painted_over else part.with_paint(paint))
+    return [part.as_piece(f"{shape_id}/{number}") for number, part in enumerate(kept)]
 
 
-def _explored_pieces(shape: Shape, among: Mapping[str, Shape], memory: Memory) -> list[Shape]:
-    bounds = memory.terrain.bounds
-    reach = shape.area.grown(SHAPE_REACH).clip(bounds)
-    if not (known := extent(memory.known[reach.slices] | (memory.edges[reach.slices] != 0))):
-        return []
-    area = known.moved(reach.x, reach.y)
-    showing = squares_showing(shape, among, explored(memory.known, memory.edges, area))
-    if not (used := extent(showing)):
-        return []
-    area, showing = used.moved(area.x, area.y), showing[used.slices]
-    painted = (each for each in shape.painted_over if area.holds(each[1:]))
-    if shape.painted_over:
-        shape = shape.with_paint(frozenset(e for e in painted if showing[e[2] - area.y, e[1] - area.x]))
-    if shape.kind not in _MARGINS:
-        return [shape]
-    margin = _MARGINS[shape.kind] + (0 if shape.closed else int(shape.width / 2))
-    near = moved_to(showing, area, area.grown(margin))
-    for _step in range(margin):
-        near = dilated(near)
-    latest: dict[str, tuple[Hashable, list[Shape]]] = derived(among, "latest pieces", dict)
-    key, kept = (area, near.tobytes(), bounds, shape.painted_over), latest.get(shape.id)
-    if kept is None or kept[0] != key:
-        kept = latest[shape.id] = key, _pieces_on(shape, polygons_of(near, area.grown(margin)), bounds)
-    return kept[1]
+def shows_nothing_new(shape: Shape, among: Mapping[str, Shape], held: Shape, memory: Memory) -> bool:
+    """Says whether a shape is a remembered one with other points, and shows on no further square."""
+    paint = held.painted_over & shape.painted_over
+    if (
+        replace(shape, id=held.id, points=held.points, corners=held.corners, painted_over=paint, extra={})
+        != held
+    ):
+        return False
+    area = shape.area.grown(SHAPE_REACH)
+    now = _explored_squares(shape, among, memory, area).squares
+    return not (now & ~_explored_squares(held, memory.shapes, memory, area).squares).any()
 
 
-def _pieces_on(shape: Shape, ground: BaseGeometry, bounds: Rect) -> list[Shape]:
-    uncut = shape.outline if shape.closed else shape.line
-    if ground.covers(uncut & shapely.box(0, 0, bounds.width, bounds.height)):
-        return [shape]
-    return list(cut_down(shape, uncut & ground))
+def _explored_squares(shape: Shape, among: Mapping[str, Shape], memory: Memory, area: Rect) -> VisibilityMask:
+    """Returns the squares of an area on which a shape shows, if they are explored."""
+    area = area.clip(memory.terrain.bounds)
+    return VisibilityMask.of(area, squares_showing(shape, among, explored(memory.known, memory.edges, area)))
 
 
-def cut_down(shape: Shape, left: BaseGeometry, decimals: int = 7) -> Iterator[Shape]:
+def cut_down(shape: Shape, left: BaseGeometry, decimals: int) -> Iterator[Shape]:
     """Yields a shape of straight sides for each part of what is `left` of one."""
     parts = shapely.get_parts(shapely.get_parts(left))
     if shape.closed:

@@ -137,6 +137,16 @@ def test_the_party_remembers_a_shape_until_it_sees_that_it_is_gone():
     assert "water" not in {shape.kind for shape in copy_of(drained.put(map_.tokens["a"])).shapes.values()}
 
 
+@pytest.mark.parametrize(("start", "is_kept"), [((2, 4.5), True), ((2, 1.5), False)])
+def test_a_road_that_is_rerouted_in_the_fog_stays_unless_it_would_show_somewhere_new(start, is_kept):
+    road = new_shape("road", [(2, 4.5), (12, 4.5), (27, 4.5)], form="straight")
+    map_ = reveal(Referee(drawn(road, on=blank("manual", at=(1, 1)))), Rect(0, 0, 7, 9))
+    (road,) = map_.shapes.values()
+    rerouted = map_.put(replace(road, points=(start, (12, 4.5), (12, 18))))
+    memory = reveal(Referee(rerouted), Rect(20, 0, 8, 9)).memory
+    assert [each.points[-1] for each in memory.shapes.values()] == ([(12, 18)] if is_kept else [])
+
+
 def test_seen_props_bring_their_rules_lights_and_pictures():
     map_ = drawn(room((2, 2), (10, 10)), on=blank())
     for name, spot in (
