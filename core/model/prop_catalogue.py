@@ -8,6 +8,7 @@ from masume.core.model.prop_rules import NO_RULE, PropLight, PropRule
 
 PropLayer = Literal["flat", "standing", "overhead"]
 PropFit = Literal["scale", "stretch", "grow"]
+USUAL_FIRE_POWER = 0.5
 
 PROP_GROUPS: dict[str, str] = {
     "inn": N_("Inn and kitchen"),
@@ -44,6 +45,8 @@ class PropKind(NamedTuple):
     stretched, with more planks or pattern; or it is grown in proportion, with more leaves or stones."""
     round: bool = False
     group: str = ""
+    fire_power: float = USUAL_FIRE_POWER
+    """How strongly the art shows its light, if it has one. The rules are the same for any."""
 
     @property
     def turns(self) -> bool:
@@ -377,6 +380,10 @@ _GROUPED: dict[str, tuple[PropKind, ...]] = {
         _growing("maple", N_("Red maple"), N_("momiji autumn tree"), 2.3, 1.4, _TREE, layer="overhead"),
     ),
 }
+_GREAT_FIRES = {"hearth": 1.09, "cooking-hearth": 0.83, "forge": 0.83, "irori": 0.57, "campfire": 0.525}
+"""These have more than the usual power."""
 CATALOGUE: dict[str, PropKind] = {
-    kind.name: kind._replace(group=group) for group, kinds in _GROUPED.items() for kind in kinds
+    kind.name: kind._replace(group=group, fire_power=_GREAT_FIRES.get(kind.name, USUAL_FIRE_POWER))
+    for group, kinds in _GROUPED.items()
+    for kind in kinds
 }

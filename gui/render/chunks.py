@@ -106,7 +106,7 @@ class _Piece(NamedTuple):
 
     area: Rect
     content: Hashable
-    """This is the key of some art or of a scene in plain colours, or else the edits over outdated art."""
+    """This identifies an image of art, a scene in plain colours, or the edits over outdated art."""
     only: tuple[Rect, ...] = ()
     """If there are any of these, the rest of the area is left to other pieces."""
 
@@ -267,10 +267,10 @@ class Chunks:
             for slot in slots
             if slot.scene and left.intersects(QRect(*slot.area))
         }
+        images = {slot: self._queues.art.get(slot.shown[1]) for slot in shown if slot.shown}
+        # Near an edit, many chunks have a new key and the same image, which need not be painted again.
         self._art = {
-            _Piece(slot.area, slot.shown[1], only): self._queues.art.get(slot.shown[1])
-            for slot, only in shown.items()
-            if slot.shown
+            _Piece(slot.area, image.cacheKey(), shown[slot]): image for slot, image in images.items()
         }
         self._edits = self._edits_over(shown)
         # Outdated art serves only while it stays on show, so that nothing comes back.

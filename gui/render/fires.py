@@ -11,7 +11,7 @@ from masume.core.model.features import Feature
 from masume.core.model.grid import Rect, Spot, to_spot
 from masume.core.model.layers import Obstacle, window
 from masume.core.model.map import Map
-from masume.core.model.prop_catalogue import CATALOGUE
+from masume.core.model.prop_catalogue import CATALOGUE, USUAL_FIRE_POWER
 from masume.core.placement.spatial_index import features_reaching
 from masume.core.placement.wall_index import WallIndex
 
@@ -72,7 +72,8 @@ def _fires_near(map_: Map, near: Rect, props: bool) -> Iterator[Fire]:
         if left < x < right and top < y < bottom and (light := prop.light):
             # A lantern lights as far as a hearth by the rules, but should not look as if it did.
             radius = min(max(light.bright, light.dim), 1.5 + 2.6 * max(size), FIRE_REACH)
-            yield Fire((x, y), radius, min(1.1, 0.5 + 0.025 * max(size) ** 4), light.colour, _cheeks(prop))
+            power = CATALOGUE[prop.prop].fire_power if prop.prop in CATALOGUE else USUAL_FIRE_POWER
+            yield Fire((x, y), radius, power, light.colour, _cheeks(prop))
     for lamp in map_.lights.values():
         if not lamp.owner and left < lamp.at[0] < right and top < lamp.at[1] < bottom:
             shines = lamp.on and not (lamp.only_in_dark and map_.options.light == "bright")

@@ -8,6 +8,7 @@ import pytest
 
 from masume.core.editing.drawing.features import new_prop, place
 from masume.core.editing.drawing.shape_edits import add_shape, new_shape, rectangle
+from masume.core.editing.generate import generate
 from masume.core.model.grid import Rect, to_point
 from masume.core.model.layers import GroundMaterial as Material
 from masume.core.model.layers import Obstacle, Surface
@@ -16,11 +17,15 @@ from masume.core.model.materials import GROUNDS
 from masume.core.model.walls import Wall
 from masume.core.placement.wall_index import WallIndex
 from masume.gui.render.art import draw_scene
+from masume.gui.render.art.land import tones
 from masume.gui.render.art.land.layout import GroundLayout
 from masume.gui.render.art.land.relief import Relief
 from masume.gui.render.art.land.survey import Survey
+from masume.gui.render.art.land.washes import WashSamples
+from masume.gui.render.art.scene_canvas import SceneCanvas
 from masume.gui.render.caches import ArtCache
 from masume.gui.render.scene import Look, cut_scene
+from masume.gui.render.scene_changes import reach_of_changes
 
 pytestmark = pytest.mark.usefixtures("qapp")
 
@@ -102,6 +107,58 @@ def test_chunks_of_a_landscape_equal_the_whole(look, pixels):
             chunk = drawn(map_, look, Rect(left, top, right - left, bottom - top), pixels)
             part = whole[top * pixels : bottom * pixels, left * pixels : right * pixels]
             assert np.abs(chunk - part).max() <= 2, (left, top)
+
+
+def cavern(seed):
+    """Returns a part of a generated cave, with its rock, pools, sand and cliffs."""
+    return replace(generate("cave", seed, 40, 40), lights={}, features={})
+
+
+def test_washing_only_the_squares_that_need_it_gives_what_washing_all_would(monkeypatch):
+    places = [
+        (landscape(), COLOUR, Rect(0, 0, 14, 14)),
+        (cavern(1), Look(setting="cave"), Rect(12, 12, 14, 14)),
+    ]
+    sparing = [drawn(*each) for each in places]
+    monkeypatch.setattr(SceneCanvas, "buried", np.False_)
+    monkeypatch.setattr(
+        Survey, "squares_near", lambda _survey, chosen, area: np.full((area.height, area.width), chosen.any())
+    )
+    for each, picture in zip(places, sparing, strict=True):
+        assert np.abs(drawn(*each) - picture).max() <= 2
+
+
+def test_washes_cover_more_squares_than_an_image_has_rows():
+    picture = drawn(painted(Map.blank(190, 190), Rect(0, 0, 190, 190), height=2), pixels=8)
+    assert abs(picture[:200].mean() - picture[-100:].mean()) < 3
+
+
+@pytest.mark.parametrize("points", [8, 32, 96])
+def test_a_shore_wanders_no_further_than_its_washes_reach(points):
+    period = tones.wander.period
+    noise = tones.wander.make(WashSamples(Rect(0, 0, period, period), points, period))
+    assert 0.3 < np.abs(noise).max() < tones.WIDEST_WANDER
+
+
+@pytest.mark.parametrize(
+    ("beside", "is_near"),
+    [({}, True), ({"height": 1}, False), ({"surface": Surface.WATER_2}, False)],
+    ids=["level ground", "a cliff", "a pool"],
+)
+def test_rock_is_redrawn_less_far_where_it_moves_no_cliff_and_no_bank(beside, is_near):
+    look, dab = Look(setting="cave"), Rect(6, 6, 2, 2)
+    old = painted(
+        painted(Map.blank(14, 14), Rect(7, 0, 7, 14), obstacle=Obstacle.IMPASSABLE),
+        Rect(0, 0, 7, 7),
+        **beside,
+    )
+    new = painted(old, dab, obstacle=Obstacle.NONE)
+    reach = reach_of_changes(scene_of(old, look), scene_of(new, look))
+    assert (reach == Rect(7, 6, 1, 2).grown(3)) == is_near
+    difference = np.abs(drawn(old, look) - drawn(new, look))
+    assert difference.max() > 30
+    difference[Rect(*(side * PIXELS for side in reach)).slices] = 0
+    assert difference.max() <= 2
 
 
 def test_washes_that_are_enlarged_have_no_seams():

@@ -8,6 +8,7 @@ import pytest
 from PIL import Image
 from PySide6.QtGui import QPainter
 
+from masume.core.editing.drawing.features import new_prop
 from masume.core.editing.drawing.shape_edits import add_shape, new_shape, rectangle
 from masume.core.formats.exporters.options import Export
 from masume.core.formats.exporters.views import ExportedFloor
@@ -30,7 +31,7 @@ from masume.gui.render.art.shapes import box, centred_box
 from masume.gui.render.caches import ArtCache
 from masume.gui.render.renderer import draw_picture
 from masume.gui.render.scene import LIGHT_REACH, Look, cut_scene
-from masume.gui.render.scene_changes import reach_of, reach_of_changes
+from masume.gui.render.scene_changes import reach_of_changes
 from masume.gui.render.vectors.document import svg_of
 from support.pictures import encoded
 from support.sketch import wall
@@ -167,7 +168,7 @@ def test_rock_and_furniture_block_firelight():
             bare.put(replace(shelf, secret=True)),
         )
     )
-    assert 1 == rock < furnished < 1.1 < 1.25 < clear == hidden
+    assert 1 == rock < furnished < 1.1 < 1.15 < clear == hidden
 
 
 @pytest.mark.parametrize(("carved", "is_relit"), [((6, 5), False), ((5, 8), True)])
@@ -179,7 +180,7 @@ def test_carving_rock_redraws_firelight_only_where_it_changes(carved, is_relit):
     obstacle[carved[::-1]] = Obstacle.NONE
     new = blank.with_layer("obstacle", obstacle)
     reach = reach_of_changes(scene_of(old), scene_of(new))
-    assert (reach != reach_of(Rect(*carved, 1, 1))) == is_relit
+    assert (reach != Rect(*carved, 1, 1).grown(3)) == is_relit
     difference = np.abs(drawn(old) - drawn(new))
     assert difference.max() > 30
     difference[Rect(*(side * PIXELS for side in reach)).slices] = 0
@@ -292,3 +293,29 @@ def test_every_style_and_size_draws_the_gms_own_art_in_squares_shapes_and_props(
         )
     floor = ExportedFloor(map_, map_, "", map_, 0)
     assert b"<image" in svg_of(floor, Export.to("svg", style="symbols" if style == "overlay" else style), 16)
+
+
+def test_a_hearth_shines_more_strongly_than_a_lantern():
+    def power(name):
+        return scene_of(Map.blank(8, 8).put(replace(new_prop(name, (4, 4)), id="f"))).fires[0].power
+
+    assert power("hearth") > power("cooking-hearth") > power("campfire") > power("lantern") == 0.5
+
+
+def corner_block(pen):
+    pen.solid([(0.2, -1), (1.5, -1), (1.5, -0.4), (0.2, -0.2)], "#c04020", 0.6)
+
+
+def test_a_transposed_drawing_swaps_the_rows_and_columns_of_its_colours_and_heights():
+    def stamped(transposed):
+        scene, image = scene_of(Map.blank(4, 4)).surroundings(), blank_image(8 * PIXELS, 8 * PIXELS)
+        sheet = HeightSheet(scene.area, PIXELS)
+        with QPainter(image) as painter:
+            SceneCanvas(scene, PIXELS, painter, CACHE, sheet).place(
+                corner_block, (2, 2), transposed=transposed
+            )
+        return np.dstack([bytes_of(image), sheet.things()[0]])
+
+    plain = stamped(False)
+    assert plain[..., 4].any() and (plain != plain.swapaxes(0, 1)).any()
+    assert (stamped(True) == plain.swapaxes(0, 1)).all()

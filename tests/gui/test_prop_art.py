@@ -17,6 +17,7 @@ from masume.core.model.walls import Wall
 from masume.core.placement.wall_index import WallIndex
 from masume.gui.render.art import draw_scene
 from masume.gui.render.art.colours import palette_of
+from masume.gui.render.art.detail import FINISHED_DETAIL
 from masume.gui.render.art.drawing import bytes_of
 from masume.gui.render.art.pen import record
 from masume.gui.render.art.props.drawings import DRAWINGS
@@ -61,9 +62,7 @@ def record_prop(name, size, variant, palette, fine=True):
     def record_it(draw, _at, *arguments, **_placing):
         drawings.append(drawings[0] if drawings else record(draw, arguments, palette, fine))
 
-    place_prop(
-        SimpleNamespace(place=record_it, scene=SimpleNamespace(look=Look())), name, MIDDLE, size, variant
-    )
+    place_prop(SimpleNamespace(place=record_it, detail=FINISHED_DETAIL), name, MIDDLE, size, variant)
     return drawings[0]
 
 
@@ -188,7 +187,8 @@ def test_a_conifer_carries_snow_only_where_it_stands_on_snow():
 def test_painted_cover_suits_the_material_beneath(cover, monkeypatch):
     placed = []
     monkeypatch.setattr(
-        "masume.gui.render.art.cover.place_prop", lambda _canvas, name, *_rest: placed.append(name)
+        "masume.gui.render.art.cover.place_prop",
+        lambda _canvas, name, *_rest, **_options: placed.append(name),
     )
     monkeypatch.setattr(
         "masume.gui.render.art.cover._own_drawing", lambda _pen, name, *_rest: placed.append(name)

@@ -20,6 +20,8 @@ SMALLEST = 8
 _LINE_TILE = 512
 _PART = 1600
 """At most this many pixels across are drawn at once, which bounds memory and the longest call."""
+_PART_SQUARES = 180
+"""Washes have a row of an image for each square, and Qt paints on no more than 32,767 rows."""
 
 
 def draw_scene(scene: TerrainScene, pixels: int, cache: ArtCache | None = None) -> QImage:
@@ -31,9 +33,10 @@ def draw_scene(scene: TerrainScene, pixels: int, cache: ArtCache | None = None) 
     from masume.gui.render.art.layers import paint_art, paint_lit
 
     cache = cache or ArtCache()
+    longest = max(1, _PART // pixels if pixels < SMALLEST else min(_PART // pixels, _PART_SQUARES))
     with QPainter(image) as painter:
-        if max(image.width(), image.height()) > max(_PART, pixels):
-            for part in map(scene.part, even_parts(scene.area, max(1, _PART // pixels))):
+        if max(scene.area.width, scene.area.height) > longest:
+            for part in map(scene.part, even_parts(scene.area, longest)):
                 at = part.area.moved(-scene.area.x, -scene.area.y)
                 painter.drawImage(at.x * pixels, at.y * pixels, draw_scene(part, pixels, cache))
         elif pixels < SMALLEST:

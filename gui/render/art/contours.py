@@ -184,11 +184,11 @@ def _wobbled_steps(edge: EdgeStyle, case: int, x: int, y: int, pixels: int, arra
 
 
 def edge_tile(
-    edge: EdgeStyle, bands: ColourBands, case: int, x: int, y: int, pixels: int, arrays: ResultCache
+    edge: EdgeStyle, table: NDArray[np.uint32], case: int, x: int, y: int, pixels: int, arrays: ResultCache
 ) -> QImage:
-    """Draws the tile for a grid point. `x` and `y` are taken modulo `PERIOD`."""
+    """Draws a grid point's tile from a `colour_table`. `x` and `y` are taken modulo `PERIOD`."""
     steps = arrays.get(_wobbled_steps, edge, case, x, y, pixels, arrays=arrays)
-    return image_of(arrays.get(colour_table, bands, pixels).take(steps, mode="clip"))
+    return image_of(table.take(steps, mode="clip"))
 
 
 def _course(radius: float, case: int, count: int) -> list[tuple[float, float, float, float]]:

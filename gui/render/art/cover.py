@@ -21,8 +21,8 @@ _Choices = tuple[tuple[str, float], ...]
 """Each choice is a prop, or one of `_OWN_DRAWINGS`, with its width in squares."""
 
 _VARIANTS = 8
-_CROWN_VARIANTS = 3
-"""Crowns come in several kinds and sizes, and are slow to draw, so each has few variants."""
+_NATURAL_VARIANTS = 4
+"""What nature made has fewer, since each also serves transposed."""
 
 _TREES = ("tree", "tree", "pale-tree", "conifer", "tree", "conifer", "pale-tree", "tree", "autumn-tree")
 
@@ -131,7 +131,7 @@ def _pieces(canvas: SceneCanvas) -> list[_Piece]:
     cover = canvas.on_map((obstacle >= Obstacle.SMALL_SOFT) & (obstacle <= Obstacle.FULL_HARD))
     thicket = cover & (obstacle == Obstacle.FULL_SOFT)
     found = []
-    for x, y, number in canvas.squares(cover, 0 if canvas.scene.look.draft else 2, 20):
+    for x, y, number in canvas.squares(cover, canvas.detail.cover_reach, 20):
         value, side = canvas.value(obstacle, x, y), 1
         if value == Obstacle.FULL_SOFT and all(
             canvas.value(thicket, *square) for square in ((x ^ 1, y), (x, y ^ 1), (x ^ 1, y ^ 1))
@@ -161,8 +161,14 @@ def paint_cover(canvas: SceneCanvas) -> None:
         grade, side, number, y, x, hard = piece
         material = GroundMaterial(canvas.value(materials, x, y))
         choices = _choices(canvas, piece, material)
-        name, width = choices[number // _VARIANTS % len(choices)]
-        variant = number % (_CROWN_VARIANTS if grade == 3 and not hard else _VARIANTS)
+        choice = number // _VARIANTS
+        name, width = choices[choice % len(choices)]
+        variant, transposed = number % _VARIANTS, False
+        if name not in _FURNISHINGS:
+            transposed, variant = variant >= _NATURAL_VARIANTS, variant % _NATURAL_VARIANTS
+        if grade == 3 and not hard:
+            # Crowns are slow to draw, so each kind has two. Where it has two sizes, each has one of them.
+            variant = choice % 2
         situation = PropSituation(material in FROZEN, material == GroundMaterial.SEA)
         # Crowns stand off centre, so that a wood does not look like an orchard.
         stray = 0.04 if hard else 0.16 * width
@@ -174,7 +180,10 @@ def paint_cover(canvas: SceneCanvas) -> None:
         if side == 1 and Surface(canvas.value(canvas.terrain.surface, x, y)).is_water:
             canvas.place(_ripples, at, grade, reach=1)
         if name in _OWN_DRAWINGS:
-            canvas.place(_own_drawing, at, name, variant, situation, scale=scale, reach=1)
+            canvas.place(
+                _own_drawing, at, name, variant, situation, scale=scale, reach=1, transposed=transposed
+            )
         else:
             angle = (variant - 3.5) * 2.5 + 90 * (variant % 4) if name in ("crate", "sacks") else 0
-            place_prop(canvas, name, at, (width * scale, width * scale), variant, situation, angle)
+            size = width * scale, width * scale
+            place_prop(canvas, name, at, size, variant, situation, angle, transposed=transposed)

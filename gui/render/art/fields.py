@@ -1,8 +1,7 @@
 """Works out one number for each point of a part of the world, such as noise or the distance to a road."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property, lru_cache
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -11,7 +10,6 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QImage, QPainter, QPainterPath, QTransform
 
 from masume.core.model.grid import Rect
-from masume.gui.render.art.colours import channels
 from masume.gui.render.art.noise import place_hashes
 from masume.gui.render.art.pen import SUN, AnyOutline, path_of
 
@@ -52,6 +50,17 @@ def wrapped(period: FloatField, top: int, left: int, shape: tuple[int, int]) -> 
     return field
 
 
+def blocks_of(field: NDArray[Any], step: int, side: int, skip: int = 0) -> NDArray[Any]:
+    """Returns a writable view of a field's square blocks, by row and column. They may overlap.
+
+    They start `step` points apart, and the first starts `skip` points in from the corner.
+    """
+    down, across = field.strides
+    rows, columns = ((length - skip - side) // step + 1 for length in field.shape)
+    strides = down * step, across * step, down, across
+    return np.ndarray((rows, columns, side, side), field.dtype, field.data, skip * (down + across), strides)
+
+
 def blurred(values: FloatField, radius: int) -> FloatField:
     """Returns the mean of the values within `radius` points, taken twice, so it reaches twice as far."""
     if radius < 1:
@@ -80,25 +89,11 @@ def _window_sums(values: FloatField, side: int) -> FloatField:
     return total
 
 
-@lru_cache(maxsize=256)
-def _ramp_table(colours: tuple[str, ...]) -> NDArray[np.uint32]:
-    stops, places = np.array([channels(colour)[:3] for colour in colours]), np.linspace(0, 1, len(colours))
-    red, green, blue = (
-        np.interp(np.linspace(0, 1, 256), places, channel).round().astype(np.uint32) for channel in stops.T
-    )
-    return np.asarray(0xFF000000 | red << 16 | green << 8 | blue, np.uint32)
-
-
 def as_bytes(values: ArrayLike) -> NDArray[np.uint8]:
     """Returns 0 for 0 or less, up to 255 for 1 or more."""
     scaled = np.asarray(np.multiply(values, 255, dtype=np.float32))
     scaled += 0.5
     return scaled.clip(0, 255, out=scaled).astype(np.uint8)
-
-
-def ramp_pixels(values: FloatField, colours: Sequence[str]) -> NDArray[np.uint32]:
-    """Returns an opaque pixel for each value, from the first colour at 0 to the last at 1."""
-    return _ramp_table(tuple(colours)).take(as_bytes(values))
 
 
 def point_noise(x: ArrayLike, y: ArrayLike, size: float, seed: int = 0) -> Any:
@@ -196,7 +191,7 @@ class Samples:
 
     def hillshade(self, heights: FloatField) -> FloatField:
         """Returns a field that is positive on slopes that face the light."""
-        down, across = np.gradient(heights)
+        down, across = np.gradient(heights, axis=(-2, -1))
         across *= SUN[0] * self.per_square
         down *= SUN[1] * self.per_square
         across += down

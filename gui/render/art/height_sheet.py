@@ -3,6 +3,7 @@
 import numpy as np
 
 from masume.core.model.grid import Rect
+from masume.gui.render.art.detail import FINISHED_DETAIL, ArtDetail
 from masume.gui.render.art.drawing import HEIGHT_STEPS, Glimmer, HeightPlanes
 from masume.gui.render.art.fields import FloatField, Samples
 
@@ -13,17 +14,17 @@ NOOK_REACH = 0.75
 """Towards the sun, nothing shades what is further than this many squares from it."""
 
 
-def _coarseness(pixels: int, is_draft: bool) -> int:
+def _coarseness(pixels: int, detail: ArtDetail) -> int:
     """Returns how many pixels across share one point of light. Light is soft, so few points will do."""
-    fewest = 8 if is_draft else 24 if pixels <= 64 else 32
+    fewest = detail.light_points[pixels > 64]
     return next((step for step in (8, 7, 6, 5, 4, 3, 2) if not pixels % step and pixels // step >= fewest), 1)
 
 
 class HeightSheet:
     """Holds heights in squares. Its fields have a number for each of `samples`, and may be changed."""
 
-    def __init__(self, area: Rect, pixels: int, is_draft: bool = False) -> None:
-        self.coarseness = _coarseness(pixels, is_draft)
+    def __init__(self, area: Rect, pixels: int, detail: ArtDetail = FINISHED_DETAIL) -> None:
+        self.coarseness = _coarseness(pixels, detail)
         self.samples = Samples(area, pixels // self.coarseness)
         self.ground: FloatField = np.zeros(self.samples.shape, np.float32)
         self.decks: FloatField = np.full(self.samples.shape, NO_DECK, np.float32)

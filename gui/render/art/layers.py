@@ -36,7 +36,7 @@ _TINTED_GRIDS = ((FROZEN, "#34466c", 1.05), ((GroundMaterial.SEA,), "#8cd0d8", 0
 def paint_lit(image: QImage, canvas: SceneCanvas) -> None:
     """Paints the illustrated style. Things just outside the area are drawn too, for their shadows."""
     surround, pixels, painter = canvas.scene.surroundings(), canvas.pixels, canvas.painter
-    heights = HeightSheet(surround.area, pixels, surround.look.draft)
+    heights = HeightSheet(surround.area, pixels, canvas.detail)
     _paint_flat(canvas)
     painter.translate(-LIGHT_REACH * pixels, -LIGHT_REACH * pixels)
     _paint_raised(SceneCanvas(surround, pixels, painter, canvas.cache, heights))

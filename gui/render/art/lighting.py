@@ -11,7 +11,7 @@ from PySide6.QtGui import QImage, QPainter
 
 from masume.core.model.grid import Rect
 from masume.core.model.laid_rules import squares_of
-from masume.core.model.layers import GroundMaterial, extent
+from masume.core.model.layers import extent
 from masume.core.model.map import Setting
 from masume.gui.render.art.drawing import FORMAT, bytes_of
 from masume.gui.render.art.fields import FloatField, Samples, blurred, blurred_inside, smoothstep
@@ -19,6 +19,7 @@ from masume.gui.render.art.firelight import FIRE_HEIGHT, firelight
 from masume.gui.render.art.height_sheet import NO_DECK, HeightSheet
 from masume.gui.render.art.paper import mottling_over, tremble
 from masume.gui.render.art.pen import SUN
+from masume.gui.render.art.props.footing import FROZEN
 from masume.gui.render.caches import ArtCache
 from masume.gui.render.scene import LIGHT_REACH, MARGIN, TerrainScene
 
@@ -28,7 +29,6 @@ _PENUMBRA = 0.48
 _LONGEST_SHADOW = LIGHT_REACH - 0.1
 _NOOKS = ((0.025, 0.06, 0.18), (0.0875, 0.16, 0.2), (0.25, 0.35, 0.29))
 """Each size of nook has a radius, the depth at which it is nearly at its darkest, and how dark that is."""
-_FROZEN = (GroundMaterial.SNOW, GroundMaterial.ICE)
 _HANGING_STEP = 0.125
 """Things that hang within this much of one height share a shadow."""
 _CARRIED = 1.0
@@ -65,8 +65,7 @@ def light_scene(image: QImage, scene: TerrainScene, sheet: HeightSheet, art_cach
     shadow, nook = _softened(shadow), nook[1:-1, 1:-1]
     glow = _softened((glowing[wider] > np.maximum(solid[wider] - 0.5, 0.04)).astype(np.float32))
     indoors = blurred(sheet.indoors, max(1, per_square // 26))[shown] if sheet.indoors.any() else 0
-    glimmers = () if scene.look.draft else sheet.glimmers
-    fires = firelight(scene, glimmers, Samples(scene.area.grown(1), per_square), art_cache)
+    fires = firelight(scene, sheet.glimmers, Samples(scene.area.grown(1), per_square), art_cache)
     if fires is not None:
         around = slice(per_square - 1, 1 - per_square)
         fires = fires[:, around, around] * smoothstep(FIRE_HEIGHT + 0.4, FIRE_HEIGHT + 0.1, solid[shown])
@@ -91,12 +90,12 @@ def light_scene(image: QImage, scene: TerrainScene, sheet: HeightSheet, art_cach
 def _snow(scene: TerrainScene, samples: Samples) -> FloatField | None:
     """Returns 1 on snow and ice, fading over a square, or None if a scene has neither."""
     area = scene.area.grown(MARGIN)
-    frozen = np.isin(scene.terrain.material, _FROZEN)
-    if not (frozen.any() or any(shape.material in _FROZEN for shape in scene.shapes)):
+    frozen = np.isin(scene.terrain.material, FROZEN)
+    if not (frozen.any() or any(shape.material in FROZEN for shape in scene.shapes)):
         return None
     for shape in scene.shapes:
         if shape.material and shape.kind in ("room", "patch", "plateau"):
-            frozen[squares_of(shape, area)] = shape.material in _FROZEN
+            frozen[squares_of(shape, area)] = shape.material in FROZEN
     return Samples(area, 1).onto(samples, frozen)
 
 

@@ -11,8 +11,8 @@ from masume.gui.render.caches import ArtCache
 
 _PAPER_PERIOD = 12
 _TREMOR_PERIOD = 3
-_SMALLEST_TREMBLING = 68
-"""With fewer pixels a square the tremor would not show."""
+SMALLEST_TREMBLING = 68
+"""With fewer pixels a square a trembling line would only look blurred."""
 _TREMOR = 0.042
 _MOST_TREMOR = 1
 """No colour is moved further than this many pixels."""
@@ -66,7 +66,7 @@ def _pushed(
 def tremble(image: QImage, area: Rect, cache: ArtCache) -> None:
     """Bends the lines of an area's image by up to a pixel."""
     pixels = image.width() // area.width
-    if pixels < _SMALLEST_TREMBLING:
+    if pixels < SMALLEST_TREMBLING:
         return
     colours = bytes_of(image).reshape(image.height(), -1)
     before = np.pad(colours, ((1, 1), (4, 4)))

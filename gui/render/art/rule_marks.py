@@ -9,16 +9,15 @@ from masume.core.model.names import signed
 from masume.gui.render.art.colours import BLACK, CREAM, INK, OUTLINE, WARM, WHITE, faded
 from masume.gui.render.art.noise import Chance
 from masume.gui.render.art.numerals import numerals
+from masume.gui.render.art.paper import SMALLEST_TREMBLING
 from masume.gui.render.art.pen import Pen
 from masume.gui.render.art.scene_canvas import SceneCanvas
 from masume.gui.render.art.shapes import box, centred_box, lettering, oval, wave
 from masume.gui.render.art.sprite_pen import WEIGHT, SpritePen, sprite
 
 MARKED_SURFACES = (Surface.UNEVEN, Surface.ROUGH, Surface.WATER_1, Surface.WATER_2, Surface.WATER_3)
-_WAVER = 0.017
+_GRID_TREMOR = 0.017
 """A grid line in the illustrated style strays this far."""
-_SMALLEST_WAVERING = 68
-"""With fewer pixels a square a wavering line would only look blurred."""
 
 
 def grid_lines(canvas: SceneCanvas, mask: Mask, colour: str, strength: float = 1.0) -> None:
@@ -27,11 +26,11 @@ def grid_lines(canvas: SceneCanvas, mask: Mask, colour: str, strength: float = 1
         canvas.stamp_blocks(_ruled, mask, colour, strength)
 
 
-def hand_ruled(width: float, variant: int, wavering: bool = True) -> list[Spot]:
+def grid_line_outline(width: float, variant: int, trembling: bool) -> list[Spot]:
     """Returns the outline of a grid line just inside the left side of the square from (0, 0) to (1, 1)."""
     rng = Chance(variant, 5)
     inset = [0.5, *(rng.uniform(0, 1) ** 1.3 * 1.15 for _ in range(3)), 0.5]
-    side = [(part * _WAVER * wavering, step / 4) for step, part in enumerate(inset)]
+    side = [(part * _GRID_TREMOR * trembling, step / 4) for step, part in enumerate(inset)]
     return [*side, *((x + width, y) for x, y in reversed(side))]
 
 
@@ -45,7 +44,7 @@ def _ruled(pen: SpritePen, column: int, row: int, colour: str, strength: float) 
         with pen.frame(swap=swap):
             if painted:
                 # A pale twin keeps the line in sight on a dark floor.
-                line = hand_ruled(width, column + 2 * row + 4 * swap, pen.pixels >= _SMALLEST_WAVERING)
+                line = grid_line_outline(width, column + 2 * row + 4 * swap, pen.pixels >= SMALLEST_TREMBLING)
                 pen.fill([(x + width - 0.5, y - 0.5) for x, y in line], faded(WARM, min(strength, 1) * 0.09))
                 alpha = strength * (0.21 if odd else 0.24)
                 pen.fill([(x - 0.5, y - 0.5) for x, y in line], faded(colour, alpha))

@@ -28,6 +28,7 @@ from masume.gui.render.art.contours import (
     edge_tile,
     points_on_edge,
 )
+from masume.gui.render.art.detail import detail_of
 from masume.gui.render.art.drawing import FORMAT, Stamp, blank_image, bytes_of
 from masume.gui.render.art.fields import FloatField, Samples, squares_under
 from masume.gui.render.art.height_sheet import NOOK_REACH, HeightSheet
@@ -105,6 +106,7 @@ class SceneCanvas:
         self.ink = self.palette.ink
         self.fine = pixels >= FINE
         """This says whether the smallest details would show."""
+        self.detail = detail_of(scene.look)
 
         self.solid: Mask = self.terrain.obstacle == Obstacle.IMPASSABLE
         self.left, self.top = self.area.x * pixels, self.area.y * pixels
@@ -120,6 +122,15 @@ class SceneCanvas:
     def frame(self) -> QTransform:
         """Returns what takes the map's squares to the painter's pixels."""
         return QTransform(self.pixels, 0, 0, self.pixels, -self.left, -self.top)
+
+    @cached_property
+    def buried(self) -> Mask:
+        """Marks, among the shown squares, those that rock will hide altogether."""
+        buried, area = ~dilated(~self.solid), self.area.grown(MARGIN)
+        # Rock is trimmed to the wall of a room.
+        for room in (shape for shape in self.scene.shapes if shape.kind == "room" and shape.wall):
+            buried[room.area.grown(1).clip(area).moved(-area.x, -area.y).slices] = False
+        return buried[self.shown.moved(-area.x, -area.y).slices]
 
     def value(self, grid: Grid, x: int, y: int) -> int:
         return int(grid[y - self.area.y + MARGIN, x - self.area.x + MARGIN])
@@ -213,11 +224,13 @@ class SceneCanvas:
         scale: float = 1,
         reach: float = inf,
         glimmers: bool = True,
+        transposed: bool = False,
     ) -> None:
         """Draws `draw(pen, *arguments)` with its origin `at` a place, in colour and in height.
 
         A drawing that is known to stay within `reach` of that place is passed over if it cannot show. If
         it is also known to have no `glimmers`, that is so sooner on the sides to which shadows fall.
+        One that is `transposed` is mirrored in the line along which they fall, which costs next to nothing.
         """
         area, shown, pixels = self.area, self.shown, self.pixels
         beyond = reach + (0 if not self.heights else LIGHT_REACH if glimmers else NOOK_REACH)
@@ -225,7 +238,7 @@ class SceneCanvas:
             area.x - reach < at[0] < shown.right + beyond and area.y - reach < at[1] < shown.bottom + beyond
         ):
             return
-        key = draw, arguments, round(angle, 1) % 360, round(scale, 2)
+        key = draw, arguments, round(angle, 1) % 360, round(scale, 2), transposed
         if (stamps := self._placed.get(key)) is None:
             stamps = self._placed[key] = StampSet(
                 Placing(draw, arguments, self.palette, pixels, *key[2:]), self.cache
@@ -238,7 +251,7 @@ class SceneCanvas:
         if self.heights:
             for piece, heights in stamps.heights(self._casting.moved(-x, -y)):
                 self.heights.add(x + piece.x, y + piece.y, heights)
-            if stamps.glimmers:
+            if stamps.glimmers and self.detail.glimmers:
                 self.heights.glimmers += stamps.glimmers_at(at)
 
     def _drop_shadow(self, stamps: StampSet, x: int, y: int) -> None:
@@ -371,6 +384,7 @@ class SceneCanvas:
         left = self.left + pixels // 2 - round(shift[0] * pixels)
         top = self.top + pixels // 2 - round(shift[1] * pixels)
         parts = self.cache.parts
+        table = parts.get(colour_table, bands, pixels)
         period = PERIOD if edge.wobble else 1
         laid: dict[tuple[int, int, int], QImage] = {}
         for x, y, case in points:
@@ -381,7 +395,8 @@ class SceneCanvas:
             kind = (case, x % period, y % period) if 0 < case < FULL else (case, 0, 0)
             tile = laid.get(kind)
             if tile is None:
-                tile = laid[kind] = parts.get(edge_tile, edge, bands, *kind, pixels, arrays=parts)
+                # Tiles are so quick to colour, and so many, that keeping them would crowd out slower parts.
+                tile = laid[kind] = edge_tile(edge, table, *kind, pixels, parts)
             self.painter.drawImage(across, down, tile)
 
     @cached_property

@@ -11,6 +11,7 @@ from masume.core.model.grid import Spot
 
 ShapeOutline = QPainterPath | Sequence[Spot]
 _WINDING = Qt.FillRule.WindingFill
+_QUICK_ELEMENTS = 80
 
 
 def winding_path() -> QPainterPath:
@@ -18,6 +19,28 @@ def winding_path() -> QPainterPath:
     path = QPainterPath()
     path.setFillRule(_WINDING)
     return path
+
+
+class GatheredPaths:
+    """Gathers small outlines by their colour and opacity, into paths of a size that is quick to fill.
+
+    Each fill has a fixed cost, but Qt goes over a large path again and again, a few rows at a time.
+    """
+
+    def __init__(self) -> None:
+        self._paths: dict[tuple[str, float], list[QPainterPath]] = {}
+
+    def path_for(self, colour: str, alpha: float) -> QPainterPath:
+        """Returns the path to which the next outline of this paint is to be added."""
+        paths = self._paths.setdefault((colour, alpha), [])
+        if not paths or paths[-1].elementCount() > _QUICK_ELEMENTS:
+            paths.append(winding_path())
+        return paths[-1]
+
+    def take(self) -> list[tuple[QPainterPath, str, float]]:
+        """Returns the paths with their paints, in the order of each paint's first use, and starts afresh."""
+        taken, self._paths = self._paths, {}
+        return [(path, *paint) for paint, paths in taken.items() for path in paths]
 
 
 def polyline(points: Sequence[Spot]) -> QPainterPath:

@@ -19,6 +19,7 @@ FINE = 28
 _PIECE = 512
 _HEADING = 45
 """A drawing is lit for the nearest multiple of this angle, so that eight of it serve for all."""
+_TRANSPOSE = QTransform(0, 1, 1, 0, 0, 0)
 
 
 class Placing(NamedTuple):
@@ -30,11 +31,14 @@ class Placing(NamedTuple):
     pixels: int
     angle: float
     scale: float
+    transposed: bool = False
+    """This swaps x and y last of all. Shadows fall along that mirror, so the light stays right."""
 
     @property
     def frame(self) -> QTransform:
         """Returns what takes the drawing's squares to pixels."""
-        return QTransform().rotate(self.angle).scale(self.pixels * self.scale, self.pixels * self.scale)
+        frame = QTransform().rotate(self.angle).scale(self.pixels * self.scale, self.pixels * self.scale)
+        return frame * _TRANSPOSE if self.transposed else frame
 
     def drawing(self, cache: ArtCache) -> Drawing:
         heading = 0 if self.palette.ink else round(self.angle / _HEADING) * _HEADING % 360
@@ -47,15 +51,32 @@ _Pixels = TypeVar("_Pixels", QImage, HeightPlanes)
 
 
 def _outline(placing: Placing, cache: ArtCache) -> tuple[Rect, bool, list[Glimmer]]:
+    if placing.transposed:
+        whole, raised, glimmers = cache.extents.get(_outline, placing._replace(transposed=False), cache=cache)
+        return _transposed(whole), raised, glimmers
     drawing = placing.drawing(cache)
     return drawing.extent(placing.frame), bool(drawing.solids or drawing.hanging), drawing.glimmers
 
 
+def _untransposed(placing: Placing, piece: Rect) -> tuple[Placing, Rect]:
+    return placing._replace(transposed=False), _transposed(piece)
+
+
+def _transposed(area: Rect) -> Rect:
+    return Rect(area.y, area.x, area.height, area.width)
+
+
 def _colours(placing: Placing, piece: Rect, cache: ArtCache) -> QImage | None:
+    if placing.transposed:
+        colours = cache.parts.get(_colours, *_untransposed(placing, piece), cache=cache)
+        return None if colours is None else colours.transformed(_TRANSPOSE)
     return placing.drawing(cache).colours_in(placing.frame, piece)
 
 
 def _heights(placing: Placing, piece: Rect, cache: ArtCache) -> HeightPlanes | None:
+    if placing.transposed:
+        heights = cache.parts.get(_heights, *_untransposed(placing, piece), cache=cache)
+        return None if heights is None else np.ascontiguousarray(heights.swapaxes(1, 2))
     return placing.drawing(cache).heights_in(placing.frame, piece, placing.scale)
 
 

@@ -272,8 +272,10 @@ class VectorCanvas(SceneCanvas):
         scale: float = 1,
         reach: float = inf,
         glimmers: bool = True,
+        transposed: bool = False,
     ) -> None:
         frame = f"translate({number(at[0] * UNITS)} {number(at[1] * UNITS)})"
+        frame += " matrix(0 1 1 0 0 0)" if transposed else ""
         frame += f" rotate({number(angle)}) scale({number(scale)})" if angle or scale != 1 else ""
         used = add(self._group, "use", transform=frame, **self._defined(draw, arguments))
         if self.painter.opacity() < 1:

@@ -26,8 +26,9 @@ from masume.gui.render.art.drawing import FORMAT
 from masume.gui.render.art.fields import Samples, point_noise, smoothstep, squares_under
 from masume.gui.render.art.noise import Chance, place_hashes
 from masume.gui.render.art.own_pictures import lay_own_ground
+from masume.gui.render.art.paper import SMALLEST_TREMBLING
 from masume.gui.render.art.pen import Pen, PenFunction, path_of
-from masume.gui.render.art.rule_marks import hand_ruled
+from masume.gui.render.art.rule_marks import grid_line_outline
 from masume.gui.render.art.scene_canvas import SceneCanvas
 from masume.gui.render.art.shapes import oval, polar, turned
 from masume.gui.render.painter_state import state_restored
@@ -188,7 +189,7 @@ def _edge(canvas: SceneCanvas, outline: BaseGeometry) -> None:
 
 def _stain(canvas: SceneCanvas, paths: list[QPainterPath], stains: tuple[_Stain, ...]) -> None:
     """Lays blotches of wear, dirt or moss over a floor. They hide its repeats."""
-    if canvas.ink or canvas.scene.look.draft or not (stains and paths):
+    if canvas.ink or not (canvas.detail.traces and stains and paths):
         return
     if (area := reduce(Rect.union, map(squares_under, paths)).clip(canvas.shown)).empty:
         return
@@ -259,9 +260,9 @@ def paint_any_floor(
     _edge(canvas, outline)
 
 
-def _grid_square(pen: Pen) -> None:
+def _grid_square(pen: Pen, trembling: bool) -> None:
     for offset, colour, alpha in ((0.0125, WARM, 0.16), (0, OUTLINE, 0.4)):
-        line = [(x + offset, y) for x, y in hand_ruled(0.014, 0, not pen.ink)]
+        line = [(x + offset, y) for x, y in grid_line_outline(0.014, 0, trembling)]
         for outline in (line, [(y, x) for x, y in line]):
             pen.fill(outline, colour, 1 if pen.ink and not offset else alpha)
 
@@ -269,4 +270,4 @@ def _grid_square(pen: Pen) -> None:
 def paint_grid_over(canvas: SceneCanvas, outline: BaseGeometry) -> None:
     """Rules a deck that has hidden the grid beneath it."""
     if canvas.scene.look.grid:
-        canvas.lay(_grid_square, (1, 1), outline)
+        canvas.lay(_grid_square, (1, 1), outline, not canvas.ink and canvas.pixels >= SMALLEST_TREMBLING)

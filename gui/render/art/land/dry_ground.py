@@ -4,7 +4,7 @@ import numpy as np
 
 from masume.core.model.layers import dilated
 from masume.gui.render.art.colours import COOL, WARM
-from masume.gui.render.art.fields import FloatField, point_noise, ramp_pixels, smoothstep
+from masume.gui.render.art.fields import FloatField, point_noise, smoothstep
 from masume.gui.render.art.land import tones
 from masume.gui.render.art.land.grounds import EARTH, LAVA, SNOW, NaturalGround
 from masume.gui.render.art.land.layout import GroundLayout
@@ -68,7 +68,7 @@ def paint_one_ground(
         other for each, other in layout.edges.items() if each.rank > ground.rank and each.softness > 0.2
     ]
     with washes.layer():
-        washes.add(ramp_pixels(_tones(washes, ground, edge, relief), ground.colours))
+        washes.add_ramp(_tones(washes, ground, edge, relief), ground.colours)
         if ground.worn and rivals and (nearest := washes.enlarged(np.minimum.reduce(rivals))).min() < 1.3:
             worn = 1 - (nearest + washes.repeated(tones.fray)).clip(0, 0.8) / 0.8
             washes.add(
@@ -86,13 +86,14 @@ def paint_one_ground(
         if relief and ground is not SNOW and relief.levels.any():
             washes.add(WARM, washes.enlarged(1 - 0.955 ** relief.levels.clip(0, 6)))
             washes.add(COOL, washes.enlarged(1 - 0.87 ** -relief.levels.clip(-4, 0)))
-        if edge.max() > -_WIDEST_EDGE:
-            _fray(washes, layout, ground, edge)
+        washes.lay()
+        if fringe := washes.part(edge > -_WIDEST_EDGE):
+            _fray(fringe, layout, ground, edge)
 
 
 def _fray(washes: Washes, layout: GroundLayout, ground: NaturalGround, edge: FloatField) -> None:
     """Thins a ground out at its edge."""
-    strays = washes.repeated(tones.fray if ground.softness else tones.waver) * ground.fray
+    strays = washes.repeated(tones.fray if ground.softness else tones.wander) * ground.fray
     frayed = washes.enlarged(edge - 0.1 * ground.softness) + strays
     if SNOW in layout.edges and ground is not SNOW:
         # Snow melts back to a sharper and a smoother line than grass wears to.

@@ -1,6 +1,5 @@
 """Draws what lies on each natural ground: tiles of `LITTER_SIDE` squares, and sprigs that stand alone."""
 
-from collections import defaultdict
 from collections.abc import Iterator
 from functools import cache
 from math import pi, tau
@@ -15,7 +14,7 @@ from masume.gui.render.art.colours import BLACK, COOL, OUTLINE, WARM, Ramp, ramp
 from masume.gui.render.art.land.tones import FURROW
 from masume.gui.render.art.noise import Chance
 from masume.gui.render.art.pen import Pen, flick_outline, path_of
-from masume.gui.render.art.shapes import between, oval, polar, shard, winding_path
+from masume.gui.render.art.shapes import GatheredPaths, between, oval, polar, shard
 
 LITTER_SIDE = 5
 STONE: Ramp = ("#2e2c38", "#4e4a54", "#787070", "#a3978a", "#cfc2aa")
@@ -23,16 +22,16 @@ _FALLEN = ("#5a3a1e", "#7e4a22", "#a4662a", "#c08a3a", "#8a7a34", "#66602c")
 
 
 class Strokes:
-    """Gathers many small marks by colour, since one path of each is far quicker to draw."""
+    """Gathers many small marks by colour, since they are far quicker to draw together."""
 
     def __init__(self) -> None:
-        self._paths: dict[tuple[str, float], QPainterPath] = defaultdict(winding_path)
+        self._paths = GatheredPaths()
 
     def flick(self, a: Spot, b: Spot, colour: str, weight: float, alpha: float = 1, bend: float = 0) -> None:
-        flick_outline(a, b, weight, bend, self._paths[colour, alpha])
+        flick_outline(a, b, weight, bend, self._paths.path_for(colour, alpha))
 
     def add(self, outline: QPainterPath, colour: str, alpha: float = 1) -> None:
-        self._paths[colour, alpha].addPath(outline)
+        self._paths.path_for(colour, alpha).addPath(outline)
 
     def tuft(
         self, rng: Chance, root: Spot, colour: str, size: float, blades: int, weight: float, alpha: float = 1
@@ -51,9 +50,8 @@ class Strokes:
 
     def draw(self, pen: Pen) -> None:
         """Draws the marks, each colour in the order of its first use. In ink all are black."""
-        for (colour, alpha), path in self._paths.items():
+        for path, colour, alpha in self._paths.take():
             pen.fill(path, *((BLACK, 1) if pen.ink else (colour, alpha)))
-        self._paths.clear()
 
 
 def _strewn(pen: Pen, rng: Chance, a_square: float, in_ink: float = 0) -> Iterator[tuple[Spot, Strokes]]:
@@ -65,7 +63,7 @@ def _strewn(pen: Pen, rng: Chance, a_square: float, in_ink: float = 0) -> Iterat
                 ((column + rng.random()) * LITTER_SIDE / count, (row + rng.random()) * LITTER_SIDE / count),
                 strokes,
             )
-        # Qt fills a path of very many parts slowly.
+        # Each row is drawn over the last, so that no colour lies on top everywhere.
         strokes.draw(pen)
 
 

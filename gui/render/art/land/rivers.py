@@ -59,7 +59,7 @@ def _wake(pen: Pen, radius: float, variant: int) -> None:
 
 
 def paint_currents(canvas: SceneCanvas, layout: GroundLayout, props: list[Feature]) -> None:
-    for river in () if canvas.scene.look.draft else layout.rivers:
+    for river in layout.rivers if canvas.detail.traces else ():
         place_along(canvas, current, river, 1.3)
         for prop in props:
             centre = shapely.Point(prop.pose.centre)

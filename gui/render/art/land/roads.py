@@ -31,7 +31,7 @@ def _patchy(samples: WashSamples) -> FloatField:
 
 def paint_ruts(canvas: SceneCanvas, layout: GroundLayout, ground: NaturalGround) -> None:
     """Paints the ruts of the roads of one ground. What strays beyond that ground is the caller's to cut."""
-    if canvas.scene.look.draft:
+    if not canvas.detail.traces:
         return
     roads = [road for road in layout.roads if NATURAL_GROUNDS[material_of(road)] is ground]
     survey, colour = layout.survey, ramp_colour(ground.colours, 0.67)
@@ -39,7 +39,7 @@ def paint_ruts(canvas: SceneCanvas, layout: GroundLayout, ground: NaturalGround)
         if road.look != "ruts":
             continue
         middle = survey.distance_to(road.line)
-        if not (washes := Washes.over(canvas, survey, middle < _gauge(road) + 0.3)):
+        if not (washes := Washes.over(canvas, survey, middle < _gauge(road) + 0.3, sloped=True)):
             continue
         ends = np.minimum.reduce(
             [np.hypot(survey.xs - x, survey.ys - y) for x, y in (road.points[0], road.points[-1])]
@@ -56,11 +56,11 @@ def paint_ruts(canvas: SceneCanvas, layout: GroundLayout, ground: NaturalGround)
                 ramp_colour(GRASS.colours, 0.47), crown * smoothstep(-0.03, 0.02, washes.repeated(_patchy))
             )
         aside = washes.enlarged(middle - _gauge(road) + (survey.cloud(1.2, 15, 3) - 0.5) * 0.24)
-        aside += washes.repeated(tones.waver) * 0.07
+        aside += washes.repeated(tones.wander) * 0.07
         deep = washes.enlarged((0.3 + 0.7 * smoothstep(0.28, 0.58, survey.cloud(1.3, 16, 3))) * whole)
         # A rut has a flat bed and steep sides, and is narrower where it is shallow.
         groove = smoothstep(0.045, -0.045, np.abs(aside) - deep * 0.09) * deep
-        lit = washes.samples.hillshade(groove * -0.07)
+        lit = washes.hillshade(groove * -0.07)
         washes.add(tone(colour, -0.52), groove * 0.55 - np.minimum(lit, 0) * 0.55)
         washes.add(tone(colour, 0.58), lit * 0.9)
         washes.lay()
@@ -107,11 +107,11 @@ def footprints(pen: Pen, shape: Shape, block: Rect, colour: str) -> None:
 
 def paint_snow_trails(canvas: SceneCanvas, layout: GroundLayout) -> None:
     survey = layout.survey
-    if not (washes := Washes.over(canvas, survey, (layout.trodden < 0.3) & (layout.snowy > 0))):
+    if not (washes := Washes.over(canvas, survey, (layout.trodden < 0.3) & (layout.snowy > 0), sloped=True)):
         return
-    edge = washes.enlarged(layout.trodden + 0.08) + washes.repeated(tones.waver) * 0.33
+    edge = washes.enlarged(layout.trodden + 0.08) + washes.repeated(tones.wander) * 0.33
     trough, mud = smoothstep(0.04, -0.04, edge), washes.repeated(_patchy) * 0.95 + 0.15 - edge.clip(-0.3)
-    lit = washes.samples.hillshade(trough * -0.05)
+    lit = washes.hillshade(trough * -0.05)
     with washes.layer():
         washes.add("#a4aec4", trough * 0.45)
         washes.add("#948a88", smoothstep(0.15, 0.4, mud) * trough * 0.55)

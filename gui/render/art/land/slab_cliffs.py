@@ -1,23 +1,22 @@
 """Paints cliffs in colour, as rows of slabs from the foot up, with scree below and an angular lip above."""
 
 from functools import cache
-from math import atan2, cos, dist
+from math import atan2, cos, dist, radians
 from typing import NamedTuple
 
 import numpy as np
 import shapely
-from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor, QPainter, QPainterPath
 
 from masume.core.model.grid import Rect, Spot
-from masume.core.model.layers import Grid
+from masume.core.model.layers import Grid, Mask
 from masume.gui.render.art.built.stonework import rounded
 from masume.gui.render.art.colours import BLACK, OUTLINE, WARM, mix, ramp_colour
-from masume.gui.render.art.fields import FloatField, blurred, point_noise, ramp_pixels, smoothstep
+from masume.gui.render.art.fields import FloatField, blurred, point_noise, smoothstep
 from masume.gui.render.art.land.layout import GroundLayout
 from masume.gui.render.art.land.litter import STONE, Strokes, stone
 from masume.gui.render.art.land.relief import CliffFace, Relief
-from masume.gui.render.art.land.survey import Survey, chosen_places, luck_of, scattered
+from masume.gui.render.art.land.survey import Survey, chosen_places, luck_of, scattered_over
 from masume.gui.render.art.land.washes import Washes, WashSamples, pattern
 from masume.gui.render.art.noise import Chance
 from masume.gui.render.art.pen import Pen, path_of
@@ -29,7 +28,10 @@ _ROW = 0.62
 """A cliff has a row of slabs for each so many squares of its width."""
 _NARROW = 0.7
 _SLAB_REACH = 1.6
+_SCREE_REACH = 0.3
 _LIP = -0.09
+_BEHIND_LIP = -0.3
+"""Nothing of a cliff shows further back on its top than this."""
 _SNOW_RIM = "#b4c6e0"
 _LIP_INK = "#26222e"
 
@@ -47,12 +49,47 @@ class Slab(NamedTuple):
     sunken: bool = False
     """This says whether it lines a chasm, and so fades into the dark."""
 
+    @property
+    def ledge_reach(self) -> float:
+        """Returns a distance from the origin that its ledge, with its line and its shade, stays within."""
+        return self.size * 1.6 + 0.15
+
+
+class _PlacedScree(NamedTuple):
+    at: Spot
+    variant: int
+    snowy: bool
+
 
 class _PlacedSlab(NamedTuple):
     order: tuple[float, int]
     at: Spot
     angle: float
     slab: Slab
+
+
+class _Stones(NamedTuple):
+    """Lists the stones of one cliff, from the bottom up."""
+
+    scree: list[_PlacedScree]
+    slabs: list[_PlacedSlab]
+    sunken: bool
+
+    def points_under(self, survey: Survey) -> Mask:
+        """Returns at least the points that they cover."""
+        under = np.zeros(survey.shape, bool)
+        for at, _variant, _snowy in self.scree:
+            under[survey.points_near(at, _SCREE_REACH)] = True
+        for _order, at, angle, slab in self.slabs:
+            half = slab.hang * 0.55
+            under[survey.points_near(polar(radians(angle), half, at), half + slab.ledge_reach)] = True
+        return under
+
+    def place(self, canvas: SceneCanvas) -> None:
+        for at, variant, snowy in self.scree:
+            canvas.place(_scree, at, variant, snowy)
+        for _order, at, angle, slab in self.slabs:
+            canvas.place(_draw_slab, at, slab._replace(sunken=self.sunken), angle=angle)
 
 
 @cache
@@ -193,13 +230,11 @@ def row_points(
     The way downhill is smoothed over twice `blur` points, for which the survey must have room.
     """
     down, across = map(np.asarray, np.gradient(blurred(face.lip, blur), 1 / survey.per_square))
-    xs, ys, numbers = scattered(area, gap, 43, reach, 0)
-    near = survey.at(face.width, xs, ys) > 0.15
-    xs, ys, numbers = xs[near], ys[near], numbers[near]
-    lip, width, dx, dy = (survey.at(field, xs, ys) for field in (face.lip, face.width, across, down))
+    xs, ys, numbers = scattered_over(survey, face.width > 0.15, area, gap, 43, reach, 0)
+    lip, width, dx, dy = survey.at(np.array([face.lip, face.width, across, down]), xs, ys)
     rows, steep = np.maximum(1, np.round(width / _ROW)), np.hypot(dx, dy) + 1e-6
-    row = np.round(lip / width * rows)
-    chosen = (row >= 0) & (row < rows) & (steep > 0.35)
+    row = np.round(lip / width.clip(0.15) * rows)
+    chosen = (width > 0.15) & (row >= 0) & (row < rows) & (steep > 0.35)
     chosen &= np.abs(lip - row / rows * width) <= gap / 2 * np.maximum(np.abs(dx), np.abs(dy))
     downhill = (dx + 1j * dy) / steep / np.maximum(steep, 0.8)
     return RowPoints(*(column[chosen] for column in (xs, ys, numbers, lip, width, row, rows, downhill)))
@@ -224,8 +259,9 @@ def _find_slabs(
         hang = width * ((row + 1) / rows - part + 0.08) * (0.6 + 0.6 * long) + 0.06 * narrow
         onward = np.where(row, size * 0.12, _LIP + size * (luck_of(numbers, 1) * 0.6 - 0.27))
         xs, ys = points.moved(part * width - lip + onward)
-        chosen = ((points.width < _NARROW) == narrow) & (survey.at(covered, xs, ys) > 0.2)
-        measures = (*np.round([part, size, hang], 2), variants, width > 1, survey.at(snowy, xs, ys) > 0.5)
+        clear, white = survey.at(np.array([covered, snowy]), xs, ys)
+        chosen = ((points.width < _NARROW) == narrow) & (clear > 0.2)
+        measures = (*np.round([part, size, hang], 2), variants, width > 1, white > 0.5)
         for x, y, angle, number, *fields in chosen_places(
             chosen, xs, ys, points.angles(22.5), numbers, *measures
         ):
@@ -234,12 +270,12 @@ def _find_slabs(
     return sorted(slabs)
 
 
-def _paint_scree(
+def _find_scree(
     canvas: SceneCanvas, survey: Survey, face: CliffFace, covered: FloatField, snowy: FloatField
-) -> None:
-    xs, ys, numbers = scattered(canvas.shown, 0.2, 41, 0.8)
-    width = survey.at(face.width, xs, ys)
-    beyond = survey.at(face.lip, xs, ys) - width - 0.25
+) -> list[_PlacedScree]:
+    xs, ys, numbers = scattered_over(survey, face.width > 0, canvas.shown, 0.2, 41, 0.8)
+    width, lip, clear, white = survey.at(np.array([face.width, face.lip, covered, snowy]), xs, ys)
+    beyond = lip - width - 0.25
     chance = (
         width
         * 0.75
@@ -248,9 +284,9 @@ def _paint_scree(
         * (beyond > -0.1)
         * (beyond < 0.6)
     )
-    chosen = (luck_of(numbers) + 0.004 < chance) & (survey.at(covered, xs, ys) > 0.3)
-    for x, y, number, white in chosen_places(chosen, xs, ys, numbers, survey.at(snowy, xs, ys) > 0.5):
-        canvas.place(_scree, (x, y), number % 20, white)
+    chosen = (luck_of(numbers) + 0.004 < chance) & (clear > 0.3)
+    found = chosen_places(chosen, xs, ys, numbers % 20, white > 0.5)
+    return [_PlacedScree((x, y), variant, is_snowy) for x, y, variant, is_snowy in found]
 
 
 def paint_slab_cliffs(canvas: SceneCanvas, relief: Relief, snowy: FloatField) -> None:
@@ -272,19 +308,25 @@ def paint_slab_chasm(canvas: SceneCanvas, layout: GroundLayout) -> None:
 def _paint_cliff(
     canvas: SceneCanvas, survey: Survey, face: CliffFace, covered: FloatField, snowy: FloatField, chasm: bool
 ) -> None:
-    cliff = (face.width > 0) & (face.lip > -0.6) & ((face.lip < face.width + 1.4) | chasm) & (covered > -0.6)
-    if not cliff.any():
+    foot = face.width + 0.5 + 0.65 * face.width.clip(0, 1.2)
+    cliff = (face.width > 0) & ((face.lip < foot) | chasm) & (covered > -0.6)
+    downhill = face.lip > _BEHIND_LIP
+    if not (cliff & downhill).any():
         return
-    washes = Washes.over(canvas, survey, cliff)
-    if washes and not canvas.fine:
-        _paint_distant_face(washes, face, covered, snowy, chasm)
-    elif canvas.fine:
-        # Even where none of it shows, its slabs shade what does.
-        washes = washes or Washes(canvas, survey, Rect(*canvas.shown[:2], 1, 1))
+    if not canvas.fine:
+        if washes := Washes.over(canvas, survey, cliff & downhill):
+            _paint_distant_face(washes, face, covered, snowy, chasm)
+        return
+    scree = [] if chasm else _find_scree(canvas, survey, face, covered, snowy)
+    stones = _Stones(scree, _find_slabs(canvas, survey, face, covered, snowy), chasm)
+    if washes := Washes.over(canvas, survey, (cliff | stones.points_under(survey)) & downhill):
         with washes.layer():
-            _paint_face(
-                washes, face, _find_slabs(canvas, survey, face, covered, snowy), covered, snowy, chasm
-            )
+            _paint_face(washes, face, stones, covered, snowy, chasm)
+    else:
+        # Even where none of it shows, its stones shade what does.
+        with state_restored(canvas.painter):
+            canvas.painter.setOpacity(0)
+            stones.place(canvas)
 
 
 @pattern(6)
@@ -302,9 +344,9 @@ def _paint_distant_face(
     there = samples.within(washes.enlarged(np.maximum(0.15 - face.width, -covered)))
     down, inside = lip / width, samples.within(_LIP - lip) * there
     values, rock = 0.62 + crags * 0.8 - down * 0.5, inside * samples.within(lip - width)
-    washes.add(ramp_pixels(values, palette.cliff), rock)
+    washes.add_ramp(values, palette.cliff, rock)
     if snowy.any():
-        washes.add(ramp_pixels(values, STONE), rock * washes.enlarged(snowy))
+        washes.add_ramp(values, STONE, rock * washes.enlarged(snowy))
     if chasm:
         washes.add(palette.void, inside * smoothstep(-0.3, 0.9, down))
     washes.add(_LIP_INK, samples.ridge(lip - _LIP, 0.03) * there)
@@ -314,7 +356,7 @@ def _paint_distant_face(
 def _paint_face(
     washes: Washes,
     face: CliffFace,
-    slabs: list[_PlacedSlab],
+    stones: _Stones,
     covered: FloatField,
     snowy: FloatField,
     chasm: bool,
@@ -334,33 +376,36 @@ def _paint_face(
         washes.add("#141c2c", washes.enlarged(shade * (1 - snowy) * 0.8))
     washes.add("#5c5860", samples.within(lip - width * 0.7) * there)
     washes.lay()
-    if not chasm:
-        _paint_scree(canvas, washes.survey, face, covered, snowy)
-    for _order, at, angle, slab in slabs:
-        canvas.place(_draw_slab, at, slab._replace(sunken=chasm), angle=angle)
+    stones.place(canvas)
     if chasm:
         washes.add(canvas.palette.void, smoothstep(0.55, 1.25, lip / width))
     washes.add(_LIP_INK, samples.ridge(lip - _LIP, 0.022) * there)
     washes.lay()
-    _cut_lip(canvas, [placed for placed in slabs if not placed.slab.down])
+    near = (placed for placed in stones.slabs if _shows(canvas, placed.at, placed.slab.ledge_reach))
+    _cut_lip(canvas, [placed for placed in near if not placed.slab.down])
     washes.keep(samples.within(np.maximum(_LIP - lip, -washes.enlarged(covered)) if chasm else _LIP - lip))
+
+
+def _shows(canvas: SceneCanvas, at: Spot, reach: float) -> bool:
+    x, y, width, height = canvas.shown
+    return x - reach < at[0] < x + width + reach and y - reach < at[1] < y + height + reach
 
 
 def _cut_lip(canvas: SceneCanvas, uppermost: list[_PlacedSlab]) -> None:
     """Clears the uppermost ledges, so that the top shows through them with an angular, outlined lip."""
-    outlines, rims, tops = QPainterPath(), QPainterPath(), QPainterPath()
+    outlines, rims, tops = [], [], []
     for _order, (x, y), angle, slab in uppermost:
         ledge, outline = _lip_piece(slab.size, slab.variant)
         frame = canvas.frame.translate(x, y).rotate(angle)
-        outlines.addPath(frame.map(outline))
+        outlines.append(frame.map(outline))
         if slab.snowy:
-            rims.addPath(frame.map(ledge))
-        tops.addPath(frame.translate(-0.045 * slab.snowy, 0).map(ledge))
+            rims.append(frame.map(ledge))
+        tops.append(frame.translate(-0.045 * slab.snowy, 0).map(ledge))
     painter = canvas.painter
     with state_restored(painter):
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-        for path, colour in ((outlines, _LIP_INK), (rims, _SNOW_RIM), (tops, BLACK)):
-            if path is tops:
+        for paths, colour in ((outlines, QColor(_LIP_INK)), (rims, QColor(_SNOW_RIM)), (tops, QColor(BLACK))):
+            if paths is tops:
                 painter.setCompositionMode(QPainter.CompositionMode.CompositionMode_DestinationOut)
-            path.setFillRule(Qt.FillRule.WindingFill)
-            painter.fillPath(path, QColor(colour))
+            for path in paths:
+                painter.fillPath(path, colour)

@@ -13,8 +13,8 @@ import shapely
 from numpy.typing import ArrayLike
 
 from masume.core.model.grid import Rect, Spot
-from masume.core.model.layers import Grid, Mask, extent
-from masume.gui.render.art.fields import FloatField, Samples
+from masume.core.model.layers import Grid, Mask, dilated
+from masume.gui.render.art.fields import FloatField, Samples, blocks_of
 from masume.gui.render.art.noise import place_hashes
 from masume.gui.render.scene import MARGIN
 
@@ -121,7 +121,7 @@ class Survey(Samples):
         np.logical_xor.at(flips, (rows, np.searchsorted(self.xs[0], xs)), True)
         return np.logical_xor.accumulate(flips[:, :-1], axis=1)
 
-    def _between(self, places: ArrayLike, axis: int) -> tuple[Grid, FloatField]:
+    def between(self, places: ArrayLike, axis: int) -> tuple[Grid, FloatField]:
         """Returns the row or column before each place, and how far the place is towards the next."""
         steps = np.asarray(places) * self.per_square - 0.5
         whole = np.floor(steps)
@@ -129,51 +129,86 @@ class Survey(Samples):
         return np.minimum(np.maximum(index, 0), self.shape[axis] - 2), (steps - whole).astype(np.float32)
 
     def at(self, field: Grid, xs: ArrayLike, ys: ArrayLike) -> Any:
-        """Returns a field's values at some places."""
-        (rows, below), (columns, right) = self._between(ys, 0), self._between(xs, 1)
+        """Returns the values of a field, or of each in a stack of fields, at some places."""
+        (rows, below), (columns, right) = self.between(ys, 0), self.between(xs, 1)
+        values, width = field.reshape(*field.shape[:-2], -1), self.shape[1]
+        corners = rows * width + columns
         upper, lower = (
-            field[row, columns] * (1 - right) + field[row, columns + 1] * right for row in (rows, rows + 1)
+            values.take(left, -1) * (1 - right) + values.take(left + 1, -1) * right
+            for left in (corners, corners + width)
         )
         return upper * (1 - below) + lower * below
 
     def enlarged(self, field: Grid, samples: Samples) -> FloatField:
-        """Returns a field at finer samples. If it is the same at all of them, one value stands for all."""
-        (rows, below), (columns, right) = _places_of(samples, self)
-        part = field[rows[0] : rows[-1] + 2].astype(np.float32)
-        if (used := part[:, columns[0] : columns[-1] + 2]).min() == used.max():
-            return used[:1, :1]
-        wide = part.take(columns, 1) * (1 - right) + part.take(columns + 1, 1) * right
-        large = np.diff(wide, axis=0).take(rows - rows[0], 0)
-        large *= below[:, None]
-        large += wide.take(rows - rows[0], 0)
-        return np.asarray(large)
+        """Returns a field at finer samples."""
+        area, points = samples.area, samples.per_square
+        ys, xs = np.mgrid[area.y : area.bottom, area.x : area.right].reshape(2, -1)
+        blocks = np.broadcast_to(self.enlarged_squares(field, xs, ys, points, 0), (len(xs), points, points))
+        return blocks.reshape(area.height, area.width, points, points).swapaxes(1, 2).reshape(samples.shape)
 
-    def around(self, chosen: Mask) -> Rect | None:
-        """Returns the squares that the chosen points have a bearing on."""
-        if not (points := extent(chosen)):
-            return None
-        left, top = ((side - 1) // self.per_square for side in (points.x, points.y))
-        right, bottom = (side // self.per_square + 1 for side in (points.right, points.bottom))
-        return Rect(self.area.x + left, self.area.y + top, right - left, bottom - top)
+    def enlarged_squares(self, field: Grid, xs: Grid, ys: Grid, points: int, rim: int) -> FloatField:
+        """Returns, for each of some squares, a field at `points` across it and `rim` more all round.
+
+        If it is the same at all of them, one value stands for all.
+        """
+        step = self.per_square
+        blocks = blocks_of(np.ascontiguousarray(field, np.float32), step, step + 2, step - 1)
+        near = blocks[ys - self.area.y - 1, xs - self.area.x - 1]
+        if near.min() == near.max():
+            return np.asarray(near[:1, :1, :1])
+        weights = _enlarging_weights(points, rim)
+        wide = near.reshape(-1, step + 2) @ weights.T
+        return np.asarray(weights @ wide.reshape(len(near), step + 2, -1))
+
+    def squares_near(self, chosen: Mask, area: Rect) -> Mask:
+        """Returns the squares of an area that the chosen points have a bearing on."""
+        near, step = dilated(chosen)[self.part(area)[1]], self.per_square
+        rows = near.reshape(area.height, step, -1).any(axis=1)
+        return np.asarray(rows.reshape(area.height, area.width, step).any(axis=2))
 
 
 @lru_cache(maxsize=16)
-def _places_of(samples: Samples, survey: Survey) -> tuple[tuple[Grid, FloatField], tuple[Grid, FloatField]]:
-    return survey._between(samples.ys[:, 0], 0), survey._between(samples.xs[0], 1)
+def _enlarging_weights(points: int, rim: int) -> FloatField:
+    """Returns how much a survey's points along a square, and one at each end, count at each finer point."""
+    places = (np.arange(-rim, points + rim) + 0.5) / points * _PER_SQUARE + 0.5
+    away = np.abs(places.clip(0, _PER_SQUARE + 1)[:, None] - np.arange(_PER_SQUARE + 2))
+    return np.asarray(np.maximum(1 - away, 0), np.float32)
+
+
+def _cells(start: float, end: float, gap: float) -> Grid:
+    return np.arange(floor(start / gap), ceil(end / gap))
+
+
+def _scattered_in(columns: Grid, rows: Grid, gap: float, salt: int, slack: float) -> tuple[Grid, Grid, Grid]:
+    across, down = (
+        0.5 + (slack and slack * (place_hashes(columns, rows, salt + axis) / 2**30 - 1))
+        for axis in (101, 202)
+    )
+    return (columns + across) * gap, (rows + down) * gap, place_hashes(columns, rows, salt)
 
 
 def scattered(
     area: Rect, gap: float, salt: int, reach: float = 0, slack: float = 0.5
 ) -> tuple[Grid, Grid, Grid]:
     """Returns x, y and a hash for each cell of the world, `gap` wide, that is within `reach` of an area."""
-    columns = np.arange(floor((area.x - reach) / gap), ceil((area.right + reach) / gap))
-    rows = np.arange(floor((area.y - reach) / gap), ceil((area.bottom + reach) / gap))
-    columns, rows = np.tile(columns, len(rows)), rows.repeat(len(columns))
-    across, down = (
-        0.5 + (slack and slack * (place_hashes(columns, rows, salt + axis) / 2**30 - 1))
-        for axis in (101, 202)
+    columns = _cells(area.x - reach, area.right + reach, gap)
+    rows = _cells(area.y - reach, area.bottom + reach, gap)
+    return _scattered_in(np.tile(columns, len(rows)), rows.repeat(len(columns)), gap, salt, slack)
+
+
+def scattered_over(
+    survey: Survey, chosen: Mask, area: Rect, gap: float, salt: int, reach: float = 0, slack: float = 0.5
+) -> tuple[Grid, Grid, Grid]:
+    """Returns what `scattered` does, less most of the places on which no chosen point has a bearing."""
+    columns = _cells(area.x - reach, area.right + reach, gap)
+    rows = _cells(area.y - reach, area.bottom + reach, gap)
+    for _step in range(1 + ceil(gap * slack * survey.per_square)):
+        chosen = dilated(chosen)
+    down, across = (
+        survey.between((cells + 0.5) * gap, axis)[0] for axis, cells in enumerate((rows, columns))
     )
-    return (columns + across) * gap, (rows + down) * gap, place_hashes(columns, rows, salt)
+    near_rows, near_columns = chosen[down][:, across].nonzero()
+    return _scattered_in(columns[near_columns], rows[near_rows], gap, salt, slack)
 
 
 def luck_of(numbers: Grid, part: int = 0) -> Grid:

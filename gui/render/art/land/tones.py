@@ -9,6 +9,8 @@ from masume.gui.render.art.land.washes import WashSamples, pattern
 
 FURROW = 0.5
 """Furrows are this far apart."""
+WIDEST_WANDER = 0.65
+"""No value of `wander` is further from 0 than this."""
 
 
 def _fraction(values: FloatField) -> FloatField:
@@ -22,7 +24,7 @@ def fray(samples: WashSamples) -> FloatField:
 
 
 @pattern(7)
-def waver(samples: WashSamples) -> FloatField:
+def wander(samples: WashSamples) -> FloatField:
     """Returns noise for lines that wander but stay whole, such as a shore."""
     return samples.noise(0.45, 65, 4)
 

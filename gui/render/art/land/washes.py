@@ -1,4 +1,4 @@
-"""Lays soft colours on a part of a scene. They are worked out at no more points than the eye needs."""
+"""Lays soft colours on some squares of a scene. They are worked out at no more points than the eye needs."""
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -8,20 +8,20 @@ from functools import cached_property, lru_cache
 import numpy as np
 from numpy.typing import NDArray
 from PySide6.QtCore import QRect, Qt
-from PySide6.QtGui import QImage, QPainter
+from PySide6.QtGui import QImage, QPainter, QRegion
 
 from masume.core.model.grid import Rect
-from masume.core.model.layers import Grid, Mask
-from masume.gui.render.art.colours import BLACK, channels
+from masume.core.model.layers import Grid, Mask, extent
+from masume.gui.render.art.colours import BLACK, Ramp, channels
 from masume.gui.render.art.contours import packed
-from masume.gui.render.art.drawing import FORMAT, blank_image
-from masume.gui.render.art.fields import FloatField, Samples, as_bytes, wrapped
+from masume.gui.render.art.drawing import FORMAT, blank_image, bytes_of
+from masume.gui.render.art.fields import FloatField, Samples, as_bytes, blocks_of
 from masume.gui.render.art.land.survey import Survey
 from masume.gui.render.art.scene_canvas import SceneCanvas
 from masume.gui.render.painter_state import state_restored
 
 _RIM = 2
-"""So many points lie beyond each side, for slopes and for smooth enlarging."""
+"""At most so many points lie beyond each side: one for slopes, and one for smooth enlarging."""
 
 
 @dataclass(frozen=True)
@@ -84,81 +84,155 @@ def pattern(period: int) -> Callable[[Callable[[WashSamples], FloatField]], Grou
 
 
 def _one_period(repeated: GroundPattern, per_square: int) -> FloatField:
+    """Returns one period of a pattern, and the rim round it."""
     field = repeated.make(
         WashSamples(Rect(0, 0, repeated.period, repeated.period), per_square, repeated.period)
     )
-    return np.ascontiguousarray(field[_RIM:-_RIM, _RIM:-_RIM], np.float32)
+    return np.pad(field[_RIM:-_RIM, _RIM:-_RIM].astype(np.float32, copy=False), _RIM, "wrap")
 
 
 @lru_cache(maxsize=128)
-def _faded_pixels(colour: str) -> NDArray[np.uint32]:
-    """Returns a colour's pixel at each opacity from 0 to 255."""
-    return packed(np.outer(np.arange(256) / 255, channels(colour)))
+def _faded_pixels(colour: str) -> list[int]:
+    """Returns a colour's premultiplied pixel at each opacity from 0 to 255."""
+    return list(packed(np.outer(np.arange(256) / 255, channels(colour))).tolist())
+
+
+@lru_cache(maxsize=128)
+def _ramp_pixels(colours: Ramp) -> list[int]:
+    """Returns 256 opaque pixels, from the first colour to the last."""
+    stops, places = np.array([channels(colour)[:3] for colour in colours]), np.linspace(0, 1, len(colours))
+    red, green, blue = (
+        np.interp(np.linspace(0, 1, 256), places, channel).round().astype(np.uint32) for channel in stops.T
+    )
+    return list((0xFF000000 | red << 16 | green << 8 | blue).tolist())
+
+
+def _looked_up(pixels: list[int], indexes: NDArray[np.uint8]) -> QImage:
+    """Returns an image with one of 256 premultiplied pixels for each index."""
+    rows, columns = indexes.shape
+    indexed = QImage(indexes.data, columns, rows, columns, QImage.Format.Format_Indexed8)
+    indexed.setColorTable(pixels)
+    # Converting to this format copies the table's values as they are.
+    image = indexed.convertToFormat(QImage.Format.Format_ARGB32)
+    image.reinterpretAsFormat(FORMAT)
+    return image
 
 
 class Washes:
-    """Collects washes over some of a canvas's squares, and lays them on it together."""
+    """Collects washes over some of a canvas's squares, and lays them on it together.
 
-    def __init__(self, canvas: SceneCanvas, survey: Survey, area: Rect, soft: bool = False) -> None:
-        """Washes that are `soft` have no fine line in them, and need fewer points."""
-        pixels = canvas.pixels
-        points = pixels if pixels <= 80 else min(max(60, pixels // 2), 96)
-        self.canvas, self.survey, self.area = canvas, survey, area
-        self.samples = WashSamples(area, 32 if soft and 48 <= pixels <= 64 else points)
+    Its fields have a block of points for each of those squares, so a winding cliff or shore costs only the
+    squares that it passes through.
+    """
+
+    def __init__(self, canvas: SceneCanvas, survey: Survey, squares: Mask, points: int, sloped: bool) -> None:
+        """`squares` lies over the shown ones, and each has so many `points` across."""
+        self.canvas, self.survey, self._squares, self._sloped = canvas, survey, squares, sloped
+        self._within = extent(squares) or Rect(0, 0, 1, 1)
+        self._rows, self._columns = squares[self._within.slices].nonzero()
+        self._area = self._within.moved(*canvas.shown[:2])
+        self.samples = WashSamples(self._area, points)
+        self._laid_rim = int(points != canvas.pixels)
+        """A block that is enlarged needs one more point all round."""
+        self._rim = self._laid_rim + sloped
+        self._shape = (len(self._rows), points + 2 * self._rim, points + 2 * self._rim)
         self._image: QImage | None = None
-        self._pixels = QRect(
-            area.x * pixels - canvas.left,
-            area.y * pixels - canvas.top,
-            area.width * pixels,
-            area.height * pixels,
-        )
+        """This has a row of pixels for each block."""
+        in_canvas = self._area.moved(-canvas.area.x, -canvas.area.y)
+        self._pixels = QRect(*(side * canvas.pixels for side in in_canvas))
 
     @staticmethod
-    def over(canvas: SceneCanvas, survey: Survey, chosen: Mask, soft: bool = False) -> "Washes | None":
-        """Returns washes over the shown squares near the survey's chosen points, if there are any."""
-        area = survey.around(chosen)
-        return (
-            Washes(canvas, survey, area.clip(canvas.shown), soft)
-            if area and area.overlaps(canvas.shown)
-            else None
-        )
+    def over(
+        canvas: SceneCanvas, survey: Survey, chosen: Mask, soft: bool = False, sloped: bool = False
+    ) -> "Washes | None":
+        """Returns washes over the shown squares near the survey's chosen points, if rock does not hide all.
+
+        Washes that are `soft` have no fine line in them, and need fewer points. Only those that are `sloped`
+        can be given a `hillshade`.
+        """
+        squares, pixels = survey.squares_near(chosen, canvas.shown) & ~canvas.buried, canvas.pixels
+        points = pixels if pixels <= 80 else min(max(60, pixels // 2), 96)
+        points = 32 if soft and 48 <= pixels <= 64 else points
+        return Washes(canvas, survey, squares, points, sloped) if squares.any() else None
+
+    def part(self, chosen: Mask) -> "Washes | None":
+        """Returns new washes over those of its squares that are near the chosen points, if there are any."""
+        squares = self.survey.squares_near(chosen, self.canvas.shown) & self._squares
+        if not squares.any():
+            return None
+        return Washes(self.canvas, self.survey, squares, self.samples.per_square, self._sloped)
 
     def enlarged(self, field: Grid) -> FloatField:
-        return self.survey.enlarged(field, self.samples)
+        """Returns a field of the survey at its points. If it is the same at all, one value stands for all."""
+        xs, ys = self._columns + self._area.x, self._rows + self._area.y
+        return self.survey.enlarged_squares(field, xs, ys, self.samples.per_square, self._rim)
 
     def repeated(self, repeated: GroundPattern) -> FloatField:
-        per_square = self.samples.per_square
-        period = self.canvas.cache.parts.get(_one_period, repeated, per_square)
-        top, left = (start * per_square - _RIM for start in (self.area.y, self.area.x))
-        return wrapped(period, top, left, self.samples.shape)
+        points, skip = self.samples.per_square, _RIM - self._rim
+        period = self.canvas.cache.parts.get(_one_period, repeated, points)
+        xs, ys = self._columns + self._area.x, self._rows + self._area.y
+        blocks = blocks_of(period, points, self._shape[1], skip)
+        return np.asarray(blocks[ys % repeated.period, xs % repeated.period])
 
-    def add(self, paint: str | NDArray[np.uint32], alpha: Grid | float = 1.0) -> None:
-        """Adds a colour, or opaque pixels, which it may change."""
+    def hillshade(self, heights: FloatField) -> FloatField:
+        """Returns a field that is positive on slopes that face the light."""
+        assert self._sloped
+        return self.samples.hillshade(np.broadcast_to(heights, self._shape))
+
+    def _as_rows(self, values: NDArray[np.uint8]) -> NDArray[np.uint8]:
+        return np.ascontiguousarray(np.broadcast_to(values, self._shape)).reshape(self._shape[0], -1)
+
+    def add(self, colour: str, alpha: Grid | float = 1.0) -> None:
         self.canvas.cache.parts.give_way()
-        shape, cover = self.samples.shape, as_bytes(alpha)
-        if not cover.any():
+        if (cover := as_bytes(alpha)).any():
+            self._add_image(_looked_up(_faded_pixels(colour), self._as_rows(cover)))
+
+    def add_ramp(self, values: FloatField, colours: Ramp, alpha: Grid | float = 1.0) -> None:
+        """Adds a colour for each value, from the first at 0 to the last at 1."""
+        self.canvas.cache.parts.give_way()
+        if (cover := as_bytes(alpha)).any():
+            image = _looked_up(_ramp_pixels(colours), self._as_rows(as_bytes(values)))
+            if cover.min() < 255:
+                bytes_of(image)[..., 3] = self._as_rows(cover)
+                image.reinterpretAsFormat(QImage.Format.Format_ARGB32)
+            self._add_image(image)
+
+    def _add_image(self, image: QImage) -> None:
+        if self._image is None:
+            image.convertTo(FORMAT)
+            self._image = image
             return
-        if isinstance(paint, str):
-            pixels = _faded_pixels(paint).take(np.broadcast_to(cover, shape))
-            image = QImage(pixels.data, shape[1], shape[0], FORMAT)
-        elif cover.min() == 255:
-            image = QImage(paint.data, shape[1], shape[0], FORMAT)
-        else:
-            paint.view(np.uint8)[:, 3::4] = cover
-            image = QImage(paint.data, shape[1], shape[0], QImage.Format.Format_ARGB32)
-        self._image = self._image or blank_image(shape[1], shape[0])
         with QPainter(self._image) as painter:
             painter.drawImage(0, 0, image)
 
-    def _draw(self, image: QImage, mode: QPainter.CompositionMode) -> None:
-        painter, scale = self.canvas.painter, self.canvas.pixels / self.samples.per_square
+    @cached_property
+    def _region(self) -> QRegion:
+        """Holds the canvas's pixels in its squares."""
+        region, pixels, left, top = QRegion(), self.canvas.pixels, self._pixels.x(), self._pixels.y()
+        padded = np.zeros((self._area.height, self._area.width + 2), bool)
+        padded[self._rows, self._columns + 1] = True
+        rows, ends = (each.tolist() for each in (padded[:, 1:] != padded[:, :-1]).nonzero())
+        for row, start, end in zip(rows[::2], ends[::2], ends[1::2], strict=True):
+            region += QRect(left + start * pixels, top + row * pixels, (end - start) * pixels, pixels)
+        return region
+
+    def _draw(self, rows: QImage, mode: QPainter.CompositionMode) -> None:
+        """Puts each row of an image back in its square, and draws them all on the canvas."""
+        points, rim = self.samples.per_square, self._laid_rim
+        blocks = np.frombuffer(rows.constBits(), np.uint32).reshape(self._shape)
+        whole = np.empty(
+            (self._area.height * points + 2 * rim, self._area.width * points + 2 * rim), np.uint32
+        )
+        laid = blocks[:, 1:-1, 1:-1] if self._sloped else blocks
+        blocks_of(whole, points, points + 2 * rim)[self._rows, self._columns] = laid
+        painter, scale = self.canvas.painter, self.canvas.pixels / points
         with state_restored(painter):
             painter.setCompositionMode(mode)
-            painter.setClipRect(self._pixels, Qt.ClipOperation.IntersectClip)
+            painter.setClipRegion(self._region, Qt.ClipOperation.IntersectClip)
             painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform, scale != 1)
             painter.translate(self._pixels.topLeft())
             painter.scale(scale, scale)
-            painter.drawImage(-_RIM, -_RIM, image)
+            painter.drawImage(-rim, -rim, QImage(whole.data, whole.shape[1], whole.shape[0], FORMAT))
 
     def lay(self) -> None:
         """Lays the washes so far on the canvas, and starts afresh."""
@@ -167,19 +241,15 @@ class Washes:
         self._image = None
 
     def keep(self, alpha: Grid) -> None:
-        """Fades what a `layer` holds so far."""
+        """Fades, in its squares, what a `layer` holds so far."""
         self.lay()
-        rows, columns = self.samples.shape
-        cover = as_bytes(alpha)
-        if cover.min() == 255:
-            return
-        pixels = _faded_pixels(BLACK).take(np.broadcast_to(cover, (rows, columns)))
-        image = QImage(pixels.data, columns, rows, FORMAT)
-        self._draw(image, QPainter.CompositionMode.CompositionMode_DestinationIn)
+        if (cover := as_bytes(alpha)).min() < 255:
+            image = _looked_up(_faded_pixels(BLACK), self._as_rows(cover))
+            self._draw(image, QPainter.CompositionMode.CompositionMode_DestinationIn)
 
     @contextmanager
     def layer(self) -> Iterator[None]:
-        """Draws a block on a clear image of these squares, which is then laid on the canvas."""
+        """Draws a block on a clear image, of which these squares are then laid on the canvas."""
         image, below = blank_image(self._pixels.width(), self._pixels.height()), self.canvas.painter
         try:
             with QPainter(image) as self.canvas.painter:
@@ -188,4 +258,6 @@ class Washes:
                 self.lay()
         finally:
             self.canvas.painter = below
-        below.drawImage(self._pixels.topLeft(), image)
+        with state_restored(below):
+            below.setClipRegion(self._region, Qt.ClipOperation.IntersectClip)
+            below.drawImage(self._pixels.topLeft(), image)

@@ -9,7 +9,7 @@ from masume.core.model.features import Feature
 from masume.core.model.layers import Obstacle
 from masume.core.model.prop_catalogue import CATALOGUE
 from masume.gui.render.art.colours import Ramp
-from masume.gui.render.art.fields import FloatField, banded, blurred, point_noise, ramp_pixels, smoothstep
+from masume.gui.render.art.fields import FloatField, banded, blurred, point_noise, smoothstep
 from masume.gui.render.art.land import tones
 from masume.gui.render.art.land.courses import tapered
 from masume.gui.render.art.land.layout import DEEPEST, GroundLayout
@@ -25,6 +25,8 @@ SEA_COLOURS: Ramp = ("#0e1e2e", "#173446", "#224e5c", "#386e72", "#60968c")
 _COLD: Ramp = ("#86b4c4", "#5492aa", "#346e90", "#224e74", "#1a3c5e")
 _WIDEST_BANK = 0.75
 """Nothing of the water or its shore shows further than this from its edge."""
+_HALF_LINE = 0.08
+"""The line of the shore reaches less far than this from it, even where squares are small."""
 _SOLID_KINDS = ("hull", "quay", "pier", "room")
 _TURNS = np.linspace(0, 2 * np.pi, 12, endpoint=False)
 
@@ -91,31 +93,23 @@ def paint_waters(canvas: SceneCanvas, layout: GroundLayout) -> None:
     survey = layout.survey
     if not (washes := Washes.over(canvas, survey, layout.bank < _WIDEST_BANK)):
         return
-    built = canvas.palette.setting == "dungeon"
-    waver = washes.repeated(tones.waver)
     frozen = np.maximum(layout.snowy, layout.icy)
-    bank = washes.enlarged(layout.bank) + waver * washes.enlarged(frozen * 0.5 + (0.08 if built else 0.3))
-    _paint_banks(washes, layout, bank)
-    props = _standing_props(canvas)
-    near = _obstructions(canvas, layout, props) if canvas.fine else survey.filled(FAR)
-    with washes.layer():
-        if layout.salt[layout.bank < 0.4].min(initial=1) < 0.999:
-            _paint_fresh(washes, layout, frozen, waver)
-        if layout.salt.any():
-            _paint_sea(washes, layout, near)
-        washes.lay()
-        if canvas.fine:
-            _paint_still_surface(washes, layout)
-            _paint_foam(washes, layout, near, frozen, waver)
-        paint_currents(canvas, layout, props)
-        paint_shore_ice(canvas, layout, frozen)
-        washes.keep(washes.samples.within(bank))
-    if bank.max() > -0.1:
-        line = washes.samples.ridge(bank, 0.011)
-        washes.add("#26362e", line * washes.enlarged((1 - frozen) * (0.65 - 0.5 * layout.salt)))
+    sway = frozen * 0.5 + (0.08 if canvas.palette.setting == "dungeon" else 0.3)
+    stray = sway * tones.WIDEST_WANDER + _HALF_LINE
+    if shore := washes.part(layout.bank > -stray):
+        bank = shore.enlarged(layout.bank) + shore.repeated(tones.wander) * shore.enlarged(sway)
+        _paint_banks(shore, layout, bank)
+    if water := washes.part(layout.bank < stray):
+        with water.layer():
+            _paint_water(water, layout, frozen)
+            if shore:
+                shore.keep(shore.samples.within(bank))
+    if shore:
+        line = shore.samples.ridge(bank, 0.011)
+        shore.add("#26362e", line * shore.enlarged((1 - frozen) * (0.65 - 0.5 * layout.salt)))
         if frozen.any():
-            washes.add("#3e5c88", washes.samples.ridge(bank, 0.015) * washes.enlarged(frozen * 0.65))
-        washes.lay()
+            shore.add("#3e5c88", shore.samples.ridge(bank, 0.015) * shore.enlarged(frozen * 0.65))
+        shore.lay()
     if canvas.fine and canvas.palette.setting == "wilderness":
         xs, ys, numbers = scattered(canvas.shown, 0.3, 67, 0.4)
         shore = (np.abs(survey.at(layout.bank, xs, ys)) < 0.14) & (
@@ -127,36 +121,47 @@ def paint_waters(canvas: SceneCanvas, layout: GroundLayout) -> None:
             canvas.place(reed_sprig, (x, y), number % 9)
 
 
+def _paint_water(washes: Washes, layout: GroundLayout, frozen: FloatField) -> None:
+    """Paints the water and all that is on it, which the caller cuts off at the bank."""
+    canvas = washes.canvas
+    props = _standing_props(canvas)
+    near = _obstructions(canvas, layout, props) if canvas.fine else layout.survey.filled(FAR)
+    if layout.salt[layout.bank < 0.4].min(initial=1) < 0.999:
+        _paint_fresh(washes, layout, frozen)
+    if layout.salt.any():
+        _paint_sea(washes, layout, near)
+    washes.lay()
+    if canvas.fine:
+        _paint_still_surface(washes, layout)
+        _paint_foam(washes, layout, near, frozen)
+    paint_currents(canvas, layout, props)
+    paint_shore_ice(canvas, layout, frozen)
+
+
 def _paint_banks(washes: Washes, layout: GroundLayout, bank: FloatField) -> None:
     """Paints a strip of sand along the water, dark where it is wet, or a bright lip of snow."""
-    if bank.max() < -0.05:
-        return
     texture, bare = washes.canvas.palette.bank, washes.enlarged(1 - layout.snowy)
     if not layout.snowy.all():
         strip = smoothstep(0.3, 0.16, bank + washes.repeated(tones.fray) * 0.45)
-        washes.add(
-            ramp_pixels(washes.repeated(tones.earth), (texture.dark, texture.light)), strip * bare * 0.85
-        )
+        washes.add_ramp(washes.repeated(tones.earth), (texture.dark, texture.light), strip * bare * 0.85)
         washes.add("#3c3420", smoothstep(0.16, 0, bank) * bare * 0.4)
     if layout.snowy.any():
         washes.add("#ffffff", smoothstep(0.3, 0, bank) * (1 - bare) * 0.45)
     washes.lay()
 
 
-def _paint_fresh(washes: Washes, layout: GroundLayout, frozen: FloatField, waver: FloatField) -> None:
+def _paint_fresh(washes: Washes, layout: GroundLayout, frozen: FloatField) -> None:
     shallow, middle, deep = washes.canvas.palette.waters
     depth = (
         washes.enlarged(layout.depth.clip(0, 1.05) + (layout.survey.cloud(0.9, 34, 2) - 0.5) * 0.2)
-        + waver * 0.1
+        + washes.repeated(tones.wander) * 0.1
     )
     # Still water has no strokes to show its form, so its depths are laid as separate washes.
     depth += (banded(depth, 6, 1) - depth) * washes.enlarged(0.55 - 0.45 * layout.flowing)
     if frozen.min() < 1:
-        washes.add(
-            ramp_pixels(depth, (shallow.light, shallow.dark, middle.mean, middle.dark, deep.mean, deep.dark))
-        )
+        washes.add_ramp(depth, (shallow.light, shallow.dark, middle.mean, middle.dark, deep.mean, deep.dark))
     if frozen.any():
-        washes.add(ramp_pixels(depth, _COLD), washes.enlarged(frozen))
+        washes.add_ramp(depth, _COLD, washes.enlarged(frozen))
     washes.lay()
     if washes.canvas.fine:
         with washes.layer():
@@ -173,12 +178,12 @@ def _paint_sea(washes: Washes, layout: GroundLayout, near: FloatField) -> None:
     quays = smoothstep(DEEPEST, 0, quay) * 0.24
     values = washes.enlarged(0.29 + np.maximum(shallows, quays) + smoothstep(1.2, 0, near) * 0.13)
     values = banded(values + washes.repeated(_swell), 11, 0.6)
-    washes.add(ramp_pixels(values, SEA_COLOURS), washes.enlarged(layout.salt))
+    washes.add_ramp(values, SEA_COLOURS, washes.enlarged(layout.salt))
 
 
-def _paint_still_surface(washes: Washes, layout: GroundLayout) -> None:
-    canvas, survey, still = washes.canvas, layout.survey, 1 - layout.flowing
-    if not (still[layout.bank < 0] > 0.01).any():
+def _paint_still_surface(water: Washes, layout: GroundLayout) -> None:
+    canvas, survey, still = water.canvas, layout.survey, 1 - layout.flowing
+    if not (washes := water.part(still > 0.01)):
         return
     # In fresh water, lines that follow the banks and the deeps suggest a current.
     lanes = blurred(layout.depth.clip(0, 1.2) - layout.bank.clip(-FAR) * 0.4, 3)
@@ -223,18 +228,16 @@ def _crest(pen: Pen, variant: int) -> None:
     pen.fill(top, "#a8d4d0", rng.uniform(0.2, 0.6))
 
 
-def _paint_foam(
-    washes: Washes, layout: GroundLayout, near: FloatField, frozen: FloatField, waver: FloatField
-) -> None:
+def _paint_foam(water: Washes, layout: GroundLayout, near: FloatField, frozen: FloatField) -> None:
     """Paints broken rings round the shore and what stands in still water, and lace close to them."""
     survey = layout.survey
     strength = (1 - frozen * (1 - layout.salt)) * (1 - 0.6 * layout.flowing) * (0.6 + 0.4 * layout.salt)
     away = np.minimum(near + layout.flowing * FAR, -layout.bank * (1.7 - 0.7 * layout.salt))
-    if not ((away < 1.1) & (strength > 0)).any():
-        return
     # Between the planks of a pier the water is dark.
     strength *= smoothstep(-0.14, 0, away)
-    shaken = washes.enlarged(away) + waver * 0.32
+    if not (washes := water.part((away < 1.1) & (strength > 0))):
+        return
+    shaken = washes.enlarged(away) + washes.repeated(tones.wander) * 0.32
     foam = np.maximum(
         smoothstep(0.08, 0.04, shaken) * 0.5, washes.repeated(_lace) * smoothstep(0.36, 0.05, shaken) * 0.68
     )

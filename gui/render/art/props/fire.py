@@ -5,7 +5,7 @@ from math import degrees, tau
 
 import shapely
 
-from masume.gui.render.art.built.stonework import MORTAR, rounded
+from masume.gui.render.art.built.stonework import MORTAR
 from masume.gui.render.art.built.woodwork import PINE, WALNUT
 from masume.gui.render.art.colours import OUTLINE, WHITE, ramp_colour, vary
 from masume.gui.render.art.pen import Pen
@@ -23,6 +23,7 @@ from masume.gui.render.art.props.materials import (
     masonry,
     nails,
     pole,
+    stone_between,
     stone_ring,
 )
 from masume.gui.render.art.props.outlines import (
@@ -30,7 +31,6 @@ from masume.gui.render.art.props.outlines import (
     StrokeBatch,
     chipped,
     disc,
-    evenly,
     lump,
     rect,
     regular,
@@ -202,13 +202,7 @@ def _chimney_breast(pen: Pen, rng: PropChance, half: float, lit: bool) -> None:
     pen.solid(whole, MORTAR, 0.76, 3.4, 0)
     joints = [0, *(part + rng.off(0.01) for part in _JOINTS), 1]
     for start, end in pairwise(joints):
-        parts = evenly(start + 0.003, end - 0.003, 3)
-        near, far = (
-            shapely.get_coordinates(shapely.line_interpolate_point(edge, parts, normalized=True)).tolist()
-            for edge in (inner, outer)
-        )
-        far = [(x, max(y, -0.735)) for x, y in far]
-        stone = rounded(rng.shaken([*far, *near[::-1]], 0.008), 0.035)
+        stone = stone_between(rng, (outer, inner), start + 0.003, end - 0.003, top=-0.735)
         dressed_stone(pen, rng, stone, vary("#90887e", rng, 0.12), 0.8)
     with pen.clip(whole):
         pen.stain(0, -0.2, half * 0.98, "#ffb868" if lit else SOOT, 0.42)

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from itertools import pairwise
-from math import atan2, degrees, dist, tau
+from math import atan2, degrees, dist, inf, tau
 
 import shapely
 from PySide6.QtGui import QPainterPath
@@ -162,6 +162,18 @@ def dressed_stone(
         pen.lift(path, height)
 
 
+def stone_between(
+    rng: PropChance, edges: Sequence[shapely.Geometry], start: float, end: float, top: float = -inf
+) -> QPainterPath:
+    """Returns the worn outline of a stone between two edges, over a share of their lengths, cut at `top`."""
+    first, second = (
+        shapely.get_coordinates(shapely.line_interpolate_point(edge, evenly(start, end, 3), normalized=True))
+        for edge in edges
+    )
+    corners = [(x, max(y, top)) for x, y in [*first.tolist(), *second[::-1].tolist()]]
+    return rounded(rng.shaken(corners, 0.008), 0.035)
+
+
 def masonry(
     pen: Pen,
     rng: PropChance,
@@ -178,12 +190,7 @@ def masonry(
     joints = [0, *((index + rng.off(0.25)) / count for index in range(1, count)), 1]
     edges = [line.offset_curve(side * (width / 2 - 0.005)) for side in SIDES]
     for start, end in pairwise(joints):
-        parts = evenly(start + 0.01 / line.length, end - 0.01 / line.length, 3)
-        left, right = (
-            shapely.get_coordinates(shapely.line_interpolate_point(edge, parts, normalized=True)).tolist()
-            for edge in edges
-        )
-        outline = rounded(rng.shaken([*left, *right[::-1]], 0.008), 0.035)
+        outline = stone_between(rng, edges, start + 0.01 / line.length, end - 0.01 / line.length)
         dressed_stone(pen, rng, outline, vary(colour, rng, 0.13), height + rng.off(0.03))
 
 

@@ -14,7 +14,7 @@ from masume.gui.render.art.built.stonework import rounded
 from masume.gui.render.art.colours import OUTLINE, WHITE
 from masume.gui.render.art.pen import Pen, flick_outline, path_of
 from masume.gui.render.art.props.variation import PropChance
-from masume.gui.render.art.shapes import between, oval, polar, spokes, winding_path
+from masume.gui.render.art.shapes import GatheredPaths, between, oval, polar, spokes, winding_path
 
 SIDES = (-1, 1)
 CORNERS = ((-1, -1), (1, -1), (1, 1), (-1, 1))
@@ -132,28 +132,22 @@ class StrokeBatch:
 
     def __init__(self, pen: Pen) -> None:
         self._pen = pen
-        self._paths: dict[tuple[str, float], QPainterPath] = {}
+        self._paths = GatheredPaths()
 
     def __enter__(self) -> "StrokeBatch":
         return self
 
     def __exit__(self, *_error: object) -> None:
-        for (colour, alpha), path in self._paths.items():
+        for path, colour, alpha in self._paths.take():
             if not self._pen.ink:
                 self._pen.fill(path, colour, alpha)
             elif colour in (OUTLINE, WHITE) and alpha >= 0.5:
                 self._pen.fill(path, colour)
 
-    def _path(self, colour: str, alpha: float) -> QPainterPath:
-        path = self._paths.get((colour, alpha))
-        if path is None:
-            path = self._paths[colour, alpha] = winding_path()
-        return path
-
     def flick(
         self, a: Spot, b: Spot, colour: str = OUTLINE, weight: float = 1.2, alpha: float = 1, bend: float = 0
     ) -> None:
-        flick_outline(a, b, weight, bend, self._path(colour, alpha))
+        flick_outline(a, b, weight, bend, self._paths.path_for(colour, alpha))
 
     def dot(self, x: float, y: float, radius: float, colour: str = OUTLINE, alpha: float = 1) -> None:
-        self._path(colour, alpha).addEllipse(QRectF(x - radius, y - radius, 2 * radius, 2 * radius))
+        self._paths.path_for(colour, alpha).addEllipse(QRectF(x - radius, y - radius, 2 * radius, 2 * radius))

@@ -101,16 +101,16 @@ def place_prop(
     situation: PropSituation = USUAL,
     angle: float = 0,
     mirrored: bool = False,
+    transposed: bool = False,
 ) -> None:
-    """Draws one of the catalogue's props in a rectangle."""
+    """Draws one of the catalogue's props in a rectangle. Only a square one may be `transposed`."""
     kind = CATALOGUE[name]
     fitting, grows = _fitted(kind, *size), kind.fit == "grow"
     outline_scale = 1 if 0.8 < fitting.scale < 1.25 else round(_nearest_power(fitting.scale, 1.4) ** -0.6, 2)
     reach = hypot(*size) / 2 + OVERHANG * max(1, fitting.scale)
     if grows:
         reach = min(reach, min(size) / 2 * GROWN_SPREAD + GROWN_OVERHANG * max(1, fitting.scale))
-    if grows and canvas.scene.look.draft:
-        # Recording a drawing is slow, so one serves for all that have the same kind and size.
+    if grows and not canvas.detail.varied_plants:
         variant, angle, mirrored = 0, 0, False
     for index, at in enumerate(turned(fitting.copies, radians(angle), centre)):
         look = (variant + index % 4) % (_GROWN_VARIANTS if grows else _VARIANTS)
@@ -130,6 +130,7 @@ def place_prop(
             scale=fitting.scale,
             reach=reach,
             glimmers=not grows,
+            transposed=transposed,
         )
 
 

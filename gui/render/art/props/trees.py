@@ -15,7 +15,7 @@ from masume.gui.render.art.pen import Pen, flick_outline
 from masume.gui.render.art.props.materials import SNOW, pole, snow_cap
 from masume.gui.render.art.props.outlines import SIDES, StrokeBatch, disc, evenly, lines, lump, merged
 from masume.gui.render.art.props.variation import USUAL, PropChance, PropSituation
-from masume.gui.render.art.shapes import between, polar, spokes, winding_path
+from masume.gui.render.art.shapes import between, closed, polar, spokes, winding_path
 
 LEAF: Ramp = ("#172c1f", "#2e4e32", "#52763c", "#88a04a", "#c6cc72")
 OLIVE: Ramp = ("#22301c", "#46582a", "#738434", "#a5ac48", "#d8d47a")
@@ -205,7 +205,8 @@ def conifer(pen: Pen, rng: PropChance, radius: float, situation: PropSituation =
         boughs = [(angle, length, min(0.17, length * 0.3)) for angle, length in lengths]
         detail = rng.fork()
         feathers = [_bough(rng, *bough) for bough in boughs]
-        whorl = merged([disc(0, 0, reach * 0.5), *(outline for outline, _sprays in feathers)])
+        # Qt fills the parts one by one far more quickly than the whole, and all their paints are opaque.
+        whorl = [disc(0, 0, reach * 0.5), *(closed(outline) for outline, _sprays in feathers)]
         if tier or situation.snowy:
             pen.stain(
                 sun_x * reach * 0.15,
@@ -215,15 +216,15 @@ def conifer(pen: Pen, rng: PropChance, radius: float, situation: PropSituation =
                 0.72 if situation.snowy else 0.95,
             )
         edge = OUTLINE if pen.ink else "#0e1a20"
-        pen.fill(
-            QTransform.fromScale(*[1 + 0.016 / reach] * 2).map(whorl).translated(sun_x * 0.01, sun_y * 0.01),
-            edge,
-        )
+        grown = QTransform(1 + 0.016 / reach, 0, 0, 1 + 0.016 / reach, sun_x * 0.01, sun_y * 0.01)
+        for outline in whorl:
+            pen.fill(grown.map(outline), edge)
         if pen.ink:
-            pen.line(whorl, OUTLINE, 1.4)
+            pen.line(merged(whorl), OUTLINE, 1.4)
         lit, shaded = (-sun_x * reach, -sun_y * reach), (sun_x * reach, sun_y * reach)
-        pen.fade(whorl, lit, shaded, shade(shades, light - 0.1), shade(shades, light - 0.48))
-        pen.lift(whorl, radius * (0.8 + (0.22 if situation.snowy else 0.5) * (1 - part)))
+        for outline in whorl:
+            pen.fade(outline, lit, shaded, shade(shades, light - 0.1), shade(shades, light - 0.48))
+            pen.lift(outline, radius * (0.8 + (0.22 if situation.snowy else 0.5) * (1 - part)))
         with StrokeBatch(pen) as strokes:
             for (angle, length, _width), (_outline, sprays) in zip(boughs, feathers, strict=True):
                 facing = light + pen.facing(angle) * 0.2
