@@ -598,7 +598,8 @@ def test_the_gm_gives_one_attack_advantage(gm):
     assert (card(gm).chance.text(), card(gm).geometry()) == ("84%", place)
     gm.push("Bow")
     assert "2d20 (" in log(gm)[0] and "Advantage: the GM's call" in log(gm)[0]
-    gm.hover((8.4, 4.4))
+    gm.hover(mid(12, 9))
+    gm.hover(mid(8, 4))
     assert card(gm).chance.text() == "60%"
 
 
