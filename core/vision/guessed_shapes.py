@@ -74,7 +74,8 @@ def _heading(before: Spots, tip: Spots) -> Spots:
 def _guessed_bands(shape: Shape, ground: ExploredGround, beyond: float) -> Iterator[Shape]:
     """Yields a piece for each stretch of an open shape that shows."""
     points, length = _distinct(shape.line), shape.line.length
-    if len(points) < 2:
+    if length < SHORTEST:
+        yield shape
         return
     half = beyond + (0 if shape.outline.is_empty else shape.width / 2)
     # A round end shows from beyond the line's last point.
@@ -124,7 +125,7 @@ def _band_along(shape: Shape, kept: Spots, before: float, after: float) -> Shape
     last = kept[-1] + _heading(kept[-2], kept[-1]) * after
     line = shapely.LineString(np.vstack([first, kept[1:-1], last])).simplify(HAIR**2)
     points = tuple((x, y) for x, y in np.round(shapely.get_coordinates(line), _DECIMALS).tolist())
-    if shape.form == "straight" or len(points) == 2:
+    if shape.form == "straight" or shape.has_round_ends or len(points) == 2:
         return replace(shape, points=points, form="straight", corners=())
     # Planks follow a curve, and are mitred at the corners of a straight shape.
     return replace(shape, points=points, form="curved", corners=tuple(range(len(points))))
@@ -273,12 +274,13 @@ def _dividers(faces: Grid, clues: _Clues) -> Iterator[BaseGeometry]:
         held = np.sort(clues.points.query(face, predicate="contains"))
         if 0 < clues.covered[held].sum() < len(held):
             spots = shapely.get_coordinates(clues.points.geometries[held])
-            spots, distinct = np.unique(spots, axis=0, return_index=True)
-            covered, points = clues.covered[held[distinct]], shapely.multipoints(spots)
-            if covered.all() or not covered.any():
-                continue
-            cells = shapely.get_parts(shapely.voronoi_polygons(points, extend_to=face, ordered=True))
-            line = shapely.union_all(cells[covered]).boundary
+            # Four far corners, which nothing covers, close the line round the clues.
+            far = spots[0] + np.multiply([(1, 1), (1, -1), (-1, 1), (-1, -1)], _FAR)
+            triangles = shapely.delaunay_triangles(shapely.multipoints(np.vstack([spots, far])))
+            corners = shapely.get_coordinates(triangles).reshape(-1, 4, 2)
+            covered = np.isin(corners @ (1, 1j), spots[clues.covered[held]] @ (1, 1j))
+            middles = (corners[:, :-1] + corners[:, 1:])[covered[:, :-1] != covered[:, 1:]] / 2
+            line = shapely.MultiLineString(list(middles.reshape(-1, 2, 2)))
             yield line & face.buffer(HAIR, join_style="mitre")
 
 

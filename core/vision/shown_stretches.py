@@ -17,7 +17,7 @@ SHORTEST = 0.05
 """Where only a corner or a round end shows, so much of the line is still kept."""
 
 
-class Stretch(NamedTuple):
+class ShownStretch(NamedTuple):
     """A line shows between these two distances along it."""
 
     start: float
@@ -56,7 +56,7 @@ class ExploredGround:
 
 def shown_stretches(
     points: Spots, ground: ExploredGround, sides: tuple[float, float], least_gap: float
-) -> list[Stretch]:
+) -> list[ShownStretch]:
     """Returns the stretches beside which, between two distances to the right, some ground is explored.
 
     A gap of less than `least_gap` counts as shown.
@@ -94,13 +94,13 @@ def _mitres(points: Spots, headings: Spots) -> Spots:
     return np.asarray((before + after)[:, ::-1] * (-1, 1) / shrinking[:, None])
 
 
-def _merged(starts: Grid, ends: Grid, least_gap: float) -> list[Stretch]:
+def _merged(starts: Grid, ends: Grid, least_gap: float) -> list[ShownStretch]:
     if not len(starts):
         return []
     order = starts.argsort()
     starts, ends = starts[order], np.maximum.accumulate(ends[order])
     gaps = starts[1:] - ends[:-1] >= least_gap
-    return list(map(Stretch, starts[np.r_[True, gaps]].tolist(), ends[np.r_[gaps, True]].tolist()))
+    return list(map(ShownStretch, starts[np.r_[True, gaps]].tolist(), ends[np.r_[gaps, True]].tolist()))
 
 
 def is_ring(points: Spots) -> bool:

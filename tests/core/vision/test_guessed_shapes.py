@@ -112,3 +112,13 @@ def test_a_shape_grows_as_it_is_explored_and_is_the_same_object_meanwhile():
     assert [each["s1/0"].points[-1][0] for each in shown] == [12, 12, 16, 22] and shown[0] is shown[1]
     document.undo()
     assert document.players_map.shapes == shown[2]
+
+
+@pytest.mark.parametrize(
+    "points", [[(5, 4), (5, 4)], [(2, 4), (9, 4), (2, 4.5)], [(2, 2), (9, 7), (9, 2), (2, 7)]]
+)
+@pytest.mark.parametrize("kind", ["road", "bridge"])
+def test_a_band_that_is_a_dot_or_runs_over_itself_is_still_true_where_it_is_seen(kind, points):
+    shape = new_shape(kind, points, form="straight")
+    pieces = guessed([shape], np.ones((12, 6), bool), Rect(0, 0, 6, 12), 0)
+    assert pieces and ((outline_of(pieces) ^ shape.outline) & shapely.box(0, 0, 6, 12)).area < 0.06
