@@ -211,7 +211,8 @@ export class AimCard extends Card {
       );
     });
     if (!choices.length) return hint(_("Nobody is within its reach."));
-    const tally = _("Targets: {picked} of {most}", { picked: this.targets.length, most: this.mostTargets() });
-    return box("stack", this.mostTargets() > 1 && hint(tally), box("choices", ...choices));
+    const most = Math.min(this.mostTargets(), this.preview.repeats ? Infinity : choices.length);
+    const tally = _("Targets: {picked} of {most}", { picked: this.targets.length, most });
+    return box("stack", most > 1 && hint(tally), box("choices", ...choices));
   }
 }

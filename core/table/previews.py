@@ -265,7 +265,7 @@ def _spared(
         if found.token.id == user.id and trait.trigger and trait.trigger.setting == "always":
             formulas = Formulas(referee, user, trait, spell_level=level)
             for step in (each for each in trait.do if isinstance(each, AlterStep) and each.alter == "spare"):
-                most = range_of_amount([formulas.amount(step.plus or 1, step.scale)]) or (1, 1)
+                most = range_of_amount([formulas.amount(str(step.plus or 1), step.scale)]) or (1, 1)
                 spared |= dict.fromkeys(allies[: most[0]], SPARED(**naming(trait)))
     return spared
 

@@ -76,7 +76,9 @@ def seat_order(viewpoint: Viewpoint, fight: Fight) -> SeatOrder:
     rules = viewpoint.referee.rules
     rows = tuple(filter(None, (_order_row(viewpoint, slot, slot.id == fight.active) for slot in fight.order)))
     title, active = round_title(fight, rules), next((row for row in rows if row.active), None)
-    between_turns = rules.term(fight.phase) if fight.phase else title
+    between_turns = (
+        rules.term(fight.phase) if fight.phase else title if fight.round else _("The fight is about to begin")
+    )
     return SeatOrder(
         round=fight.round,
         title=title,
