@@ -172,6 +172,23 @@ def test_the_partys_saves_are_typed_one_after_another_and_then_the_damage(gm):
     assert lost(gm, "a", "b") == [10, 20]
 
 
+def test_a_card_names_what_spared_an_ally_and_questions_a_total_that_the_dice_cannot_give(gm):
+    trigger = {"at": "declared", "by": "self", "to": "ally", "forced": True}
+    sculpt = {"name": "Sculpt", "trigger": trigger, "do": [{"alter": "spare"}]}
+    caster = wizard() | {"abilities": [FIREBALL, sculpt]}
+    others = fighter("a", 9, 4, hp=50), fighter("e", 10, 4, "enemy", hp=50)
+    gm.open(scene(caster, *others, fight=under_way("w", "a"))).use("Fireball")
+    gm.click((10, 5))
+    assert "Spared by Sculpt" in [
+        each.text() for each in use_view(gm).findChildren(QLabel) if each.isVisible()
+    ]
+    gm.type("20")
+    gm.keys("Return")
+    assert gm.window.notice.text.text() == "20 is taken, but that roll can only come to between 8 and 8"
+    gm.keys("Return")
+    assert lost(gm, "a", "e") == [0, 20]
+
+
 def test_quick_clicks_share_out_darts_and_open_no_sheet(gm):
     gm.open(five_foes()).use("Darts")
     gm.click(mid(10, 4))
