@@ -4,6 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import reduce
 from itertools import compress
+from operator import or_
 from typing import TypeVar
 
 import numpy as np
@@ -58,7 +59,9 @@ class _FloorExploration:
     """The ground that the party sees on that map."""
     pieces: WallPieces = field(default_factory=WallPieces)
     passed: Sequence[VisibilityMask] = ()
-    """The party saw this ground on its way. The shapes there are cut once, when it has arrived."""
+    """The party saw this ground on its way. What lies there is read once, when it has arrived."""
+    referee: Referee | None = None
+    """This is the floor as the party passed it."""
 
 
 @dataclass(frozen=True)
@@ -109,7 +112,12 @@ def _explore_floor(
         and last.memory
         and (last.bounds, last.options.fog) == (map_.bounds, map_.options.fog)
     ):
-        changed = [*_differences(last, map_), *_differences(last.memory, memory)]
+        edits = list(_differences(last, map_))
+        changed = [*edits, *_differences(last.memory, memory)]
+        if edits and earlier.referee:
+            # What was passed is remembered as it was then.
+            memory = _with_all_refreshed(earlier.referee, memory, earlier.passed, earlier.pieces)
+            earlier = replace(earlier, passed=())
         if len(changed) > _MOST_AREAS:
             changed = [reduce(Rect.union, changed)]
     else:
@@ -126,12 +134,30 @@ def _explore_floor(
         else:
             stale.append(view)
     stale = [mask for mask in stale if not mask.area.empty]
-    for mask in stale:
-        memory = _refreshed(referee, memory, mask, earlier.pieces)
-    passed = [*earlier.passed, *stale]
-    if not passing:
-        memory, passed = _with_shapes_refreshed(map_.shapes, memory, passed), []
-    return _FloorExploration(_with_memory(map_, memory), views, earlier.pieces, passed)
+    passed = _joined_if_near([*earlier.passed, *stale])
+    if passing:
+        memory = with_ground_explored(memory, stale)
+        return _FloorExploration(_with_memory(map_, memory), views, earlier.pieces, passed, referee)
+    memory = _with_all_refreshed(referee, memory, passed, earlier.pieces)
+    return _FloorExploration(_with_memory(map_, memory), views, earlier.pieces)
+
+
+def _joined_if_near(masks: list[VisibilityMask]) -> list[VisibilityMask]:
+    """Returns one mask in place of several, unless it would be larger than they are together."""
+    if len(masks) > 1:
+        around = reduce(Rect.union, (mask.area for mask in masks))
+        if around.width * around.height <= sum(mask.squares.size for mask in masks):
+            return [reduce(or_, masks)]
+    return masks
+
+
+def _with_all_refreshed(
+    referee: Referee, memory: Memory, masks: Sequence[VisibilityMask], pieces: WallPieces
+) -> Memory:
+    """Returns the memory with all that lies under these masks as it now is."""
+    for mask in masks:
+        memory = _refreshed(referee, memory, mask, pieces)
+    return _with_shapes_refreshed(referee.map.shapes, memory, masks)
 
 
 def update_explored(referee: Referee) -> Map:
@@ -143,11 +169,8 @@ def reveal(referee: Referee, *places: Rect | VisibilityMask) -> Map:
     """Returns the referee's map with some ground remembered as it now is, even if it is out of sight."""
     map_ = referee.map
     memory = map_.memory or Memory.blank(map_.width, map_.height)
-    pieces = WallPieces()
     masks = [mask for place in places if not (mask := _as_mask(place, map_)).area.empty]
-    for mask in masks:
-        memory = _refreshed(referee, memory, mask, pieces)
-    return _with_memory(map_, _with_shapes_refreshed(map_.shapes, memory, masks))
+    return _with_memory(map_, _with_all_refreshed(referee, memory, masks, WallPieces()))
 
 
 def with_ground_explored(memory: Memory, masks: Sequence[VisibilityMask]) -> Memory:

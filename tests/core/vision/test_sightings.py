@@ -5,6 +5,7 @@ from dataclasses import replace
 import pytest
 
 from masume.core.editing.document import Document
+from masume.core.model.features import Feature
 from masume.core.model.map import Map, Options
 from masume.core.model.message import LogEntry, Message
 from masume.core.model.sheet import Condition
@@ -64,6 +65,23 @@ def test_a_walk_explores_the_map_as_it_was_then():
     known = document.map.memory.known
     assert known[0].all()
     assert known[1].nonzero()[0].tolist() == [12]
+
+
+@pytest.mark.parametrize("is_taken_away", [False, True])
+def test_what_was_passed_on_a_walk_is_remembered_as_it_was_then(is_taken_away):
+    hero = Token("hero", (0, 0), side="party", light=Glow(5, 5))
+    passed = wall("w", (6, 1), (7, 1)), Feature("f", "prop", (6, 0), prop="chest")
+    map_ = replace(Map.blank(13, 2), options=Options(fog="sight", light="dark"))
+    document = Document(map_.put(hero, *passed))
+    assert not document.map.memory.walls
+    walk = Walk(document.map, "hero", tuple((x, 0) for x in range(13)))
+    after = document.map.with_items([replace(hero, at=(12, 0))], passed if is_taken_away else ())
+    document.do("Play", lambda _map: StepResult(after, (walk,)))
+    memory = document.map.memory
+    assert ([each.points for each in memory.walls.values()], [*memory.features]) == (
+        [passed[0].points],
+        ["f"],
+    )
 
 
 def test_a_step_looks_only_at_the_tokens_that_it_may_have_affected(monkeypatch):
