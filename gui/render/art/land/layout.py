@@ -117,7 +117,10 @@ class GroundLayout:
         """Returns the distance to the line where a ground is as near as the nearest of its rivals."""
         nearest = np.minimum.reduce([self.survey.filled(FAR), *(self.edges[rival] for rival in rivals)])
         # At its limit a distance counts as endless, so that a ground out of sight changes nothing.
-        own, other = (edge / (1.001 - (edge.clip(0) / FAR) ** 4) for edge in (self.edges[ground], nearest))
+        own, other = (
+            edge / (1.001 - np.square(np.square(edge.clip(0) / FAR)))
+            for edge in (self.edges[ground], nearest)
+        )
         return np.asarray(((own - other) / 2).clip(-2 * FAR, 2 * FAR))
 
     def _add_painted(self, scene: TerrainScene) -> None:

@@ -77,13 +77,11 @@ class _Stones(NamedTuple):
 
     def points_under(self, survey: Survey) -> Mask:
         """Returns at least the points that they cover."""
-        under = np.zeros(survey.shape, bool)
-        for at, _variant, _snowy in self.scree:
-            under[survey.points_near(at, _SCREE_REACH)] = True
+        discs = [(*each.at, _SCREE_REACH) for each in self.scree]
         for _order, at, angle, slab in self.slabs:
             half = slab.hang * 0.55
-            under[survey.points_near(polar(radians(angle), half, at), half + slab.ledge_reach)] = True
-        return under
+            discs.append((*polar(radians(angle), half, at), half + slab.ledge_reach))
+        return survey.points_near_any(np.reshape(discs, (-1, 3)))
 
     def place(self, canvas: SceneCanvas) -> None:
         for at, variant, snowy in self.scree:

@@ -112,6 +112,12 @@ class Survey(Samples):
         )
         return down, across
 
+    def points_near_any(self, discs: Grid) -> Mask:
+        """Returns the points that are near any of some places. Each row has x, y and the reach."""
+        xs, ys, reaches = discs.T
+        rows, columns = np.abs(self.ys - ys) < reaches, np.abs(self.xs.T - xs) < reaches
+        return np.asarray(rows.astype(np.float32) @ columns.T.astype(np.float32) > 0)
+
     def _enclosed(self, segments: Grid) -> Mask:
         """Returns the points that have an odd number of segments to their left."""
         rows, crossing = ((segments[:, 1] <= self.ys) != (segments[:, 3] <= self.ys)).nonzero()
