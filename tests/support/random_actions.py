@@ -606,7 +606,7 @@ GENERATORS = {
     token_actions.RevealGroup: lambda pick: {"group": "g"},
     token_actions.SetSide: lambda pick: {"token": pick.id, "side": pick.one_of(_SIDES)},
     turn_actions.StartFight: lambda pick: {"order": (pick.id, pick.other_id)},
-    turn_actions.PrepareFight: _nothing,
+    turn_actions.PrepareFight: lambda pick: {"ask_party": pick.flag()},
     turn_actions.JoinFight: _two_tokens,
     turn_actions.LeaveFight: _token,
     turn_actions.RollInitiative: lambda pick: {"slot": pick.slot(), **pick.roll()},

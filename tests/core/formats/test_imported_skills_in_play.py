@@ -182,3 +182,9 @@ def test_a_skill_for_the_whole_scene_names_no_number_and_no_reach():
     text = describe_ability(skill, table.referee.rules, user).text
     assert "ny number of allies" in text and "reach" not in text
     assert aim_warnings(table.referee, user, skill, [table["d"]], None, None) == []
+
+
+def test_an_enemys_skill_that_cannot_run_keeps_its_words_and_one_with_no_target_is_its_own():
+    skills = "《鼓舞》1：セットアップ。味方が奮い立つ。\n《甲羅》1：DRの直後。ダメージを3点軽減。"
+    rally, shell = with_enemy(skills)["b"].abilities
+    assert [step.remind for step in rally.do] == ["味方が奮い立つ。"] and shell.trigger.to == "self"

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 
+from masume.core.formats.importers.sheets.arianrhod_sentences import effect_sentences
 from masume.core.formats.importers.sheets.arianrhod_skills import SkillRow, is_known_timing, skill_abilities
 from masume.core.formats.importers.sheets.figures import SheetFigures, plain
 from masume.core.model.abilities import Ability
@@ -36,6 +37,11 @@ def enemy_skills(figures: SheetFigures) -> Iterator[Ability]:
             yield Ability(name=listed, text=wording.strip())
 
 
+def _kind_of(sentence: str) -> str:
+    """Returns how a sentence would be read, whatever its levels are. One that cannot be keeps its words."""
+    return next(effect_sentences(sentence, {"SL": 1, "CL": 1})).kind
+
+
 def _row(row: SkillRow, wording: str) -> SkillRow:
     effect = ""
     for sentence in filter(None, map(str.strip, re.split(r"(?<=[。\n])", wording))):
@@ -43,12 +49,12 @@ def _row(row: SkillRow, wording: str) -> SkillRow:
         if column := next(filter(None, matches), None):
             row = row._replace(**{key: value for key, value in column.groupdict().items() if value})
             continue
-        if re.match(_ALLIES, sentence):
-            row, sentence = row._replace(target=row.target or "場面(選択)"), re.sub(_ALLIES, "対象", sentence)
+        if re.match(_ALLIES, sentence) and _kind_of(aimed := re.sub(_ALLIES, "対象", sentence)):
+            row, sentence = row._replace(target=row.target or "場面(選択)"), aimed
         effect += sentence if sentence.endswith("。") else f"{sentence}。"
-    if not row.target and "対象" in effect:
-        row = row._replace(target="単体")
+    row = row._replace(target=row.target or ("単体" if "対象" in effect else "自身"))
     # The order is settled afresh in each round, so a change to it that names no end is for this one.
-    if row.timing.startswith("セットアップ") and re.fullmatch("[^。]*行動値】?[にを]?[+＋][^。]*。", effect):
+    only_hastens = effect.count("。") == 1 and "行動値" in effect and _kind_of(effect) == "stat"
+    if row.timing.startswith("セットアップ") and only_hastens:
         effect += _FOR_THE_ROUND
     return row._replace(effect=effect)
