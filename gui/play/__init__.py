@@ -22,7 +22,6 @@ from masume.gui.play.panel import PlayPanel
 from masume.gui.play.questions import Questions
 from masume.gui.play.select_tool import SelectTool
 from masume.gui.play.underlay import paint_underlay
-from masume.gui.sight.shading import Shading
 from masume.gui.tokens.edit_token import edit_token
 from masume.gui.tokens.tool import TokenTool
 from masume.gui.tool import Tool
@@ -63,7 +62,7 @@ def play_mode(workspace: Workspace, canvas: Canvas, extensions: Sequence[WindowE
         actions,
         partial(paint_underlay, controller),
         panel.least_width,
-        shading=Shading(workspace),
+        shading=controller.shading,
     )
 
 

@@ -24,6 +24,7 @@ from masume.core.rules.action_economy import has_yet_to_act
 from masume.core.rules.referee import Referee
 from masume.core.rules.ruleset import RuleSet
 from masume.gui.canvas.canvas import Canvas
+from masume.gui.sight.shading import Shading
 from masume.gui.tool import TokenMenuFiller
 from masume.gui.workspace import Workspace
 
@@ -51,6 +52,7 @@ class PlayController(QObject):
         self.token_menu_fillers = token_menu_fillers
         self.overlay: Overlay = "none"
         self._preview = TacticalPreview()
+        self.shading = Shading(workspace)
         self.foreseen_preview: TacticalPreview | None = None
         """This has answers for a map that may come next. It takes over only if that very map does."""
         self._approach: tuple[Map, Focus, Position] | None = None

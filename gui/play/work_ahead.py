@@ -6,12 +6,13 @@ from PySide6.QtCore import QObject, QTimer
 from PySide6.QtGui import QImage, QPainter
 
 from masume.core.game.action import Action
+from masume.core.model.floors import floor_view
 from masume.core.play.preview import Focus, TacticalPreview
+from masume.core.vision.seen_floors import seen_floors
 from masume.gui.play.controller import PlayController
 from masume.gui.render.overlays import paint_range
 
 _REST_MS = 60
-_MOST_LAMPS = 20
 
 
 class WorkAhead(QObject):
@@ -59,11 +60,14 @@ class WorkAhead(QObject):
             workspace.foreseen.emit(foreseen.players_map)
             yield
         if vision := foreseen.vision:
-            # The referee keeps the lights that it traces and the steps that it prices.
-            if vision.map.options.light != "bright":
-                vision.referee.on(workspace.floor).drawn_pools_so_far(
-                    self._controller.canvas.camera.visible, _MOST_LAMPS
+            floor, seen = workspace.floor, seen_floors(vision.map)
+            if foreseen.players_map and floor in seen:
+                fog = floor_view(foreseen.players_map, seen.index(floor)).fog
+                self._controller.shading.foresee(
+                    vision.referee.on(floor), fog, self._controller.canvas.camera
                 )
+                yield
+            # The referee keeps the steps that it prices.
             preview = TacticalPreview().consider(vision.referee, Focus(workspace.focus.token))
             # Painting the range on a scrap works out all that the canvas will need of it.
             scrap = QImage(1, 1, QImage.Format.Format_RGB32)

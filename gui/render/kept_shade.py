@@ -3,7 +3,6 @@
 from collections.abc import Callable, Iterator, Sequence
 from copy import copy
 from functools import reduce
-from operator import is_
 from typing import NamedTuple
 
 import numpy as np
@@ -33,8 +32,8 @@ class ShadeSource(NamedTuple):
 class _ForeseenShade(NamedTuple):
     """Holds the result of an update that may come."""
 
-    sources: tuple[object, ...]
-    """These are the parts of the source before it, and of that after it."""
+    sources: tuple[ShadeSource, ShadeSource]
+    """These are the source before it, and that after it."""
     shade_areas: tuple[ShadeArea, ShadeArea]
     pixels: Grid
     changed: list[Rect]
@@ -61,7 +60,7 @@ class KeptShade:
             ahead.pixels = self.pixels.copy()
             changed = ahead._patch_for(source, shade_area)
             areas = self.shade_area, shade_area
-            self._foreseen = _ForeseenShade((*self._source, *source), areas, ahead.pixels, changed)
+            self._foreseen = _ForeseenShade((self._source, source), areas, ahead.pixels, changed)
 
     def update(self, source: ShadeSource, shade_area: ShadeArea) -> list[Rect]:
         """Turns to a source and an area, and returns the squares on which the source looks different."""
@@ -70,7 +69,7 @@ class KeptShade:
             foreseen
             and self._source
             and foreseen.shade_areas == (self.shade_area, shade_area)
-            and all(map(is_, foreseen.sources, (*self._source, *source)))
+            and foreseen.sources == (self._source, source)
         ):
             self._source, self.shade_area, self.pixels, self._foreseen = (
                 source,

@@ -11,6 +11,7 @@ from masume.core.model.fog import Daylight, Fog, Pool
 from masume.core.model.grid import Rect, square_at
 from masume.core.model.layers import Grid
 from masume.core.model.map import Map, changed_ids
+from masume.core.rules.referee import Referee
 from masume.gui.render import marks
 from masume.gui.render.camera import Camera
 from masume.gui.render.fog import paint_shade, shade_area_for, veil_pixels
@@ -52,6 +53,19 @@ class Shading:
             # Work that is done at once brings the next frame, as new art does.
             workspace.render_queues.idle.request(self, iter(()))
         return changed
+
+    def foresee(self, referee: Referee, fog: Fog | None, camera: Camera) -> None:
+        """Works out the shade of a floor that may be shown next, with the players' fog on it."""
+        options, shade_area = referee.map.options, shade_area_for(referee.map, camera)
+        if shade_area.area.empty:
+            return
+        pools: list[Pool] = []
+        if options.light != "bright":
+            # The referee keeps the lights that it traces.
+            pools, _is_all = referee.drawn_pools_so_far(shade_area.area, _LAMPS_A_FRAME)
+        self._shade.foresee(
+            ShadeSource(None if options.fog == "off" else fog, options.light, pools), shade_area
+        )
 
     def _update(self, camera: Camera) -> list[Rect]:
         workspace, old = self._workspace, self._map

@@ -1,8 +1,11 @@
 """While the pointer rests, the window works out what a click would do."""
 
+import numpy as np
 import pytest
 
 from masume.core.editing import document
+from masume.gui.render.kept_shade import KeptShade
+from masume.gui.sight.shading import Shading
 from support.driver import mid
 from support.scenes import scene, token
 
@@ -36,3 +39,18 @@ def test_a_drag_that_rests_is_worked_out_before_the_drop(gm, rest):
     rest()
     gm.release(mid(5, 4))
     assert gm.workspace.document.players_map.tokens["a"].at == (5, 4)
+
+
+def test_the_shade_that_was_worked_out_ahead_is_used_and_is_that_of_the_step(gm, rest, monkeypatch):
+    gm.canvas.grab()
+    gm.press(mid(1, 1))
+    gm.hover(mid(5, 4))
+    gm.canvas.grab()
+    rest()
+    with monkeypatch.context() as patch:
+        patch.delattr(KeptShade, "_patch_for")
+        gm.release(mid(5, 4))
+        gm.canvas.grab()
+    used, fresh = gm.canvas.renderer._overlay, Shading(gm.workspace)
+    fresh.prepare(gm.canvas.camera)
+    assert np.array_equal(used._shade.pixels, fresh._shade.pixels)

@@ -11,6 +11,7 @@ from masume.core.model.message import LogEntry, Message
 from masume.core.model.sheet import Condition
 from masume.core.model.step_result import LoggedLine, StepResult, Walk
 from masume.core.model.tokens import Glow, Token
+from masume.core.placement.step_reasons import VOID
 from masume.core.rules.narrator import Narrator
 from masume.core.vision.party_vision import PartyVision
 from support.sketch import wall
@@ -103,5 +104,5 @@ def test_an_unseen_creature_appears_when_only_the_viewer_changes():
 
 
 def test_a_line_about_a_square_that_was_cropped_away_says_so():
-    message = replace(ABOUT_THE_ORC, code="stop.void", args={"at": [-1, 3]})
+    message = replace(ABOUT_THE_ORC, code=VOID.code, args={"at": [-1, 3]})
     assert Narrator(Map.blank(2, 2)).say(message) == "It would fall into the void at a square now off the map"
