@@ -110,15 +110,16 @@ class PrepareFight(Action):
 
 
 class JoinFight(ActionOnTokens):
-    """Adds tokens to the fight, and starts one if there is none."""
+    """Adds tokens to the fight, and starts one if there is none. `ask_party` is as in `prepare-fight`."""
 
     do: Literal["join-fight"] = "join-fight"
+    ask_party: bool = False
 
     def label(self, map_: Map) -> str:
         return _("Join the fight") if map_.fight else _("Start fight")
 
     def run(self, context: ActionContext) -> None:
-        joining.join(context, self.token_ids(context.map))
+        joining.join(context, self.token_ids(context.map), self.ask_party)
 
 
 class LeaveFight(ActionOnTokens):

@@ -74,7 +74,7 @@ def next_step(controller: PlayController) -> None:
 
 
 def _join_selected(controller: PlayController) -> None:
-    if controller.submit(JoinFight(tokens=controller.workspace.tab.selection)):
+    if controller.submit(JoinFight(tokens=controller.workspace.tab.selection, ask_party=True)):
         controller.initiative_wanted.emit()
 
 

@@ -854,3 +854,12 @@ def test_a_flyers_move_is_not_logged_as_a_walk(gm):
     bat = token("a", 1, 1, speed={"walk": 10, "fly": 30}, mode="fly")
     gm.open(scene(bat, rules="dnd4e-house", fight=under_way("a"))).drag(mid(1, 1), mid(4, 1))
     assert "Takes: Fly (Move" in log(gm)[-1]
+
+
+def test_a_hero_who_comes_late_is_asked_for_an_initiative(gm):
+    gm.open(scene(fighter("a", 1, 1), fighter("b", 5, 5, "enemy"), fight=under_way("b")))
+    gm.workspace.select(["a"])
+    gm.keys("J")
+    gm.type("31")
+    gm.keys("Return")
+    assert gm.map.fight.slot_of("a").initiative == 31
