@@ -218,7 +218,7 @@ def _shines_as_before(map_index: MapIndex, lamp: Lamp, old: VisibilityMask, with
 
 def _sight_digest(map_index: MapIndex, reach: Rect) -> Hashable:
     """Returns a value that stands for all that sight depends on. Tokens that stand near share one."""
-    blocks = Rect.over([side / _BLOCK for side in (reach.x, reach.y, reach.right, reach.bottom)])
+    blocks = Rect.over((reach.x / _BLOCK, reach.y / _BLOCK, reach.right / _BLOCK, reach.bottom / _BLOCK))
     area = Rect(*(side * _BLOCK for side in blocks))
     return map_index.revision_caches.digests.get(
         area, lambda: (_ground_digest(map_index, area), _heights_digest(map_index, area))
