@@ -331,6 +331,8 @@ def _centres(area: Rect) -> tuple[Grid, Grid]:
 
 
 def _centres_under(shape: Shape, area: Rect) -> Mask:
+    if max(area.width, area.height) > 2 * _TILE:
+        return _centres_in_outline(shape, area)
     return _by_tiles(shape, _centres_in_outline, area, np.bool_)
 
 

@@ -1,7 +1,7 @@
 """This module runs the side test from one point to the centre of every square round it, at once.
 
 The targets are sorted by angle, and the blockers, nearest first, strike out those behind them. Only a
-line that may be pinched between blockers on both of its sides needs the one-line test.
+line that brushes ends on both of its sides needs the one-line test.
 """
 
 from collections.abc import Callable
@@ -149,7 +149,7 @@ def square_diagonals(left: _Indexes, top: _Indexes) -> SegmentEnds:
 def sweep(
     dx: _Indexes, dy: _Indexes, ends: SegmentEnds, terrain_walls: int, counts: _Counts | None
 ) -> tuple[_Indexes, _Indexes]:
-    """Return the targets that no segment hides, and those of them whose lines may be pinched.
+    """Return the targets that no segment hides, and those of them that are brushed on both sides.
 
     The last `terrain_walls` segments hide only what lies behind two of them.
     """
@@ -163,7 +163,7 @@ def sweep(
     rings = (np.maximum(across, down).clip(0) // UNIT).astype(np.uint16)
     order = np.argsort(rings, kind="stable")
     angles, reach = np.arctan2(dy, dx), np.maximum(np.abs(dx), np.abs(dy))
-    hidden, brushes = np.zeros(len(dx), bool), [np.empty((3, 0), np.int64)]
+    hidden, left, right = (np.zeros(len(dx), bool) for _ in range(3))
     if counts is None and len(dx) > _MANY_TARGETS:
         nearest = order[:_NEAREST]
         hidden = reach > distances_to_horizon(ends[nearest[nearest < first_terrain_wall]], angles)
@@ -197,34 +197,10 @@ def sweep(
             np.maximum.at(farthest_crossing, target[passed], along)
             crossed &= ~passed | (nearest_crossing[target] < farthest_crossing[target])
         hidden[target[crossed]] = True
-        if len(grazing := np.flatnonzero(beyond & ~crossed & ((side_a == 0) | (side_b == 0)))):
-            on_right = side_a[grazing] == 0
-            away = np.where(
-                on_right, abs(ax[grazing]) + abs(ay[grazing]), abs(bx[grazing]) + abs(by[grazing])
-            )
-            brushes.append(np.stack([target[grazing], on_right, away]))
+        right[target[beyond & (side_a == 0)]] = True
+        left[target[beyond & (side_b == 0)]] = True
         done, batch = done + taken, min(taken * 4, len(ends))
-    brushed = np.concatenate(brushes, axis=1)
-    return np.flatnonzero(~hidden), _pinched(brushed[:, ~hidden[brushed[0]]], dx, dy, ends, terrain_walls > 0)
-
-
-def _pinched(
-    brushes: Grid, dx: _Indexes, dy: _Indexes, ends: SegmentEnds, has_terrain_walls: bool
-) -> _Indexes:
-    """Returns the targets whose lines are brushed on both sides at one spot, or along what may join two.
-
-    A column of `brushes` holds a target, whether the blocker is on the right of its line, and how far along.
-    """
-    target, on_right, away = brushes
-    left, right = (target[on_right == side] for side in (0, 1))
-    both = np.intersect1d(left, right)
-    if has_terrain_walls or not len(both):
-        return both
-    spots = away * len(dx) + target
-    at_one_spot = np.intersect1d(spots[on_right == 0], spots[on_right == 1]) % len(dx)
-    x0, y0, x1, y1 = ends[ends[:, 0] * ends[:, 3] == ends[:, 1] * ends[:, 2]].T
-    runs_along = (dx[both, None] * (y1 - y0) == dy[both, None] * (x1 - x0)).any(axis=1)
-    return np.union1d(at_one_spot, both[runs_along])
+    return np.flatnonzero(~hidden), np.flatnonzero(~hidden & left & right)
 
 
 def distances_to_horizon(ends: SegmentEnds, angles: Grid) -> Grid:
