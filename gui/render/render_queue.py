@@ -26,7 +26,7 @@ RenderJob = Callable[[], Any]
 """A job returns an object with a `sizeInBytes` method, or else `SeveralResults`."""
 _PARTS_BYTES = 40 * MIB
 """The art's parts may take so much, and as much again as the art in view."""
-_DRAWINGS_BYTES = 12 * MIB
+_DRAWINGS_BYTES = 16 * MIB
 _SPARE_BYTES = 8 * MIB
 """Besides the art in view, there is this much room for thumbnails, undo and panning back."""
 _STORE_AFTER_MS = 2000

@@ -21,8 +21,10 @@ _NEAR = 3
 """Ordinary ground, cover and rock change the art, with its shadows, no further than this many squares."""
 _FAR_REACHING = {GroundMaterial.SNOW, GroundMaterial.ICE, GroundMaterial.SEA, GroundMaterial.LAVA}
 """These shine, or change the look of whole props and cliffs that stand on them."""
-_DRY_SURFACES = {surface for surface in Surface if not surface.is_water and surface != Surface.VOID}
+_DRY_SURFACES = {surface for surface in Surface if not surface.is_water}
 _WATERS = {GroundMaterial.WATER, GroundMaterial.SEA}
+_LOW_CLIFF = 2
+"""A cliff of up to so many levels has short slabs and a short shadow."""
 _FLAT_KINDS = ("room", "patch", "road")
 _Item = TypeVar("_Item", Feature, Shape)
 
@@ -111,19 +113,23 @@ def _reach_of_paint(old: TerrainScene, new: TerrainScene, painted: Rect) -> Rect
     obstacles, materials = values("obstacle"), values("material")
     if Surface.VOID in values("surface") or materials & _FAR_REACHING or max(obstacles) > Obstacle.IMPASSABLE:
         return reach_of(painted)
-    if Obstacle.IMPASSABLE in obstacles and any(_rock_moves_land(scene, painted) for scene in (old, new)):
-        return reach_of(painted)
+    if Obstacle.IMPASSABLE in obstacles and (reaches := [*_reaches_through_land(old, new, painted)]):
+        return reduce(Rect.union, reaches)
     # Four squares of full soft cover become one great tree, whose shadow is longer.
     return reach_of(painted, _NEAR) if Obstacle.FULL_SOFT in obstacles else painted.grown(_NEAR)
 
 
-def _rock_moves_land(scene: TerrainScene, painted: Rect) -> bool:
-    """Says whether rock on some squares may move a cliff, a bank or a chasm, which all run on beneath it."""
-    known = scene.area.grown(MARGIN)
-    beside, near = (painted.grown(reach).clip(known).moved(-known.x, -known.y).slices for reach in (1, _NEAR))
-    surface, material = scene.terrain.surface[beside], scene.terrain.material[beside]
-    is_level = np.ptp(scene.terrain.height[near]) == 0
-    return not (is_level and _DRY_SURFACES.issuperset(surface.flat) and _WATERS.isdisjoint(material.flat))
+def _reaches_through_land(old: TerrainScene, new: TerrainScene, rock: Rect) -> Iterator[Rect]:
+    """Yields how far a change of rock shows, if it may move a cliff, a bank or a chasm that runs under it."""
+    known = old.area.grown(MARGIN)
+    beside, near = (rock.grown(reach).clip(known).moved(-known.x, -known.y).slices for reach in (1, _NEAR))
+    for terrain in (old.terrain, new.terrain):
+        surface, material, heights = terrain.surface[beside], terrain.material[beside], terrain.height[near]
+        drop = int(heights.max()) - int(heights.min())
+        if drop > _LOW_CLIFF or Surface.VOID in surface:
+            yield reach_of(rock)
+        elif drop or not (_DRY_SURFACES.issuperset(surface.flat) and _WATERS.isdisjoint(material.flat)):
+            yield rock.grown(MARGIN)
 
 
 def _changed_or_reordered(old: tuple[_Item, ...], new: tuple[_Item, ...]) -> list[_Item]:

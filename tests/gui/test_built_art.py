@@ -6,6 +6,7 @@ from itertools import combinations, pairwise
 import numpy as np
 import pytest
 import shapely
+from PySide6.QtGui import QPainter
 
 from masume.core.editing.drawing.openings import opening_line, put_along
 from masume.core.editing.drawing.shape_edits import add_shape, new_shape, rectangle, regular_polygon, ship
@@ -18,8 +19,10 @@ from masume.core.model.walls import WALL_MATERIALS, Wall
 from masume.core.placement.wall_index import WallIndex
 from masume.core.vision.seen_walls import as_players_see
 from masume.gui.render.art import draw_scene
-from masume.gui.render.art.built.floors import LAID
+from masume.gui.render.art.built.floors import LAID, paint_grid_over
 from masume.gui.render.art.built.roof_plan import plan_roof
+from masume.gui.render.art.drawing import blank_image, bytes_of
+from masume.gui.render.art.scene_canvas import SceneCanvas
 from masume.gui.render.caches import ArtCache
 from masume.gui.render.scene import Look, cut_scene
 
@@ -189,3 +192,14 @@ def test_leaf_shade_spills_over_the_edges_of_its_squares():
     shade = (drawn(BLANK) - drawn(BLANK.with_layer("ceiling", ceiling)))[PIXELS:-PIXELS] > 4
     edges = shade.shape[1] - shade[:, ::-1].argmax(axis=1)
     assert np.ptp(edges) > 0.3 * PIXELS
+
+
+@pytest.mark.parametrize(("pixels", "trembles"), [(64, False), (80, True)])
+def test_the_grid_of_a_deck_trembles_only_where_that_of_the_ground_does(pixels, trembles):
+    image = blank_image(pixels, pixels)
+    scene = cut_scene(BLANK, WallIndex(BLANK.walls), Rect(0, 0, 1, 1), Look())
+    with QPainter(image) as painter:
+        paint_grid_over(SceneCanvas(scene, pixels, painter, CACHE), shapely.box(-1, -1, 2, 2))
+    line = bytes_of(image)[8:-8, :6, 3]
+    assert line.any()
+    assert (line != line[0]).any() == trembles

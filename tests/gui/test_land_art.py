@@ -161,6 +161,19 @@ def test_rock_is_redrawn_less_far_where_it_moves_no_cliff_and_no_bank(beside, is
     assert difference.max() <= 2
 
 
+def test_foam_rings_rock_where_it_stands_in_the_water():
+    look, pool = (
+        Look(setting="cave", grid=False),
+        painted(Map.blank(12, 12), Rect(0, 0, 12, 12), surface=Surface.WATER_3),
+    )
+    rock = Rect(6, 6, 2, 2)
+    paler = (drawn(painted(pool, rock, obstacle=Obstacle.IMPASSABLE), look) - drawn(pool, look)).min(2) > 20
+    paler[Rect(*(side * PIXELS for side in rock)).slices] = False
+    rows, columns = paler.nonzero()
+    assert len(rows) > 100
+    assert np.abs(np.mean([rows, columns], axis=1) / PIXELS - 7).max() < 0.5
+
+
 def test_washes_that_are_enlarged_have_no_seams():
     whole = drawn(landscape(), area=Rect(6, 2, 3, 2), pixels=96)
     assert np.abs(whole[:, 96:] - drawn(landscape(), area=Rect(7, 2, 2, 2), pixels=96)).max() <= 2

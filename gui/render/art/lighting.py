@@ -210,5 +210,5 @@ def _multiply(image: QImage, light: NDArray[np.uint8]) -> None:
     for start in range(0, len(colours), _BAND):
         band = colours[start : start + _BAND]
         index = np.left_shift(lights[start : start + _BAND], 8, dtype=np.uint16)
-        _lit_values().take(np.bitwise_or(index, band, out=index), out=band, mode="clip")
+        _lit_values().take(np.bitwise_or(index, band, out=index), out=band, mode="wrap")
     colours[3::4] = 255

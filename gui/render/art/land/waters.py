@@ -84,8 +84,9 @@ def _obstructions(canvas: SceneCanvas, layout: GroundLayout, props: list[Feature
         rim_points = (np.cos(_TURNS) * width + 1j * np.sin(_TURNS) * depth) * share * np.exp(1j * angle)
         corners = np.column_stack([x + rim_points.real, y + rim_points.imag])
         np.minimum(near, survey.distance_to(shapely.Polygon(corners)), out=near)
-    if canvas.solid.any():
-        np.minimum(near, survey.distance_to_squares(canvas.terrain.obstacle == Obstacle.IMPASSABLE), out=near)
+    # The survey covers the surroundings, and so must the squares that it measures from.
+    if (rock := canvas.scene.surroundings().terrain.obstacle == Obstacle.IMPASSABLE).any():
+        np.minimum(near, survey.distance_to_squares(rock), out=near)
     return near
 
 
