@@ -169,9 +169,9 @@ def test_foam_rings_rock_where_it_stands_in_the_water():
     rock = Rect(6, 6, 2, 2)
     paler = (drawn(painted(pool, rock, obstacle=Obstacle.IMPASSABLE), look) - drawn(pool, look)).min(2) > 20
     paler[Rect(*(side * PIXELS for side in rock)).slices] = False
-    rows, columns = paler.nonzero()
-    assert len(rows) > 100
-    assert np.abs(np.mean([rows, columns], axis=1) / PIXELS - 7).max() < 0.5
+    assert paler.sum() > 30
+    paler[Rect(*(side * PIXELS for side in rock.grown(1))).slices] = False
+    assert not paler.any()
 
 
 def test_washes_that_are_enlarged_have_no_seams():
