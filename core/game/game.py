@@ -70,6 +70,8 @@ class Game:
         self._real_dice = real_dice
         self.own_dice: frozenset[str] = frozenset()
         """The players of these tokens answer their own rolls, so the board does not make those unasked."""
+        self.gm_holds_token = False
+        """The GM is dragging a token. Nothing changes until it is dropped, but players must wait."""
         self._known_maps = KnownMaps(document)
         self._last_question = document.settled.last_question
         """No question has had a higher number. Undo does not lower this, as it does the map's."""

@@ -131,9 +131,8 @@ class SeatIntents:
         """Returns whether an intent is to be held: while the GM drags, or plays an unseen creature's turn."""
         if isinstance(intent, PlanIntent | TargetIntent) or intent.id in self._replies:
             return False
-        return game.document.dragging or (
-            not isinstance(intent, AnswerIntent) and bool(self.holder(game, seat))
-        )
+        is_dragging = game.document.dragging or game.gm_holds_token
+        return is_dragging or (not isinstance(intent, AnswerIntent) and bool(self.holder(game, seat)))
 
     def holder(self, game: Game, seat: IntentSender) -> str:
         """Tells the GM that a player is shown as having a turn which has not begun, or returns nothing."""

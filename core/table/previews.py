@@ -225,7 +225,8 @@ def targeted_reply(
         ruling = first_ruling(referee, user, ability, target, use.level, area)
         reasons = [known.say(reason) for reason in ruling.odds.reasons] if ruling and not objection else []
         if ruling and area and target.side == user.side:
-            reasons.insert(0, _("An ally is caught in it"))
+            is_self = target.id == user.id
+            reasons.insert(0, _("You are caught in it yourself") if is_self else _("An ally is caught in it"))
         notes += [_("{name}: {what}").format(name=target.label, what=reason) for reason in reasons]
     candidates = [
         token

@@ -11,6 +11,7 @@ from PySide6.QtGui import QKeyEvent, QPainter
 from PySide6.QtWidgets import QApplication, QMenu
 
 from masume.core.game.door_actions import SwingDoor
+from masume.core.game.game import Game
 from masume.core.game.move_actions import MOST_WAYPOINTS, ForcedKind
 from masume.core.i18n import N_, _
 from masume.core.model.grid import Rect, Square, to_spot
@@ -81,6 +82,8 @@ class SelectTool(Tool):
         self._pressed: Pointer | None = None
         self._pointer: Pointer | None = None
         self._held: Token | None = None
+        self._held_in: Game | None = None
+        """The players of this game wait until the token is let go."""
         self._dragging = False
         self._passed: tuple[Waypoint, ...] = ()
         self._stairs: int | None = None
@@ -153,7 +156,9 @@ class SelectTool(Tool):
         self.workspace.set_focus(replace(self.workspace.focus, **changes))
 
     def _let_go(self) -> None:
-        self._pressed, self._held, self._dragging, self._passed = None, None, False, ()
+        if self._held_in:
+            self._held_in.gm_holds_token = False
+        self._pressed, self._held, self._held_in, self._dragging, self._passed = None, None, None, False, ()
         self._watch_stairs()
         self.workspace.hint("")
 
@@ -189,6 +194,8 @@ class SelectTool(Tool):
             self._expect(door)
         if (token := self._held) is None:
             return
+        self._held_in = self.workspace.tab.game
+        self._held_in.gm_holds_token = True
         selection = self.workspace.tab.selection
         if pointer.shift:
             self.controller.toggle_selected(token)

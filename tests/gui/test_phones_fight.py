@@ -133,3 +133,18 @@ def test_four_phones_and_the_window_play_three_rounds(gm, phones):
     assert gm.map.fight.round == 3
     for player in phones:
         expect(player.page.locator(".round-number b")).to_have_text("3")
+
+
+def test_a_players_turn_ends_only_after_the_gm_has_dropped_a_token(gm, phones):
+    aria = phones[0]
+    gm.workspace.submit(read_action({"do": "start", "order": list("awpto")}))
+    aria.says("Your turn")
+    gm.press(mid(9, 4))
+    gm.hover(mid(9, 5))
+    aria.press("End turn")
+    aria.says("Waiting for the GM")
+    assert gm.map.fight.current.tokens == ("a",)
+    gm.hover(mid(9, 6))
+    gm.release(mid(9, 6))
+    aria.says("Wren’s turn")
+    assert (gm.map.tokens["p"].at, gm.map.tokens["w"].at) == ((9, 6), (6, 6))
