@@ -163,7 +163,11 @@ def dressed_stone(
 
 
 def stone_between(
-    rng: PropChance, edges: Sequence[shapely.Geometry], start: float, end: float, top: float = -inf
+    rng: PropChance,
+    edges: Sequence[shapely.LineString | shapely.MultiLineString],
+    start: float,
+    end: float,
+    top: float = -inf,
 ) -> QPainterPath:
     """Returns the worn outline of a stone between two edges, over a share of their lengths, cut at `top`."""
     first, second = (
