@@ -2,8 +2,10 @@
 
 import math
 from collections import deque
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import replace
+from itertools import islice
 
 from masume.core.errors import Refusal
 from masume.core.i18n import _
@@ -21,6 +23,10 @@ _OVERFLOW = 8
 """A group that its area cannot hold stands up to this many squares beyond it."""
 _WIDEST = 40
 """A group spreads over at most this many squares each way."""
+_MOST_TRIED = 40
+"""Room for a group is looked for around this many squares."""
+_PARTY = 8
+"""Room is looked for only for this many of a group."""
 _DEEP_WATER = (Surface.WATER_2, Surface.WATER_3)
 
 
@@ -45,6 +51,22 @@ def spread(referee: Referee, creatures: Sequence[Token], area: Rect, floor: int)
         arriving[index] = placed = replace(creature, at=_best(creature, places[kind], goal, area, taken))
         taken.update(placed.footprint.squares())
     return arriving
+
+
+def square_with_room(
+    referee: Referee, creatures: Sequence[Token], squares: Iterable[Square], floor: int
+) -> Square | None:
+    """Returns the first of the squares around which a group fits on one side of every wall and shut door.
+
+    If it fits around none, that is the first square. Without a square, it is None.
+    """
+    tried = list(islice(squares, _MOST_TRIED))
+    for at in tried if creatures else ():
+        with suppress(Refusal):
+            placed = spread(referee, creatures[:_PARTY], Rect(*at, 1, 1), floor)
+            if any(each.footprint.holds(at) for each in placed):
+                return at
+    return tried[0] if tried else None
 
 
 def _goals(area: Rect, count: int) -> list[Spot]:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from masume.core.model.message import Message
 from masume.core.model.questions import DamageQuestion
 from masume.core.model.sheet import Damage
-from masume.core.play.damage_ruling import HALVED, damage_due
+from masume.core.play.damage_ruling import EXTRA, HALVED, PART, damage_due
 from masume.core.play.hit_points import MOST_HP
 from masume.core.play.use_plan import PartPlan, PlannedDamage, WantedAmount
 
@@ -58,7 +58,20 @@ def due_from_use(plan: PartPlan, planned: PlannedDamage) -> DamageDue | None:
     for part, value in _by_type(parts) if len(by_type) > 1 else ():
         alone = replace(hit, damage=(part,), amounts=(value,), flat=0)
         by_type[part.type] = min(amount_due, damage_due(plan.referee, alone, is_halved, planned.tags)[0])
-    return DamageDue(hit, amount_due, [*why, *reasons], by_type)
+    told = _without_repeats([*why, *reasons], planned.additions, hit.damage[0].type)
+    return DamageDue(hit, amount_due, told, by_type)
+
+
+def _without_repeats(reasons: list[Message], additions: list[WantedAmount], usual_type: str) -> list[Message]:
+    """The reason for a flat bonus says its amount, so it takes the place of the bare number."""
+    told = list(reasons)
+    for addition in additions:
+        amount = sum(addition.values or ())
+        is_flat = addition.label.code == EXTRA.code and addition.parts == (Damage(str(amount)),)
+        if is_flat and not addition.takes_off and (bare := PART(amount=amount, type=usual_type)) in told[1:]:
+            told.remove(addition.label)
+            told[told.index(bare, 1)] = addition.label
+    return told
 
 
 def _parts_of(amount: WantedAmount) -> list[tuple[Damage, int]]:

@@ -77,7 +77,7 @@ def _offers_at(referee: Referee, plan: PartPlan, moment: _Moment) -> Iterator[Of
         level = usual_level(referee, token, ability)
         if found.key in use.chain or price_warnings(referee, token, ability, level, occasion):
             continue
-        if token.id == moment.target and _only_covers(ability):
+        if (token.id == moment.target or moment.target in use.covered) and _only_covers(ability):
             continue
         # What does not ask who is aimed at answers the whole of a use, and so is offered once.
         is_general = not (moment.roll or (ability.trigger and ability.trigger.to)) and len(also) > 1
@@ -99,7 +99,7 @@ def _offers_at(referee: Referee, plan: PartPlan, moment: _Moment) -> Iterator[Of
 
 
 def _only_covers(ability: Ability) -> bool:
-    """Nobody takes its own place."""
+    """Nobody takes its own place, or that of one who is covered already."""
     return [step.alter for step in ability.do if isinstance(step, AlterStep)] == ["cover"]
 
 
@@ -124,9 +124,10 @@ def _moments(referee: Referee, plan: PartPlan) -> Iterator[_Moment]:
         yield from (_Moment("hit", user, target, tags, target=target) for target in targets)
     for target_id, planned in plan.damage.items():
         harm = planned.tags | {part.type for amount, _half in planned.shares for part in amount.parts}
-        yield _Moment("damage-roll", user, target_id, harm, target=target_id)
+        taker = plan.use.covered.get(target_id, target_id)
+        yield _Moment("damage-roll", user, taker, harm, target=target_id)
         if due := due_from_use(plan, planned):
-            yield _Moment("damage-rolled", user, target_id, harm, target=target_id, damage=due.amount)
+            yield _Moment("damage-rolled", user, taker, harm, target=target_id, damage=due.amount)
 
 
 def _roll_moments(referee: Referee, plan: PartPlan) -> Iterator[_Moment]:

@@ -173,7 +173,7 @@ def _page(
 
 
 def _character(map_: Map, export: Export, page_key: str, export_report: ExportReport) -> PreviewContent:
-    if not (tokens := in_order(map_.tokens)):
+    if not (tokens := sorted(in_order(map_.tokens), key=lambda each: each.side != "party")):
         raise Refusal(_("There is no token in this view."))
     token = map_.tokens.get(page_key, tokens[0])
     character = character_of(map_, token, export.for_players)

@@ -6,7 +6,7 @@ from functools import partial
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFrame, QPushButton
 
-from masume.core.i18n import _, ngettext
+from masume.core.i18n import _, ngettext, pgettext
 from masume.core.model.abilities import MOST_TARGETS
 from masume.core.play.use_rulings import use_warnings
 from masume.core.play.wording import choice_name
@@ -99,7 +99,9 @@ class AimBar(QFrame):
         aim, picked = self._aiming.aim, len(self._aiming.picked)
         if aim.kind == "none" and not aim.teleport:
             return _("Click the map or press Enter. Esc cancels.")
-        if aim.kind != "tokens":
+        if aim.kind == "area":
+            return pgettext("an area", "Click where it goes. Esc cancels.")
+        if aim.kind == "none":
             return _("Click where it goes. Esc cancels.")
         if aim.count == 1:
             return _("Click its target. Esc cancels.")

@@ -129,7 +129,9 @@ def _turn_items(controller: PlayController) -> Iterator[MenuAction]:
         step,
         lambda: controller.map.fight is not None,
         "N",
-        worded=lambda: controller.rules.shared(N_("End turn")),
+        worded=lambda: (
+            next_label(controller) if controller.map.fight else controller.rules.shared(N_("End turn"))
+        ),
     )
     yield item(
         "delay",

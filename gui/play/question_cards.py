@@ -390,7 +390,7 @@ def _check_buttons(controller: PlayController, question: CheckQuestion) -> QBoxL
         overrule = controller.submitter(DecideCheck(question=question.id, verdict=success))
         buttons.addWidget(button(text, overrule, small=True), 1)
     if len(question.rolls) == 1 and not (question.attack or checks.is_against_each(question)):
-        hint = _("DC ?") if question.dc is None else _("DC {dc}").format(dc=question.dc)
+        hint = _("DC {dc}").format(dc=question.dc) if question.dc else _("DC ?")
         field = entry(controller, "dc", hint, _("The difficulty. Press Enter."), set_dc)
         buttons.addWidget(configured(field, maximumWidth=72))
     return buttons

@@ -131,7 +131,9 @@ class StartPage(QFrame):
         paths = dict.fromkeys([first_sample(), *sample_paths()])
         maps, blank = {path: translated(open_map(path).map) for path in paths}, QPixmap(_THUMBNAIL)
         blank.fill(theme.colour("hover"))
-        for path, map_ in maps.items():
+        first_of_game = {map_.rules: path for path, map_ in reversed(maps.items())}
+        for path in sorted(maps, key=lambda each: each not in first_of_game.values()):
+            map_ = maps[path]
             rules = rules_of(map_)
             tile = self.samples[path] = configured(
                 QToolButton(),

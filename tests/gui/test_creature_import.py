@@ -125,3 +125,12 @@ def test_nobody_lands_in_a_secret_room_that_is_in_the_middle_of_the_view(gm):
     gm.accept()
     (hero,) = gm.map.tokens.values()
     assert Rect(5, 2, 6, 6).holds(hero.at) and not Rect(6, 3, 4, 4).holds(hero.at)
+
+
+def test_a_party_is_not_split_by_the_door_of_a_closet_in_the_middle_of_the_view(gm):
+    closet = {"kind": "door", "points": [[7, 4], [9, 4], [9, 6], [7, 6], [7, 4]]}
+    paste(gm.open(scene(walls=[closet])), beyond())
+    for _more in range(4):
+        gm.push("Paste", gm.dialog())
+    gm.accept()
+    assert [Rect(7, 4, 2, 2).holds(each.at) for each in gm.map.tokens.values()] == [False] * 5

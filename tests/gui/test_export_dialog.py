@@ -14,6 +14,7 @@ from masume.gui.settings import Settings
 from masume.gui.widgets import choose
 from support.exports import ODD_AS_WRITTEN, vault
 from support.pictures import decoded
+from support.scenes import scene, token
 
 
 def settled(gm, target=None, **choices):
@@ -110,6 +111,13 @@ def test_characters_are_copied_one_by_one_from_the_selected_token_on(gm):
         gm.accept()
         names.append(json.loads(QApplication.clipboard().text())["data"]["name"])
     assert names == ["hush spy", ODD_AS_WRITTEN]
+
+
+def test_the_party_is_copied_before_its_enemies(gm):
+    sides = {"a": "party", "b": "enemy", "c": "party"}
+    gm.open(scene(*(token(name, x, 0, side) for x, (name, side) in enumerate(sides.items())))).keys("Ctrl+E")
+    pages = settled(gm, "ccfolia-characters").preview.pages
+    assert [pages.itemText(index) for index in range(pages.count())] == ["a", "c", "b"]
 
 
 def test_print_shows_each_page_and_can_go_to_a_file(gm, monkeypatch, tmp_path):

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 import pytest
 from PySide6.QtCore import QLineF, QPoint, QPointF, QRectF
+from PySide6.QtGui import QAction
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QLabel, QLineEdit
 
@@ -845,6 +846,7 @@ def test_the_set_up_does_not_end_over_a_skill_that_could_still_change_the_order(
     for text in ("Start fight", "Begin", "Haste", "End the set-up"):
         gm.push(text)
     assert gm.map.fight.phase == "set-up" and "Haste" in gm.window.notice.text.text()
+    assert "End the set-up" in [action.text() for action in gm.window.findChildren(QAction)]
     gm.push("Apply")
     gm.push("End the set-up")
     assert gm.map.fight.phase is None

@@ -20,6 +20,7 @@ from masume.gui import theme
 from masume.gui.file_dialogs import sample_paths
 from masume.gui.settings import Settings
 from masume.gui.window.map_dialogs import LegendWindow
+from masume.gui.window.start_page import StartPage
 from support.driver import LEFT, MIDDLE, NONE, SHIFT, Answer, answer_boxes, mid
 from support.scenes import scene, token
 
@@ -165,6 +166,8 @@ def test_the_status_bar_follows_an_edit_and_its_undo_under_a_still_pointer(gm):
 
 @pytest.mark.start_page_samples
 def test_a_sample_opens_from_the_start_page_as_a_map_that_save_will_not_write_over(gm):
+    games = [tile.text().splitlines()[1] for tile in gm.window.findChild(StartPage).samples.values()]
+    assert set(games[:4]) == set(games)
     gm.push("Mill Crossing")
     assert gm.workspace.tab.path is None
     assert len(gm.map.tokens) > 5

@@ -56,14 +56,11 @@ def secret_squares(
     return np.asarray(secret | _doorways(map_, secret))
 
 
-def out_of_secret_rooms(map_: Map, square: Square) -> Square:
-    """Returns the open ground nearest to a square that is in no secret room, or else that square."""
-    secret = secret_squares(map_)
-    public = np.argwhere(~secret & ~_rock(map_))[:, ::-1] if secret.any() else np.empty((0, 2))
-    if not len(public):
-        return square
-    x, y = public[np.square(public - square).sum(axis=1).argmin()].tolist()
-    return x, y
+def public_squares_near(map_: Map, square: Square) -> Iterator[Square]:
+    """Yields the open ground that is in no secret room, beginning with the nearest to a square."""
+    public = np.argwhere(~secret_squares(map_) & ~_rock(map_))[:, ::-1]
+    for x, y in public[np.square(public - square).sum(axis=1).argsort(kind="stable")]:
+        yield int(x), int(y)
 
 
 def public_ground(map_: Map, secret: Mask) -> VisibilityMask:

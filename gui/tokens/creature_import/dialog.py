@@ -16,11 +16,12 @@ from PySide6.QtWidgets import (
 )
 
 from masume.core.editing.updated_sheet import as_imported, same_character, with_new_sheet
+from masume.core.encounters.spreading import square_with_room
 from masume.core.errors import Refusal
 from masume.core.formats.creatures.imported import ImportedCreature, ImportedCreatures
 from masume.core.formats.creatures.reading import open_creatures, read_creatures
 from masume.core.formats.creatures.stat_block_token import TYPE_ICONS
-from masume.core.formats.exporters.secret_rooms import out_of_secret_rooms
+from masume.core.formats.exporters.secret_rooms import public_squares_near
 from masume.core.formats.native.library import Library
 from masume.core.game.game import Refused
 from masume.core.game.token_actions import ImportCharacters
@@ -98,6 +99,7 @@ class CreatureImportDialog(widgets.Dialog):
         self._workspace = workspace
         self._arrivals: list[_Arrival] = []
         self._told: dict[str, None] = {}
+        self._folder = last_folder(workspace)
         self.at: Square | None = None
         """The creatures go round this square, or else round the middle of the view."""
         self.creatures = configured(list_widget(), accessibleName=_("Creatures"), uniformItemSizes=True)
@@ -197,8 +199,9 @@ class CreatureImportDialog(widgets.Dialog):
 
     def _choose_files(self) -> None:
         kinds = f"{_('Creatures')} (*.json *.xml *.zip *.txt *.md);;{_('All files')} (*)"
-        start = last_folder(self._workspace)
-        self._read_files(ask_open_paths(self, _("Import creatures"), start, kinds, several=True))
+        if paths := ask_open_paths(self, _("Import creatures"), self._folder, kinds, several=True):
+            self._folder = paths[0].parent
+            self._read_files(paths)
 
     def _read_files(self, paths: Sequence[Path]) -> None:
         for path in paths:
@@ -318,13 +321,17 @@ class CreatureImportDialog(widgets.Dialog):
     def _portraits(self) -> tuple[Picture, ...]:
         return tuple(each.creature.portrait for each in self._ticked if each.creature.portrait)
 
-    def _square(self) -> Square:
-        camera, bounds = self._workspace.tab.camera, self._workspace.map.bounds
+    def _square(self, sheets: Sequence[Token]) -> Square:
+        workspace = self._workspace
+        camera, bounds = workspace.tab.camera, workspace.map.bounds
         view = camera.visible.clip(bounds) if camera else bounds
         middle = square_at((view.x + view.width / 2, view.y + view.height / 2))
         square = Rect(*(self.at or middle), 1, 1).kept_within(bounds)
+        if self.at:
+            return square
         # A hero who landed in a secret room would show it to the players.
-        return square if self.at else out_of_secret_rooms(self._workspace.floor_map, square)
+        public = public_squares_near(workspace.floor_map, square)
+        return square_with_room(workspace.referee, sheets, public, workspace.floor) or square
 
     def on_accept(self) -> None:
         """Places the new creatures and updates the known ones, in one step."""
@@ -341,7 +348,7 @@ class CreatureImportDialog(widgets.Dialog):
         action = ImportCharacters(
             sheets=tuple(new),
             updates=tuple(updates.values()),
-            at=self._square(),
+            at=self._square(new),
             portraits=self._portraits(),
             floor=workspace.floor,
         )

@@ -11,6 +11,8 @@ from masume.core.game.token_actions import beaten_enemies
 from masume.core.model.abilities import Ability
 from masume.core.model.sheet import Health
 from masume.core.play.between_turns import offers
+from masume.core.play.damage_ruling import EXTRA, PART
+from masume.core.play.hit_points import HURT
 from masume.core.play.use_rulings import aim_warnings
 from masume.core.rules.ability_text import describe_ability
 from support.sheets import SKILLS, ytsheet
@@ -81,6 +83,13 @@ def test_a_minor_skill_adds_an_ability_to_the_damage_of_its_main_process():
     )
     table.use("a", "剛力").use("a", "樫の弓", "b").throw(234, 12).close()
     assert table.damage(die_shows(1, 2)).apply().hp("b") == 90 - (3 + 9 + 5)
+    (hurt,) = (each for each in table.map.log.values() if each.message.code == HURT.code)
+    figures = [
+        each.args.get("amount") or each.args.get("dice")
+        for each in hurt.details
+        if each.code in (PART.code, EXTRA.code)
+    ]
+    assert figures == [12, "+5"]
 
 
 @pytest.mark.parametrize(("is_alone", "dice"), [(True, ["2D6+9"]), (False, ["2D6+9", "4"])])
@@ -103,6 +112,17 @@ def test_a_skill_against_physical_damage_takes_its_level_off():
     table = table_with("鉄|2|DR直後|自動成功|自身|―|3|防御中1回|物理ダメージを[SL×3]点軽減する。")
     table.use("b", "Bite", "a").throw(55, 12).close().damage(total_of(17)).react("鉄").apply()
     assert table.hp("a") == 38 - 4
+
+
+def test_skills_against_damage_belong_to_the_one_who_covers_and_not_to_the_one_who_is_covered():
+    iron = "鉄|2|DR直後|自動成功|自身|―|3|防御中1回|物理ダメージを[SL×3]点軽減する。"
+    cover = "盾役|1|DR直前|自動成功|単体|至近|2|防御中1回|対象にカバーを行なう。行動済みでも可能。"
+    hero, ally, *foes = table_with(iron, cover).map.tokens.values()
+    table = TwoD6Table(hero, replace(ally, abilities=hero.abilities), *foes, rules="arianrhod")
+    table.use("b", "Bite", "c").throw(55, 12).close().react("盾役").damage(total_of(17))
+    assert list(table.offers) == [("a", "鉄")]
+    table.react("鉄").apply()
+    assert (table.hp("a"), table.hp("c")) == (38 - 4, 38)
 
 
 def test_a_set_up_skill_rolls_an_action_value_that_orders_this_round_only():
