@@ -40,6 +40,7 @@ from masume.core.play.between_turns import offers
 from masume.core.play.context import ActionContext
 from masume.core.play.moves import arrived, move
 from masume.core.play.targeting import aim_of
+from masume.core.play.triggers import run_triggers
 from masume.core.play.use_answers import wrong_answer
 from masume.core.play.use_card import use_card
 from masume.core.play.use_offers import Offer
@@ -73,6 +74,17 @@ def _check_level(ability: Ability, level: int | None) -> None:
         and not ("slot" in ability.spend and level > ability.spend["slot"])
     ):
         raise Refusal(_("It cannot be cast with a slot of level {level}.").format(level=level), "bad-level")
+
+
+def _goes_on_after_moving(context: ActionContext, token_id: str) -> bool:
+    """Runs what a move has set off, such as a zone. Returns False if that stops the mover or waits."""
+    before, earlier = context.token(token_id), set(context.map.questions)
+    could_act = context.referee.status(before).can_act
+    run_triggers(context)
+    after = context.token(token_id)
+    is_stopped = could_act and not context.referee.status(after).can_act
+    waits = any(use.id not in earlier and not use.missed for use in context.questions(UseQuestion))
+    return not (is_stopped or waits) and position_of(after) == position_of(before)
 
 
 class UseAbility(Action):
@@ -164,6 +176,8 @@ class UseAbility(Action):
 
     def start(self, context: ActionContext, area: Area | None, destination: Position | None) -> None:
         """Starts the use, once its user has moved and it has been aimed."""
+        if self.via and not _goes_on_after_moving(context, self.token):
+            return
         ability = self.used_ability(context.referee)
         first = next((index for index, step in enumerate(ability.do) if isinstance(step, ChooseStep)), None)
         uses.start_use(

@@ -28,7 +28,7 @@ from masume.core.play.budget import give_extra_action, grant_movement, is_spendi
 from masume.core.play.conditions import grant_immunity, remove_condition
 from masume.core.play.context import ActionContext, TableDice
 from masume.core.play.counters import gain, most_of, pay_counters
-from masume.core.play.damage_ruling import damage_due
+from masume.core.play.damage_ruling import PART, damage_due
 from masume.core.play.hit_points import MOST_HP, TEMPORARY
 from masume.core.play.initiative_slots import follow_changed_initiative
 from masume.core.play.lasting import apply_step, use_up_condition, with_stat_dice_rolled
@@ -126,7 +126,14 @@ def _deal_damage(context: ActionContext, plan: PartPlan, source: list[Message]) 
         if due is None:
             continue
         shown = (line for amount, _half in planned.shares if amount.record for line in amount.record.working)
-        details = [*source, *(shown if plan.use.forced else ()), *due.reasons]
+        rolled = list(shown) if plan.use.forced else []
+        # The working of a single roll ends in its amount and its type, which need not be said again.
+        repeats = len(rolled) == len(due.hit.amounts) == 1 and not (planned.additions or planned.multipliers)
+        details = [
+            *source,
+            *rolled,
+            *(each for each in due.reasons if not (repeats and each.code == PART.code)),
+        ]
         health.hurt(context, due.hit.target, due.amount, *details, hit=due.hit, tags=planned.tags)
         dues.append(due)
         if planned.is_hit:

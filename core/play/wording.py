@@ -3,14 +3,16 @@
 from collections.abc import Sequence
 
 from masume.core.i18n import N_, _, language, ngettext
-from masume.core.model.abilities import Ability, Choice
+from masume.core.model.abilities import Ability, Choice, UseStep
 from masume.core.model.fight import Fight
 from masume.core.model.names import name_of
 from masume.core.model.sheet import Attack, Condition, Damage, Health
 from masume.core.model.tokens import Token
+from masume.core.play.conditions import spell_of
 from masume.core.play.rolls import check_dice
-from masume.core.rules.ability_text import ability_name, describe_step
+from masume.core.rules.ability_text import ability_name, describe_step, describe_uses
 from masume.core.rules.factors import RollSpec
+from masume.core.rules.referee import Referee
 from masume.core.rules.ruleset import RuleSet
 from masume.core.rules.status import InForce
 from masume.core.spelling import shortened
@@ -71,11 +73,31 @@ def percentage(chance: float) -> str:
 
 
 def choice_name(choice: Choice, rules: RuleSet, user: Token) -> str:
-    """Returns the name of one of an ability's options, or else the words of its first step."""
+    """Returns the name of an option, or else the abilities that it uses, or else its first step."""
     name = (choice.name_ja if language() == "ja" else "") or choice.name
     if name or not choice.do:
         return name or _("Nothing")
-    return shortened(describe_step(choice.do[0], rules, user), _LONGEST_CHOICE)
+    uses = [step for step in choice.do if isinstance(step, UseStep)]
+    words = describe_uses(uses, rules, user) if len(uses) == len(choice.do) else ""
+    return shortened(words or describe_step(choice.do[0], rules, user), _LONGEST_CHOICE)
+
+
+def concentration_name(referee: Referee, token: Token) -> str:
+    """Returns the name of the spell on which a token concentrates, if it has one."""
+    spell = spell_of(referee, token) or ""
+    own = (each for each in token.abilities if spell and each.name == spell)
+    return next((ability_name(each, referee.rules) for each in own), spell)
+
+
+def concentration_warning(referee: Referee, user: Token, ability: Ability) -> str:
+    """Returns the warning that an ability would end what its user concentrates on, if it would."""
+    is_tracked = "concentration" not in referee.map.options.manual
+    if not (ability.concentrates and is_tracked and spell_of(referee, user) is not None):
+        return ""
+    spell = concentration_name(referee, user)
+    if not spell:
+        return _("This ends the earlier concentration")
+    return _("This ends concentration on {spell}").format(spell=spell)
 
 
 def roll_text(spec: RollSpec, rules: RuleSet) -> str:

@@ -21,8 +21,8 @@ from masume.core.play.lasting import end_of
 from masume.core.rules.auras import acts_on
 from masume.core.rules.referee import Referee
 
-ZONE = Phrase("zone.stays", "A zone stays: {name}")
-ZONE_MOVES = Phrase("zone.moves", "A zone moves: {name}")
+ZONE = Phrase("zone.stays", "The area stays: {name}")
+ZONE_MOVES = Phrase("zone.moves", "The area moves: {name}")
 
 _NEARBY_MOMENTS = ("turn-start", "turn-end", "entered")
 

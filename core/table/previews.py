@@ -38,6 +38,7 @@ from masume.core.play.targeting import (
 )
 from masume.core.play.use_card import SPARED
 from masume.core.play.use_rulings import first_ruling
+from masume.core.play.wording import concentration_warning
 from masume.core.rules.engagements import hinderers
 from masume.core.rules.referee import Referee
 from masume.core.table.aliases import Aliases, SeatAliases
@@ -220,6 +221,7 @@ def targeted_reply(
         for each in targets
         if each.id in spared
     ]
+    notes += filter(None, [concentration_warning(referee, user, ability)])
     targets = [each for each in targets if each.id not in spared]
     for target in (each for each in targets if area or each.id != user.id):
         ruling = first_ruling(referee, user, ability, target, use.level, area)

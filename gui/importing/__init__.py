@@ -25,7 +25,7 @@ def import_actions(workspace: Workspace) -> Iterator[MenuAction]:
     yield MenuAction(
         "import-account",
         "file",
-        _("Account of the import"),
+        _("Show the import report"),
         lambda: import_card(workspace).set_shown(True),
         group="import",
         enabled=has_report,

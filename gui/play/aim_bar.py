@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QFrame, QPushButton
 from masume.core.i18n import _, ngettext, pgettext
 from masume.core.model.abilities import MOST_TARGETS
 from masume.core.play.use_rulings import use_warnings
-from masume.core.play.wording import choice_name
+from masume.core.play.wording import choice_name, concentration_warning
 from masume.core.rules.ability_text import describe_ability
 from masume.core.spelling import shortened
 from masume.gui.play.ability_aim import AbilityAim
@@ -63,7 +63,8 @@ class AimBar(QFrame):
             shortened(words, _LONGEST_TEXT) if aiming.ability.listed_kind == "spell" else text.summary
         )
         warnings = use_warnings(controller.referee, user, aiming.ability, level=aiming.level)
-        self.warnings.setText("\n".join(map(controller.workspace.say, warnings)))
+        ends = concentration_warning(controller.referee, user, aiming.ability)
+        self.warnings.setText("\n".join(filter(None, [*map(controller.workspace.say, warnings), ends])))
         self.hint.setText(self._what_next())
         for each in (self.summary, self.warnings):
             each.setVisible(bool(each.text()))

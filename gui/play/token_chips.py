@@ -27,10 +27,11 @@ from masume.core.play.extra_attacks import attacks_left_label
 from masume.core.play.options import options_in
 from masume.core.play.targeting import aim_of
 from masume.core.play.turns import may_delay, may_step_in
-from masume.core.play.wording import choice_name, condition_name
+from masume.core.play.wording import choice_name, concentration_name, condition_name
 from masume.core.rules.ability_text import describe_ability, describe_effects
 from masume.core.rules.action_economy import is_active, lacks, shown_action_kinds
 from masume.core.rules.secret_conditions import is_secret
+from masume.core.spelling import shortened
 from masume.gui.play.chips import Chip, ChipLook, menu_chip
 from masume.gui.play.condition_menu import fill_chip_menu
 from masume.gui.play.controller import PlayController
@@ -41,6 +42,8 @@ from masume.gui.widgets import (
     literal,
     tip,
 )
+
+_LONGEST_SPELL = 18
 
 _WIDEST_CHIP = 276
 
@@ -192,6 +195,8 @@ def _own_chip(controller: PlayController, token: Token, condition: Condition) ->
     text = condition_name(condition, controller.rules)
     if condition.end.kind == "rounds":
         text += f" · {condition.end.rounds}"
+    elif condition.ability and condition.name == controller.rules.condition_with("concentrates"):
+        text += f" · {shortened(concentration_name(controller.referee, token), _LONGEST_SPELL)}"
     elif condition.level > 1:
         text += f" {condition.level}"
     fill = partial(fill_chip_menu, controller, token=token, condition=condition)

@@ -7,6 +7,7 @@ from PySide6.QtWidgets import QApplication, QCheckBox, QLabel, QPushButton
 
 from masume.core.game.token_actions import Add
 from masume.core.game.turn_actions import StartFight
+from masume.gui.play.aim_bar import AimBar
 from masume.gui.play.attack_card import AttackCard
 from masume.gui.play.stat_delegate import counter_box
 from masume.gui.play.use_view import UseView
@@ -245,6 +246,24 @@ def test_a_zone_whose_only_question_was_chosen_while_aiming_needs_no_card(gm):
     gm.push("Necrotic")
     gm.keys("Return")
     assert ([area.stays for area in gm.map.areas.values()], gm.map.questions) == ([True], {})
+
+
+def test_a_caster_is_told_which_spell_a_second_concentration_would_end(gm):
+    monster_against(gm, "Level 5 Cleric", (2, 4), fighter("a", 12, 4))
+    gm.use("Spirit Guardians")
+    gm.keys("Return")
+    bar = gm.window.findChild(AimBar)
+    for spell, warns in (("Healing Word", False), ("Shield of Faith", True)):
+        gm.use(spell)
+        assert ("This ends concentration on Spirit Guardians" in bar.warnings.text()) == warns
+        gm.keys("Escape")
+
+
+def test_each_routine_of_a_multiattack_is_named_whole(gm):
+    monster_against(gm, "Bandit Captain", (2, 4), fighter("a", 3, 4))
+    gm.use("Multiattack")
+    chips = {each.text() for each in gm.window.findChild(AimBar).findChildren(QPushButton)}
+    assert {"Scimitar ×2 and Dagger", "Dagger ×2"} <= chips
 
 
 def test_the_board_shows_nothing_of_an_enemys_aim_or_counters(gm):

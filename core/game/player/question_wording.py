@@ -26,6 +26,7 @@ from masume.core.model.questions import (
 from masume.core.play import areas, checks, saves
 from masume.core.play.abilities import abilities_of, named
 from masume.core.play.engine import engine_of
+from masume.core.play.formulas import Formulas
 from masume.core.play.opportunity import opportunity_weapons
 from masume.core.play.possible_totals import TotalRange, range_of_amount, range_of_damage, range_of_roll
 from masume.core.play.prompts import OFFERED
@@ -251,7 +252,13 @@ def option_detail(known: KnownMap, token_id: str, stored: Question, action: Acti
             weapon = opportunity_weapons(referee, referee.map.tokens[stored.attacker])[action.weapon]
             return ability_entry(known.referee, known.map.tokens[token_id], weapon).text.summary
         case React(), UseQuestion():
-            return ability_detail(known, token_id, action.offered(referee).ability)
+            ability = action.offered(referee).ability
+            if action.level:
+                grown = Formulas(known.referee, known.map.tokens[token_id], ability, action.level).fixed(
+                    ability
+                )
+                ability = grown.model_copy(update={"spend": {**ability.spend, "slot": action.level}})
+            return ability_detail(known, token_id, ability)
     return ""
 
 

@@ -6,6 +6,7 @@ from masume.core.rules.ability_text.describe import (
     describe_ability,
     describe_effects,
     describe_step,
+    describe_uses,
 )
 from masume.core.rules.ability_text.terms import ability_name, counter_name
 
@@ -17,4 +18,5 @@ __all__ = [
     "describe_ability",
     "describe_effects",
     "describe_step",
+    "describe_uses",
 ]

@@ -39,11 +39,19 @@ from masume.core.rules.ability_text.steps import (
     roll_text,
     step_text,
     steps_text,
+    used_text,
 )
 from masume.core.rules.ability_text.summary import summary_text
 from masume.core.rules.ability_text.tags import only_when, roll_tag_name
 from masume.core.rules.ability_text.targets import is_one_creature, range_text, target_text
-from masume.core.rules.ability_text.terms import Terms, ability_name, capitalised, english_or_japanese, listed
+from masume.core.rules.ability_text.terms import (
+    Terms,
+    ability_name,
+    all_of,
+    capitalised,
+    english_or_japanese,
+    listed,
+)
 from masume.core.rules.ruleset import RuleSet
 
 _SENTENCE_ENDS = (".", "!", "?", "。", "！", "？")
@@ -119,6 +127,12 @@ def describe_step(step: AbilityStep, rules: RuleSet, owner: Token | None = None)
     if isinstance(step, RemindStep):
         return english_or_japanese(step.remind, step.ja)
     return capitalised(steps_text([step], Terms(rules, owner)))
+
+
+def describe_uses(steps: Sequence[UseStep], rules: RuleSet, owner: Token | None = None) -> str:
+    """Names the abilities that some steps use, each with how many times."""
+    terms = Terms(rules, owner)
+    return capitalised(all_of(used_text(step, terms) for step in steps))
 
 
 def _as_sentence(clause: str) -> str:

@@ -438,6 +438,14 @@ def is_short_choice(step: ChooseStep) -> bool:
 
 def _short_choice(step: ChooseStep, terms: Terms) -> str:
     """An option without steps makes the others optional."""
+    steps = [choice.do[0] for choice in step.choose if len(choice.do) == 1]
+    cures = [
+        each.remove[0]
+        for each in steps
+        if isinstance(each, RemoveStep) and len(each.remove) == 1 and _is_plain(each)
+    ]
+    if len(cures) == len(step.choose):
+        return _("ends {conditions}").format(conditions=any_of(_removed(name, terms) for name in cures))
     options = []
     for choice in step.choose:
         if all(isinstance(each, UseStep) for each in choice.do):
@@ -500,6 +508,8 @@ def _alteration(step: AlterStep, terms: Terms) -> str:
         change = _("{amount} {type}").format(amount=change, type=terms.word(step.type))
     if step.alter != "damage" or step.times == 1:
         templates = ALTERATIONS | (_CHECK_ALTERATIONS if terms.rules.checks else {})
+        if terms.rules.defences == ("ac",):
+            templates["defence"] = N_("{change} to AC")
         clause = _(templates[step.alter]).format(change=change or "+0")
         return clause if not change or change in clause else with_details(clause, [change])
     if step.times == 0:

@@ -150,8 +150,9 @@ def capitalised(text: str) -> str:
 
 
 def uncapitalised(text: str) -> str:
-    """Returns a label as it stands within a sentence. An abbreviation such as AC stays as it is."""
-    return text if text[:2].isupper() else text[:1].lower() + text[1:]
+    """Returns a label as it stands within a sentence. AC stays as it is, and so does Lay on Hands."""
+    is_title = any(word.istitle() for word in text.split()[1:][-1:])
+    return text if text[:2].isupper() or is_title else text[:1].lower() + text[1:]
 
 
 def listed(items: Iterable[str]) -> str:

@@ -4,7 +4,7 @@ import re
 
 from masume.core.rules.stat_blocks.draft import Data, Draft, SentenceReader
 from masume.core.rules.stat_blocks.uses import MANOEUVRES, choice_of_manoeuvres, read_uses
-from masume.core.rules.stat_blocks.wording import DICE, NUMBER, SCORE, THING
+from masume.core.rules.stat_blocks.wording import DICE, IT, NUMBER, SCORE, THING
 from masume.core.spelling import slug
 
 _CURES = {
@@ -106,7 +106,7 @@ def _read_parry(draft: Draft, sentence: str) -> bool:
         draft.fields["trigger"] = {"at": "hit", "to": "self", "when": ["melee"]}
         draft.steps.append({"alter": "defence", "plus": found[1]})
         return True
-    must_see = re.fullmatch("to do so, SELF must see the attacker and be wielding a melee weapon", sentence)
+    must_see = re.fullmatch(f"to do so, {IT} must see the attacker and be wielding a melee weapon", sentence)
     if must_see and draft.fields.get("trigger", {}).get("at") == "hit":
         draft.fields["trigger"]["when"].append("sees-other")
         return True

@@ -49,6 +49,7 @@ THING = rf"(?:(?!(?:{_RULE_WORDS})\b)[a-z-]+,? ?){{1,6}}?"
 """This matches a few words of description, such as "an icy blast", among which is no word of the rules."""
 
 _NOT_NAMES = frozenset({"target", "creature", "attack", "save", "of", "the", *DAMAGE_TYPES.split("|")})
+_VERBS = "adds|can|casts|deals|exhales|has|is|makes|moves|must|regains|takes|uses"
 _SHORTEST_NAME = 3
 _LONGEST_SENTENCE = 500
 _HAD = f"(?:{CONDITIONS}|grappled|prone)(?:,? (?:and )?(?:{CONDITIONS}|grappled|prone))*"
@@ -67,6 +68,7 @@ _SPELLINGS = (
     (r"\bmagically | against this magic", ""),
     (r"\b(?:she|he)\b", "it"),
     (r"\bof (?:her|him)\b", "of it"),
+    (r"\b(?:her|him)(?=[.,]|$)", "it"),
     (r"\b(?:her|his)\b", "its"),
     (r"\bcannot\b", "can't"),
     (r"^(?:in addition|additionally), ", ""),
@@ -107,7 +109,10 @@ def _evened(sentence: str, itself: re.Pattern[str]) -> str:
 
 
 def _names_pattern(creature: Creature, text: str) -> re.Pattern[str]:
-    """A text may use any run of the name's words, or the end of one word: a warhorse is "the horse"."""
+    """A text may use any run of the name's words, or the end of one word: a warhorse is "the horse".
+
+    Somebody with a proper name has no article: Sergeant Maud is "Maud", as the subject of a clause.
+    """
     words = re.findall(r"[\w'-]+", plain(creature.name))[:8]
     names = {" ".join(words[start:end]) for end in range(len(words) + 1) for start in range(end)}
     names |= {word[-length:] for word in words for length in range(4, min(len(word), 12))}
@@ -118,4 +123,6 @@ def _names_pattern(creature: Creature, text: str) -> re.Pattern[str]:
     usable = (name for name in names - _NOT_NAMES if len(name) >= _SHORTEST_NAME)
     choices = "|".join(map(re.escape, sorted(usable, key=len, reverse=True))) or "monster"
     proper_name = re.escape(" ".join(words)) if set(words) - _NOT_NAMES else "the monster"
-    return re.compile(rf"\b(?:the|this) (?:{choices})\b|^{proper_name}\b")
+    short_names = "|".join(re.escape(word) for word in words if word not in _NOT_NAMES) or proper_name
+    subject = rf"(?:^|(?<=, ))(?:{proper_name}|{short_names})(?= (?:{_VERBS})\b)"
+    return re.compile(rf"\b(?:the|this) (?:{choices})\b|^{proper_name}\b|{subject}")

@@ -1,6 +1,7 @@
 """The shipped spells, played. Each die shows 1, so that an amount counts its dice."""
 
 import tomllib
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
@@ -11,6 +12,8 @@ from masume.core.game.question_actions import AnswerSave
 from masume.core.game.script import answer_line
 from masume.core.model.grid import Rect
 from masume.core.play.context import ActionContext
+from masume.core.rules.ability_text import describe_ability
+from masume.core.rules.loading import load_ruleset
 from masume.core.rules.srd.spells import class_features, find_spell, spells, weapons
 from support.ability_sweep import Duel
 from support.srd_table import CASTER, SrdTable, shipped
@@ -140,6 +143,34 @@ def test_spirit_guardians_slow_and_hurt_only_enemies():
     assert table.next().settle().lost("b") == 4
     assert answer_line(table.game, {"ask": "status", "token": "b"})["points"] == 3
     assert table.next().settle().lost("c") == 0
+
+
+@pytest.mark.parametrize(("wounds", "strikes"), [(0, True), (99, False)])
+def test_a_zone_hurts_one_who_walks_in_before_it_can_strike(wounds, strikes):
+    table = SrdTable("Spirit Guardians", foe_at=(6, 1)).play("a", "Spirit Guardians").next()
+    table.type("b", f"={100 - wounds}")
+    table.edit(lambda map_: replace(map_, options=replace(map_.options, manual=frozenset())))
+    table.use("b", "Mace", "a", via=((2, 1),), by_hand=True)
+    assert table.lost("b") > wounds
+    assert [use.ability.name for use in table.uses] == ["Mace"] * strikes
+    assert [line.count("radiant") for line in table.lines if "radiant" in line][-1:] == [1]
+
+
+def test_a_walk_to_strike_stops_for_a_zones_save_that_waits_for_real_dice():
+    table = SrdTable("Spirit Guardians", foe_at=(6, 1)).play("a", "Spirit Guardians").next()
+    table.use("b", "Mace", "a", via=((2, 1),))
+    assert [use.ability.name for use in table.uses] == ["Spirit Guardians"]
+
+
+@pytest.mark.parametrize(
+    ("name", "words"),
+    [
+        ("Lesser Restoration", "Ends poisoned, paralyzed, blinded, deafened or diseased."),
+        ("Lay on Hands", "Lay on Hands −5"),
+    ],
+)
+def test_a_shipped_ability_reads_as_plain_english(name, words):
+    assert words in describe_ability(shipped(name), load_ruleset("dnd5e")).text
 
 
 def test_web_restrains_whoever_starts_there_and_ends_with_the_concentration():

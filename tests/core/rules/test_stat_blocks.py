@@ -152,3 +152,19 @@ def test_a_casters_missing_figures_follow_from_its_scores():
     )
     sleep = spell_ability(KnownSpell("sleep", innate=True, uses=2))
     assert (sleep.spend, sleep.uses, spell_ability(KnownSpell("bog song")).runs) == ({}, 2, "reminder")
+
+
+@pytest.mark.parametrize("name", ["Maud", "Sergeant Maud", "Maud the Red", "Maud, Bane of Crows"])
+def test_somebody_with_a_proper_name_has_a_multiattack_and_a_parry(name):
+    parry = (
+        "Maud adds 2 to her AC against one melee attack that would hit her. To do so, she must see the "
+        "attacker and be wielding a melee weapon."
+    )
+    entries = [
+        StatBlockEntry("Multiattack", "Maud makes two spear attacks."),
+        StatBlockEntry("Spear", BEAK),
+        StatBlockEntry("Parry", parry, "reaction"),
+    ]
+    multiattack, _spear, reaction = read_entries(Creature(name, "humanoid"), entries)
+    assert steps(multiattack) == [{"use": "Spear", "count": 2}]
+    assert reaction.runs == "full" and "+2 to AC" in describe_ability(reaction, load_ruleset("dnd5e")).text

@@ -17,6 +17,7 @@ from masume.core.game.turn_actions import EndTurn, JoinFight, PrepareFight
 from masume.core.i18n import in_language, language
 from masume.core.model.grid import Rect
 from masume.core.model.layers import Obstacle
+from masume.core.rules.srd.spells import find_spell
 from masume.core.table.intents import SeatIntents
 from masume.core.table.protocol import BROWSER_MESSAGES
 from masume.core.table.seat_view import SeatViewer
@@ -372,6 +373,24 @@ def test_a_reaction_to_ones_own_damage_does_not_tell_what_a_foe_would_take():
     table, phone = duel(abilities=[smite])
     table.use("a", "Sword", "b").roll(YES).damage(total_of(9))
     assert phone.values("question")[0].text == "Sword\na hits b."
+
+
+def test_a_reaction_with_a_higher_slot_shows_that_slots_dice():
+    more = {"alter": "damage", "plus": "2d8", "scale": {"dice": "1d8"}}
+    smite = ability("Smite", spend={"slot": 1}, trigger={"at": "damage-roll", "by": "self"}, do=[more])
+    _table, phone = duel(abilities=[smite], stats={"slot-1": 1, "slot-2": 1})
+    hit_with_sword(phone)
+    texts = [option.text for question in phone.values("question") for option in question.options]
+    assert [*filter(None, texts)] == ["Level 1 · +2d8 to the damage", "Level 2 · +3d8 to the damage"]
+
+
+def test_aiming_a_second_concentration_warns_of_the_first():
+    spells = [find_spell("Bless"), find_spell("Shield of Faith")]
+    table, phone = duel(abilities=spells, stats={"slot-1": 2})
+    aim = {"ability": phone.ability("Shield of Faith"), "targets": (phone.alias("a"),)}
+    assert phone.send("target", **aim).notes == ()
+    table.use("a", "Bless", "a")
+    assert phone.send("target", **aim).notes == ("This ends concentration on Bless",)
 
 
 def test_an_ability_that_damage_has_set_off_names_that_damage():
