@@ -9,14 +9,13 @@ from masume.core.model.questions import AreaQuestion, CheckQuestion, DamageQuest
 from masume.core.play.areas import area_spec
 from masume.core.play.damage_ruling import extra_damage
 from masume.core.play.possible_totals import TotalRange, range_of_damage, range_of_roll
-from masume.core.play.rolls import prepare_roll, sides_of
+from masume.core.play.rolls import prepare_roll
 from masume.core.play.saves import save_spec
 from masume.core.play.use_plan import PartPlan, WantedAmount
 from masume.core.play.use_rolls import full_spec
 from masume.core.play.use_steps import plan_use
 from masume.core.rules.factors import RollSpec
 from masume.core.rules.referee import Referee
-from masume.core.vision.players_log import named_in
 
 UNLIKELY = Phrase(
     "roll.unlikely", "{total} is taken, but that roll can only come to between {least} and {most}"
@@ -65,12 +64,9 @@ def _of_spec(referee: Referee, spec: RollSpec) -> TotalRange | None:
 
 
 def _of_amount(plan: PartPlan, amount: WantedAmount) -> TotalRange | None:
-    """The total of a hit holds the flat bonuses of its user's own effects."""
+    """The total of a hit holds the flat bonuses that its user's player adds."""
     hits = (each for each in plan.damage.values() if each.is_hit and each.shares[0][0].key == amount.key)
     hit = next(hits, None)
-    bonuses = [
-        part.dice
-        for part, reason in (extra_damage(plan.referee, plan.user, hit.target, hit.tags) if hit else ())
-        if plan.user.id in named_in(reason) and sides_of(plan.referee, [part.dice]) == ()
-    ]
+    extras = extra_damage(plan.referee, plan.user, hit.target, hit.tags) if hit else []
+    bonuses = [each.part.dice for each in extras if each.is_in_called_total]
     return range_of_damage([*(part.dice for part in amount.parts), *bonuses], amount.doubled)

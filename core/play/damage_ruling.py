@@ -2,9 +2,9 @@
 
 from collections.abc import Collection
 from dataclasses import replace
-from typing import Literal, TypeVar
+from typing import Literal, NamedTuple, TypeVar
 
-from masume.core.model.effects import ImmunityEffect, Occasion, ResistEffect
+from masume.core.model.effects import ImmunityEffect, Occasion, ResistEffect, RollEffect
 from masume.core.model.message import Message, Phrase
 from masume.core.model.questions import DamageQuestion
 from masume.core.model.sheet import Damage
@@ -13,6 +13,7 @@ from masume.core.play.attack_ruling import HARD_COVER
 from masume.core.play.engine import engine_of
 from masume.core.rules.factors import cause_of, roll_effects
 from masume.core.rules.referee import Referee
+from masume.core.rules.secret_conditions import is_secret
 from masume.core.rules.status import InForce
 from masume.core.rules.tags import Situation, all_hold
 
@@ -56,9 +57,30 @@ def damage_tags(referee: Referee, hit: DamageQuestion | None, tags: Collection[s
     return frozenset(found)
 
 
+class ExtraDamage(NamedTuple):
+    """A lasting effect adds this to the damage of a hit."""
+
+    part: Damage
+    reason: Message
+    is_in_called_total: bool
+    """The player adds it, so a total that is called out already holds it."""
+
+
+def is_added_by_player(referee: Referee, attacker: Token, held: InForce, effect: RollEffect) -> bool:
+    """Says whether an effect's flat bonus is one that the attacker's player knows to count.
+
+    That leaves out auras, zones, secret conditions, and whatever depends on who the target is.
+    """
+    if any("other:" in tag for tag in (*effect.when, *effect.unless)):
+        return False
+    if held.passive:
+        return not held.sources and any(each.name == held.name for each in attacker.abilities)
+    return not any(is_secret(each, referee.rules) for each in attacker.conditions if each.name == held.name)
+
+
 def extra_damage(
     referee: Referee, attacker: Token, target: Token, tags: Collection[str]
-) -> list[tuple[Damage, Message]]:
+) -> list[ExtraDamage]:
     """Returns what lasting effects add to a hit's damage, each with its reason.
 
     A part without a type is of the type of the hit's first part.
@@ -75,7 +97,9 @@ def extra_damage(
             for dice in filter(None, (effect.plus, effect.dice and f"{effect.dice}D6")):
                 shown = str(dice) if str(dice).startswith("-") else f"+{dice}"
                 reason = EXTRA(dice=shown.replace("-", "−"), cause=cause_of(bearer, held))
-                found.append((Damage(str(dice), effect.damage_type), reason))
+                is_own_flat = occasion == "damage" and isinstance(dice, int)
+                is_called = is_own_flat and is_added_by_player(referee, attacker, held, effect)
+                found.append(ExtraDamage(Damage(str(dice), effect.damage_type), reason, is_called))
     return found
 
 

@@ -60,7 +60,6 @@ from masume.core.play.targeting import (
 from masume.core.play.use_rulings import step_attack
 from masume.core.rules.referee import Referee
 from masume.core.rules.tags import Situation, all_hold
-from masume.core.vision.players_log import named_in
 
 DAMAGE = Phrase("use.damage", "Damage")
 CRITICAL_DAMAGE = Phrase("use.critical-damage", "Critical damage")
@@ -574,14 +573,9 @@ class PartPlan:
         """Adds what lasting effects, reactions and the GM do to one creature's damage."""
         if planned.is_hit:
             extras = extra_damage(self.referee, self.user, planned.target, planned.tags)
-            # A total that a player calls out already holds the flat bonuses of their own effects.
             is_called = any(amount.record and amount.record.is_total for amount, _halved in planned.shares)
-            for number, (part, reason) in enumerate(extras):
-                if (
-                    is_called
-                    and self.user.id in named_in(reason)
-                    and sides_of(self.referee, [part.dice]) == ()
-                ):
+            for number, (part, reason, is_in_called_total) in enumerate(extras):
+                if is_called and is_in_called_total:
                     continue
                 place = f"{self.part.key}:extra{number}"
                 planned.additions.append(self._amount(place, "damage", reason, (part,), planned.critical))

@@ -10,6 +10,7 @@ from masume.core.game.player.known_map import KnownMap
 from masume.core.i18n import _
 from masume.core.model.effects import Figure
 from masume.core.model.questions import UseQuestion
+from masume.core.play.damage_ruling import is_added_by_player
 from masume.core.play.possible_totals import TotalRange, range_of_damage
 from masume.core.play.use_plan import NAME, PartPlan, PlannedDamage, WantedAmount
 from masume.core.play.use_steps import plan_use
@@ -27,9 +28,16 @@ class AmountWording(NamedTuple):
     totals: TotalRange | None
 
 
+class _OwnEffect(NamedTuple):
+    plus: Figure
+    name: str
+    is_in_called_total: bool
+
+
 class _Bonus(NamedTuple):
     plus: int
     name: str
+    is_in_called_total: bool = False
 
     def __str__(self) -> str:
         amount = f"{'−' if self.plus < 0 else '+'} {abs(self.plus)}"
@@ -40,10 +48,11 @@ def amount_wording(known: KnownMap, plan: PartPlan, amount: WantedAmount) -> Amo
     """Words a roll with the flat bonuses that its total holds, and then those that the board adds to that."""
     seen = _damage_in_sight(known, plan)
     own = next((each for each in seen if each.shares[0][0].key == amount.key), None)
-    bonuses = _effect_bonuses(known, plan, own) if own else []
+    flat = [*_effect_bonuses(known, plan, own), *_skill_bonuses(known, plan, own)] if own else []
+    bonuses = [each for each in flat if each.is_in_called_total]
     formula = " ".join([damage_text(amount.parts, known.referee.rules), *map(str, bonuses)])
     lines = [_("{roll}, with twice the dice").format(roll=formula) if amount.doubled else formula]
-    if later := _skill_bonuses(known, plan, own) if own else []:
+    if later := [each for each in flat if not each.is_in_called_total]:
         lines.append(_("Masume then adds: {bonuses}").format(bonuses=" ".join(map(str, later))))
     added_to = next((each for each in seen if amount in each.additions), None)
     notations = [*(part.dice for part in amount.parts), *(str(each.plus) for each in bonuses)]
@@ -76,7 +85,11 @@ def _rolled_in(known: KnownMap, plan: PartPlan) -> Iterator[str]:
         ]
         is_called = any(each.record and each.record.is_total for each in shares)
         bonuses = [
-            *([] if is_called else _effect_bonuses(known, plan, planned)),
+            *(
+                each
+                for each in _effect_bonuses(known, plan, planned)
+                if not (is_called and each.is_in_called_total)
+            ),
             *_skill_bonuses(known, plan, planned),
             *(_Bonus(_signed_total(each), source) for each, source in added),
         ]
@@ -106,19 +119,21 @@ def _damage_in_sight(known: KnownMap, plan: PartPlan) -> list[PlannedDamage]:
     return sorted(seen, key=lambda each: known.map.tokens[each.target.id].at)
 
 
-def _own_effects(known: KnownMap, plan: PartPlan, planned: PlannedDamage) -> Iterator[tuple[Figure, str]]:
-    """Yields what each effect adds to a hit, and its name, as far as the player can know that it holds."""
+def _own_effects(known: KnownMap, plan: PartPlan, planned: PlannedDamage) -> Iterator[_OwnEffect]:
+    """Yields what each effect adds to a hit, as far as the player can know that it holds."""
     user = known.map.tokens.get(plan.user.id)
     if user is None or not planned.is_hit or "modifiers" in plan.referee.map.options.manual:
         return
     situation = Situation(known.map.tokens[planned.target.id], planned.tags)
     for held, effect in roll_effects(known.referee, user, "damage", situation):
+        is_called = is_added_by_player(known.referee, user, held, effect)
         for plus in filter(None, (effect.plus, effect.dice and f"{effect.dice}D6")):
-            yield plus, condition_name(held, known.referee.rules)
+            yield _OwnEffect(plus, condition_name(held, known.referee.rules), is_called)
 
 
 def _effect_bonuses(known: KnownMap, plan: PartPlan, planned: PlannedDamage) -> list[_Bonus]:
-    return [_Bonus(plus, name) for plus, name in _own_effects(known, plan, planned) if isinstance(plus, int)]
+    effects = _own_effects(known, plan, planned)
+    return [_Bonus(plus, name, is_called) for plus, name, is_called in effects if isinstance(plus, int)]
 
 
 def _skill_bonuses(known: KnownMap, plan: PartPlan, planned: PlannedDamage) -> list[_Bonus]:
@@ -140,4 +155,4 @@ def _own_source(known: KnownMap, plan: PartPlan, planned: PlannedDamage, additio
     if _is_own_skill(plan, addition):
         return known.say(addition.label)
     dice = ("-" if addition.takes_off else "") + addition.parts[0].dice
-    return next((name for plus, name in _own_effects(known, plan, planned) if plus == dice), "")
+    return next((each.name for each in _own_effects(known, plan, planned) if each.plus == dice), "")

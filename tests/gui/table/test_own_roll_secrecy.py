@@ -37,15 +37,15 @@ def duel(**changes):
     return Table(own, other, style="symbols").fight("a", "b")
 
 
-def sent_for_a_hit(table, face=5):
+def sent_for_a_hit(table, **damage):
     """Returns all that is sent up to the damage roll, the lines of that roll, and what it would deal."""
     with serving(table.game) as served:
         phone = served.join("Hana", ["a"])
         table.use("a", "Sword", "b")
-        for thrown in (15, face):
+        for answer in ({"faces": [15]}, damage or {"faces": [5]}):
             served.settle()
             (question,) = phone.values("question")
-            phone.ask("answer", question=question["id"], faces=[thrown])
+            phone.ask("answer", question=question["id"], **answer)
         served.settle()
         return phone.traffic, phone.values("turn")[0]["rolled"], table.card.parts[0].targets[0].damage
 
@@ -61,8 +61,17 @@ def test_what_changes_the_damage_in_secret_changes_no_byte(usual, secret):
     assert traffic == usual[0] and dealt != usual[2]
 
 
+@pytest.mark.parametrize(("secret", "dealt"), [("type", 13), ("trait", 14), ("curse", 6)])
+def test_a_total_that_is_called_out_gains_what_the_player_cannot_know(secret, dealt):
+    plain = sent_for_a_hit(duel(), total=9)
+    traffic, _rolled, damage = sent_for_a_hit(duel(**SECRETS[secret]), total=9)
+    assert (plain[2], damage) == (9, dealt) and traffic == plain[0]
+
+
 def test_another_face_is_told(usual):
-    rolled = [lines[0].split("\n")[0] for _traffic, lines, _dealt in (usual, sent_for_a_hit(duel(), face=6))]
+    rolled = [
+        lines[0].split("\n")[0] for _traffic, lines, _dealt in (usual, sent_for_a_hit(duel(), faces=[6]))
+    ]
     assert rolled == ["Damage: 9", "Damage: 10"]
 
 
