@@ -80,8 +80,8 @@ def _offers_at(referee: Referee, plan: PartPlan, moment: _Moment) -> Iterator[Of
         if (token.id == moment.target or moment.target in use.covered) and _only_covers(ability):
             continue
         # What does not ask who is aimed at answers the whole of a use, and so is offered once.
-        is_general = not (moment.roll or (ability.trigger and ability.trigger.to)) and len(also) > 1
-        target = None if is_general else moment.target
+        is_general = not (moment.roll or (ability.trigger and ability.trigger.to)) or _spares(ability)
+        target = None if is_general and len(also) > 1 else moment.target
         yield Offer(
             key=f"{token.id}:{use_name(ability)}:{part}:{moment.at}:{moment.roll or target or ''}",
             token=token.id,
@@ -96,6 +96,10 @@ def _offers_at(referee: Referee, plan: PartPlan, moment: _Moment) -> Iterator[Of
             occasion=occasion,
             note=engine_of(referee.rules).surcharge(referee, token, ability, occasion),
         )
+
+
+def _spares(ability: Ability) -> bool:
+    return any(isinstance(step, AlterStep) and step.alter == "spare" for step in ability.do)
 
 
 def _only_covers(ability: Ability) -> bool:

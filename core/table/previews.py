@@ -1,6 +1,6 @@
 """This module answers `plan` and `target`, which change nothing, from what the player knows."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 
 from masume.core.errors import Refusal
 from masume.core.game.action import Action, Player
@@ -12,22 +12,19 @@ from masume.core.game.player.rights import permitted
 from masume.core.game.turn_actions import ToggleSpent
 from masume.core.game.use_actions import UseAbility
 from masume.core.i18n import _
-from masume.core.model.abilities import Ability, AlterStep, AttackStep, DamageStep, SaveStep
+from masume.core.model.abilities import Ability, AttackStep, DamageStep, SaveStep
 from masume.core.model.floors import base_of
 from masume.core.model.grid import Square
-from masume.core.model.message import Message
 from masume.core.model.tokens import Token
 from masume.core.placement.areas import covered
 from masume.core.placement.positions import token_at
-from masume.core.play.abilities import ability_tags, common_abilities, is_attack, naming, usual_level
-from masume.core.play.ability_triggers import triggered
+from masume.core.play.abilities import common_abilities, is_attack
 from masume.core.play.approach import approach, likeliest_first
 from masume.core.play.budget import TAKES, budget
 from masume.core.play.context import ActionContext
-from masume.core.play.formulas import Formulas
 from masume.core.play.moves import arrived
 from masume.core.play.opportunity import provoked
-from masume.core.play.possible_totals import range_of_amount
+from masume.core.play.spared_allies import spared_allies
 from masume.core.play.targeting import (
     aim_of,
     area_at,
@@ -36,11 +33,9 @@ from masume.core.play.targeting import (
     is_sequence,
     resolve_targets,
 )
-from masume.core.play.use_card import SPARED
 from masume.core.play.use_rulings import first_ruling
 from masume.core.play.wording import concentration_warning
 from masume.core.rules.engagements import hinderers
-from masume.core.rules.referee import Referee
 from masume.core.table.aliases import Aliases, SeatAliases
 from masume.core.table.protocol import PlannedReply, SeatOption, TargetedReply
 
@@ -215,7 +210,7 @@ def targeted_reply(
     squares: Iterable[Square] = covered(referee.map_index, area, user.floor).squares() if area else ()
     if goal := use.destination(referee, user):
         squares = token_at(user, goal).footprint.squares()
-    spared = _spared(referee, user, ability, use.level, reached)
+    spared = spared_allies(referee, user, ability, use.level, reached)
     notes = [
         _("{name}: {what}").format(name=each.label, what=known.say(spared[each.id]))
         for each in targets
@@ -254,23 +249,6 @@ def targeted_reply(
         notes=tuple(notes),
         objection=objection,
     )
-
-
-def _spared(
-    referee: Referee, user: Token, ability: Ability, level: int | None, reached: Sequence[Token]
-) -> dict[str, Message]:
-    """Returns the allies whom a trait of the user's, such as Sculpt Spells, will leave out, and says so."""
-    allies = [each.id for each in reached if each.id != user.id and each.side == user.side]
-    level = level or usual_level(referee, user, ability)
-    spared: dict[str, Message] = {}
-    for found in triggered(referee, "declared", user.id, allies[0], ability_tags(ability)) if allies else ():
-        trait = found.ability
-        if found.token.id == user.id and trait.trigger and trait.trigger.setting == "always":
-            formulas = Formulas(referee, user, trait, spell_level=level)
-            for step in (each for each in trait.do if isinstance(each, AlterStep) and each.alter == "spare"):
-                most = range_of_amount([formulas.amount(str(step.plus or 1), step.scale)]) or (1, 1)
-                spared |= dict.fromkeys(allies[: most[0]], SPARED(**naming(trait)))
-    return spared
 
 
 def _for_any_creature(ability: Ability) -> Ability:

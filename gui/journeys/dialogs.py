@@ -245,12 +245,12 @@ class PlacePicker(QWidget):
         self.preview = _MapPicture(workspace)
         side = QWidget()
         side.setFixedWidth(_SIDE_WIDTH)
-        choosing = row(self.maps, button(_("Open…"), self._open))
+        choosing = row(label(_("Map"), "heading"), button(_("Open…"), self._open))
         choosing.setStretch(0, 1)
         side.setLayout(
             column(
-                label(_("Map"), "heading"),
                 choosing,
+                self.maps,
                 self.floors,
                 label(_("Destination"), "heading"),
                 self.places,

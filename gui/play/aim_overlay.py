@@ -17,6 +17,7 @@ from masume.core.placement.distance import diagonal_for, level_distance
 from masume.core.play.approach import leading_attack
 from masume.core.play.attack_ruling import Ruling
 from masume.core.play.rolls import hit_chance
+from masume.core.play.spared_allies import spared_allies
 from masume.core.play.targeting import targets_in
 from masume.core.play.use_rulings import first_ruling, use_warnings
 from masume.core.play.wording import percentage, roll_text
@@ -120,9 +121,13 @@ def _area_note(
     heading = _("{length}; caught: {count}").format(length=_heading(controller, aiming), count=len(caught))
     warnings = use_warnings(referee, user, ability, level=aiming.level, area=area)
     lines = [(heading, "text"), *((controller.workspace.say(each), "enemy") for each in warnings)]
+    spared = spared_allies(referee, user, ability, aiming.level, caught)
     alike: Counter[NoteLine] = Counter()
     # Friends come first and in colour, since catching one is what the GM most needs to notice.
     for token in sorted(caught, key=user.is_hostile_to)[:_MOST_RULED]:
+        if token.id in spared:
+            alike[f"{token.label} · {controller.workspace.say(spared[token.id])}", "secondary"] += 1
+            continue
         cover, is_foe = covers.get(token.id, "none"), user.is_hostile_to(token)
         ruling = first_ruling(referee, user, ability, token, aiming.level, area)
         name = (token.name if is_foe else "") or token.label

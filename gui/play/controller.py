@@ -178,7 +178,8 @@ class PlayController(QObject):
     def _resume(self) -> None:
         self._turn, self._passed = self._whose_turn(), set()
         if not self.workspace.tab.selection:
-            self.workspace.select(token.id for token in self.acting[:1])
+            waiting = [token for token in self.acting if has_yet_to_act(self.referee, token)]
+            self.workspace.select(token.id for token in (waiting or self.acting)[:1])
 
     def _follow_turn(self, patch: Patch) -> None:
         """Selects the token of each new turn, and brings it into view."""

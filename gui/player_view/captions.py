@@ -141,11 +141,9 @@ def paint_order(
     title = round_title(copy.fight, rules_of(copy))
     left = _width(title, em) + em * 1.2
     _write(painter, QRectF(0, 0, left, height), title, em, marks.AMBER, _CENTRE)
-    widths = [
-        em * (2.9 + _BADGE * len(turn.badges))
-        + max(min(_width(turn.name, em), em * _WIDEST_NAME), _width(turn.hp, em * 0.8) + em * 1.6)
-        for turn in turns
-    ]
+    widths = [_entry_width(turn, em, 2 * _WIDEST_NAME) for turn in turns]
+    if sum(widths) + gap * len(widths) > metrics.width - left:
+        widths = [_entry_width(turn, em, _WIDEST_NAME) for turn in turns]
     active = next((index for index, turn in enumerate(turns) if turn.active), 0)
     shown = fitting([width + gap for width in widths], active, metrics.width - left, em * 2.4)
     for index in shown:
@@ -155,6 +153,11 @@ def paint_order(
     if len(shown) < len(turns):
         _write(painter, QRectF(left, 0, em * 2.4, height), f"+{len(turns) - len(shown)}", em, _QUIET, _CENTRE)
     _paint_conditions(painter, copy, metrics, em)
+
+
+def _entry_width(turn: TurnEntry, em: float, widest_name: float) -> float:
+    words = max(min(_width(turn.name, em), em * widest_name), _width(turn.hp, em * 0.8) + em * 1.6)
+    return em * (2.9 + _BADGE * len(turn.badges)) + words
 
 
 def _paint_turn(painter: QPainter, box: QRectF, turn: TurnEntry, em: float, density: float) -> None:

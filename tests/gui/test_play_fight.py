@@ -797,6 +797,14 @@ def test_ending_a_turn_goes_through_those_of_a_group_who_have_yet_to_act(gm):
     assert turns == [("b", "b"), ("b", "d"), ("a", "a")]
 
 
+def test_a_fight_that_is_opened_in_a_groups_turn_goes_on_with_one_who_has_yet_to_act(gm):
+    fight = under_way("b", "a")
+    fight["order"][0]["tokens"] = ["b", "c"]
+    foes = (fighter(name, 5, y, "enemy", group="pack") for y, name in enumerate("bc"))
+    gm.open(scene(fighter("a", 1, 8), *foes, fight=fight)).drag(mid(5, 0), mid(7, 0))
+    assert list(gm.open(gm.map).workspace.tab.selection) == ["c"]
+
+
 @pytest.mark.parametrize(
     ("monster", "x", "first"),
     [

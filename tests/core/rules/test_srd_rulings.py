@@ -77,6 +77,13 @@ def test_sculpt_spells_spares_allies_but_not_the_caster():
     assert [table.lost(key) for key in "abc"] == [8, 8, 0]
 
 
+def test_sculpt_spells_is_used_once_however_many_it_spares():
+    table = SrdTable("Fireball", "Sculpt Spells").put(hero("d", (2, 2), hp=100, stats=CASTER))
+    table.play("a", "Fireball", at=(2, 2))
+    assert [table.lost(key) for key in "cd"] == [0, 0]
+    assert sum("uses Sculpt Spells" in line for line in table.lines) == 1
+
+
 def test_an_area_with_a_count_leaves_out_the_rest():
     friends = [hero(f"f{x}", (x, 3), hp=10) for x in range(7)]
     caster = hero("a", (0, 0), stats=CASTER, abilities=[shipped("Mass Cure Wounds")])
