@@ -11,6 +11,7 @@ from masume.gui.widgets import column
 WIDTH = 300
 """The card's rows are this many pixels wide."""
 _PADDING, _MARGIN, _SCROLL_BAR = 6, 8, 10
+_CHANGES = (QEvent.Type.Resize, QEvent.Type.Move, QEvent.Type.ShowToParent, QEvent.Type.HideToParent)
 
 
 class RequestCard(Card):
@@ -24,11 +25,17 @@ class RequestCard(Card):
         scroll.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         scroll.setWidget(self._rows)
         self.setLayout(column(scroll, margin=_PADDING))
+        self._strip: QWidget | None = None
         self.hide()
         canvas.installEventFilter(self)
 
+    def stand_above(self, strip: QWidget) -> None:
+        """Lifts the card over a strip at the foot of the map, whenever it would cover that."""
+        self._strip = strip
+        strip.installEventFilter(self)
+
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
-        if event.type() == QEvent.Type.Resize:
+        if event.type() in _CHANGES and not self.isHidden():
             self._place()
         return False
 
@@ -48,4 +55,7 @@ class RequestCard(Card):
         )
         wanted, room = rows + frame, self._canvas.height() * 2 // 3
         self.resize(WIDTH + frame + (_SCROLL_BAR if wanted > room else 0), min(wanted, room))
-        self.move(rulers.LEFT + _MARGIN, self._canvas.height() - self.height() - _MARGIN)
+        left, bottom, strip = rulers.LEFT + _MARGIN, self._canvas.height(), self._strip
+        if strip and not strip.isHidden() and strip.x() < left + self.width():
+            bottom = strip.y()
+        self.move(left, bottom - self.height() - _MARGIN)

@@ -116,6 +116,7 @@ class MainWindow(QMainWindow):
         self.board.changed.connect(self._refresh)
         self.phones.changed.connect(self._refresh)
         self.phones.card_made.connect(self.notice.keep_clear_of)
+        self.phones.card_made.connect(lambda card: card.stand_above(self.floor_strip))
         self.board.changed.connect(self._uncover_board_question)
         self.autosave.troubled.connect(self._show_autosave_trouble)
         workspace.changed.connect(self._follow_history)

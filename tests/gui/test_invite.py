@@ -3,6 +3,7 @@
 import socket
 import subprocess
 import sys
+from contextlib import closing
 from dataclasses import replace
 
 import numpy as np
@@ -15,6 +16,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QLabel, QPushButton, QToolButton
 from shiboken6 import isValid
 
+from masume.core.editing.floors.arrange import add_floor
 from masume.core.game.script import answer_line
 from masume.core.model.map import Map
 from masume.gui.play.order_list import OrderList
@@ -206,6 +208,20 @@ def test_the_gm_sees_whom_play_waits_for_and_rolls_for_them(gm, table):
     table.wait_until(card.isHidden)
     rolled = {slot.tokens[0]: slot.initiative for slot in gm.map.fight.order}
     assert rolled["a"] == 30 and 3 <= rolled["b"] <= 22
+
+
+def test_the_waiting_card_leaves_the_floors_uncovered(gm, any_port):
+    map_ = room()
+    for storey in range(4):
+        map_, _floor = add_floor(map_, 0, below=True, name=f"A long way down {storey}")
+    gm.open(map_).keys("F9")
+    with closing(ServedTable(gm.window.phones.hosting.host)) as table:
+        table.join("Hana", ["a"])
+        put_away(gm)
+        gm.push("Start fight")
+        card, strip = gm.window.phones.hosting.card, gm.window.floor_strip
+        table.wait_until(lambda: "Waiting for Hana" in texts(card))
+        assert strip.x() < card.geometry().right() and card.geometry().bottom() < strip.y()
 
 
 def test_enter_puts_the_code_away(gm, table):
