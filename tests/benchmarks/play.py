@@ -146,7 +146,7 @@ def edits(gm):
     document, random, start = Document(gm.map), np.random.default_rng(SEED), _megabytes("VmRSS")
 
     def painted(map_):
-        surface = map_.terrain.surface.copy()
+        surface = map_.painted.surface.copy()
         block = surface[Rect(*random.integers(0, map_.width - 2, 2).tolist(), 2, 2).slices]
         block[:] = (block + 1) % len(Surface)
         return map_.with_layer("surface", surface)
