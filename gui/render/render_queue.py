@@ -24,7 +24,7 @@ from masume.gui.render.worker_pause import WorkerPause
 
 RenderJob = Callable[[], Any]
 """A job returns an object with a `sizeInBytes` method, or else `SeveralResults`."""
-_PARTS_BYTES = 40 * MIB
+_PARTS_BYTES = 48 * MIB
 """The art's parts may take so much, and as much again as the art in view."""
 _DRAWINGS_BYTES = 16 * MIB
 _SPARE_BYTES = 8 * MIB

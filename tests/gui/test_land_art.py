@@ -17,7 +17,7 @@ from masume.core.model.materials import GROUNDS
 from masume.core.model.walls import Wall
 from masume.core.placement.wall_index import WallIndex
 from masume.gui.render.art import draw_scene
-from masume.gui.render.art.land import tones
+from masume.gui.render.art.land import tones, washes
 from masume.gui.render.art.land.layout import GroundLayout
 from masume.gui.render.art.land.relief import Relief
 from masume.gui.render.art.land.survey import Survey
@@ -126,6 +126,14 @@ def test_washing_only_the_squares_that_need_it_gives_what_washing_all_would(monk
     )
     for each, picture in zip(places, sparing, strict=True):
         assert np.abs(drawn(*each) - picture).max() <= 2
+
+
+@pytest.mark.parametrize("pattern", [tones.wander, tones.fray, tones.earth], ids=["wander", "fray", "earth"])
+def test_a_pattern_is_cached_in_two_bytes_a_point_and_loses_nothing_that_shows(pattern):
+    exact = pattern.make(WashSamples(Rect(0, 0, pattern.period, pattern.period), 16, pattern.period))
+    stored = washes._one_period(pattern, 16)
+    assert stored.nbytes == 2 * exact.size
+    assert np.abs(stored.steps * stored.step - exact)[2:-2, 2:-2].max() < 1e-4
 
 
 def test_washes_cover_more_squares_than_an_image_has_rows():

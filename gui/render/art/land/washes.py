@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -22,6 +23,7 @@ from masume.gui.render.painter_state import state_restored
 
 _RIM = 2
 """At most so many points lie beyond each side: one for slopes, and one for smooth enlarging."""
+_MOST_STEPS = np.iinfo(np.int16).max
 
 
 @dataclass(frozen=True)
@@ -83,12 +85,24 @@ def pattern(period: int) -> Callable[[Callable[[WashSamples], FloatField]], Grou
     return lambda make: GroundPattern(make, period)
 
 
-def _one_period(repeated: GroundPattern, per_square: int) -> FloatField:
+class _StoredPeriod(NamedTuple):
+    """Holds a field as whole numbers of `step`. As floats, patterns would crowd stamps out of the cache."""
+
+    steps: NDArray[np.int16]
+    step: np.float32
+
+    @property
+    def nbytes(self) -> int:
+        return self.steps.nbytes
+
+
+def _one_period(repeated: GroundPattern, per_square: int) -> _StoredPeriod:
     """Returns one period of a pattern, and the rim round it."""
     field = repeated.make(
         WashSamples(Rect(0, 0, repeated.period, repeated.period), per_square, repeated.period)
-    )
-    return np.pad(field[_RIM:-_RIM, _RIM:-_RIM].astype(np.float32, copy=False), _RIM, "wrap")
+    )[_RIM:-_RIM, _RIM:-_RIM]
+    step = np.float32(np.abs(field).max(initial=1) / _MOST_STEPS)
+    return _StoredPeriod(np.pad(np.rint(field / step).astype(np.int16), _RIM, "wrap"), step)
 
 
 @lru_cache(maxsize=128)
@@ -171,8 +185,10 @@ class Washes:
         points, skip = self.samples.per_square, _RIM - self._rim
         period = self.canvas.cache.parts.get(_one_period, repeated, points)
         xs, ys = self._columns + self._area.x, self._rows + self._area.y
-        blocks = blocks_of(period, points, self._shape[1], skip)
-        return np.asarray(blocks[ys % repeated.period, xs % repeated.period])
+        blocks = blocks_of(period.steps, points, self._shape[1], skip)
+        field: FloatField = blocks[ys % repeated.period, xs % repeated.period].astype(np.float32)
+        field *= period.step
+        return field
 
     def hillshade(self, heights: FloatField) -> FloatField:
         """Returns a field that is positive on slopes that face the light."""
