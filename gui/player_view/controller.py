@@ -318,8 +318,8 @@ class BoardController(QObject):
             self.scene.foresee(copy)
 
     def _stepped(self, _patch: Patch) -> None:
-        """Leaves the following until the GM's window has answered, unless darkness or phones depend on it."""
-        if self.remote or self.shown_dark or self.withheld:
+        """Leaves the following until the GM's window has answered, unless darkness depends on it."""
+        if self.shown_dark or self.withheld:
             self._follow()
         else:
             self.scene_so_far.is_behind = True

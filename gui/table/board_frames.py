@@ -58,7 +58,8 @@ class BoardFrames(QObject):
 
     @property
     def busy(self) -> bool:
-        return (self._stale and not self._held_back) or self._encoding is not None
+        is_due = self._stale or (self._watched and self._scene.is_behind)
+        return (is_due and not self._held_back) or self._encoding is not None
 
     def stop(self) -> None:
         self.watch(False)
@@ -75,6 +76,7 @@ class BoardFrames(QObject):
     def _draw(self) -> None:
         """Draws the scene. If it is not at rest, it will tell of another change when it is."""
         scene = self._scene
+        scene.wanted.emit()
         if not self._stale or self._held_back or self._encoding or scene.glides:
             return
         scene.still()

@@ -108,6 +108,10 @@ class Devices(QObject):
             self.outdate(device)
             self._work.show_step(device, partial(self._send_map_first, device))
 
+    def let_board_paint(self) -> None:
+        """Has a step that the devices have yet to be shown wait for the board's paint, too."""
+        self._work.begin_lull_again()
+
     def _send_map_first(self, device: Device) -> None:
         with self._render_queues.paused():
             device.feed.send_map_first()

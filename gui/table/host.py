@@ -184,6 +184,7 @@ class TableHost(QObject):
         self._scene, self._frames = scene, BoardFrames(scene, self._pictures.store, self)
         self._frames.changed.connect(self._show_frame)
         scene.pinged.connect(self._scene_pinged)
+        scene.changed.connect(self._devices.let_board_paint)
 
     def present(self, game: Game | None, blackout: bool = False, frozen: bool = False) -> None:
         """Says which game the players are shown, if any, and whether it is blacked out or frozen."""
@@ -265,6 +266,8 @@ class TableHost(QObject):
         view, name = device.feed.view, device.seat.name
         if not (view and self._mode.live_game):
             return
+        if self._scene:
+            self._scene.wanted.emit()
         if self._scene and self._scene.floor == view.floor:
             self._pinger = name
             self._scene.ping(spot)

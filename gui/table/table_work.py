@@ -57,6 +57,12 @@ class TableWork(QObject):
         while self._steps and time.thread_time() < deadline:
             self._steps.pop(next(iter(self._steps)))()
 
+    def begin_lull_again(self) -> None:
+        """Notes that another paint is due. Work that is still giving way waits for that one as well."""
+        if time.monotonic() < self._give_way_until:
+            self._lull_ends = 0
+            self._timer.start(0)
+
     def _give_way(self) -> None:
         if not (self._steps or self._updates):
             self._give_way_until, self._lull_ends = time.monotonic() + _LONGEST_GIVING_WAY_S, 0

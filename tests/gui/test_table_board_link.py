@@ -97,3 +97,12 @@ def test_quitting_with_phones_attached_says_goodbye_and_frees_the_port(gm, monke
         table.wait_until(lambda: hana.ended and board.ended)
         assert hana.closed_with == board.closed_with == "ended"
         socket.create_server((LOOPBACK, table.port)).close()
+
+
+def test_the_board_follows_after_the_gms_paint_with_phones_too(gm, table):
+    hana, scene_so_far = table.join("Hana", ["t1"]), gm.window.board.scene_so_far
+    assert answer_line(table.game, {"do": "hide", "token": "Orc"})["ok"]
+    assert "Orc" in scene_so_far.map.tokens
+    table.settle()
+    assert list(gm.window.board.scene.map.tokens) == ["t1"]
+    assert len(hana.values("token")) == 1
