@@ -8,7 +8,7 @@ import numpy as np
 from PySide6.QtCore import QRect, Qt
 from PySide6.QtGui import QBrush, QColor, QImage, QPainter, QTransform
 
-from masume.core.model.grid import Square
+from masume.core.model.grid import UNIT, Point, Square
 from masume.gui.render import marks
 from masume.gui.render.camera import Camera
 
@@ -33,18 +33,31 @@ def _runs(cells: Iterable[tuple[int, int]]) -> list[SquareRun]:
     return runs
 
 
+def _sides_under(lines: Iterable[tuple[Point, Point]]) -> Iterator[tuple[int, int]]:
+    """Yields the row and the column of each square whose top is mostly under one of these lines."""
+    for (x, y), (other_x, other_y) in lines:
+        if y == other_y and y % UNIT == 0:
+            first, last = sorted(round(each / UNIT) for each in (x, other_x))
+            yield from ((y // UNIT, column) for column in range(first, last))
+
+
 class Border:
     """Fills or outlines a set of squares. It is in squares, so it can be kept while the camera moves."""
 
-    def __init__(self, squares: Iterable[Square]) -> None:
-        self.squares = frozenset(squares)
+    def __init__(self, squares: Iterable[Square], gaps: Iterable[tuple[Point, Point]] = ()) -> None:
+        """The outline is left open where it would lie on one of the lines in `gaps`."""
+        self.squares, self._gaps = frozenset(squares), tuple(gaps)
         self._kept: dict[Hashable, tuple[object, list[QRect]]] = {}
 
     @cached_property
     def _edges(self) -> tuple[list[SquareRun], list[SquareRun]]:
         held = self.squares
         across = {(y, x) for x, y in held} ^ {(y + 1, x) for x, y in held}
-        return _runs(across), _runs(held ^ {(x + 1, y) for x, y in held})
+        down = held ^ {(x + 1, y) for x, y in held}
+        transposed = (((a[1], a[0]), (b[1], b[0])) for a, b in self._gaps)
+        return _runs(across.difference(_sides_under(self._gaps))), _runs(
+            down.difference(_sides_under(transposed))
+        )
 
     def fill(self, painter: QPainter, camera: Camera, brush: QBrush | QColor) -> None:
         pixels = camera.scale * camera.density

@@ -10,7 +10,8 @@ from masume.core.i18n import language
 from masume.core.model.fight import Area
 from masume.core.model.floors import floor_below, floor_view
 from masume.core.model.fog import Fog
-from masume.core.model.grid import Rect, Square
+from masume.core.model.grid import Point, Rect, Square
+from masume.core.model.item_index import segments_touching
 from masume.core.model.layers import window
 from masume.core.model.map import in_order
 from masume.core.model.names import name_of
@@ -142,13 +143,15 @@ def _is_hostile(referee: Referee, members: tuple[Token, ...]) -> bool:
     return {"party", "enemy"} <= {t.side for t in members if not referee.status(t).down}
 
 
-def _border_of_band(band: frozenset[Square], taken: frozenset[Square]) -> Border:
-    """Returns a band of the range, in which the squares that creatures have taken make no hole."""
+def _border_of_band(
+    band: frozenset[Square], taken: frozenset[Square], doors: frozenset[tuple[Point, Point]]
+) -> Border:
+    """Returns a band of the range. Squares that creatures have taken make no hole, and no door is hidden."""
     around = ((1, 0), (-1, 0), (0, 1), (0, -1))
     holes = {
         (x, y) for x, y in taken if all((x + i, y + j) in band or (x + i, y + j) in taken for i, j in around)
     }
-    return Border(band | {(x, y) for x, y in holes if any((x + i, y + j) in band for i, j in around)})
+    return Border(band | {(x, y) for x, y in holes if any((x + i, y + j) in band for i, j in around)}, doors)
 
 
 def paint_range(painter: QPainter, camera: Camera, preview: TacticalPreview, floor: int) -> None:
@@ -159,9 +162,15 @@ def paint_range(painter: QPainter, camera: Camera, preview: TacticalPreview, flo
 
     def shapes() -> list[Border]:
         near = Rect.around(bands.dash | bands.move | {token.at}).grown(2)
-        others = (other.footprint for other in floor_view(preview.referee.map, floor).tokens.values())
+        view = floor_view(preview.referee.map, floor)
+        doors = frozenset(
+            (wall.points[first], wall.points[first + 1])
+            for wall, first in segments_touching(view.walls, near)
+            if wall.kind == "door" and not wall.open
+        )
+        others = (other.footprint for other in view.tokens.values())
         taken = frozenset(square for place in others if place.overlaps(near) for square in place.squares())
-        return [preview.made_from(_border_of_band, band, taken) for band in bands]
+        return [preview.made_from(_border_of_band, band, taken, doors) for band in bands]
 
     move, dash = preview.kept_squares(("range shapes", token.id, floor), shapes)
     if bands.dash != bands.move:

@@ -220,7 +220,7 @@ class MapFiles:
         for tab in sorted(self._workspace.tabs, key=lambda tab: tab.path is None):
             if tab.document.unsaved and not self.save(tab):
                 return
-        self._workspace.notify(_("Nothing is unsaved."))
+        self._workspace.notify(_("Every map is saved."))
 
     def _settle_paths(self, places: dict[Tab, Path | None]) -> dict[Tab, Path] | None:
         """Settles where each map goes, asking where that is not known. None means that the GM cancelled."""

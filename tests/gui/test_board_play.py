@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QApplication
 from masume.core.game.health_actions import ChangeHitPoints
 from masume.core.game.move_actions import ForceMove
 from masume.core.model.fight import Fight
-from masume.core.play.preview import Focus
+from masume.core.play.preview import Focus, TacticalPreview
 from masume.core.rules.loading import load_ruleset
 from masume.core.rules.referee import Referee
 from masume.core.vision.players_copy import PlayersCopy
@@ -20,6 +20,7 @@ from masume.gui.player_view.captions import fitting, round_title, turns_of
 from masume.gui.player_view.glides import glides_between
 from masume.gui.render.borders import Border
 from masume.gui.render.camera import Camera
+from masume.gui.render.overlays import paint_range
 from masume.gui.render.tokens import TokenPainter, token_places, token_under
 from support.board import board, pixels, seen
 from support.driver import RIGHT, mid
@@ -236,6 +237,25 @@ def test_a_border_fills_its_squares_and_lines_only_their_outside():
     assert filled.all(axis=2).sum() == 8 * 50 * 50
     lined = painted(lambda painter, camera: ring.stroke(painter, camera, QColor("white"), 4))[:, :, 0] == 255
     assert [lined[125, x] for x in (50, 75, 100, 125, 150, 200)] == [1, 0, 1, 0, 1, 1] and not lined[75, 100]
+
+
+@pytest.mark.parametrize(("kind", "is_lined"), [("door", False), ("secret-door", True)])
+@pytest.mark.parametrize("is_upright", [False, True])
+def test_the_outline_of_a_move_hides_no_door(themed, kind, is_lined, is_upright):
+    lines = [("wall", 0, 2), (kind, 2, 3), ("wall", 3, 40)]
+    walls = [
+        {
+            "id": f"w{start}",
+            "kind": each,
+            "points": [[3, at] if is_upright else [at, 3] for at in (start, end)],
+        }
+        for each, start, end in lines
+    ]
+    map_ = scene(fighter("a", 1, 1), walls=walls, width=40, height=40, fight=under_way("a"))
+    preview = TacticalPreview().consider(Referee(map_), Focus("a"))
+    bright = painted(lambda painter, camera: paint_range(painter, camera, preview, 0)).max(axis=2) > 200
+    along = bright[:, 150] if is_upright else bright[150]
+    assert along[75] and along[125] == is_lined
 
 
 def test_the_log_is_exported_and_copied_as_the_players_unless_the_gm_asks(gm, monkeypatch, tmp_path):
