@@ -16,7 +16,7 @@ from masume.core.errors import Refusal
 from masume.core.formats.loaded import ImportChoices
 from masume.core.formats.native.saving import save_map
 from masume.core.formats.opening import open_map
-from masume.core.model.features import Picture
+from masume.core.model.features import Background, Picture
 from masume.core.model.grid import UNIT
 from masume.core.model.layers import LAYERS
 from masume.core.model.map import Map
@@ -79,7 +79,10 @@ def big_maps():
     )
     yield "200,000 walls", Map.blank(1000, 1000).with_items(walls)
     noise = encoded(Image.fromarray(chance.integers(0, 256, (3200, 3200, 3), np.uint8)), compress_level=0)
-    yield "a 30 MB picture", Map.blank(40, 40).put(Picture.of(noise, (3200, 3200)))
+    picture = Picture.of(noise, (3200, 3200))
+    # A picture that nothing uses is not saved.
+    background = Background(picture.id, (0, 0), (40, 40))
+    yield "a 30 MB picture", replace(Map.blank(40, 40).put(picture), background=background)
 
 
 def files(window, folder):
